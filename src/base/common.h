@@ -1,0 +1,27 @@
+// The few macros that every folder uses.
+#ifndef BAKE_BASE_COMMON_H
+#define BAKE_BASE_COMMON_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+// No object, no entity, no index.
+#define NONE UINT32_MAX
+
+// `alignment` is a power of two.
+static inline uint64_t align_up(uint64_t size, uint64_t alignment) {
+    return (size + alignment - 1) & ~(alignment - 1);
+}
+
+// The result that qsort wants.
+static inline int compare_u64(uint64_t a, uint64_t b) {
+    return (a > b) - (a < b);
+}
+
+#endif

@@ -1,0 +1,36 @@
+// Interned strings: two are equal exactly when their pointers are.
+#ifndef BAKE_BASE_STR_H
+#define BAKE_BASE_STR_H
+
+#include "base/heap.h"
+
+typedef struct Str {
+    uint32_t id; // small and unique, for indexing; it depends on thread timing, so never sort by it
+    uint32_t length;
+    char text[]; // ends in a NUL
+} Str;
+
+// The set of strings, shared by all threads.
+typedef struct Strings Strings;
+// One thread's way into the set.
+typedef struct Interner Interner;
+
+Strings *strings_create(Heap *heap, unsigned thread_count);
+Interner *strings_interner(Strings *strings, unsigned thread);
+// Every id so far is below this.
+uint32_t strings_id_limit(const Strings *strings);
+
+__attribute__((returns_nonnull)) const Str *intern(Interner *interner, const char *text,
+                                                   size_t length);
+__attribute__((returns_nonnull)) const Str *intern_text(Interner *interner, const char *text);
+
+// Whether `string`, which may be null, is exactly `text`.
+bool str_is(const Str *string, const char *text);
+// Byte order.
+int str_compare(const Str *a, const Str *b);
+// Compares as the format's own keywords do: in any ASCII letter case.
+bool keyword_is(const char *text, size_t length, const char *keyword);
+// The index in a list that ends in null, or NONE.
+uint32_t keyword_find(const char *text, size_t length, const char *const *keywords);
+
+#endif
