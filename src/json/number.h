@@ -1,0 +1,73 @@
+// Decimal text to numbers: correctly rounded, exact for 64-bit integers, and in no locale.
+#ifndef BAKE_JSON_NUMBER_H
+#define BAKE_JSON_NUMBER_H
+
+#include "base/common.h"
+
+// digits * 10^exponent, as written.
+typedef struct Decimal {
+    uint64_t digits;
+    int64_t exponent;
+    bool negative;
+    bool too_long; // `digits` overflowed, so go by the text
+    const char *start, *end;
+} Decimal;
+
+extern const double exact_powers_of_ten[23];
+
+static inline bool is_digit(char c) {
+    return (unsigned char)(c - '0') < 10;
+}
+
+static inline const char *decimal_digits(const char *at, uint64_t *digits) {
+    uint64_t sum = *digits;
+    for (; is_digit(*at); at++) {
+        sum = sum * 10 + (uint64_t)(*at - '0');
+    }
+    *digits = sum;
+    return at;
+}
+
+// Adds the exponent at `decimal->end`, which is its `e`. False if it has no digits.
+bool decimal_scan_exponent(Decimal *decimal);
+
+// Reads a number in JSON's grammar from text that ends in a NUL or another non-digit.
+static inline bool decimal_scan(const char *text, Decimal *decimal) {
+    bool negative = *text == '-';
+    const char *first = text + negative;
+    uint64_t digits = 0;
+    const char *at = decimal_digits(first, &digits);
+    ptrdiff_t whole = at - first;
+    ptrdiff_t fraction = 0;
+    if (whole == 0 || (whole > 1 && *first == '0')) {
+        return false;
+    }
+    if (*at == '.') {
+        const char *point = at;
+        at = decimal_digits(point + 1, &digits);
+        fraction = at - point - 1;
+        if (fraction == 0) {
+            return false;
+        }
+    }
+    *decimal = (Decimal){digits, -fraction, negative, whole + fraction > 19, text, at};
+    return (*at | 0x20) != 'e' || decimal_scan_exponent(decimal);
+}
+
+double decimal_to_double_slowly(const Decimal *decimal);
+
+// Infinite if it is too large.
+static inline double decimal_to_double(const Decimal *decimal) {
+    // Both operands are exact doubles here, so the one division rounds correctly.
+    if (!decimal->too_long && decimal->digits <= (uint64_t)1 << 53 && decimal->exponent <= 0 &&
+        decimal->exponent >= -22) {
+        double size = (double)(int64_t)decimal->digits / exact_powers_of_ten[-decimal->exponent];
+        return size * (1 - 2 * (int)decimal->negative);
+    }
+    return decimal_to_double_slowly(decimal);
+}
+
+// Its size, if it is a whole number below 2^64 however it is spelled: 12, 12.0, 1.2e1.
+bool decimal_to_whole(const Decimal *decimal, uint64_t *size);
+
+#endif

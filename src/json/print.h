@@ -1,0 +1,26 @@
+// JSON text for the bulky outputs, the same in every locale. Smaller documents use json/tree.h.
+#ifndef BAKE_JSON_PRINT_H
+#define BAKE_JSON_PRINT_H
+
+#include "base/text.h"
+#include "json/value.h"
+
+// In quotes. Control characters are escaped, and invalid UTF-8 becomes U+FFFD.
+void json_string(Text *text, const char *bytes, size_t length);
+// The same, without the quotes.
+void json_escape(Text *text, const char *bytes, size_t length);
+void json_integer(Text *text, int64_t number);
+// The fewest digits that read back as the same number. NaN and infinity are null; -0 is 0.
+void json_float(Text *text, float number);
+void json_double(Text *text, double number);
+// Rounded to at most 9 decimals, without trailing zeros.
+void json_fixed(Text *text, double number, int decimals);
+// `[1, 2, 3]`
+void json_floats(Text *text, const float *numbers, size_t count);
+// On one line.
+void json_value(Text *text, const Value *value);
+
+// For a message: three significant digits.
+const char *number_brief(Arena *arena, double number);
+
+#endif

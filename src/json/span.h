@@ -1,0 +1,60 @@
+// The scanner's inner loops, sixteen bytes at a time, beside the plain ones they are tested
+// against. The text ends in a NUL and has FILE_PADDING readable bytes after it.
+#ifndef BAKE_JSON_SPAN_H
+#define BAKE_JSON_SPAN_H
+
+#include "base/common.h"
+
+// The first byte that is not JSON white space.
+static inline const char *span_space_portable(const char *at) {
+    while (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t') {
+        at++;
+    }
+    return at;
+}
+
+// The first quote, backslash, control character or byte beyond ASCII.
+static inline const char *span_plain_text_portable(const char *at) {
+    while ((signed char)*at >= ' ' && *at != '"' && *at != '\\') {
+        at++;
+    }
+    return at;
+}
+
+#if defined(__SSE2__) && !defined(BAKE_PORTABLE)
+#include <emmintrin.h>
+
+static inline __m128i span_equal(__m128i bytes, char byte) {
+    return _mm_cmpeq_epi8(bytes, _mm_set1_epi8(byte));
+}
+
+static inline const char *span_space(const char *at) {
+    for (;; at += 16) {
+        __m128i bytes = _mm_loadu_si128((const __m128i *)at);
+        __m128i blanks = _mm_or_si128(span_equal(bytes, ' '), span_equal(bytes, '\t'));
+        __m128i breaks = _mm_or_si128(span_equal(bytes, '\n'), span_equal(bytes, '\r'));
+        unsigned others = 0xFFFFU ^ (unsigned)_mm_movemask_epi8(_mm_or_si128(blanks, breaks));
+        if (others) {
+            return at + __builtin_ctz(others);
+        }
+    }
+}
+
+static inline const char *span_plain_text(const char *at) {
+    for (;; at += 16) {
+        __m128i bytes = _mm_loadu_si128((const __m128i *)at);
+        __m128i marks = _mm_or_si128(span_equal(bytes, '"'), span_equal(bytes, '\\'));
+        __m128i unprintable =
+            _mm_cmplt_epi8(bytes, _mm_set1_epi8(' ')); // signed, so 0x80 and up too
+        unsigned stops = (unsigned)_mm_movemask_epi8(_mm_or_si128(marks, unprintable));
+        if (stops) {
+            return at + __builtin_ctz(stops);
+        }
+    }
+}
+#else
+#define span_space span_space_portable
+#define span_plain_text span_plain_text_portable
+#endif
+
+#endif

@@ -1,0 +1,77 @@
+#include "json/value.h"
+
+#include <math.h>
+
+#define TWO_TO_THE_64 18446744073709551616.0
+
+Value value_from_double(double number, Place place) {
+    double size = fabs(number);
+    if (size < TWO_TO_THE_64 && size == floor(size)) {
+        return (Value){.kind = VALUE_INTEGER,
+                       .magnitude = (uint64_t)size,
+                       .negative = number < 0,
+                       .place = place};
+    }
+    return (Value){.kind = VALUE_REAL, .real = number, .place = place};
+}
+
+Value value_from_decimal(const Decimal *decimal, Place place) {
+    uint64_t size = 0;
+    if (decimal_to_whole(decimal, &size)) {
+        return (Value){.kind = VALUE_INTEGER,
+                       .magnitude = size,
+                       .negative = decimal->negative && size,
+                       .place = place};
+    }
+    return (Value){.kind = VALUE_REAL, .real = decimal_to_double(decimal), .place = place};
+}
+
+const Value *value_get(const Value *object, const char *key) {
+    for (uint32_t i = 0; value_is(object, VALUE_OBJECT) && i < object->count; i++) {
+        if (str_is(object->items[i].key, key)) {
+            return &object->items[i];
+        }
+    }
+    return NULL;
+}
+
+bool value_as_number(const Value *value, Value *number) {
+    if (value->kind != VALUE_STRING) {
+        *number = *value;
+        return value->kind == VALUE_INTEGER || value->kind == VALUE_REAL;
+    }
+    const Str *string = value->string;
+    Decimal decimal;
+    if (!decimal_scan(string->text, &decimal) || decimal.end != string->text + string->length) {
+        return false;
+    }
+    *number = value_from_decimal(&decimal, value->place);
+    return number->kind == VALUE_INTEGER || isfinite(number->real);
+}
+
+double value_double(const Value *number) {
+    if (number->kind == VALUE_REAL) {
+        return number->real;
+    }
+    return number->negative ? -(double)number->magnitude : (double)number->magnitude;
+}
+
+int value_compare_numbers(const Value *a, const Value *b) {
+    if (a->kind == VALUE_REAL || b->kind == VALUE_REAL) {
+        return (value_double(a) > value_double(b)) - (value_double(a) < value_double(b));
+    }
+    int by_size = a->negative == b->negative ? compare_u64(a->magnitude, b->magnitude) : 1;
+    return a->negative ? -by_size : by_size;
+}
+
+uint32_t vector_axis(const Str *key) {
+    static const char *const names[] = {"x", "y", "z", "w", "r", "g", "b", "a", NULL};
+    uint32_t found = keyword_find(key->text, key->length, names);
+    return found == NONE ? NONE : found % 4;
+}
+
+const char *value_describe(const Value *value) {
+    static const char *const names[] = {"null", "a boolean", "a number",  "a number",
+                                        "text", "a list",    "an object", "an entity"};
+    return names[value->kind];
+}

@@ -1,0 +1,103 @@
+// JSON values that know where they were written. They never change once made, so they are shared.
+#ifndef BAKE_JSON_VALUE_H
+#define BAKE_JSON_VALUE_H
+
+#include "base/str.h"
+#include "diag/source.h"
+#include "json/number.h"
+
+#define MAX_JSON_DEPTH 128
+
+typedef enum ValueKind {
+    VALUE_NULL,
+    VALUE_BOOL,
+    VALUE_INTEGER, // any whole number whose size fits 64 bits
+    VALUE_REAL,    // any other finite number
+    VALUE_STRING,
+    VALUE_ARRAY,
+    VALUE_OBJECT,
+    VALUE_ENTITY, // never in a file: an entity read back from a component
+} ValueKind;
+
+typedef struct Value {
+    const Str *key; // in an object; else null
+    union {
+        bool boolean;
+        uint64_t magnitude;
+        double real;
+        const Str *string;
+        const struct Value *items; // of an array or an object, in the order written
+        uint32_t entity;
+    };
+    Place place;
+    uint32_t count;   // of items
+    uint16_t key_gap; // how far before the value its key starts
+    uint8_t kind;
+    bool negative; // of an integer
+} Value;
+
+static inline bool value_is(const Value *value, ValueKind kind) {
+    return value && value->kind == kind;
+}
+
+static inline bool value_absent(const Value *value) {
+    return !value || value->kind == VALUE_NULL;
+}
+
+static inline Place value_key_place(const Value *value) {
+    return (Place){value->place.source, value->place.offset - value->key_gap};
+}
+
+// A number becomes an integer if it is whole, as it would if it were written out and read back.
+Value value_from_double(double number, Place place);
+Value value_from_decimal(const Decimal *decimal, Place place);
+
+static inline Value value_from_integer(int64_t number, Place place) {
+    uint64_t magnitude = number < 0 ? 0 - (uint64_t)number : (uint64_t)number;
+    return (Value){
+        .kind = VALUE_INTEGER, .magnitude = magnitude, .negative = number < 0, .place = place};
+}
+
+static inline Value value_from_bool(bool boolean, Place place) {
+    return (Value){.kind = VALUE_BOOL, .boolean = boolean, .place = place};
+}
+
+static inline Value value_from_string(const Str *string, Place place) {
+    return (Value){.kind = VALUE_STRING, .string = string, .place = place};
+}
+
+// An array or an object. The items are not copied.
+static inline Value value_from_items(ValueKind kind, const Value *items, size_t count,
+                                     Place place) {
+    return (Value){.kind = (uint8_t)kind, .items = items, .count = (uint32_t)count, .place = place};
+}
+
+static inline Value value_with_key(const Str *key, Value value) {
+    value.key = key;
+    return value;
+}
+
+// The member with exactly this key. Null if there is none, or if `object` is not an object.
+static inline const Value *value_member(const Value *object, const Str *key) {
+    for (uint32_t i = 0; value_is(object, VALUE_OBJECT) && i < object->count; i++) {
+        if (object->items[i].key == key) {
+            return &object->items[i];
+        }
+    }
+    return NULL;
+}
+
+const Value *value_get(const Value *object, const char *key);
+
+// The number that it is, or that a string spells. False for anything else.
+bool value_as_number(const Value *value, Value *number);
+// Of an integer or a real.
+double value_double(const Value *number);
+// Orders two integers or reals exactly.
+int value_compare_numbers(const Value *a, const Value *b);
+// Which part of a vector a key names: x, y, z, w or r, g, b, a in any case. NONE if none.
+uint32_t vector_axis(const Str *key);
+// "a number", "a list" and so on, for messages.
+const char *value_describe(const Value *value);
+
+#endif
