@@ -1,0 +1,50 @@
+// A scene with everything that it includes.
+#ifndef BAKE_SCENE_LIBRARY_H
+#define BAKE_SCENE_LIBRARY_H
+
+#include "scene/document.h"
+
+#define MAX_FILE_NESTING 64
+
+// Reads a file of any format. Null after a diagnostic. For one file it gives one document, however
+// often and by whatever name it is asked. `named_at` is nowhere for a file on the command line.
+typedef struct Loader {
+    const Document *(*load)(void *context, const char *path, Place named_at);
+    void *context;
+} Loader;
+
+typedef struct Prefab {
+    PrefabDefinition definition;
+    const Document *home; // where it is defined
+    const Document *file; // what its "file" names
+
+    // Set by prefabs_expand.
+    const Node *root; // null if it has errors
+    bool used;
+    enum { PREFAB_UNSEEN, PREFAB_OPEN, PREFAB_COUNTED } state;
+    uint64_t size; // before any override removes objects
+    uint32_t nesting;
+    struct PrefabIndex *index; // for finding the targets of overrides
+} Prefab;
+
+typedef struct Library {
+    const Document *main;
+    ARRAY(const Document *) documents; // in the order of declaration
+    ARRAY(Prefab *) prefabs;
+    Map prefabs_by_name;
+} Library;
+
+// Follows the includes and prefab files of `main`, then of each of `with`. False if a file is
+// missing or unreadable, when going on would only report its definitions as unknown.
+bool library_gather(Library *library, const Document *main, const char *const *with,
+                    size_t with_count, Loader loader, Worker *worker);
+
+// Null if there is none.
+static inline Prefab *library_prefab(const Library *library, const Str *name) {
+    return map_pointer(&library->prefabs_by_name, name->id);
+}
+
+// Hints at the prefab with the nearest name.
+void library_suggest_prefab(const Library *library, const Str *name, Diags *diags);
+
+#endif

@@ -1,0 +1,127 @@
+#include "scene/merge.h"
+
+enum { FEW_MEMBERS = 16 };
+
+typedef Value Combine(const Value *base, const Value *patch, Arena *arena);
+
+// The members of `base` in their order, changed by `patch`, and then those that are new.
+static Value merge_members(const Value *base, const Value *patch, Combine *combine, Arena *arena) {
+    Value *members = NEW_ARRAY(arena, Value, (size_t)base->count + patch->count);
+    Map index = {.heap = arena->heap};
+    bool many = patch->count > FEW_MEMBERS;
+    for (uint32_t i = 0; i < base->count; i++) {
+        members[i] = base->items[i];
+        if (many) {
+            map_insert(&index, members[i].key->id, NULL)->constant = &base->items[i];
+        }
+    }
+    size_t count = base->count;
+    for (uint32_t i = 0; i < patch->count; i++) {
+        const Value *given = &patch->items[i];
+        const Value *old =
+            many ? map_pointer(&index, given->key->id) : value_member(base, given->key);
+        members[old ? (size_t)(old - base->items) : count++] =
+            old ? combine(old, given, arena) : *given;
+    }
+    map_clear(&index);
+    Value merged = *patch;
+    merged.items = members;
+    merged.count = (uint32_t)count;
+    return merged;
+}
+
+// {"x": 1, "y": 2} is one value, as [1, 2] is.
+static bool spells_vector(const Value *value) {
+    unsigned axes = 0;
+    for (uint32_t i = 0; i < value->count && i <= 4; i++) {
+        uint32_t axis = vector_axis(value->items[i].key);
+        axes |= 1U << MIN(axis, 8);
+    }
+    return value->count >= 3 && axes == (1U << MIN(value->count, 5)) - 1;
+}
+
+static Value merge_field(const Value *base, const Value *patch, Arena *arena) {
+    bool records = base->kind == VALUE_OBJECT && patch->kind == VALUE_OBJECT;
+    bool replaced =
+        records && base->count == patch->count && spells_vector(base) && spells_vector(patch);
+    return records && !replaced ? merge_members(base, patch, merge_field, arena) : *patch;
+}
+
+static Value merge_one_component(const Value *base, const Value *patch, Arena *arena) {
+    bool both = base->kind == VALUE_OBJECT && patch->kind == VALUE_OBJECT;
+    return both ? merge_members(base, patch, merge_field, arena) : *patch;
+}
+
+// Several of a kind merge by index, and one alone is a list of one.
+static Value merge_component(const Value *base, const Value *patch, Arena *arena) {
+    if (base->kind == VALUE_NULL || patch->kind == VALUE_NULL ||
+        (base->kind != VALUE_ARRAY && patch->kind != VALUE_ARRAY)) {
+        return merge_one_component(base, patch, arena);
+    }
+    uint32_t base_count = base->kind == VALUE_ARRAY ? base->count : 1;
+    uint32_t patch_count = patch->kind == VALUE_ARRAY ? patch->count : 1;
+    const Value *olds = base->kind == VALUE_ARRAY ? base->items : base;
+    const Value *givens = patch->kind == VALUE_ARRAY ? patch->items : patch;
+    Value *items = NEW_ARRAY(arena, Value, MAX(base_count, patch_count));
+    Value merged = *patch;
+    merged.kind = VALUE_ARRAY;
+    merged.items = items;
+    merged.count = 0;
+    for (uint32_t i = 0; i < MAX(base_count, patch_count); i++) {
+        Value item = i >= patch_count  ? olds[i]
+                     : i >= base_count ? givens[i]
+                                       : merge_one_component(&olds[i], &givens[i], arena);
+        if (item.kind != VALUE_NULL) {
+            items[merged.count++] = value_with_key(NULL, item);
+        }
+    }
+    return merged;
+}
+
+static void merge_pose(Node *node, const Node *patch, Arena *arena) {
+    const Mat3 *matrix = node_extra(node)->matrix;
+    if (patch->given & GIVEN_SCALE) {
+        node->scale = patch->scale;
+        matrix = node_extra(patch)->matrix;
+    } else if (matrix && (patch->given & GIVEN_ROTATION)) { // its scale and shear stay
+        Mat3 stretch = mat3_stretch(node->rotation, matrix);
+        Mat3 turn = quat_matrix(patch->rotation);
+        Mat3 turned = mat3_mul(&turn, &stretch);
+        matrix = arena_copy(arena, &turned, sizeof turned);
+    }
+    if (matrix != node_extra(node)->matrix) {
+        node_edit_extra(node, arena)->matrix = matrix;
+    }
+    node->position = patch->given & GIVEN_POSITION ? patch->position : node->position;
+    node->rotation = patch->given & GIVEN_ROTATION ? patch->rotation : node->rotation;
+}
+
+void node_merge(Node *node, const Node *patch, Arena *arena) {
+    const NodeExtra *given = node_extra(patch);
+    merge_pose(node, patch, arena);
+    node->name = patch->given & GIVEN_NAME ? patch->name : node->name;
+    node->is_static = patch->given & GIVEN_STATIC ? patch->is_static : node->is_static;
+    node->inactive = patch->given & GIVEN_ACTIVE ? patch->inactive : node->inactive;
+    if (patch->given & GIVEN_USAGE) {
+        node->usage = patch->usage;
+        node_edit_extra(node, arena)->usage_place = given->usage_place;
+    }
+    if (patch->given & GIVEN_SECTION) {
+        node_edit_extra(node, arena)->section = given->section;
+    }
+    if (given->id) {
+        NodeExtra *extra = node_edit_extra(node, arena);
+        extra->id = given->id;
+        extra->id_place = given->id_place;
+    }
+    node->given |= patch->given;
+    if (patch->component_count) {
+        Value olds =
+            value_from_items(VALUE_OBJECT, node->components, node->component_count, node->place);
+        Value givens =
+            value_from_items(VALUE_OBJECT, patch->components, patch->component_count, patch->place);
+        Value merged = merge_members(&olds, &givens, merge_component, arena);
+        node->components = merged.items;
+        node->component_count = merged.count;
+    }
+}

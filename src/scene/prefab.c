@@ -1,0 +1,260 @@
+#include "scene/prefab.h"
+
+#include "scene/merge.h"
+#include "scene/reader.h"
+#include "scene/reference.h"
+#include "world/world.h"
+
+// An override, and the object that it is for, counted from the prefab's root.
+typedef struct Target {
+    uint32_t object;
+    uint32_t scopes_in; // how many instances deep its children's ids lie
+    const Override *override;
+} Target;
+
+typedef struct Targets {
+    ARRAY(Target) all;
+    size_t next;
+    uint32_t scopes_kept; // 1 for a variant, whose additions share its base's ids
+} Targets;
+
+// A prefab laid out, to find objects in.
+struct PrefabIndex {
+    Finder finder;
+};
+
+static const Node *expand(Expander *expander, const Node *node);
+
+static Finder *finder_for(Expander *expander, Prefab *prefab) {
+    if (!prefab->index) {
+        // Its faults are reported where it is used.
+        Crew quiet = *expander->crew;
+        quiet.diags = &(Diags){.arena = expander->leader.arena};
+        Node top = {.children = &prefab->root, .child_count = 1};
+        node_total(&top);
+        prefab->index = NEW(expander->leader.arena, struct PrefabIndex);
+        prefab->index->finder = finder_start(scene_create(&top, expander->library, &quiet),
+                                             expander->leader.interner, quiet.heap);
+    }
+    return &prefab->index->finder;
+}
+
+static void find_targets(Expander *expander, Prefab *prefab, const Node *patch, uint32_t below,
+                         Targets *targets) {
+    const NodeExtra *extra = node_extra(patch);
+    Diags *diags = expander->crew->diags;
+    for (uint32_t i = 0; i < extra->override_count; i++) {
+        const Override *override = &extra->overrides[i];
+        Finder *finder = finder_for(expander, prefab);
+        const Scene *scene = finder->scene;
+        Found found = finder_find_below(finder, below, override->target->text);
+        if (found.object == NONE || found.additional.name ||
+            (found.object == 0 && !override->patch)) {
+            diag_add(diags, CODE_UNKNOWN_OVERRIDE, override->place,
+                     "the prefab \"%s\" has nothing at \"%s\" to override",
+                     BRIEF(prefab->definition.name), BRIEF(override->target));
+            finder_hint_below(finder, &found, override->target->text, diags);
+            continue;
+        }
+        Target target = {found.object, 0, override};
+        for (uint32_t scope = scene_context(scene, found.object)->scope; scope;
+             scope = scene->scopes.items[scope].outer) {
+            target.scopes_in++;
+        }
+        array_push(expander->crew->heap, &targets->all, target);
+        if (override->patch) {
+            find_targets(expander, prefab, override->patch, found.object, targets);
+        }
+    }
+}
+
+static int by_object(const void *left, const void *right) {
+    const Target *a = left;
+    const Target *b = right;
+    int order = compare_u64(a->object, b->object);
+    return order ? order : compare_u64(a->override->place.offset, b->override->place.offset);
+}
+
+// Two keys for one object would make the result depend on their order.
+static void drop_repeats(Expander *expander, Targets *targets) {
+    Target *items = targets->all.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < targets->all.count; i++) {
+        if (kept == 0 || items[kept - 1].object != items[i].object) {
+            items[kept++] = items[i];
+            continue;
+        }
+        diag_add(expander->crew->diags, CODE_DUPLICATE_KEY, items[i].override->place,
+                 "two overrides are for one object")
+            ->related = items[kept - 1].override->place;
+        diag_hint(expander->crew->diags, "make them one");
+    }
+    targets->all.count = kept;
+}
+
+static void append_children(Expander *expander, Node *node, const Node *patch,
+                            uint32_t scopes_out) {
+    if (patch->child_count == 0) {
+        return;
+    }
+    Arena *arena = expander->leader.arena;
+    const Node **children =
+        NEW_ARRAY(arena, const Node *, (size_t)node->child_count + patch->child_count);
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        children[i] = node->children[i];
+    }
+    for (uint32_t i = 0; i < patch->child_count; i++) {
+        const Node *child = expand(expander, patch->children[i]);
+        if (scopes_out && (child->below & (BELOW_ID | BELOW_CONTEXT))) {
+            Node *marked = node_copy(child, arena);
+            node_edit_extra(marked, arena)->scopes_out = scopes_out;
+            node_total(marked);
+            child = marked;
+        }
+        children[node->child_count++] = child;
+    }
+    node->children = children;
+}
+
+// A copy of `base`, the prefab's object at `object`, with the targets in it changed. Null if it is
+// removed. It is not totalled yet.
+static Node *apply_overrides(Expander *expander, const Node *base, uint32_t object,
+                             Targets *targets) {
+    Arena *arena = expander->leader.arena;
+    const Target *own = NULL;
+    if (targets->next < targets->all.count && targets->all.items[targets->next].object == object) {
+        own = &targets->all.items[targets->next++];
+    }
+    Node *node = node_copy(base, arena);
+    if (targets->next < targets->all.count &&
+        targets->all.items[targets->next].object < object + base->size) {
+        node->children = NEW_ARRAY(arena, const Node *, base->child_count);
+        node->child_count = 0;
+        for (uint32_t i = 0, first = object + 1; i < base->child_count;
+             first += base->children[i++]->size) {
+            const Node *child = base->children[i];
+            if (targets->next < targets->all.count &&
+                targets->all.items[targets->next].object < first + child->size) {
+                Node *changed = apply_overrides(expander, child, first, targets);
+                if (!changed) {
+                    continue;
+                }
+                node_total(changed);
+                child = changed;
+            }
+            node->children[node->child_count++] = child;
+        }
+    }
+    if (own && own->override->patch) {
+        node_merge(node, own->override->patch, arena);
+        append_children(expander, node, own->override->patch,
+                        own->scopes_in - targets->scopes_kept);
+    }
+    return own && !own->override->patch ? NULL : node;
+}
+
+// The prefab's tree under the keys of `written`. It is not totalled yet.
+static Node *instantiate(Expander *expander, Prefab *prefab, const Node *written, bool is_variant) {
+    Arena *arena = expander->leader.arena;
+    Targets targets = {.scopes_kept = is_variant};
+    if (node_extra(written)->override_count && !prefab->index) {
+        expander->laid_out += prefab->root->size;
+    }
+    if (expander->laid_out <= 2 * (uint64_t)MAX_ENTITIES) {
+        find_targets(expander, prefab, written, 0, &targets);
+    } else if (!expander->over_limit) {
+        report_too_many_entities(written->place, expander->crew->diags);
+        expander->over_limit = true;
+    }
+    array_sort(&targets.all, by_object);
+    drop_repeats(expander, &targets);
+    Node *node = apply_overrides(expander, prefab->root, 0, &targets);
+    heap_free(expander->crew->heap, targets.all.items);
+    node_merge(node, written, arena);
+    append_children(expander, node, written, !is_variant);
+    node->place = written->place;
+    node_edit_extra(node, arena)->prefab_place = node_extra(written)->prefab_place;
+    return node;
+}
+
+static Node *expand_copy(Expander *expander, const Node *node, bool is_variant) {
+    const NodeExtra *extra = node_extra(node);
+    bool is_instance = extra->prefab && extra->expansion == EXPANSION_PENDING;
+    Prefab *prefab = is_instance ? library_prefab(expander->library, extra->prefab) : NULL;
+    if (prefab && prefab->root) {
+        return instantiate(expander, prefab, node, is_variant);
+    }
+    Node *copy = node_copy(node, expander->leader.arena);
+    if (is_instance) {
+        copy->name = copy->name ? copy->name : extra->prefab;
+        copy->extra->prefab = NULL;
+    }
+    copy->child_count = 0;
+    append_children(expander, copy, node, 0);
+    return copy;
+}
+
+static const Node *expand(Expander *expander, const Node *node) {
+    if (!(node->below & BELOW_INSTANCE)) {
+        return node;
+    }
+    Node *copy = expand_copy(expander, node, false);
+    node_total(copy);
+    return copy;
+}
+
+// Makes a root stand as its instances' will, so that one with no keys of its own is a plain copy.
+static void seal(Expander *expander, Prefab *prefab, Node *root) {
+    Arena *arena = expander->leader.arena;
+    NodeExtra *extra = node_edit_extra(root, arena);
+    if (extra->id) {
+        extra->inner_ids = arena_copy(
+            arena, &(InnerId){extra->inner_ids, extra->id, extra->id_place}, sizeof(InnerId));
+        extra->id = NULL;
+    }
+    extra->prefab = prefab->definition.name;
+    extra->expansion = EXPANSION_DONE;
+    root->name = root->given & GIVEN_NAME ? root->name : prefab->definition.name;
+    node_total(root);
+    if (root->height > MAX_TREE_DEPTH && !expander->over_limit) {
+        report_too_deep(prefab->definition.place, expander->crew->diags);
+        expander->over_limit = true;
+    }
+    prefab->root = root;
+    prefab->index = NULL;
+}
+
+static void expand_prefab(Expander *expander, Prefab *prefab) {
+    const Node *written = prefab->definition.root;
+    if (!prefab->file) {
+        seal(expander, prefab, expand_copy(expander, written, true));
+        return;
+    }
+    const Node *top = prefab->file->top;
+    seal(expander, prefab,
+         expand_copy(expander, top->child_count == 1 ? top->children[0] : top, true));
+    if (!expander->over_limit) {
+        Place place = prefab->root->place;
+        Node *root = instantiate(expander, prefab, written, true);
+        root->place = place;
+        seal(expander, prefab, root);
+    }
+}
+
+const Node *prefabs_expand(Library *library, const Crew *crew) {
+    Expander expander = {.library = library, .crew = crew, .leader = crew_leader(crew)};
+    prefabs_count(&expander);
+    for (size_t i = 0; i < expander.order.count && !expander.over_limit; i++) {
+        expand_prefab(&expander, expander.order.items[i]);
+    }
+    const Node *top = expander.over_limit ? NULL : expand(&expander, library->main->top);
+    if (top && top->height - 1 > MAX_TREE_DEPTH) {
+        const Node *deepest = top->children[0];
+        for (uint32_t i = 0; i < top->child_count; i++) {
+            deepest = top->children[i]->height > deepest->height ? top->children[i] : deepest;
+        }
+        report_too_deep(deepest->place, crew->diags);
+        return NULL;
+    }
+    return expander.over_limit ? NULL : top;
+}

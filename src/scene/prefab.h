@@ -1,0 +1,27 @@
+// Expanding prefab instances.
+#ifndef BAKE_SCENE_PREFAB_H
+#define BAKE_SCENE_PREFAB_H
+
+#include "scene/library.h"
+
+#define MAX_PREFAB_NESTING 64
+
+// Expands every prefab of the library and the main document's objects, and returns the node above
+// those. Null if the result would pass a limit. An instance that has errors stays a plain object.
+const Node *prefabs_expand(Library *library, const Crew *crew);
+
+// What the two files behind that share.
+typedef struct Expander {
+    Library *library;
+    const Crew *crew;
+    Worker leader;
+    ARRAY(Prefab *) order; // each after those that it holds
+    ARRAY(const Prefab *) open;
+    bool over_limit;
+    uint64_t laid_out; // objects, for finding the targets of overrides
+} Expander;
+
+// Finds cycles and unknown prefabs, and counts objects before any is made. Sets `order`.
+void prefabs_count(Expander *expander);
+
+#endif

@@ -1,0 +1,120 @@
+#include "scene/prefab.h"
+#include "scene/reader.h"
+#include "scene/scene.h"
+#include "world/world.h"
+
+typedef ARRAY(const Node *) Instances;
+
+// Lists the instances in a tree as written, and returns how many objects it has besides their
+// prefabs'. Listing first keeps the recursion through prefabs from stacking on that through trees.
+static uint64_t list_instances(const Node *node, Instances *instances, Heap *heap) {
+    const NodeExtra *extra = node_extra(node);
+    if (!(node->below & BELOW_INSTANCE) && !extra->override_count) {
+        return node->size;
+    }
+    bool is_instance = extra->prefab && extra->expansion == EXPANSION_PENDING;
+    uint64_t size = !is_instance;
+    if (is_instance) {
+        array_push(heap, instances, node);
+    }
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        size += list_instances(node->children[i], instances, heap);
+    }
+    for (uint32_t i = 0; i < extra->override_count; i++) {
+        const Node *patch = extra->overrides[i].patch;
+        size += patch ? list_instances(patch, instances, heap) - 1 : 0;
+    }
+    return size;
+}
+
+static void report_cycle(Expander *expander, const Prefab *prefab, Place place) {
+    Text chain = {.heap = expander->crew->heap};
+    bool started = false;
+    for (size_t i = 0; i < expander->open.count; i++) {
+        started |= expander->open.items[i] == prefab;
+        if (started) {
+            text_format(&chain, "%s -> ", BRIEF(expander->open.items[i]->definition.name));
+        }
+    }
+    diag_add(expander->crew->diags, CODE_PREFAB_CYCLE, place, "the prefabs form a cycle: %s%s",
+             text_string(&chain), BRIEF(prefab->definition.name));
+    diag_hint(expander->crew->diags, "to spawn it at run time, use a reference such as \"@%s\"",
+              BRIEF(prefab->definition.name));
+    text_free(&chain);
+}
+
+static void report_nesting(Expander *expander, Place place) {
+    if (!expander->over_limit) {
+        diag_add(expander->crew->diags, CODE_LIMIT, place, "prefabs nest more than %d deep",
+                 MAX_PREFAB_NESTING);
+        diag_hint(expander->crew->diags, "flatten some of them");
+    }
+    expander->over_limit = true;
+}
+
+static void count_prefab(Expander *expander, Prefab *prefab);
+
+// Adds what the instances in `node` bring to `total`.
+static void count_tree(Expander *expander, const Node *node, Prefab *total) {
+    Diags *diags = expander->crew->diags;
+    Instances instances = {0};
+    total->size += list_instances(node, &instances, expander->crew->heap);
+    for (size_t i = 0; i < instances.count && !expander->over_limit; i++) {
+        const NodeExtra *extra = instances.items[i]->extra;
+        Prefab *prefab = library_prefab(expander->library, extra->prefab);
+        if (!prefab) {
+            const Str *name = instances.items[i]->name;
+            diag_add(diags, CODE_UNKNOWN_PREFAB, extra->prefab_place, "unknown prefab \"%s\"",
+                     BRIEF(extra->prefab))
+                ->subject.path = name ? name->text : NULL;
+            library_suggest_prefab(expander->library, extra->prefab, diags);
+        } else if (prefab->state == PREFAB_OPEN) {
+            report_cycle(expander, prefab, extra->prefab_place);
+        } else if (expander->open.count > MAX_PREFAB_NESTING) {
+            report_nesting(expander, extra->prefab_place);
+        } else {
+            count_prefab(expander, prefab);
+            prefab->used = true;
+            total->size += prefab->size;
+            total->nesting = MAX(total->nesting, prefab->nesting);
+        }
+    }
+    heap_free(expander->crew->heap, (void *)instances.items);
+}
+
+static void check_size(Expander *expander, uint64_t size, Place place) {
+    if (size > MAX_ENTITIES && !expander->over_limit) {
+        report_too_many_entities(place, expander->crew->diags);
+        expander->over_limit = true;
+    }
+}
+
+static void count_prefab(Expander *expander, Prefab *prefab) {
+    if (prefab->state != PREFAB_UNSEEN) {
+        return;
+    }
+    prefab->state = PREFAB_OPEN;
+    array_push(expander->crew->heap, &expander->open, prefab);
+    count_tree(expander, prefab->definition.root, prefab);
+    if (prefab->file) {
+        count_tree(expander, prefab->file->top, prefab);
+        prefab->size -= prefab->file->top->child_count == 1 ? 2 : 1; // the roots become one
+    }
+    expander->open.count--;
+    prefab->state = PREFAB_COUNTED;
+    if (++prefab->nesting > MAX_PREFAB_NESTING) {
+        report_nesting(expander, prefab->definition.place);
+    }
+    check_size(expander, prefab->size, prefab->definition.place);
+    array_push(expander->crew->heap, &expander->order, prefab);
+}
+
+void prefabs_count(Expander *expander) {
+    const Node *top = expander->library->main->top;
+    Prefab scene = {0};
+    count_tree(expander, top, &scene);
+    check_size(expander, scene.size - 1, top->place);
+    for (size_t i = 0; i < expander->library->prefabs.count && !expander->over_limit; i++) {
+        count_prefab(expander, expander->library->prefabs.items[i]);
+    }
+}

@@ -1,0 +1,410 @@
+// Objects, straight from the scanner to nodes.
+#include "scene/reader.h"
+#include "json/expect.h"
+#include "json/print.h"
+#include "json/span.h"
+
+// How much of a mapped file is read before it is given back.
+#define RELEASE_BYTES ((size_t)8 << 20)
+
+typedef enum Key {
+    KEY_NAME,
+    KEY_POSITION,
+    KEY_ROTATION,
+    KEY_COMPONENTS,
+    KEY_CHILDREN,
+    KEY_SCALE,
+    KEY_ID,
+    KEY_PARENT,
+    KEY_PREFAB,
+    KEY_USAGE,
+    KEY_EULER,
+    KEY_MATRIX,
+    KEY_STATIC,
+    KEY_ACTIVE,
+    KEY_SECTION,
+    KEY_OVERRIDES,
+    KEY_FILE,
+    KEY_UNKNOWN
+} Key;
+
+#define OBJECT_KEYS                                                                              \
+    "name", "position", "rotation", "components", "children", "scale", "id", "parent", "prefab", \
+        "usage", "euler", "matrix", "static", "active", "section", "overrides"
+
+static const char *const object_keys[] = {OBJECT_KEYS, NULL};
+static const char *const prefab_keys[] = {OBJECT_KEYS, "file", NULL};
+
+static inline bool is_exactly(Span key, const char *word) {
+    return key.length == strlen(word) && memcmp(key.text, word, key.length) == 0;
+}
+
+static Key find_key(Span key, Role role) {
+    // Unrolled, each of these is a comparison of one or two integers.
+#pragma GCC unroll 16
+    for (Key which = 0; which < KEY_FILE; which++) {
+        if (is_exactly(key, object_keys[which])) {
+            return which;
+        }
+    }
+    uint32_t found =
+        keyword_find(key.text, key.length, role == ROLE_PREFAB ? prefab_keys : object_keys);
+    return found == NONE ? KEY_UNKNOWN : (Key)found;
+}
+
+// The usual spelling, `[1, 2, 3]`, without making values. Else false, with the scanner unmoved.
+static inline bool scan_plain_vector(Scanner *scanner, uint32_t count, double *parts) {
+    const char *at = scanner->at;
+    for (uint32_t i = 0; i < count; i++) {
+        Decimal decimal;
+        if (*at++ != (i ? ',' : '[')) {
+            return false;
+        }
+        at = (unsigned char)*at <= ' ' ? span_space(at) : at;
+        if (!decimal_scan(at, &decimal)) {
+            return false;
+        }
+        parts[i] = decimal_to_double(&decimal) + 0.0;
+        at = decimal.end;
+        if (decimal.exponent > 0 || decimal.too_long) {
+            return false; // it may not be finite
+        }
+    }
+    at = *at == ']' ? at : span_space(at);
+    scanner->at = *at == ']' ? at + 1 : scanner->at;
+    return *at == ']';
+}
+
+static bool read_vector(Scanner *scanner, Key key, uint32_t count, double *parts) {
+    if (scan_plain_vector(scanner, count, parts)) {
+        return true;
+    }
+    Value value = scan_value(scanner);
+    if (value.kind == VALUE_NULL) {
+        return false;
+    }
+    if (key == KEY_SCALE && value.kind != VALUE_ARRAY && value.kind != VALUE_OBJECT) {
+        bool fine = expect_number(&value, "scale", parts, scanner->diags);
+        parts[1] = parts[2] = parts[0];
+        return fine;
+    }
+    return expect_vector(&value, object_keys[key], count, parts, scanner->diags);
+}
+
+static void read_pose(Scanner *scanner, Node *node, Key key, unsigned *pose_keys) {
+    Place place = scan_place(scanner);
+    Diags *diags = scanner->diags;
+    double parts[16];
+    parts[0] = 0;
+    if (!read_vector(scanner, key, key == KEY_MATRIX ? 16 : key == KEY_ROTATION ? 4 : 3, parts)) {
+        return;
+    }
+    unsigned rivals = key == KEY_MATRIX ? ~0U : 1U << KEY_MATRIX;
+    rivals |= key == KEY_ROTATION ? 1U << KEY_EULER : key == KEY_EULER ? 1U << KEY_ROTATION : 0;
+    if (*pose_keys & rivals) {
+        diag_add(diags, CODE_POSE_CONFLICT, place, "\"%s\" and \"%s\" are both given",
+                 object_keys[__builtin_ctz(*pose_keys & rivals)], object_keys[key]);
+        diag_hint(diags, "keep one of them");
+        return;
+    }
+    *pose_keys |= 1U << key;
+    if (key == KEY_POSITION) {
+        node_set_position(node, parts, place, diags);
+    } else if (key == KEY_ROTATION) {
+        node_set_rotation(node, parts, place, diags);
+    } else if (key == KEY_SCALE) {
+        node_set_scale(node, parts, scanner->arena, place, diags);
+    } else if (key == KEY_MATRIX) {
+        node_set_matrix(node, parts, scanner->arena, place, diags);
+    } else {
+        node->rotation = quat_from_euler((Vec3){parts[0], parts[1], parts[2]});
+        node->given |= GIVEN_ROTATION;
+    }
+}
+
+// Null if it is absent or empty. Exporters number their ids, so those may be integers.
+static const Str *read_word(Scanner *scanner, Key key) {
+    if (*scanner->at == '"') {
+        Span text = scan_string(scanner);
+        return text.length ? intern(scanner->interner, text.text, text.length) : NULL;
+    }
+    Value value = scan_value(scanner);
+    if (value.kind == VALUE_INTEGER && (key == KEY_ID || key == KEY_PARENT)) {
+        scanner->unescaped.length = 0;
+        json_value(&scanner->unescaped, &value);
+        return intern(scanner->interner, scanner->unescaped.data, scanner->unescaped.length);
+    }
+    if (value.kind != VALUE_NULL) {
+        expect_failed(&value, prefab_keys[key], "text", scanner->diags);
+    }
+    return NULL;
+}
+
+static void read_link(Reader *reader, Node *node, Key key) {
+    Place place = scan_place(&reader->scanner);
+    const Str *word = read_word(&reader->scanner, key);
+    if (!word) {
+        return;
+    }
+    NodeExtra *extra = node_edit_extra(node, reader->scanner.arena);
+    if (key == KEY_ID) {
+        extra->id = word;
+        extra->id_place = place;
+    } else if (key == KEY_PARENT) {
+        extra->parent_id = word;
+        extra->parent_place = place;
+    } else {
+        *(key == KEY_FILE ? &extra->file : &extra->prefab) = word;
+        extra->prefab_place = place;
+    }
+}
+
+static void read_setting(Scanner *scanner, Node *node, Key key) {
+    Value value = scan_value(scanner);
+    Diags *diags = scanner->diags;
+    bool active = true;
+    int64_t section = 0;
+    if (value.kind == VALUE_NULL) {
+        return;
+    }
+    if (key == KEY_COMPONENTS) {
+        node_set_components(node, &value, scanner->arena, diags);
+    } else if (key == KEY_USAGE) {
+        node_set_usage(node, &value, scanner->arena, diags);
+    } else if (key == KEY_STATIC && expect_bool(&value, "static", &node->is_static, diags)) {
+        node->given |= GIVEN_STATIC;
+    } else if (key == KEY_ACTIVE && expect_bool(&value, "active", &active, diags)) {
+        node->inactive = !active;
+        node->given |= GIVEN_ACTIVE;
+    } else if (key == KEY_SECTION &&
+               expect_integer(&value, "section", 0, UINT32_MAX, &section, diags)) {
+        node_edit_extra(node, scanner->arena)->section = (uint32_t)section;
+        node->given |= GIVEN_SECTION;
+    }
+}
+
+// Moves past `opener`. Anything else is read as a value, and is a fault unless it is null.
+static bool open_container(Scanner *scanner, char opener, const char *what) {
+    if (scan_take(scanner, opener)) {
+        return true;
+    }
+    Value value = scan_value(scanner);
+    if (value.kind != VALUE_NULL) {
+        expect_failed(&value, what, opener == '[' ? "a list" : "an object", scanner->diags);
+    }
+    return false;
+}
+
+static void read_overrides(Reader *reader, Node *node, uint32_t depth) {
+    Scanner *scanner = &reader->scanner;
+    if (!open_container(scanner, '{', "overrides")) {
+        return;
+    }
+    ARRAY(Override) overrides = {0};
+    for (bool first = true; scan_next(scanner, '}', first); first = false) {
+        Override override = {.place = scan_place(scanner)};
+        Span key = scan_key(scanner);
+        override.target = intern(scanner->interner, key.text, key.length);
+        bool removes = *scanner->at == 'n';
+        override.patch = removes ? NULL : read_node(reader, ROLE_OVERRIDE, depth + 1);
+        if (override.patch || (removes && scan_value(scanner).kind == VALUE_NULL)) {
+            array_push(reader->scratch, &overrides, override);
+        }
+    }
+    NodeExtra *extra = node_edit_extra(node, scanner->arena);
+    extra->overrides =
+        arena_copy(scanner->arena, overrides.items, overrides.count * sizeof(Override));
+    extra->override_count = (uint32_t)overrides.count;
+    heap_free(reader->scratch, overrides.items);
+}
+
+static void report_misplaced(Diags *diags, Place place, const char *message, const char *hint) {
+    diag_add(diags, CODE_MISPLACED_KEY, place, "%s", message)->hint = hint;
+}
+
+static void check_placement(Node *node, Role role, Diags *diags) {
+    NodeExtra *extra = node->extra;
+    if (extra->parent_id && role != ROLE_OBJECT) {
+        report_misplaced(diags, extra->parent_place, "only a top-level object may have \"parent\"",
+                         "use \"children\" here");
+    }
+    if (extra->prefab && (role == ROLE_OVERRIDE || extra->file)) {
+        report_misplaced(diags, extra->prefab_place,
+                         role == ROLE_OVERRIDE ? "an override cannot have \"prefab\""
+                                               : "\"file\" and \"prefab\" are both given",
+                         "add an instance under \"children\" instead");
+        extra->prefab = NULL;
+    }
+    if (extra->override_count && !extra->prefab && !extra->file && role != ROLE_OVERRIDE) {
+        report_misplaced(diags, extra->overrides[0].place,
+                         "only an instance may have \"overrides\"", "add \"prefab\"");
+        extra->override_count = 0;
+    }
+}
+
+static void read_member(Reader *reader, Node *node, Key key, uint32_t depth, unsigned *pose_keys) {
+    Scanner *scanner = &reader->scanner;
+    switch (key) {
+    case KEY_NAME:
+        node->name = read_word(scanner, key);
+        node->given |= node->name ? GIVEN_NAME : 0;
+        break;
+    case KEY_POSITION:
+    case KEY_ROTATION:
+    case KEY_EULER:
+    case KEY_SCALE:
+    case KEY_MATRIX:
+        read_pose(scanner, node, key, pose_keys);
+        break;
+    case KEY_ID:
+    case KEY_PARENT:
+    case KEY_PREFAB:
+    case KEY_FILE:
+        read_link(reader, node, key);
+        break;
+    case KEY_CHILDREN:
+        if (open_container(scanner, '[', "children")) {
+            read_children(reader, node, depth + 1);
+        }
+        break;
+    case KEY_OVERRIDES:
+        read_overrides(reader, node, depth);
+        break;
+    default:
+        read_setting(scanner, node, key);
+    }
+}
+
+void report_too_deep(Place place, Diags *diags) {
+    diag_add(diags, CODE_LIMIT, place, "the tree of objects is more than %d deep", MAX_TREE_DEPTH);
+    diag_hint(diags, "flatten it");
+}
+
+static inline void blame_new_faults(Reader *reader, Node *node) {
+    if (reader->scanner.diags->list.count != reader->first_diag + reader->blamed.count) {
+        reader_blame(reader, node);
+    }
+}
+
+Node *read_node(Reader *reader, Role role, uint32_t depth) {
+    Scanner *scanner = &reader->scanner;
+    Place place = scan_place(scanner);
+    if (*scanner->at != '{') {
+        Value value = scan_value(scanner);
+        if (!scanner->failed) {
+            expect_failed(&value,
+                          role == ROLE_PREFAB     ? "a prefab"
+                          : role == ROLE_OVERRIDE ? "an override"
+                                                  : "an item of this list",
+                          "an object", scanner->diags);
+        }
+        return NULL;
+    }
+    if (depth > MAX_TREE_DEPTH) {
+        report_too_deep(place, scanner->diags);
+        reader_blame(reader, NULL);
+        scan_stop(scanner);
+        return NULL;
+    }
+    scanner->at++;
+    Node *node = node_create(scanner->arena, place);
+    unsigned seen = 0;
+    unsigned pose_keys = 0;
+    for (bool first = true; scan_next(scanner, '}', first); first = false) {
+        const char *key_start = scanner->at;
+        Span name = scan_key(scanner);
+        Key key = find_key(name, role);
+        if (key == KEY_UNKNOWN || (seen >> key & 1)) {
+            Place key_place =
+                source_place(scanner->source, (size_t)(key_start - scanner->source->text));
+            if (key != KEY_UNKNOWN) {
+                report_repeated_key(prefab_keys[key], key_place, scanner->diags);
+            } else if (scanner->guessing && !key_is_ignored(name.text, name.length)) {
+                scan_stop(scanner);
+            } else if (!scanner->failed && !key_is_ignored(name.text, name.length)) {
+                report_unknown_key(name.text, name.length, key_place, "an object",
+                                   role == ROLE_PREFAB ? prefab_keys : object_keys, scanner->diags);
+            }
+            scan_value(scanner);
+        } else {
+            seen |= 1U << key;
+            read_member(reader, node, key, depth, &pose_keys);
+        }
+        blame_new_faults(reader, node);
+    }
+    if (node->extra && !scanner->failed) {
+        check_placement(node, role, scanner->diags);
+    }
+    blame_new_faults(reader, node);
+    node_total(node);
+    return node;
+}
+
+// Takes over the objects that start here, if another thread has read them.
+static bool adopt_run(Reader *reader, uint32_t depth) {
+    Scanner *scanner = &reader->scanner;
+    size_t offset = (size_t)(scanner->at - scanner->source->text);
+    if (offset - reader->released > RELEASE_BYTES) {
+        file_done_with(&scanner->source->file, reader->released, offset - reader->released);
+        reader->released = offset;
+    }
+    while (reader->next_run < reader->runs.count &&
+           reader->runs.items[reader->next_run].start < offset) {
+        reader->next_run++;
+    }
+    const Run *run =
+        reader->next_run < reader->runs.count ? &reader->runs.items[reader->next_run] : NULL;
+    if (!run || run->start != offset || depth + run->height - 1 > MAX_TREE_DEPTH) {
+        return false;
+    }
+    array_reserve(reader->scratch, &reader->siblings, reader->siblings.count + run->count);
+    memcpy((void *)(reader->siblings.items + reader->siblings.count), (const void *)run->nodes,
+           run->count * sizeof *run->nodes);
+    reader->siblings.count += run->count;
+    scanner->at = scanner->source->text + run->end;
+    return true;
+}
+
+static void keep_run(Reader *reader, const Node *parent, uint32_t end) {
+    Run run = {parent->children[0]->place.offset, end, parent->children, parent->child_count, 0};
+    for (uint32_t i = 0; i < run.count; i++) {
+        run.height = MAX(run.height, run.nodes[i]->height);
+    }
+    array_push(reader->scratch, &reader->runs, run);
+}
+
+void read_children(Reader *reader, Node *parent, uint32_t depth) {
+    Scanner *scanner = &reader->scanner;
+    size_t base = reader->siblings.count;
+    uint32_t end = 0;
+    for (bool first = true; scan_next(scanner, ']', first); first = false) {
+        if (scanner->guessing && scanner->at >= scanner->limit) {
+            scan_stop(scanner);
+        } else if (scanner->guessing || !adopt_run(reader, depth)) {
+            const Node *child = read_node(reader, ROLE_OBJECT, depth);
+            blame_new_faults(reader, parent);
+            if (child && !(scanner->guessing && scanner->failed)) {
+                array_push(reader->scratch, &reader->siblings, child);
+                end = scan_place(scanner).offset;
+            }
+        }
+    }
+    parent->child_count = (uint32_t)(reader->siblings.count - base);
+    reader->siblings.count = base;
+    if (parent->child_count == 0) {
+        return;
+    }
+    parent->children = arena_copy(scanner->arena, (const void *)(reader->siblings.items + base),
+                                  parent->child_count * sizeof(Node *));
+    if (scanner->guessing && (scanner->failed || depth == 1)) {
+        keep_run(reader, parent, end);
+    }
+    for (uint32_t i = 0; depth > 1 && i < parent->child_count; i++) {
+        const NodeExtra *extra = parent->children[i]->extra;
+        if (extra && extra->parent_id) {
+            report_misplaced(scanner->diags, extra->parent_place,
+                             "only a top-level object may have \"parent\"",
+                             "move it to the top, or remove the key");
+        }
+    }
+}

@@ -1,0 +1,47 @@
+// What the files that read a scene share.
+#ifndef BAKE_SCENE_READER_H
+#define BAKE_SCENE_READER_H
+
+#include "scene/document.h"
+#include "json/scan.h"
+
+// Whole sibling objects that another thread has read ahead.
+typedef struct Run {
+    uint32_t start, end; // offsets: at the first one's "{", and just past the last one's "}"
+    const Node **nodes;
+    uint32_t count, height;
+} Run;
+
+typedef ARRAY(Run) Runs;
+
+typedef struct Reader {
+    Scanner scanner;
+    Heap *scratch;
+    ARRAY(const Node *) siblings; // of all the lists that are open
+    Runs runs;                    // by offset; or, when guessing, those found so far
+    size_t next_run;
+    size_t released; // the input up to here has been given back
+    size_t first_diag;
+    ARRAY(const Node *) blamed; // for each diagnostic from `first_diag`: its object, or null
+} Reader;
+
+typedef enum Role { ROLE_OBJECT, ROLE_PREFAB, ROLE_OVERRIDE } Role;
+
+// Null if the value is not an object.
+Node *read_node(Reader *reader, Role role, uint32_t depth);
+// Reads the rest of a list of objects, from its first item, as the children of `parent`.
+void read_children(Reader *reader, Node *parent, uint32_t depth);
+// Notes that the diagnostics not yet accounted for are about `node`, which may be null.
+void reader_blame(Reader *reader, Node *node);
+// Gives the diagnostics that were blamed on objects their paths.
+void reader_add_paths(Reader *reader, const Document *document);
+
+// Reads slices of a large file on all threads. Empty if it is small or there is one thread.
+Runs read_ahead(const Source *source, const Crew *crew, Heap *scratch);
+
+// Moves the top-level objects that have a "parent" under it. False if that makes the tree too deep.
+bool link_flat_objects(Node *top, Worker *worker, Heap *scratch, uint32_t string_limit);
+
+void report_too_deep(Place place, Diags *diags);
+
+#endif

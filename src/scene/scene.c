@@ -1,0 +1,242 @@
+#include "scene/scene.h"
+
+#include "world/world.h"
+
+// Subtrees up to this size that hold nothing for the scene's shared tables are left for later, and
+// laid out on all threads in batches of about as many objects.
+enum { BATCH_OBJECTS = 8192 };
+
+typedef struct Layout {
+    Scene *scene;
+    Heap *scratch;
+    const Str *unnamed;
+    Worker *leader; // null on the threads, which defer nothing and meet no ids
+    ARRAY(Label) labels;
+    Map seen;
+    Indices deferred;
+    Indices batch_ends;
+    uint32_t batch_objects;
+} Layout;
+
+static void reserve(Scene *scene, uint32_t count) {
+    if (count <= scene->capacity && scene->nodes) {
+        return;
+    }
+    Heap *heap = scene->heap;
+    // The slack is for prefab entities, and is not touched until they come.
+    size_t capacity = (size_t)count + count / 2 + 64;
+    scene->tree.parents = heap_resize(heap, scene->tree.parents, capacity * sizeof(uint32_t));
+    scene->tree.ends = heap_resize(heap, scene->tree.ends, capacity * sizeof(uint32_t));
+    scene->tree.labels = heap_resize(heap, scene->tree.labels, capacity * sizeof(Label));
+    scene->nodes = heap_resize(heap, (void *)scene->nodes, capacity * sizeof(Node *));
+    scene->context_of = heap_resize(heap, scene->context_of, capacity * sizeof(uint32_t));
+    scene->flags = heap_resize(heap, scene->flags, capacity);
+    scene->capacity = (uint32_t)capacity;
+}
+
+Subject scene_subject(const Scene *scene, uint32_t object) {
+    return (Subject){.tree = &scene->tree,
+                     .index = object,
+                     .id = node_extra(scene->nodes[object])->id,
+                     .trail = scene_context(scene, object)->trail};
+}
+
+static Place id_place(const Node *node, const Str *id) {
+    const NodeExtra *extra = node_extra(node);
+    for (const InnerId *inner = extra->inner_ids; inner && extra->id != id; inner = inner->next) {
+        if (inner->id == id) {
+            return inner->place;
+        }
+    }
+    return extra->id_place;
+}
+
+static void add_id(Layout *layout, uint32_t scope, const Str *id, Place place, uint32_t object) {
+    Scene *scene = layout->scene;
+    bool added = false;
+    MapValue *entry = map_insert(&scene->ids, map_pair(scope, id->id), &added);
+    if (added) {
+        entry->index = object;
+    } else if (entry->index != object) {
+        Diag *diag = diag_add(layout->leader->diags, CODE_DUPLICATE_ID, place,
+                              "two objects have the id \"%s\"", BRIEF(id));
+        diag->related = id_place(scene->nodes[entry->index], id);
+        diag->subject = scene_subject(scene, object);
+        diag->hint = "was one copied from the other? Change its id";
+    }
+}
+
+// Gives an object a context of its own if it needs one, and records its ids.
+static void enter(Layout *layout, uint32_t object) {
+    Scene *scene = layout->scene;
+    const Node *node = scene->nodes[object];
+    const NodeExtra *extra = node->extra;
+    Context context = *scene_context(scene, object);
+    for (uint32_t i = 0; i < extra->scopes_out; i++) {
+        context.scope = scene->scopes.items[context.scope].outer;
+    }
+    if (extra->prefab && scene->tree.labels[object].mark != MARK_PREFAB) {
+        context.trail =
+            arena_copy(layout->leader->arena,
+                       &(Trail){context.trail, extra->prefab, extra->prefab_place}, sizeof(Trail));
+    }
+    if (extra->prefab && extra->expansion == EXPANSION_DONE) {
+        array_push(scene->heap, &scene->scopes, (Scope){object, context.scope, context.nearest});
+        context.scope = context.nearest = (uint32_t)scene->scopes.count - 1;
+    }
+    if ((node->given & GIVEN_SECTION) && !context.in_prefab) {
+        context.section = extra->section;
+    }
+    if (extra->prefab || extra->scopes_out ||
+        context.section != scene_context(scene, object)->section) {
+        scene->context_of[object] = (uint32_t)scene->contexts.count;
+        array_push(scene->heap, &scene->contexts, context);
+    }
+    if (extra->id) {
+        add_id(layout, scene_id_scope(scene, object), extra->id, extra->id_place, object);
+    }
+    for (const InnerId *inner = extra->inner_ids; inner; inner = inner->next) {
+        add_id(layout, context.scope, inner->id, inner->place, object);
+    }
+}
+
+static void defer(Layout *layout, uint32_t object) {
+    array_push(layout->scratch, &layout->deferred, object);
+    layout->batch_objects += layout->scene->nodes[object]->size;
+    if (layout->batch_objects >= BATCH_OBJECTS) {
+        array_push(layout->scratch, &layout->batch_ends, (uint32_t)layout->deferred.count);
+        layout->batch_objects = 0;
+    }
+}
+
+static void place_family(Layout *layout, const Node *node, uint32_t parent, uint32_t first);
+
+static inline void place_object(Layout *layout, const Node *node, uint32_t object, uint32_t parent,
+                                Label label, uint32_t context) {
+    Scene *scene = layout->scene;
+    scene->nodes[object] = node;
+    scene->tree.parents[object] = parent;
+    scene->tree.ends[object] = object + node->size;
+    scene->tree.labels[object] = label;
+    scene->context_of[object] = context;
+    scene->flags[object] =
+        (uint8_t)((node->given & GIVEN_USAGE ? USAGE_REQUESTED | node->usage : 0) |
+                  (node->is_static ? OBJECT_STATIC : 0) | (node->inactive ? OBJECT_INACTIVE : 0));
+    if (layout->leader && node->extra) {
+        enter(layout, object);
+    }
+    if (node->child_count == 0) {
+        return;
+    }
+    if (layout->leader && node->size <= BATCH_OBJECTS &&
+        !(node->below & (BELOW_ID | BELOW_CONTEXT))) {
+        defer(layout, object);
+    } else {
+        place_family(layout, node, object, object + 1);
+    }
+}
+
+static void place_family(Layout *layout, const Node *node, uint32_t parent, uint32_t first) {
+    size_t base = layout->labels.count;
+    array_reserve(layout->scratch, &layout->labels, base + node->child_count);
+    layout->labels.count += node->child_count;
+    node_label_children(node, layout->unnamed, layout->labels.items + base, &layout->seen);
+    uint32_t context = parent == NONE ? 0 : layout->scene->context_of[parent];
+    for (uint32_t i = 0; i < node->child_count; first += node->children[i++]->size) {
+        place_object(layout, node->children[i], first, parent, layout->labels.items[base + i],
+                     context);
+    }
+    layout->labels.count = base;
+}
+
+static void place_batch(void *context, size_t batch, unsigned thread) {
+    const Layout *all = context;
+    Layout layout = {.scene = all->scene,
+                     .scratch = all->scratch,
+                     .unnamed = all->unnamed,
+                     .seen.heap = all->scratch};
+    (void)thread;
+    for (uint32_t i = batch ? all->batch_ends.items[batch - 1] : 0;
+         i < all->batch_ends.items[batch]; i++) {
+        uint32_t object = all->deferred.items[i];
+        place_family(&layout, all->scene->nodes[object], object, object + 1);
+    }
+    heap_free(layout.scratch, layout.labels.items);
+}
+
+static void check_paths(const Layout *layout, uint32_t first) {
+    const Scene *scene = layout->scene;
+    uint32_t *lengths = HEAP_NEW(layout->scratch, uint32_t, scene->tree.count - first);
+    Text step = {.heap = layout->scratch};
+    for (uint32_t object = first; object < scene->tree.count; object++) {
+        uint32_t parent = scene->tree.parents[object];
+        step.length = 0;
+        path_add_label(&step, scene->tree.labels[object]);
+        size_t length = step.length + (parent == NONE ? 0 : lengths[parent - first] + 1);
+        lengths[object - first] = (uint32_t)length;
+        if (length > MAX_PATH_BYTES) {
+            diag_add(layout->leader->diags, CODE_LIMIT, scene->nodes[object]->place,
+                     "the object's path is longer than 32 KiB");
+            diag_hint(layout->leader->diags, "shorten its name or those above it");
+            return;
+        }
+    }
+}
+
+static Layout start_layout(Scene *scene, Worker *leader) {
+    Heap *scratch = heap_create(scene->heap);
+    return (Layout){.scene = scene,
+                    .scratch = scratch,
+                    .unnamed = intern_text(leader->interner, "Object"),
+                    .leader = leader,
+                    .seen.heap = scratch};
+}
+
+static void finish_layout(Layout *layout, uint32_t first, size_t path_bound, Pool *pool) {
+    array_push(layout->scratch, &layout->batch_ends, (uint32_t)layout->deferred.count);
+    pool_run(pool, layout->batch_ends.count, place_batch, layout);
+    if (path_bound > MAX_PATH_BYTES) {
+        check_paths(layout, first);
+    }
+    heap_destroy(layout->scratch);
+}
+
+Scene *scene_create(const Node *top, const Library *library, const Crew *crew) {
+    Worker leader = crew_leader(crew);
+    Scene *scene = NEW(leader.arena, Scene);
+    *scene = (Scene){
+        .heap = crew->heap, .library = library, .ids.heap = crew->heap, .prefabs.heap = crew->heap};
+    array_push(crew->heap, &scene->contexts, (Context){0});
+    array_push(crew->heap, &scene->scopes, (Scope){NONE, 0, 0});
+    reserve(scene, top->size - 1);
+    scene->tree.count = scene->authored_count = top->size - 1;
+    Layout layout = start_layout(scene, &leader);
+    place_family(&layout, top, NONE, 0);
+    finish_layout(&layout, 0, top->path_bound, crew->pool);
+    return scene;
+}
+
+void report_too_many_entities(Place place, Diags *diags) {
+    diag_add(diags, CODE_LIMIT, place, "this expands to more than 16 million entities");
+    diag_hint(diags, "look for prefabs that multiply, or split the scene");
+}
+
+bool scene_add_prefab(Scene *scene, const Prefab *prefab, const Crew *crew) {
+    Worker leader = crew_leader(crew);
+    const Node *root = prefab->root;
+    const Str *name = prefab->definition.name;
+    uint32_t first = scene->tree.count;
+    if ((uint64_t)first + root->size > MAX_ENTITIES) {
+        report_too_many_entities(prefab->definition.place, crew->diags);
+        return false;
+    }
+    reserve(scene, first + root->size);
+    scene->tree.count += root->size;
+    map_insert(&scene->prefabs, name->id, NULL)->index = first;
+    array_push(scene->heap, &scene->contexts, (Context){.in_prefab = true});
+    Layout layout = start_layout(scene, &leader);
+    place_object(&layout, root, first, NONE, (Label){name, 1, MARK_PREFAB},
+                 (uint32_t)scene->contexts.count - 1);
+    finish_layout(&layout, first, root->path_bound + 2 * (size_t)name->length, crew->pool);
+    return true;
+}

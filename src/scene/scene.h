@@ -1,0 +1,61 @@
+// The expanded scene: every object in depth-first order, as columns.
+#ifndef BAKE_SCENE_SCENE_H
+#define BAKE_SCENE_SCENE_H
+
+#include "scene/library.h"
+
+// The ids of the whole scene (scope 0) or of one prefab instance.
+typedef struct Scope {
+    uint32_t root;      // the instance's; NONE for scope 0
+    uint32_t outer;     // the scope in which the instance was written
+    uint32_t enclosing; // the instance that it lies in, which differs for an appended child
+} Scope;
+
+// What an object inherits. Most share their parent's.
+typedef struct Context {
+    const Trail *trail;
+    uint32_t scope;   // that its children's ids belong to, and its own unless it is the root
+    uint32_t nearest; // the innermost instance that it lies in
+    uint32_t section;
+    bool in_prefab; // entity
+} Context;
+
+// Beside the usage flags in Scene.flags, with USAGE_REQUESTED.
+enum { OBJECT_STATIC = 32, OBJECT_INACTIVE = 64 };
+
+typedef struct Scene {
+    Heap *heap;
+    const Library *library;
+    Tree tree;
+    uint32_t authored_count; // prefab entities come after these
+    uint32_t capacity;
+    const Node **nodes;
+    uint32_t *context_of;
+    uint8_t *flags; // its own keys, kept here so that passes need not touch the nodes
+    ARRAY(Context) contexts;
+    ARRAY(Scope) scopes;
+    Map ids;     // from a scope and an id to an object
+    Map prefabs; // from a name to the root of its prefab entity
+} Scene;
+
+// Lays out the children of `top`, which has no instances left to expand and is within the limits.
+Scene *scene_create(const Node *top, const Library *library, const Crew *crew);
+// Appends a prefab entity, `@Name`. False, after a diagnostic, if that passes a limit.
+bool scene_add_prefab(Scene *scene, const Prefab *prefab, const Crew *crew);
+
+static inline const Context *scene_context(const Scene *scene, uint32_t object) {
+    return &scene->contexts.items[scene->context_of[object]];
+}
+
+// The scope that the object's own id is in.
+static inline uint32_t scene_id_scope(const Scene *scene, uint32_t object) {
+    uint32_t scope = scene_context(scene, object)->scope;
+    return scene->scopes.items[scope].root == object ? scene->scopes.items[scope].outer : scope;
+}
+
+// For diagnostics. It points into the scene.
+Subject scene_subject(const Scene *scene, uint32_t object);
+
+void report_too_many_entities(Place place, Diags *diags);
+
+#endif

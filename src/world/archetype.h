@@ -1,0 +1,44 @@
+// Archetypes: sets of types. Two are equal exactly when their pointers are.
+#ifndef BAKE_WORLD_ARCHETYPE_H
+#define BAKE_WORLD_ARCHETYPE_H
+
+#include "world/type.h"
+
+typedef struct Archetype {
+    uint32_t id; // depends on thread timing, so never sort by it
+    uint32_t count;
+    unsigned core_bits;
+    unsigned holds;
+    const Type *types[]; // by index
+} Archetype;
+
+// The archetypes of one schema, shared by all threads.
+typedef struct Archetypes Archetypes;
+
+Archetypes *archetypes_create(Heap *heap, unsigned thread_count);
+// `types` is in order of index, with no repeats.
+__attribute__((returns_nonnull)) const Archetype *
+archetype_of(Archetypes *archetypes, unsigned thread, const Type *const *types, uint32_t count);
+// An order that depends only on the types.
+int archetype_compare(const Archetype *a, const Archetype *b);
+
+// Where the type is among `types`, or NONE.
+static inline uint32_t archetype_column(const Archetype *archetype, const Type *type) {
+    uint32_t low = 0;
+    for (uint32_t high = archetype->count; high - low > 8;) {
+        uint32_t middle = (low + high) / 2;
+        *(archetype->types[middle]->index <= type->index ? &low : &high) = middle;
+    }
+    for (uint32_t i = low; i < archetype->count && i <= low + 8; i++) {
+        if (archetype->types[i] == type) {
+            return i;
+        }
+    }
+    return NONE;
+}
+
+static inline bool archetype_has(const Archetype *archetype, const Type *type) {
+    return archetype_column(archetype, type) != NONE;
+}
+
+#endif

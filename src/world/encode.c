@@ -1,0 +1,311 @@
+#include "world/encode.h"
+
+#include <math.h>
+
+#include "blob/format.h"
+#include "diag/suggest.h"
+#include "json/expect.h"
+#include "json/print.h"
+
+// The name of a field for messages, made only when one is needed.
+static const char *describe(const Encoder *encoder, const Type *owner, const Field *field) {
+    return arena_format(encoder->worker->diags->arena, "%s.%s", BRIEF(owner->name),
+                        BRIEF(field->name));
+}
+
+static bool report_range(Encoder *encoder, const Type *owner, const Field *field,
+                         const Value *value, const char *side, const Value *bound) {
+    Diags *diags = encoder->worker->diags;
+    Text limit = {.heap = diags->arena->heap};
+    json_value(&limit, bound);
+    diag_add(diags, CODE_OUT_OF_RANGE, value->place, "%s is out of range",
+             describe(encoder, owner, field));
+    diag_hint(diags, "this %s is at %s %s", kind_names[field->kind], side, text_string(&limit));
+    text_free(&limit);
+    return false;
+}
+
+static bool within_bounds(Encoder *encoder, const Type *owner, const Field *field,
+                          const Value *number) {
+    if (field->min && value_compare_numbers(number, field->min) < 0) {
+        return report_range(encoder, owner, field, number, "least", field->min);
+    }
+    if (field->max && value_compare_numbers(number, field->max) > 0) {
+        return report_range(encoder, owner, field, number, "most", field->max);
+    }
+    return true;
+}
+
+static bool encode_integer(Encoder *encoder, const Type *owner, const Field *field,
+                           const Value *value, void *element) {
+    Value number = *value;
+    if (number.kind != VALUE_INTEGER &&
+        !expect_whole(value, describe(encoder, owner, field), &number, encoder->worker->diags)) {
+        return false;
+    }
+    bool is_signed = blob_kind_is_signed(field->kind);
+    uint64_t most = UINT64_MAX >> ((64 - 8 * field->element_size + is_signed) & 63);
+    Value limit = {.kind = VALUE_INTEGER, .negative = number.negative && is_signed};
+    limit.magnitude = !number.negative ? most : is_signed ? most + 1 : 0;
+    if (number.magnitude > limit.magnitude) {
+        return report_range(encoder, owner, field, value, number.negative ? "least" : "most",
+                            &limit);
+    }
+    uint64_t bits = number.negative ? 0 - number.magnitude : number.magnitude;
+    memcpy(element, &bits, field->element_size);
+    return within_bounds(encoder, owner, field, &number);
+}
+
+static bool encode_enum(Encoder *encoder, const Type *owner, const Field *field, const Value *value,
+                        void *element) {
+    const Value *names = field->names;
+    Diags *diags = encoder->worker->diags;
+    int64_t index = 0;
+    Value number;
+    while (index < names->count &&
+           !(value->kind == VALUE_STRING && names->items[index].string == value->string)) {
+        index++;
+    }
+    if (index == names->count && value->kind == VALUE_STRING && !value_as_number(value, &number)) {
+        diag_add(diags, CODE_UNKNOWN_NAME, value->place, "%s cannot be \"%s\"",
+                 describe(encoder, owner, field), BRIEF(value->string));
+        size_t count = MIN(names->count, suggest_affordable(diags) ? names->count : 32);
+        const char **choices = NEW_ARRAY(diags->arena, const char *, count + 1);
+        for (size_t i = 0; i < count; i++) {
+            choices[i] = names->items[i].string->text;
+        }
+        suggest_from(diags, value->string->text, choices);
+        return false;
+    }
+    if (index == names->count && !expect_integer(value, describe(encoder, owner, field), 0,
+                                                 names->count - 1, &index, diags)) {
+        return false;
+    }
+    if (field->kind == BAKE_KIND_STRING) {
+        const Str *name = names->items[index].string;
+        handle_write(element, name->length ? name : NULL);
+    } else {
+        memcpy(element, &index, field->element_size);
+    }
+    return true;
+}
+
+static bool is_plain_number(const Value *value) {
+    return value->kind == VALUE_INTEGER || value->kind == VALUE_REAL;
+}
+
+static bool read_reals(Encoder *encoder, const Type *owner, const Field *field, const Value *value,
+                       uint32_t count, double *parts) {
+    const Value *items = count == 1                                            ? value
+                         : value->kind == VALUE_ARRAY && value->count == count ? value->items
+                                                                               : NULL;
+    uint32_t plain = 0;
+    for (; items && plain < count && is_plain_number(&items[plain]); plain++) {
+        parts[plain] = value_double(&items[plain]);
+    }
+    if (plain == count) {
+        return true;
+    }
+    const char *what = describe(encoder, owner, field);
+    Diags *diags = encoder->worker->diags;
+    return count == 1 ? expect_number(value, what, parts, diags)
+                      : expect_vector(value, what, count, parts, diags);
+}
+
+static bool encode_reals(Encoder *encoder, const Type *owner, const Field *field,
+                         const Value *value, void *element) {
+    uint32_t count =
+        field->kind == BAKE_KIND_F64 ? 1 : field->element_size / (uint32_t)sizeof(float);
+    double parts[16] = {0};
+    if (!read_reals(encoder, owner, field, value, count, parts)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        Value number = {.kind = VALUE_REAL, .real = parts[i], .place = value->place};
+        if (field->kind == BAKE_KIND_F64) {
+            *(double *)element = parts[i] + 0.0;
+        } else if (isfinite((float)parts[i])) {
+            ((float *)element)[i] = (float)parts[i] + 0.0F;
+        } else {
+            number.real = copysign(3.4028235e38, parts[i]);
+            return report_range(encoder, owner, field, value, parts[i] < 0 ? "least" : "most",
+                                &number);
+        }
+        if (!within_bounds(encoder, owner, field, &number)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool encode_entity(Encoder *encoder, const Type *owner, const Field *field,
+                          const Value *value, uint32_t *entity) {
+    *entity = value->kind == VALUE_ENTITY ? value->entity : NONE;
+    if (value->kind == VALUE_STRING && encoder->reference) {
+        *entity = encoder->reference(encoder->context, value, field->usage);
+    } else if (value->kind != VALUE_STRING && value->kind != VALUE_NULL &&
+               value->kind != VALUE_ENTITY) {
+        expect_failed(value, describe(encoder, owner, field),
+                      "a reference, such as \"Ship/Mast\", or null", encoder->worker->diags);
+        return false;
+    }
+    return true;
+}
+
+bool encode_element(Encoder *encoder, const Type *owner, const Field *field, const Value *value,
+                    void *element) {
+    Diags *diags = encoder->worker->diags;
+    if (field->names) {
+        return encode_enum(encoder, owner, field, value, element);
+    }
+    switch (field->kind) {
+    case BAKE_KIND_STRING:
+        if (value->kind != VALUE_STRING) {
+            expect_failed(value, describe(encoder, owner, field), "text", diags);
+            return false;
+        }
+        handle_write(element, value->string->length ? value->string : NULL);
+        return true;
+    case BAKE_KIND_BOOL:
+        return expect_bool(value, value->kind == VALUE_BOOL ? "" : describe(encoder, owner, field),
+                           element, diags);
+    case BAKE_KIND_ENTITY:
+        return encode_entity(encoder, owner, field, value, element);
+    case BAKE_KIND_RECORD:
+        if (value->kind != VALUE_OBJECT) {
+            expect_failed(value, describe(encoder, owner, field), "an object", diags);
+            return false;
+        }
+        return field->default_value && !field->is_list && value != field->default_value
+                   ? encode_update(encoder, field->record, value, element)
+                   : encode_component(encoder, field->record, value, element);
+    default:
+        return blob_kind_is_integer(field->kind)
+                   ? encode_integer(encoder, owner, field, value, element)
+                   : encode_reals(encoder, owner, field, value, element);
+    }
+}
+
+static bool encode_field(Encoder *encoder, const Type *owner, const Field *field,
+                         const Value *value, void *component) {
+    char *at = (char *)component + field->offset;
+    if (!field->is_list) {
+        return encode_element(encoder, owner, field, value, at);
+    }
+    if (value->kind != VALUE_ARRAY) {
+        expect_failed(value, describe(encoder, owner, field), "a list", encoder->worker->diags);
+        return false;
+    }
+    List *list = value->count
+                     ? list_create(encoder->worker->arena, value->count, field->element_size)
+                     : NULL;
+    bool fine = true;
+    for (uint32_t i = 0; i < value->count; i++) {
+        void *element = list->elements + (size_t)i * field->element_size;
+        memset(element, field->kind == BAKE_KIND_ENTITY ? 0xFF : 0, field->element_size);
+        fine &= encode_element(encoder, owner, field, &value->items[i], element);
+    }
+    handle_write(at, fine ? list : NULL);
+    return fine;
+}
+
+// Null gives no value, except in an entity field, where it is the null reference.
+static bool gives(const Field *field, const Value *value) {
+    return value &&
+           (value->kind != VALUE_NULL || (field->kind == BAKE_KIND_ENTITY && !field->is_list));
+}
+
+bool encode_update(Encoder *encoder, const Type *type, const Value *object, void *component) {
+    if (!object || type->broken) {
+        return !type->broken;
+    }
+    bool fine = true;
+    read_log_add(encoder->log, object, NONE);
+    for (uint32_t i = 0; i < object->count; i++) {
+        const Value *member = &object->items[i];
+        const Field *field = type_field(type, member->key);
+        if (field) {
+            read_log_add(encoder->log, object, i);
+            fine &= !gives(field, member) || encode_field(encoder, type, field, member, component);
+        } else if (!encoder->log) {
+            report_unknown_field(type, member->key, value_key_place(member),
+                                 encoder->worker->diags);
+            fine = false;
+        }
+    }
+    return fine;
+}
+
+static bool default_has_references(const Field *field) {
+    return field->default_value && (field->holds & HOLDS_ENTITY);
+}
+
+static bool default_is_incomplete(const Field *field) {
+    bool in_place = field->record && !field->is_list;
+    return default_has_references(field) ||
+           (!field->default_value &&
+            (field->required || (in_place && field->record->defaults_incomplete)));
+}
+
+static bool complete_defaults(Encoder *encoder, const Type *type, const Value *object,
+                              void *component) {
+    bool fine = true;
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        const Field *field = &type->fields[i];
+        if (!default_is_incomplete(field)) {
+            continue;
+        }
+        bool given = gives(field, value_member(object, field->name));
+        if (field->default_value && (!given || (field->record && !field->is_list))) {
+            fine &= encode_field(encoder, type, field, field->default_value, component);
+        } else if (!given && field->required) {
+            diag_add(encoder->worker->diags, CODE_MISSING_FIELD, encoder->place, "%s is required",
+                     describe(encoder, type, field));
+            diag_hint(encoder->worker->diags, "give it a value");
+            fine = false;
+        } else if (!given) {
+            fine &=
+                complete_defaults(encoder, field->record, NULL, (char *)component + field->offset);
+        }
+    }
+    return fine;
+}
+
+bool encode_component(Encoder *encoder, const Type *type, const Value *object, void *component) {
+    memcpy(component, type->defaults, type->size);
+    bool fine = !type->defaults_incomplete || complete_defaults(encoder, type, object, component);
+    return encode_update(encoder, type, object, component) && fine;
+}
+
+static void put_plain_default(const Field *field, void *at) {
+    float *floats = at;
+    if (field->record) {
+        memcpy(at, field->record->defaults, field->element_size);
+    } else if (field->kind == BAKE_KIND_ENTITY) {
+        *(uint32_t *)at = NONE;
+    } else if (field->kind == BAKE_KIND_QUAT) {
+        floats[3] = 1;
+    } else if (field->kind == BAKE_KIND_MAT4) {
+        floats[0] = floats[5] = floats[10] = floats[15] = 1;
+    } else if (field->kind == BAKE_KIND_STRING && field->names &&
+               field->names->items[0].string->length) {
+        handle_write(at, field->names->items[0].string);
+    }
+}
+
+bool encode_defaults(Type *type, Worker *worker) {
+    char *defaults = arena_zeroed(worker->arena, type->size);
+    bool fine = true;
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        const Field *field = &type->fields[i];
+        Encoder encoder = {.worker = worker, .place = field->place};
+        if (!field->is_list) {
+            put_plain_default(field, defaults + field->offset);
+        }
+        fine &= !field->default_value ||
+                encode_field(&encoder, type, field, field->default_value, defaults);
+        type->defaults_incomplete |= default_is_incomplete(field);
+    }
+    type->defaults = defaults;
+    return fine;
+}

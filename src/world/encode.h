@@ -1,0 +1,35 @@
+// JSON values to the bytes of components, and back.
+#ifndef BAKE_WORLD_ENCODE_H
+#define BAKE_WORLD_ENCODE_H
+
+#include "diag/crew.h"
+#include "world/read_log.h"
+#include "world/type.h"
+
+typedef struct Encoder {
+    Worker *worker; // lists go in its arena
+    // What to store for a reference, which is a string. Without this, references become null.
+    uint32_t (*reference)(void *context, const Value *text, Usage usage);
+    void *context;
+    // With a log, members that are not fields are left for it to report. Without, they are errors.
+    ReadLog *log;
+    Place place; // to blame for a field that has no value
+} Encoder;
+
+// Each reports what does not fit, and then returns false. A null `object` gives no fields.
+
+// A new component: the defaults, and then the fields that `object` gives.
+bool encode_component(Encoder *encoder, const Type *type, const Value *object, void *component);
+// Sets only the fields that `object` gives.
+bool encode_update(Encoder *encoder, const Type *type, const Value *object, void *component);
+// One value, or one element if the field is a list. `owner` names it in messages.
+bool encode_element(Encoder *encoder, const Type *owner, const Field *field, const Value *value,
+                    void *element);
+// Makes the `defaults` of a type that has just been laid out.
+bool encode_defaults(Type *type, Worker *worker);
+
+// What encode would turn into these bytes. An enum becomes its name if `enum_as_name`.
+Value decode_field(const Field *field, const void *bytes, bool enum_as_name, Place place,
+                   Arena *arena, Interner *interner);
+
+#endif

@@ -1,0 +1,40 @@
+// Which fields of an authoring component were read, so that the rest can be reported.
+#ifndef BAKE_WORLD_READ_LOG_H
+#define BAKE_WORLD_READ_LOG_H
+
+#include "diag/diag.h"
+#include "json/value.h"
+
+typedef struct Read {
+    const Value *members; // of the object, by which a copy of it is known too
+    uint32_t member;      // NONE when the object was only looked into
+} Read;
+
+// Start with `(ReadLog){.heap = heap}`, and call read_log_start for each component.
+typedef struct ReadLog {
+    Heap *heap;
+    const Value *component;
+    uint64_t first_members; // the usual case, as bits
+    ARRAY(Read) others;
+} ReadLog;
+
+static inline void read_log_start(ReadLog *log, const Value *component) {
+    log->component = component;
+    log->first_members = 0;
+    log->others.count = 0;
+}
+
+// A member that is read counts as read whole, unless it is also looked into. `log` may be null.
+static inline void read_log_add(ReadLog *log, const Value *object, uint32_t member) {
+    if (log && object->items == log->component->items && (member < 64 || member == NONE)) {
+        log->first_members |= member == NONE ? 0 : (uint64_t)1 << member;
+    } else if (log) {
+        array_push(log->heap, &log->others, (Read){object->items, member});
+    }
+}
+
+typedef void UnreadField(void *context, const Value *member, const char *dotted_name);
+// Calls `report` for each member, nulls apart, that nothing read.
+void read_log_finish(ReadLog *log, UnreadField *report, void *context);
+
+#endif

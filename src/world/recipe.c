@@ -1,0 +1,223 @@
+#include "world/recipe.h"
+
+#include <math.h>
+
+#include "json/expect.h"
+
+struct Ingredient {
+    const Value *written;
+    Ingredient *items;  // for an array or an object that has a "from" somewhere in it
+    const void *lookup; // for a "from"
+    const Value *scale, *fallback;
+    bool null_is_a_value; // for an entity
+};
+
+// What an ingredient must turn out to be: a record, a field's value or one of its elements.
+typedef struct Target {
+    const Type *owner;
+    const Type *record;
+    const Field *field;
+    bool is_list;
+} Target;
+
+typedef struct RecipeReader {
+    const Schema *schema;
+    const RecipeSource *source;
+    Worker *worker;
+} RecipeReader;
+
+static bool is_lookup(const Value *value, Target target) {
+    for (uint32_t i = 0; value->kind == VALUE_OBJECT && i < value->count; i++) {
+        const Str *key = value->items[i].key;
+        if (keyword_is(key->text, key->length, "from")) {
+            return target.is_list || !target.record || !type_field(target.record, key);
+        }
+    }
+    return false;
+}
+
+static void read_lookup(const RecipeReader *reader, Ingredient *ingredient, Target target) {
+    enum { FROM, SCALE, DEFAULT, KEY_COUNT };
+    static const char *const keys[] = {"from", "scale", "default", NULL};
+    Diags *diags = reader->worker->diags;
+    const Value *found[KEY_COUNT];
+    const Str *from = NULL;
+    double scale = 0;
+    expect_keys(ingredient->written, "a \"from\" value", keys, found, diags);
+    if (expect_present(found[FROM], ingredient->written, "this value", "from", diags) &&
+        expect_string(found[FROM], "\"from\"", &from, diags)) {
+        ingredient->lookup =
+            reader->source->prepare(reader->schema, found[FROM], target.field, reader->worker);
+    }
+    if (expect_number(found[SCALE], "\"scale\"", &scale, diags)) {
+        Value *number = NEW(reader->worker->arena, Value);
+        value_as_number(found[SCALE], number);
+        ingredient->scale = number;
+    }
+    ingredient->fallback = found[DEFAULT];
+    ingredient->null_is_a_value =
+        target.field && !target.is_list && target.field->kind == BAKE_KIND_ENTITY;
+}
+
+// So that a mistake is reported once, and even if no object uses the recipe.
+static void check_literal(const RecipeReader *reader, const Value *value, Target target) {
+    Worker *worker = reader->worker;
+    if (value->kind == VALUE_NULL || !target.owner) {
+        return;
+    }
+    if (target.is_list) {
+        expect_array(value, target.field->name->text, worker->diags);
+    } else if (target.record) {
+        expect_object(value, target.field ? target.field->name->text : target.record->name->text,
+                      worker->diags);
+    } else {
+        Encoder encoder = {.worker = worker, .place = value->place};
+        encode_element(&encoder, target.owner, target.field, value,
+                       arena_zeroed(worker->arena, target.field->element_size));
+    }
+}
+
+static Target target_within(const RecipeReader *reader, Target target, const Value *item) {
+    if (target.is_list && !item->key) {
+        target.is_list = false;
+        return target;
+    }
+    const Field *field =
+        target.record && !target.is_list && item->key ? type_field(target.record, item->key) : NULL;
+    if (field) {
+        return (Target){target.record, field->record, field, field->is_list};
+    }
+    if (target.record && !target.is_list && item->key) {
+        report_unknown_field(target.record, item->key, value_key_place(item),
+                             reader->worker->diags);
+    }
+    return (Target){0};
+}
+
+// True if it has a "from" in it.
+static bool read_ingredient(const RecipeReader *reader, Ingredient *ingredient, const Value *value,
+                            Target target) {
+    *ingredient = (Ingredient){.written = value};
+    if (is_lookup(value, target)) {
+        read_lookup(reader, ingredient, target);
+        return true;
+    }
+    bool varies = false;
+    if (value->kind == VALUE_ARRAY || value->kind == VALUE_OBJECT) {
+        Ingredient *items = NEW_ARRAY(reader->worker->arena, Ingredient, value->count);
+        for (uint32_t i = 0; i < value->count; i++) {
+            varies |= read_ingredient(reader, &items[i], &value->items[i],
+                                      target_within(reader, target, &value->items[i]));
+        }
+        ingredient->items = varies ? items : NULL;
+    }
+    if (!varies || target.is_list || target.record) {
+        check_literal(reader, value, target);
+    }
+    return varies;
+}
+
+Recipes recipes_read(const Schema *schema, const Value *add, const RecipeSource *source,
+                     Worker *worker) {
+    Recipes recipes = {0};
+    RecipeReader reader = {schema, source, worker};
+    uint32_t count = expect_object(add, "\"add\"", worker->diags) ? add->count : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const Value *member = &add->items[i];
+        const Type *type =
+            schema_expect(schema, member->key, value_key_place(member), worker->diags);
+        size_t faults_before = worker->diags->list.count;
+        if (!type || type->broken) {
+            continue;
+        }
+        Ingredient *ingredient = NEW(worker->arena, Ingredient);
+        read_ingredient(&reader, ingredient, member, (Target){.owner = type, .record = type});
+        if (worker->diags->list.count == faults_before) {
+            array_push(worker->arena->heap, &recipes,
+                       (Recipe){type, value_key_place(member), ingredient});
+        }
+    }
+    return recipes;
+}
+
+static Value *take_values(RecipeSpace *space, size_t count) {
+    if (count > space->free_count) {
+        return NEW_ARRAY(space->arena, Value, count);
+    }
+    space->free_count -= count;
+    return space->free + space->free_count;
+}
+
+static Value multiply(const Value *number, const Value *scale) {
+    uint64_t size = 0;
+    if (number->kind == VALUE_INTEGER && scale->kind == VALUE_INTEGER &&
+        !__builtin_mul_overflow(number->magnitude, scale->magnitude, &size)) {
+        return (Value){.kind = VALUE_INTEGER,
+                       .magnitude = size,
+                       .negative = size && number->negative != scale->negative,
+                       .place = number->place};
+    }
+    // 0.07 * 100 is meant to be 7, and must be, to fill an integer.
+    double product = value_double(number) * value_double(scale);
+    bool nearly_whole = fabs(product - round(product)) <= fabs(product) * 0x1p-51;
+    return value_from_double(nearly_whole ? round(product) : product, number->place);
+}
+
+static Value scaled(const Value *value, const Value *scale, RecipeSpace *space) {
+    Value result = *value;
+    if (value->kind == VALUE_ARRAY || value->kind == VALUE_OBJECT) {
+        Value *items = take_values(space, value->count);
+        for (uint32_t i = 0; i < value->count; i++) {
+            items[i] = value_with_key(value->items[i].key, scaled(&value->items[i], scale, space));
+        }
+        result.items = items;
+        return result;
+    }
+    if (!value_as_number(value, &result)) {
+        return *value; // the field that it goes to will object
+    }
+    result = multiply(&result, scale);
+    if (result.kind == VALUE_REAL && !isfinite(result.real)) {
+        diag_add(space->diags, CODE_NOT_FINITE, value->place,
+                 "the number is too large once it is scaled")
+            ->hint = "it must fit a double";
+        result.real = 0;
+    }
+    return result;
+}
+
+// False if it has no value.
+static bool fill(const Ingredient *ingredient, const RecipeSource *source, void *context,
+                 RecipeSpace *space, Value *result) {
+    const Value *written = ingredient->written;
+    if (ingredient->lookup) {
+        const Value *value = source->find(context, ingredient->lookup, result);
+        bool absent = !value || (value->kind == VALUE_NULL && !ingredient->null_is_a_value);
+        value = absent ? ingredient->fallback : value;
+        if (value) {
+            *result = ingredient->scale ? scaled(value, ingredient->scale, space) : *value;
+        }
+        result->key = written->key;
+        return value != NULL;
+    }
+    *result = *written;
+    if (ingredient->items) {
+        Value *items = take_values(space, written->count);
+        result->items = items;
+        result->count = 0;
+        for (uint32_t i = 0; i < written->count; i++) {
+            result->count +=
+                fill(&ingredient->items[i], source, context, space, &items[result->count]);
+        }
+    }
+    return true;
+}
+
+const Value *recipe_fill(const Recipe *recipe, const RecipeSource *source, void *context,
+                         RecipeSpace *space) {
+    Value *fields = take_values(space, 1);
+    *fields = (Value){0};
+    bool given =
+        fill(recipe->ingredient, source, context, space, fields) && fields->kind != VALUE_NULL;
+    return given && expect_object(fields, recipe->type->name->text, space->diags) ? fields : NULL;
+}

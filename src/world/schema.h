@@ -1,0 +1,33 @@
+// All the types of one bake.
+#ifndef BAKE_WORLD_SCHEMA_H
+#define BAKE_WORLD_SCHEMA_H
+
+#include "diag/crew.h"
+#include "world/type.h"
+
+// Start with `(Schema){.by_name.heap = heap}`.
+typedef struct Schema {
+    Map by_name;
+    ARRAY(Type *) types;              // by name, once finished
+    const Type *core[CORE_COUNT];     // null for one that the scene has replaced
+    ARRAY(const Value *) definitions; // until finished, one for each of `types`
+} Schema;
+
+// Declares each member of a "types" object, which may be null. Built-in ones go last, and give way
+// to a type of the same name.
+void schema_declare(Schema *schema, const Value *types, bool built_in, Worker *worker);
+// Reads the definitions and lays the types out.
+void schema_finish(Schema *schema, Worker *worker);
+
+// Null if there is none.
+static inline const Type *schema_find(const Schema *schema, const Str *name) {
+    return map_pointer(&schema->by_name, name->id);
+}
+
+// The same, with a diagnostic.
+const Type *schema_expect(const Schema *schema, const Str *name, Place place, Diags *diags);
+
+// Between the two files that finish a schema.
+void type_read(Type *type, const Value *definition, const Schema *schema, Worker *worker);
+
+#endif

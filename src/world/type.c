@@ -1,0 +1,73 @@
+#include "world/type.h"
+
+#include "diag/suggest.h"
+
+const char *const kind_names[] = {"bool", "i8",   "i16",    "i32",    "i64",  "u8",   "u16",
+                                  "u32",  "u64",  "f32",    "f64",    "vec2", "vec3", "vec4",
+                                  "quat", "mat4", "string", "entity", NULL};
+
+const Field *type_field(const Type *type, const Str *name) {
+    if (type->field_index.count) {
+        return map_pointer(&type->field_index, name->id);
+    }
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        if (type->fields[i].name == name) {
+            return &type->fields[i];
+        }
+    }
+    return NULL;
+}
+
+void report_unknown_field(const Type *type, const Str *name, Place place, Diags *diags) {
+    if (type->broken) {
+        return;
+    }
+    diag_add(diags, CODE_UNKNOWN_FIELD, place, "%s has no field \"%s\"", BRIEF(type->name),
+             BRIEF(name));
+    size_t count = suggest_affordable(diags) ? type->field_count : 0;
+    const char **names = NEW_ARRAY(diags->arena, const char *, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        names[i] = type->fields[i].name->text;
+    }
+    diag_hint(diags, "see the type's \"fields\"");
+    suggest_from(diags, name->text, names);
+}
+
+List *list_create(Arena *arena, uint64_t count, uint32_t element_size) {
+    List *list = arena_alloc(arena, sizeof *list + count * element_size);
+    list->count = count;
+    return list;
+}
+
+static void map_element(const Field *field, void *element, EntityMap *map, void *context,
+                        Arena *arena) {
+    uint32_t *entity = element;
+    if (field->record) {
+        type_map_entities(field->record, element, map, context, arena);
+    } else if (*entity != NONE) {
+        *entity = map(context, *entity);
+    }
+}
+
+void type_map_entities(const Type *type, void *value, EntityMap *map, void *context, Arena *arena) {
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        const Field *field = &type->fields[i];
+        char *at = (char *)value + field->offset;
+        if (!(field->holds & HOLDS_ENTITY)) {
+            continue;
+        }
+        if (!field->is_list) {
+            map_element(field, at, map, context, arena);
+            continue;
+        }
+        const List *shared = handle_read(at);
+        if (shared) {
+            List *list =
+                arena_copy(arena, shared, sizeof *list + shared->count * field->element_size);
+            for (uint64_t j = 0; j < list->count; j++) {
+                map_element(field, list->elements + j * field->element_size, map, context, arena);
+            }
+            handle_write(at, list);
+        }
+    }
+}

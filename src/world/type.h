@@ -1,0 +1,103 @@
+// Runtime component types. A value lies in memory as it will in the blob, except that a string
+// holds a `const Str *` and a list a `const List *`, both null when empty.
+#ifndef BAKE_WORLD_TYPE_H
+#define BAKE_WORLD_TYPE_H
+
+#include "bake/blob.h"
+#include "world/usage.h"
+
+#define MAX_TYPE_BYTES 65536
+#define MAX_LIST_ELEMENTS 256000000
+
+typedef struct Type Type;
+
+typedef struct List {
+    uint64_t count;
+    unsigned char elements[];
+} List;
+
+// What a value holds, at any depth, that cannot simply be copied.
+enum { HOLDS_ENTITY = 1, HOLDS_STRING = 2, HOLDS_LIST = 4 };
+
+typedef struct Field {
+    const Str *name;
+    Place place;
+    bake_kind kind; // of an element, for a list
+    bool is_list;
+    Type *record;
+    uint32_t offset;
+    uint32_t element_size;
+    unsigned holds;
+
+    const Value *default_value;
+    const Value *min, *max; // numbers
+    const Value *names;     // an enum's, as a list of strings
+    bool required;
+    Usage usage; // what a reference requests of its target
+} Field;
+
+// The types that the passes know. As bits, they say at a glance what an archetype has.
+typedef enum Core {
+    CORE_LOCAL_TO_WORLD,
+    CORE_LOCAL_TRANSFORM,
+    CORE_PARENT,
+    CORE_POST_TRANSFORM_MATRIX,
+    CORE_STATIC,
+    CORE_DISABLED,
+    CORE_PREFAB,
+    CORE_BAKING_ONLY, // the only one that a scene may replace
+    CORE_LINKED_ENTITY_GROUP,
+    CORE_COUNT
+} Core;
+
+#define CORE_BIT(core) (1U << (core))
+#define TRANSFORM_BITS (CORE_BIT(CORE_STATIC) - 1)
+
+struct Type {
+    const Str *name;
+    Place place;
+    uint32_t index; // in order of name
+    Field *fields;  // by offset
+    uint32_t field_count;
+    uint32_t size, alignment;
+    uint32_t depth; // of records within it
+    unsigned holds;
+    const void *defaults;
+    bool defaults_incomplete; // it has required fields, or default references to be looked up
+    Map field_index;          // for a type with many
+
+    unsigned core_bit;
+    bool built_in, baking_only;
+    bool is_authoring; // it has a `usage`, so it is baked as it stands
+    Usage usage;
+    bool broken; // an error was reported, and its users should add no more
+};
+
+// Null if there is none.
+const Field *type_field(const Type *type, const Str *name);
+// Reports that the type has no such field.
+void report_unknown_field(const Type *type, const Str *name, Place place, Diags *diags);
+
+// By bake_kind, up to records, and ending in null.
+extern const char *const kind_names[];
+
+static inline const void *handle_read(const void *field) {
+    const void *pointer = NULL;
+    memcpy((void *)&pointer, field, sizeof pointer);
+    return pointer;
+}
+
+static inline void handle_write(void *field, const void *pointer) {
+    memset(field, 0, sizeof(uint64_t));
+    memcpy(field, (const void *)&pointer, sizeof pointer);
+}
+
+// With its elements uninitialised.
+List *list_create(Arena *arena, uint64_t count, uint32_t element_size);
+
+typedef uint32_t EntityMap(void *context, uint32_t entity);
+// Passes each entity in a value, nulls apart, through `map`. Lists may be shared, so those that
+// hold entities are copied into `arena`.
+void type_map_entities(const Type *type, void *value, EntityMap *map, void *context, Arena *arena);
+
+#endif

@@ -1,0 +1,128 @@
+// A type's definition, as a scene writes it.
+#include "blob/format.h"
+#include "diag/suggest.h"
+#include "world/schema.h"
+#include "json/expect.h"
+
+static void report_unsuited(const Value *option, const char *needs, Diags *diags) {
+    diag_add(diags, CODE_BAD_TYPE, value_key_place(option), "\"%s\" does not suit this field",
+             option->key->text);
+    diag_hint(diags, "it needs %s", needs);
+}
+
+static bool read_kind(Field *field, const Value *spelled, const Schema *schema, Worker *worker) {
+    const Str *name = NULL;
+    if (!expect_string(spelled, "a field's type", &name, worker->diags)) {
+        return false;
+    }
+    field->is_list = name->length > 2 && strcmp(name->text + name->length - 2, "[]") == 0;
+    name = intern(worker->interner, name->text, name->length - (field->is_list ? 2 : 0));
+    uint32_t kind = keyword_find(name->text, name->length, kind_names);
+    // A user's "Entity" is theirs; only the exact spelling of a kind outranks a type.
+    bool exact = kind != NONE && str_is(name, kind_names[kind]);
+    field->record = exact ? NULL : map_pointer(&schema->by_name, name->id);
+    field->kind = field->record ? BAKE_KIND_RECORD : (bake_kind)kind;
+    if (field->record || kind != NONE) {
+        return true;
+    }
+    schema_expect(schema, name, spelled->place, worker->diags);
+    Suggestion suggestion = {.wanted = name->text};
+    suggest_offer_all(&suggestion, kind_names);
+    suggestion.best = str_is(name, "float")    ? "f32"
+                      : str_is(name, "double") ? "f64"
+                      : str_is(name, "int")    ? "i32"
+                                               : suggestion.best;
+    suggest_hint(&suggestion, worker->diags);
+    return false;
+}
+
+static const Value *read_bound(const Field *field, const Value *bound, Worker *worker) {
+    double checked = 0;
+    if (bound && (field->kind == BAKE_KIND_BOOL || field->kind > BAKE_KIND_MAT4)) {
+        report_unsuited(bound, "a number or a vector", worker->diags);
+    } else if (expect_number(bound, "a bound", &checked, worker->diags)) {
+        Value *number = NEW(worker->arena, Value);
+        value_as_number(bound, number);
+        return number;
+    }
+    return NULL;
+}
+
+static void read_enum(Field *field, const Value *names, Worker *worker) {
+    if (!expect_array(names, "\"enum\"", worker->diags)) {
+        return;
+    }
+    bool is_integer = blob_kind_is_integer(field->kind);
+    uint32_t bits =
+        is_integer ? 8 * blob_kind_size(field->kind) - blob_kind_is_signed(field->kind) : 32;
+    if ((!is_integer && field->kind != BAKE_KIND_STRING) || names->count == 0 ||
+        (bits < 32 && names->count > 1U << bits)) {
+        report_unsuited(names, "at least one name, and an integer wide enough for all",
+                        worker->diags);
+        return;
+    }
+    Map seen = {.heap = worker->arena->heap};
+    for (uint32_t i = 0; i < names->count; i++) {
+        const Str *name = NULL;
+        if (expect_string(&names->items[i], "an enum's name", &name, worker->diags) &&
+            map_insert(&seen, name->id, NULL)->index++) {
+            diag_add(worker->diags, CODE_BAD_TYPE, names->items[i].place,
+                     "the enum lists \"%s\" twice", BRIEF(name));
+            diag_hint(worker->diags, "keep one of them");
+        }
+    }
+    map_clear(&seen);
+    field->names = names;
+}
+
+static void read_field(Field *field, const Value *definition, const Schema *schema,
+                       Worker *worker) {
+    enum { TYPE, DEFAULT, REQUIRED, MIN_KEY, MAX_KEY, ENUM, USAGE, KEY_COUNT };
+    static const char *const keys[] = {"type", "default", "required", "min",
+                                       "max",  "enum",    "usage",    NULL};
+    Diags *diags = worker->diags;
+    *field = (Field){.name = definition->key, .place = value_key_place(definition)};
+    if (definition->kind != VALUE_OBJECT) {
+        read_kind(field, definition, schema, worker);
+        return;
+    }
+    const Value *found[KEY_COUNT];
+    expect_keys(definition, "a field", keys, found, diags);
+    if (found[ENUM] && !found[TYPE]) {
+        field->kind = found[ENUM]->count <= 256 ? BAKE_KIND_U8 : BAKE_KIND_U32;
+    } else if (!expect_present(found[TYPE], definition, "a field", "type", diags) ||
+               !read_kind(field, found[TYPE], schema, worker)) {
+        return;
+    }
+    field->default_value = found[DEFAULT];
+    field->min = read_bound(field, found[MIN_KEY], worker);
+    field->max = read_bound(field, found[MAX_KEY], worker);
+    if (field->min && field->max && value_compare_numbers(field->min, field->max) > 0) {
+        report_unsuited(found[MAX_KEY], "to be at least \"min\"", diags);
+    }
+    expect_bool(found[REQUIRED], "\"required\"", &field->required, diags);
+    read_enum(field, found[ENUM], worker);
+    if (expect_usage(found[USAGE], &field->usage, diags) && field->kind != BAKE_KIND_ENTITY) {
+        report_unsuited(found[USAGE], "an entity", diags);
+    }
+}
+
+void type_read(Type *type, const Value *definition, const Schema *schema, Worker *worker) {
+    enum { FIELDS, USAGE, BAKING_ONLY, KEY_COUNT };
+    static const char *const keys[] = {"fields", "usage", "bakingOnly", NULL};
+    Diags *diags = worker->diags;
+    size_t faults_before = diags->list.count;
+    const Value *found[KEY_COUNT];
+    expect_keys(definition, "a type", keys, found, diags);
+    expect_usage(found[USAGE], &type->usage, diags);
+    type->is_authoring = found[USAGE] != NULL;
+    expect_bool(found[BAKING_ONLY], "\"bakingOnly\"", &type->baking_only, diags);
+    if (expect_object(found[FIELDS], "\"fields\"", diags)) {
+        type->field_count = found[FIELDS]->count;
+        type->fields = NEW_ARRAY(worker->arena, Field, type->field_count);
+        for (uint32_t i = 0; i < type->field_count; i++) {
+            read_field(&type->fields[i], &found[FIELDS]->items[i], schema, worker);
+        }
+    }
+    type->broken = diags->list.count > faults_before;
+}

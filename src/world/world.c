@@ -1,0 +1,231 @@
+#include "world/world.h"
+
+enum { GROUPING_SLOTS = 2 * PAGE_ENTITIES };
+
+// Sorts a page's entities into new tables.
+typedef struct Grouping {
+    Table tables[PAGE_ENTITIES];
+    uint32_t table_count;
+    uint16_t by_hash[GROUPING_SLOTS]; // a table's index plus one
+    Slot slots[PAGE_ENTITIES];
+} Grouping;
+
+void world_start(World *world, Heap *heap, uint32_t count) {
+    world->count = count;
+    world->page_count = (count + PAGE_ENTITIES - 1) / PAGE_ENTITIES;
+    world->pages = HEAP_NEW(heap, Page, world->page_count);
+    world->slots = HEAP_NEW(heap, Slot, count);
+    world->usage = HEAP_NEW(heap, Usage, (size_t)count * 4);
+    world->traits = world->usage + count;
+    world->outcomes = world->traits + count;
+    world->reasons = world->outcomes + count;
+}
+
+static void grouping_start(Grouping *grouping) {
+    grouping->table_count = 0;
+    memset(grouping->by_hash, 0, sizeof grouping->by_hash);
+}
+
+// Gives the page's entity `index` the next row of its table. A null archetype has none.
+static void grouping_add(Grouping *grouping, uint32_t index, const Archetype *archetype,
+                         uint32_t section) {
+    if (!archetype) {
+        grouping->slots[index] = (Slot){NO_TABLE, 0};
+        return;
+    }
+    for (uint32_t at = (archetype->id * 0x9E3779B1U + section * 0x85EBCA6BU) >> 16;; at++) {
+        uint16_t *entry = &grouping->by_hash[at % GROUPING_SLOTS];
+        if (!*entry) {
+            grouping->tables[grouping->table_count] =
+                (Table){.archetype = archetype, .section = section};
+            *entry = (uint16_t)++grouping->table_count;
+        }
+        Table *table = &grouping->tables[*entry - 1];
+        if (table->archetype == archetype && table->section == section) {
+            grouping->slots[index] = (Slot){(uint16_t)(*entry - 1), (uint16_t)table->count++};
+            return;
+        }
+    }
+}
+
+static void grouping_list_entities(Grouping *grouping, uint32_t first, uint32_t count,
+                                   Arena *arena) {
+    for (uint32_t i = 0; i < grouping->table_count; i++) {
+        Table *table = &grouping->tables[i];
+        table->entities = arena_alloc(arena, table->count * sizeof *table->entities);
+        table->columns = NEW_ARRAY(arena, char *, table->archetype->count);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        Slot slot = grouping->slots[i];
+        if (slot.table != NO_TABLE) {
+            grouping->tables[slot.table].entities[slot.row] = first + i;
+        }
+    }
+}
+
+static void grouping_install(const Grouping *grouping, World *world, size_t page, Arena *arena) {
+    uint32_t first = page_first(page);
+    world->pages[page] =
+        (Page){arena_copy(arena, grouping->tables, grouping->table_count * sizeof(Table)),
+               grouping->table_count};
+    memcpy(&world->slots[first], grouping->slots, (page_end(world, page) - first) * sizeof(Slot));
+}
+
+static char *new_column(const Table *table, const Type *type, Arena *arena) {
+    return arena_alloc(arena, (size_t)table->count * type->size);
+}
+
+// The common sizes get a copy that the compiler can do in place.
+static inline void copy_value(char *to, const void *from, size_t size) {
+    if (size == 16) {
+        memcpy(to, from, 16);
+    } else if (size == 4) {
+        memcpy(to, from, 4);
+    } else {
+        memcpy(to, from, size);
+    }
+}
+
+void world_fill_page(World *world, size_t page, const Birth *births, Worker *worker) {
+    Grouping grouping;
+    uint32_t first = page_first(page);
+    uint32_t count = page_end(world, page) - first;
+    grouping_start(&grouping);
+    for (uint32_t i = 0; i < count; i++) {
+        grouping_add(&grouping, i, births[i].archetype, births[i].section);
+    }
+    grouping_list_entities(&grouping, first, count, worker->arena);
+    for (uint32_t i = 0; i < grouping.table_count; i++) {
+        Table *table = &grouping.tables[i];
+        for (uint32_t column = 0; column < table->archetype->count; column++) {
+            size_t size = table->archetype->types[column]->size;
+            char *values = new_column(table, table->archetype->types[column], worker->arena);
+            for (uint32_t row = 0; size && row < table->count; row++) {
+                copy_value(values + row * size, births[table->entities[row] - first].values[column],
+                           size);
+            }
+            table->columns[column] = values;
+        }
+    }
+    grouping_install(&grouping, world, page, worker->arena);
+}
+
+static int by_index(const void *a, const void *b) {
+    return compare_u64((*(const Type *const *)a)->index, (*(const Type *const *)b)->index);
+}
+
+static bool list_has(TypeList list, const Type *type) {
+    for (uint32_t i = 0; i < list.count; i++) {
+        if (list.types[i] == type) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const Archetype *changed_archetype(const World *world, const Archetype *from,
+                                          const Change *change, Worker *worker) {
+    if (change->strip) {
+        return NULL;
+    }
+    const Type *few[64];
+    uint32_t total = from->count + change->add.count;
+    const Type **types =
+        total <= COUNT_OF(few) ? few : NEW_ARRAY(worker->arena, const Type *, total);
+    for (uint32_t i = 0; i < total; i++) {
+        types[i] = i < from->count ? from->types[i] : change->add.types[i - from->count];
+    }
+    qsort((void *)types, total, sizeof *types, by_index);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < total; i++) {
+        bool removed = list_has(change->remove, types[i]) ||
+                       (change->drop_baking_only && types[i]->baking_only);
+        if (!removed && (count == 0 || types[count - 1] != types[i])) {
+            types[count++] = types[i];
+        }
+    }
+    return archetype_of(world->archetypes, worker->thread, types, count);
+}
+
+// Sets each entity's new archetype. False if none differs from its old one.
+static bool choose_archetypes(const World *world, size_t page, const uint8_t *choices,
+                              const Change *changes, const Archetype **targets, Worker *worker) {
+    uint32_t first = page_first(page);
+    bool differs = false;
+    for (uint32_t i = 0; i < world->pages[page].table_count; i++) {
+        const Table *table = &world->pages[page].tables[i];
+        const Archetype *by_choice[UINT8_MAX + 1];
+        bool known[UINT8_MAX + 1] = {true};
+        by_choice[0] = table->archetype;
+        for (uint32_t row = 0; row < table->count; row++) {
+            uint32_t index = table->entities[row] - first;
+            uint8_t choice = choices[index];
+            if (!known[choice]) {
+                known[choice] = true;
+                by_choice[choice] =
+                    changed_archetype(world, table->archetype, &changes[choice], worker);
+                differs |= by_choice[choice] != table->archetype;
+            }
+            targets[index] = by_choice[choice];
+        }
+    }
+    return differs;
+}
+
+// The old table that had exactly these entities, if there was one.
+static const Table *sole_origin(const World *world, const Table *table) {
+    const Table *old = world_table(world, table->entities[0]);
+    bool same = old && old->count == table->count &&
+                memcmp(old->entities, table->entities, table->count * sizeof *table->entities) == 0;
+    return same ? old : NULL;
+}
+
+static char *gather_column(const World *world, const Table *table, const Type *type, bool fill,
+                           Arena *arena) {
+    char *values = new_column(table, type, arena);
+    const Table *tables = world->pages[table->entities[0] / PAGE_ENTITIES].tables;
+    uint16_t origin = NO_TABLE;
+    const char *from = NULL;
+    size_t size = type->size;
+    for (uint32_t row = 0; size && row < table->count; row++) {
+        Slot slot = world->slots[table->entities[row]];
+        if (slot.table != origin) {
+            origin = slot.table;
+            from = table_column(&tables[origin], type);
+        }
+        if (from || fill) {
+            copy_value(values + row * size, from ? from + slot.row * size : type->defaults, size);
+        }
+    }
+    return values;
+}
+
+void world_change_page(World *world, size_t page, const uint8_t *choices, const Change *changes,
+                       Worker *worker) {
+    uint32_t first = page_first(page);
+    uint32_t count = page_end(world, page) - first;
+    const Archetype *targets[PAGE_ENTITIES] = {0};
+    if (!choose_archetypes(world, page, choices, changes, targets, worker)) {
+        return;
+    }
+    Grouping grouping;
+    bool fill = false;
+    grouping_start(&grouping);
+    for (uint32_t i = 0; i < count; i++) {
+        const Table *old = world_table(world, first + i);
+        grouping_add(&grouping, i, targets[i], old ? old->section : 0);
+        fill |= choices[i] && !changes[choices[i]].filled_by_caller;
+    }
+    grouping_list_entities(&grouping, first, count, worker->arena);
+    for (uint32_t i = 0; i < grouping.table_count; i++) {
+        Table *table = &grouping.tables[i];
+        const Table *origin = sole_origin(world, table);
+        for (uint32_t column = 0; column < table->archetype->count; column++) {
+            const Type *type = table->archetype->types[column];
+            char *kept = origin ? table_column(origin, type) : NULL;
+            table->columns[column] =
+                kept ? kept : gather_column(world, table, type, fill, worker->arena);
+        }
+    }
+    grouping_install(&grouping, world, page, worker->arena);
+}

@@ -1,0 +1,116 @@
+// The entities of one bake, in archetype tables.
+//
+// Entities are numbered in the report's order and cut into pages. Each page has tables of its own,
+// so threads that take a page each can add and remove components without a lock.
+#ifndef BAKE_WORLD_WORLD_H
+#define BAKE_WORLD_WORLD_H
+
+#include "world/archetype.h"
+#include "world/schema.h"
+
+#define MAX_ENTITIES 16000000
+#define PAGE_ENTITIES 2048
+
+// The entities of one page that share an archetype and a section.
+typedef struct Table {
+    const Archetype *archetype;
+    uint32_t section;
+    uint32_t count;
+    uint32_t *entities; // rising
+    char **columns;     // one for each of the archetype's types
+} Table;
+
+typedef struct Page {
+    Table *tables; // in order of first entity
+    uint32_t table_count;
+} Page;
+
+#define NO_TABLE UINT16_MAX
+
+typedef struct Slot {
+    uint16_t table; // NO_TABLE once it has been stripped
+    uint16_t row;
+} Slot;
+
+typedef struct World {
+    const Schema *schema;
+    Archetypes *archetypes;
+    uint32_t count, page_count;
+    Page *pages;
+    Slot *slots;
+
+    Tree tree;
+    uint32_t *objects;  // the authored object; for an additional entity, the one that it is under
+    uint32_t *entities; // by object
+    Usage *usage;       // all requests, ORed
+    uint8_t *traits;    // CORE_BITs that are inherited; see passes/inherit_tags.c
+    uint8_t *outcomes, *reasons;
+} World;
+
+// A trait beside the inherited tags: a system has destroyed it.
+#define TRAIT_DESTROYED 1U
+
+// Allocates for `count` entities, all without a table. The caller sets the tree, `objects` and
+// `entities`.
+void world_start(World *world, Heap *heap, uint32_t count);
+
+static inline uint32_t page_first(size_t page) {
+    return (uint32_t)page * PAGE_ENTITIES;
+}
+
+static inline uint32_t page_end(const World *world, size_t page) {
+    return MIN(page_first(page) + PAGE_ENTITIES, world->count);
+}
+
+// Null once it has been stripped.
+static inline const Table *world_table(const World *world, uint32_t entity) {
+    uint16_t table = world->slots[entity].table;
+    return table == NO_TABLE ? NULL : &world->pages[entity / PAGE_ENTITIES].tables[table];
+}
+
+// Null if the table lacks the type.
+static inline void *table_column(const Table *table, const Type *type) {
+    uint32_t column = archetype_column(table->archetype, type);
+    return column == NONE ? NULL : table->columns[column];
+}
+
+// Null if the entity lacks it. It lasts until the entity's page next changes.
+static inline void *world_get(const World *world, uint32_t entity, const Type *type) {
+    const Table *table = world_table(world, entity);
+    char *column = table ? table_column(table, type) : NULL;
+    return column ? column + (size_t)world->slots[entity].row * type->size : NULL;
+}
+
+static inline unsigned world_core_bits(const World *world, uint32_t entity) {
+    const Table *table = world_table(world, entity);
+    return table ? table->archetype->core_bits : 0;
+}
+
+// An entity's first components: a value for each of the archetype's types.
+typedef struct Birth {
+    const Archetype *archetype;
+    void *const *values;
+    uint32_t section;
+} Birth;
+
+// Makes a page's tables, from a birth for each of its entities.
+void world_fill_page(World *world, size_t page, const Birth *births, Worker *worker);
+
+typedef struct TypeList {
+    const Type *const *types;
+    uint32_t count;
+} TypeList;
+
+typedef struct Change {
+    TypeList add, remove;  // in any order; a type in both is removed
+    bool drop_baking_only; // also removes the types that the blob must not see
+    bool strip;            // takes the entity out of the tables
+    bool filled_by_caller; // added components need not get their defaults first
+} Change;
+
+// Applies `changes[choices[i]]` to the page's entity i. Choice 0 leaves an entity alone. A table
+// whose entities all change alike keeps its columns, so adding a tag copies nothing.
+void world_change_page(World *world, size_t page, const uint8_t *choices, const Change *changes,
+                       Worker *worker);
+
+#endif
