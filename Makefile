@@ -1,0 +1,123 @@
+# `make help` lists the targets.
+
+PREFIX ?= /usr/local
+BUILD ?= build
+CFLAGS ?= -O3 -g
+PKG_CONFIG ?= pkg-config
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+VERSION := $(shell sed -n 's/.*BAKE_VERSION "\(.*\)"/\1/p' src/base/version.h)
+
+LIBRARIES := libcjson cglm libxxhash yaml-0.1 ode
+BUILD_PACKAGES := gcc libc6-dev pkg-config libcjson-dev libcglm-dev libxxhash-dev libyaml-dev libode-dev lowdown
+TEST_PACKAGES := check python3 python3-jsonschema g++ ninja-build git
+LINT_PACKAGES := clang clang-format clang-tidy libclang-rt-dev mypy flake8 shellcheck mandoc
+BENCH_PACKAGES := gltfpack
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+	-Wvla -Wformat=2 -Wundef
+# Without -ffp-contract=off, a compiler may fuse operations and change the output's last bits.
+LANGUAGE = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -ffp-contract=off -fno-math-errno -pthread \
+	-Iinclude -Isrc -I$(BUILD)/src $(LIBRARY_CFLAGS)
+LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null))
+LIBS = $(shell $(PKG_CONFIG) --libs libcjson yaml-0.1 ode) -lm -ldl -pthread
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+
+SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+CORE_OBJECTS := $(filter-out $(BUILD)/src/cli/%,$(OBJECTS))
+# Any other file under src/ with one of these endings can be built in: #include "dir/name.ext.inc".
+EMBEDDED := $(patsubst %,$(BUILD)/%.inc,$(wildcard $(foreach e,json html css js,src/*/*.$e src/*/*/*.$e)))
+TEST_SOURCES := $(sort $(filter-out tests/bench/% tests/fuzz/% tests/programs/%,$(wildcard tests/*/*.c)))
+TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
+TEST_FLAGS = -Itests $(shell $(PKG_CONFIG) --cflags check)
+C_FILES := $(shell find include src tests -name '*.[ch]')
+
+MAKEFLAGS += --no-builtin-rules
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell nproc 2>/dev/null || echo 1)
+endif
+.DELETE_ON_ERROR:
+.PHONY: all help setup libraries demo test sanitize lint format clean
+
+.DEFAULT_GOAL := all
+
+# What `setup` installs changes the flags above, so any other goals get a fresh make after it.
+GOALS := $(filter-out setup,$(MAKECMDGOALS))
+ifneq ($(filter setup,$(MAKECMDGOALS)),)
+setup: ## install the missing system packages that the other goals need
+	@sh .ci/setup $(BUILD_PACKAGES) $(if $(filter-out all demo install,$(or $(GOALS),test)),$(TEST_PACKAGES)) \
+		$(if $(filter lint sanitize fuzz coverage portability,$(GOALS)),$(LINT_PACKAGES)) \
+		$(if $(filter bench,$(GOALS)),$(BENCH_PACKAGES))
+	$(if $(GOALS),@for goal in $(GOALS); do $(MAKE) --no-print-directory $$goal || exit; done)
+.PHONY: $(GOALS)
+$(GOALS): setup
+	@:
+else
+
+all: $(BUILD)/bake ## build build/bake
+
+help: ## list the targets
+	@grep -h '^[a-z-]*:.*## ' $(MAKEFILE_LIST) | sed 's/:.*## /\t/' | awk -F'\t' '{printf "  %-14s %s\n", $$1, $$2}'
+
+libraries:
+	@command -v $(PKG_CONFIG) >/dev/null || { echo "$(PKG_CONFIG) is missing: run 'make setup'" >&2; exit 1; }
+	@for library in $(LIBRARIES) $(if $(filter test sanitize,$(GOALS)),check); do \
+		$(PKG_CONFIG) --exists $$library || { echo "the library $$library is missing: run 'make setup'" >&2; missing=1; }; \
+	done; exit $${missing:-0}
+
+$(BUILD)/bake: $(OBJECTS)
+	@echo "  LINK $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(OBJECTS) $(LIBS)
+
+$(BUILD)/src/%.o: src/%.c | libraries $(EMBEDDED)
+	@mkdir -p $(@D)
+	@echo "  CC $<"
+	@$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+.SECONDARY: $(EMBEDDED)
+$(BUILD)/src/%.inc: src/%
+	@mkdir -p $(@D)
+	@od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
+
+demo: $(BUILD)/bake ## bake the harbour example
+	$(BUILD)/bake testdata/harbour.json -o $(BUILD)/harbour.bin
+	$(BUILD)/bake inspect $(BUILD)/harbour.bin Ship/Cabin/Window
+
+$(BUILD)/tests/%.o: tests/%.c | libraries $(EMBEDDED)
+	@mkdir -p $(@D)
+	@echo "  CC $<"
+	@$(CC) $(LANGUAGE) $(TEST_FLAGS) -Wall -Wextra $(CPPFLAGS) $(CFLAGS) -O1 -MMD -MP -c -o $@ $<
+
+$(BUILD)/bake-tests: $(TEST_OBJECTS) $(CORE_OBJECTS)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(TEST_OBJECTS) $(CORE_OBJECTS) $(LIBS) $(shell $(PKG_CONFIG) --libs check)
+
+test: $(BUILD)/bake $(BUILD)/bake-tests ## run the tests; SUITE=name runs one suite
+	@BAKE_BUILD=$(abspath $(BUILD)) PYTHON=$(PYTHON) CC='$(CC)' $(if $(SUITE),CK_RUN_SUITE=$(SUITE)) $(BUILD)/bake-tests
+
+sanitize: ## run the tests under ASan and UBSan
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)' test
+
+lint: lint-c ## check formatting, clang-tidy, warnings as errors, and the other languages
+.PHONY: lint-c
+lint-c: $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
+	clang-format --dry-run --Werror $(C_FILES)
+	$(PYTHON) -m flake8 --max-line-length 120 tests
+	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy $(wildcard tests/bench/*.py)
+	shellcheck .ci/run .ci/setup
+
+$(BUILD)/lint/%.ok: % .clang-tidy | libraries $(EMBEDDED)
+	@mkdir -p $(@D)
+	@echo "  LINT $<"
+	@$(CC) $(LANGUAGE) $(TEST_FLAGS) $(if $(filter src/%,$<),$(WARNINGS) -Werror) -O2 -MMD -MP -MT $@ -MF $@.d -S -o /dev/null $<
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(TEST_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@
+
+format: ## format all C
+	clang-format -i $(C_FILES)
+
+clean: ## remove build/
+	rm -rf $(BUILD)
+
+-include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d) $(patsubst %,$(BUILD)/lint/%.ok.d,$(filter %.c,$(C_FILES)))
+include $(sort $(wildcard src/*/*.mk tests/*/*.mk))
+endif

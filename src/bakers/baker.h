@@ -1,0 +1,68 @@
+// What a baker is, and all that it may do. Built-in and declared bakers use nothing else.
+#ifndef BAKE_BAKERS_BAKER_H
+#define BAKE_BAKERS_BAKER_H
+
+#include "scene/pose_walk.h"
+#include "scene/reference.h"
+#include "world/encode.h"
+#include "world/schema.h"
+
+// One baker at work on one authoring component. Bakers run on many threads at once.
+typedef struct bake_baker bake_baker;
+
+typedef struct Baker {
+    const Str *name;
+    const Str *authoring;
+    Place place;
+    void (*run)(bake_baker *baker, void *user);
+    void *user;
+    bool once;          // its component may not repeat on an object
+    struct Baker *next; // of the same component, by name
+} Baker;
+
+// Start with `(Bakers){.by_name.heap = heap, .by_authoring.heap = heap}`.
+typedef struct Bakers {
+    Map by_name, by_authoring;
+    ARRAY(const Baker *) all;
+} Bakers;
+
+// Reports a name that is taken.
+void bakers_add(Bakers *bakers, Baker baker, Worker *worker);
+// For a baker that is named after its type, which takes no name from the others.
+void bakers_add_unnamed(Bakers *bakers, Baker baker, Worker *worker);
+// Adds those of a "bakers" list, which may be null.
+void bakers_declare(Bakers *bakers, const Value *list, const Schema *schema, Worker *worker);
+
+// The "types" of the built-in components.
+const Value *built_in_types(Sources *sources, Worker *worker);
+// Adds, last, the bakers of the built-in components that the scene has not replaced, and of the
+// types that have a "usage".
+void bakers_add_built_in(Bakers *bakers, const Schema *schema, Worker *worker);
+
+// An entity as a baker knows it, and as it writes it into an entity field: its own, one that it has
+// created, or a reference. NONE is null.
+typedef uint32_t Handle;
+
+// The authoring component: an object.
+const Value *baker_data(const bake_baker *baker);
+// A member of that or of an object in it, which now counts as read. Null if there is none.
+const Value *baker_read(bake_baker *baker, const Value *object, const Str *key);
+// For memory that lasts as long as the baker's output, and for diagnostics, which get their object.
+Worker *baker_worker(bake_baker *baker);
+
+// Requests the baker's own entity.
+Handle baker_request(bake_baker *baker, Usage usage);
+// An additional entity, under the baker's object.
+Handle baker_create(bake_baker *baker, const Str *name, Usage usage);
+// Requests what a reference, which is a string, names. Nothing can be added to the result.
+Handle baker_reference(bake_baker *baker, const Value *reference, Usage usage);
+// Adds a component with the fields of `fields`, an object or null, and returns it to be filled in.
+void *baker_add(bake_baker *baker, Handle entity, const Type *type, const Value *fields);
+
+// For reading other objects: the baker's own, the one that a reference names (or NONE), and where
+// an object was authored.
+uint32_t baker_object(const bake_baker *baker);
+uint32_t baker_find(bake_baker *baker, const char *reference);
+Affine baker_world_pose(bake_baker *baker, uint32_t object, Quat *rotation);
+
+#endif

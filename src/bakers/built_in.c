@@ -1,0 +1,137 @@
+// The bakers of the built-in components, whose types are in built_in.json.
+#include "bakers/baker.h"
+#include "bakers/components.h"
+#include "json/scan.h"
+
+// The build turns the file into a list of bytes.
+static const unsigned char definitions[] = {
+#include "bakers/built_in.json.inc"
+};
+
+// What a baker of one type needs to know.
+typedef struct Plain {
+    const Type *type;
+    const Str *container, *position, *rotation;
+} Plain;
+
+const Value *built_in_types(Sources *sources, Worker *worker) {
+    Source *source =
+        sources_add_text(sources, "<built-in>", (const char *)definitions, sizeof definitions);
+    return json_read(source, worker->arena, worker->interner, worker->diags);
+}
+
+static void *add_as_written(bake_baker *baker, const Plain *plain) {
+    return baker_add(baker, baker_request(baker, plain->type->usage), plain->type,
+                     baker_data(baker));
+}
+
+static void bake_as_written(bake_baker *baker, void *plain) {
+    add_as_written(baker, plain);
+}
+
+// A tag on the entity, for the passes. It requests nothing, and an entity with it is in no blob.
+static void bake_baking_only(bake_baker *baker, void *user) {
+    const Plain *plain = user;
+    baker_add(baker, 0, plain->type, NULL);
+}
+
+// LinkGroups fills it in.
+static void bake_linked_group(bake_baker *baker, void *user) {
+    const Plain *plain = user;
+    baker_add(baker, baker_request(baker, USAGE_NONE), plain->type, NULL);
+}
+
+static void bake_rigidbody(bake_baker *baker, void *plain) {
+    const Rigidbody *body = add_as_written(baker, plain);
+    if (!body->kinematic) {
+        baker_request(baker, USAGE_WORLD_SPACE);
+    }
+}
+
+// The kind decides the request, so the component goes on the entity before that is made.
+static void bake_container(bake_baker *baker, void *user) {
+    const Plain *plain = user;
+    const Container *container = baker_add(baker, 0, plain->type, baker_data(baker));
+    baker_request(baker, container->kind == CONTAINER_FIXED ? USAGE_RENDERABLE : USAGE_DYNAMIC);
+}
+
+static void bake_attachment(bake_baker *baker, void *user) {
+    const Plain *plain = user;
+    const Value *data = baker_data(baker);
+    FrameAttachment *attachment = add_as_written(baker, plain);
+    const float *given = attachment->rotation;
+    Quat rotation = {given[0], given[1], given[2], given[3]};
+    if (rotation.x == 0 && rotation.y == 0 && rotation.z == 0 && rotation.w == 0) {
+        diag_add(baker_worker(baker)->diags, CODE_BAD_POSE, data->place,
+                 "the attachment's rotation is all zeros")
+            ->hint = "no rotation is [0, 0, 0, 1]";
+        return;
+    }
+    const Value *reference = value_member(data, plain->container);
+    uint32_t container =
+        value_is(reference, VALUE_STRING) ? baker_find(baker, reference->string->text) : NONE;
+    if (container != NONE) {
+        Quat own_turn;
+        Quat container_turn;
+        Affine into_container;
+        Vec3 origin = baker_world_pose(baker, baker_object(baker), &own_turn).origin;
+        Affine frame = baker_world_pose(baker, container, &container_turn);
+        if (!affine_invert(&frame, &into_container)) {
+            into_container.basis = quat_matrix(quat_conjugate(container_turn));
+        }
+        Vec3 at = mat3_apply(&into_container.basis, vec3_sub(origin, frame.origin));
+        if (value_absent(value_member(data, plain->position)) &&
+            !vec3_to_floats(at, attachment->position)) {
+            diag_add(baker_worker(baker)->diags, CODE_BAD_POSE, data->place,
+                     "its place in the container is beyond what a float holds")
+                ->hint = "check the container's scale";
+        }
+        if (value_absent(value_member(data, plain->rotation))) {
+            rotation = quat_mul(quat_conjugate(container_turn), own_turn);
+        }
+    }
+    quat_to_floats(quat_normalize(rotation), attachment->rotation);
+}
+
+static const struct {
+    const char *name;
+    void (*run)(bake_baker *baker, void *user);
+    bool may_repeat;
+} special[] = {
+    {"MeshRenderer", bake_as_written, true},
+    {"Light", bake_as_written, true},
+    {"BoxCollider", bake_as_written, true},
+    {"SphereCollider", bake_as_written, true},
+    {"CapsuleCollider", bake_as_written, true},
+    {"Rigidbody", bake_rigidbody, false},
+    {"Container", bake_container, false},
+    {"FrameAttachment", bake_attachment, false},
+    {"LinkedEntityGroup", bake_linked_group, false},
+    {"BakingOnly", bake_baking_only, false},
+};
+
+void bakers_add_built_in(Bakers *bakers, const Schema *schema, Worker *worker) {
+    for (size_t i = 0; i < schema->types.count; i++) {
+        const Type *type = schema->types.items[i];
+        if (!type->is_authoring || (type->built_in && map_find(&bakers->by_name, type->name->id))) {
+            continue;
+        }
+        Plain plain = {type, intern_text(worker->interner, "container"),
+                       intern_text(worker->interner, "position"),
+                       intern_text(worker->interner, "rotation")};
+        Baker baker = {type->name,
+                       type->name,
+                       type->place,
+                       bake_as_written,
+                       arena_copy(worker->arena, &plain, sizeof plain),
+                       type->built_in,
+                       NULL};
+        for (size_t j = 0; type->built_in && j < COUNT_OF(special); j++) {
+            if (str_is(type->name, special[j].name)) {
+                baker.run = special[j].run;
+                baker.once = !special[j].may_repeat;
+            }
+        }
+        bakers_add_unnamed(bakers, baker, worker);
+    }
+}

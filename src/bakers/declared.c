@@ -1,0 +1,196 @@
+// Bakers that a scene declares in JSON.
+#include "bakers/baker.h"
+#include "world/condition.h"
+#include "world/recipe.h"
+#include "json/expect.h"
+
+// "field.subfield" in an authoring component.
+typedef struct Lookup {
+    const Str *whole; // a field's own name may have dots
+    const Str **steps;
+    size_t step_count;
+} Lookup;
+
+typedef struct When {
+    const Lookup *lookup;
+    Comparisons comparisons;
+} When;
+
+// The baker's own entity, or an additional one.
+typedef struct Product {
+    const Str *name;
+    Usage usage;
+    Recipes recipes;
+} Product;
+
+typedef struct Declared {
+    ARRAY(When) when;
+    ARRAY(Product) products; // its own first
+    bool broken;
+} Declared;
+
+static const Lookup *make_lookup(const Str *path, Worker *worker) {
+    Lookup *lookup = NEW(worker->arena, Lookup);
+    *lookup = (Lookup){path, NEW_ARRAY(worker->arena, const Str *, path->length + 1), 0};
+    const char *at = path->text;
+    do {
+        size_t length = strcspn(at, ".");
+        lookup->steps[lookup->step_count++] = intern(worker->interner, at, length);
+        at += length;
+    } while (*at++);
+    return lookup;
+}
+
+static const void *prepare_lookup(const Schema *schema, const Value *from, const Field *target,
+                                  Worker *worker) {
+    (void)schema;
+    (void)target;
+    return make_lookup(from->string, worker);
+}
+
+// A vector has its x, y and z however it is spelled, and a list has 0, 1, 2.
+static const Value *step_into(bake_baker *baker, const Value *holder, const Str *step) {
+    uint32_t axis = vector_axis(step);
+    if (holder->kind == VALUE_ARRAY) {
+        char *end = NULL;
+        unsigned long index = axis != NONE ? axis : strtoul(step->text, &end, 10);
+        return (axis != NONE || (is_digit(step->text[0]) && !*end)) && index < holder->count
+                   ? &holder->items[index]
+                   : NULL;
+    }
+    if (holder->kind != VALUE_OBJECT || axis == NONE || holder->count > 4) {
+        return baker_read(baker, holder, step);
+    }
+    for (uint32_t i = 0; i < holder->count; i++) {
+        if (vector_axis(holder->items[i].key) == NONE) {
+            return baker_read(baker, holder, step);
+        }
+    }
+    for (uint32_t i = 0; i < holder->count; i++) {
+        if (keyword_is(step->text, step->length, holder->items[i].key->text)) {
+            return &holder->items[i];
+        }
+    }
+    return NULL;
+}
+
+static const Value *find_field(void *context, const void *prepared, Value *space) {
+    bake_baker *baker = context;
+    const Lookup *lookup = prepared;
+    const Value *value = baker_read(baker, baker_data(baker), lookup->whole);
+    (void)space;
+    if (value || lookup->step_count == 1) {
+        return value;
+    }
+    value = baker_read(baker, baker_data(baker), lookup->steps[0]);
+    for (size_t i = 1; value && i < lookup->step_count; i++) {
+        value = step_into(baker, value, lookup->steps[i]);
+    }
+    return value;
+}
+
+static const RecipeSource authoring_fields = {prepare_lookup, find_field};
+
+static void run_declared(bake_baker *baker, void *user) {
+    const Declared *declared = user;
+    const Value *data = baker_data(baker);
+    bool matches = !declared->broken;
+    for (uint32_t i = 0; declared->broken && i < data->count; i++) {
+        baker_read(baker, data, data->items[i].key); // its own errors are enough
+    }
+    for (size_t i = 0; i < declared->when.count; i++) {
+        const Value *value = find_field(baker, declared->when.items[i].lookup, NULL);
+        matches &=
+            !value_absent(value) && comparisons_hold(&declared->when.items[i].comparisons, value);
+    }
+    for (size_t i = 0; i < declared->products.count && !declared->broken; i++) {
+        const Product *product = &declared->products.items[i];
+        Handle entity = !matches ? NONE
+                        : i == 0 ? baker_request(baker, product->usage)
+                                 : baker_create(baker, product->name, product->usage);
+        // The fields are looked up even with no match, so that they count as read.
+        for (size_t j = 0; j < product->recipes.count; j++) {
+            Value values[32];
+            Worker *worker = baker_worker(baker);
+            Diags unwanted = {.arena = worker->arena};
+            RecipeSpace space = {worker->arena, values, COUNT_OF(values),
+                                 matches ? worker->diags : &unwanted};
+            const Value *fields =
+                recipe_fill(&product->recipes.items[j], &authoring_fields, baker, &space);
+            if (matches) {
+                baker_add(baker, entity, product->recipes.items[j].type, fields);
+            }
+        }
+    }
+}
+
+static void add_product(Declared *declared, const Str *name, const Value *usage, const Value *add,
+                        const Schema *schema, Worker *worker) {
+    Product product = {.name = name,
+                       .recipes = recipes_read(schema, add, &authoring_fields, worker)};
+    expect_usage(usage, &product.usage, worker->diags);
+    declared->broken |= value_is(add, VALUE_OBJECT) && product.recipes.count != add->count;
+    array_push(worker->arena->heap, &declared->products, product);
+}
+
+static void read_additional(Declared *declared, const Value *definition, const Schema *schema,
+                            Worker *worker) {
+    enum { NAME, USAGE, ADD, KEY_COUNT };
+    static const char *const keys[] = {"name", "usage", "add", NULL};
+    const Value *found[KEY_COUNT];
+    const Str *name = NULL;
+    if (expect_keys(definition, "an additional entity", keys, found, worker->diags)) {
+        expect_string(found[NAME], "name", &name, worker->diags);
+        name = name && name->length ? name : intern_text(worker->interner, "Object");
+        add_product(declared, name, found[USAGE], found[ADD], schema, worker);
+    }
+}
+
+static void declare(Bakers *bakers, const Value *definition, const Schema *schema, Worker *worker) {
+    enum { NAME, AUTHORING, WHEN, USAGE, ADD, ENTITIES, KEY_COUNT };
+    static const char *const keys[] = {"name", "authoring", "when", "usage",
+                                       "add",  "entities",  NULL};
+    Diags *diags = worker->diags;
+    size_t faults_before = diags->list.count;
+    const Value *found[KEY_COUNT];
+    if (!expect_keys(definition, "a baker", keys, found, diags)) {
+        return;
+    }
+    Declared *declared = NEW(worker->arena, Declared);
+    Baker baker = {.place = found[NAME] ? found[NAME]->place : definition->place,
+                   .run = run_declared,
+                   .user = declared};
+    expect_present(found[NAME], definition, "a baker", "name", diags);
+    expect_present(found[AUTHORING], definition, "a baker", "authoring", diags);
+    expect_string(found[NAME], "name", &baker.name, diags);
+    expect_string(found[AUTHORING], "authoring", &baker.authoring, diags);
+    for (uint32_t i = 0,
+                  count = expect_object(found[WHEN], "\"when\"", diags) ? found[WHEN]->count : 0;
+         i < count; i++) {
+        const Value *member = &found[WHEN]->items[i];
+        When when = {make_lookup(member->key, worker),
+                     comparisons_read(member, worker->arena->heap, diags)};
+        array_push(worker->arena->heap, &declared->when, when);
+    }
+    add_product(declared, NULL, found[USAGE], found[ADD], schema, worker);
+    for (uint32_t i = 0, count = expect_array(found[ENTITIES], "\"entities\"", diags)
+                                     ? found[ENTITIES]->count
+                                     : 0;
+         i < count; i++) {
+        read_additional(declared, &found[ENTITIES]->items[i], schema, worker);
+    }
+    declared->broken |= diags->list.count > faults_before;
+    if (baker.name && baker.authoring) {
+        bakers_add(bakers, baker, worker);
+    } else if (baker.authoring) {
+        baker.name = baker.authoring;
+        bakers_add_unnamed(bakers, baker, worker);
+    }
+}
+
+void bakers_declare(Bakers *bakers, const Value *list, const Schema *schema, Worker *worker) {
+    for (uint32_t i = 0, count = expect_array(list, "\"bakers\"", worker->diags) ? list->count : 0;
+         i < count; i++) {
+        declare(bakers, &list->items[i], schema, worker);
+    }
+}

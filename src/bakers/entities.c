@@ -1,0 +1,152 @@
+// From the bakers' output to the world: one entity for each object, and the additional ones.
+#include "bakers/output.h"
+
+typedef struct Creation {
+    Baking *baking;
+    const BakerOutput *output;
+    const Archetype *empty;
+    const Baked **additional; // by entity; null if entities and objects are numbered alike
+    uint32_t next;
+} Creation;
+
+typedef struct PrefabRoot {
+    const Str *name;
+    uint32_t object;
+} PrefabRoot;
+
+typedef ARRAY(PrefabRoot) PrefabRoots;
+
+static uint32_t add_entity(Creation *creation, uint32_t object, uint32_t parent, Label label) {
+    World *world = &creation->baking->world;
+    uint32_t entity = creation->next++;
+    world->objects[entity] = object;
+    world->tree.parents[entity] = parent;
+    world->tree.labels[entity] = label;
+    world->tree.ends[entity] = entity + 1;
+    return entity;
+}
+
+static void number_subtree(Creation *creation, uint32_t object, uint32_t parent) {
+    const Tree *objects = &creation->baking->scene->tree;
+    World *world = &creation->baking->world;
+    uint32_t entity = world->entities[object] =
+        add_entity(creation, object, parent, objects->labels[object]);
+    for (uint32_t child = object + 1; child < objects->ends[object]; child = objects->ends[child]) {
+        number_subtree(creation, child, entity);
+    }
+    const Baked *baked = creation->output->of_object.items[object];
+    uint32_t first = creation->next;
+    for (uint32_t i = 0; baked && baked->more && i < baked->more->additional_count; i++) {
+        const Additional *additional = &baked->more->additional[i];
+        creation->next = first + additional->rank;
+        creation->additional[add_entity(creation, object, entity, additional->label)] =
+            additional->baked;
+        creation->next = first + baked->more->additional_count;
+    }
+    world->tree.ends[entity] = creation->next;
+}
+
+static int by_name(const void *a, const void *b) {
+    return str_compare(((const PrefabRoot *)a)->name, ((const PrefabRoot *)b)->name);
+}
+
+// Lists them by name. False if that is not the order in which they were laid out.
+static bool list_prefab_roots(const Scene *scene, Heap *heap, PrefabRoots *roots) {
+    const Tree *tree = &scene->tree;
+    bool in_order = true;
+    for (uint32_t object = scene->authored_count; object < tree->count;
+         object = tree->ends[object]) {
+        array_push(heap, roots, (PrefabRoot){tree->labels[object].name, object});
+        in_order &= roots->count == 1 ||
+                    by_name(&roots->items[roots->count - 2], &roots->items[roots->count - 1]) < 0;
+    }
+    array_sort(roots, by_name);
+    return in_order;
+}
+
+static void number_entities(Creation *creation, const PrefabRoots *roots) {
+    const Scene *scene = creation->baking->scene;
+    World *world = &creation->baking->world;
+    Heap *heap = scene->heap;
+    world->tree =
+        (Tree){world->count, HEAP_NEW(heap, uint32_t, world->count),
+               HEAP_NEW(heap, uint32_t, world->count), HEAP_NEW(heap, Label, world->count)};
+    world->entities = HEAP_NEW(heap, uint32_t, scene->tree.count);
+    creation->additional = HEAP_NEW(creation->output->scratch, const Baked *, world->count);
+    for (uint32_t object = 0; object < scene->authored_count; object = scene->tree.ends[object]) {
+        number_subtree(creation, object, NONE);
+    }
+    for (size_t i = 0; i < roots->count; i++) {
+        number_subtree(creation, roots->items[i].object, NONE);
+    }
+}
+
+static void create_page(void *context, size_t page, Worker *worker) {
+    const Creation *creation = context;
+    const Scene *scene = creation->baking->scene;
+    World *world = &creation->baking->world;
+    Birth births[PAGE_ENTITIES];
+    for (uint32_t entity = page_first(page); entity < page_end(world, page); entity++) {
+        uint32_t object = world->objects[entity] =
+            creation->additional ? world->objects[entity] : entity;
+        const Baked *baked = creation->additional ? creation->additional[entity] : NULL;
+        unsigned flags = baked ? 0 : scene->flags[object];
+        baked = baked ? baked : creation->output->of_object.items[object];
+        world->usage[entity] =
+            (Usage)((flags & (USAGE_REQUESTED | USAGE_FLAGS)) | (baked ? baked->usage : 0));
+        world->traits[entity] = (uint8_t)((flags & OBJECT_STATIC ? CORE_BIT(CORE_STATIC) : 0) |
+                                          (flags & OBJECT_INACTIVE ? CORE_BIT(CORE_DISABLED) : 0));
+        births[entity % PAGE_ENTITIES] =
+            (Birth){baked ? baked->archetype : creation->empty, baked ? baked->values : NULL,
+                    scene_context(scene, object)->section};
+    }
+    world_fill_page(world, page, births, worker);
+}
+
+static void trace_own_usage(Baking *baking) {
+    const Scene *scene = baking->scene;
+    for (uint32_t object = 0; object < scene->tree.count; object++) {
+        const Node *node = scene->nodes[object];
+        if (node->given & GIVEN_USAGE) {
+            baking_request(baking,
+                           (Request){baking->world.entities[object], NONE, REQUEST_OWN_USAGE,
+                                     node->usage, NULL, node_extra(node)->usage_place});
+        }
+    }
+}
+
+bool entities_create(Baking *baking, const BakerOutput *output) {
+    const Scene *scene = baking->scene;
+    World *world = &baking->world;
+    uint64_t count = scene->tree.count;
+    for (size_t i = 0; i < output->with_more.count; i++) {
+        count += output->of_object.items[output->with_more.items[i]]->more->additional_count;
+        if (count > MAX_ENTITIES) {
+            report_too_many_entities(scene->nodes[output->with_more.items[i]]->place,
+                                     baking->crew->diags);
+            return false;
+        }
+    }
+    world_start(world, scene->heap, (uint32_t)count);
+    world->objects = heap_alloc(scene->heap, count * sizeof *world->objects);
+    Creation creation = {
+        .baking = baking, .output = output, .empty = archetype_of(world->archetypes, 0, NULL, 0)};
+    PrefabRoots roots = {0};
+    if (list_prefab_roots(scene, output->scratch, &roots) && count == scene->tree.count) {
+        world->tree = scene->tree;
+        world->entities = world->objects;
+    } else {
+        number_entities(&creation, &roots);
+    }
+    crew_run(baking->crew, world->page_count, create_page, &creation);
+    if (baking->traced) {
+        trace_own_usage(baking);
+    }
+    for (size_t i = 0; i < roots.count; i++) {
+        uint32_t root = world->entities[roots.items[i].object];
+        world->traits[root] |= CORE_BIT(CORE_PREFAB);
+        baking_request(baking, (Request){root, NONE, REQUEST_PREFAB_ROOT, USAGE_DYNAMIC, NULL,
+                                         baking_node(baking, root)->place});
+    }
+    return true;
+}

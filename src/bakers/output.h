@@ -1,0 +1,81 @@
+// What the bakers made of one object. It names no other object by number, and never changes.
+#ifndef BAKE_BAKERS_OUTPUT_H
+#define BAKE_BAKERS_OUTPUT_H
+
+#include "bakers/baker.h"
+#include "bakers/baking.h"
+
+// A Handle with this bit is an index into `references`. Else 0 is the object's own entity, and
+// n is `additional[n - 1]`.
+#define HANDLE_REFERENCE 0x80000000U
+
+typedef struct Baked Baked;
+
+typedef struct Additional {
+    Label label;
+    uint32_t rank; // among the object's additional entities
+    const Baked *baked;
+} Additional;
+
+typedef struct Reference {
+    const Value *text;
+    const Baker *baker;
+    Usage usage;
+} Reference;
+
+// A request, when they are traced, or the adding of a transform component.
+typedef struct Deed {
+    Handle entity;
+    const Baker *baker;
+    Place place;
+    Usage usage;
+    const Type *added; // null for a request
+} Deed;
+
+// What few objects have.
+typedef struct BakedMore {
+    const Additional *additional;
+    const Reference *references;
+    const Deed *deeds;
+    uint32_t additional_count, reference_count, deed_count;
+} BakedMore;
+
+struct Baked {
+    const Archetype *archetype;
+    const BakedMore *more; // never null if any value holds an entity
+    Usage usage;
+    void *values[]; // one for each of the archetype's types
+};
+
+// One thread's working memory.
+bake_baker *baker_start(const Baking *baking, const Bakers *bakers, Heap *scratch);
+// Runs the bakers of an object's components. The result is in the worker's arena.
+const Baked *bake_object(bake_baker *baker, uint32_t object, Worker *worker);
+
+// The output for every object, prefab entities' included.
+typedef struct BakerOutput {
+    Heap *scratch;
+    ARRAY(const Baked *) of_object; // null for one with no components
+    ARRAY(uint8_t) baking_only;     // it or an ancestor
+    Indices with_more;              // the objects that have `more`, in order
+} BakerOutput;
+
+// Runs the bakers, and lays out and bakes each prefab that a reference names. False at a limit.
+bool bakers_run(Baking *baking, const Bakers *bakers, BakerOutput *output);
+// Numbers the entities and makes the world's tables. False at a limit.
+bool entities_create(Baking *baking, const BakerOutput *output);
+// Turns handles into entities, and adds the requests that references make.
+void references_resolve(Baking *baking, const BakerOutput *output);
+
+// The entity that a handle without HANDLE_REFERENCE stands for. `owner` is the object's.
+static inline uint32_t entity_of_handle(const World *world, uint32_t owner, const BakedMore *more,
+                                        Handle handle) {
+    return handle == 0 ? owner
+                       : world->tree.ends[owner] - more->additional_count +
+                             more->additional[handle - 1].rank;
+}
+
+// All three. False at a limit.
+bool bakers_make_world(Baking *baking, const Bakers *bakers);
+
+#endif

@@ -1,0 +1,104 @@
+#include "bakers/references.h"
+
+#include "bakers/output.h"
+
+// The handles of one object.
+typedef struct Handles {
+    const World *world;
+    uint32_t owner;
+    const BakedMore *more;
+    Indices referenced;
+} Handles;
+
+EntityFinder entity_finder_start(const Baking *baking, Interner *interner, Heap *heap) {
+    return (EntityFinder){
+        baking, finder_start(baking->scene, interner, heap), {.index.heap = heap}};
+}
+
+uint32_t entity_find(EntityFinder *finder, uint32_t from, const Value *reference, Diags *diags) {
+    const Baking *baking = finder->baking;
+    const World *world = &baking->world;
+    const char *text = reference->string->text;
+    Found found = finder_find(&finder->objects, from == NONE ? NONE : world->objects[from], text);
+    uint32_t entity = found.object == NONE ? NONE : world->entities[found.object];
+    if (entity != NONE && found.additional.name) {
+        entity = tree_find_child(&world->tree, &finder->entities, entity, found.additional);
+    }
+    const Str *prefab = entity == NONE ? reference_prefab(&finder->objects, text) : NULL;
+    bool has_no_entity = prefab && library_prefab(baking->scene->library, prefab) &&
+                         !map_find(&baking->scene->prefabs, prefab->id);
+    if (entity == NONE && !has_no_entity) {
+        Diag *diag = diag_add(diags, CODE_UNKNOWN_REFERENCE, reference->place,
+                              "the reference \"%s\" names nothing", BRIEF(reference->string));
+        diag->subject = from == NONE ? diag->subject : baking_subject(baking, from);
+        finder_hint(&finder->objects, &found, text, diags);
+    }
+    return entity;
+}
+
+static uint32_t handle_to_entity(void *context, uint32_t handle) {
+    const Handles *handles = context;
+    uint32_t index = handle & ~HANDLE_REFERENCE;
+    if (handle & HANDLE_REFERENCE) {
+        return index < handles->referenced.count ? handles->referenced.items[index] : NONE;
+    }
+    return index <= handles->more->additional_count
+               ? entity_of_handle(handles->world, handles->owner, handles->more, index)
+               : NONE;
+}
+
+static void replace_handles(Handles *handles, Arena *arena) {
+    for (Handle handle = 0; handle <= handles->more->additional_count; handle++) {
+        uint32_t entity = entity_of_handle(handles->world, handles->owner, handles->more, handle);
+        const Archetype *archetype = world_table(handles->world, entity)->archetype;
+        for (uint32_t i = 0; i < archetype->count; i++) {
+            const Type *type = archetype->types[i];
+            if (type->holds & HOLDS_ENTITY) {
+                type_map_entities(type, world_get(handles->world, entity, type), handle_to_entity,
+                                  handles, arena);
+            }
+        }
+    }
+}
+
+// Once every request is in, it is known which entities are manual.
+static void review_deeds(Baking *baking, uint32_t owner, const BakedMore *more) {
+    for (uint32_t i = 0; i < more->deed_count; i++) {
+        const Deed *deed = &more->deeds[i];
+        uint32_t entity = entity_of_handle(&baking->world, owner, more, deed->entity);
+        if (!deed->added) {
+            baking_request(baking, (Request){entity, NONE, REQUEST_BAKER, deed->usage,
+                                             deed->baker->name, deed->place});
+        } else if (!(baking->world.usage[entity] & USAGE_MANUAL_OVERRIDE)) {
+            report_transform_conflict(baking, entity, "baker", deed->baker->name, deed->added,
+                                      deed->baker->place, baking->crew->diags);
+        }
+    }
+}
+
+void references_resolve(Baking *baking, const BakerOutput *output) {
+    Worker leader = crew_leader(baking->crew);
+    EntityFinder finder = entity_finder_start(baking, leader.interner, output->scratch);
+    Handles handles = {.world = &baking->world};
+    for (size_t i = 0; i < output->with_more.count; i++) {
+        uint32_t object = output->with_more.items[i];
+        handles.owner = baking->world.entities[object];
+        handles.more = output->of_object.items[object]->more;
+        handles.referenced.count = 0;
+        for (uint32_t j = 0; j < handles.more->reference_count; j++) {
+            const Reference *reference = &handles.more->references[j];
+            uint32_t target = entity_find(&finder, handles.owner, reference->text, leader.diags);
+            array_push(output->scratch, &handles.referenced, target);
+            if (target != NONE && !output->baking_only.items[object]) {
+                baking_request(baking,
+                               (Request){target, handles.owner, REQUEST_REFERENCE, reference->usage,
+                                         reference->baker->name, reference->text->place});
+            }
+        }
+        replace_handles(&handles, leader.arena);
+    }
+    for (size_t i = 0; i < output->with_more.count; i++) {
+        uint32_t object = output->with_more.items[i];
+        review_deeds(baking, baking->world.entities[object], output->of_object.items[object]->more);
+    }
+}

@@ -1,0 +1,21 @@
+// References from one entity to another, once the world exists.
+#ifndef BAKE_BAKERS_REFERENCES_H
+#define BAKE_BAKERS_REFERENCES_H
+
+#include "bakers/baking.h"
+#include "scene/reference.h"
+
+// For one thread.
+typedef struct EntityFinder {
+    const Baking *baking;
+    Finder objects;
+    ChildFinder entities;
+} EntityFinder;
+
+EntityFinder entity_finder_start(const Baking *baking, Interner *interner, Heap *heap);
+// The entity that `reference`, a string, names as seen from `from`, which may be NONE. If it names
+// nothing, the result is NONE after an error. It is NONE with no error for a prefab that is defined
+// but has no entity.
+uint32_t entity_find(EntityFinder *finder, uint32_t from, const Value *reference, Diags *diags);
+
+#endif

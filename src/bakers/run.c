@@ -1,0 +1,125 @@
+// Running the bakers of every object, and of each prefab that their references name.
+#include "bakers/output.h"
+
+typedef struct Round {
+    const Baking *baking;
+    BakerOutput *output;
+    bake_baker **bakers; // one a thread
+    uint32_t first, end;
+    Indices *with_more; // one for each batch
+    bool *saw_baking_only;
+} Round;
+
+typedef ARRAY(Prefab *) Prefabs;
+
+static void bake_batch(void *context, size_t batch, Worker *worker) {
+    const Round *round = context;
+    uint32_t first = round->first + page_first(batch);
+    Indices with_more = {0};
+    unsigned core_bits = 0;
+    for (uint32_t object = first; object < MIN(first + PAGE_ENTITIES, round->end); object++) {
+        const Baked *baked = bake_object(round->bakers[worker->thread], object, worker);
+        round->output->of_object.items[object] = baked;
+        core_bits |= baked ? baked->archetype->core_bits : 0;
+        if (baked && baked->more) {
+            array_push(round->output->scratch, &with_more, object);
+        }
+    }
+    round->with_more[batch] = with_more;
+    round->saw_baking_only[batch] = core_bits & CORE_BIT(CORE_BAKING_ONLY);
+}
+
+static void mark_baking_only(const Round *round, uint32_t first, uint32_t end) {
+    const Tree *tree = &round->baking->scene->tree;
+    uint8_t *marks = round->output->baking_only.items;
+    for (uint32_t object = first; object < end; object++) {
+        const Baked *baked = round->output->of_object.items[object];
+        if (!marks[object] && baked && (baked->archetype->core_bits & CORE_BIT(CORE_BAKING_ONLY))) {
+            memset(marks + object, 1, tree->ends[object] - object);
+        }
+    }
+}
+
+static void bake_new_objects(Round *round) {
+    BakerOutput *output = round->output;
+    round->first = round->end;
+    round->end = round->baking->scene->tree.count;
+    size_t batches = (round->end - round->first + PAGE_ENTITIES - 1) / PAGE_ENTITIES;
+    array_reserve(output->scratch, &output->of_object, round->end);
+    array_reserve(output->scratch, &output->baking_only, round->end);
+    output->of_object.count = output->baking_only.count = round->end;
+    memset(output->baking_only.items + round->first, 0, round->end - round->first);
+    round->with_more = HEAP_NEW(output->scratch, Indices, batches);
+    round->saw_baking_only = HEAP_NEW(output->scratch, bool, batches);
+    crew_run(round->baking->crew, batches, bake_batch, round);
+    for (size_t batch = 0; batch < batches; batch++) {
+        uint32_t first = round->first + page_first(batch);
+        if (round->saw_baking_only[batch]) {
+            mark_baking_only(round, first, MIN(first + PAGE_ENTITIES, round->end));
+        }
+        for (size_t i = 0; i < round->with_more[batch].count; i++) {
+            array_push(output->scratch, &output->with_more, round->with_more[batch].items[i]);
+        }
+    }
+}
+
+static int by_name(const void *a, const void *b) {
+    return str_compare((*(Prefab *const *)a)->definition.name,
+                       (*(Prefab *const *)b)->definition.name);
+}
+
+// The prefabs that the objects from `with_more[from]` on are the first to name.
+static void find_named_prefabs(const BakerOutput *output, size_t from, Finder *finder, Map *seen,
+                               Prefabs *named) {
+    named->count = 0;
+    for (size_t i = from; i < output->with_more.count; i++) {
+        uint32_t object = output->with_more.items[i];
+        const BakedMore *more = output->of_object.items[object]->more;
+        for (uint32_t j = 0; j < more->reference_count; j++) {
+            const Str *name = reference_prefab(finder, more->references[j].text->string->text);
+            Prefab *prefab = name ? library_prefab(finder->scene->library, name) : NULL;
+            if (!prefab) {
+                continue;
+            }
+            prefab->used = true;
+            if (!output->baking_only.items[object] && !map_insert(seen, name->id, NULL)->index++) {
+                array_push(output->scratch, named, prefab);
+            }
+        }
+    }
+    array_sort(named, by_name);
+}
+
+bool bakers_run(Baking *baking, const Bakers *bakers, BakerOutput *output) {
+    const Crew *crew = baking->crew;
+    unsigned threads = pool_size(crew->pool);
+    Round round = {baking, output, HEAP_NEW(output->scratch, bake_baker *, threads), 0, 0,
+                   NULL,   NULL};
+    for (unsigned i = 0; i < threads; i++) {
+        round.bakers[i] = baker_start(baking, bakers, output->scratch);
+    }
+    Finder finder = finder_start(baking->scene, crew_leader(crew).interner, output->scratch);
+    Map seen = {.heap = output->scratch};
+    Prefabs named = {0};
+    do {
+        for (size_t i = 0; i < named.count; i++) {
+            if (!scene_add_prefab(baking->scene, named.items[i], crew)) {
+                return false;
+            }
+        }
+        size_t known = output->with_more.count;
+        bake_new_objects(&round);
+        find_named_prefabs(output, known, &finder, &seen, &named);
+    } while (named.count);
+    return true;
+}
+
+bool bakers_make_world(Baking *baking, const Bakers *bakers) {
+    BakerOutput output = {.scratch = heap_create(baking->crew->heap)};
+    bool made = bakers_run(baking, bakers, &output) && entities_create(baking, &output);
+    if (made) {
+        references_resolve(baking, &output);
+    }
+    heap_destroy(output.scratch);
+    return made;
+}

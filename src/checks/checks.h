@@ -1,0 +1,44 @@
+// The "checks" of a scene: severities, budgets and rules.
+#ifndef BAKE_CHECKS_CHECKS_H
+#define BAKE_CHECKS_CHECKS_H
+
+#include "emit/blob.h"
+#include "world/query.h"
+
+typedef enum BudgetKind {
+    BUDGET_ENTITIES,
+    BUDGET_MOVING,
+    BUDGET_DEPTH,
+    BUDGET_BYTES,
+    BUDGET_COUNT
+} BudgetKind;
+
+typedef struct Budget {
+    int64_t limit;
+    Place place; // nowhere if it is not set
+} Budget;
+
+typedef struct Rule {
+    const Str *code; // "rule/NAME"
+    Place place;
+    Severity severity;
+    const char *message;
+    Query query;
+} Rule;
+
+typedef struct Checks {
+    bool overridden[CODE_COUNT];
+    Severity severities[CODE_COUNT];
+    Budget budgets[BUDGET_COUNT];
+    ARRAY(Rule) rules;
+    double pose_tolerance;
+} Checks;
+
+// From every file of the library. Where two set one thing, the later declaration wins.
+Checks checks_read(const Library *library, const Schema *schema, Worker *worker);
+// Reports the budgets that are passed, and each entity in the blob that a rule matches.
+void checks_run(const Checks *checks, const Baking *baking, const Blob *blob);
+// Gives the diagnostics the scene's severities. If `strict`, warnings then become errors.
+void checks_set_severities(const Checks *checks, bool strict, Diags *diags);
+
+#endif

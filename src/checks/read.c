@@ -1,0 +1,131 @@
+#include "checks/checks.h"
+#include "diag/suggest.h"
+#include "json/expect.h"
+
+#define RULE_PREFIX "rule/"
+
+static bool read_severity(const Value *value, Severity *severity, Diags *diags) {
+    uint32_t found = 0;
+    bool fine = expect_keyword(value, "a severity", severity_names, &found, diags);
+    *severity = fine ? (Severity)found : *severity;
+    return fine;
+}
+
+static void read_rule(Checks *checks, const Value *definition, Map *by_code, const Schema *schema,
+                      Worker *worker) {
+    enum { NAME, SEVERITY, MESSAGE, QUERY, KEY_COUNT };
+    static const char *const keys[] = {"name", "severity", "message", "query", NULL};
+    Diags *diags = worker->diags;
+    size_t faults_before = diags->list.count;
+    const Value *found[KEY_COUNT];
+    const Str *name = NULL;
+    const Str *message = NULL;
+    if (!expect_keys(definition, "a rule", keys, found, diags) ||
+        !expect_present(found[NAME], definition, "a rule", "name", diags) ||
+        !expect_string(found[NAME], "name", &name, diags)) {
+        return;
+    }
+    Rule rule = {
+        intern_text(worker->interner, arena_format(worker->arena, RULE_PREFIX "%s", name->text)),
+        found[NAME]->place, SEVERITY_ERROR, NULL, query_read(schema, found[QUERY], worker)};
+    read_severity(found[SEVERITY], &rule.severity, diags);
+    expect_string(found[MESSAGE], "message", &message, diags);
+    rule.message = message
+                       ? message->text
+                       : arena_format(worker->arena, "the entity matches the rule %s", BRIEF(name));
+    uint32_t earlier = map_index(by_code, rule.code->id);
+    if (earlier < checks->rules.count) {
+        diag_add(diags, CODE_DUPLICATE_DEFINITION, rule.place, "the rule \"%s\" is defined twice",
+                 BRIEF(name))
+            ->related = checks->rules.items[earlier].place;
+        diag_hint(diags, "rename or remove one");
+        return;
+    }
+    rule.severity = diags->list.count > faults_before ? SEVERITY_OFF : rule.severity;
+    map_insert(by_code, rule.code->id, NULL)->index = checks->rules.count;
+    array_push(worker->arena->heap, &checks->rules, rule);
+}
+
+static void report_unknown_code(const Checks *checks, const Value *member, Diags *diags) {
+    diag_add(diags, CODE_UNKNOWN_NAME, value_key_place(member), "unknown diagnostic code \"%s\"",
+             BRIEF(member->key))
+        ->hint = "`bake help codes` lists them";
+    Suggestion suggestion = {.wanted = member->key->text};
+    for (Code code = 0; code < CODE_COUNT; code++) {
+        suggest_offer(&suggestion, code_info(code)->name);
+    }
+    for (size_t i = 0; suggest_affordable(diags) && i < checks->rules.count; i++) {
+        suggest_offer(&suggestion, checks->rules.items[i].code->text);
+    }
+    suggest_hint(&suggestion, diags);
+}
+
+static void read_severities(Checks *checks, const Value *severities, const Map *rules,
+                            Diags *diags) {
+    for (uint32_t i = 0; i < severities->count; i++) {
+        const Value *member = &severities->items[i];
+        uint32_t rule = map_index(rules, member->key->id);
+        Code code = code_find(member->key->text);
+        Severity severity = SEVERITY_ERROR;
+        if (key_is_ignored(member->key->text, member->key->length) || member->kind == VALUE_NULL ||
+            !read_severity(member, &severity, diags)) {
+            continue;
+        }
+        if (rule < checks->rules.count) {
+            checks->rules.items[rule].severity = severity;
+        } else if (code == CODE_COUNT) {
+            report_unknown_code(checks, member, diags);
+        } else if (code_info(code)->kind >= KIND_FATAL && severity != SEVERITY_ERROR) {
+            diag_add(diags, CODE_FIXED_SEVERITY, member->place, "%s cannot be lowered",
+                     member->key->text)
+                ->hint = "no correct blob can be made while it holds";
+        } else {
+            checks->overridden[code] = true;
+            checks->severities[code] = severity;
+        }
+    }
+}
+
+static void read_budgets(Checks *checks, const Value *budgets, Diags *diags) {
+    static const char *const keys[] = {"entities", "moving", "depth", "bytes", NULL};
+    const Value *found[BUDGET_COUNT];
+    expect_keys(budgets, "\"budgets\"", keys, found, diags);
+    for (size_t i = 0; i < BUDGET_COUNT; i++) {
+        if (expect_integer(found[i], "a budget", 0, INT64_MAX, &checks->budgets[i].limit, diags)) {
+            checks->budgets[i].place = found[i]->place;
+        }
+    }
+}
+
+Checks checks_read(const Library *library, const Schema *schema, Worker *worker) {
+    enum { SEVERITY, BUDGETS, RULES, POSE_TOLERANCE, KEY_COUNT };
+    static const char *const keys[] = {"severity", "budgets", "rules", "poseTolerance", NULL};
+    Diags *diags = worker->diags;
+    Checks checks = {.pose_tolerance = DEFAULT_POSE_TOLERANCE};
+    Map rules = {.heap = worker->arena->heap};
+    ARRAY(const Value *) severities = {0};
+    for (size_t i = 0; i < library->documents.count; i++) {
+        const Value *found[KEY_COUNT];
+        expect_keys(library->documents.items[i]->checks, "\"checks\"", keys, found, diags);
+        read_budgets(&checks, found[BUDGETS], diags);
+        if (expect_number(found[POSE_TOLERANCE], "poseTolerance", &checks.pose_tolerance, diags) &&
+            checks.pose_tolerance < 0) {
+            diag_add(diags, CODE_OUT_OF_RANGE, found[POSE_TOLERANCE]->place,
+                     "poseTolerance is negative")
+                ->hint = "it is a distance in metres";
+        }
+        for (uint32_t j = 0, count = expect_array(found[RULES], "\"rules\"", diags)
+                                         ? found[RULES]->count
+                                         : 0;
+             j < count; j++) {
+            read_rule(&checks, &found[RULES]->items[j], &rules, schema, worker);
+        }
+        if (expect_object(found[SEVERITY], "\"severity\"", diags)) {
+            array_push(rules.heap, &severities, found[SEVERITY]);
+        }
+    }
+    for (size_t i = 0; i < severities.count; i++) { // last, since they may name any file's rules
+        read_severities(&checks, severities.items[i], &rules, diags);
+    }
+    return checks;
+}

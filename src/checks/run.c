@@ -1,0 +1,96 @@
+#include <inttypes.h>
+
+#include "checks/checks.h"
+#include "emit/census.h"
+
+typedef struct RuleRun {
+    const Checks *checks;
+    const Baking *baking;
+} RuleRun;
+
+static void check_page(void *context, size_t page, Worker *worker) {
+    const RuleRun *run = context;
+    const World *world = &run->baking->world;
+    for (size_t i = 0; i < run->checks->rules.count; i++) {
+        const Rule *rule = &run->checks->rules.items[i];
+        bool takes[PAGE_ENTITIES];
+        bool any = false;
+        for (uint32_t j = 0; j < world->pages[page].table_count; j++) {
+            any |= takes[j] = rule->severity != SEVERITY_OFF &&
+                              query_takes_table(&rule->query, &world->pages[page].tables[j]);
+        }
+        for (uint32_t entity = page_first(page); any && entity < page_end(world, page); entity++) {
+            Slot slot = world->slots[entity];
+            if (slot.table < world->pages[page].table_count && takes[slot.table] &&
+                query_takes_row(&rule->query, world_table(world, entity), slot.row, worker)) {
+                Diag *diag = baking_report(run->baking, worker->diags, CODE_RULE, entity, "%s",
+                                           rule->message);
+                diag->rule = rule->code->text;
+                diag->severity = rule->severity;
+                diag->related = rule->place;
+            }
+        }
+    }
+}
+
+// The most entities in one chain of Parents, which is what a game pays for at run time.
+static uint32_t longest_chain(const Baking *baking, uint32_t *deepest) {
+    const World *world = &baking->world;
+    uint16_t *depths = HEAP_NEW(baking->crew->heap, uint16_t, world->count);
+    uint32_t longest = 0;
+    for (uint32_t entity = 0; entity < world->count; entity++) {
+        for (uint32_t at = entity;
+             world_table(world, entity) && at != NONE && depths[entity] <= 2 * MAX_TREE_DEPTH;) {
+            const uint32_t *parent =
+                at < entity ? NULL : world_get(world, at, world->schema->core[CORE_PARENT]);
+            depths[entity] = (uint16_t)(depths[entity] + (at < entity ? depths[at] : 1));
+            at = parent ? *parent : NONE;
+        }
+        *deepest = depths[entity] > longest ? entity : *deepest;
+        longest = MAX(longest, depths[entity]);
+    }
+    heap_free(baking->crew->heap, depths);
+    return longest;
+}
+
+static void check_budgets(const Checks *checks, const Baking *baking, const Blob *blob) {
+    static const char *const nouns[] = {"entities", "moving entities", "levels of Parents (depth)",
+                                        "bytes"};
+    uint32_t deepest = NONE;
+    uint64_t amounts[BUDGET_COUNT] = {
+        [BUDGET_ENTITIES] = blob->view.header->entity_count,
+        [BUDGET_MOVING] = checks->budgets[BUDGET_MOVING].place.source
+                              ? blob_census(&blob->view, baking->crew->heap).moving
+                              : 0,
+        [BUDGET_DEPTH] =
+            checks->budgets[BUDGET_DEPTH].place.source ? longest_chain(baking, &deepest) : 0,
+        [BUDGET_BYTES] = blob->size,
+    };
+    for (BudgetKind kind = 0; kind < BUDGET_COUNT; kind++) {
+        const Budget *budget = &checks->budgets[kind];
+        if (budget->place.source && amounts[kind] > (uint64_t)budget->limit) {
+            Diag *diag = diag_add(baking->crew->diags, CODE_BUDGET, budget->place,
+                                  "the scene has %" PRIu64 " %s, and its budget is %" PRId64,
+                                  amounts[kind], nouns[kind], budget->limit);
+            diag->subject = kind == BUDGET_DEPTH ? baking_subject(baking, deepest) : diag->subject;
+            diag->hint = "cut the scene down, or raise the budget";
+        }
+    }
+}
+
+void checks_run(const Checks *checks, const Baking *baking, const Blob *blob) {
+    if (checks->rules.count) {
+        crew_run(baking->crew, baking->world.page_count, check_page, &(RuleRun){checks, baking});
+    }
+    check_budgets(checks, baking, blob);
+}
+
+void checks_set_severities(const Checks *checks, bool strict, Diags *diags) {
+    for (size_t i = 0; i < diags->list.count; i++) {
+        Diag *diag = &diags->list.items[i];
+        diag->severity =
+            checks->overridden[diag->code] ? checks->severities[diag->code] : diag->severity;
+        diag->severity =
+            strict && diag->severity == SEVERITY_WARNING ? SEVERITY_ERROR : diag->severity;
+    }
+}

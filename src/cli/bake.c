@@ -1,0 +1,130 @@
+// bake SCENE
+#include <stdio.h>
+
+#include "blob/format.h"
+#include "cli/cli.h"
+#include "emit/dump.h"
+
+enum { OUTPUT, REPORT, NO_REPORT, DEPFILE, STRIP_NAMES, TIMINGS };
+
+static void show_phase(void *context, const char *phase) {
+    char line[64];
+    (void)context;
+    snprintf(line, sizeof line, "baking: %s", phase);
+    console_progress(line);
+}
+
+static JobFiles choose_files(Cli *cli) {
+    const char *scene = cli->operands.items[0];
+    JobFiles files = {cli->given[OUTPUT], cli->given[REPORT], cli->given[DEPFILE]};
+    if (!files.blob) {
+        files.blob = file_with_extension(&cli->arena, scene, ".bin");
+    }
+    if (!files.report && !cli->given[NO_REPORT] && !output_is_stream(files.blob)) {
+        files.report = file_with_extension(&cli->arena, files.blob, ".report.json");
+    }
+    return files;
+}
+
+// A name that the user did not choose may be another program's file: model.bin is often a mesh.
+static bool takes_foreign_file(Job *job, const char *path) {
+    char start[sizeof BLOB_MAGIC - 1];
+    FILE *file = output_is_stream(path) ? NULL : fopen(path, "rbe");
+    if (!file) {
+        return false;
+    }
+    bool is_blob =
+        fread(start, sizeof start, 1, file) == 1 && memcmp(start, BLOB_MAGIC, sizeof start) == 0;
+    fclose(file);
+    if (!is_blob) {
+        diag_add(&job->diags, CODE_WOULD_OVERWRITE, (Place){0}, "%s exists and is not a blob", path)
+            ->hint = "choose a name with -o";
+    }
+    return !is_blob;
+}
+
+static void put_time(Text *text, const char *indent, const char *name, double seconds) {
+    size_t start = text->length;
+    text_put(text, indent);
+    text_printable(text, name, strlen(name));
+    text_format(text, "%*s %8.1f ms\n", (int)(24 - MIN(text->length - start, 24)), "",
+                seconds * 1000);
+}
+
+static void log_timings(const Job *job) {
+    Text text = {.heap = job->heap};
+    double total = 0;
+    for (size_t i = 0; i < job->timings.count; i++) {
+        const Timing *timing = &job->timings.items[i];
+        put_time(&text, "", timing->phase, timing->seconds);
+        total += timing->seconds;
+        for (size_t j = 0; strcmp(timing->phase, "systems") == 0 && j < job->baking.passes.count;
+             j++) {
+            put_time(&text, "  ", job->baking.passes.items[j].name->text,
+                     job->baking.passes.items[j].seconds);
+        }
+    }
+    put_time(&text, "", "total", total);
+    console_log(&text);
+}
+
+static void print_summary(const Job *job, JobFiles files) {
+    uint32_t objects = job->baking.world.count;
+    uint32_t entities = job->blob.view.header->entity_count;
+    Text text = {.heap = job->heap};
+    text_printable(&text, files.blob, strlen(files.blob));
+    text_format(&text, ": %u entit%s from %u object%s (%u stripped), ", entities,
+                entities == 1 ? "y" : "ies", objects, plural(objects), objects - entities);
+    describe_size(job->blob.size, &text);
+    text_char(&text, '\n');
+    bool piped = output_is_stream(files.blob) || (files.report && output_is_stream(files.report)) ||
+                 (files.depfile && output_is_stream(files.depfile));
+    (piped ? console_log : console_print)(&text);
+}
+
+static Status run(Cli *cli) {
+    if (cli->given[REPORT] && cli->given[NO_REPORT]) {
+        return usage_error(cli, "--report and --no-report contradict each other");
+    }
+    if (!cli->given[OUTPUT] && strcmp(cli->operands.items[0], "-") == 0) {
+        return usage_error(cli, "a scene from standard input needs -o");
+    }
+    JobFiles files = choose_files(cli);
+    cli->job.strip_names = cli->given[STRIP_NAMES] != NULL;
+    cli->job.on_phase = show_phase;
+    Job *job = job_create(cli->heap, &cli->job);
+    Status status = job_bake(job, cli->operands.items[0]);
+    if (status == STATUS_DONE && !cli->given[OUTPUT] &&
+        (job_would_overwrite(job, files.blob) || takes_foreign_file(job, files.blob))) {
+        status = STATUS_USAGE;
+    }
+    if (status == STATUS_DONE) {
+        status = job_write(job, files, guarded_outputs(job->heap));
+    }
+    console_diagnostics(cli, job);
+    if (cli->given[TIMINGS]) {
+        log_timings(job);
+    }
+    if (status == STATUS_DONE && !cli->quiet) {
+        print_summary(job, files);
+    }
+    return status;
+}
+
+const Command bake_command = {
+    .name = "bake",
+    .synopsis = "SCENE [-o BLOB]",
+    .summary = "bake a scene into a blob and a report",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = {[OUTPUT] = {"output", "BLOB",
+                            "where the blob goes (default: the scene's name with .bin)", 'o'},
+                [REPORT] = {"report", "FILE", "where the report goes (default: beside the blob)",
+                            0},
+                [NO_REPORT] = {"no-report", NULL, "write no report", 0},
+                [DEPFILE] = {"depfile", "FILE", "list the files read, for Make and Ninja", 0},
+                [STRIP_NAMES] = {"strip-names", NULL, "leave paths out of the blob; keys stay", 0},
+                [TIMINGS] = {"timings", NULL, "show how long each phase took", 0}},
+    .bakes = true,
+    .run = run,
+};

@@ -1,0 +1,100 @@
+// The terminal: results, diagnostics and the progress line.
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "cli/cli.h"
+#include "diag/render.h"
+
+#define PROGRESS_AFTER_SECONDS 0.5
+#define PROGRESS_EVERY_SECONDS 0.1
+
+static struct {
+    bool shows_progress, line_showing;
+    double next_progress;
+    int output_error;
+} console;
+
+static bool is_terminal(int descriptor) {
+    const char *terminal = getenv("TERM");
+    return isatty(descriptor) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+bool console_has_colour(int descriptor) {
+    const char *no_colour = getenv("NO_COLOR");
+    return is_terminal(descriptor) && !(no_colour && *no_colour);
+}
+
+void console_start(bool quiet) {
+    console.shows_progress = !quiet && is_terminal(STDERR_FILENO);
+    console.next_progress = clock_seconds() + PROGRESS_AFTER_SECONDS;
+}
+
+void console_progress(const char *line) {
+    if (line && console.shows_progress && clock_seconds() >= console.next_progress) {
+        fprintf(stderr, "\r%-70.70s\r", line);
+        console.line_showing = true;
+        console.next_progress = clock_seconds() + PROGRESS_EVERY_SECONDS;
+    } else if (!line && console.line_showing) {
+        fprintf(stderr, "\r%70s\r", "");
+        console.line_showing = false;
+    }
+}
+
+static bool write_result(void *context, const void *data, size_t size) {
+    (void)context;
+    console_progress(NULL);
+    if (!console.output_error && (fwrite(data, 1, size, stdout) != size || fflush(stdout) != 0)) {
+        console.output_error = errno;
+    }
+    return !console.output_error;
+}
+
+Sink console_sink(void) {
+    return (Sink){write_result, NULL};
+}
+
+void console_print(Text *text) {
+    text_flush(text, console_sink());
+}
+
+void console_log(Text *text) {
+    console_progress(NULL);
+    if (text->length) {
+        fwrite(text->data, 1, text->length, stderr);
+    }
+    text->length = 0;
+}
+
+void console_diagnostics(const Cli *cli, Job *job) {
+    Text text = {.heap = job->heap};
+    RenderOptions options = {console_has_colour(STDERR_FILENO),
+                             cli->quiet ? SEVERITY_ERROR : SEVERITY_NOTE};
+    diags_render(&job->diags, &job->sources, options, &text);
+    size_t errors = diags_count(&job->diags, SEVERITY_ERROR);
+    size_t warnings = cli->quiet ? 0 : diags_count(&job->diags, SEVERITY_WARNING);
+    if (errors + warnings > 1) {
+        if (errors) {
+            text_format(&text, "%zu error%s%s", errors, plural(errors), warnings ? ", " : "");
+        }
+        if (warnings) {
+            text_format(&text, "%zu warning%s", warnings, plural(warnings));
+        }
+        text_char(&text, '\n');
+    }
+    console_log(&text);
+    text_free(&text);
+}
+
+Status console_finish(Status status) {
+    console_progress(NULL);
+    if (!console.output_error) {
+        return status;
+    }
+    if (console.output_error != EPIPE) { // `| head` is no news
+        fprintf(stderr, "bake: error: cannot write to standard output: %s [%s]\n",
+                strerror(console.output_error), code_info(CODE_CANNOT_WRITE)->name);
+    }
+    return STATUS_SYSTEM;
+}

@@ -1,0 +1,11 @@
+#include "cli/cli.h"
+
+static Status run(Cli *cli) {
+    return usage_error(cli, "this command is not built yet");
+}
+
+const Command header_command = {.name = "header",
+                                .synopsis = "",
+                                .summary = "not built yet",
+                                .most_operands = SIZE_MAX,
+                                .run = run};

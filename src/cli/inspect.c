@@ -1,0 +1,71 @@
+// bake inspect
+#include "cli/cli.h"
+#include "diag/suggest.h"
+#include "emit/dump.h"
+
+enum { TEXT, JSON };
+enum { MOST_CONSIDERED = 100000 };
+
+// A path, an id, or a key as a blob with no names shows it.
+static bake_entity find_entity(const bake_blob *blob, const char *name) {
+    bake_entity entity = bake_blob_find(blob, name);
+    const char *digits = name + (name[0] == '#');
+    if (entity == BAKE_NONE && strlen(digits) == 16 && strspn(digits, "0123456789abcdef") == 16) {
+        entity = bake_blob_find_key(blob, strtoull(digits, NULL, 16));
+    }
+    return entity;
+}
+
+static void report_absent(Job *job, const Source *source, const bake_blob *blob, const char *name) {
+    diag_add(&job->diags, CODE_UNKNOWN_REFERENCE, source_whole(source),
+             "the blob has no entity \"%s\"", name)
+        ->hint = "if it was stripped, `bake explain` says why";
+    Suggestion suggestion = {.wanted = name};
+    Text path = {.heap = job->heap};
+    for (bake_entity entity = 0;
+         blob->names && entity < MIN(blob->header->entity_count, MOST_CONSIDERED); entity++) {
+        path.length = 0;
+        blob_add_name(blob, entity, &path);
+        const char *whole = text_string(&path);
+        if (suggest_offer(&suggestion, whole) ||
+            suggest_offer(&suggestion, file_base_name(whole))) {
+            diag_hint(&job->diags, "did you mean \"%s\"?", whole);
+        }
+    }
+}
+
+static Status run(Cli *cli) {
+    Job *job = job_create(cli->heap, &cli->job);
+    const char *name = cli->operands.count > 1 ? cli->operands.items[1] : NULL;
+    const Source *source = job_read_blob_or_scene(job, cli->operands.items[0]);
+    bake_blob blob;
+    bool opened = source && job_open_blob(job, source, &blob);
+    bake_entity entity = opened && name ? find_entity(&blob, name) : BAKE_NONE;
+    if (opened && name && entity == BAKE_NONE) {
+        report_absent(job, source, &blob, name);
+    }
+    console_diagnostics(cli, job);
+    if (!opened || job_status(job) != STATUS_DONE) {
+        return job_status(job);
+    }
+    Text text = {.heap = job->heap};
+    if (cli->format == JSON) {
+        dump_write(&blob, entity, job->heap, console_sink());
+    } else if (name) {
+        describe_entity(&blob, entity, &text);
+    } else {
+        describe_blob(&blob, &text);
+    }
+    console_print(&text);
+    return STATUS_DONE;
+}
+
+const Command inspect_command = {
+    .name = "inspect",
+    .synopsis = "BLOB [ENTITY]",
+    .summary = "verify a blob, and show its archetypes or one entity",
+    .least_operands = 1,
+    .most_operands = 2,
+    .formats = (const char *const[]){[TEXT] = "text", [JSON] = "json", NULL},
+    .run = run,
+};

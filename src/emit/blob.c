@@ -1,0 +1,109 @@
+#include "emit/plan.h"
+
+static void write_index(void *context, size_t index, Worker *worker) {
+    const Plan *plan = context;
+    if (index % 2 == 0) {
+        write_key_order(plan, &plan->sections.items[index / 2], worker->diags);
+    } else {
+        write_movers(plan, &plan->sections.items[index / 2]);
+    }
+}
+
+static void sum_part(void *context, size_t index, unsigned thread) {
+    const Plan *plan = context;
+    bake_part *part = (bake_part *)(void *)(plan->data + sizeof(bake_blob_header)) + index;
+    (void)thread;
+    part->checksum = blob_checksum(plan->data + part->offset, part->size);
+}
+
+static bake_part part_entry(const char *kind, uint64_t offset, uint64_t size) {
+    bake_part part = {.offset = offset, .size = size};
+    memcpy(part.kind, kind, sizeof part.kind);
+    return part;
+}
+
+static void write_directory(Plan *plan, uint32_t part_count, uint64_t file_size) {
+    const Baking *baking = plan->baking;
+    uint64_t directory_size = blob_directory_size(part_count);
+    bake_blob_header *header = (void *)plan->data;
+    *header = (bake_blob_header){.version = BAKE_BLOB_VERSION,
+                                 .flags = baking->rules == RULES_UNITY ? BAKE_BLOB_UNITY_RULES : 0,
+                                 .file_size = file_size,
+                                 .head_size = directory_size + plan->types.length,
+                                 .part_count = part_count,
+                                 .entity_count = plan->entity_count,
+                                 .pose_tolerance = baking->pose_tolerance};
+    memcpy(header->magic, BLOB_MAGIC, sizeof header->magic);
+    bake_part *part = (void *)(header + 1);
+    *part++ = part_entry(PART_TYPES, directory_size, plan->types.length);
+    for (size_t i = 0; i < plan->sections.count; i++, part++) {
+        const SectionPlan *section = &plan->sections.items[i];
+        *part = part_entry(PART_SECTION, section->offset, section->size);
+        part->section_id = section->header.id;
+        part->first_entity = section->header.first_entity;
+        part->entity_count = section->header.entity_count;
+    }
+    if (plan->names.size) {
+        *part = part_entry(PART_NAMES, plan->names.offset, plan->names.size);
+        part->flags = PART_SKIPPABLE;
+    }
+    pool_run(baking->crew->pool, part_count, sum_part, plan);
+    uint64_t checksum = blob_checksum(plan->data, directory_size - sizeof checksum);
+    memcpy(plan->data + directory_size - sizeof checksum, &checksum, sizeof checksum);
+}
+
+static bool within_limits(const Plan *plan) {
+    const Baking *baking = plan->baking;
+    if (plan->list_elements > MAX_LIST_ELEMENTS) {
+        report_too_many_elements(baking, baking->crew->diags);
+        return false;
+    }
+    if (plan->names.text.length > UINT32_MAX || plan->types.length > UINT32_MAX) {
+        diag_add(baking->crew->diags, CODE_LIMIT, (Place){0}, "the names take more than 4 GiB")
+            ->hint = "use --strip-names";
+        return false;
+    }
+    return true;
+}
+
+static void fill(Plan *plan, Blob *blob) {
+    const Crew *crew = plan->baking->crew;
+    uint32_t part_count = 1 + (uint32_t)plan->sections.count + (plan->names.size > 0);
+    uint64_t end = blob_directory_size(part_count) + plan->types.length;
+    for (size_t i = 0; i < plan->sections.count; i++) {
+        plan->sections.items[i].offset = end;
+        end += plan->sections.items[i].size;
+    }
+    plan->names.offset = end;
+    blob->size = end + plan->names.size;
+    blob->data = plan->data = heap_zeroed(crew->heap, blob->size, 1);
+    memcpy(plan->data + blob_directory_size(part_count), plan->types.data, plan->types.length);
+    for (size_t i = 0; i < plan->sections.count; i++) {
+        write_columns(plan, &plan->sections.items[i]);
+    }
+    write_keys(plan);
+    if (plan->names.size) {
+        write_names(plan);
+    }
+    crew_run(crew, 2 * plan->sections.count, write_index, plan);
+    write_directory(plan, part_count, blob->size);
+    blob_adopt(&blob->view, blob->data);
+}
+
+bool blob_write(const Baking *baking, bool with_names, Blob *blob) {
+    const Crew *crew = baking->crew;
+    size_t faults_before = crew->diags->list.count;
+    Plan plan = {.baking = baking, .world = &baking->world, .scratch = heap_create(crew->heap)};
+    blob->numbers = plan.numbers =
+        heap_alloc(crew->heap, baking->world.count * sizeof *plan.numbers);
+    plan_types(&plan);
+    plan_sections(&plan);
+    if (with_names) {
+        plan_names(&plan);
+    }
+    if (within_limits(&plan)) {
+        fill(&plan, blob);
+    }
+    heap_destroy(plan.scratch);
+    return crew->diags->list.count == faults_before;
+}

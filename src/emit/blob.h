@@ -1,0 +1,17 @@
+// A finished world as a blob.
+#ifndef BAKE_EMIT_BLOB_H
+#define BAKE_EMIT_BLOB_H
+
+#include "bakers/baking.h"
+
+typedef struct Blob {
+    void *data; // aligned to 16 bytes
+    size_t size;
+    bake_blob view;       // open on `data`
+    bake_entity *numbers; // each world entity's number in the blob, or NONE
+} Blob;
+
+// The memory is the crew's. False after a diagnostic.
+bool blob_write(const Baking *baking, bool with_names, Blob *blob);
+
+#endif

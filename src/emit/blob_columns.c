@@ -1,0 +1,146 @@
+// Filling a section's tables: pointers become offsets, and entities get their numbers.
+#include "emit/plan.h"
+
+typedef struct Filling {
+    const Plan *plan;
+    const SectionPlan *section;
+    uint64_t next_list; // an offset in the section
+} Filling;
+
+static void relocate_records(Filling *filling, const Type *type, char *first, uint64_t count,
+                             size_t stride);
+
+static void relocate_elements(Filling *filling, const Field *field, char *first, uint64_t count,
+                              size_t stride) {
+    if (field->record) {
+        relocate_records(filling, field->record, first, count, stride);
+    }
+    for (uint64_t i = 0; field->kind == BAKE_KIND_STRING && i < count; i++) {
+        const Str *string = handle_read(first + i * stride);
+        uint64_t offset = string ? filling->plan->string_at[string->id] : 0;
+        memcpy(first + i * stride, &offset, sizeof offset);
+    }
+    for (uint64_t i = 0; field->kind == BAKE_KIND_ENTITY && i < count; i++) {
+        uint32_t *entity = (void *)(first + i * stride);
+        *entity = *entity == NONE ? NONE : filling->plan->numbers[*entity];
+    }
+}
+
+static void relocate_records(Filling *filling, const Type *type, char *first, uint64_t count,
+                             size_t stride) {
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        const Field *field = &type->fields[i];
+        if (!field->is_list && field->holds) {
+            relocate_elements(filling, field, first + field->offset, count, stride);
+        }
+        for (uint64_t row = 0; field->is_list && row < count; row++) {
+            char *handle = first + field->offset + row * stride;
+            const List *list = handle_read(handle);
+            if (list) {
+                char *copy = section_at(filling->plan, filling->section, filling->next_list);
+                memcpy(handle, &filling->next_list, sizeof filling->next_list);
+                memcpy(copy, list, sizeof *list + list->count * field->element_size);
+                filling->next_list += list_size(list, field);
+                relocate_elements(filling, field, copy + sizeof *list, list->count,
+                                  field->element_size);
+            }
+        }
+    }
+}
+
+static void measure_bounds(Piece *piece, const World *world) {
+    const Table *table = piece->table;
+    const bake_matrix *matrices = table_column(table, world->schema->core[CORE_LOCAL_TO_WORLD]);
+    bool counts = matrices && !(table->archetype->core_bits & CORE_BIT(CORE_PREFAB));
+    float least[4] = {INFINITY, INFINITY, INFINITY, INFINITY};
+    float most[4] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
+    for (uint32_t row = 0; counts && row < table->count; row++) {
+        for (size_t axis = 0; axis < 4; axis++) {
+            least[axis] = MIN(least[axis], matrices[row].value[12 + axis]);
+            most[axis] = MAX(most[axis], matrices[row].value[12 + axis]);
+        }
+    }
+    memcpy(piece->bounds_min, least, sizeof piece->bounds_min);
+    memcpy(piece->bounds_max, most, sizeof piece->bounds_max);
+}
+
+static void write_piece(void *context, size_t index, unsigned thread) {
+    Filling filling = *(const Filling *)context;
+    const Plan *plan = filling.plan;
+    const SectionPlan *section = filling.section;
+    Piece *piece = &section->pieces[index];
+    const Table *table = piece->table;
+    const bake_table *to = &section->tables.items[piece->blob_table];
+    (void)thread;
+    bake_entity *entities =
+        (bake_entity *)section_at(plan, section, to->entities) + piece->first_row;
+    bake_entity_record *records = section_at(plan, section, section->header.entities.offset);
+    for (uint32_t row = 0; row < table->count; row++) {
+        entities[row] = plan->numbers[table->entities[row]];
+        bake_entity_record *record = &records[entities[row] - section->header.first_entity];
+        record->table = piece->blob_table;
+        record->row = piece->first_row + row;
+    }
+    filling.next_list = section->header.lists.offset + piece->first_list;
+    for (uint32_t i = 0; i < to->column_count; i++) {
+        const Type *type = table->archetype->types[i];
+        char *column = section_at(plan, section,
+                                  section->columns.items[to->first_column + i].data +
+                                      (uint64_t)piece->first_row * type->size);
+        if (type->size) {
+            memcpy(column, table->columns[i], (size_t)table->count * type->size);
+            relocate_records(&filling, type, column, table->count, type->size);
+        }
+    }
+    measure_bounds(piece, plan->world);
+}
+
+static void write_strings(Plan *plan, const SectionPlan *section) {
+    uint64_t offset = section->header.strings.offset;
+    for (size_t i = 0; i < section->strings.count; i++) {
+        const Str *string = section->strings.items[i];
+        char *copy = section_at(plan, section, offset);
+        memcpy(copy, &string->length, sizeof string->length);
+        memcpy(copy + sizeof string->length, string->text, string->length);
+        plan->string_at[string->id] = offset;
+        offset += string_size(string);
+    }
+}
+
+static void join_bounds(SectionPlan *section) {
+    bake_section *header = &section->header;
+    bool any = false;
+    for (size_t i = 0; i < section->piece_count; i++) {
+        const Piece *piece = &section->pieces[i];
+        if (piece->bounds_min[0] > piece->bounds_max[0]) {
+            continue;
+        }
+        for (size_t axis = 0; axis < 3; axis++) {
+            header->bounds_min[axis] = any ? MIN(header->bounds_min[axis], piece->bounds_min[axis])
+                                           : piece->bounds_min[axis];
+            header->bounds_max[axis] = any ? MAX(header->bounds_max[axis], piece->bounds_max[axis])
+                                           : piece->bounds_max[axis];
+        }
+        any = true;
+    }
+}
+
+static void put_records(const Plan *plan, const SectionPlan *section, bake_span span,
+                        const void *records, size_t record_size) {
+    if (records && span.count) {
+        memcpy(section_at(plan, section, span.offset), records, span.count * record_size);
+    }
+}
+
+void write_columns(Plan *plan, SectionPlan *section) {
+    const bake_section *header = &section->header;
+    write_strings(plan, section);
+    pool_run(plan->baking->crew->pool, section->piece_count, write_piece,
+             &(Filling){plan, section, 0});
+    join_bounds(section);
+    memcpy(section_at(plan, section, 0), header, sizeof *header);
+    put_records(plan, section, header->tables, section->tables.items, sizeof(bake_table));
+    put_records(plan, section, header->columns, section->columns.items, sizeof(bake_column));
+    put_records(plan, section, header->authored_order,
+                plan->order ? plan->order + header->first_entity : NULL, sizeof(uint32_t));
+}

@@ -1,0 +1,40 @@
+// A section's index of moving entities, parents first.
+#include "emit/plan.h"
+
+typedef struct MoverIndex {
+    const Plan *plan;
+    const bake_section *section;
+    bake_mover *movers;
+    uint32_t count;
+    uint32_t *places; // by entity of the section: its place in the index, plus one
+} MoverIndex;
+
+// Authored order has parents first already, unless a manual entity's baker chose its Parent.
+static uint32_t place_mover(MoverIndex *index, bake_entity number) {
+    const World *world = index->plan->world;
+    uint32_t local = number - index->section->first_entity;
+    if (local >= index->section->entity_count || index->places[local]) {
+        return local < index->section->entity_count ? index->places[local] - 1 : NONE;
+    }
+    uint32_t entity = index->plan->by_number[number];
+    if (!archetype_moves(world_table(world, entity)->archetype)) {
+        return NONE;
+    }
+    const uint32_t *parent = world_get(world, entity, world->schema->core[CORE_PARENT]);
+    bake_mover mover = {number, parent && *parent != NONE ? index->plan->numbers[*parent] : NONE,
+                        NONE};
+    mover.parent_mover = mover.parent == NONE ? NONE : place_mover(index, mover.parent);
+    index->movers[index->count] = mover;
+    index->places[local] = ++index->count;
+    return index->count - 1;
+}
+
+void write_movers(const Plan *plan, const SectionPlan *section) {
+    const bake_section *header = &section->header;
+    MoverIndex index = {plan, header, section_at(plan, section, header->movers.offset), 0,
+                        HEAP_NEW(plan->scratch, uint32_t, header->entity_count)};
+    for (bake_entity number = header->first_entity; index.count < header->movers.count; number++) {
+        place_mover(&index, number);
+    }
+    heap_free(plan->scratch, index.places);
+}

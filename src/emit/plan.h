@@ -1,0 +1,88 @@
+// Where everything goes in a blob, worked out first so that threads can then fill it in any order.
+#ifndef BAKE_EMIT_PLAN_H
+#define BAKE_EMIT_PLAN_H
+
+#include "blob/format.h"
+#include "emit/blob.h"
+
+// One of the world's tables, which is a run of rows in one of the blob's.
+typedef struct Piece {
+    const Table *table;
+    uint32_t blob_table, first_row;
+    uint64_t first_list; // from the start of the section's lists
+    float bounds_min[3], bounds_max[3];
+} Piece;
+
+typedef struct SectionPlan {
+    bake_section header;
+    uint64_t offset, size;
+    Piece *pieces; // by archetype, then by entity
+    size_t piece_count;
+    ARRAY(bake_table) tables;
+    ARRAY(bake_column) columns;
+    ARRAY(const Str *) strings; // in order of first use
+} SectionPlan;
+
+typedef struct NamesPlan {
+    NamesPart header;
+    uint64_t offset, size;
+    uint32_t *nodes; // each world entity's, or NONE
+    uint32_t *texts; // by node
+    Text text;
+} NamesPlan;
+
+typedef struct Plan {
+    const Baking *baking;
+    const World *world;
+    Heap *scratch;
+    char *data;
+
+    uint32_t entity_count;
+    bake_entity *numbers;   // by world entity
+    uint32_t *by_number;    // the world entity
+    uint32_t *order;        // by number: its place in authored order; null with one section
+    uint32_t *type_numbers; // by Type.index, or NONE if the blob does not use it
+    uint64_t *string_at;    // by Str.id; scratch space for the section at hand
+    uint64_t list_elements;
+
+    Text types; // the whole part
+    ARRAY(SectionPlan) sections;
+    NamesPlan names;
+} Plan;
+
+// Gives a span the next aligned place in its part, and moves `*end` past it.
+static inline bake_span plan_span(uint64_t *end, uint64_t count, size_t record_size) {
+    bake_span span = {align_up(*end, BLOB_ALIGNMENT), count};
+    *end = span.offset + count * record_size;
+    return span;
+}
+
+static inline void *section_at(const Plan *plan, const SectionPlan *section, uint64_t offset) {
+    return plan->data + section->offset + offset;
+}
+
+// In the blob, with the length before it and padding after.
+static inline uint64_t string_size(const Str *string) {
+    return align_up(sizeof(uint32_t) + (uint64_t)string->length + 1, sizeof(uint32_t));
+}
+
+static inline uint64_t list_size(const List *list, const Field *field) {
+    return align_up(sizeof list->count + list->count * field->element_size, sizeof list->count);
+}
+
+static inline bool archetype_moves(const Archetype *archetype) {
+    const unsigned both = CORE_BIT(CORE_LOCAL_TO_WORLD) | CORE_BIT(CORE_LOCAL_TRANSFORM);
+    return (archetype->core_bits & both) == both;
+}
+
+// In the order in which they are called.
+void plan_types(Plan *plan);
+void plan_sections(Plan *plan);
+void plan_names(Plan *plan);
+void write_columns(Plan *plan, SectionPlan *section);
+void write_keys(const Plan *plan);
+void write_names(const Plan *plan);
+void write_key_order(const Plan *plan, const SectionPlan *section, Diags *diags);
+void write_movers(const Plan *plan, const SectionPlan *section);
+
+#endif

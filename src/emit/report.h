@@ -1,0 +1,20 @@
+// The report: what became of every object, one to a line.
+#ifndef BAKE_EMIT_REPORT_H
+#define BAKE_EMIT_REPORT_H
+
+#include "emit/blob.h"
+
+#define REPORT_VERSION 1
+#define MAX_REPORT_BYTES ((uint64_t)8 << 30)
+
+// Lists the crew's diagnostics too. False if the sink stopped it, or after a diagnostic.
+bool report_write(const Baking *baking, const Blob *blob, Sink sink);
+
+// Writes objects' lines. For one thread; in order is fastest.
+typedef struct ObjectPrinter ObjectPrinter;
+
+ObjectPrinter *object_printer_create(const Baking *baking, const Blob *blob, Heap *heap);
+// Appends one entity's line, with no line end.
+void print_object(ObjectPrinter *printer, uint32_t entity, Text *text);
+
+#endif

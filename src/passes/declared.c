@@ -1,0 +1,254 @@
+// Systems that a scene declares in JSON.
+#include "bakers/references.h"
+#include "passes/schedule.h"
+#include "world/query.h"
+#include "world/recipe.h"
+#include "json/expect.h"
+
+typedef struct Declared {
+    Query query;
+    Recipes recipes;
+    Change changes[2];     // the second is for a match
+    const Type *transform; // one of those that it adds or removes, if any
+    bool has_values;
+    bool broken;
+} Declared;
+
+// "Type.field"
+typedef struct Lookup {
+    FieldPath path;
+    bool enum_as_name;
+} Lookup;
+
+typedef struct Run {
+    const Declared *declared;
+    EntityFinder *finders; // one a thread
+    Heap *scratch;
+} Run;
+
+// One matching entity.
+typedef struct Match {
+    const Run *run;
+    Visit *visit;
+    uint32_t entity;
+    Arena *values;
+} Match;
+
+static const void *prepare_lookup(const Schema *schema, const Value *from, const Field *target,
+                                  Worker *worker) {
+    Lookup *lookup = NEW(worker->arena, Lookup);
+    lookup->enum_as_name =
+        !target || target->names || target->record || target->kind == BAKE_KIND_STRING;
+    return field_path_read(schema, from->string, from->place, &lookup->path, worker) ? lookup
+                                                                                     : NULL;
+}
+
+static const Value *find_field(void *context, const void *prepared, Value *space) {
+    const Match *match = context;
+    const Lookup *lookup = prepared;
+    const char *component = world_get(match->visit->world, match->entity, lookup->path.type);
+    if (!component) {
+        return NULL;
+    }
+    *space = decode_field(&lookup->path.field, component + lookup->path.field.offset,
+                          lookup->enum_as_name, match->visit->system->definition->place,
+                          match->values, match->visit->worker->interner);
+    return space;
+}
+
+static const RecipeSource component_fields = {prepare_lookup, find_field};
+
+static uint32_t encode_reference(void *context, const Value *text, Usage usage) {
+    const Match *match = context;
+    Worker *worker = match->visit->worker;
+    EntityFinder *finder = &match->run->finders[worker->thread];
+    (void)usage; // it is too late to request anything
+    if (!finder->baking) {
+        *finder = entity_finder_start(match->visit->baking, worker->interner, match->run->scratch);
+    }
+    size_t faults_before = worker->diags->list.count;
+    uint32_t entity = entity_find(finder, match->entity, text, worker->diags);
+    if (entity == NONE && worker->diags->list.count == faults_before) {
+        diag_add(worker->diags, CODE_DROPPED_REFERENCE, text->place,
+                 "the reference \"%s\" becomes null", BRIEF(text->string))
+            ->hint = "only a baker's reference puts a prefab in the blob";
+    }
+    return entity;
+}
+
+// Makes each component's new value, from the entity as it was before the system ran.
+static void **make_values(Match *match) {
+    const Recipes *recipes = &match->run->declared->recipes;
+    Worker *worker = match->visit->worker;
+    void **values = NEW_ARRAY(match->values, void *, recipes->count);
+    worker->diags->subject = baking_subject(match->visit->baking, match->entity);
+    for (size_t i = 0; i < recipes->count; i++) {
+        const Recipe *recipe = &recipes->items[i];
+        RecipeSpace space = {.arena = match->values, .diags = worker->diags};
+        const Value *fields = recipe_fill(recipe, &component_fields, match, &space);
+        const void *old = world_get(match->visit->world, match->entity, recipe->type);
+        Encoder encoder = {worker, encode_reference, match, NULL, recipe->place};
+        values[i] =
+            arena_copy(match->values, old ? old : recipe->type->defaults, recipe->type->size);
+        (old ? encode_update : encode_component)(&encoder, recipe->type, fields, values[i]);
+    }
+    worker->diags->subject = (Subject){0};
+    return values;
+}
+
+static bool alters_types(const Declared *declared, const Archetype *archetype) {
+    const Change *change = &declared->changes[1];
+    bool alters = false;
+    for (uint32_t i = 0; i < change->add.count; i++) {
+        alters |= !archetype_has(archetype, change->add.types[i]);
+    }
+    for (uint32_t i = 0; i < change->remove.count; i++) {
+        alters |= archetype_has(archetype, change->remove.types[i]);
+    }
+    return alters;
+}
+
+static bool meddles(const Declared *declared, const Visit *visit, uint32_t entity) {
+    const Type *type = declared->transform;
+    const System *system = visit->system->definition;
+    bool adds = false;
+    for (size_t i = 0; type && i < declared->recipes.count; i++) {
+        adds |= declared->recipes.items[i].type == type;
+    }
+    if (!type || (visit->world->usage[entity] & USAGE_MANUAL_OVERRIDE) ||
+        (!adds && !(world_core_bits(visit->world, entity) & TRANSFORM_BITS))) {
+        return false;
+    }
+    report_transform_conflict(visit->baking, entity, "system", system->name, type, system->place,
+                              visit->worker->diags);
+    return true;
+}
+
+static void store_values(const Declared *declared, Visit *visit, uint32_t entity,
+                         void *const *values) {
+    for (size_t i = 0; i < declared->recipes.count; i++) {
+        const Type *type = declared->recipes.items[i].type;
+        void *component = world_get(visit->world, entity, type);
+        if (component && memcmp(component, values[i], type->size) != 0) {
+            memcpy(component, values[i], type->size);
+            visit->choices[entity - visit->first] = 1;
+        }
+    }
+}
+
+static void visit_page(Visit *visit, void *context) {
+    const Run *run = context;
+    const Declared *declared = run->declared;
+    const Page *page = &visit->world->pages[visit->page];
+    Arena arena = {.heap = heap_create(run->scratch)};
+    void ***values = declared->has_values ? NEW_ARRAY(&arena, void **, PAGE_ENTITIES) : NULL;
+    for (const Table *table = page->tables; table < page->tables + page->table_count; table++) {
+        if (!query_takes_table(&declared->query, table)) {
+            continue;
+        }
+        bool alters = alters_types(declared, table->archetype);
+        for (uint32_t row = 0; row < table->count; row++) {
+            uint32_t entity = table->entities[row];
+            if (query_takes_row(&declared->query, table, row, visit->worker) &&
+                !meddles(declared, visit, entity)) {
+                visit->choices[entity - visit->first] = alters;
+                if (values) {
+                    values[entity - visit->first] =
+                        make_values(&(Match){run, visit, entity, &arena});
+                }
+            }
+        }
+    }
+    visit_change(visit, declared->changes);
+    for (uint32_t entity = visit->first; values && entity < visit->end; entity++) {
+        if (values[entity - visit->first]) {
+            store_values(declared, visit, entity, values[entity - visit->first]);
+        }
+    }
+    heap_destroy(arena.heap);
+}
+
+static void run_declared(bake_system *system, void *user) {
+    const Crew *crew = system->baking->crew;
+    Run run = {user, NULL, heap_create(crew->heap)};
+    run.finders = HEAP_NEW(run.scratch, EntityFinder, pool_size(crew->pool));
+    if (!run.declared->broken) {
+        system_visit(system, visit_page, &run);
+    }
+    heap_destroy(run.scratch);
+}
+
+// One name serves as a list of one.
+static const Value *read_names(const Value *names, Worker *worker) {
+    if (value_is(names, VALUE_STRING)) {
+        Value list = value_from_items(VALUE_ARRAY, names, 1, names->place);
+        return arena_copy(worker->arena, &list, sizeof list);
+    }
+    bool fine = expect_array(names, "a list of systems", worker->diags);
+    for (uint32_t i = 0; fine && i < names->count; i++) {
+        const Str *name = NULL;
+        fine = expect_string(&names->items[i], "a system's name", &name, worker->diags);
+    }
+    return fine ? names : NULL;
+}
+
+static void read_effects(Declared *declared, const Value *add, const Value *remove,
+                         const Schema *schema, Worker *worker) {
+    Change *change = &declared->changes[1];
+    change->remove = type_list_read(schema, remove, worker);
+    for (uint32_t i = 0; i < change->remove.count; i++) {
+        declared->transform = change->remove.types[i]->core_bit & TRANSFORM_BITS
+                                  ? change->remove.types[i]
+                                  : declared->transform;
+    }
+    declared->recipes = recipes_read(schema, add, &component_fields, worker);
+    const Type **added = NEW_ARRAY(worker->arena, const Type *, declared->recipes.count);
+    for (size_t i = 0; i < declared->recipes.count; i++) {
+        added[i] = declared->recipes.items[i].type;
+        declared->has_values |= added[i]->size > 0;
+        declared->transform = added[i]->core_bit & TRANSFORM_BITS ? added[i] : declared->transform;
+    }
+    change->add = (TypeList){added, (uint32_t)declared->recipes.count};
+}
+
+static void declare(Schedule *schedule, const Value *definition, const Schema *schema,
+                    Worker *worker) {
+    enum { NAME, GROUP, AFTER, BEFORE, QUERY, ADD, REMOVE, KEY_COUNT };
+    static const char *const keys[] = {"name",  "group", "after",  "before",
+                                       "query", "add",   "remove", NULL};
+    static const char *const groups[] = {"Pre", "Transform", "Baking", "Post", NULL};
+    Diags *diags = worker->diags;
+    size_t faults_before = diags->list.count;
+    const Value *found[KEY_COUNT];
+    if (!expect_keys(definition, "a system", keys, found, diags)) {
+        return;
+    }
+    Declared *declared = NEW(worker->arena, Declared);
+    System system = {.place = found[NAME] ? found[NAME]->place : definition->place,
+                     .run = run_declared,
+                     .user = declared};
+    uint32_t group = GROUP_BAKING;
+    expect_present(found[NAME], definition, "a system", "name", diags);
+    expect_string(found[NAME], "name", &system.name, diags);
+    if (expect_keyword(found[GROUP], "group", groups, &group, diags) && group == GROUP_PRE) {
+        diag_add(diags, CODE_SYSTEM_ORDER, found[GROUP]->place,
+                 "a declared system cannot run in the group Pre")
+            ->hint = "no entity exists yet; only a system in C has work there";
+    }
+    system.group = (Group)group;
+    system.after = read_names(found[AFTER], worker);
+    system.before = read_names(found[BEFORE], worker);
+    declared->query = query_read(schema, found[QUERY], worker);
+    read_effects(declared, found[ADD], found[REMOVE], schema, worker);
+    declared->broken = diags->list.count > faults_before;
+    if (system.name) {
+        schedule_add(schedule, system, worker);
+    }
+}
+
+void schedule_declare(Schedule *schedule, const Value *list, const Schema *schema, Worker *worker) {
+    for (uint32_t i = 0, count = expect_array(list, "\"systems\"", worker->diags) ? list->count : 0;
+         i < count; i++) {
+        declare(schedule, &list->items[i], schema, worker);
+    }
+}

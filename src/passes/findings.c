@@ -1,0 +1,60 @@
+// Warnings about outcomes that the author is unlikely to have meant.
+#include "passes/passes.h"
+
+void warn_of_outcome(const Baking *baking, uint32_t entity, unsigned carriage, Diags *diags) {
+    const World *world = &baking->world;
+    Usage usage = world->usage[entity];
+    bool would_follow = !(usage & USAGE_WORLD_SPACE) && !baking_is_additional(baking, entity);
+    if (world->reasons[entity] == REASON_STATIC) {
+        if (would_follow && (carriage & CARRIAGE_MOVES)) {
+            baking_report(baking, diags, CODE_LEFT_BEHIND, entity,
+                          "a static object under a moving one will be left behind")
+                ->hint = "clear \"static\" on it and above it, so that it rides along";
+        }
+        if (usage & USAGE_DYNAMIC) {
+            baking_report(baking, diags, CODE_STATIC_DYNAMIC, entity,
+                          "the object asks for Dynamic, but is static and cannot move")
+                ->hint = "clear \"static\" on it and above it, or move it out of the static object";
+        }
+    } else if (would_follow && (carriage & CARRIAGE_UNDER_MANUAL) &&
+               world->outcomes[entity] >= OUTCOME_IMMOBILE) {
+        baking_report(baking, diags, CODE_MANUAL_PARENT, entity,
+                      "the object will not follow its ancestor that has ManualOverride")
+            ->hint = "request WorldSpace for it if that is meant";
+    }
+}
+
+void warn_of_ignored_flags(const Baking *baking, uint32_t entity, Diags *diags) {
+    Usage flags = baking->world.usage[entity] & USAGE_FLAGS & (Usage)~USAGE_MANUAL_OVERRIDE;
+    unsigned wanted = (flags ? CORE_BIT(CORE_LOCAL_TO_WORLD) : 0) |
+                      (flags & USAGE_DYNAMIC ? CORE_BIT(CORE_LOCAL_TRANSFORM) : 0);
+    if (wanted & ~world_core_bits(&baking->world, entity)) {
+        Text names = {.heap = diags->arena->heap};
+        usage_add_text(&names, flags);
+        baking_report(baking, diags, CODE_IGNORED_FLAGS, entity,
+                      "%s is requested, but ignored under ManualOverride", text_string(&names))
+            ->hint = "have a baker add the transform components, or drop ManualOverride";
+        text_free(&names);
+    }
+}
+
+void warn_of_waste(const Baking *baking, bool any_entity, Diags *diags) {
+    const Library *library = baking->scene->library;
+    for (size_t i = 0; i < library->prefabs.count; i++) {
+        const Prefab *prefab = library->prefabs.items[i];
+        if (!prefab->used && !prefab->definition.imported && prefab->home == library->main) {
+            Text path = {.heap = diags->arena->heap};
+            path_add_label(&path, (Label){prefab->definition.name, 1, MARK_PREFAB});
+            Diag *diag = diag_add(diags, CODE_UNUSED_PREFAB, prefab->definition.place,
+                                  "the prefab \"%s\" is not used", BRIEF(prefab->definition.name));
+            diag->subject.path = text_string(&path);
+            diag->hint = "make an instance of it, refer to it from a component, or remove it";
+        }
+    }
+    if (!any_entity) {
+        diag_add(diags, CODE_EMPTY_SCENE, library->main->top->place, "the scene bakes to nothing")
+            ->hint = baking->world.count
+                         ? "nothing requests any object: give one a \"usage\" or a component"
+                         : "it has no objects";
+    }
+}

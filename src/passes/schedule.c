@@ -1,0 +1,67 @@
+#include "passes/schedule.h"
+
+#include "base/clock.h"
+#include "passes/passes.h"
+
+static const struct {
+    const char *name;
+    Group group;
+    void (*run)(bake_system *system, void *user);
+} built_in[] = {
+    {"InheritTags", GROUP_TRANSFORM, inherit_tags},
+    {"ResolveUsage", GROUP_TRANSFORM, resolve_usage},
+    {"CollapseToWorld", GROUP_TRANSFORM, collapse_to_world},
+    {"LinkGroups", GROUP_FINISH, link_groups},
+    {"Strip", GROUP_FINISH, strip},
+    {"CheckPoses", GROUP_FINISH, check_poses},
+};
+
+Schedule schedule_create(Worker *worker) {
+    Schedule schedule = {.by_name.heap = worker->arena->heap};
+    for (size_t i = 0; i < COUNT_OF(built_in); i++) {
+        System system = {.name = intern_text(worker->interner, built_in[i].name),
+                         .group = built_in[i].group,
+                         .run = built_in[i].run,
+                         .built_in = true};
+        if (i > 0) {
+            Value *values = NEW_ARRAY(worker->arena, Value, 2);
+            values[1] = value_from_string(schedule.systems.items[i - 1].name, (Place){0});
+            values[0] = value_from_items(VALUE_ARRAY, &values[1], 1, (Place){0});
+            system.after = values;
+        }
+        schedule_add(&schedule, system, worker);
+    }
+    return schedule;
+}
+
+void schedule_add(Schedule *schedule, System system, Worker *worker) {
+    uint32_t earlier = map_index(&schedule->by_name, system.name->id);
+    if (earlier == NONE) {
+        map_insert(&schedule->by_name, system.name->id, NULL)->index = schedule->systems.count;
+        array_push(schedule->by_name.heap, &schedule->systems, system);
+        return;
+    }
+    if (schedule->systems.items[earlier].built_in) {
+        diag_add(worker->diags, CODE_RESERVED_NAME, system.place, "%s is a built-in pass",
+                 system.name->text);
+    } else {
+        diag_add(worker->diags, CODE_DUPLICATE_DEFINITION, system.place,
+                 "the system \"%s\" is defined twice", BRIEF(system.name))
+            ->related = schedule->systems.items[earlier].place;
+    }
+    diag_hint(worker->diags, "choose another name");
+}
+
+void schedule_run(const Schedule *schedule, Baking *baking, Group first, Group last) {
+    for (size_t i = 0; i < schedule->systems.count; i++) {
+        const System *definition = &schedule->systems.items[i];
+        if (definition->group >= first && definition->group <= last) {
+            double start = clock_seconds();
+            bake_system system = {baking, definition, 0};
+            definition->run(&system, definition->user);
+            PassRun run = {definition->name, group_names[definition->group], system.changed,
+                           clock_seconds() - start};
+            array_push(baking->crew->heap, &baking->passes, run);
+        }
+    }
+}

@@ -1,0 +1,53 @@
+// What a baking system is, and how it goes over the world. The built-in passes are systems too.
+#ifndef BAKE_PASSES_SYSTEM_H
+#define BAKE_PASSES_SYSTEM_H
+
+#include "bakers/baking.h"
+
+typedef enum Group { GROUP_PRE, GROUP_TRANSFORM, GROUP_BAKING, GROUP_POST, GROUP_FINISH } Group;
+
+// By Group, and ending in null.
+extern const char *const group_names[];
+
+// One run of one system.
+typedef struct bake_system {
+    Baking *baking;
+    const struct System *definition;
+    uint32_t changed; // entities
+} bake_system;
+
+typedef struct System {
+    const Str *name;
+    Place place;
+    Group group;
+    const Value *after, *before; // lists of names; each may be null
+    void (*run)(bake_system *system, void *user);
+    void *user;
+    bool built_in;
+} System;
+
+// A system's turn at one page. It may read any entity's place in the tree, usage and outcome, but
+// the tables only of its own page, since others may be changing.
+typedef struct Visit {
+    bake_system *system;
+    Baking *baking;
+    World *world;
+    Worker *worker;
+    size_t page;
+    uint32_t first, end; // entities
+    // For world_change_page, and all 0 to start with. Those that are not 0 at the end are the
+    // entities that the system counts as having changed.
+    uint8_t choices[PAGE_ENTITIES];
+} Visit;
+
+// Visits every page, on all threads.
+void system_visit(bake_system *system, void (*visit_page)(Visit *visit, void *context),
+                  void *context);
+// Counts an entity as changed, outside a visit.
+void system_touch(bake_system *system, uint32_t entity);
+
+static inline void visit_change(Visit *visit, const Change *changes) {
+    world_change_page(visit->world, visit->page, visit->choices, changes, visit->worker);
+}
+
+#endif

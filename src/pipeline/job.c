@@ -1,0 +1,129 @@
+#include "pipeline/job.h"
+
+#include "bakers/output.h"
+#include "base/clock.h"
+#include "checks/checks.h"
+#include "diag/input.h"
+#include "passes/schedule.h"
+#include "pipeline/loader.h"
+#include "scene/prefab.h"
+
+// What a scene's files define.
+typedef struct Definitions {
+    Schema schema;
+    Bakers bakers;
+    Schedule schedule;
+    Checks checks;
+} Definitions;
+
+Job *job_create(Heap *parent, const JobOptions *options) {
+    Heap *heap = heap_create(parent);
+    Job *job = HEAP_NEW(heap, Job, 1);
+    Pool *pool = pool_create(heap, options->threads);
+    job->heap = job->sources.heap = heap;
+    job->options = *options;
+    job->crew = crew_create(heap, pool, strings_create(heap, pool_size(pool)), &job->diags);
+    job->diags.arena = &job->crew.arenas[0];
+    return job;
+}
+
+void job_phase(Job *job, const char *phase) {
+    double now = clock_seconds();
+    if (job->phase_start > 0) {
+        job->timings.items[job->timings.count - 1].seconds = now - job->phase_start;
+    }
+    job->phase_start = phase ? now : 0;
+    if (phase) {
+        array_push(job->heap, &job->timings, (Timing){phase, 0});
+    }
+    if (phase && job->options.on_phase) {
+        job->options.on_phase(job->options.context, phase);
+    }
+}
+
+Status job_status(const Job *job) {
+    if (diags_reach(&job->diags, 0, KIND_SYSTEM)) {
+        return STATUS_SYSTEM;
+    }
+    return diags_count(&job->diags, SEVERITY_ERROR) ? STATUS_CONTENT : STATUS_DONE;
+}
+
+static Definitions *read_definitions(Job *job) {
+    Worker leader = crew_leader(&job->crew);
+    const Library *library = &job->library;
+    Definitions *all = NEW(leader.arena, Definitions);
+    all->schema.by_name.heap = all->bakers.by_name.heap = all->bakers.by_authoring.heap = job->heap;
+    for (size_t i = 0; i < library->documents.count; i++) {
+        schema_declare(&all->schema, library->documents.items[i]->types, false, &leader);
+    }
+    schema_declare(&all->schema, built_in_types(&job->sources, &leader), true, &leader);
+    schema_finish(&all->schema, &leader);
+    all->schedule = schedule_create(&leader);
+    for (size_t i = 0; i < library->documents.count; i++) {
+        bakers_declare(&all->bakers, library->documents.items[i]->bakers, &all->schema, &leader);
+        schedule_declare(&all->schedule, library->documents.items[i]->systems, &all->schema,
+                         &leader);
+    }
+    bakers_add_built_in(&all->bakers, &all->schema, &leader);
+    schedule_sort(&all->schedule, &leader);
+    all->checks = checks_read(library, &all->schema, &leader);
+    return all;
+}
+
+// It goes on after errors for as long as it can, so that one run reports them all.
+static void bake_library(Job *job, const Definitions *definitions) {
+    const JobOptions *options = &job->options;
+    Baking *baking = &job->baking;
+    job_phase(job, "expand");
+    const Node *top = prefabs_expand(&job->library, &job->crew);
+    if (!top) {
+        return;
+    }
+    *baking =
+        (Baking){.crew = &job->crew,
+                 .scene = scene_create(top, &job->library, &job->crew),
+                 .world = {.schema = &definitions->schema,
+                           .archetypes = archetypes_create(job->heap, pool_size(job->crew.pool))},
+                 .rules = options->has_rules ? options->rules : job->library.main->rules,
+                 .pose_tolerance = definitions->checks.pose_tolerance,
+                 .traced = options->traced};
+    job_phase(job, "bakers");
+    schedule_run(&definitions->schedule, baking, GROUP_PRE, GROUP_PRE);
+    if (!bakers_make_world(baking, &definitions->bakers)) {
+        return;
+    }
+    job_phase(job, "systems");
+    schedule_run(&definitions->schedule, baking, GROUP_TRANSFORM, GROUP_FINISH);
+    job->has_world = true;
+    if (diags_reach(&job->diags, 0, KIND_FATAL)) {
+        return;
+    }
+    job_phase(job, "blob");
+    if (blob_write(baking, !options->strip_names, &job->blob)) {
+        checks_run(&definitions->checks, baking, &job->blob);
+    } else {
+        job->blob = (Blob){0};
+    }
+}
+
+Status job_bake_source(Job *job, Source *source) {
+    Worker leader = crew_leader(&job->crew);
+    const Checks *checks = &(Checks){0};
+    job_phase(job, "read");
+    Loader loader = loader_create(job);
+    const Document *main = loader_read_main(loader, source);
+    if (main && library_gather(&job->library, main, job->options.with.items,
+                               job->options.with.count, loader, &leader)) {
+        const Definitions *definitions = read_definitions(job);
+        checks = &definitions->checks;
+        bake_library(job, definitions);
+    }
+    checks_set_severities(checks, job->options.strict, &job->diags);
+    job_phase(job, NULL);
+    return job_status(job);
+}
+
+Status job_bake(Job *job, const char *path) {
+    Source *source = input_open(&job->sources, path, (Place){0}, &job->diags);
+    return source ? job_bake_source(job, source) : job_status(job);
+}

@@ -1,0 +1,84 @@
+// One bake, from a file to a blob in memory. Call these under a heap_guard.
+#ifndef BAKE_PIPELINE_JOB_H
+#define BAKE_PIPELINE_JOB_H
+
+#include "base/output.h"
+#include "emit/blob.h"
+#include "import/import.h"
+
+// The same as the program's exit codes.
+typedef enum Status { STATUS_DONE, STATUS_CONTENT, STATUS_USAGE, STATUS_SYSTEM } Status;
+
+typedef struct Paths {
+    const char *const *items;
+    size_t count;
+} Paths;
+
+// All zeros is the default. The strings must outlast the job.
+typedef struct JobOptions {
+    Paths with, plugins;
+    bool has_rules;
+    Rules rules;
+    unsigned threads;
+    bool strict;
+    bool strip_names;
+    bool traced; // keep Baking.requests and Baking.touches
+    ImportOptions import;
+    // Called on the job's thread as each phase begins. May be null.
+    void (*on_phase)(void *context, const char *phase);
+    void *context;
+} JobOptions;
+
+typedef struct Timing {
+    const char *phase;
+    double seconds;
+} Timing;
+
+typedef struct Job {
+    Heap *heap; // has everything, the job itself included: destroy it to end the job
+    JobOptions options;
+    Sources sources;
+    Diags diags;
+    Crew crew;
+
+    Library library;
+    Baking baking; // its world is complete if `has_world`
+    bool has_world;
+    Blob blob; // `data` is set unless a fatal error prevented it; other errors leave it
+
+    ARRAY(Timing) timings;
+    double phase_start;
+} Job;
+
+Job *job_create(Heap *parent, const JobOptions *options);
+// Reads and bakes a scene, which may be any file that the importers take.
+Status job_bake(Job *job, const char *path);
+// The same, for a source in `job->sources`.
+Status job_bake_source(Job *job, Source *source);
+// From the diagnostics so far.
+Status job_status(const Job *job);
+// Ends the phase under way and, unless `phase` is null, starts another.
+void job_phase(Job *job, const char *phase);
+
+// Each is a path, or null for none.
+typedef struct JobFiles {
+    const char *blob, *report, *depfile;
+} JobFiles;
+
+// Writes them all or none. An output that would replace an input or another output is STATUS_USAGE.
+Status job_write(Job *job, JobFiles files, Outputs *outputs);
+
+// Reports it, and returns true, if writing `path` would replace one of the job's inputs.
+bool job_would_overwrite(Job *job, const char *path);
+// Commits the outputs, and reports a failure.
+Status job_commit(Job *job, Outputs *outputs);
+
+// Reads a file that may be a blob, to which the limit on inputs does not apply. Null after a
+// diagnostic.
+Source *job_read_blob_or_scene(Job *job, const char *path);
+// Whether a file starts as a blob does.
+bool source_is_blob(const Source *source);
+// Opens a blob that has been read, and reports what is wrong with it if it does not open.
+bool job_open_blob(Job *job, const Source *source, bake_blob *blob);
+
+#endif

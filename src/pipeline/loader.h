@@ -1,0 +1,11 @@
+// Reads each of a job's files once.
+#ifndef BAKE_PIPELINE_LOADER_H
+#define BAKE_PIPELINE_LOADER_H
+
+#include "pipeline/job.h"
+
+Loader loader_create(Job *job);
+// The scene itself, to which `--scene` applies. Null after a diagnostic.
+const Document *loader_read_main(Loader loader, Source *source);
+
+#endif
