@@ -1,0 +1,1 @@
+bake absent.json

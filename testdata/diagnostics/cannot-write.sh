@@ -1,0 +1,2 @@
+echo '{"objects": [{"usage": "Dynamic"}]}' >scene.json
+bake scene.json -o absent/scene.bin

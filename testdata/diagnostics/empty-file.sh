@@ -1,0 +1,2 @@
+: >scene.json
+bake scene.json

@@ -1,0 +1,2 @@
+{ echo '{"objects": ['; yes '{"children": [' | head -n 1025; yes ']}' | head -n 1026; } >deep.json
+bake deep.json
