@@ -3,7 +3,6 @@
 
 #include "base/utf8.h"
 #include "diag/input.h"
-#include "json/span.h"
 
 // Where a failed scanner stands, so that it finds nothing more.
 static const char nothing[FILE_PADDING];
@@ -155,7 +154,7 @@ static size_t read_escape(Scanner *scanner, const char *at) {
     return length;
 }
 
-static Span scan_awkward_string(Scanner *scanner) {
+Span scan_awkward_string(Scanner *scanner) {
     const char *opening = scanner->at;
     const char *at = opening + 1;
     Text *text = &scanner->unescaped;
@@ -182,16 +181,6 @@ static Span scan_awkward_string(Scanner *scanner) {
     }
     scanner->at = at + 1;
     return (Span){text_string(text), text->length};
-}
-
-Span scan_string(Scanner *scanner) {
-    const char *start = scanner->at + 1;
-    const char *end = span_plain_text(start);
-    if (*end != '"') {
-        return scan_awkward_string(scanner);
-    }
-    scanner->at = end + 1;
-    return (Span){start, (size_t)(end - start)};
 }
 
 void scan_finish(Scanner *scanner) {

@@ -5,6 +5,7 @@
 #define BAKE_JSON_SCAN_H
 
 #include "diag/diag.h"
+#include "json/span.h"
 #include "json/value.h"
 
 typedef struct Scanner {
@@ -76,8 +77,19 @@ static inline bool scan_next(Scanner *scanner, char closer, bool first) {
     return false;
 }
 
+// One with an escape, a fault or anything beyond ASCII.
+Span scan_awkward_string(Scanner *scanner);
+
 // The scanner is at its opening quote.
-Span scan_string(Scanner *scanner);
+static inline Span scan_string(Scanner *scanner) {
+    const char *start = scanner->at + 1;
+    const char *end = span_plain_text(start);
+    if (*end != '"') {
+        return scan_awkward_string(scanner);
+    }
+    scanner->at = end + 1;
+    return (Span){start, (size_t)(end - start)};
+}
 
 // Reads a key and its colon, and moves to the value.
 static inline Span scan_key(Scanner *scanner) {

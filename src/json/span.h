@@ -21,6 +21,19 @@ static inline const char *span_plain_text_portable(const char *at) {
     return at;
 }
 
+// How far it is from an opening brace to just past the one that balances it, heedless of strings.
+// 0 if that is more than `most`, or the text ends first.
+static inline size_t span_braces_portable(const char *start, size_t most) {
+    int depth = 0;
+    for (size_t i = 0; i < most && start[i]; i++) {
+        depth += (start[i] == '{') - (start[i] == '}');
+        if (depth == 0) {
+            return i + 1;
+        }
+    }
+    return 0;
+}
+
 #if defined(__SSE2__) && !defined(BAKE_PORTABLE)
 #include <emmintrin.h>
 
@@ -52,7 +65,30 @@ static inline const char *span_plain_text(const char *at) {
         }
     }
 }
+
+static inline size_t span_braces(const char *start, size_t most) {
+    int depth = 0;
+    for (size_t at = 0; at < most; at += 64) {
+        uint64_t stops = 0;
+        for (size_t i = 0; i < 64; i += 16) {
+            __m128i bytes = _mm_loadu_si128((const __m128i *)(start + at + i));
+            __m128i braces = _mm_or_si128(span_equal(bytes, '{'), span_equal(bytes, '}'));
+            stops |=
+                (uint64_t)(unsigned)_mm_movemask_epi8(_mm_or_si128(braces, span_equal(bytes, 0)))
+                << i;
+        }
+        for (; stops; stops &= stops - 1) {
+            size_t i = at + (size_t)__builtin_ctzll(stops);
+            depth += start[i] == '{' ? 1 : -1;
+            if (depth == 0 || !start[i]) {
+                return start[i] && i < most ? i + 1 : 0;
+            }
+        }
+    }
+    return 0;
+}
 #else
+#define span_braces span_braces_portable
 #define span_space span_space_portable
 #define span_plain_text span_plain_text_portable
 #endif

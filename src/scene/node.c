@@ -9,10 +9,21 @@ enum { PATH_STEP_EXTRA = 20 };
 
 const NodeExtra node_no_extra;
 
-Node *node_create(Arena *arena, Place place) {
-    Node *node = arena_alloc(arena, sizeof *node);
-    *node = (Node){.rotation = QUAT_IDENTITY, .place = place};
-    return node;
+static const Value *shifted(const Value *values, uint32_t count, uint32_t shift, Arena *arena) {
+    Value *copies = arena_copy(arena, values, count * sizeof *values);
+    for (uint32_t i = 0; i < count; i++) {
+        copies[i].place.offset += shift;
+        if (copies[i].kind == VALUE_ARRAY || copies[i].kind == VALUE_OBJECT) {
+            copies[i].items = shifted(copies[i].items, copies[i].count, shift, arena);
+        }
+    }
+    return copies;
+}
+
+const Value *node_components(const Node *node, Arena *arena) {
+    return node->components_shift
+               ? shifted(node->components, node->component_count, node->components_shift, arena)
+               : node->components;
 }
 
 NodeExtra *node_edit_extra(Node *node, Arena *arena) {
@@ -25,6 +36,8 @@ NodeExtra *node_edit_extra(Node *node, Arena *arena) {
 Node *node_copy(const Node *node, Arena *arena) {
     Node *copy = arena_copy(arena, node, sizeof *node);
     copy->extra = node->extra ? arena_copy(arena, node->extra, sizeof *node->extra) : NULL;
+    copy->components = node_components(node, arena);
+    copy->components_shift = 0;
     return copy;
 }
 
@@ -48,10 +61,11 @@ void node_total(Node *node) {
                                                          : BELOW_CONTEXT;
         below |= extra->scopes_out || (node->given & GIVEN_SECTION) ? BELOW_CONTEXT : 0;
     }
-    path_bound += PATH_STEP_EXTRA + (node->name ? 2 * (uint64_t)node->name->length : 0);
+    path_bound += 1 + (PATH_STEP_EXTRA + (node->name ? 2 * (uint64_t)node->name->length : 0)) /
+                          PATH_BOUND_UNIT;
     node->size = (uint32_t)MIN(size, UINT32_MAX);
     node->height = (uint16_t)MIN(height + 1, UINT16_MAX);
-    node->path_bound = (uint16_t)MIN(path_bound, UINT16_MAX);
+    node->path_bound = (uint8_t)MIN(path_bound, UINT8_MAX);
     node->below = (uint8_t)below;
 }
 
@@ -140,7 +154,7 @@ void node_set_components(Node *node, const Value *components, Arena *arena, Diag
     }
     Value *kept = NULL;
     node->components = components->items;
-    node->component_count = 0;
+    node->component_count = node->components_shift = 0;
     for (uint32_t i = 0; i < components->count; i++) {
         if (!component_is_sound(&components->items[i], diags)) {
             node->components = kept =

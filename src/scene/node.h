@@ -8,6 +8,8 @@
 
 typedef struct Node Node;
 
+#define PATH_BOUND_UNIT 256
+
 // The keys that were written, which are those that an instance or an override replaces.
 enum {
     GIVEN_NAME = 1 << 0,
@@ -63,14 +65,17 @@ typedef struct NodeExtra {
 
 struct Node {
     Vec3 position;
-    Quat rotation;           // as written: not zero, but perhaps not unit
-    const Vec3 *scale;       // null is 1
-    NodeExtra *extra;        // may be null; read it through node_extra
-    const Str *name;         // null is the default
-    const Value *components; // members, each an object, a list of them, or null to remove one
+    Quat rotation;     // as written: not zero, but perhaps not unit
+    const Vec3 *scale; // null is 1
+    NodeExtra *extra;  // may be null; read it through node_extra
+    const Str *name;   // null is the default
+    // Members, each an object, a list of them, or null to remove one. Nodes with the same text may
+    // share them, so where their places matter, read them through node_components.
+    const Value *components;
     const Node **children;
     Place place;
     uint32_t component_count, child_count;
+    uint32_t components_shift; // to add to the places of shared components
     uint8_t given;
     Usage usage;
     bool is_static, inactive;
@@ -78,17 +83,23 @@ struct Node {
     // Totals that include the node itself, set by node_total. They stop at their type's largest.
     uint32_t size;
     uint16_t height;
-    uint16_t path_bound; // no path from here down is longer
+    uint8_t path_bound; // no path from here down is longer, in units of PATH_BOUND_UNIT
     uint8_t below;
 };
 
 // With an identity pose and nothing given.
-Node *node_create(Arena *arena, Place place);
+static inline Node *node_create(Arena *arena, Place place) {
+    static const Node blank = {.rotation = {0, 0, 0, 1}};
+    Node *node = arena_copy(arena, &blank, sizeof blank);
+    node->place = place;
+    return node;
+}
+
 // For setting the rare keys.
 NodeExtra *node_edit_extra(Node *node, Arena *arena);
 // Call it when a node and its children are complete.
 void node_total(Node *node);
-// A copy that may be changed, extra and all.
+// A copy that may be changed, extra and all. Its components are at their own places.
 Node *node_copy(const Node *node, Arena *arena);
 
 extern const NodeExtra node_no_extra;
@@ -106,6 +117,9 @@ void node_set_matrix(Node *node, const double matrix[16], Arena *arena, Place pl
 void node_set_components(Node *node, const Value *components, Arena *arena, Diags *diags);
 // Reads flags as expect_usage does.
 void node_set_usage(Node *node, const Value *usage, Arena *arena, Diags *diags);
+
+// Its `component_count` components, at the places where this node has them. Shared ones are copied.
+const Value *node_components(const Node *node, Arena *arena);
 
 static inline Vec3 node_scale(const Node *node) {
     return node->scale ? *node->scale : (Vec3){1, 1, 1};

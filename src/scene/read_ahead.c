@@ -11,7 +11,8 @@
 typedef struct Lookahead {
     const Source *source;
     Heap *scratch;
-    Runs *runs; // for each slice
+    Runs *runs;            // for each slice
+    ComponentMemo **memos; // for each thread
 } Lookahead;
 
 // The next "{" that follows "," or "[". Null if the slice has none.
@@ -41,6 +42,8 @@ static void read_slice(void *context, size_t slice, Worker *worker) {
     Reader reader = {.scanner = scanner_start(source, worker->arena, worker->interner,
                                               lookahead->scratch, &diags),
                      .scratch = lookahead->scratch};
+    ComponentMemo **memo = &lookahead->memos[worker->thread];
+    reader.memo = *memo = *memo ? *memo : component_memo_create(source, lookahead->scratch);
     Scanner *scanner = &reader.scanner;
     scanner->guessing = true;
     scanner->limit = source->text + MIN(start + SLICE_BYTES, source->size);
@@ -64,7 +67,8 @@ Runs read_ahead(const Source *source, const Crew *crew, Heap *scratch) {
     if (slice_count < 2 || pool_size(crew->pool) == 1) {
         return all;
     }
-    Lookahead lookahead = {source, scratch, HEAP_NEW(scratch, Runs, slice_count)};
+    Lookahead lookahead = {source, scratch, HEAP_NEW(scratch, Runs, slice_count),
+                           HEAP_NEW(scratch, ComponentMemo *, pool_size(crew->pool))};
     crew_run(crew, slice_count, read_slice, &lookahead);
     for (size_t slice = 0; slice < slice_count; slice++) {
         for (size_t i = 0; i < lookahead.runs[slice].count; i++) {

@@ -100,6 +100,7 @@ Document *document_read(Source *source, const Crew *crew) {
     Reader reader = {.scanner =
                          scanner_start(source, leader.arena, leader.interner, scratch, crew->diags),
                      .scratch = scratch,
+                     .memo = component_memo_create(source, scratch),
                      .runs = read_ahead(source, crew, scratch),
                      .first_diag = crew->diags->list.count};
     Scanner *scanner = &reader.scanner;

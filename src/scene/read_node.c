@@ -2,7 +2,7 @@
 #include "scene/reader.h"
 #include "json/expect.h"
 #include "json/print.h"
-#include "json/span.h"
+#include "json/short_decimal.h"
 
 // How much of a mapped file is read before it is given back.
 #define RELEASE_BYTES ((size_t)8 << 20)
@@ -52,22 +52,28 @@ static Key find_key(Span key, Role role) {
     return found == NONE ? KEY_UNKNOWN : (Key)found;
 }
 
+// Null if it is not a finite number.
+static const char *scan_long_part(const char *at, double *part) {
+    Decimal decimal;
+    if (!decimal_scan(at, &decimal)) {
+        return NULL;
+    }
+    *part = decimal_to_double(&decimal) + 0.0;
+    return isfinite(*part) ? decimal.end : NULL;
+}
+
 // The usual spelling, `[1, 2, 3]`, without making values. Else false, with the scanner unmoved.
 static inline bool scan_plain_vector(Scanner *scanner, uint32_t count, double *parts) {
     const char *at = scanner->at;
     for (uint32_t i = 0; i < count; i++) {
-        Decimal decimal;
         if (*at++ != (i ? ',' : '[')) {
             return false;
         }
         at = (unsigned char)*at <= ' ' ? span_space(at) : at;
-        if (!decimal_scan(at, &decimal)) {
+        const char *end = short_decimal(at, &parts[i]);
+        at = end ? end : scan_long_part(at, &parts[i]);
+        if (!at) {
             return false;
-        }
-        parts[i] = decimal_to_double(&decimal) + 0.0;
-        at = decimal.end;
-        if (decimal.exponent > 0 || decimal.too_long) {
-            return false; // it may not be finite
         }
     }
     at = *at == ']' ? at : span_space(at);
@@ -167,9 +173,7 @@ static void read_setting(Scanner *scanner, Node *node, Key key) {
     if (value.kind == VALUE_NULL) {
         return;
     }
-    if (key == KEY_COMPONENTS) {
-        node_set_components(node, &value, scanner->arena, diags);
-    } else if (key == KEY_USAGE) {
+    if (key == KEY_USAGE) {
         node_set_usage(node, &value, scanner->arena, diags);
     } else if (key == KEY_STATIC && expect_bool(&value, "static", &node->is_static, diags)) {
         node->given |= GIVEN_STATIC;
@@ -261,6 +265,9 @@ static void read_member(Reader *reader, Node *node, Key key, uint32_t depth, uns
     case KEY_PREFAB:
     case KEY_FILE:
         read_link(reader, node, key);
+        break;
+    case KEY_COMPONENTS:
+        read_components(reader, node);
         break;
     case KEY_CHILDREN:
         if (open_container(scanner, '[', "children")) {

@@ -14,7 +14,12 @@ typedef struct Run {
 
 typedef ARRAY(Run) Runs;
 
+// For one thread and one file. Null if the file is too small to be worth it.
+typedef struct ComponentMemo ComponentMemo;
+ComponentMemo *component_memo_create(const Source *source, Heap *heap);
+
 typedef struct Reader {
+    ComponentMemo *memo;
     Scanner scanner;
     Heap *scratch;
     ARRAY(const Node *) siblings; // of all the lists that are open
@@ -31,6 +36,7 @@ typedef enum Role { ROLE_OBJECT, ROLE_PREFAB, ROLE_OVERRIDE } Role;
 Node *read_node(Reader *reader, Role role, uint32_t depth);
 // Reads the rest of a list of objects, from its first item, as the children of `parent`.
 void read_children(Reader *reader, Node *parent, uint32_t depth);
+void read_components(Reader *reader, Node *node);
 // Notes that the diagnostics not yet accounted for are about `node`, which may be null.
 void reader_blame(Reader *reader, Node *node);
 // Gives the diagnostics that were blamed on objects their paths.

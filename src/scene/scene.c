@@ -212,7 +212,7 @@ Scene *scene_create(const Node *top, const Library *library, const Crew *crew) {
     scene->tree.count = scene->authored_count = top->size - 1;
     Layout layout = start_layout(scene, &leader);
     place_family(&layout, top, NONE, 0);
-    finish_layout(&layout, 0, top->path_bound, crew->pool);
+    finish_layout(&layout, 0, (size_t)top->path_bound * PATH_BOUND_UNIT, crew->pool);
     return scene;
 }
 
@@ -237,6 +237,8 @@ bool scene_add_prefab(Scene *scene, const Prefab *prefab, const Crew *crew) {
     Layout layout = start_layout(scene, &leader);
     place_object(&layout, root, first, NONE, (Label){name, 1, MARK_PREFAB},
                  (uint32_t)scene->contexts.count - 1);
-    finish_layout(&layout, first, root->path_bound + 2 * (size_t)name->length, crew->pool);
+    finish_layout(&layout, first,
+                  (size_t)root->path_bound * PATH_BOUND_UNIT + 2 * (size_t)name->length,
+                  crew->pool);
     return true;
 }
