@@ -18,6 +18,15 @@ typedef struct Added {
     void *value;
 } Added;
 
+// The output for components that many objects share: a prefab's, or the same text in a file.
+typedef struct Memo {
+    const Value *components;
+    uint32_t count;
+    const Baked *baked;
+} Memo;
+
+enum { MEMO_BITS = 12 };
+
 struct bake_baker {
     const Baking *baking;
     const Bakers *bakers;
@@ -38,13 +47,17 @@ struct bake_baker {
     ARRAY(Reference) references;
     ARRAY(Deed) deeds;
     ARRAY(const Type *) types;
+
+    bool looked_around; // so the output depends on more than the object's components
+    Memo memos[1 << MEMO_BITS];
 };
 
 bake_baker *baker_start(const Baking *baking, const Bakers *bakers, Heap *scratch) {
     bake_baker *baker =
         heap_zeroed(scratch, 1, sizeof *baker + sizeof(Arena)); // padded, as arenas are
-    *baker =
-        (bake_baker){.baking = baking, .bakers = bakers, .scratch = scratch, .log.heap = scratch};
+    baker->baking = baking;
+    baker->bakers = bakers;
+    baker->scratch = baker->log.heap = scratch;
     return baker;
 }
 
@@ -117,11 +130,13 @@ void *baker_add(bake_baker *baker, Handle entity, const Type *type, const Value 
     return value;
 }
 
-uint32_t baker_object(const bake_baker *baker) {
+uint32_t baker_object(bake_baker *baker) {
+    baker->looked_around = true;
     return baker->object;
 }
 
 uint32_t baker_find(bake_baker *baker, const char *reference) {
+    baker->looked_around = true;
     if (!baker->finder.scene) {
         baker->finder = finder_start(baker->baking->scene, baker->worker->interner, baker->scratch);
     }
@@ -307,23 +322,33 @@ static const Baked *finish_object(bake_baker *baker) {
     return baked;
 }
 
-const Baked *bake_object(bake_baker *baker, uint32_t object, Worker *worker) {
+const Baked *baker_run(bake_baker *baker, uint32_t object, Worker *worker) {
     const Scene *scene = baker->baking->scene;
     const Node *node = scene->nodes[object];
     if (node->component_count == 0) {
         return NULL;
     }
+    Memo *memo = &baker->memos[(uint64_t)(uintptr_t)node->components * 0x9E3779B97F4A7C15U >>
+                               (64 - MEMO_BITS)];
+    if (memo->components == node->components && memo->count == node->component_count) {
+        return memo->baked;
+    }
+    const Value *components = node_components(node, worker->arena);
+    baker->looked_around = false;
     size_t first_diag = worker->diags->list.count;
     baker->worker = worker;
     baker->object = object;
     baker->drafts.count = baker->added.count = baker->references.count = baker->deeds.count = 0;
     array_push(baker->scratch, &baker->drafts, (Draft){0});
     for (uint32_t i = 0; i < node->component_count; i++) {
-        bake_component(baker, &node->components[i]);
+        bake_component(baker, &components[i]);
     }
     const Baked *baked = finish_object(baker);
     for (size_t i = first_diag; i < worker->diags->list.count; i++) {
         worker->diags->list.items[i].subject = scene_subject(scene, object);
+    }
+    if (!baker->looked_around && !baked->more && worker->diags->list.count == first_diag) {
+        *memo = (Memo){node->components, node->component_count, baked};
     }
     return baked;
 }

@@ -61,7 +61,7 @@ void *baker_add(bake_baker *baker, Handle entity, const Type *type, const Value 
 
 // For reading other objects: the baker's own, the one that a reference names (or NONE), and where
 // an object was authored.
-uint32_t baker_object(const bake_baker *baker);
+uint32_t baker_object(bake_baker *baker);
 uint32_t baker_find(bake_baker *baker, const char *reference);
 Affine baker_world_pose(bake_baker *baker, uint32_t object, Quat *rotation);
 

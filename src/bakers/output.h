@@ -50,7 +50,7 @@ struct Baked {
 // One thread's working memory.
 bake_baker *baker_start(const Baking *baking, const Bakers *bakers, Heap *scratch);
 // Runs the bakers of an object's components. The result is in the worker's arena.
-const Baked *bake_object(bake_baker *baker, uint32_t object, Worker *worker);
+const Baked *baker_run(bake_baker *baker, uint32_t object, Worker *worker);
 
 // The output for every object, prefab entities' included.
 typedef struct BakerOutput {

@@ -18,7 +18,10 @@ static void bake_batch(void *context, size_t batch, Worker *worker) {
     Indices with_more = {0};
     unsigned core_bits = 0;
     for (uint32_t object = first; object < MIN(first + PAGE_ENTITIES, round->end); object++) {
-        const Baked *baked = bake_object(round->bakers[worker->thread], object, worker);
+        // The loop is bound by the wait for each node's components.
+        __builtin_prefetch(
+            &round->baking->scene->nodes[MIN(object + 8, round->end - 1)]->components);
+        const Baked *baked = baker_run(round->bakers[worker->thread], object, worker);
         round->output->of_object.items[object] = baked;
         core_bits |= baked ? baked->archetype->core_bits : 0;
         if (baked && baked->more) {
