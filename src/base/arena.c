@@ -4,7 +4,7 @@
 
 #include "base/pages.h"
 
-enum { FIRST_CHUNK_SIZE = 4096, ROOM_FOR_BLOCK_HEADER = 64 };
+enum { FIRST_CHUNK_SIZE = 8192, ROOM_FOR_BLOCK_HEADER = 4096 };
 
 void *arena_refill(Arena *arena, size_t size) {
     size_t chunk_size = arena->chunk_size ? arena->chunk_size * 4 : FIRST_CHUNK_SIZE;
@@ -13,7 +13,7 @@ void *arena_refill(Arena *arena, size_t size) {
     if (UNDER_ADDRESS_SANITIZER || size > HUGE_PAGE_SIZE / 8) {
         return heap_alloc(arena->heap, size);
     }
-    while (chunk_size < size * 2) {
+    while (chunk_size < size * 2 + ROOM_FOR_BLOCK_HEADER) {
         chunk_size *= 2;
     }
     size_t rounded = align_up(size, 8);

@@ -15,6 +15,9 @@ typedef struct Block {
     size_t mapped; // 0 if it came from malloc
 } Block;
 
+// A mapped block starts on a page, so that it can be written to disk as it is.
+enum { MAPPED_LEAD = 4096 };
+
 typedef struct Deferred {
     struct Deferred *earlier, *later;
     void (*release)(void *resource);
@@ -69,7 +72,7 @@ static void unlink_block(Heap *heap, Block *block) {
 
 static void release_block(Block *block) {
     if (block->mapped) {
-        pages_unmap(block, block->mapped);
+        pages_unmap((char *)(block + 1) - MAPPED_LEAD, block->mapped);
     } else {
         free(block);
     }
@@ -80,8 +83,12 @@ static void *try_alloc(Heap *heap, size_t size, bool zeroed) {
         return NULL;
     }
     size_t total = sizeof(Block) + size;
-    size_t mapped = pages_worthwhile(total);
-    Block *block = mapped ? pages_map(mapped) : zeroed ? calloc(1, total) : malloc(total);
+    size_t mapped = pages_worthwhile(MAPPED_LEAD + size);
+    char *pages = mapped ? pages_map(mapped) : NULL;
+    Block *block = pages    ? (Block *)(void *)(pages + MAPPED_LEAD) - 1
+                   : mapped ? NULL
+                   : zeroed ? calloc(1, total)
+                            : malloc(total);
     if (!block) {
         return NULL;
     }

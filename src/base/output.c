@@ -9,9 +9,6 @@
 
 #include "base/file.h"
 
-// Writing in pieces lets the disk work on one while the next is copied.
-#define PIECE_SIZE ((size_t)4 << 20)
-
 enum { MAX_LINKS = 40, MAX_NAME_ATTEMPTS = 100 };
 
 static bool fail(Output *output) {
@@ -23,8 +20,8 @@ static bool fail(Output *output) {
 }
 
 static bool close_output(Output *output) {
-    int descriptor = output->descriptor;
-    output->descriptor = -1;
+    int descriptor = output->writer.descriptor;
+    output->writer.descriptor = -1;
     return descriptor < 0 || close(descriptor) == 0;
 }
 
@@ -93,13 +90,14 @@ static bool stage(Output *output) {
         output->temporary = file_beside(arena, output->target, name);
         sigset_t before; // a handler must never find a file that `staged` does not tell of
         block_signals(&before);
-        output->descriptor = open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        output->staged = output->descriptor >= 0;
+        output->writer.descriptor =
+            open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        output->staged = output->writer.descriptor >= 0;
         error = output->staged ? 0 : errno;
         pthread_sigmask(SIG_SETMASK, &before, NULL);
     }
     if (output->staged && replaces) {
-        fchmod(output->descriptor, old.st_mode & 0777);
+        fchmod(output->writer.descriptor, old.st_mode & 0777);
     }
     errno = error;
     return output->staged;
@@ -107,42 +105,25 @@ static bool stage(Output *output) {
 
 static bool write_output(void *context, const void *data, size_t size) {
     Output *output = context;
-    for (const char *rest = data; size && !output->set->error;) {
-        ssize_t written = write(output->descriptor, rest, MIN(size, PIECE_SIZE));
-        if (written < 0) {
-            if (errno != EINTR) {
-                return fail(output);
-            }
-            continue;
-        }
-#ifdef SYNC_FILE_RANGE_WRITE
-        if (output->staged && (size_t)written >= PIECE_SIZE / 16) {
-            sync_file_range(output->descriptor, (off_t)output->written, written,
-                            SYNC_FILE_RANGE_WRITE);
-        }
-#endif
-        output->written += (uint64_t)written;
-        rest += written;
-        size -= (size_t)written;
-    }
-    return !output->set->error;
+    return !output->set->error && (bulk_write(&output->writer, data, size) || fail(output));
 }
 
 Sink outputs_open(Outputs *outputs, const char *path) {
     Output *output = &outputs->files[outputs->count];
-    *output = (Output){.set = outputs, .path = path, .descriptor = -1};
+    *output = (Output){
+        .set = outputs, .path = path, .writer = {.heap = outputs->arena.heap, .descriptor = -1}};
     outputs->count++;
     if (outputs->error) {
         return (Sink){write_output, output};
     }
     if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) {
-        output->descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+        output->writer.descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
     } else if (output_is_stream(path)) {
-        output->descriptor = open(path, O_WRONLY | O_CLOEXEC);
+        output->writer.descriptor = open(path, O_WRONLY | O_CLOEXEC);
     } else {
-        stage(output);
+        output->writer.may_go_direct = stage(output);
     }
-    if (output->descriptor < 0) {
+    if (output->writer.descriptor < 0) {
         fail(output);
     }
     return (Sink){write_output, output};
@@ -162,7 +143,8 @@ bool outputs_commit(Outputs *outputs) {
     for (int i = 0; i < outputs->count && !outputs->error; i++) {
         Output *output = &outputs->files[i];
         folders[i] = output->staged ? file_beside(&outputs->arena, output->target, ".") : NULL;
-        bool synced = !output->staged || fsync(output->descriptor) == 0 || errno == EINVAL;
+        bool synced = bulk_finish(&output->writer) &&
+                      (!output->staged || fsync(output->writer.descriptor) == 0 || errno == EINVAL);
         if (!synced || !close_output(output)) {
             fail(output);
         }

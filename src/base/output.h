@@ -6,6 +6,7 @@
 #include <signal.h>
 
 #include "base/arena.h"
+#include "base/bulk_write.h"
 #include "base/text.h"
 
 typedef struct Outputs Outputs;
@@ -16,8 +17,7 @@ typedef struct Output {
     const char *target;    // past any symbolic link
     const char *temporary; // null if written directly
     volatile sig_atomic_t staged;
-    int descriptor;
-    uint64_t written;
+    BulkWriter writer;
 } Output;
 
 struct Outputs {

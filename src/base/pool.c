@@ -6,6 +6,8 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
+#include "base/pages.h"
+
 // Enough for the recursion that the depth limits allow, under a sanitizer too.
 #define STACK_SIZE ((size_t)8 << 20)
 
@@ -166,4 +168,13 @@ void pool_run(Pool *pool, size_t count, Task *task, void *context) {
     if (pool->exhausted) {
         heap_exhausted();
     }
+}
+
+static void touch_page(void *block, size_t index, unsigned thread) {
+    (void)thread;
+    ((volatile char *)block)[index * HUGE_PAGE_SIZE] = 0;
+}
+
+void pool_touch(Pool *pool, void *block, size_t size) {
+    pool_run(pool, size / HUGE_PAGE_SIZE, touch_page, block);
 }

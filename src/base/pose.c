@@ -127,12 +127,6 @@ bool affine_invert(const Affine *matrix, Affine *inverse) {
     return true;
 }
 
-Affine affine_from_floats(const float matrix[16]) {
-    const float *m = matrix;
-    return (Affine){{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}},
-                    {m[12], m[13], m[14]}};
-}
-
 double pose_tolerance(double floor, double largest_coordinate, uint32_t levels) {
     int exponent = 0;
     frexp(largest_coordinate, &exponent);

@@ -128,7 +128,11 @@ Mat3 mat3_stretch(Quat rotation, const Mat3 *basis);
 // False if it is singular.
 bool affine_invert(const Affine *matrix, Affine *inverse);
 
-Affine affine_from_floats(const float matrix[16]);
+static inline Affine affine_from_floats(const float matrix[16]) {
+    const float *m = matrix;
+    return (Affine){{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}},
+                    {m[12], m[13], m[14]}};
+}
 
 // These round once, and turn -0 into 0. This one is false if a float cannot hold it.
 static inline bool vec3_to_floats(Vec3 v, float floats[3]) {
@@ -153,15 +157,19 @@ static inline void affine_to_floats(const Affine *m, float matrix[16]) {
     }
 }
 
-// The largest distance between where the two put the origin and the tips of the three unit axes.
-static inline double affine_distance(const Affine *a, const Affine *b) {
+static inline double affine_distance_squared(const Affine *a, const Affine *b) {
     Vec3 origin = vec3_sub(a->origin, b->origin);
     Vec3 x = vec3_add(origin, vec3_sub(a->basis.x, b->basis.x));
     Vec3 y = vec3_add(origin, vec3_sub(a->basis.y, b->basis.y));
     Vec3 z = vec3_add(origin, vec3_sub(a->basis.z, b->basis.z));
     double first = MAX(vec3_dot(origin, origin), vec3_dot(x, x));
     double second = MAX(vec3_dot(y, y), vec3_dot(z, z));
-    return sqrt(MAX(first, second));
+    return MAX(first, second);
+}
+
+// The largest distance between where the two put the origin and the tips of the three unit axes.
+static inline double affine_distance(const Affine *a, const Affine *b) {
+    return sqrt(affine_distance_squared(a, b));
 }
 
 // How far a pose may be off: `floor`, or four float ulps of the chain's largest coordinate for each

@@ -114,8 +114,17 @@ static const Str *find_or_put(Strings *strings, uint64_t hash, const char *text,
     return string;
 }
 
+static bool is_plain(const char *text, size_t length) {
+    bool plain = text[0] != '@' && text[0] != '+' && text[0] != '.';
+    for (size_t i = 0; i < length; i++) {
+        char c = text[i];
+        plain &= (c >= ' ') & (c <= '~') & (c != '"') & (c != '\\') & (c != '/') & (c != '#');
+    }
+    return plain;
+}
+
 static const Str *make_string(Interner *interner, const char *text, size_t length) {
-    Str *string = arena_alloc(&interner->arena, sizeof *string + length + 1);
+    Str *string = arena_alloc(&interner->arena, sizeof *string + length);
     if (interner->next_id % IDS_PER_CLAIM == 0) {
         interner->next_id = atomic_fetch_add(&interner->strings->id_limit, IDS_PER_CLAIM);
     }
@@ -123,6 +132,7 @@ static const Str *make_string(Interner *interner, const char *text, size_t lengt
     string->length = (uint32_t)length;
     memcpy(string->text, text, length);
     string->text[length] = '\0';
+    string->plain = is_plain(text, length);
     return string;
 }
 

@@ -7,6 +7,7 @@
 typedef struct Str {
     uint32_t id; // small and unique, for indexing; it depends on thread timing, so never sort by it
     uint32_t length;
+    bool plain;  // neither a path nor JSON would escape any of it
     char text[]; // ends in a NUL
 } Str;
 

@@ -28,6 +28,11 @@ typedef struct Tree {
 
 // Appends a name with `/`, `#`, `\` and a leading `@`, `+` or `.` escaped.
 void path_add_name(Text *text, const char *name, size_t length);
+// Whether a path spells it as just its name, and JSON that too.
+static inline bool label_is_plain(Label label) {
+    return label.name->plain && label.ordinal == 1 && label.mark == MARK_NONE;
+}
+
 void path_add_label(Text *text, Label label);
 void tree_add_path(const Tree *tree, uint32_t index, Text *text);
 

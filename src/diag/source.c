@@ -25,6 +25,7 @@ Source *sources_read(Sources *sources, const char *path, int *error) {
                            .never_map = sources->never_map};
     *error = file_read(sources->heap, path, options, &file);
     if (*error) {
+        sources_protect(sources, path); // so that `watch` sees it appear
         return NULL;
     }
     bool piped = strcmp(path, "-") == 0;

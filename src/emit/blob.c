@@ -1,11 +1,21 @@
 #include "emit/plan.h"
 
-static void write_index(void *context, size_t index, Worker *worker) {
+static void plan_part(void *plan, size_t index, unsigned thread) {
+    (void)thread;
+    (index == 0 ? plan_sections : plan_names)(plan);
+}
+
+// A section's movers are one long task, so those start first.
+static void write_index(void *context, size_t index, unsigned thread) {
     const Plan *plan = context;
-    if (index % 2 == 0) {
-        write_key_order(plan, &plan->sections.items[index / 2], worker->diags);
-    } else {
-        write_movers(plan, &plan->sections.items[index / 2]);
+    (void)thread;
+    if (index < plan->sections.count) {
+        write_movers(plan, &plan->sections.items[index]);
+        return;
+    }
+    write_page_keys(plan, index - plan->sections.count);
+    if (plan->names.size) {
+        write_page_names(plan, index - plan->sections.count);
     }
 }
 
@@ -77,15 +87,16 @@ static void fill(Plan *plan, Blob *blob) {
     plan->names.offset = end;
     blob->size = end + plan->names.size;
     blob->data = plan->data = heap_zeroed(crew->heap, blob->size, 1);
+    pool_touch(crew->pool, blob->data, blob->size);
     memcpy(plan->data + blob_directory_size(part_count), plan->types.data, plan->types.length);
+    pool_run(crew->pool, plan->sections.count + plan->world->page_count, write_index, plan);
     for (size_t i = 0; i < plan->sections.count; i++) {
         write_columns(plan, &plan->sections.items[i]);
+        write_key_order(plan, &plan->sections.items[i]);
     }
-    write_keys(plan);
     if (plan->names.size) {
-        write_names(plan);
+        write_names_text(plan);
     }
-    crew_run(crew, 2 * plan->sections.count, write_index, plan);
     write_directory(plan, part_count, blob->size);
     blob_adopt(&blob->view, blob->data);
 }
@@ -97,10 +108,7 @@ bool blob_write(const Baking *baking, bool with_names, Blob *blob) {
     blob->numbers = plan.numbers =
         heap_alloc(crew->heap, baking->world.count * sizeof *plan.numbers);
     plan_types(&plan);
-    plan_sections(&plan);
-    if (with_names) {
-        plan_names(&plan);
-    }
+    pool_run(crew->pool, with_names ? 2 : 1, plan_part, &plan);
     if (within_limits(&plan)) {
         fill(&plan, blob);
     }

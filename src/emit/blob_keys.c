@@ -1,4 +1,4 @@
-// Each entity's key, and each section's entities in order of key.
+// Each entity's key.
 #include "emit/plan.h"
 
 // The keys of the paths down to one entity. For one thread.
@@ -26,6 +26,15 @@ static uint64_t key_of_id(KeyWalk *walk, uint32_t object, const Str *id) {
                          walk->step.length);
 }
 
+static uint64_t key_of_label(KeyWalk *walk, uint64_t above, Label label) {
+    if (label_is_plain(label)) {
+        return blob_key_step(above, label.name->text, label.name->length);
+    }
+    walk->step.length = 0;
+    path_add_label(&walk->step, label);
+    return blob_key_step(above, walk->step.data, walk->step.length);
+}
+
 static uint64_t walk_to(KeyWalk *walk, uint32_t entity) {
     const World *world = walk->plan->world;
     const Scene *scene = walk->plan->baking->scene;
@@ -37,10 +46,8 @@ static uint64_t walk_to(KeyWalk *walk, uint32_t entity) {
         walk_to(walk, parent);
     }
     Label label = world->tree.labels[entity];
-    walk->step.length = 0;
-    path_add_label(&walk->step, label);
-    uint64_t by_path = blob_key_step(parent == NONE ? 0 : walk->levels[walk->depth - 1].by_path,
-                                     walk->step.data, walk->step.length);
+    uint64_t by_path =
+        key_of_label(walk, parent == NONE ? 0 : walk->levels[walk->depth - 1].by_path, label);
     const Str *id = scene->ids.count && label.mark != MARK_ADDITIONAL
                         ? node_extra(baking_node(walk->plan->baking, entity))->id
                         : NULL;
@@ -60,10 +67,8 @@ static const SectionPlan *section_holding(const Plan *plan, bake_entity number) 
     return &plan->sections.items[low];
 }
 
-static void write_page_keys(void *context, size_t page, unsigned thread) {
-    const Plan *plan = context;
+void write_page_keys(const Plan *plan, size_t page) {
     KeyWalk walk;
-    (void)thread;
     walk.plan = plan;
     walk.step = (Text){.heap = plan->scratch};
     walk.depth = 0;
@@ -78,55 +83,4 @@ static void write_page_keys(void *context, size_t page, unsigned thread) {
         }
     }
     text_free(&walk.step);
-}
-
-void write_keys(const Plan *plan) {
-    pool_run(plan->baking->crew->pool, plan->world->page_count, write_page_keys, (void *)plan);
-}
-
-static void report_collision(const Plan *plan, bake_entity first, bake_entity second,
-                             Diags *diags) {
-    baking_report(plan->baking, diags, CODE_KEY_COLLISION, plan->by_number[second],
-                  "its key is the same as that of %s",
-                  baking_path(plan->baking, plan->by_number[first], diags->arena))
-        ->hint = "rename one, or give it an id";
-}
-
-// Keys are evenly spread, so dealing them out by their top bits leaves next to nothing to sort.
-void write_key_order(const Plan *plan, const SectionPlan *section, Diags *diags) {
-    uint32_t count = section->header.entity_count;
-    bake_entity first = section->header.first_entity;
-    const bake_entity_record *records = section_at(plan, section, section->header.entities.offset);
-    bake_entity *order = section_at(plan, section, section->header.key_order.offset);
-    unsigned shift = (unsigned)__builtin_clzll(count | 2) + 1;
-    size_t bucket_count = (size_t)1 << (64 - shift);
-    uint32_t *starts = HEAP_NEW(plan->scratch, uint32_t, bucket_count + 1);
-    uint64_t *keys = heap_alloc(plan->scratch, count * sizeof *keys);
-    for (uint32_t i = 0; i < count; i++) {
-        starts[(records[i].key >> shift) + 1]++;
-    }
-    for (size_t i = 1; i < bucket_count; i++) {
-        starts[i] += starts[i - 1];
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t at = starts[records[i].key >> shift]++;
-        keys[at] = records[i].key;
-        order[at] = first + i;
-    }
-    for (uint32_t i = 1; i < count; i++) {
-        uint64_t key = keys[i];
-        bake_entity entity = order[i];
-        uint32_t at = i;
-        for (; at > 0 && keys[at - 1] > key; at--) {
-            keys[at] = keys[at - 1];
-            order[at] = order[at - 1];
-        }
-        keys[at] = key;
-        order[at] = entity;
-        if (at > 0 && keys[at - 1] == key) {
-            report_collision(plan, order[at - 1], entity, diags);
-        }
-    }
-    heap_free(plan->scratch, starts);
-    heap_free(plan->scratch, keys);
 }

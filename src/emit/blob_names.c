@@ -31,12 +31,14 @@ void plan_names(Plan *plan) {
         HEAP_NEW(plan->scratch, uint32_t, strings_id_limit(plan->baking->crew->strings));
     Map marked = {.heap = plan->scratch};
     uint32_t count = 0;
+    uint32_t kept = 0;
     uint32_t next_kept = 0; // the first entity in the blob from the current one on
     for (uint32_t entity = 0; entity < world->count; entity++) {
         next_kept = MAX(next_kept, entity);
         while (next_kept < world->count && world->slots[next_kept].table == NO_TABLE) {
             next_kept++;
         }
+        kept += next_kept == entity;
         names->nodes[entity] = next_kept < world->tree.ends[entity] ? count : NONE;
         if (names->nodes[entity] != NONE) {
             names->texts[count++] = add_text(names, unmarked, &marked, world->tree.labels[entity]);
@@ -44,19 +46,17 @@ void plan_names(Plan *plan) {
     }
     uint64_t end = sizeof names->header;
     names->header.nodes = plan_span(&end, count, sizeof(NameNode));
-    names->header.entity_nodes = plan_span(&end, plan->entity_count, sizeof(uint32_t));
+    names->header.entity_nodes = plan_span(&end, kept, sizeof(uint32_t));
     names->header.text = plan_span(&end, names->text.length, 1);
     names->size = align_up(end, BLOB_ALIGNMENT);
 }
 
-static void write_page_names(void *context, size_t page, unsigned thread) {
-    const Plan *plan = context;
+void write_page_names(const Plan *plan, size_t page) {
     const NamesPlan *names = &plan->names;
     const Tree *tree = &plan->world->tree;
     NameNode *nodes = (void *)(plan->data + names->offset + names->header.nodes.offset);
     uint32_t *entity_nodes =
         (void *)(plan->data + names->offset + names->header.entity_nodes.offset);
-    (void)thread;
     for (uint32_t entity = page_first(page), end = page_end(plan->world, page); entity < end;
          entity++) {
         uint32_t node = names->nodes[entity];
@@ -72,12 +72,11 @@ static void write_page_names(void *context, size_t page, unsigned thread) {
     }
 }
 
-void write_names(const Plan *plan) {
+void write_names_text(const Plan *plan) {
     const NamesPlan *names = &plan->names;
     memcpy(plan->data + names->offset, &names->header, sizeof names->header);
     if (names->text.length) {
         memcpy(plan->data + names->offset + names->header.text.offset, names->text.data,
                names->text.length);
     }
-    pool_run(plan->baking->crew->pool, plan->world->page_count, write_page_names, (void *)plan);
 }

@@ -75,14 +75,16 @@ static inline bool archetype_moves(const Archetype *archetype) {
     return (archetype->core_bits & both) == both;
 }
 
-// In the order in which they are called.
+// In the order in which they are called. The second and third may run at once, as may the next
+// three.
 void plan_types(Plan *plan);
 void plan_sections(Plan *plan);
 void plan_names(Plan *plan);
-void write_columns(Plan *plan, SectionPlan *section);
-void write_keys(const Plan *plan);
-void write_names(const Plan *plan);
-void write_key_order(const Plan *plan, const SectionPlan *section, Diags *diags);
 void write_movers(const Plan *plan, const SectionPlan *section);
+void write_page_keys(const Plan *plan, size_t page);
+void write_page_names(const Plan *plan, size_t page);
+void write_columns(Plan *plan, SectionPlan *section);
+void write_key_order(const Plan *plan, const SectionPlan *section);
+void write_names_text(const Plan *plan);
 
 #endif

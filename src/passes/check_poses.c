@@ -1,5 +1,6 @@
 // CheckPoses: computes each pose from the rounded components, as a game's first tick will, and
-// measures it against the authored one.
+// measures it against the authored one. No tick changes an immobile entity, so its error is just
+// the rounding that CollapseToWorld has measured, which is always within the tolerance.
 #include "base/transform.h"
 #include "passes/passes.h"
 #include "scene/pose_walk.h"
@@ -26,15 +27,26 @@ typedef struct PoseCheck {
     Checker **checkers;
 } PoseCheck;
 
-static const void *core_component(const World *world, uint32_t entity, Core core) {
-    return world_core_bits(world, entity) & CORE_BIT(core)
-               ? world_get(world, entity, world->schema->core[core])
-               : NULL;
-}
+// An entity's transform components, each null if it lacks it.
+typedef struct Transforms {
+    const bake_matrix *local_to_world, *post;
+    const bake_local_transform *local;
+    uint32_t parent;
+} Transforms;
 
-static uint32_t parent_of(const World *world, uint32_t entity) {
-    const uint32_t *parent = core_component(world, entity, CORE_PARENT);
-    return parent ? *parent : NONE;
+static Transforms transforms_of(const World *world, uint32_t entity) {
+    const Table *table = world_table(world, entity);
+    const void *found[CORE_STATIC] = {0};
+    for (uint32_t i = 0; table && i < table->archetype->count; i++) {
+        const Type *type = table->archetype->types[i];
+        if (type->core_bit & TRANSFORM_BITS) {
+            found[__builtin_ctz(type->core_bit)] =
+                table->columns[i] + (size_t)world->slots[entity].row * type->size;
+        }
+    }
+    const uint32_t *parent = found[CORE_PARENT];
+    return (Transforms){found[CORE_LOCAL_TO_WORLD], found[CORE_POST_TRANSFORM_MATRIX],
+                        found[CORE_LOCAL_TRANSFORM], parent ? *parent : NONE};
 }
 
 // Only a manual entity can have a Parent that is not above it in the tree.
@@ -45,9 +57,9 @@ static void check_manual_parents(Visit *visit, void *context) {
         if (world->outcomes[entity] != OUTCOME_MANUAL) {
             continue;
         }
-        uint32_t at = parent_of(world, entity);
+        uint32_t at = transforms_of(world, entity).parent;
         for (int steps = 0; at != NONE && at != entity && steps < MAX_TREE_DEPTH; steps++) {
-            at = parent_of(world, at);
+            at = transforms_of(world, at).parent;
         }
         if (at != NONE) {
             baking_report(visit->baking, visit->worker->diags, CODE_PARENT_CYCLE, entity,
@@ -60,9 +72,10 @@ static void check_manual_parents(Visit *visit, void *context) {
 
 // `above` is the entity's Parent, if that has been worked out already.
 static void tick(const World *world, uint32_t entity, const Ticked *above, Ticked *result) {
-    const bake_matrix *baked = core_component(world, entity, CORE_LOCAL_TO_WORLD);
-    const bake_local_transform *local = core_component(world, entity, CORE_LOCAL_TRANSFORM);
-    uint32_t parent = local ? parent_of(world, entity) : NONE;
+    Transforms own = transforms_of(world, entity);
+    const bake_matrix *baked = own.local_to_world;
+    const bake_local_transform *local = own.local;
+    uint32_t parent = local ? own.parent : NONE;
     Ticked found;
     if (parent != NONE && (!above || above->entity != parent)) {
         tick(world, parent, NULL, &found);
@@ -79,14 +92,13 @@ static void tick(const World *world, uint32_t entity, const Ticked *above, Ticke
         result->matrix = *baked;
     } else {
         result->matrix =
-            transform_to_world(parent == NONE ? NULL : &above->matrix, local,
-                               core_component(world, entity, CORE_POST_TRANSFORM_MATRIX));
+            transform_to_world(parent == NONE ? NULL : &above->matrix, local, own.post);
     }
-    float reach = 0;
+    float reach[4] = {0};
     for (size_t i = 0; i < 16; i++) {
-        reach = MAX(reach, fabsf(baked->value[i]));
+        reach[i % 4] = MAX(reach[i % 4], fabsf(baked->value[i]));
     }
-    result->reach = MAX(result->reach, reach);
+    result->reach = MAX(result->reach, vec3_reach((Vec3){reach[0], reach[1], reach[2]}));
 }
 
 static void report_drift(const Visit *visit, uint32_t entity, double error, double tolerance) {
@@ -117,9 +129,10 @@ static void check_page(Visit *visit, void *context) {
         }
     }
     for (uint32_t entity = visit->first; entity < visit->end; entity++) {
-        if (world->outcomes[entity] < OUTCOME_IMMOBILE) {
+        if (world->outcomes[entity] < OUTCOME_ROOT) {
             continue;
         }
+        pose_walk_prefetch(checker->walk, entity);
         const PoseLevel *level = pose_walk_to(checker->walk, entity);
         Ticked *ticked = &checker->by_depth[checker->walk->depth - 1];
         tick(world, entity, checker->walk->depth > 1 ? ticked - 1 : NULL, ticked);

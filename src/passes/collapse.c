@@ -9,6 +9,7 @@
 // One page's values, worked out before it is known which tables they go to. One for each thread.
 typedef struct Staging {
     PoseWalk *walk;
+    double worst_squared; // the largest error that rounding gave an immobile entity
     bake_matrix local_to_world[PAGE_ENTITIES], post[PAGE_ENTITIES];
     bake_local_transform local[PAGE_ENTITIES];
 } Staging;
@@ -82,6 +83,11 @@ static unsigned stage(const Visit *visit, Staging *staging, uint32_t entity) {
     unsigned bits = CORE_BIT(CORE_LOCAL_TO_WORLD) |
                     (outcome >= OUTCOME_ROOT ? CORE_BIT(CORE_LOCAL_TRANSFORM) : 0) |
                     (outcome == OUTCOME_CHILD ? CORE_BIT(CORE_PARENT) : 0);
+    if (outcome == OUTCOME_IMMOBILE && finite) {
+        Affine rounded = affine_from_floats(staging->local_to_world[index].value);
+        double error = affine_distance_squared(&rounded, &level->world);
+        staging->worst_squared = MAX(staging->worst_squared, error);
+    }
     bool keeps_scale = visit->baking->rules == RULES_UNITY &&
                        (world->usage[entity] & USAGE_NON_UNIFORM_SCALE) &&
                        !(world->traits[entity] & CORE_BIT(CORE_STATIC));
@@ -130,10 +136,12 @@ static void collapse_page(Visit *visit, void *context) {
     Staging **staging = &collapse->staging[visit->worker->thread];
     if (!*staging) {
         *staging = heap_alloc(collapse->scratch, sizeof **staging);
+        (*staging)->worst_squared = 0;
         (*staging)->walk =
             pose_walk_create(visit->baking->scene, &world->tree, world->objects, collapse->scratch);
     }
     for (uint32_t entity = visit->first; entity < visit->end; entity++) {
+        pose_walk_prefetch((*staging)->walk, entity);
         if (world->outcomes[entity] >= OUTCOME_IMMOBILE) {
             visit->choices[entity - visit->first] = (uint8_t)stage(visit, *staging, entity);
         }
@@ -145,7 +153,7 @@ static void collapse_page(Visit *visit, void *context) {
 }
 
 void collapse_to_world(bake_system *system, void *user) {
-    const Baking *baking = system->baking;
+    Baking *baking = system->baking;
     Collapse collapse = {.scratch = heap_create(baking->crew->heap)};
     (void)user;
     collapse.staging = HEAP_NEW(collapse.scratch, Staging *, pool_size(baking->crew->pool));
@@ -159,5 +167,9 @@ void collapse_to_world(bake_system *system, void *user) {
         }
     }
     system_visit(system, collapse_page, &collapse);
+    for (unsigned i = 0; i < pool_size(baking->crew->pool); i++) {
+        double worst = collapse.staging[i] ? sqrt(collapse.staging[i]->worst_squared) : 0;
+        baking->max_pose_error = MAX(baking->max_pose_error, worst);
+    }
     heap_destroy(collapse.scratch);
 }

@@ -121,6 +121,12 @@ void node_set_usage(Node *node, const Value *usage, Arena *arena, Diags *diags);
 // Its `component_count` components, at the places where this node has them. Shared ones are copied.
 const Value *node_components(const Node *node, Arena *arena);
 
+static inline void node_prefetch(const Node *node) {
+    __builtin_prefetch(node);
+    __builtin_prefetch((const char *)node + 64);
+    __builtin_prefetch((const char *)node + sizeof *node - 1);
+}
+
 static inline Vec3 node_scale(const Node *node) {
     return node->scale ? *node->scale : (Vec3){1, 1, 1};
 }

@@ -29,4 +29,10 @@ const PoseLevel *pose_walk_to(PoseWalk *walk, uint32_t index);
 // The current object's rotation in the world, built down the chain so that mirrors add no shear.
 Quat pose_walk_rotation(PoseWalk *walk);
 
+// For a loop that goes in order: asks for a node that it will soon need.
+static inline void pose_walk_prefetch(const PoseWalk *walk, uint32_t index) {
+    uint32_t ahead = MIN(index + 12, walk->tree->count - 1);
+    node_prefetch(walk->scene->nodes[walk->objects ? walk->objects[ahead] : ahead]);
+}
+
 #endif

@@ -138,6 +138,10 @@ static inline void place_object(Layout *layout, const Node *node, uint32_t objec
 
 static void place_family(Layout *layout, const Node *node, uint32_t parent, uint32_t first) {
     size_t base = layout->labels.count;
+    // Nodes lie in the order in which they were read, which is nearly always this one.
+    for (size_t ahead = 0; ahead < 16 * sizeof *node; ahead += 64) {
+        __builtin_prefetch((const char *)node + 32 * sizeof *node + ahead);
+    }
     array_reserve(layout->scratch, &layout->labels, base + node->child_count);
     layout->labels.count += node->child_count;
     node_label_children(node, layout->unnamed, layout->labels.items + base, &layout->seen);
