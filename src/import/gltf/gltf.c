@@ -1,6 +1,126 @@
-#include "import/import.h"
+// glTF 2.0 and GLB as an authoring tree.
+#include "import/gltf/gltf.h"
+
+static void read_catalogues(Gltf *gltf) {
+    const Value *root = gltf->root;
+    const Value *punctual =
+        gltf_object(gltf, gltf_object(gltf, root, "extensions"), "KHR_lights_punctual");
+    gltf->scenes = gltf_catalogue(gltf, root, "scenes", "scene");
+    gltf->nodes = gltf_catalogue(gltf, root, "nodes", "node");
+    gltf->meshes = gltf_catalogue(gltf, root, "meshes", "mesh");
+    gltf->materials = gltf_catalogue(gltf, root, "materials", "material");
+    gltf->cameras = gltf_catalogue(gltf, root, "cameras", "camera");
+    gltf->lights = gltf_catalogue(gltf, punctual, "lights", "light");
+    gltf->skins = gltf_catalogue(gltf, root, "skins", "skin");
+    gltf->animations = gltf_catalogue(gltf, root, "animations", "animation");
+    gltf->accessors = gltf_catalogue(gltf, root, "accessors", "accessor");
+    gltf->views = gltf_catalogue(gltf, root, "bufferViews", "buffer view");
+    gltf->buffers = gltf_catalogue(gltf, root, "buffers", "buffer");
+    gltf->facts = NEW_ARRAY(&gltf->scratch, NodeFacts, gltf->nodes.count);
+}
+
+// False after a diagnostic. `*scene` stays null if the file has none.
+static bool choose_scene(Gltf *gltf, const Value **scene) {
+    const ImportOptions *options = &gltf->import->options;
+    const Value *by_default = gltf_get(gltf->root, "scene");
+    uint32_t index = by_default ? gltf_index(gltf, by_default, &gltf->scenes) : 0;
+    if (options->has_scene && options->scene >= gltf->scenes.count) {
+        diag_add(gltf->diags, CODE_OUT_OF_RANGE, source_whole(gltf->source), "there is no scene %u",
+                 options->scene);
+        diag_hint(gltf->diags, "the file has %u, and --scene counts from 0", gltf->scenes.count);
+        return false;
+    }
+    index = options->has_scene ? options->scene : index;
+    *scene = index < gltf->scenes.count ? &gltf->scenes.items[index] : NULL;
+    return index != NONE;
+}
+
+static void note_other_nodes(Gltf *gltf, const Value *scene) {
+    uint32_t other_scenes = gltf->scenes.count - (scene != NULL);
+    if (other_scenes) {
+        gltf_skip(gltf, gltf->scenes.items[scene == gltf->scenes.items].place,
+                  "%u other scene%s; --scene picks one", other_scenes, plural(other_scenes));
+    }
+    const Value *first = NULL;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < gltf->nodes.count; i++) {
+        if (!gltf->facts[i].in_scene) {
+            gltf_check_node(gltf, &gltf->nodes.items[i]);
+            first = count++ ? first : &gltf->nodes.items[i];
+        }
+    }
+    if (first && scene) {
+        gltf_skip(gltf, first->place, "%u node%s outside the scene", count, plural(count));
+    }
+}
+
+static void note_assets(Gltf *gltf, const Value *scene) {
+    static const struct {
+        const char *key, *what;
+    } assets[] = {
+        {"meshes", "the geometry of meshes; a MeshRenderer has the name"},
+        {"materials", "the properties of materials; a MeshRenderer has the names"},
+        {"images", "textures"},
+        {"animations", "keyframes; the nodes that they move are Animated"},
+        {"skins", "skins; their joints are Animated"},
+    };
+    for (size_t i = 0; i < COUNT_OF(assets); i++) {
+        const Value *list = gltf_get(gltf->root, assets[i].key);
+        if (value_is(list, VALUE_ARRAY) && list->count) {
+            gltf_skip(gltf, value_key_place(list), "%s", assets[i].what);
+        }
+    }
+    const Value *extras = gltf_get(scene, "extras");
+    if (extras) {
+        gltf_skip(gltf, value_key_place(extras), "the scene's own extras");
+    }
+}
+
+static void note_extensions(Gltf *gltf) {
+    Value used = gltf_list(gltf, gltf->root, "extensionsUsed");
+    for (uint32_t i = 0; i < used.count; i++) {
+        const Str *name = NULL;
+        if (expect_string(&used.items[i], "an extension's name", &name, gltf->diags) &&
+            !str_is(name, "KHR_lights_punctual") && !str_is(name, "KHR_animation_pointer") &&
+            !str_is(name, "EXT_mesh_gpu_instancing")) {
+            gltf_skip(gltf, used.items[i].place, "the extension %s", BRIEF(name));
+        }
+    }
+}
+
+static Document *make_document(Gltf *gltf) {
+    const Value *scene = NULL;
+    gltf_protect_files(gltf, gltf->root);
+    read_catalogues(gltf);
+    gltf_find_animated(gltf);
+    const Node *top = choose_scene(gltf, &scene) ? gltf_build_tree(gltf, scene) : NULL;
+    if (!top) {
+        return NULL;
+    }
+    Document *document = NEW(gltf->arena, Document);
+    *document = (Document){.source = gltf->source, .top = top};
+    expect_string(gltf_get(scene, "name"), "name", &document->name, gltf->diags);
+    note_other_nodes(gltf, scene);
+    note_assets(gltf, scene);
+    note_extensions(gltf);
+    return document;
+}
 
 Document *gltf_import(Source *source, const Import *import) {
-    diag_add(import->crew->diags, CODE_SYNTAX, source_whole(source), "this format is not read yet");
-    return NULL;
+    Worker leader = crew_leader(import->crew);
+    Heap *scratch = heap_create(import->crew->heap);
+    Gltf gltf = {.import = import,
+                 .source = source,
+                 .arena = leader.arena,
+                 .scratch.heap = scratch,
+                 .interner = leader.interner,
+                 .diags = leader.diags,
+                 .files_read.heap = scratch,
+                 .noted.heap = scratch};
+    Subject outer = gltf.diags->subject;
+    Document *document = gltf_open(&gltf) ? make_document(&gltf) : NULL;
+    gltf.diags->subject = outer;
+    file_done_with(&source->file, 0, source->file.size);
+    heap_destroy(scratch);
+    return document;
 }

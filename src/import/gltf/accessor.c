@@ -1,0 +1,189 @@
+// Accessors: typed, strided and perhaps sparse views of a buffer.
+#include "import/gltf/gltf.h"
+
+typedef struct NumberType {
+    int64_t code;
+    uint32_t size;
+    enum { SIGNED, UNSIGNED, FLOATING } kind;
+} NumberType;
+
+static const NumberType number_types[] = {
+    {5120, 1, SIGNED},   {5121, 1, UNSIGNED}, {5122, 2, SIGNED},
+    {5123, 2, UNSIGNED}, {5125, 4, UNSIGNED}, {5126, 4, FLOATING},
+};
+
+typedef struct Element {
+    const NumberType *type;
+    uint32_t width;
+    bool normalized;
+} Element;
+
+// Elements that are known to lie inside their buffer.
+typedef struct Strided {
+    const unsigned char *first; // null after a diagnostic
+    size_t stride;
+} Strided;
+
+static const char export_again[] = "the file is damaged; export it again";
+
+static const NumberType *read_number_type(Gltf *gltf, const Value *owner, const char *what) {
+    const Value *given = gltf_require(gltf, owner, what, "componentType");
+    int64_t code = 0;
+    if (!expect_integer(given, "componentType", 0, INT64_MAX, &code, gltf->diags)) {
+        return NULL;
+    }
+    for (size_t i = 0; i < COUNT_OF(number_types); i++) {
+        if (number_types[i].code == code) {
+            return &number_types[i];
+        }
+    }
+    gltf_fault(gltf, given->place, "it is 5120 to 5123, 5125 or 5126", "unknown componentType");
+    return NULL;
+}
+
+// An absent one leaves `size` alone, and is fine.
+static bool read_size(Gltf *gltf, const Value *object, const char *key, uint64_t *size) {
+    const Value *given = gltf_get(object, key);
+    int64_t number = (int64_t)*size;
+    bool fine = !given || expect_integer(given, key, 0, UINT32_MAX, &number, gltf->diags);
+    *size = (uint64_t)number;
+    return fine;
+}
+
+// `owner` has the "bufferView" and the "byteOffset". `count` is at least 1.
+static Strided locate(Gltf *gltf, const Value *owner, uint32_t count, Element element) {
+    uint32_t index =
+        gltf_index(gltf, gltf_require(gltf, owner, "this", "bufferView"), &gltf->views);
+    if (index == NONE) {
+        return (Strided){0};
+    }
+    const Value *view = &gltf->views.items[index];
+    uint64_t size = (uint64_t)element.type->size * element.width;
+    uint64_t stride = size;
+    uint64_t view_start = 0;
+    uint64_t view_size = 0;
+    uint64_t start = 0;
+    uint32_t buffer =
+        gltf_index(gltf, gltf_require(gltf, view, "a buffer view", "buffer"), &gltf->buffers);
+    if (buffer == NONE || !gltf_require(gltf, view, "a buffer view", "byteLength") ||
+        !read_size(gltf, view, "byteLength", &view_size) ||
+        !read_size(gltf, view, "byteOffset", &view_start) ||
+        !read_size(gltf, view, "byteStride", &stride) ||
+        !read_size(gltf, owner, "byteOffset", &start)) {
+        return (Strided){0};
+    }
+    Bytes bytes = gltf_buffer(gltf, buffer);
+    if (!bytes.data) {
+        return (Strided){0};
+    }
+    if (view_start + view_size > bytes.size) {
+        gltf_fault(gltf, view->place, export_again, "the buffer view runs past its buffer's end");
+    } else if (stride < size) {
+        gltf_fault(gltf, view->place, export_again, "byteStride is less than one element");
+    } else if (start + stride * (count - 1) + size > view_size) {
+        gltf_fault(gltf, owner->place, export_again,
+                   "the accessor runs past its buffer view's end");
+    } else {
+        return (Strided){bytes.data + view_start + start, (size_t)stride};
+    }
+    return (Strided){0};
+}
+
+static double decode_number(const unsigned char *bytes, Element element) {
+    uint32_t bits = gltf_little_endian(bytes, element.type->size);
+    if (element.type->kind == FLOATING) {
+        float number;
+        memcpy(&number, &bits, sizeof number);
+        return (double)number + 0.0; // no -0, which a scene file does not keep
+    }
+    double range = (double)((uint64_t)1 << (8 * element.type->size));
+    if (element.type->kind == UNSIGNED) {
+        return element.normalized ? bits / (range - 1) : bits;
+    }
+    double number = bits < range / 2 ? bits : bits - range;
+    return element.normalized ? MAX(number / (range / 2 - 1), -1) : number;
+}
+
+static void decode_element(Strided from, size_t index, Element element, double *numbers) {
+    for (size_t i = 0; i < element.width; i++) {
+        numbers[i] =
+            decode_number(from.first + index * from.stride + i * element.type->size, element);
+    }
+}
+
+static bool apply_sparse(Gltf *gltf, const Value *sparse, uint32_t total, Element element,
+                         double *numbers) {
+    const Value *indices = gltf_require(gltf, sparse, "sparse", "indices");
+    const Value *values = gltf_require(gltf, sparse, "sparse", "values");
+    int64_t count = 0;
+    if (!expect_object(sparse, "sparse", gltf->diags) ||
+        !expect_integer(gltf_require(gltf, sparse, "sparse", "count"), "count", 1, total, &count,
+                        gltf->diags) ||
+        !expect_object(indices, "indices", gltf->diags) ||
+        !expect_object(values, "values", gltf->diags)) {
+        return false;
+    }
+    Element position = {read_number_type(gltf, indices, "indices"), 1, false};
+    if (!position.type) {
+        return false;
+    }
+    Strided positions = locate(gltf, indices, (uint32_t)count, position);
+    Strided replacements = locate(gltf, values, (uint32_t)count, element);
+    if (!positions.first || !replacements.first) {
+        return false;
+    }
+    for (size_t i = 0; i < (size_t)count; i++) {
+        double at = 0;
+        decode_element(positions, i, position, &at);
+        if (position.type->kind != UNSIGNED || at >= total) {
+            gltf_fault(gltf, indices->place, export_again,
+                       "a sparse index is not that of one of the accessor's elements");
+            return false;
+        }
+        decode_element(replacements, i, element, numbers + (size_t)at * element.width);
+    }
+    return true;
+}
+
+uint32_t gltf_accessor_count(Gltf *gltf, const Value *accessor) {
+    int64_t count = 0;
+    expect_integer(gltf_require(gltf, accessor, "an accessor", "count"), "count", 1, UINT32_MAX,
+                   &count, gltf->diags);
+    return (uint32_t)count;
+}
+
+static bool read_element(Gltf *gltf, const Value *accessor, Element *element) {
+    const char *wanted = element->width == 4 ? "VEC4" : "VEC3";
+    const Value *shape = gltf_require(gltf, accessor, "an accessor", "type");
+    bool fits = value_is(shape, VALUE_STRING) && str_is(shape->string, wanted);
+    if (shape && !fits) {
+        gltf_fault(gltf, shape->place, "an instance's ROTATION is VEC4, and the others VEC3",
+                   "the accessor's type must be %s", wanted);
+    }
+    expect_bool(gltf_get(accessor, "normalized"), "normalized", &element->normalized, gltf->diags);
+    element->type = read_number_type(gltf, accessor, "an accessor");
+    return fits && element->type;
+}
+
+double *gltf_accessor_read(Gltf *gltf, const Value *accessor, uint32_t count, uint32_t width) {
+    Element element = {.width = width};
+    if (!read_element(gltf, accessor, &element)) {
+        return NULL;
+    }
+    // With no view, it starts as zeros.
+    bool dense = gltf_get(accessor, "bufferView") != NULL;
+    Strided elements = dense ? locate(gltf, accessor, count, element) : (Strided){0};
+    if (dense && !elements.first) {
+        return NULL;
+    }
+    double *numbers = HEAP_NEW(gltf->scratch.heap, double, (size_t)count *width);
+    for (size_t i = 0; dense && i < count; i++) {
+        decode_element(elements, i, element, numbers + i * width);
+    }
+    const Value *sparse = gltf_get(accessor, "sparse");
+    if (sparse && !apply_sparse(gltf, sparse, count, element, numbers)) {
+        heap_free(gltf->scratch.heap, numbers);
+        return NULL;
+    }
+    return numbers;
+}

@@ -1,0 +1,256 @@
+// A node's mesh, camera, light and extras as authoring components.
+#include "import/gltf/gltf.h"
+
+#define DEGREES_PER_RADIAN (180 / M_PI)
+
+// A component being put together.
+typedef struct Fields {
+    Gltf *gltf;
+    Value items[5];
+    size_t count;
+} Fields;
+
+typedef Value Translator(Gltf *gltf, uint32_t index);
+
+static Value named(Gltf *gltf, const char *key, Value value) {
+    return value_with_key(intern_text(gltf->interner, key), value);
+}
+
+static void add_field(Fields *fields, const char *name, Value value) {
+    fields->items[fields->count++] = named(fields->gltf, name, value);
+}
+
+// False if `from` has no such number.
+static bool add_number(Fields *fields, const char *name, const Value *from, const char *key,
+                       double factor) {
+    const Value *given = gltf_get(from, key);
+    double number = 0;
+    if (!expect_number(given, key, &number, fields->gltf->diags)) {
+        return false;
+    }
+    if (!isfinite(number * factor)) {
+        gltf_fault(fields->gltf, given->place, "angles are in radians", "%s is too large", key);
+        return false;
+    }
+    add_field(fields, name, value_from_double(number * factor, given->place));
+    return true;
+}
+
+static Value keep_items(Gltf *gltf, ValueKind kind, const Value *items, size_t count, Place place) {
+    return value_from_items(kind, arena_copy(gltf->arena, items, count * sizeof *items), count,
+                            place);
+}
+
+static Value finish(const Fields *fields, const char *name, Place place) {
+    return named(fields->gltf, name,
+                 keep_items(fields->gltf, VALUE_OBJECT, fields->items, fields->count, place));
+}
+
+// A copy that outlasts the file's JSON.
+static Value keep(Gltf *gltf, Value value) {
+    if (value.kind == VALUE_ARRAY || value.kind == VALUE_OBJECT) {
+        Value *items = NEW_ARRAY(gltf->arena, Value, value.count);
+        for (uint32_t i = 0; i < value.count; i++) {
+            items[i] = keep(gltf, value.items[i]);
+        }
+        value.items = items;
+    }
+    return value;
+}
+
+// `materials` has one name for each primitive, and "" where there is none.
+static Value translate_mesh(Gltf *gltf, uint32_t index) {
+    const Value *mesh = &gltf->meshes.items[index];
+    Fields fields = {.gltf = gltf};
+    add_field(&fields, "mesh",
+              value_from_string(gltf_name(gltf, &gltf->meshes, index), mesh->place));
+    Value primitives = gltf_list(gltf, mesh, "primitives");
+    Value *names = NEW_ARRAY(gltf->arena, Value, primitives.count);
+    bool any = false;
+    for (uint32_t i = 0; i < primitives.count; i++) {
+        const Value *primitive = &primitives.items[i];
+        expect_object(primitive, "a primitive", gltf->diags);
+        uint32_t material = gltf_index(gltf, gltf_get(primitive, "material"), &gltf->materials);
+        names[i] = value_from_string(material == NONE ? intern_text(gltf->interner, "")
+                                                      : gltf_name(gltf, &gltf->materials, material),
+                                     primitive->place);
+        any |= material != NONE;
+    }
+    if (any) {
+        add_field(&fields, "materials",
+                  value_from_items(VALUE_ARRAY, names, primitives.count, primitives.place));
+    }
+    return finish(&fields, "MeshRenderer", mesh->place);
+}
+
+static Value translate_camera(Gltf *gltf, uint32_t index) {
+    static const char *const types[] = {"perspective", "orthographic", NULL};
+    const Value *camera = &gltf->cameras.items[index];
+    const Value *type = gltf_require(gltf, camera, "a camera", "type");
+    Fields fields = {.gltf = gltf};
+    uint32_t orthographic = 0;
+    if (!expect_keyword(type, "a camera's type", types, &orthographic, gltf->diags)) {
+        return finish(&fields, "Camera", camera->place);
+    }
+    const Value *lens = gltf_object(gltf, camera, types[orthographic]);
+    if (orthographic) {
+        add_field(&fields, "orthographic", value_from_bool(true, type->place));
+        add_number(&fields, "size", lens, "ymag", 1);
+    } else {
+        add_number(&fields, "fieldOfView", lens, "yfov", DEGREES_PER_RADIAN);
+    }
+    add_number(&fields, "near", lens, "znear", 1);
+    if (!add_number(&fields, "far", lens, "zfar", 1)) {
+        gltf_skip(gltf, camera->place, "a camera's infinite far plane; \"far\" has its default");
+    }
+    const Value *aspect = gltf_get(lens, orthographic ? "xmag" : "aspectRatio");
+    if (aspect) {
+        gltf_skip(gltf, value_key_place(aspect), "a camera's aspect ratio");
+    }
+    return finish(&fields, "Camera", camera->place);
+}
+
+static void add_cone(Fields *fields, const Value *light) {
+    const Value *spot = gltf_object(fields->gltf, light, "spot");
+    const Value *inner = gltf_get(spot, "innerConeAngle");
+    // glTF measures from the axis, and Light across the whole cone.
+    if (!add_number(fields, "spotAngle", spot, "outerConeAngle", 2 * DEGREES_PER_RADIAN)) {
+        add_field(fields, "spotAngle", value_from_integer(90, light->place));
+    }
+    if (inner) {
+        gltf_skip(fields->gltf, value_key_place(inner), "a spot light's inner cone");
+    }
+}
+
+static Value translate_light(Gltf *gltf, uint32_t index) {
+    const Value *light = &gltf->lights.items[index];
+    const Value *type = gltf_require(gltf, light, "a light", "type");
+    const Value *color = gltf_get(light, "color");
+    Fields fields = {.gltf = gltf};
+    const Str *kind = NULL;
+    expect_string(type, "a light's type", &kind, gltf->diags);
+    if (str_is(kind, "point") || str_is(kind, "spot") || str_is(kind, "directional")) {
+        add_field(&fields, "kind", *type);
+    } else if (kind) {
+        gltf_skip(gltf, type->place, "the light type \"%s\"; \"kind\" has its default",
+                  BRIEF(kind));
+    }
+    if (expect_vector(color, "color", 3, (double[3]){0}, gltf->diags)) {
+        add_field(&fields, "color", keep(gltf, *color));
+    }
+    add_number(&fields, "intensity", light, "intensity", 1);
+    add_number(&fields, "range", light, "range", 1);
+    if (str_is(kind, "spot")) {
+        add_cone(&fields, light);
+    }
+    return finish(&fields, "Light", light->place);
+}
+
+// Many nodes may share one mesh, camera or light, and so its component.
+static void add_shared(Gltf *gltf, const Value *index, const Catalogue *catalogue,
+                       Translator *translate) {
+    uint32_t item = gltf_index(gltf, index, catalogue);
+    if (item == NONE) {
+        return;
+    }
+    if (!catalogue->made[item]) {
+        Value component = translate(gltf, item);
+        catalogue->made[item] = arena_copy(&gltf->scratch, &component, sizeof component);
+    }
+    array_push(gltf->scratch.heap, &gltf->components, *(const Value *)catalogue->made[item]);
+}
+
+// The author's fields go over those that the importer made. A list or a null replaces them all.
+static Value overlay(Gltf *gltf, const Value *made, Value authored) {
+    if (authored.kind != VALUE_OBJECT) {
+        return authored;
+    }
+    Value *fields = NEW_ARRAY(gltf->arena, Value, (size_t)made->count + authored.count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < made->count; i++) {
+        if (!value_member(&authored, made->items[i].key)) {
+            fields[count++] = made->items[i];
+        }
+    }
+    memcpy(fields + count, authored.items, authored.count * sizeof *fields);
+    authored.items = fields;
+    authored.count += count;
+    return authored;
+}
+
+static void add_authored(Gltf *gltf, const Value *components) {
+    size_t made_count = gltf->components.count;
+    for (uint32_t i = 0; i < components->count; i++) {
+        Value authored = keep(gltf, components->items[i]);
+        size_t same = 0;
+        while (same < made_count && gltf->components.items[same].key != authored.key) {
+            same++;
+        }
+        if (same < made_count) {
+            gltf->components.items[same] = overlay(gltf, &gltf->components.items[same], authored);
+        } else {
+            array_push(gltf->scratch.heap, &gltf->components, authored);
+        }
+    }
+}
+
+static void read_extras(Gltf *gltf, const Value *extras, Node *object) {
+    bool others = extras && extras->kind != VALUE_OBJECT;
+    for (uint32_t i = 0; value_is(extras, VALUE_OBJECT) && i < extras->count; i++) {
+        const Value *member = &extras->items[i];
+        if (member->kind == VALUE_NULL) {
+            continue;
+        }
+        if (str_is(member->key, "usage")) {
+            node_set_usage(object, member, gltf->arena, gltf->diags);
+        } else if (str_is(member->key, "static")) {
+            expect_bool(member, "static", &object->is_static, gltf->diags);
+            object->given |= GIVEN_STATIC;
+        } else if (!str_is(member->key, "components")) {
+            others = true;
+        } else if (expect_object(member, "\"components\"", gltf->diags)) {
+            add_authored(gltf, member);
+        }
+    }
+    if (others) {
+        gltf_skip(gltf, extras->place, "extras other than usage, static and components");
+    }
+}
+
+static const Value *light_index(Gltf *gltf, const Value *node) {
+    static const char name[] = "KHR_lights_punctual";
+    return gltf_require(gltf, gltf_object(gltf, gltf_object(gltf, node, "extensions"), name), name,
+                        "light");
+}
+
+const Value *gltf_add_components(Gltf *gltf, uint32_t index, Node *object) {
+    const Value *node = &gltf->nodes.items[index];
+    gltf->components.count = 0;
+    add_shared(gltf, gltf_get(node, "mesh"), &gltf->meshes, translate_mesh);
+    bool instanced = gltf->components.count && gltf->facts[index].instance_count;
+    add_shared(gltf, gltf_get(node, "camera"), &gltf->cameras, translate_camera);
+    add_shared(gltf, light_index(gltf, node), &gltf->lights, translate_light);
+    gltf_index(gltf, gltf_get(node, "skin"), &gltf->skins);
+    if (gltf->facts[index].animated) {
+        Value animated = finish(&(Fields){.gltf = gltf}, "Animated", node->place);
+        array_push(gltf->scratch.heap, &gltf->components, animated);
+    }
+    read_extras(gltf, gltf_get(node, "extras"), object);
+
+    Value all =
+        keep_items(gltf, VALUE_OBJECT, gltf->components.items, gltf->components.count, node->place);
+    node_set_components(object, &all, gltf->arena, gltf->diags);
+    if (!instanced || object->component_count < all.count) {
+        return NULL;
+    }
+    // The MeshRenderer was added first.
+    object->component_count--;
+    return object->components++;
+}
+
+void gltf_check_node(Gltf *gltf, const Value *node) {
+    gltf_index(gltf, gltf_get(node, "mesh"), &gltf->meshes);
+    gltf_index(gltf, gltf_get(node, "camera"), &gltf->cameras);
+    gltf_index(gltf, light_index(gltf, node), &gltf->lights);
+    gltf_index(gltf, gltf_get(node, "skin"), &gltf->skins);
+}

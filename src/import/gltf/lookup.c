@@ -1,0 +1,83 @@
+// Finding things in the file's JSON, and saying what is wrong with them.
+#include "import/gltf/gltf.h"
+
+const Value *gltf_get(const Value *object, const char *key) {
+    const Value *value = value_get(object, key);
+    return value_absent(value) ? NULL : value;
+}
+
+const Value *gltf_extension(const Value *object, const char *name) {
+    return gltf_get(gltf_get(object, "extensions"), name);
+}
+
+const Value *gltf_object(Gltf *gltf, const Value *object, const char *key) {
+    const Value *value = gltf_get(object, key);
+    return expect_object(value, key, gltf->diags) ? value : NULL;
+}
+
+Value gltf_list(Gltf *gltf, const Value *object, const char *key) {
+    const Value *value = gltf_get(object, key);
+    return expect_array(value, key, gltf->diags) ? *value : (Value){.kind = VALUE_ARRAY};
+}
+
+const Value *gltf_require(Gltf *gltf, const Value *object, const char *what, const char *key) {
+    const Value *value = gltf_get(object, key);
+    if (value_is(object, VALUE_OBJECT)) {
+        expect_present(value, object, what, key, gltf->diags);
+    }
+    return value;
+}
+
+Catalogue gltf_catalogue(Gltf *gltf, const Value *object, const char *key, const char *noun) {
+    Value list = gltf_list(gltf, object, key);
+    const char *what = arena_format(&gltf->scratch, "each of \"%s\"", key);
+    for (uint32_t i = 0; i < list.count; i++) {
+        expect_object(&list.items[i], what, gltf->diags);
+    }
+    return (Catalogue){noun, list.items, list.count,
+                       NEW_ARRAY(&gltf->scratch, const void *, list.count)};
+}
+
+uint32_t gltf_index(Gltf *gltf, const Value *index, const Catalogue *catalogue) {
+    Value whole;
+    if (!expect_whole(index, "an index", &whole, gltf->diags)) {
+        return NONE;
+    }
+    if (whole.negative || whole.magnitude >= catalogue->count) {
+        diag_add(gltf->diags, CODE_BAD_GLTF, index->place, "there is no %s with this index",
+                 catalogue->noun);
+        diag_hint(gltf->diags, "the file has %u, counted from 0", catalogue->count);
+        return NONE;
+    }
+    return (uint32_t)whole.magnitude;
+}
+
+const Str *gltf_name(Gltf *gltf, const Catalogue *catalogue, uint32_t index) {
+    const Str *name = NULL;
+    if (expect_string(gltf_get(&catalogue->items[index], "name"), "name", &name, gltf->diags) &&
+        name->length) {
+        return name;
+    }
+    return intern_text(gltf->interner,
+                       arena_format(&gltf->scratch, "%s_%u", catalogue->noun, index));
+}
+
+void gltf_fault(Gltf *gltf, Place place, const char *hint, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = arena_vformat(&gltf->scratch, format, arguments);
+    va_end(arguments);
+    diag_add(gltf->diags, CODE_BAD_GLTF, place, "%s", message)->hint = hint;
+}
+
+void gltf_skip(Gltf *gltf, Place place, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const Str *what = intern_text(gltf->interner, arena_vformat(&gltf->scratch, format, arguments));
+    va_end(arguments);
+    if (map_insert(&gltf->noted, what->id, NULL)->index++ == 0) {
+        // It speaks for all of its kind, so it is about no one object.
+        diag_add(gltf->diags, CODE_NOT_IMPORTED, place, "not imported: %s", what->text)->subject =
+            (Subject){0};
+    }
+}
