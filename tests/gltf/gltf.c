@@ -194,7 +194,7 @@ END_TEST
 
 START_TEST(notes_each_kind_of_omission_once) {
     write_gltf("'extensionsUsed':['KHR_lights_punctual','EXT_odd'],'scenes':[{'nodes':[0,1]},{}],"
-               "'nodes':[{'extras':{'a':1}},{'extras':{'b':2}},{}],'images':[{},{}]");
+               "'nodes':[{'extras':{'a':1}},{'extras':{'b':2,'usage':0}},{}],'images':[{},{}]");
     run_ok("bake model.gltf");
     const cJSON *notes = json_at(parse_json(read_file("model.report.json", NULL)), "diagnostics");
     const char *kinds[] = {"extras other", "1 other scene", "1 node outside", "textures",
