@@ -1,11 +1,79 @@
+// bake explain
 #include "cli/cli.h"
+#include "review/explain_render.h"
+#include "review/search.h"
+#include "json/tree.h"
 
-static Status run(Cli *cli) {
-    return usage_error(cli, "this command is not built yet");
+enum { TEXT, JSON };
+enum { MOST_LISTED = 50 };
+
+static void list_as_text(const World *world, Indices matches, Text *text) {
+    Text path = {.heap = text->heap};
+    text_format(text, "%zu objects match:\n", matches.count);
+    for (size_t i = 0; i < MIN(matches.count, MOST_LISTED); i++) {
+        path.length = 0;
+        tree_add_path(&world->tree, matches.items[i], &path);
+        text_format(text, "  %-13s", outcome_names[world->outcomes[matches.items[i]]]);
+        text_printable(text, path.data, path.length);
+        text_char(text, '\n');
+    }
+    if (matches.count > MOST_LISTED) {
+        text_format(text, "  and %zu more; --format json lists all\n", matches.count - MOST_LISTED);
+    }
 }
 
-const Command explain_command = {.name = "explain",
-                                 .synopsis = "",
-                                 .summary = "not built yet",
-                                 .most_operands = SIZE_MAX,
-                                 .run = run};
+static void list_as_json(const World *world, Indices matches, Text *text) {
+    Text path = {.heap = text->heap};
+    cJSON *root = json_document(text->heap);
+    cJSON *list = json_add_array(root, "matches");
+    for (size_t i = 0; i < matches.count; i++) {
+        cJSON *entry = json_add_object(list, NULL);
+        path.length = 0;
+        tree_add_path(&world->tree, matches.items[i], &path);
+        json_add_string(text->heap, entry, "path", text_string(&path));
+        json_add_string(text->heap, entry, "outcome",
+                        outcome_names[world->outcomes[matches.items[i]]]);
+    }
+    json_print(text, root, JSON_ONE_LINE);
+    text_char(text, '\n');
+}
+
+static void answer(const Cli *cli, Job *job, const char *name, Text *text) {
+    const Baking *baking = &job->baking;
+    Indices matches = search_entities(baking, name, job->heap);
+    if (matches.count == 0) {
+        report_no_match(baking, name, &job->diags);
+    } else if (matches.count > 1) {
+        (cli->format == JSON ? list_as_json : list_as_text)(&baking->world, matches, text);
+    } else {
+        Explanation explanation = explain(explainer_create(baking, job->heap), matches.items[0]);
+        (cli->format == JSON ? explanation_json : explanation_text)(
+            &(Explained){baking, &job->blob, &job->sources}, &explanation, text);
+    }
+}
+
+static Status run(Cli *cli) {
+    cli->job.traced = true;
+    cli->quiet =
+        true; // the object's own warnings are in the answer, and others' are beside the point
+    Job *job = job_create(cli->heap, &cli->job);
+    Text text = {.heap = job->heap};
+    job_bake(job, cli->operands.items[0]);
+    if (job->blob.data) {
+        answer(cli, job, cli->operands.items[1], &text);
+    }
+    console_diagnostics(cli, job);
+    console_print(&text);
+    return job_status(job);
+}
+
+const Command explain_command = {
+    .name = "explain",
+    .synopsis = "SCENE OBJECT",
+    .summary = "say what became of an object, why, and what would change that",
+    .least_operands = 2,
+    .most_operands = 2,
+    .formats = (const char *const[]){[TEXT] = "text", [JSON] = "json", NULL},
+    .bakes = true,
+    .run = run,
+};
