@@ -48,9 +48,7 @@ static uint64_t walk_to(KeyWalk *walk, uint32_t entity) {
     Label label = world->tree.labels[entity];
     uint64_t by_path =
         key_of_label(walk, parent == NONE ? 0 : walk->levels[walk->depth - 1].by_path, label);
-    const Str *id = scene->ids.count && label.mark != MARK_ADDITIONAL
-                        ? node_extra(baking_node(walk->plan->baking, entity))->id
-                        : NULL;
+    const Str *id = label.mark == MARK_ADDITIONAL ? NULL : scene_id(scene, world->objects[entity]);
     uint64_t key = id ? key_of_id(walk, world->objects[entity], id) : by_path;
     walk->levels[walk->depth].entity = entity;
     walk->levels[walk->depth].by_path = by_path;

@@ -5,7 +5,7 @@
 #include "json/tree.h"
 
 // While one batch of pages is being printed, the one before it is being written.
-enum { PAGES_PER_THREAD = 8, FLUSH_BYTES = 1 << 20 };
+enum { PAGES_PER_THREAD = 4, FLUSH_BYTES = 1 << 20 };
 
 typedef struct Report {
     const Baking *baking;
@@ -140,7 +140,10 @@ static void work_on_batch(void *context, size_t index, unsigned thread) {
     size_t page = report->first_page + index - 1;
     Text text = report->printing[index - 1]; // a copy, since its neighbours are other threads'
     for (uint32_t entity = page_first(page); entity < page_end(world, page); entity++) {
-        text_put(&text, entity ? ",\n  " : "\n  ");
+        if (entity) {
+            text_char(&text, ',');
+        }
+        text_put(&text, "\n  ");
         print_object(report->printers[thread], entity, &text);
     }
     report->printing[index - 1] = text;

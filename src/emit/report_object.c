@@ -1,10 +1,19 @@
 // One object's line in the report.
+#include "base/hash.h"
 #include "emit/report.h"
 #include "emit/values.h"
 #include "scene/pose_walk.h"
+#include "json/fixed.h"
 #include "json/print.h"
 
-enum { DECIMALS = 4, ROTATION_DECIMALS = 6 };
+enum { DECIMALS = 4, ROTATION_DECIMALS = 6, PHRASE_COUNT = 1024 };
+
+// Part of a line that other lines are likely to repeat.
+typedef struct Phrase {
+    uint64_t key[4];
+    size_t length;
+    char text[96];
+} Phrase;
 
 struct ObjectPrinter {
     const Baking *baking;
@@ -18,6 +27,7 @@ struct ObjectPrinter {
     uint32_t spelled[MAX_TREE_DEPTH + 1];
     size_t ends[MAX_TREE_DEPTH + 1];
     uint32_t spelled_depth;
+    Phrase phrases[PHRASE_COUNT];
 };
 
 ObjectPrinter *object_printer_create(const Baking *baking, const Blob *blob, Heap *heap) {
@@ -42,10 +52,17 @@ static void spell_path(ObjectPrinter *printer) {
     }
     printer->path.length = depth ? printer->ends[depth - 1] : 0;
     for (; depth < walk->depth; depth++) {
-        printer->step.length = 0;
-        text_add(&printer->step, "/", depth > 0);
-        path_add_label(&printer->step, walk->tree->labels[walk->levels[depth].index]);
-        json_escape(&printer->path, printer->step.data, printer->step.length);
+        Label label = walk->tree->labels[walk->levels[depth].index];
+        if (depth > 0) {
+            text_char(&printer->path, '/');
+        }
+        if (label_is_plain(label)) {
+            text_add(&printer->path, label.name->text, label.name->length);
+        } else {
+            printer->step.length = 0;
+            path_add_label(&printer->step, label);
+            json_escape(&printer->path, printer->step.data, printer->step.length);
+        }
         printer->spelled[depth] = walk->levels[depth].index;
         printer->ends[depth] = printer->path.length;
     }
@@ -85,10 +102,50 @@ static void put_reference(void *context, bake_entity number, Text *text) {
 
 static void put_numbers(const double *numbers, size_t count, int decimals, Text *text) {
     for (size_t i = 0; i < count; i++) {
-        text_add(text, i ? ", " : "[", i ? 2 : 1);
+        text_put(text, i ? ", " : "[");
         json_fixed(text, numbers[i], decimals);
     }
     text_char(text, ']');
+}
+
+static inline char *write_words(char *out, const char *words) {
+    size_t length = strlen(words);
+    return (char *)memcpy(out, words, length) + length;
+}
+
+static inline char *write_numbers(char *out, const Fixed *numbers, size_t count) {
+    out = fixed_write(out, numbers[0]);
+    for (size_t i = 1; i < count; i++) {
+        out = fixed_write(write_words(out, ", "), numbers[i]);
+    }
+    return out;
+}
+
+static void put_parts(Vec3 at, Quat turn, Vec3 scale, Text *text) {
+    if (!fixed_fits(vec3_reach(at)) || !fixed_fits(vec3_reach(scale))) {
+        text_put(text, ", \"world\": {\"position\": ");
+        put_numbers((double[]){at.x, at.y, at.z}, 3, DECIMALS, text);
+        text_put(text, ", \"rotation\": ");
+        put_numbers((double[]){turn.x, turn.y, turn.z, turn.w}, 4, ROTATION_DECIMALS, text);
+        text_put(text, ", \"scale\": ");
+        put_numbers((double[]){scale.x, scale.y, scale.z}, 3, DECIMALS, text);
+        return;
+    }
+    const Fixed parts[] = {fixed_make(at.x, DECIMALS),
+                           fixed_make(at.y, DECIMALS),
+                           fixed_make(at.z, DECIMALS),
+                           fixed_make(turn.x, ROTATION_DECIMALS),
+                           fixed_make(turn.y, ROTATION_DECIMALS),
+                           fixed_make(turn.z, ROTATION_DECIMALS),
+                           fixed_make(turn.w, ROTATION_DECIMALS),
+                           fixed_make(scale.x, DECIMALS),
+                           fixed_make(scale.y, DECIMALS),
+                           fixed_make(scale.z, DECIMALS)};
+    char *start = text_room(text, 64 + COUNT_OF(parts) * FIXED_ROOM);
+    char *out = write_numbers(write_words(start, ", \"world\": {\"position\": ["), parts, 3);
+    out = write_numbers(write_words(out, "], \"rotation\": ["), parts + 3, 4);
+    out = write_numbers(write_words(out, "], \"scale\": ["), parts + 7, 3);
+    text->length += (size_t)(write_words(out, "]") - start);
 }
 
 // At a half turn w is only noise, so the first part that shows decides the sign.
@@ -102,18 +159,51 @@ static void put_pose(PoseWalk *walk, const Affine *world, Text *text) {
     Quat turn = steady_sign(pose_walk_rotation(walk));
     Mat3 s = mat3_stretch(turn, &world->basis);
     double shear[] = {s.x.y, s.x.z, s.y.x, s.y.z, s.z.x, s.z.y};
-    text_put(text, ", \"world\": {\"position\": ");
-    put_numbers((double[]){world->origin.x, world->origin.y, world->origin.z}, 3, DECIMALS, text);
-    text_put(text, ", \"rotation\": ");
-    put_numbers((double[]){turn.x, turn.y, turn.z, turn.w}, 4, ROTATION_DECIMALS, text);
-    text_put(text, ", \"scale\": ");
-    put_numbers((double[]){s.x.x, s.y.y, s.z.z}, 3, DECIMALS, text);
+    put_parts(world->origin, turn, (Vec3){s.x.x, s.y.y, s.z.z}, text);
     if (MAX(vec3_reach((Vec3){shear[0], shear[1], shear[2]}),
             vec3_reach((Vec3){shear[3], shear[4], shear[5]})) >= 0.5e-4) {
         text_put(text, ", \"shear\": ");
         put_numbers(shear, COUNT_OF(shear), DECIMALS, text);
     }
     text_char(text, '}');
+}
+
+// Appends the phrase for `key` and returns null, or else returns where to remember it.
+static Phrase *recall(ObjectPrinter *printer, const uint64_t key[4], Text *text) {
+    Phrase *phrase = &printer->phrases[hash_bytes(key, sizeof phrase->key, 0) % PHRASE_COUNT];
+    if (!phrase->length || memcmp(phrase->key, key, sizeof phrase->key) != 0) {
+        return phrase;
+    }
+    memcpy(text_room(text, sizeof phrase->text), phrase->text, sizeof phrase->text);
+    text->length += phrase->length;
+    return NULL;
+}
+
+static void remember(Phrase *phrase, const uint64_t key[4], const Text *text, size_t start) {
+    if (text->length - start <= sizeof phrase->text) {
+        phrase->length = text->length - start;
+        memcpy(phrase->key, key, sizeof phrase->key);
+        memcpy(phrase->text, text->data + start, phrase->length);
+    }
+}
+
+// Within a section, the same bytes always print the same.
+static void put_component(ObjectPrinter *printer, const ValuePrinter *values,
+                          const bake_column *column, uint32_t row, Text *text) {
+    const char *value = (const char *)values->section + column->data + (size_t)row * column->stride;
+    uint64_t key[4] = {0, 0, column->type, (uintptr_t)values->section};
+    Phrase *phrase = NULL;
+    if (column->stride <= 2 * sizeof *key) {
+        phrase = recall(printer, memcpy(key, value, column->stride), text);
+        if (!phrase) {
+            return;
+        }
+    }
+    size_t start = text->length;
+    print_named_component(values, column->type, value, text);
+    if (phrase) {
+        remember(phrase, key, text, start);
+    }
 }
 
 static void put_components(ObjectPrinter *printer, bake_entity number, Text *text) {
@@ -126,22 +216,26 @@ static void put_components(ObjectPrinter *printer, bake_entity number, Text *tex
     bool any = false;
     for (uint32_t i = 0; i < table->column_count; i++) {
         if (!printer->is_transform[columns[i].type]) {
-            text_put(text, any ? ", " : ", \"components\": {");
-            print_named_component(&values, columns[i].type,
-                                  (const char *)section + columns[i].data +
-                                      (size_t)record->row * columns[i].stride,
-                                  text);
+            if (any) {
+                text_put(text, ", ");
+            } else {
+                text_put(text, ", \"components\": {");
+            }
+            put_component(printer, &values, &columns[i], record->row, text);
             any = true;
         }
     }
-    text_add(text, "}", any);
+    if (any) {
+        text_char(text, '}');
+    }
 }
 
-static void put_identity(const ObjectPrinter *printer, uint32_t entity, const Node *node,
-                         Text *text) {
+static void put_identity(const ObjectPrinter *printer, uint32_t entity, Text *text) {
     const Scene *scene = printer->baking->scene;
     const World *world = &printer->baking->world;
-    const Str *id = node_extra(node)->id;
+    const Str *id = baking_is_additional(printer->baking, entity)
+                        ? NULL
+                        : scene_id(scene, world->objects[entity]);
     text_put(text, "{\"path\": ");
     put_path(printer, entity, text);
     if (!id) {
@@ -156,20 +250,30 @@ static void put_identity(const ObjectPrinter *printer, uint32_t entity, const No
     }
 }
 
-void print_object(ObjectPrinter *printer, uint32_t entity, Text *text) {
+static void put_verdict(ObjectPrinter *printer, uint32_t entity, Text *text) {
     const World *world = &printer->baking->world;
-    const PoseLevel *level = pose_walk_to(printer->walk, entity);
-    spell_path(printer);
-    put_identity(printer, entity, level->node, text);
-    text_put(text, ", \"outcome\": \"");
-    text_put(text, outcome_names[world->outcomes[entity]]);
-    text_put(text, "\", \"reason\": \"");
-    text_put(text, reason_names[world->reasons[entity]]);
-    text_char(text, '"');
+    uint64_t key[] = {world->outcomes[entity], world->reasons[entity], world->usage[entity], 0};
+    Phrase *phrase = recall(printer, key, text);
+    if (!phrase) {
+        return;
+    }
+    size_t start = text->length;
+    text_format(text, ", \"outcome\": \"%s\", \"reason\": \"%s\"", outcome_names[key[0]],
+                reason_names[key[1]]);
     if (world->usage[entity]) {
         text_put(text, ", \"usage\": ");
         usage_add_json(text, world->usage[entity]);
     }
+    remember(phrase, key, text, start);
+}
+
+void print_object(ObjectPrinter *printer, uint32_t entity, Text *text) {
+    const World *world = &printer->baking->world;
+    pose_walk_prefetch(printer->walk, entity);
+    const PoseLevel *level = pose_walk_to(printer->walk, entity);
+    spell_path(printer);
+    put_identity(printer, entity, text);
+    put_verdict(printer, entity, text);
     const uint32_t *parent = world_get(world, entity, world->schema->core[CORE_PARENT]);
     if (parent && *parent != NONE) {
         text_put(text, ", \"parent\": ");

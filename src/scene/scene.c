@@ -10,7 +10,7 @@ typedef struct Layout {
     Scene *scene;
     Heap *scratch;
     const Str *unnamed;
-    Worker *leader; // null on the threads, which defer nothing and meet no ids
+    Worker *leader; // null on the threads, which defer nothing
     ARRAY(Label) labels;
     Map seen;
     Indices deferred;
@@ -18,10 +18,7 @@ typedef struct Layout {
     uint32_t batch_objects;
 } Layout;
 
-static void reserve(Scene *scene, uint32_t count) {
-    if (count <= scene->capacity && scene->nodes) {
-        return;
-    }
+static void grow(Scene *scene, uint32_t count) {
     Heap *heap = scene->heap;
     // The slack is for prefab entities, and is not touched until they come.
     size_t capacity = (size_t)count + count / 2 + 64;
@@ -31,7 +28,18 @@ static void reserve(Scene *scene, uint32_t count) {
     scene->nodes = heap_resize(heap, (void *)scene->nodes, capacity * sizeof(Node *));
     scene->context_of = heap_resize(heap, scene->context_of, capacity * sizeof(uint32_t));
     scene->flags = heap_resize(heap, scene->flags, capacity);
+    scene->id_of =
+        scene->id_of ? heap_resize(heap, (void *)scene->id_of, capacity * sizeof(Str *)) : NULL;
     scene->capacity = (uint32_t)capacity;
+}
+
+static void reserve(Scene *scene, uint32_t count, const Node *coming) {
+    if (count > scene->capacity || !scene->nodes) {
+        grow(scene, count);
+    }
+    if (!scene->id_of && (coming->below & BELOW_ID)) {
+        scene->id_of = HEAP_NEW(scene->heap, const Str *, scene->capacity);
+    }
 }
 
 Subject scene_subject(const Scene *scene, uint32_t object) {
@@ -51,22 +59,41 @@ static Place id_place(const Node *node, const Str *id) {
     return extra->id_place;
 }
 
-static void add_id(Layout *layout, uint32_t scope, const Str *id, Place place, uint32_t object) {
+uint32_t scene_find_id(const Scene *scene, uint32_t scope, const Str *id) {
+    return map_index(&scene->ids, map_pair(scope, id->id));
+}
+
+static void add_id(Layout *layout, uint32_t scope, const Str *id, uint32_t object) {
     Scene *scene = layout->scene;
-    bool added = false;
-    MapValue *entry = map_insert(&scene->ids, map_pair(scope, id->id), &added);
-    if (added) {
-        entry->index = object;
-    } else if (entry->index != object) {
-        Diag *diag = diag_add(layout->leader->diags, CODE_DUPLICATE_ID, place,
-                              "two objects have the id \"%s\"", BRIEF(id));
-        diag->related = id_place(scene->nodes[entry->index], id);
+    uint32_t first = scene_find_id(scene, scope, id);
+    if (first == NONE) {
+        map_insert(&scene->ids, map_pair(scope, id->id), NULL)->index = object;
+    } else if (first != object) {
+        Diag *diag =
+            diag_add(layout->leader->diags, CODE_DUPLICATE_ID, id_place(scene->nodes[object], id),
+                     "two objects have the id \"%s\"", BRIEF(id));
+        diag->related = id_place(scene->nodes[first], id);
         diag->subject = scene_subject(scene, object);
         diag->hint = "was one copied from the other? Change its id";
     }
 }
 
-// Gives an object a context of its own if it needs one, and records its ids.
+static void add_ids(Layout *layout, uint32_t first, const Strings *strings) {
+    Scene *scene = layout->scene;
+    for (uint32_t object = first; scene->id_of && object < scene->tree.count; object++) {
+        const Str *id = scene->id_of[object];
+        uint32_t scope = id ? scene_id_scope(scene, object) : NONE;
+        if (scope == 0 && !scene->top_ids.items) {
+            scene->top_ids.count = strings_id_limit(strings);
+            scene->top_ids.items = HEAP_NEW(scene->heap, uint32_t, scene->top_ids.count);
+        }
+        if (id) {
+            add_id(layout, scope, id, object);
+        }
+    }
+}
+
+// Gives an object a context of its own if it needs one.
 static void enter(Layout *layout, uint32_t object) {
     Scene *scene = layout->scene;
     const Node *node = scene->nodes[object];
@@ -92,11 +119,8 @@ static void enter(Layout *layout, uint32_t object) {
         scene->context_of[object] = (uint32_t)scene->contexts.count;
         array_push(scene->heap, &scene->contexts, context);
     }
-    if (extra->id) {
-        add_id(layout, scene_id_scope(scene, object), extra->id, extra->id_place, object);
-    }
     for (const InnerId *inner = extra->inner_ids; inner; inner = inner->next) {
-        add_id(layout, context.scope, inner->id, inner->place, object);
+        add_id(layout, context.scope, inner->id, object);
     }
 }
 
@@ -122,14 +146,16 @@ static inline void place_object(Layout *layout, const Node *node, uint32_t objec
     scene->flags[object] =
         (uint8_t)((node->given & GIVEN_USAGE ? USAGE_REQUESTED | node->usage : 0) |
                   (node->is_static ? OBJECT_STATIC : 0) | (node->inactive ? OBJECT_INACTIVE : 0));
-    if (layout->leader && node->extra) {
+    if (scene->id_of) {
+        scene->id_of[object] = node_extra(node)->id;
+    }
+    if (layout->leader && node->extra && (node->below & BELOW_CONTEXT)) {
         enter(layout, object);
     }
     if (node->child_count == 0) {
         return;
     }
-    if (layout->leader && node->size <= BATCH_OBJECTS &&
-        !(node->below & (BELOW_ID | BELOW_CONTEXT))) {
+    if (layout->leader && node->size <= BATCH_OBJECTS && !(node->below & BELOW_CONTEXT)) {
         defer(layout, object);
     } else {
         place_family(layout, node, object, object + 1);
@@ -196,9 +222,10 @@ static Layout start_layout(Scene *scene, Worker *leader) {
                     .seen.heap = scratch};
 }
 
-static void finish_layout(Layout *layout, uint32_t first, size_t path_bound, Pool *pool) {
+static void finish_layout(Layout *layout, uint32_t first, size_t path_bound, const Crew *crew) {
     array_push(layout->scratch, &layout->batch_ends, (uint32_t)layout->deferred.count);
-    pool_run(pool, layout->batch_ends.count, place_batch, layout);
+    pool_run(crew->pool, layout->batch_ends.count, place_batch, layout);
+    add_ids(layout, first, crew->strings);
     if (path_bound > MAX_PATH_BYTES) {
         check_paths(layout, first);
     }
@@ -212,11 +239,11 @@ Scene *scene_create(const Node *top, const Library *library, const Crew *crew) {
         .heap = crew->heap, .library = library, .ids.heap = crew->heap, .prefabs.heap = crew->heap};
     array_push(crew->heap, &scene->contexts, (Context){0});
     array_push(crew->heap, &scene->scopes, (Scope){NONE, 0, 0});
-    reserve(scene, top->size - 1);
+    reserve(scene, top->size - 1, top);
     scene->tree.count = scene->authored_count = top->size - 1;
     Layout layout = start_layout(scene, &leader);
     place_family(&layout, top, NONE, 0);
-    finish_layout(&layout, 0, (size_t)top->path_bound * PATH_BOUND_UNIT, crew->pool);
+    finish_layout(&layout, 0, (size_t)top->path_bound * PATH_BOUND_UNIT, crew);
     return scene;
 }
 
@@ -234,7 +261,7 @@ bool scene_add_prefab(Scene *scene, const Prefab *prefab, const Crew *crew) {
         report_too_many_entities(prefab->definition.place, crew->diags);
         return false;
     }
-    reserve(scene, first + root->size);
+    reserve(scene, first + root->size, root);
     scene->tree.count += root->size;
     map_insert(&scene->prefabs, name->id, NULL)->index = first;
     array_push(scene->heap, &scene->contexts, (Context){.in_prefab = true});
@@ -242,7 +269,6 @@ bool scene_add_prefab(Scene *scene, const Prefab *prefab, const Crew *crew) {
     place_object(&layout, root, first, NONE, (Label){name, 1, MARK_PREFAB},
                  (uint32_t)scene->contexts.count - 1);
     finish_layout(&layout, first,
-                  (size_t)root->path_bound * PATH_BOUND_UNIT + 2 * (size_t)name->length,
-                  crew->pool);
+                  (size_t)root->path_bound * PATH_BOUND_UNIT + 2 * (size_t)name->length, crew);
     return true;
 }

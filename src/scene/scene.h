@@ -31,11 +31,13 @@ typedef struct Scene {
     uint32_t capacity;
     const Node **nodes;
     uint32_t *context_of;
-    uint8_t *flags; // its own keys, kept here so that passes need not touch the nodes
+    const Str **id_of; // null while no object has an id
+    uint8_t *flags;    // its own keys, kept here so that passes need not touch the nodes
     ARRAY(Context) contexts;
     ARRAY(Scope) scopes;
-    Map ids;     // from a scope and an id to an object
-    Map prefabs; // from a name to the root of its prefab entity
+    Indices top_ids; // by Str.id: the object in scope 0, plus one. A flat scene has a million
+    Map ids;         // for the other scopes: from a scope and an id to an object
+    Map prefabs;     // from a name to the root of its prefab entity
 } Scene;
 
 // Lays out the children of `top`, which has no instances left to expand and is within the limits.
@@ -46,6 +48,14 @@ bool scene_add_prefab(Scene *scene, const Prefab *prefab, const Crew *crew);
 static inline const Context *scene_context(const Scene *scene, uint32_t object) {
     return &scene->contexts.items[scene->context_of[object]];
 }
+
+// Null if it has none.
+static inline const Str *scene_id(const Scene *scene, uint32_t object) {
+    return scene->id_of ? scene->id_of[object] : NULL;
+}
+
+// The object with this id in this scope, or NONE.
+uint32_t scene_find_id(const Scene *scene, uint32_t scope, const Str *id);
 
 // The scope that the object's own id is in.
 static inline uint32_t scene_id_scope(const Scene *scene, uint32_t object) {

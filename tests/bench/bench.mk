@@ -1,0 +1,7 @@
+.PHONY: bench
+bench: $(BUILD)/bake $(BUILD)/bench-load ## run the benchmarks; ONLY='peer threads' runs some
+	@$(PYTHON) tests/bench/bench.py $(BUILD) $(if $(ONLY),--only $(ONLY))
+
+$(BUILD)/bench-load: tests/bench/load.c $(filter $(BUILD)/src/base/% $(BUILD)/src/blob/%,$(OBJECTS))
+	@echo "  LINK $@"
+	@$(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)

@@ -1,0 +1,145 @@
+#!/usr/bin/env python3
+"""Run the benchmarks and print a Markdown table. README.md, beside this file, has the method."""
+
+import argparse
+import json
+import multiprocessing
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import shapes
+
+HERE = Path(__file__).resolve().parent
+OBJECTS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    mebibytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.3f} s, {self.mebibytes:.0f} MiB"
+
+
+def measure(command: list[str]) -> Cost:
+    start = time.perf_counter()
+    _, status, usage = os.wait4(os.posix_spawnp(command[0], command, os.environ), 0)
+    seconds = time.perf_counter() - start
+    if status:
+        sys.exit(f"failed: {' '.join(command)}")
+    return Cost(seconds, usage.ru_maxrss / 1024)
+
+
+def row(work: str, measured: str, result: str, target: str, met: bool) -> None:
+    print(f"| {work} | {measured} | {result} | {target} | {'yes' if met else 'NO'} |", flush=True)
+
+
+def write_shapes(folder: Path) -> None:
+    city = json.loads((folder / "city.json").read_text(encoding="utf-8"))
+    for name, write in shapes.SHAPES.items():
+        write(city, folder / "partial")
+        (folder / "partial").rename(folder / f"{name}.json")
+
+
+class Bench:
+    def __init__(self, build: Path, runs: int) -> None:
+        self.build = build
+        self.folder = build / "bench"
+        self.runs = runs
+        self.folder.mkdir(exist_ok=True)
+
+    def city(self, name: str, count: int = OBJECTS) -> Path:
+        path = self.folder / name
+        if not path.exists():
+            print(f"writing {path}", file=sys.stderr)
+            partial = path.with_stem("partial")
+            subprocess.run([sys.executable, HERE / "city.py", str(count), partial], check=True)
+            partial.rename(path)
+        return path
+
+    def bake(self, scene: Path, *options: str) -> list[str]:
+        return [str(self.build / "bake"), str(scene), "-q", "-o", str(scene.with_suffix(".bin")), *options]
+
+    def alternate(self, *commands: list[str]) -> list[Cost]:
+        """The median cost of each command, over rounds that run them in turn, after one to warm up."""
+        rounds = [[measure(command) for command in commands] for _ in range(self.runs + 1)][1:]
+        return [Cost(statistics.median(cost.seconds for cost in costs),
+                     statistics.median(cost.mebibytes for cost in costs)) for costs in zip(*rounds)]
+
+    def program(self, *command: Any) -> Any:
+        return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+
+    def peer(self) -> None:
+        scene, gltf = self.city("city.json"), self.city("city.gltf")
+        gltfpack = ["gltfpack", "-kn", "-noq", "-i", str(gltf), "-o", str(self.folder / "packed.glb")]
+        peer, plain, full = self.alternate(gltfpack, self.bake(scene, "--no-report"), self.bake(scene))
+        for work, cost, least in (("A million objects, `--no-report`", plain, 10), ("With the report", full, 5)):
+            ratio = peer.seconds / cost.seconds
+            row(work, f"{cost}; gltfpack {peer}", f"{ratio:.1f} times as fast", str(least), ratio >= least)
+        peak = max(plain.mebibytes, full.mebibytes)
+        row("Peak memory", "the larger of those two", f"{peak:.0f} MiB", "550", peak <= 550)
+
+    def growth(self) -> None:
+        small, large = self.alternate(self.bake(self.city("tenth.json", OBJECTS // 10), "--no-report"),
+                                      self.bake(self.city("city.json"), "--no-report"))
+        time_ratio, memory_ratio = large.seconds / small.seconds, large.mebibytes / small.mebibytes
+        row("100,000 objects to a million", f"{small}; {large}",
+            f"{time_ratio:.1f} times the time, {memory_ratio:.1f} the memory", "12",
+            max(time_ratio, memory_ratio) <= 12)
+
+    def threads(self) -> None:
+        one, two = self.alternate(*(self.bake(self.city("city.json"), "--no-report", f"-j{n}") for n in (1, 2)))
+        ratio = one.seconds / two.seconds
+        row("Two threads against one", f"{two}; {one}", f"{ratio:.2f} times as fast", "1.5", ratio >= 1.5)
+
+    def shapes(self) -> None:
+        city = self.city("city.json")
+        scenes = [self.folder / f"{name}.json" for name in shapes.SHAPES]
+        if not all(scene.exists() for scene in scenes):
+            print("writing the city in other shapes", file=sys.stderr)
+            # In a process of its own: a child's peak memory starts from that of its parent.
+            writer = multiprocessing.Process(target=write_shapes, args=(self.folder,))
+            writer.start()
+            writer.join()
+        base, *costs = self.alternate(*(self.bake(scene, "--no-report") for scene in (city, *scenes)))
+        for scene, cost in zip(scenes, costs):
+            per_object = cost.seconds / base.seconds
+            per_byte = per_object * city.stat().st_size / scene.stat().st_size
+            row(f"The same objects, {scene.stem}", f"{cost}; nested {base.seconds:.3f} s",
+                f"{per_object:.2f} times per object, {per_byte:.2f} per byte", "2", min(per_object, per_byte) <= 2)
+
+    def blob(self) -> Path:
+        measure(self.bake(self.city("city.json"), "--no-report"))
+        return self.folder / "city.bin"
+
+    def load(self) -> None:
+        result = self.program(self.build / "bench-load", self.blob(), self.city("city.json"), str(self.runs))
+        ratio = result["cjson"] / result["blob"]
+        row("Open, verify and read the blob", f"{result['blob']:.3f} s; cJSON on the scene {result['cjson']:.2f} s",
+            f"{ratio:.0f} times as fast", "50", ratio >= 50)
+
+
+def main() -> None:
+    parts: dict[str, Callable[[Bench], None]] = {
+        part.__name__: part for part in (Bench.peer, Bench.growth, Bench.threads, Bench.shapes, Bench.load)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path, help="the folder that holds bake")
+    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    parser.add_argument("--runs", type=int, default=5)
+    arguments = parser.parse_args()
+    bench = Bench(arguments.build.resolve(), arguments.runs)
+    print("| Work | Measured | Result | Target | Met |\n|---|---|---|---|---|", flush=True)
+    for name in arguments.only:
+        parts[name](bench)
+
+
+if __name__ == "__main__":
+    main()
