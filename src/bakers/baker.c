@@ -33,10 +33,8 @@ struct bake_baker {
     Heap *scratch;
     Worker *worker;
     ReadLog log;
-    Finder finder;
-    PoseWalk *walk;
+    Lookout lookout;
 
-    uint32_t object;
     const Str *authoring;
     const Value *data;
     const Baker *current;
@@ -46,9 +44,9 @@ struct bake_baker {
     ARRAY(Added) added;
     ARRAY(Reference) references;
     ARRAY(Deed) deeds;
+    ARRAY(const Str *) files;
     ARRAY(const Type *) types;
 
-    bool looked_around; // so the output depends on more than the object's components
     Memo memos[1 << MEMO_BITS];
 };
 
@@ -58,6 +56,12 @@ bake_baker *baker_start(const Baking *baking, const Bakers *bakers, Heap *scratc
     baker->baking = baking;
     baker->bakers = bakers;
     baker->scratch = baker->log.heap = scratch;
+    baker->lookout = (Lookout){.scene = baking->scene,
+                               .sources = baking->sources,
+                               .heap = scratch,
+                               .recording = baking->reuse != NULL,
+                               .order_met.heap = scratch,
+                               .scratch.heap = scratch};
     return baker;
 }
 
@@ -74,6 +78,10 @@ const Value *baker_read(bake_baker *baker, const Value *object, const Str *key) 
         read_log_add(&baker->log, object, (uint32_t)(member - object->items));
     }
     return member;
+}
+
+const Baker *baker_current(const bake_baker *baker) {
+    return baker->current;
 }
 
 Worker *baker_worker(bake_baker *baker) {
@@ -130,29 +138,38 @@ void *baker_add(bake_baker *baker, Handle entity, const Type *type, const Value 
     return value;
 }
 
-uint32_t baker_object(bake_baker *baker) {
-    baker->looked_around = true;
-    return baker->object;
+bool baker_may_add_to(const bake_baker *baker, Handle entity) {
+    return entity < baker->drafts.count;
+}
+
+size_t baker_added_count(const bake_baker *baker) {
+    return baker->added.count;
+}
+
+void *baker_added(const bake_baker *baker, size_t index, const Type **type) {
+    *type = baker->added.items[index].type;
+    return baker->added.items[index].value;
+}
+
+void baker_depend(bake_baker *baker, const Str *path) {
+    array_push(baker->scratch, &baker->files, path);
+}
+
+Lookout *baker_lookout(bake_baker *baker) {
+    return &baker->lookout;
+}
+
+uint32_t baker_object(const bake_baker *baker) {
+    return baker->lookout.own;
 }
 
 uint32_t baker_find(bake_baker *baker, const char *reference) {
-    baker->looked_around = true;
-    if (!baker->finder.scene) {
-        baker->finder = finder_start(baker->baking->scene, baker->worker->interner, baker->scratch);
-    }
-    // Which prefabs are laid out so far must not show.
-    return reference[0] == MARK_PREFAB
-               ? NONE
-               : finder_find(&baker->finder, baker->object, reference).object;
+    return lookout_object(&baker->lookout, ASK_FIND, baker->lookout.own,
+                          intern_text(baker->worker->interner, reference));
 }
 
 Affine baker_world_pose(bake_baker *baker, uint32_t object, Quat *rotation) {
-    const Scene *scene = baker->baking->scene;
-    baker->walk =
-        baker->walk ? baker->walk : pose_walk_create(scene, &scene->tree, NULL, baker->scratch);
-    Affine world = pose_walk_to(baker->walk, object)->world;
-    *rotation = pose_walk_rotation(baker->walk);
-    return world;
+    return lookout_pose(&baker->lookout, object, rotation);
 }
 
 static void report_no_baker(bake_baker *baker, const Value *component) {
@@ -306,7 +323,7 @@ static const Baked *finish_object(bake_baker *baker) {
     sort_added(baker);
     Baked *baked = finish_draft(baker, 0, &next);
     uint32_t additional_count = (uint32_t)baker->drafts.count - 1;
-    if (additional_count || baker->references.count || baker->deeds.count ||
+    if (additional_count || baker->references.count || baker->deeds.count || baker->files.count ||
         (baked->archetype->holds & HOLDS_ENTITY)) {
         BakedMore *more = NEW(arena, BakedMore);
         more->additional_count = additional_count;
@@ -317,6 +334,9 @@ static const Baked *finish_object(bake_baker *baker) {
             arena_copy(arena, baker->references.items, baker->references.count * sizeof(Reference));
         more->deed_count = (uint32_t)baker->deeds.count;
         more->deeds = arena_copy(arena, baker->deeds.items, baker->deeds.count * sizeof(Deed));
+        more->file_count = (uint32_t)baker->files.count;
+        more->files =
+            arena_copy(arena, (const void *)baker->files.items, baker->files.count * sizeof(Str *));
         baked->more = more;
     }
     return baked;
@@ -334,10 +354,10 @@ const Baked *baker_run(bake_baker *baker, uint32_t object, Worker *worker) {
         return memo->baked;
     }
     const Value *components = node_components(node, worker->arena);
-    baker->looked_around = false;
     size_t first_diag = worker->diags->list.count;
     baker->worker = worker;
-    baker->object = object;
+    lookout_start(&baker->lookout, object, worker);
+    baker->files.count = 0;
     baker->drafts.count = baker->added.count = baker->references.count = baker->deeds.count = 0;
     array_push(baker->scratch, &baker->drafts, (Draft){0});
     for (uint32_t i = 0; i < node->component_count; i++) {
@@ -347,7 +367,7 @@ const Baked *baker_run(bake_baker *baker, uint32_t object, Worker *worker) {
     for (size_t i = first_diag; i < worker->diags->list.count; i++) {
         worker->diags->list.items[i].subject = scene_subject(scene, object);
     }
-    if (!baker->looked_around && !baked->more && worker->diags->list.count == first_diag) {
+    if (!baker->lookout.used && !baked->more && worker->diags->list.count == first_diag) {
         *memo = (Memo){node->components, node->component_count, baked};
     }
     return baked;

@@ -1,9 +1,9 @@
-// What a baker is, and all that it may do. Built-in and declared bakers use nothing else.
+// What a baker is, and all that it may do. Built-in and declared bakers use nothing else, and
+// bake/plugin.h is a thin face of it.
 #ifndef BAKE_BAKERS_BAKER_H
 #define BAKE_BAKERS_BAKER_H
 
-#include "scene/pose_walk.h"
-#include "scene/reference.h"
+#include "bakers/lookout.h"
 #include "world/encode.h"
 #include "world/schema.h"
 
@@ -49,6 +49,7 @@ const Value *baker_data(const bake_baker *baker);
 const Value *baker_read(bake_baker *baker, const Value *object, const Str *key);
 // For memory that lasts as long as the baker's output, and for diagnostics, which get their object.
 Worker *baker_worker(bake_baker *baker);
+const Baker *baker_current(const bake_baker *baker);
 
 // Requests the baker's own entity.
 Handle baker_request(bake_baker *baker, Usage usage);
@@ -58,11 +59,20 @@ Handle baker_create(bake_baker *baker, const Str *name, Usage usage);
 Handle baker_reference(bake_baker *baker, const Value *reference, Usage usage);
 // Adds a component with the fields of `fields`, an object or null, and returns it to be filled in.
 void *baker_add(bake_baker *baker, Handle entity, const Type *type, const Value *fields);
+// Whether a handle is of the object's own entity, or of an additional one.
+bool baker_may_add_to(const bake_baker *baker, Handle entity);
+// The components that the object's bakers have added so far.
+size_t baker_added_count(const bake_baker *baker);
+void *baker_added(const bake_baker *baker, size_t index, const Type **type);
+// The output depends on this file.
+void baker_depend(bake_baker *baker, const Str *path);
 
 // For reading other objects: the baker's own, the one that a reference names (or NONE), and where
 // an object was authored.
-uint32_t baker_object(bake_baker *baker);
+uint32_t baker_object(const bake_baker *baker);
 uint32_t baker_find(bake_baker *baker, const char *reference);
 Affine baker_world_pose(bake_baker *baker, uint32_t object, Quat *rotation);
+// For all other questions.
+Lookout *baker_lookout(bake_baker *baker);
 
 #endif

@@ -27,6 +27,13 @@ const char *baking_path(const Baking *baking, uint32_t entity, Arena *arena) {
     return kept;
 }
 
+void baking_depend(Baking *baking, const Str *path) {
+    baking->dependencies.heap = baking->crew->heap;
+    if (!map_insert(&baking->dependencies, path->id, NULL)->index++) {
+        sources_depend_on(baking->sources, path->text);
+    }
+}
+
 void baking_request(Baking *baking, Request request) {
     baking->world.usage[request.entity] |= USAGE_REQUESTED | request.usage;
     if (baking->traced) {

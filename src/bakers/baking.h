@@ -38,11 +38,14 @@ typedef struct PassRun {
 
 typedef struct Baking {
     const Crew *crew;
+    Sources *sources;
+    struct Reuse *reuse; // the output of earlier passes; null unless the bake is live
     Scene *scene;
     World world;
     Rules rules;
     double pose_tolerance;
 
+    Map dependencies; // by the ids of their paths
     double max_pose_error;
     ARRAY(PassRun) passes; // in the order they ran
 
@@ -68,6 +71,8 @@ Subject baking_subject(const Baking *baking, uint32_t entity);
 // The entity's path, for a message.
 const char *baking_path(const Baking *baking, uint32_t entity, Arena *arena);
 
+// Adds a file that a baker or system read to the sources, once. Not for threads.
+void baking_depend(Baking *baking, const Str *path);
 // Adds a request to the entity's usage. Not for threads.
 void baking_request(Baking *baking, Request request);
 // Reports a baker or system that meddles with a transform component of an entity that is not

@@ -37,7 +37,8 @@ typedef struct BakedMore {
     const Additional *additional;
     const Reference *references;
     const Deed *deeds;
-    uint32_t additional_count, reference_count, deed_count;
+    const Str *const *files; // that it depends on
+    uint32_t additional_count, reference_count, deed_count, file_count;
 } BakedMore;
 
 struct Baked {

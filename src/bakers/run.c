@@ -117,10 +117,20 @@ bool bakers_run(Baking *baking, const Bakers *bakers, BakerOutput *output) {
     return true;
 }
 
+static void list_files(Baking *baking, const BakerOutput *output) {
+    for (size_t i = 0; i < output->with_more.count; i++) {
+        const BakedMore *more = output->of_object.items[output->with_more.items[i]]->more;
+        for (uint32_t j = 0; j < more->file_count; j++) {
+            baking_depend(baking, more->files[j]);
+        }
+    }
+}
+
 bool bakers_make_world(Baking *baking, const Bakers *bakers) {
     BakerOutput output = {.scratch = heap_create(baking->crew->heap)};
     bool made = bakers_run(baking, bakers, &output) && entities_create(baking, &output);
     if (made) {
+        list_files(baking, &output);
         references_resolve(baking, &output);
     }
     heap_destroy(output.scratch);

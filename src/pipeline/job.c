@@ -6,6 +6,7 @@
 #include "diag/input.h"
 #include "passes/schedule.h"
 #include "pipeline/loader.h"
+#include "pipeline/plugin/plugins.h"
 #include "scene/prefab.h"
 
 // What a scene's files define.
@@ -48,7 +49,7 @@ Status job_status(const Job *job) {
     return diags_count(&job->diags, SEVERITY_ERROR) ? STATUS_CONTENT : STATUS_DONE;
 }
 
-static Definitions *read_definitions(Job *job) {
+static Definitions *read_definitions(Job *job, Plugins *plugins) {
     Worker leader = crew_leader(&job->crew);
     const Library *library = &job->library;
     Definitions *all = NEW(leader.arena, Definitions);
@@ -56,6 +57,7 @@ static Definitions *read_definitions(Job *job) {
     for (size_t i = 0; i < library->documents.count; i++) {
         schema_declare(&all->schema, library->documents.items[i]->types, false, &leader);
     }
+    plugins_declare_types(plugins, &all->schema, &leader);
     schema_declare(&all->schema, built_in_types(&job->sources, &leader), true, &leader);
     schema_finish(&all->schema, &leader);
     all->schedule = schedule_create(&leader);
@@ -64,6 +66,7 @@ static Definitions *read_definitions(Job *job) {
         schedule_declare(&all->schedule, library->documents.items[i]->systems, &all->schema,
                          &leader);
     }
+    plugins_declare(plugins, &all->schema, &all->bakers, &all->schedule, &leader);
     bakers_add_built_in(&all->bakers, &all->schema, &leader);
     schedule_sort(&all->schedule, &leader);
     all->checks = checks_read(library, &all->schema, &leader);
@@ -81,6 +84,7 @@ static void bake_library(Job *job, const Definitions *definitions) {
     }
     *baking =
         (Baking){.crew = &job->crew,
+                 .sources = &job->sources,
                  .scene = scene_create(top, &job->library, &job->crew),
                  .world = {.schema = &definitions->schema,
                            .archetypes = archetypes_create(job->heap, pool_size(job->crew.pool))},
@@ -112,9 +116,13 @@ Status job_bake_source(Job *job, Source *source) {
     job_phase(job, "read");
     Loader loader = loader_create(job);
     const Document *main = loader_read_main(loader, source);
-    if (main && library_gather(&job->library, main, job->options.with.items,
-                               job->options.with.count, loader, &leader)) {
-        const Definitions *definitions = read_definitions(job);
+    Plugins *plugins = plugins_load(job->options.plugins.items, job->options.plugins.count,
+                                    &job->sources, &leader);
+    if (main &&
+        library_gather(&job->library, main, job->options.with.items, job->options.with.count,
+                       loader, &leader) &&
+        plugins) {
+        const Definitions *definitions = read_definitions(job, plugins);
         checks = &definitions->checks;
         bake_library(job, definitions);
     }
