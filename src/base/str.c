@@ -1,28 +1,32 @@
 #include "base/str.h"
 
-#include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 
 #include "base/arena.h"
 #include "base/hash.h"
 
-enum { SHARD_COUNT = 64, RECENT_COUNT = 2048, IDS_PER_CLAIM = 256 };
+enum { SHARD_COUNT = 16, RECENT_COUNT = 2048, IDS_PER_CLAIM = 256 };
 
 typedef struct Slot {
     uint64_t hash;
     const Str *string;
 } Slot;
 
+// Held for so short a time that sleeping on a mutex would cost more than waiting.
 typedef struct Shard {
-    pthread_mutex_t lock;
+    atomic_bool locked;
     Slot *slots;
     size_t count, capacity;
+    char apart[96]; // from the next one's cache line
 } Shard;
 
 struct Interner {
     Strings *strings;
     Arena arena;
-    uint32_t next_id;
+    uint32_t next_id, end_id;
+    Str *spare; // made, and then found to be known
+    size_t spare_length;
     Slot recent[RECENT_COUNT]; // answers for repeated names without a lock
 };
 
@@ -31,15 +35,15 @@ struct Strings {
     Interner **interners;
     atomic_uint id_limit;
     Shard shards[SHARD_COUNT];
+    // Copies that may be read without the lock, only to prefetch by.
+    _Atomic(const Slot *) hinted_slots[SHARD_COUNT];
+    atomic_size_t hinted_masks[SHARD_COUNT];
 };
 
 Strings *strings_create(Heap *heap, unsigned thread_count) {
     Strings *strings = HEAP_NEW(heap, Strings, 1);
     strings->heap = heap;
     strings->interners = HEAP_NEW(heap, Interner *, thread_count);
-    for (size_t i = 0; i < SHARD_COUNT; i++) {
-        pthread_mutex_init(&strings->shards[i].lock, NULL);
-    }
     return strings;
 }
 
@@ -71,7 +75,8 @@ static Slot *probe(const Shard *shard, uint64_t hash, const char *text, size_t l
     }
 }
 
-static bool make_room(Heap *heap, Shard *shard) {
+static bool make_room(Strings *strings, Shard *shard) {
+    Heap *heap = strings->heap;
     if (shard->count * 3 < shard->capacity * 2) {
         return true;
     }
@@ -92,25 +97,41 @@ static bool make_room(Heap *heap, Shard *shard) {
     heap_free(heap, shard->slots);
     shard->slots = slots;
     shard->capacity = capacity;
+    strings->hinted_slots[shard - strings->shards] = slots;
+    strings->hinted_masks[shard - strings->shards] = capacity - 1;
     return true;
 }
 
-// The string that the set holds. If it holds none, `candidate` (which may be null) goes in.
-static const Str *find_or_put(Strings *strings, uint64_t hash, const char *text, size_t length,
-                              const Str *candidate) {
-    Shard *shard = &strings->shards[(hash >> 48) % SHARD_COUNT];
-    pthread_mutex_lock(&shard->lock);
-    if (!make_room(strings->heap, shard)) {
-        pthread_mutex_unlock(&shard->lock);
-        heap_exhausted();
+static size_t shard_of(uint64_t hash) {
+    return (hash >> 48) % SHARD_COUNT;
+}
+
+static void lock(Shard *shard) {
+    for (unsigned tries = 1;
+         atomic_exchange_explicit(&shard->locked, true, memory_order_acquire);) {
+        while (atomic_load_explicit(&shard->locked, memory_order_relaxed)) {
+            if (++tries % 1024 == 0) {
+                sched_yield();
+            }
+        }
     }
-    Slot *slot = probe(shard, hash, text, length);
-    if (!slot->string && candidate) {
+}
+
+// The string that the set holds, which is `candidate` if it held none.
+static const Str *find_or_put(Strings *strings, uint64_t hash, const Str *candidate) {
+    Shard *shard = &strings->shards[shard_of(hash)];
+    lock(shard);
+    Slot *slot =
+        make_room(strings, shard) ? probe(shard, hash, candidate->text, candidate->length) : NULL;
+    if (slot && !slot->string) {
         *slot = (Slot){hash, candidate};
         shard->count++;
     }
-    const Str *string = slot->string;
-    pthread_mutex_unlock(&shard->lock);
+    const Str *string = slot ? slot->string : NULL;
+    atomic_store_explicit(&shard->locked, false, memory_order_release);
+    if (!string) {
+        heap_exhausted();
+    }
     return string;
 }
 
@@ -123,16 +144,28 @@ static bool is_plain(const char *text, size_t length) {
     return plain;
 }
 
-static const Str *make_string(Interner *interner, const char *text, size_t length) {
-    Str *string = arena_alloc(&interner->arena, sizeof *string + length);
-    if (interner->next_id % IDS_PER_CLAIM == 0) {
-        interner->next_id = atomic_fetch_add(&interner->strings->id_limit, IDS_PER_CLAIM);
+// Nothing may unwind under the lock, so the string is made first, in case it is new.
+static const Str *intern_slowly(Interner *interner, uint64_t hash, const char *text,
+                                size_t length) {
+    if (!interner->spare || interner->spare_length < length) {
+        interner->spare = arena_alloc(&interner->arena, sizeof(Str) + length);
+        interner->spare_length = length;
     }
-    string->id = interner->next_id++;
-    string->length = (uint32_t)length;
-    memcpy(string->text, text, length);
-    string->text[length] = '\0';
-    string->plain = is_plain(text, length);
+    if (interner->next_id == interner->end_id) {
+        interner->next_id = atomic_fetch_add(&interner->strings->id_limit, IDS_PER_CLAIM);
+        interner->end_id = interner->next_id + IDS_PER_CLAIM;
+    }
+    Str *made = interner->spare;
+    made->id = interner->next_id;
+    made->length = (uint32_t)length;
+    made->plain = is_plain(text, length);
+    memcpy(made->text, text, length);
+    made->text[length] = '\0';
+    const Str *string = find_or_put(interner->strings, hash, made);
+    if (string == made) {
+        interner->spare = NULL;
+        interner->next_id++;
+    }
     return string;
 }
 
@@ -140,16 +173,21 @@ const Str *intern(Interner *interner, const char *text, size_t length) {
     text = length ? text : "";
     uint64_t hash = hash_bytes(text, length, 0);
     Slot *recent = &interner->recent[hash % RECENT_COUNT];
-    if (slot_holds(recent, hash, text, length)) {
-        return recent->string;
+    if (!slot_holds(recent, hash, text, length)) {
+        *recent = (Slot){hash, intern_slowly(interner, hash, text, length)};
     }
-    const Str *string = find_or_put(interner->strings, hash, text, length, NULL);
-    if (!string) {
-        string =
-            find_or_put(interner->strings, hash, text, length, make_string(interner, text, length));
+    return recent->string;
+}
+
+void intern_soon(const Interner *interner, const char *text, size_t length) {
+    Strings *strings = interner->strings;
+    uint64_t hash = hash_bytes(text, length, 0);
+    size_t mask = strings->hinted_masks[shard_of(hash)];
+    const Slot *slots = strings->hinted_slots[shard_of(hash)];
+    __builtin_prefetch(&strings->shards[shard_of(hash)], 1);
+    if (slots) {
+        __builtin_prefetch(slots + (hash & mask), 1);
     }
-    *recent = (Slot){hash, string};
-    return string;
 }
 
 const Str *intern_text(Interner *interner, const char *text) {

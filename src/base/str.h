@@ -24,6 +24,8 @@ uint32_t strings_id_limit(const Strings *strings);
 __attribute__((returns_nonnull)) const Str *intern(Interner *interner, const char *text,
                                                    size_t length);
 __attribute__((returns_nonnull)) const Str *intern_text(Interner *interner, const char *text);
+// Starts fetching the memory that interning a new text will need.
+void intern_soon(const Interner *interner, const char *text, size_t length);
 
 // Whether `string`, which may be null, is exactly `text`.
 bool str_is(const Str *string, const char *text);

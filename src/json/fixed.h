@@ -38,10 +38,12 @@ static inline Fixed fixed_make(double number, unsigned decimals) {
         scale *= 10;
     }
     uint64_t scaled = (uint64_t)(int64_t)(fabs(number) * (double)scale + 0.5);
-    uint64_t whole = eight_digits((uint32_t)(scaled / scale));
+    bool brief = scaled < 100000000; // then one conversion serves for both parts
+    uint64_t digits = eight_digits((uint32_t)(brief ? scaled : scaled % scale));
+    uint64_t whole = brief ? digits << 8 * decimals : eight_digits((uint32_t)(scaled / scale));
     unsigned leading = (unsigned)__builtin_ctzll(whole | (uint64_t)1 << 56) / 8;
-    // The point takes the place of a leading zero, and goes if no digit follows it.
-    uint64_t fraction = eight_digits((uint32_t)(scaled % scale)) >> 8 * (7 - decimals);
+    // It leaves a byte for the point, which goes if no digit follows it.
+    uint64_t fraction = digits >> 8 * (8 - decimals) << 8;
     unsigned length = (8 - (unsigned)__builtin_clzll(fraction | 1) / 8) & (0U - (fraction != 0));
     return (Fixed){(whole | zeros) >> 8 * leading, (fraction | zeros) - ('0' - '.'),
                    (number < 0) & (scaled != 0), 8 - leading, length};

@@ -2,7 +2,7 @@
 #include "diag/suggest.h"
 #include "scene/reader.h"
 
-enum { CYCLE_STEPS_SHOWN = 8 };
+enum { CYCLE_STEPS_SHOWN = 8, BATCH_TREES = 16 };
 
 // A top-level object, or one with an id in or below it.
 typedef struct Entry {
@@ -10,6 +10,7 @@ typedef struct Entry {
     uint32_t parent;
     uint32_t depth;  // 0 until it is known, and NONE while it is being worked out
     uint32_t gained; // children
+    uint16_t height; // the node's as written, kept here to spare another pass over the nodes
     bool flat;
 } Entry;
 
@@ -24,8 +25,12 @@ typedef struct Linker {
 static void collect(Linker *linker, const Node *node, uint32_t parent) {
     uint32_t index = (uint32_t)linker->entries.count;
     const NodeExtra *extra = node_extra(node);
-    array_push(linker->scratch, &linker->entries,
-               (Entry){(Node *)node, parent, .flat = parent == NONE && extra->parent_id});
+    Entry entry = {(Node *)node, parent, .height = node->height,
+                   .flat = parent == NONE && extra->parent_id};
+    if (entry.flat) { // a parent that comes later is found later
+        entry.parent = linker->by_id[extra->parent_id->id] - 1;
+    }
+    array_push(linker->scratch, &linker->entries, entry);
     if (extra->id &&
         !linker->by_id[extra->id->id]) { // a repeat is reported when the scene is laid out
         linker->by_id[extra->id->id] = index + 1;
@@ -125,7 +130,7 @@ static bool measure_depth(Linker *linker, uint32_t start, Indices *trail) {
     for (uint32_t depth = at == NONE ? 0 : entries[at].depth; trail->count;) {
         Entry *entry = &entries[trail->items[--trail->count]];
         entry->depth = ++depth;
-        if (depth + entry->node->height - 1 > MAX_TREE_DEPTH) {
+        if (depth + entry->height - 1 > MAX_TREE_DEPTH) {
             report_too_deep(entry->node->place, linker->worker->diags);
             return false;
         }
@@ -170,7 +175,18 @@ static void total_again(const Node *node) {
     node_total((Node *)node);
 }
 
-bool link_flat_objects(Node *top, Worker *worker, Heap *scratch, uint32_t string_limit) {
+static void total_batch(void *context, size_t batch, unsigned thread) {
+    const Node *top = context;
+    (void)thread;
+    for (size_t i = batch * BATCH_TREES; i < MIN((batch + 1) * BATCH_TREES, top->child_count);
+         i++) {
+        total_again(top->children[i]);
+    }
+}
+
+bool link_flat_objects(Node *top, const Crew *crew, Heap *scratch) {
+    Worker leader = crew_leader(crew);
+    uint32_t string_limit = strings_id_limit(crew->strings);
     bool any = false;
     for (uint32_t i = 0; i < top->child_count && !any; i++) {
         any = node_extra(top->children[i])->parent_id != NULL;
@@ -178,14 +194,16 @@ bool link_flat_objects(Node *top, Worker *worker, Heap *scratch, uint32_t string
     if (!any) {
         return true;
     }
-    Linker linker = {worker, scratch, .by_id = HEAP_NEW(scratch, uint32_t, string_limit),
+    Linker linker = {&leader, scratch, .by_id = HEAP_NEW(scratch, uint32_t, string_limit),
                      .string_limit = string_limit};
     array_reserve(scratch, &linker.entries, top->child_count);
     for (uint32_t i = 0; i < top->child_count; i++) {
+        node_prefetch(top->children[MIN(i + 24, top->child_count - 1)]);
+        __builtin_prefetch(top->children[MIN(i + 12, top->child_count - 1)]->extra);
         collect(&linker, top->children[i], NONE);
     }
     for (size_t i = 0; i < linker.entries.count; i++) {
-        if (linker.entries.items[i].flat) {
+        if (linker.entries.items[i].flat && linker.entries.items[i].parent == NONE) {
             find_parent(&linker, &linker.entries.items[i]);
         }
     }
@@ -196,6 +214,6 @@ bool link_flat_objects(Node *top, Worker *worker, Heap *scratch, uint32_t string
         }
     }
     move_under_parents(&linker, top);
-    total_again(top);
+    pool_run(crew->pool, (top->child_count + BATCH_TREES - 1) / BATCH_TREES, total_batch, top);
     return true;
 }

@@ -119,8 +119,7 @@ Document *document_read(Source *source, const Crew *crew) {
         }
     }
     scan_finish(scanner);
-    bool whole = !scanner->failed &&
-                 link_flat_objects(top, &leader, scratch, strings_id_limit(crew->strings));
+    bool whole = !scanner->failed && link_flat_objects(top, crew, scratch);
     node_total(top);
     reader_add_paths(&reader, document);
     file_done_with(&source->file, 0, source->file.size);

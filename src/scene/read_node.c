@@ -35,6 +35,12 @@ typedef enum Key {
 static const char *const object_keys[] = {OBJECT_KEYS, NULL};
 static const char *const prefab_keys[] = {OBJECT_KEYS, "file", NULL};
 
+// An object whose keys are being read.
+typedef struct Progress {
+    unsigned pose_keys; // as bits
+    Span id;            // nearly always a new string, so it is interned last, once that is cheap
+} Progress;
+
 static inline bool is_exactly(Span key, const char *word) {
     return key.length == strlen(word) && memcmp(key.text, word, key.length) == 0;
 }
@@ -146,7 +152,23 @@ static const Str *read_word(Scanner *scanner, Key key) {
     return NULL;
 }
 
-static void read_link(Reader *reader, Node *node, Key key) {
+static bool put_off_id(Scanner *scanner, Node *node, Progress *progress) {
+    const char *start = scanner->at + 1;
+    const char *end = *scanner->at == '"' ? span_plain_text(start) : start;
+    if (end == start || *end != '"') {
+        return false;
+    }
+    node_edit_extra(node, scanner->arena)->id_place = scan_place(scanner);
+    progress->id = (Span){start, (size_t)(end - start)};
+    intern_soon(scanner->interner, start, progress->id.length);
+    scanner->at = end + 1;
+    return true;
+}
+
+static void read_link(Reader *reader, Node *node, Key key, Progress *progress) {
+    if (key == KEY_ID && put_off_id(&reader->scanner, node, progress)) {
+        return;
+    }
     Place place = scan_place(&reader->scanner);
     const Str *word = read_word(&reader->scanner, key);
     if (!word) {
@@ -246,7 +268,7 @@ static void check_placement(Node *node, Role role, Diags *diags) {
     }
 }
 
-static void read_member(Reader *reader, Node *node, Key key, uint32_t depth, unsigned *pose_keys) {
+static void read_member(Reader *reader, Node *node, Key key, uint32_t depth, Progress *progress) {
     Scanner *scanner = &reader->scanner;
     switch (key) {
     case KEY_NAME:
@@ -258,13 +280,13 @@ static void read_member(Reader *reader, Node *node, Key key, uint32_t depth, uns
     case KEY_EULER:
     case KEY_SCALE:
     case KEY_MATRIX:
-        read_pose(scanner, node, key, pose_keys);
+        read_pose(scanner, node, key, &progress->pose_keys);
         break;
     case KEY_ID:
     case KEY_PARENT:
     case KEY_PREFAB:
     case KEY_FILE:
-        read_link(reader, node, key);
+        read_link(reader, node, key, progress);
         break;
     case KEY_COMPONENTS:
         read_components(reader, node);
@@ -316,7 +338,7 @@ Node *read_node(Reader *reader, Role role, uint32_t depth) {
     scanner->at++;
     Node *node = node_create(scanner->arena, place);
     unsigned seen = 0;
-    unsigned pose_keys = 0;
+    Progress progress = {0};
     for (bool first = true; scan_next(scanner, '}', first); first = false) {
         const char *key_start = scanner->at;
         Span name = scan_key(scanner);
@@ -335,9 +357,12 @@ Node *read_node(Reader *reader, Role role, uint32_t depth) {
             scan_value(scanner);
         } else {
             seen |= 1U << key;
-            read_member(reader, node, key, depth, &pose_keys);
+            read_member(reader, node, key, depth, &progress);
         }
         blame_new_faults(reader, node);
+    }
+    if (node->extra && progress.id.length) {
+        node->extra->id = intern(scanner->interner, progress.id.text, progress.id.length);
     }
     if (node->extra && !scanner->failed) {
         check_placement(node, role, scanner->diags);

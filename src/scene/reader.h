@@ -46,7 +46,7 @@ void reader_add_paths(Reader *reader, const Document *document);
 Runs read_ahead(const Source *source, const Crew *crew, Heap *scratch);
 
 // Moves the top-level objects that have a "parent" under it. False if that makes the tree too deep.
-bool link_flat_objects(Node *top, Worker *worker, Heap *scratch, uint32_t string_limit);
+bool link_flat_objects(Node *top, const Crew *crew, Heap *scratch);
 
 void report_too_deep(Place place, Diags *diags);
 
