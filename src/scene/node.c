@@ -59,6 +59,7 @@ void node_total(Node *node) {
         below |= !extra->prefab                          ? 0
                  : extra->expansion == EXPANSION_PENDING ? BELOW_INSTANCE
                                                          : BELOW_CONTEXT;
+        below |= extra->expansion == EXPANSION_BY_IMPORTER ? BELOW_CONTEXT : 0;
         below |= extra->scopes_out || (node->given & GIVEN_SECTION) ? BELOW_CONTEXT : 0;
     }
     path_bound += 1 + (PATH_STEP_EXTRA + (node->name ? 2 * (uint64_t)node->name->length : 0)) /

@@ -102,7 +102,9 @@ static void enter(Layout *layout, uint32_t object) {
     for (uint32_t i = 0; i < extra->scopes_out; i++) {
         context.scope = scene->scopes.items[context.scope].outer;
     }
-    if (extra->prefab && scene->tree.labels[object].mark != MARK_PREFAB) {
+    if (extra->expansion == EXPANSION_BY_IMPORTER) {
+        context.trail = extra->trail;
+    } else if (extra->prefab && scene->tree.labels[object].mark != MARK_PREFAB) {
         context.trail =
             arena_copy(layout->leader->arena,
                        &(Trail){context.trail, extra->prefab, extra->prefab_place}, sizeof(Trail));
@@ -115,6 +117,7 @@ static void enter(Layout *layout, uint32_t object) {
         context.section = extra->section;
     }
     if (extra->prefab || extra->scopes_out ||
+        context.trail != scene_context(scene, object)->trail ||
         context.section != scene_context(scene, object)->section) {
         scene->context_of[object] = (uint32_t)scene->contexts.count;
         array_push(scene->heap, &scene->contexts, context);
