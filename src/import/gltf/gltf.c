@@ -36,7 +36,7 @@ static bool choose_scene(Gltf *gltf, const Value **scene) {
 }
 
 static void note_other_nodes(Gltf *gltf, const Value *scene) {
-    uint32_t other_scenes = gltf->scenes.count - (scene != NULL);
+    uint32_t other_scenes = scene ? gltf->scenes.count - 1 : 0;
     if (other_scenes) {
         gltf_skip(gltf, gltf->scenes.items[scene == gltf->scenes.items].place,
                   "%u other scene%s; --scene picks one", other_scenes, plural(other_scenes));

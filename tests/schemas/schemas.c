@@ -1,0 +1,104 @@
+// The JSON Schemas and the manual, held to what the program does.
+#include "support/support.h"
+#include "world/usage.h"
+
+#define VALIDATE(name) \
+    "$PYTHON $PROJECT/tests/schemas/validate.py $PROJECT/schemas/" name ".schema.json "
+
+// Writes each block of JSON in a page as a scene file, and returns how many there were.
+static int extract_scenes(const char *page, const char *prefix) {
+    static const char opening[] = "```json\n";
+    int count = 0;
+    for (const char *at = read_file(project_path(page), NULL); (at = strstr(at, opening));) {
+        at += strlen(opening);
+        write_bytes(format("%s%d.json", prefix, count++), at, (size_t)(strstr(at, "```") - at));
+    }
+    return count;
+}
+
+START_TEST(examples_and_their_outputs_fit) {
+    ck_assert_int_ge(extract_scenes("man/bake-scene.5.md", "in/manual"), 6);
+    run_ok("cp $PROJECT/testdata/harbour.json $PROJECT/testdata/every-kind.json in && "
+           "bake import $PROJECT/testdata/diagnostics/not-imported.gltf -o in/imported.json");
+    run_ok("for scene in in/*; do name=${scene#in/}; bake --strict $scene -o $name.bin && "
+           "bake inspect $name.bin --format json > $name.dump || exit; done");
+    write_json("warned.json", "{'objects':[{'components':{'Odd':{}}},{'components':{'BakingOnly':"
+                              "{}}},{'usage':16},{'usage':0}]}");
+    run_ok("bake warned.json --strip-names && bake inspect warned.bin --format json > bare.dump");
+    run_ok(VALIDATE("scene") "in/*");
+    run_ok(VALIDATE("report") "*.report.json");
+    run_ok(VALIDATE("dump") "*.dump");
+}
+END_TEST
+
+START_TEST(the_scene_schema_refuses_what_bake_does) {
+    static const char *const scenes[] = {
+        "{'object':[]}",
+        "{'version':2}",
+        "{'objects':[{'position':[1,2]}]}",
+        "{'objects':[{'usage':['Dynamc']}]}",
+        "{'objects':[{'usage':'Dynamic|Fast'}]}",
+        "{'objects':[{'euler':[0,0,0],'rotation':[0,0,0,1]}]}",
+        "{'objects':[{'scale':1,'matrix':[1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1]}]}",
+        "{'objects':[{'id':'a','children':[{'parent':'a'}]}]}",
+        "{'objects':[{'file':'a.json'}]}",
+        "{'objects':[{'overrides':{'A':null}}]}",
+        "{'objects':[{'components':{'Light':1}}]}",
+        "{'types':{'A':{'fields':{'b':{'default':1}}}}}",
+        "{'bakers':[{'name':'A'}]}",
+        "{'systems':[{'name':'A','group':'Pre'}]}",
+        "{'checks':{'budgets':{'depth':-1}}}",
+    };
+    for (size_t i = 0; i < COUNT_OF(scenes); i++) {
+        write_json(format("bad%zu.json", i), scenes[i]);
+        ck_assert_msg(run("bake bad%zu.json", i).status == 1, "%s bakes", scenes[i]);
+    }
+    write_json("good.json", "{'$schema':'x','_note':1,'objects':[{'extras':{},'id':'a','usage':"
+                            "'Dynamic|WorldSpace'},{'parent':'a','scale':2,'usage':3}]}");
+    const char *faults = run(VALIDATE("scene") "*.json").err;
+    for (size_t i = 0; i < COUNT_OF(scenes); i++) {
+        assert_contains(faults, format("bad%zu.json: ", i));
+    }
+    assert_lacks(faults, "good.json");
+    run_ok("bake good.json");
+}
+END_TEST
+
+static void assert_lists(const char *steps, const char *const *names) {
+    const cJSON *schema = parse_json(read_file(project_path("schemas/report.schema.json"), NULL));
+    const cJSON *listed = json_at(schema, format("$defs/object/properties/%s/enum", steps));
+    const char *page = read_file(project_path("man/bake-rules.7.md"), NULL);
+    int count = 0;
+    for (; names[count]; count++) {
+        assert_contains(json_text(listed, ""), format("'%s'", names[count]));
+        assert_contains(page, format("`%s`", names[count]));
+    }
+    ck_assert_int_eq(cJSON_GetArraySize(listed), count);
+}
+
+START_TEST(every_outcome_reason_and_flag_is_described) {
+    assert_lists("outcome", outcome_names);
+    assert_lists("reason", reason_names);
+    assert_lists("usage/items", usage_names);
+}
+END_TEST
+
+START_TEST(the_readme_shows_what_bake_prints) {
+    static const char opening[] = "```console\n";
+    ck_assert_int_ge(extract_scenes("README.md", "scene"), 1);
+    const char *shown = strstr(read_file(project_path("README.md"), NULL), opening);
+    ck_assert_ptr_nonnull(shown);
+    shown += strlen(opening);
+    write_bytes("shown", shown, (size_t)(strstr(shown, "```") - shown));
+    Result result = run_ok("mv scene0.json ship.json && sed -n 's/^\\$ //p' shown | "
+                           "while read -r line; do echo \"$ $line\"; $line || exit; done");
+    ck_assert_str_eq(result.out, read_file("shown", NULL));
+}
+END_TEST
+
+SUITE(schemas) {
+    tcase_add_test(tests, examples_and_their_outputs_fit);
+    tcase_add_test(tests, the_scene_schema_refuses_what_bake_does);
+    tcase_add_test(tests, every_outcome_reason_and_flag_is_described);
+    tcase_add_test(tests, the_readme_shows_what_bake_prints);
+}
