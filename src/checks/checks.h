@@ -22,6 +22,7 @@ typedef struct Rule {
     const Str *code; // "rule/NAME"
     Place place;
     Severity severity;
+    bool overridden; // by its own code, which counts for more than "rule"
     const char *message;
     Query query;
 } Rule;

@@ -25,9 +25,11 @@ static void read_rule(Checks *checks, const Value *definition, Map *by_code, con
         !expect_string(found[NAME], "name", &name, diags)) {
         return;
     }
-    Rule rule = {
-        intern_text(worker->interner, arena_format(worker->arena, RULE_PREFIX "%s", name->text)),
-        found[NAME]->place, SEVERITY_ERROR, NULL, query_read(schema, found[QUERY], worker)};
+    Rule rule = {.code = intern_text(worker->interner,
+                                     arena_format(worker->arena, RULE_PREFIX "%s", name->text)),
+                 .place = found[NAME]->place,
+                 .severity = SEVERITY_ERROR,
+                 .query = query_read(schema, found[QUERY], worker)};
     read_severity(found[SEVERITY], &rule.severity, diags);
     expect_string(found[MESSAGE], "message", &message, diags);
     rule.message = message
@@ -73,6 +75,7 @@ static void read_severities(Checks *checks, const Value *severities, const Map *
         }
         if (rule < checks->rules.count) {
             checks->rules.items[rule].severity = severity;
+            checks->rules.items[rule].overridden = true;
         } else if (code == CODE_COUNT) {
             report_unknown_code(checks, member, diags);
         } else if (code_info(code)->kind >= KIND_FATAL && severity != SEVERITY_ERROR) {
@@ -127,5 +130,10 @@ Checks checks_read(const Library *library, const Schema *schema, Worker *worker)
     for (size_t i = 0; i < severities.count; i++) { // last, since they may name any file's rules
         read_severities(&checks, severities.items[i], &rules, diags);
     }
+    for (size_t i = 0; checks.overridden[CODE_RULE] && i < checks.rules.count; i++) {
+        Rule *rule = &checks.rules.items[i];
+        rule->severity = rule->overridden ? rule->severity : checks.severities[CODE_RULE];
+    }
+    checks.overridden[CODE_RULE] = false;
     return checks;
 }

@@ -1,11 +1,76 @@
-#include "cli/cli.h"
+// bake check
+#include <stdio.h>
+#include <unistd.h>
 
-static Status run(Cli *cli) {
-    return usage_error(cli, "this command is not built yet");
+#include "cli/cli.h"
+#include "review/audit_render.h"
+
+enum { BASELINE, WRITE_BASELINE };
+enum { TEXT, JSON, SARIF, GITHUB, JUNIT };
+
+static void show_progress(size_t done, size_t count) {
+    char line[64];
+    snprintf(line, sizeof line, "checking: %zu of %zu files", done, count);
+    console_progress(line);
 }
 
-const Command check_command = {.name = "check",
-                               .synopsis = "",
-                               .summary = "not built yet",
-                               .most_operands = SIZE_MAX,
-                               .run = run};
+static void put_baseline_line(const Audit *audit, const char *path, Text *text) {
+    text_put(text, audit->wrote_baseline ? "wrote " : "did not write ");
+    text_printable(text, path, strlen(path));
+    if (audit->wrote_baseline) {
+        text_format(text, ": %zu finding%s\n", audit->written, plural(audit->written));
+    } else {
+        text_put(text, ": these errors cannot go in a baseline\n");
+    }
+}
+
+static Status run(Cli *cli) {
+    static void (*const writers[])(const Audit *audit, Severity least, Text *text) = {
+        [JSON] = audit_json, [SARIF] = audit_sarif, [GITHUB] = audit_github, [JUNIT] = audit_junit};
+    const char *new_baseline = cli->given[WRITE_BASELINE];
+    bool piped = new_baseline && strcmp(new_baseline, "-") == 0;
+    if (piped && cli->format != TEXT) {
+        return usage_error(cli, "the baseline and the results cannot both go to standard output");
+    }
+    RenderOptions render = {console_has_colour(STDERR_FILENO),
+                            cli->quiet ? SEVERITY_ERROR : SEVERITY_NOTE};
+    AuditOptions options = {cli->job, cli->given[BASELINE], new_baseline,
+                            cli->format == TEXT ? &render : NULL, show_progress};
+    Audit audit = audit_run(cli->operands, &options, guarded_outputs(cli->heap), cli->heap);
+    Text text = {.heap = cli->heap};
+    for (size_t i = 0; i < audit.verdicts.count; i++) {
+        console_log(&audit.verdicts.items[i].rendered);
+    }
+    if (cli->format != TEXT) {
+        writers[cli->format](&audit, render.least, &text);
+        console_print(&text);
+    }
+    if (cli->quiet && audit.status == STATUS_DONE) {
+        return STATUS_DONE;
+    }
+    audit_summary(&audit, &text);
+    if (new_baseline && (audit.wrote_baseline || audit.failed)) {
+        put_baseline_line(&audit, new_baseline, &text);
+    }
+    (cli->format == TEXT && !piped ? console_print : console_log)(&text);
+    return audit.status;
+}
+
+const Command check_command = {
+    .name = "check",
+    .synopsis = "SCENE|FOLDER...",
+    .summary = "bake scenes without writing, and report what is wrong",
+    .least_operands = 1,
+    .most_operands = SIZE_MAX,
+    .options = {[BASELINE] = {"baseline", "FILE", "let the findings listed in FILE pass", 0},
+                [WRITE_BASELINE] = {"write-baseline", "FILE", "accept today's findings, in FILE",
+                                    0}},
+    .formats = (const char *const[]){[TEXT] = "text",
+                                     [JSON] = "json",
+                                     [SARIF] = "sarif",
+                                     [GITHUB] = "github",
+                                     [JUNIT] = "junit",
+                                     NULL},
+    .bakes = true,
+    .run = run,
+};

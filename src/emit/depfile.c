@@ -2,8 +2,13 @@
 
 #include "base/hash.h"
 
-// The escapes that both Make and Ninja read.
-static bool put_name(const char *name, Text *text, Diags *diags) {
+// In a target, these would make a pattern rule or an assignment.
+#define SPECIAL_IN_TARGET "%="
+
+// Make and Ninja both read the escapes of a space, #, : and $. Where they differ Make is served,
+// since it would miss a change, while Ninja only bakes more often than it need.
+static bool put_name(const char *name, bool is_target, Text *text, Diags *diags) {
+    const char *special = is_target ? " #:" SPECIAL_IN_TARGET : " #:";
     if (strpbrk(name, "\n\r")) {
         diag_add(diags, CODE_CANNOT_WRITE, (Place){0}, "a depfile cannot name %s", name)->hint =
             "a line break in a file's name has no escape there";
@@ -12,11 +17,11 @@ static bool put_name(const char *name, Text *text, Diags *diags) {
     size_t backslashes = 0;
     for (const char *at = name; *at; at++) {
         // Backslashes are literal, except before a character that one would escape.
-        for (size_t i = 0; strchr(" \t#:", *at) && i <= backslashes; i++) {
+        for (size_t i = 0; strchr(special, *at) && i <= backslashes; i++) {
             text_char(text, '\\');
         }
         text_add(text, "$", *at == '$');
-        text_char(text, *at);
+        text_add(text, strchr(";|\t", *at) ? "?" : at, 1); // no escape, but a wildcard finds it
         backslashes = *at == '\\' ? backslashes + 1 : 0;
     }
     return true;
@@ -33,18 +38,23 @@ bool depfile_write(const char *target, const Sources *sources, Text *text, Diags
             array_push(text->heap, &inputs, source->path);
         }
     }
-    bool fine = put_name(target, text, diags);
+    bool fine = put_name(target, true, text, diags);
     text_char(text, ':');
+    if (inputs.count && strchr(inputs.items[0], '=')) {
+        text_put(text, " /dev/null"); // as the first word, it would set a variable
+    }
     for (size_t i = 0; i < inputs.count && fine; i++) {
         text_put(text, " \\\n  ");
-        fine = put_name(inputs.items[i], text, diags);
+        fine = put_name(inputs.items[i], false, text, diags);
     }
     text_char(text, '\n');
     // An empty rule for each but the scene, so that Make does not stop when one has been deleted.
     for (size_t i = 1; i < inputs.count && fine; i++) {
-        text_char(text, '\n');
-        put_name(inputs.items[i], text, diags);
-        text_put(text, ":\n");
+        if (!strpbrk(inputs.items[i], SPECIAL_IN_TARGET)) { // Ninja refuses their escapes
+            text_char(text, '\n');
+            put_name(inputs.items[i], true, text, diags);
+            text_put(text, ":\n");
+        }
     }
     return fine;
 }

@@ -1,0 +1,187 @@
+#include "checks/baseline.h"
+
+#include <limits.h>
+
+#include "json/expect.h"
+#include "json/scan.h"
+#include "json/tree.h"
+
+// Applies the steps of `path` to `key`, which is absolute and has no slash at its end.
+static void follow(Text *key, const char *path) {
+    for (size_t length = 0; *(path += strspn(path, "/")); path += length) {
+        length = strcspn(path, "/");
+        if (length == 2 && strncmp(path, "..", 2) == 0) {
+            while (key->length && key->data[--key->length] != '/') {
+            }
+        } else if (length > 1 || *path != '.') {
+            text_char(key, '/');
+            text_add(key, path, length);
+        }
+    }
+}
+
+// Links are resolved in the folder, but a linked file keeps its own name.
+const char *baseline_file_key(Arena *arena, const char *path) {
+    char resolved[PATH_MAX];
+    Text key = {.heap = arena->heap};
+    if (realpath(file_beside(arena, path, "."), resolved)) {
+        follow(&key, resolved);
+        path = file_base_name(path);
+    } else if (path[0] != '/' && realpath(".", resolved)) {
+        follow(&key, resolved);
+    }
+    follow(&key, path);
+    const char *kept = arena_text(arena, text_string(&key), key.length);
+    text_free(&key);
+    return kept;
+}
+
+static void put_relative(const char *key, const char *beside_key, Text *text) {
+    size_t shared = 0;
+    for (size_t i = 0; key[i] && key[i] == beside_key[i]; i++) {
+        shared = key[i] == '/' ? i + 1 : shared;
+    }
+    for (const char *at = beside_key + shared; *at; at++) {
+        text_put(text, *at == '/' ? "../" : "");
+    }
+    text_put(text, key + shared);
+}
+
+static int compare_keys(const BaselineEntry *a, const BaselineEntry *b) {
+    int order = strcmp(a->file, b->file);
+    order = order ? order : strcmp(a->code, b->code);
+    return order ? order : strcmp(a->object, b->object);
+}
+
+static int compare_entries(const void *left, const void *right) {
+    const BaselineEntry *a = left;
+    const BaselineEntry *b = right;
+    int order = compare_keys(a, b);
+    order = order ? order : strcmp(a->message, b->message);
+    return order ? order : compare_u64(a->place.offset, b->place.offset);
+}
+
+static void read_entry(Baseline *baseline, const Source *source, const Value *value, Map *keys_of,
+                       Worker *worker) {
+    enum { SCENE, CODE, OBJECT, MESSAGE, KEY_COUNT };
+    static const char *const keys[] = {"file", "code", "object", "message", NULL};
+    const Value *found[KEY_COUNT];
+    const Str *empty = intern_text(worker->interner, "");
+    const Str *texts[KEY_COUNT] = {empty, empty, empty, empty};
+    if (!expect_keys(value, "a finding", keys, found, worker->diags)) {
+        return;
+    }
+    for (size_t i = 0; i < KEY_COUNT; i++) {
+        if (i > CODE || expect_present(found[i], value, "a finding", keys[i], worker->diags)) {
+            expect_string(found[i], keys[i], &texts[i], worker->diags);
+        }
+    }
+    MapValue *file = map_insert(keys_of, texts[SCENE]->id, NULL);
+    if (!file->constant) {
+        file->constant = baseline_file_key(
+            worker->arena, file_beside(worker->arena, source->path, texts[SCENE]->text));
+    }
+    array_push(worker->arena->heap, baseline,
+               (BaselineEntry){file->constant, texts[CODE]->text, texts[OBJECT]->text,
+                               texts[MESSAGE]->text, value->place, false});
+}
+
+Baseline baseline_read(Source *source, Worker *worker) {
+    enum { FORMAT, VERSION, FINDINGS, KEY_COUNT };
+    static const char *const keys[] = {"format", "version", "findings", NULL};
+    Baseline baseline = {0};
+    const Value *root = json_read(source, worker->arena, worker->interner, worker->diags);
+    const Value *format = value_get(root, "format");
+    if (root && !(value_is(format, VALUE_STRING) && str_is(format->string, BASELINE_FORMAT))) {
+        diag_add(worker->diags, CODE_WRONG_FILE, root->place, "this is not a baseline")->hint =
+            "`bake check --write-baseline FILE` makes one";
+        return baseline;
+    }
+    const Value *found[KEY_COUNT];
+    if (!root ||
+        !expect_version(value_get(root, "version"), "baseline", BASELINE_VERSION, worker->diags) ||
+        !expect_keys(root, "a baseline", keys, found, worker->diags) ||
+        !expect_array(found[FINDINGS], "\"findings\"", worker->diags)) {
+        return baseline;
+    }
+    Map keys_of = {.heap = worker->arena->heap};
+    for (uint32_t i = 0; i < found[FINDINGS]->count; i++) {
+        read_entry(&baseline, source, &found[FINDINGS]->items[i], &keys_of, worker);
+    }
+    array_sort(&baseline, compare_entries);
+    return baseline;
+}
+
+void baseline_write(Baseline *baseline, const char *path, Text *text) {
+    Arena arena = {.heap = text->heap};
+    const char *own_key = baseline_file_key(&arena, strcmp(path, "/dev/stdout") ? path : "-");
+    Text name = {.heap = text->heap};
+    for (size_t i = 0; i < baseline->count; i++) {
+        name.length = 0;
+        put_relative(baseline->items[i].file, own_key, &name);
+        baseline->items[i].file = arena_text(&arena, text_string(&name), name.length);
+    }
+    array_sort(baseline, compare_entries);
+    text_format(text, "{\"format\": \"" BASELINE_FORMAT "\", \"version\": %d, \"findings\": [",
+                BASELINE_VERSION);
+    for (size_t i = 0; i < baseline->count; i++) {
+        const BaselineEntry *entry = &baseline->items[i];
+        Heap *heap = heap_create(text->heap);
+        cJSON *line = json_document(heap);
+        json_add_string(heap, line, "file", entry->file);
+        json_add_string(heap, line, "code", entry->code);
+        if (entry->object[0]) {
+            json_add_string(heap, line, "object", entry->object);
+        }
+        json_add_string(heap, line, "message", entry->message);
+        text_put(text, i ? ",\n " : "\n ");
+        json_print(text, line, JSON_ONE_LINE);
+        heap_destroy(heap);
+    }
+    text_put(text, "\n]}\n");
+}
+
+static int compare_to(const BaselineEntry *a, const BaselineEntry *b, bool with_message) {
+    int order = compare_keys(a, b);
+    return order || !with_message ? order : strcmp(a->message, b->message);
+}
+
+static size_t first_like(const Baseline *baseline, const BaselineEntry *finding,
+                         bool with_message) {
+    size_t low = 0;
+    for (size_t high = baseline->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (compare_to(&baseline->items[middle], finding, with_message) < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+static void match_round(const Baseline *baseline, Baseline *findings, bool with_message,
+                        Heap *heap) {
+    Map taken = {.heap = heap}; // how much of each run of like entries has been gone through
+    for (size_t i = 0; i < findings->count; i++) {
+        BaselineEntry *finding = &findings->items[i];
+        size_t first = first_like(baseline, finding, with_message);
+        for (uint64_t *step = &map_insert(&taken, first, NULL)->index;
+             !finding->matched && first + *step < baseline->count; ++*step) {
+            BaselineEntry *entry = &baseline->items[first + *step];
+            if (compare_to(entry, finding, with_message) != 0) {
+                break;
+            }
+            finding->matched = !entry->matched;
+            entry->matched = true;
+        }
+    }
+    map_clear(&taken);
+}
+
+// Equal messages pair off first, so that of two findings on one object it is the new one that
+// shows.
+void baseline_match(const Baseline *baseline, Baseline *findings, Heap *heap) {
+    match_round(baseline, findings, true, heap);
+    match_round(baseline, findings, false, heap);
+}

@@ -1,0 +1,96 @@
+#include "review/skim.h"
+
+#include "checks/baseline.h"
+#include "diag/input.h"
+#include "diag/suggest.h"
+#include "json/expect.h"
+
+enum { DEEPEST = 4096 };
+
+static void skip(Scanner *scanner, unsigned depth) {
+    char opener = scan_peek(scanner);
+    Decimal number;
+    if (opener == '"') {
+        scan_string(scanner);
+    } else if (decimal_scan(scanner->at, &number)) {
+        scanner->at = number.end;
+    } else if ((opener != '{' && opener != '[') || depth == DEEPEST) {
+        scan_value(scanner);
+    } else {
+        scanner->at++;
+        for (bool first = true; scan_next(scanner, opener == '{' ? '}' : ']', first);
+             first = false) {
+            if (opener == '{') {
+                scan_key(scanner);
+            }
+            skip(scanner, depth + 1);
+        }
+    }
+}
+
+void skim_value(Scanner *scanner) {
+    skip(scanner, 0);
+}
+
+static bool resembles_objects(Span key) {
+    Brief spelled = brief(key.text, key.length);
+    return suggest_offer(&(Suggestion){.wanted = spelled.text}, "objects");
+}
+
+// A scene whose "objects" is misspelled or is no list must fail, not be passed over. It is told
+// from another program's file by having nothing else that a scene could not have.
+static JsonKind skim_members(Scanner *scanner, bool thorough) {
+    static const char *const scene_keys[] = {"version", "name",    "rules",   "include", "types",
+                                             "bakers",  "systems", "prefabs", "checks",  NULL};
+    JsonKind declared = JSON_OTHER;
+    bool nearly = false;
+    bool foreign = false;
+    for (bool first = true; scan_next(scanner, '}', first); first = false) {
+        Span key = scan_key(scanner);
+        if (declared == JSON_OTHER && keyword_is(key.text, key.length, "objects") &&
+            *scanner->at == '[') {
+            return JSON_SCENE;
+        }
+        if (span_is(key, "format") && *scanner->at == '"') {
+            Span format = scan_string(scanner);
+            declared = span_is(format, "bake-report")     ? JSON_REPORT
+                       : span_is(format, BASELINE_FORMAT) ? JSON_BASELINE
+                                                          : JSON_OTHER;
+            if (declared != JSON_OTHER && !thorough) {
+                break;
+            }
+            foreign = true;
+            continue;
+        }
+        if (keyword_is(key.text, key.length, "objects") ||
+            (*scanner->at == '[' && resembles_objects(key))) {
+            nearly = true;
+        } else if (!key_is_ignored(key.text, key.length)) {
+            foreign |= keyword_find(key.text, key.length, scene_keys) == NONE;
+        }
+        skim_value(scanner);
+    }
+    return declared == JSON_OTHER && nearly && !foreign ? JSON_SCENE : declared;
+}
+
+JsonKind skim_file(Source *source, bool thorough, Worker *worker) {
+    Heap *heap = worker->arena->heap;
+    if (!input_decode(source, heap, worker->diags)) {
+        return JSON_BROKEN;
+    }
+    Diags faults = {.arena = worker->arena};
+    Scanner scanner = scanner_start(source, worker->arena, worker->interner, heap, &faults);
+    JsonKind kind = JSON_OTHER;
+    if (scan_take(&scanner, '{')) {
+        kind = skim_members(&scanner, thorough);
+    } else {
+        skim_value(&scanner);
+    }
+    if (kind == JSON_OTHER || (thorough && kind != JSON_SCENE)) {
+        scan_finish(&scanner);
+    }
+    if (scanner.failed) {
+        diags_move(worker->diags, &faults);
+    }
+    return scanner.failed ? JSON_BROKEN : kind;
+}

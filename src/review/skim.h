@@ -1,0 +1,26 @@
+// Going through JSON without keeping it.
+#ifndef BAKE_REVIEW_SKIM_H
+#define BAKE_REVIEW_SKIM_H
+
+#include "diag/crew.h"
+#include "json/scan.h"
+
+typedef enum JsonKind {
+    JSON_BROKEN,
+    JSON_SCENE,
+    JSON_REPORT,
+    JSON_BASELINE,
+    JSON_OTHER, // definitions, a replay, a dump, or another program's
+} JsonKind;
+
+// Tells a file's kind from its top-level keys. If `thorough`, all but a scene are read to the end
+// for syntax errors. Only JSON_BROKEN comes with a diagnostic.
+JsonKind skim_file(Source *source, bool thorough, Worker *worker);
+// Moves past any value.
+void skim_value(Scanner *scanner);
+
+static inline bool span_is(Span span, const char *text) {
+    return span.length == strlen(text) && memcmp(span.text, text, span.length) == 0;
+}
+
+#endif

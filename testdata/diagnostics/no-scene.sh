@@ -1,0 +1,2 @@
+mkdir levels
+bake check levels

@@ -1,0 +1,2 @@
+echo '{"objects": []}' > level.json
+bake check level.json --baseline level.json

@@ -1,0 +1,108 @@
+// Depfiles, as real Make and Ninja read them.
+#include "support/support.h"
+
+// The recipes of bake-build(7), with a log of what was baked.
+static const char *const tools[] = {"env -u MAKEFLAGS -u MAKELEVEL make", "ninja"};
+
+static void write_build_files(void) {
+    write_file("Makefile", "all: a.bin b.bin\n"
+                           "%.bin: %.json\n"
+                           "\tbake $< -o $@ --depfile $@.d && echo $< >> log\n"
+                           "-include a.bin.d b.bin.d\n");
+    write_file("build.ninja", "rule bake\n"
+                              "  command = bake $in -o $out --depfile $out.d && echo $in >> log\n"
+                              "  depfile = $out.d\n"
+                              "  deps = gcc\n"
+                              "build a.bin: bake a.json\n"
+                              "build b.bin: bake b.json\n");
+}
+
+static const char *baked_by(int tool) {
+    return run_ok(": > log && %s > /dev/null && sort log", tools[tool]).out;
+}
+
+// Waits for the file system's clock to pass the outputs' times.
+static void touch(const char *name) {
+    write_file("name", name);
+    run_ok("name=$(cat name); touch log; "
+           "until touch \"$name\" && [ \"$name\" -nt log ]; do sleep 0.01; done");
+}
+
+START_TEST(a_nested_prefab_rebakes_only_the_scenes_that_use_it) {
+    write_build_files();
+    write_json("types.json", "{'types': {'Enemy': {}}}");
+    write_json("parts/hook.json", "{'objects': [{'usage': 2}]}");
+    write_json("parts/crane.json",
+               "{'prefabs': {'Hook': {'file': 'hook.json'}}, 'objects': [{'prefab': 'Hook'}]}");
+    write_json("a.json", "{'include': ['types.json'], 'prefabs': {'Crane': {'file': "
+                         "'parts/crane.json'}}, 'objects': [{'prefab': 'Crane'}]}");
+    write_json("b.json", "{'include': ['types.json'], 'objects': [{'usage': 1}]}");
+    ck_assert_str_eq(baked_by(_i), "a.json\nb.json\n");
+    ck_assert_str_eq(baked_by(_i), "");
+    touch("parts/hook.json");
+    ck_assert_str_eq(baked_by(_i), "a.json\n");
+    ck_assert_str_eq(baked_by(_i), "");
+    touch("types.json");
+    ck_assert_str_eq(baked_by(_i), "a.json\nb.json\n");
+    write_json("parts/crane.json", "{'objects': [{'usage': 1}]}");
+    run_ok("rm parts/hook.json");
+    ck_assert_str_eq(baked_by(_i), "a.json\n");
+    ck_assert_str_eq(baked_by(_i), "");
+}
+END_TEST
+
+START_TEST(awkward_names_are_escaped) {
+    static const char *const names[] = {"a b#1.json", "$HOME: (é).json", "50%=half.json",
+                                        "only;for|make&*.json"};
+    size_t count = COUNT_OF(names) - (size_t)_i;
+    const char *includes = "";
+    write_build_files();
+    for (size_t i = 0; i < count; i++) {
+        write_file(names[i], "{}");
+        includes = format("%s'%s',", includes, names[i]);
+    }
+    write_json("a.json", format("{'include': [%s], 'objects': [{'usage': 1}]}", includes));
+    write_json("b.json", "{'objects': [{'usage': 1}]}");
+    baked_by(_i);
+    for (size_t i = 0; i < count; i++) {
+        ck_assert_str_eq(baked_by(_i), "");
+        touch(names[i]);
+        ck_assert_str_eq(baked_by(_i), "a.json\n");
+    }
+}
+END_TEST
+
+START_TEST(make_takes_no_name_for_an_assignment_or_a_pattern) {
+    write_json("x=1.json", "{'objects': [{'usage': 1}]}");
+    write_file("Makefile", "name := x=5%.bin\n"
+                           "$(subst %,\\%,$(name)):\n"
+                           "\tbake x=1.json -o $(name) --depfile d && echo baked >> log\n"
+                           "-include d\n");
+    ck_assert_str_eq(baked_by(0), "baked\n");
+    ck_assert_str_eq(baked_by(0), "");
+    touch("x=1.json");
+    ck_assert_str_eq(baked_by(0), "baked\n");
+}
+END_TEST
+
+START_TEST(lists_each_file_that_was_read_once) {
+    write_json("more.json", "{}");
+    write_json("m.gltf", "{'asset': {'version': '2.0'}, 'nodes': [{}]}");
+    write_json("s.json", "{'include': ['more.json'], 'prefabs': {'M': {'file': 'm.gltf'}}}");
+    write_json("with.json", "{'include': ['more.json']}");
+    run_ok("bake s.json --with with.json --depfile s.d");
+    ck_assert_str_eq(read_file("s.d", NULL),
+                     "s.bin: \\\n  s.json \\\n  more.json \\\n  m.gltf \\\n  with.json\n\n"
+                     "more.json:\n\nm.gltf:\n\nwith.json:\n");
+    write_json("a\nb.json", "{}");
+    ck_assert_int_eq(run("bake s.json -o t.bin --with a?b.json --depfile t.d").status, 3);
+    ck_assert(!file_exists("t.bin"));
+}
+END_TEST
+
+SUITE(depfile) {
+    tcase_add_loop_test(tests, a_nested_prefab_rebakes_only_the_scenes_that_use_it, 0, 2);
+    tcase_add_loop_test(tests, awkward_names_are_escaped, 0, 2);
+    tcase_add_test(tests, make_takes_no_name_for_an_assignment_or_a_pattern);
+    tcase_add_test(tests, lists_each_file_that_was_read_once);
+}
