@@ -12,7 +12,7 @@ Finder finder_start(const Scene *scene, Interner *interner, Heap *heap) {
 static uint32_t find_id_outwards(const Scene *scene, uint32_t from, const Str *id) {
     for (uint32_t scope = from == NONE ? 0 : scene_context(scene, from)->nearest;;
          scope = scene->scopes.items[scope].enclosing) {
-        uint32_t object = map_index(&scene->ids, map_pair(scope, id->id));
+        uint32_t object = scene_find_id(scene, scope, id);
         if (object != NONE || scope == 0) {
             return object;
         }
@@ -20,8 +20,7 @@ static uint32_t find_id_outwards(const Scene *scene, uint32_t from, const Str *i
 }
 
 static uint32_t find_id_inside(const Scene *scene, uint32_t holder, const Str *id) {
-    return map_index(&scene->ids,
-                     map_pair(holder == NONE ? 0 : scene_context(scene, holder)->scope, id->id));
+    return scene_find_id(scene, holder == NONE ? 0 : scene_context(scene, holder)->scope, id);
 }
 
 // `at` is where the path starts: NONE for the top.
