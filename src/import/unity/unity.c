@@ -1,11 +1,106 @@
-#include "import/import.h"
+// A Unity scene or prefab as a document. importer.h lists the steps.
+#include "base/hash.h"
+#include "import/unity/importer.h"
+#include "world/world.h"
 
-Document *unity_import(Source *source, const Import *import) {
-    diag_add(import->crew->diags, CODE_SYNTAX, source_whole(source), "this format is not read yet");
-    return NULL;
+// With the limit on entities, these bound what a few small files can expand to.
+enum { MOST_RECORDS = 4 * MAX_ENTITIES, MOST_VALUES = MAX_LIST_ELEMENTS / 4 };
+
+void importer_omit(Importer *importer, Place place, const char *what, const char *hint) {
+    bool added = false;
+    MapValue *index =
+        map_insert(&importer->omission_index, hash_bytes(what, strlen(what), 0), &added);
+    if (added) {
+        index->index = importer->omissions.count;
+        array_push(importer->scratch->heap, &importer->omissions,
+                   (Omission){what, hint, place, importer->worker.diags->subject, 0});
+    }
+    importer->omissions.items[index->index].count++;
 }
 
-ImportCache *import_cache_create(Heap *heap) {
-    (void)heap;
-    return NULL;
+bool importer_first_time(Importer *importer, const void *cause) {
+    return map_insert(&importer->reported, (uintptr_t)cause, NULL)->index++ == 0;
+}
+
+bool importer_spend(Importer *importer, uint64_t values, Place place) {
+    if (values > importer->values_left && !importer->failed) {
+        diag_add(importer->worker.diags, CODE_LIMIT, place,
+                 "the fields expand past what bake-import(7) allows")
+            ->hint = "look for a huge Array.size, or for prefabs that multiply";
+        importer->failed = true;
+    }
+    importer->values_left -= importer->failed ? 0 : values;
+    return !importer->failed;
+}
+
+static void omit_unattached(Importer *importer, const UnityFile *file) {
+    for (size_t i = 0; i < file->records.count; i++) {
+        const Record *record = &file->records.items[i];
+        if (record->kind == RECORD_OTHER) {
+            importer_omit(importer, record->place, "settings and assets kept in the file",
+                          "they are on no GameObject");
+        }
+    }
+}
+
+static void report_omissions(const Importer *importer) {
+    Diags *diags = importer->worker.diags;
+    for (size_t i = 0; i < importer->omissions.count; i++) {
+        const Omission *omission = &importer->omissions.items[i];
+        Diag *diag = diag_add(diags, CODE_NOT_IMPORTED, omission->place, "not imported: %s (%zu)",
+                              omission->what, omission->count);
+        diag->subject = omission->subject;
+        diag->hint = omission->hint;
+    }
+}
+
+// Converting one prefab may find references to more.
+static void add_definitions(Importer *importer, Document *document) {
+    importer->in_definition = true;
+    for (size_t i = 0; i < importer->definitions.count && !importer->failed; i++) {
+        const Asset *asset = importer->definitions.items[i];
+        const Node *top = objects_convert(importer, asset->as_definition, asset->path);
+        const Node *root = top->child_count == 1 ? top->children[0] : top;
+        array_push(importer->worker.arena->heap, &document->prefabs,
+                   (PrefabDefinition){asset->path, root->place, root, true});
+    }
+}
+
+static Document *convert_file(Importer *importer, Source *source) {
+    UnityFile *file = unity_file_read(source, importer->import->crew, importer->scratch);
+    const Instance *top =
+        file && assets_load(importer, file) ? instance_expand(importer, file) : NULL;
+    if (!top) {
+        return NULL;
+    }
+    omit_unattached(importer, file);
+    Document *document = NEW(importer->worker.arena, Document);
+    *document = (Document){.source = source, .has_rules = true, .rules = RULES_UNITY};
+    document->top = objects_convert(importer, top, NULL);
+    add_definitions(importer, document);
+    report_omissions(importer);
+    return importer->failed ? NULL : document;
+}
+
+Document *unity_import(Source *source, const Import *import) {
+    const Crew *crew = import->crew;
+    Heap *heap = heap_create(crew->heap);
+    Importer importer = {.import = import,
+                         .worker = crew_leader(crew),
+                         .scratch = arenas_create(heap, pool_size(crew->pool)),
+                         .assets.heap = heap,
+                         .omission_index.heap = heap,
+                         .reported.heap = heap,
+                         .objects_left = MAX_ENTITIES,
+                         .records_left = MOST_RECORDS,
+                         .values_left = MOST_VALUES};
+    const char *named = import->options.project;
+    importer.root = named
+                        ? project_named_root(importer.scratch, named, crew->diags)
+                        : project_find_root(importer.scratch, source->on_disk ? source->path : "");
+    Subject subject = crew->diags->subject;
+    Document *document = named && !importer.root ? NULL : convert_file(&importer, source);
+    crew->diags->subject = subject;
+    heap_destroy(heap);
+    return document;
 }

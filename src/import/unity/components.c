@@ -1,0 +1,291 @@
+// Unity's components as built-in ones, and scripts as authoring components.
+#include <inttypes.h>
+
+#include "import/unity/importer.h"
+
+#define SUBSCENE_GUID "45a335734b1572644a6a5d09d87adc65"
+
+enum { SCRIPT_OF_A_FILE = 11500000, MOST_FIELDS = 5 };
+
+typedef enum FieldKind { AS_NUMBER, AS_FLAG, AS_VECTOR, AS_COLOUR, AS_LIGHT, AS_AXIS } FieldKind;
+
+typedef struct BuiltIn {
+    UnityClass class_id;
+    const char *name;
+    struct {
+        const char *name, *from;
+        FieldKind kind;
+    } fields[MOST_FIELDS];
+} BuiltIn;
+
+static const BuiltIn built_ins[] = {
+    {CLASS_LIGHT,
+     "Light",
+     {{"kind", "m_Type", AS_LIGHT},
+      {"color", "m_Color", AS_COLOUR},
+      {"intensity", "m_Intensity", AS_NUMBER},
+      {"range", "m_Range", AS_NUMBER},
+      {"spotAngle", "m_SpotAngle", AS_NUMBER}}},
+    {CLASS_CAMERA,
+     "Camera",
+     {{"orthographic", "orthographic", AS_FLAG},
+      {"fieldOfView", "field of view", AS_NUMBER},
+      {"size", "orthographic size", AS_NUMBER},
+      {"near", "near clip plane", AS_NUMBER},
+      {"far", "far clip plane", AS_NUMBER}}},
+    {CLASS_RIGIDBODY,
+     "Rigidbody",
+     {{"mass", "m_Mass", AS_NUMBER},
+      {"kinematic", "m_IsKinematic", AS_FLAG},
+      {"useGravity", "m_UseGravity", AS_FLAG}}},
+    {CLASS_BOX_COLLIDER,
+     "BoxCollider",
+     {{"center", "m_Center", AS_VECTOR},
+      {"size", "m_Size", AS_VECTOR},
+      {"isTrigger", "m_IsTrigger", AS_FLAG}}},
+    {CLASS_SPHERE_COLLIDER,
+     "SphereCollider",
+     {{"center", "m_Center", AS_VECTOR},
+      {"radius", "m_Radius", AS_NUMBER},
+      {"isTrigger", "m_IsTrigger", AS_FLAG}}},
+    {CLASS_CAPSULE_COLLIDER,
+     "CapsuleCollider",
+     {{"center", "m_Center", AS_VECTOR},
+      {"radius", "m_Radius", AS_NUMBER},
+      {"height", "m_Height", AS_NUMBER},
+      {"axis", "m_Direction", AS_AXIS},
+      {"isTrigger", "m_IsTrigger", AS_FLAG}}},
+    {CLASS_ANIMATOR, "Animated", {{0}}},
+};
+
+typedef ARRAY(Value) Values;
+
+static Value named(Importer *importer, const char *key, Value value) {
+    return value_with_key(intern_text(importer->worker.interner, key), value);
+}
+
+static Value kept(Importer *importer, ValueKind kind, const Value *items, size_t count,
+                  Place place) {
+    return value_from_items(kind, arena_copy(importer->worker.arena, items, count * sizeof *items),
+                            count, place);
+}
+
+static Value convert_choice(Importer *importer, const Yaml *field, FieldKind kind) {
+    // After the rectangle come the disc, then the pyramid, box and tube of later versions.
+    static const char *const lights[] = {"spot", "directional", "point", "area",
+                                         "area", "spot",        "spot",  "area"};
+    static const char *const axes[] = {"x", "y", "z"};
+    int64_t index = yaml_integer_or(field, -1);
+    if (index < 0 || index >= (int64_t)(kind == AS_LIGHT ? COUNT_OF(lights) : COUNT_OF(axes))) {
+        diag_add(importer->worker.diags, CODE_OUT_OF_RANGE, field->place, "%s is out of range",
+                 field->key)
+            ->hint = "Unity has no such choice";
+        return (Value){.place = field->place};
+    }
+    return value_from_string(
+        intern_text(importer->worker.interner, kind == AS_LIGHT ? lights[index] : axes[index]),
+        field->place);
+}
+
+static Value convert_field(Importer *importer, const Yaml *field, FieldKind kind) {
+    double numbers[3] = {0};
+    Value parts[3];
+    switch (kind) {
+    case AS_NUMBER:
+        field_number(importer, field, numbers);
+        return value_from_double(numbers[0], field->place);
+    case AS_FLAG:
+        return value_from_bool(field_flag(importer, field, false), field->place);
+    case AS_VECTOR:
+    case AS_COLOUR:
+        field_vector(importer, field, kind == AS_COLOUR ? "rgb" : "xyz", numbers);
+        for (size_t i = 0; i < COUNT_OF(parts); i++) {
+            parts[i] = value_from_double(numbers[i], field->place);
+        }
+        return kept(importer, VALUE_ARRAY, parts, COUNT_OF(parts), field->place);
+    default:
+        return convert_choice(importer, field, kind);
+    }
+}
+
+static Value convert_built_in(Importer *importer, const Part *part, const BuiltIn *built_in) {
+    Value fields[MOST_FIELDS];
+    size_t count = 0;
+    for (size_t i = 0; i < MOST_FIELDS && built_in->fields[i].name; i++) {
+        const Yaml *field = yaml_get(&part->fields, built_in->fields[i].from);
+        if (field) {
+            fields[count++] = named(importer, built_in->fields[i].name,
+                                    convert_field(importer, field, built_in->fields[i].kind));
+        }
+    }
+    return named(importer, built_in->name,
+                 kept(importer, VALUE_OBJECT, fields, count, part->record->place));
+}
+
+static Value asset_or_blank(Importer *importer, const Part *part, const Yaml *link, Place place) {
+    Value name = link ? link_convert(importer, part, link) : (Value){0};
+    return name.kind == VALUE_STRING
+               ? name
+               : value_from_string(intern_text(importer->worker.interner, ""), place);
+}
+
+// `holder` has the mesh, and may be null.
+static Value convert_renderer(Importer *importer, const Part *renderer, const Part *holder) {
+    Place place = renderer->record->place;
+    const Yaml *list = yaml_get(&renderer->fields, "m_Materials");
+    uint32_t count = importer_spend(importer, yaml_length(list), place) ? yaml_length(list) : 0;
+    Value *materials = NEW_ARRAY(importer->worker.arena, Value, count);
+    for (uint32_t i = 0; i < count; i++) {
+        materials[i] = asset_or_blank(importer, renderer, &list->items[i], place);
+    }
+    const Yaml *mesh = holder ? yaml_get(&holder->fields, "m_Mesh") : NULL;
+    Value fields[] = {
+        named(importer, "mesh", asset_or_blank(importer, holder, mesh, place)),
+        named(importer, "materials", value_from_items(VALUE_ARRAY, materials, count, place))};
+    return named(importer, "MeshRenderer",
+                 kept(importer, VALUE_OBJECT, fields, COUNT_OF(fields), place));
+}
+
+static const char *script_name(Importer *importer, const Part *script, Link link) {
+    const Str *path = link.guid ? asset_find(importer, link.guid)->path : NULL;
+    if (path && (file_has_extension(path->text, ".cs") || file_has_extension(path->text, ".js"))) {
+        return file_with_extension(importer->scratch, file_base_name(path->text), "");
+    }
+    // `Assembly::Namespace.Class`
+    const char *identifier = yaml_text(yaml_get(&script->fields, "m_EditorClassIdentifier"));
+    const char *name = identifier + strlen(identifier);
+    while (name > identifier && !strchr(":.", name[-1])) {
+        name--;
+    }
+    if (*name || !link.guid) {
+        return name;
+    }
+    // The classes of a DLL share its GUID.
+    return link.id == SCRIPT_OF_A_FILE
+               ? arena_format(importer->scratch, "script:%s", link.guid)
+               : arena_format(importer->scratch, "script:%s#%" PRId64, link.guid, link.id);
+}
+
+static void report_subscene(Importer *importer, const Part *script) {
+    Link link;
+    yaml_link(yaml_get(&script->fields, "_SceneAsset"), &link);
+    const Str *path = link.guid ? asset_find(importer, link.guid)->path : NULL;
+    const char *name = path ? path->text : link.guid ? link.guid : "(none)";
+    diag_add(importer->worker.diags, CODE_SUBSCENE, script->record->place,
+             "the SubScene %s is a scene of its own", name)
+        ->hint = "bake it separately";
+}
+
+static Value convert_script(Importer *importer, const Part *script) {
+    Link link;
+    yaml_link(yaml_get(&script->fields, "m_Script"), &link);
+    if (link.guid && strcmp(link.guid, SUBSCENE_GUID) == 0) {
+        report_subscene(importer, script);
+        return (Value){0};
+    }
+    const char *name = script_name(importer, script, link);
+    if (!*name) {
+        importer_omit(importer, script->record->place, "MonoBehaviours with no script",
+                      "Unity shows them as missing scripts");
+        return (Value){0};
+    }
+    return named(importer, name, fields_convert(importer, script));
+}
+
+// The parts of an object that go together.
+typedef struct Meshes {
+    const Part *filter;
+    bool has_renderer;
+} Meshes;
+
+// It has no key if there is nothing to bake.
+static Value convert_component(Importer *importer, const Part *part, Meshes meshes) {
+    const Record *record = part->record;
+    if (record->fields_kept && !field_flag(importer, yaml_get(&part->fields, "m_Enabled"), true)) {
+        importer_omit(importer, record->place, "disabled components", "Unity does not bake them");
+        return (Value){0};
+    }
+    if (record->class_id == CLASS_MONO_BEHAVIOUR) {
+        return convert_script(importer, part);
+    }
+    if (record->class_id == CLASS_MESH_RENDERER ||
+        record->class_id == CLASS_SKINNED_MESH_RENDERER) {
+        return convert_renderer(importer, part,
+                                record->class_id == CLASS_MESH_RENDERER ? meshes.filter : part);
+    }
+    for (size_t i = 0; i < COUNT_OF(built_ins); i++) {
+        if (record->class_id == built_ins[i].class_id) {
+            return convert_built_in(importer, part, &built_ins[i]);
+        }
+    }
+    if (part != meshes.filter || !meshes.has_renderer) {
+        const char *type = record->fields.key;
+        importer_omit(
+            importer, record->place,
+            arena_format(importer->scratch, "%s components", brief(type, strlen(type)).text),
+            part == meshes.filter ? "they have no MeshRenderer" : "there is no such built-in one");
+    }
+    return (Value){0};
+}
+
+// Several components of one name become a list, where the first was.
+static void group_by_name(Importer *importer, Values *all, Node *node) {
+    Heap *heap = importer->scratch->heap;
+    Map index_of = {.heap = heap};
+    Values *groups = HEAP_NEW(heap, Values, all->count);
+    uint32_t count = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        bool added = false;
+        MapValue *index = map_insert(&index_of, all->items[i].key->id, &added);
+        index->index = added ? count++ : index->index;
+        array_push(heap, &groups[index->index], all->items[i]);
+    }
+    Value *components = NEW_ARRAY(importer->worker.arena, Value, count);
+    for (uint32_t i = 0; i < count; i++) {
+        Value first = groups[i].items[0];
+        for (size_t j = 0; j < groups[i].count; j++) {
+            groups[i].items[j].key = NULL;
+        }
+        components[i] = groups[i].count == 1
+                            ? first
+                            : value_with_key(first.key, kept(importer, VALUE_ARRAY, groups[i].items,
+                                                             groups[i].count, first.place));
+        heap_free(heap, groups[i].items);
+    }
+    node->components = components;
+    node->component_count = count;
+    heap_free(heap, groups);
+    map_clear(&index_of);
+}
+
+void components_convert(Importer *importer, const Part *object, Node *node) {
+    Heap *heap = importer->scratch->heap;
+    Values all = {0};
+    const UnityFile *file = object->home->file;
+    if (file->is_model) {
+        Value mesh = named(importer, "mesh", value_from_string(file->path, node->place));
+        array_push(
+            heap, &all,
+            named(importer, "MeshRenderer", kept(importer, VALUE_OBJECT, &mesh, 1, node->place)));
+        node->usage = USAGE_RENDERABLE;
+        node->given |= GIVEN_USAGE;
+        node->extra->usage_place = node->place;
+    }
+    Meshes meshes = {0};
+    for (const Part *part = object->components.first; part; part = part->next) {
+        int64_t class_id = part->removed ? 0 : part->record->class_id;
+        meshes.filter = class_id == CLASS_MESH_FILTER ? part : meshes.filter;
+        meshes.has_renderer |= class_id == CLASS_MESH_RENDERER;
+    }
+    for (const Part *part = object->components.first; part; part = part->next) {
+        importer->worker.diags->subject.trail = part->home->trail;
+        Value component = part->removed ? (Value){0} : convert_component(importer, part, meshes);
+        if (component.key) {
+            array_push(heap, &all, component);
+        }
+    }
+    if (all.count) {
+        group_by_name(importer, &all, node);
+    }
+    heap_free(heap, all.items);
+}

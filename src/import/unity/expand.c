@@ -1,0 +1,232 @@
+// Instances are expanded from the inside out, so that an outer override has the last word.
+#include <inttypes.h>
+
+#include "import/unity/importer.h"
+#include "scene/reader.h"
+#include "scene/scene.h"
+
+static void add_nested_id(UnityFile *file, uint32_t instance, int64_t inner_id) {
+    int64_t id = (file->records.items[instance].id ^ inner_id) & INT64_MAX;
+    bool added = false;
+    MapValue *entry = map_insert(&file->nested_by_id, (uint64_t)id, &added);
+    if (added) {
+        entry->index = file->nested_ids.count;
+        array_push(file->by_id.heap, &file->nested_ids, (NestedId){id, instance, inner_id});
+    }
+}
+
+// Seen from outside a prefab, an object of a nested instance has the two ids combined.
+static void list_nested_ids(UnityFile *file) {
+    for (uint32_t i = 0; !file->has_nested_ids && i < file->records.count; i++) {
+        UnityFile *inner = file->records.items[i].inner;
+        if (!inner) {
+            continue;
+        }
+        list_nested_ids(inner);
+        for (size_t j = 0; j < inner->records.count; j++) {
+            if (inner->records.items[j].id) {
+                add_nested_id(file, i, inner->records.items[j].id);
+            }
+        }
+        for (size_t j = 0; j < inner->nested_ids.count; j++) {
+            add_nested_id(file, i, inner->nested_ids.items[j].id);
+        }
+    }
+    file->has_nested_ids = true;
+}
+
+Part *instance_find(Instance *instance, int64_t id) {
+    UnityFile *file = instance->file;
+    uint32_t index = map_index(&file->by_id, (uint64_t)id);
+    if (index != NONE) {
+        Part *part = &instance->parts[index];
+        return part->record->kind == RECORD_STRIPPED ? part->meaning : part;
+    }
+    if (!file->source) {
+        return &instance->parts[file->records.count - 1];
+    }
+    list_nested_ids(file);
+    index = map_index(&file->nested_by_id, (uint64_t)id);
+    const NestedId *nested = index == NONE ? NULL : &file->nested_ids.items[index];
+    return nested ? instance_find(instance->parts[nested->instance].inner, nested->inner_id) : NULL;
+}
+
+Part *part_object(Part *part) {
+    return !part || part->record->kind == RECORD_OBJECT ? part : part->object;
+}
+
+static void list_insert(PartList *list, Part *part, uint32_t position) {
+    Part **link = position == NONE && list->last ? &list->last->next : &list->first;
+    for (; *link && position > 0; link = &(*link)->next) {
+        position -= !(*link)->removed;
+    }
+    part->next = *link;
+    *link = part;
+    list->last = part->next ? list->last : part;
+}
+
+static Part *meant_by(const Instance *instance, uint32_t record) {
+    Part *part = &instance->parts[record];
+    return part->record->kind == RECORD_STRIPPED ? part->meaning : part;
+}
+
+static void report_lost_holder(Importer *importer, const Record *record, const char *message,
+                               const char *hint) {
+    if (importer_first_time(importer, &record->parent)) {
+        diag_add(importer->worker.diags, CODE_STALE_OVERRIDE, record->place, "%s", message)->hint =
+            hint;
+    }
+}
+
+// The list that a transform's object, or an instance's root, goes in.
+static PartList *siblings_of(Importer *importer, Instance *instance, const Record *record) {
+    if (record->parent == NONE) {
+        return &instance->roots;
+    }
+    Part *parent = part_object(meant_by(instance, record->parent));
+    uint32_t holder = instance->file->records.items[record->parent].instance;
+    const Instance *inner = holder == NONE ? NULL : instance->parts[holder].inner;
+    if (!parent && inner) {
+        // What a prefab does not seem to have may be inside a model in it.
+        parent = inner->model_count == 1 ? inner->a_model : inner->roots.first;
+        report_lost_holder(importer, record,
+                           "an added object's parent is gone from the prefab, or is inside a model",
+                           inner->model_count == 1 ? "it is put under the prefab's model"
+                                                   : "it is put under the instance's root");
+    }
+    return parent ? &parent->children : &instance->roots;
+}
+
+static void attach_component(Importer *importer, Instance *instance, Part *part) {
+    const Record *record = part->record;
+    Part *object = meant_by(instance, record->object);
+    if (object && object->record->kind == RECORD_OBJECT) {
+        part->object = object;
+        // Unity counts the transform as the first component.
+        uint32_t at = record->insert_at;
+        list_insert(&object->components, part, at == NONE || at == 0 ? at : at - 1);
+    } else if (object && object->record->kind == RECORD_INSIDE) {
+        part->object = object->object;
+        importer_omit(importer, record->place, "components added inside a model",
+                      "the objects that they are on are unknown");
+    } else {
+        report_lost_holder(
+            importer, record,
+            "an added component's object is gone from the prefab, or is inside a model",
+            "the component is left out");
+    }
+}
+
+static void attach(Importer *importer, Instance *instance, Part *part) {
+    const Record *record = part->record;
+    if (record->kind == RECORD_COMPONENT) {
+        attach_component(importer, instance, part);
+        return;
+    }
+    PartList *siblings = siblings_of(importer, instance, record);
+    if (record->kind == RECORD_TRANSFORM) {
+        list_insert(siblings, part->object, record->insert_at);
+    } else if (part->inner) {
+        for (Part *root = part->inner->roots.first, *next; root; root = next) {
+            next = root->next;
+            list_insert(siblings, root, record->insert_at);
+        }
+    }
+}
+
+static Instance *expand(Importer *importer, Instance outline);
+
+static void expand_inner(Importer *importer, Instance *outer, Part *part) {
+    const Record *record = part->record;
+    const Trail *trail = outer->trail;
+    if (record->inner->source) {
+        trail = arena_copy(importer->worker.arena,
+                           &(Trail){trail, record->inner->path, record->place}, sizeof(Trail));
+    }
+    part->inner =
+        expand(importer, (Instance){.file = record->inner,
+                                    .outer = outer,
+                                    .id_prefix = arena_format(importer->scratch, "%s%" PRId64 ":",
+                                                              outer->id_prefix, record->id),
+                                    .trail = trail});
+    outer->model_count += part->inner->model_count;
+    outer->a_model = outer->a_model ? outer->a_model : part->inner->a_model;
+    importer->worker.diags->subject.trail = outer->trail;
+    overrides_apply(importer, part);
+}
+
+static void resolve(Instance *instance, Part *part) {
+    const Record *record = part->record;
+    if (record->kind == RECORD_STRIPPED && record->instance != NONE) {
+        Instance *inner = instance->parts[record->instance].inner;
+        part->meaning = inner ? instance_find(inner, yaml_link_id(record_original(record))) : NULL;
+    } else if (record->kind != RECORD_COMPONENT && record->object != NONE) {
+        part->object = &instance->parts[record->object];
+        if (record->kind == RECORD_TRANSFORM) {
+            part->object->transform = part;
+        }
+    }
+}
+
+static Instance *expand(Importer *importer, Instance outline) {
+    Instance *instance = arena_copy(importer->scratch, &outline, sizeof outline);
+    const UnityFile *file = instance->file;
+    Part *parts = instance->parts = NEW_ARRAY(importer->scratch, Part, file->records.count);
+    instance->model_count = file->is_model;
+    instance->a_model = file->is_model ? parts : NULL;
+    for (size_t i = 0; i < file->records.count; i++) {
+        parts[i].record = &file->records.items[i];
+        parts[i].home = instance;
+        parts[i].fields = parts[i].record->fields;
+        if (parts[i].record->inner) {
+            expand_inner(importer, instance, &parts[i]);
+        }
+    }
+    for (size_t i = 0; i < file->records.count; i++) {
+        resolve(instance, &parts[i]);
+    }
+    importer->worker.diags->subject.trail = instance->trail;
+    for (size_t i = 0; i < file->attach_order.count; i++) {
+        attach(importer, instance, &parts[file->attach_order.items[i]]);
+    }
+    return instance;
+}
+
+static bool give_ids(Importer *importer, const PartList *objects, uint32_t depth, Text *id) {
+    for (Part *object = objects->first; object; object = object->next) {
+        if (object->removed) {
+            continue;
+        }
+        if (depth > MAX_TREE_DEPTH) {
+            report_too_deep(object->record->place, importer->worker.diags);
+            return false;
+        }
+        id->length = 0;
+        text_format(id, "%s%" PRId64, object->home->id_prefix, object->record->id);
+        object->id = intern(importer->worker.interner, id->data, id->length);
+        if (!give_ids(importer, &object->children, depth + 1, id)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+Instance *instance_expand(Importer *importer, UnityFile *file) {
+    if (file->object_count > importer->objects_left ||
+        file->record_count > importer->records_left) {
+        const Record *largest = file->records.items;
+        for (size_t i = 0; i < file->records.count; i++) {
+            const UnityFile *inner = file->records.items[i].inner;
+            if (inner && (!largest->inner || inner->record_count > largest->inner->record_count)) {
+                largest = &file->records.items[i];
+            }
+        }
+        report_too_many_entities(largest->place, importer->worker.diags);
+        return NULL;
+    }
+    importer->objects_left -= file->object_count;
+    importer->records_left -= file->record_count;
+    Instance *top = expand(importer, (Instance){.file = file, .id_prefix = ""});
+    Text id = {.heap = importer->scratch->heap};
+    return give_ids(importer, &top->roots, 1, &id) ? top : NULL;
+}

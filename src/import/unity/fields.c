@@ -1,0 +1,227 @@
+// Serialised fields as values.
+#include <inttypes.h>
+
+#include "import/unity/importer.h"
+#include "json/expect.h"
+
+// What every MonoBehaviour has, whatever its script.
+static const char *const engine_keys[] = {"m_ObjectHideFlags",
+                                          "m_CorrespondingSourceObject",
+                                          "m_PrefabParentObject",
+                                          "m_PrefabInstance",
+                                          "m_PrefabInternal",
+                                          "m_PrefabAsset",
+                                          "m_GameObject",
+                                          "m_Enabled",
+                                          "m_EditorHideFlags",
+                                          "m_Script",
+                                          "m_Name",
+                                          "m_EditorClassIdentifier"};
+
+// The id by which a link names a prefab as a whole.
+enum { WHOLE_PREFAB = 100100000 };
+
+static Value string_at(Importer *importer, const char *text, Place place) {
+    return value_from_string(intern_text(importer->worker.interner, text), place);
+}
+
+// Text that no number prints as, such as `007`, `1.50` or a run of hex, stays text. It loses
+// nothing by that, since a numeric field takes a number in quotes.
+static bool spells_number(const Yaml *scalar, Value *number) {
+    Decimal decimal;
+    const char *text = scalar->text;
+    if (scalar->quoted || !decimal_scan(text, &decimal) || decimal.end != text + scalar->count) {
+        return false;
+    }
+    const char *exponent = strpbrk(text, "eE");
+    bool is_padded = strchr(text, '.') && (exponent ? exponent : decimal.end)[-1] == '0';
+    *number = value_from_decimal(&decimal, scalar->place);
+    return !is_padded && !(exponent && is_digit(exponent[1])) &&
+           (number->kind == VALUE_INTEGER || (strpbrk(text, ".eE") && isfinite(number->real)));
+}
+
+static Value convert_scalar(Importer *importer, const Yaml *scalar) {
+    Value number;
+    if (strlen(scalar->text) < scalar->count) {
+        importer_omit(importer, scalar->place, "text after a NUL in a script's field",
+                      "a scene's text cannot hold U+0000");
+    }
+    return spells_number(scalar, &number) ? number
+                                          : string_at(importer, scalar->text, scalar->place);
+}
+
+static Value dead_link(Importer *importer, Place place) {
+    importer_omit(importer, place, "references to objects that are gone", "they become null");
+    return (Value){.place = place};
+}
+
+static Value prefab_reference(Importer *importer, Asset *asset, int64_t id, Place place) {
+    if (!asset->as_definition && !importer->failed) {
+        Diags *diags = importer->worker.diags;
+        Subject subject = diags->subject;
+        bool was_in_definition = importer->in_definition;
+        diags->subject = (Subject){0};
+        importer->in_definition = true;
+        UnityFile *file = asset_load_prefab(importer, asset, place);
+        asset->as_definition = file ? instance_expand(importer, file) : NULL;
+        importer->failed |= !asset->as_definition;
+        importer->in_definition = was_in_definition;
+        diags->subject = subject;
+        array_push(importer->scratch->heap, &importer->definitions, asset);
+    }
+    if (importer->failed) {
+        return (Value){.place = place};
+    }
+    const Part *root = asset->as_definition->roots.first;
+    Part *target = instance_find(asset->as_definition, id);
+    const Part *object = id == WHOLE_PREFAB ? root : part_object(target);
+    if (!object || !object->id || (target && target->removed)) {
+        return dead_link(importer, place);
+    }
+    Text text = {.heap = importer->scratch->heap};
+    text_char(&text, MARK_PREFAB);
+    path_add_name(&text, asset->path->text, asset->path->length);
+    if (object != root) {
+        text_format(&text, "/#%s", object->id->text);
+    }
+    Value value = string_at(importer, text_string(&text), place);
+    text_free(&text);
+    return value;
+}
+
+static Value asset_name(Importer *importer, const char *path, int64_t id, Place place) {
+    return string_at(importer, arena_format(importer->scratch, "%s#%" PRId64, path, id), place);
+}
+
+// An id means what it does in the file where it was written, which for an override is further out.
+static Value local_reference(Importer *importer, Instance *home, int64_t id, Place place) {
+    while (home->outer && (!home->file->source || home->file->source->number != place.source)) {
+        home = home->outer;
+    }
+    Part *target = map_find(&home->file->by_id, (uint64_t)id) ? instance_find(home, id) : NULL;
+    if (target && target->record->kind == RECORD_OTHER) {
+        const Str *path = target->home->file->path;
+        return asset_name(importer, path ? path->text : "", target->record->id, place);
+    }
+    const Part *object = part_object(target);
+    if (!object || !object->id || target->removed) {
+        return dead_link(importer, place);
+    }
+    return string_at(importer, arena_format(importer->scratch, "#%s", object->id->text), place);
+}
+
+Value link_convert(Importer *importer, const Part *part, const Yaml *value) {
+    Link link;
+    if (!yaml_link(value, &link) || link.id == 0) {
+        return (Value){.place = value->place};
+    }
+    if (!link.guid) {
+        return local_reference(importer, part->home, link.id, value->place);
+    }
+    Asset *asset = asset_find(importer, link.guid);
+    if (part->record->class_id == CLASS_MONO_BEHAVIOUR && asset_is_prefab(asset)) {
+        return prefab_reference(importer, asset, link.id, value->place);
+    }
+    return asset_name(importer, asset->path ? asset->path->text : link.guid, link.id, value->place);
+}
+
+static bool is_engines(const char *key, bool at_top) {
+    for (size_t i = 0; at_top && key[0] == 'm' && i < COUNT_OF(engine_keys); i++) {
+        if (strcmp(key, engine_keys[i]) == 0) {
+            return true;
+        }
+    }
+    return strcmp(key, "serializedVersion") == 0;
+}
+
+// A script and its base class may each have a private field of one name.
+static bool is_repeat(const Value *earlier, uint32_t count, const Str *key, Map *seen) {
+    enum { FEW = 64 };
+    for (uint32_t i = 0; i < MIN(count, FEW); i++) {
+        if (earlier[i].key == key) {
+            return true;
+        }
+    }
+    return count >= FEW && map_insert(seen, key->id, NULL)->index++;
+}
+
+static Value convert(Importer *importer, const Part *script, const Yaml *value, uint32_t depth) {
+    Link link;
+    if (value->kind == SHAPE_TEXT) {
+        return convert_scalar(importer, value);
+    }
+    if (depth && yaml_link(value, &link)) {
+        return link_convert(importer, script, value);
+    }
+    if (value->kind == SHAPE_ABSENT ||
+        !importer_spend(importer, depth < MAX_YAML_DEPTH ? value->count : UINT64_MAX,
+                        value->place)) {
+        return (Value){.place = value->place};
+    }
+    Value *items = NEW_ARRAY(importer->worker.arena, Value, value->count);
+    uint32_t count = 0;
+    Map seen = {.heap = importer->scratch->heap};
+    for (uint32_t i = 0; i < value->count; i++) {
+        const Yaml *item = &value->items[i];
+        if (item->key && is_engines(item->key, depth == 0)) {
+            continue;
+        }
+        const Str *key = item->key ? intern_text(importer->worker.interner, item->key) : NULL;
+        if (key && is_repeat(items, count, key, &seen)) {
+            importer_omit(importer, item->place, "repeats of a script's field",
+                          "the first is taken");
+            continue;
+        }
+        items[count] = value_with_key(key, convert(importer, script, item, depth + 1));
+        items[count++].key_gap = item->key_gap;
+    }
+    map_clear(&seen);
+    return value_from_items(value->kind == SHAPE_MAP ? VALUE_OBJECT : VALUE_ARRAY, items, count,
+                            value->place);
+}
+
+Value fields_convert(Importer *importer, const Part *script) {
+    Value fields = convert(importer, script, &script->fields, 0);
+    fields.place = script->record->place;
+    return fields;
+}
+
+static void read_number(Importer *importer, const Yaml *value, const char *what, double *result) {
+    Decimal decimal;
+    const char *text = yaml_text(value);
+    if (decimal_scan(text, &decimal) && !*decimal.end && isfinite(decimal_to_double(&decimal))) {
+        *result = decimal_to_double(&decimal) + 0.0;
+        return;
+    }
+    Value refused = value->kind == SHAPE_TEXT
+                        ? string_at(importer, text, value->place)
+                        : value_from_items(value->kind == SHAPE_LIST ? VALUE_ARRAY : VALUE_OBJECT,
+                                           NULL, 0, value->place);
+    expect_number(&refused, what, result, importer->worker.diags);
+}
+
+void field_number(Importer *importer, const Yaml *value, double *result) {
+    if (value) {
+        read_number(importer, value, value->key, result);
+    }
+}
+
+void field_vector(Importer *importer, const Yaml *value, const char *axes, double *result) {
+    for (size_t i = 0; value && axes[i]; i++) {
+        const Yaml *part = yaml_get(value, (char[]){axes[i], '\0'});
+        if (part) {
+            read_number(importer, part, value->key, &result[i]);
+        } else if (value->kind != SHAPE_MAP || !value->capacity) { // overrides may give only some
+            diag_add(importer->worker.diags, CODE_BAD_UNITY, value->place, "%s has no %c",
+                     value->key, axes[i])
+                ->hint = "was the file merged or edited by hand?";
+            return;
+        }
+    }
+}
+
+bool field_flag(Importer *importer, const Yaml *value, bool fallback) {
+    double number = fallback;
+    field_number(importer, value, &number);
+    return number != 0;
+}

@@ -1,0 +1,103 @@
+// One .unity or .prefab file as it was written: no instance is expanded.
+#ifndef BAKE_IMPORT_UNITY_FILE_H
+#define BAKE_IMPORT_UNITY_FILE_H
+
+#include "diag/crew.h"
+#include "import/unity/yaml.h"
+
+// Unity's numbers for the classes that are imported.
+typedef enum UnityClass {
+    CLASS_GAME_OBJECT = 1,
+    CLASS_TRANSFORM = 4,
+    CLASS_CAMERA = 20,
+    CLASS_MESH_RENDERER = 23,
+    CLASS_MESH_FILTER = 33,
+    CLASS_RIGIDBODY = 54,
+    CLASS_BOX_COLLIDER = 65,
+    CLASS_ANIMATOR = 95,
+    CLASS_LIGHT = 108,
+    CLASS_MONO_BEHAVIOUR = 114,
+    CLASS_SPHERE_COLLIDER = 135,
+    CLASS_CAPSULE_COLLIDER = 136,
+    CLASS_SKINNED_MESH_RENDERER = 137,
+    CLASS_NAV_MESH_SETTINGS = 196,
+    CLASS_RECT_TRANSFORM = 224,
+    CLASS_PREFAB_INSTANCE = 1001,
+    CLASS_SCENE_ROOTS = 1660057539,
+} UnityClass;
+
+typedef enum RecordKind {
+    RECORD_OTHER,       // settings, or an asset kept in the file
+    RECORD_BOOKKEEPING, // nothing of its own to import
+    RECORD_OBJECT,
+    RECORD_TRANSFORM,
+    RECORD_COMPONENT,
+    RECORD_INSTANCE,
+    RECORD_STRIPPED, // a local name for something in an instance
+    RECORD_INSIDE,   // in a stand-in: whatever lies below its root
+} RecordKind;
+
+// One YAML document: `--- !u!4 &400000` and what follows.
+typedef struct Record {
+    int64_t id;
+    int64_t class_id;
+    RecordKind kind;
+    Place place;
+    Yaml fields;      // its key is the name of the class
+    bool fields_kept; // else only the plain values and links at the top are
+
+    // Indices of records, or NONE.
+    uint32_t object;   // that a transform or a component is on
+    uint32_t parent;   // of a transform or an instance
+    uint32_t instance; // that a stripped record is in
+
+    uint32_t insert_at;      // among an instance's own children or components; NONE is last
+    struct UnityFile *inner; // what an instance is of; set when assets are loaded
+} Record;
+
+// Where one of a prefab's ids leads, if it names something in a nested instance.
+typedef struct NestedId {
+    int64_t id;
+    uint32_t instance;
+    int64_t inner_id;
+} NestedId;
+
+typedef struct UnityFile {
+    const Source *source; // null for a stand-in
+    const Str *path;      // the asset path; null for the file being imported
+    bool is_model;
+    ARRAY(Record) records;
+    Map by_id;
+    Indices attach_order; // transforms, components and instances, siblings in Unity's order
+
+    // With every instance expanded.
+    uint64_t object_count, record_count;
+    uint32_t nesting;
+
+    bool has_nested_ids; // they are listed when first wanted
+    ARRAY(NestedId) nested_ids;
+    Map nested_by_id;
+} UnityFile;
+
+// Decodes and parses a source into `arenas`, one for each of the crew's threads. Null after a
+// fatal diagnostic.
+UnityFile *unity_file_read(Source *source, const Crew *crew, Arena *arenas);
+// For unity_file_read. The first finds what a cut or an edit has taken from the records; the second
+// joins them to one another, and puts them in order.
+void unity_file_check(const UnityFile *file, Diags *diags);
+void unity_file_link(UnityFile *file, Diags *diags);
+
+// An instance's list of this name, such as "m_Modifications". May be null.
+static inline const Yaml *instance_changes(const Record *instance, const char *name) {
+    return yaml_get(yaml_get(&instance->fields, "m_Modification"), name);
+}
+
+static inline const Yaml *instance_source(const Record *instance) {
+    return yaml_get_either(&instance->fields, "m_SourcePrefab", "m_ParentPrefab");
+}
+
+static inline const Yaml *record_original(const Record *record) {
+    return yaml_get_either(&record->fields, "m_CorrespondingSourceObject", "m_PrefabParentObject");
+}
+
+#endif

@@ -1,0 +1,152 @@
+// A file that has lost lines is often still good YAML, so what Unity always writes is looked for.
+#include "import/unity/file.h"
+#include "json/expect.h"
+
+static const char damage_hint[] = "was the file cut short, merged or edited by hand?";
+
+// What every version of the editor writes.
+static const struct {
+    UnityClass class_id;
+    const char *keys[9];
+} always_written[] = {
+    {CLASS_GAME_OBJECT, {"m_Component", "m_Name", "m_IsActive"}},
+    {CLASS_TRANSFORM, {"m_LocalRotation", "m_LocalPosition", "m_LocalScale", "m_Father"}},
+    {CLASS_RECT_TRANSFORM,
+     {"m_LocalRotation", "m_LocalPosition", "m_LocalScale", "m_Father", "m_AnchorMin",
+      "m_AnchorMax", "m_AnchoredPosition", "m_SizeDelta", "m_Pivot"}},
+    {CLASS_CAMERA, {"m_GameObject", "orthographic size"}},
+    {CLASS_MESH_RENDERER, {"m_GameObject", "m_Materials"}},
+    {CLASS_SKINNED_MESH_RENDERER, {"m_GameObject", "m_Materials", "m_Mesh"}},
+    {CLASS_MESH_FILTER, {"m_GameObject", "m_Mesh"}},
+    {CLASS_RIGIDBODY, {"m_GameObject", "m_Mass", "m_IsKinematic"}},
+    {CLASS_BOX_COLLIDER, {"m_GameObject", "m_Size", "m_Center"}},
+    {CLASS_SPHERE_COLLIDER, {"m_GameObject", "m_Radius", "m_Center"}},
+    {CLASS_CAPSULE_COLLIDER, {"m_GameObject", "m_Radius", "m_Height", "m_Center"}},
+    {CLASS_LIGHT, {"m_GameObject", "m_Type", "m_Color"}},
+    {CLASS_MONO_BEHAVIOUR, {"m_GameObject", "m_Script"}},
+    {CLASS_SCENE_ROOTS, {"m_Roots"}},
+};
+
+static void report_lacking(const Record *record, const char *key, Diags *diags) {
+    diag_add(diags, CODE_BAD_UNITY, record->place, "the %s has no %s",
+             brief(record->fields.key, strlen(record->fields.key)).text, key)
+        ->hint = damage_hint;
+}
+
+// Tools write shorter files than the editor does, and leave out what has its default.
+static bool is_from_editor(const Record *record) {
+    return yaml_get(&record->fields, "m_ObjectHideFlags") != NULL;
+}
+
+static void check_keys(const Record *record, Diags *diags) {
+    for (size_t i = 0; i < COUNT_OF(always_written); i++) {
+        const char *const *keys = always_written[i].keys;
+        for (size_t j = 0; always_written[i].class_id == record->class_id &&
+                           j < COUNT_OF(always_written[i].keys) && keys[j];
+             j++) {
+            if (!yaml_get(&record->fields, keys[j])) {
+                report_lacking(record, keys[j], diags);
+                return;
+            }
+        }
+    }
+}
+
+// Two objects that have run together show up in this way, as does a merge that kept both sides.
+static void check_repeats(const Record *record, Diags *diags) {
+    enum { MORE_THAN_UNITY_WRITES = 64 };
+    const Yaml *fields = &record->fields;
+    for (uint32_t i = 1; i < MIN(fields->count, MORE_THAN_UNITY_WRITES); i++) {
+        const Yaml *field = &fields->items[i];
+        if (yaml_get(fields, field->key) != field) {
+            report_repeated_key(field->key,
+                                (Place){field->place.source, field->place.offset - field->key_gap},
+                                diags);
+            return;
+        }
+    }
+}
+
+static void check_shape(const Yaml *value, Shape shape, Diags *diags) {
+    if (value && value->kind != shape) {
+        diag_add(diags, CODE_BAD_UNITY, value->place, "%s must be %s", value->key,
+                 shape == SHAPE_LIST ? "a list" : "text")
+            ->hint = damage_hint;
+    }
+}
+
+static void check_instance(const Record *record, Diags *diags) {
+    static const char *const lists[] = {"m_Modifications", "m_RemovedComponents",
+                                        "m_RemovedGameObjects", "m_AddedGameObjects",
+                                        "m_AddedComponents"};
+    Link link;
+    if (!yaml_link(instance_source(record), &link)) {
+        report_lacking(record, "m_SourcePrefab", diags);
+        return;
+    }
+    if (!yaml_is(yaml_get(&record->fields, "m_Modification"), SHAPE_MAP)) {
+        report_lacking(record, "m_Modification", diags);
+    }
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        check_shape(instance_changes(record, lists[i]), SHAPE_LIST, diags);
+    }
+    const Yaml *overrides = instance_changes(record, "m_Modifications");
+    for (uint32_t i = 0; i < yaml_length(overrides); i++) {
+        const Yaml *override = &overrides->items[i];
+        if (!yaml_link(yaml_get(override, "target"), &link) || override->count > 4 ||
+            !yaml_is(yaml_get(override, "propertyPath"), SHAPE_TEXT) ||
+            !yaml_get_either(override, "value", "objectReference")) {
+            diag_add(diags, CODE_BAD_UNITY, override->place,
+                     "an override must have one target, propertyPath and value")
+                ->hint = damage_hint;
+        }
+    }
+}
+
+static void check_record(const Record *record, Diags *diags) {
+    const Yaml *fields = &record->fields;
+    if (record->kind == RECORD_STRIPPED) {
+        if (!record_original(record) ||
+            !yaml_get_either(fields, "m_PrefabInstance", "m_PrefabInternal")) {
+            report_lacking(record, "source object or no m_PrefabInstance", diags);
+        }
+        return;
+    }
+    if (record->kind == RECORD_INSTANCE) {
+        check_instance(record, diags);
+    } else if (record->kind == RECORD_OBJECT || record->kind == RECORD_TRANSFORM) {
+        check_repeats(record, diags);
+        check_shape(yaml_get(fields, "m_Name"), SHAPE_TEXT, diags);
+        check_shape(yaml_get_either(fields, "m_Component", "m_Children"), SHAPE_LIST, diags);
+    }
+    if (is_from_editor(record)) {
+        check_keys(record, diags);
+    }
+}
+
+// The editor ends even an empty scene with one of these.
+static bool ends_empty_scene(const Record *record) {
+    return record->class_id == CLASS_SCENE_ROOTS ||
+           (record->class_id == CLASS_NAV_MESH_SETTINGS &&
+            yaml_get_either(&record->fields, "m_NavMeshData", "m_NavMesh"));
+}
+
+void unity_file_check(const UnityFile *file, Diags *diags) {
+    const Source *source = file->source;
+    bool has_content = false;
+    for (size_t i = 0; i < file->records.count; i++) {
+        const Record *record = &file->records.items[i];
+        check_record(record, diags);
+        has_content |= record->kind == RECORD_OBJECT || record->kind == RECORD_INSTANCE ||
+                       ends_empty_scene(record);
+    }
+    Place end = source_place(source, source->size);
+    if (!has_content) {
+        diag_add(diags, CODE_BAD_UNITY, end, "the file ends before its first GameObject")->hint =
+            damage_hint;
+    } else if (is_from_editor(&file->records.items[file->records.count - 1]) &&
+               !strchr("\r\n}]", source->text[source->size - 1])) {
+        diag_add(diags, CODE_CUT_SHORT, end, "the file ends in the middle of a line")->hint =
+            "if nothing is lost, end the line";
+    }
+}

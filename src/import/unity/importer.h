@@ -1,0 +1,124 @@
+// What the steps of one Unity import share. In order:
+//   assets.c      reads the file and every prefab under it, and counts what they expand to
+//   expand.c      makes an Instance for each use of a file, and joins their Parts in one tree
+//   override.c    applies an instance's overrides to the Parts in it
+//   objects.c     turns the tree into Nodes, with components.c and fields.c
+#ifndef BAKE_IMPORT_UNITY_IMPORTER_H
+#define BAKE_IMPORT_UNITY_IMPORTER_H
+
+#include "import/unity/file.h"
+#include "import/unity/project.h"
+
+typedef struct Part Part;
+
+typedef struct PartList {
+    Part *first, *last;
+} PartList;
+
+// One use of a file: the one being imported, or an instance of a prefab.
+typedef struct Instance {
+    UnityFile *file;
+    struct Instance *outer;
+    const char *id_prefix; // the fileIDs of the instances that lead here, each with a colon
+    const Trail *trail;
+    Part *parts; // one for each of the file's records
+    PartList roots;
+    uint32_t model_count; // at any depth
+    Part *a_model;
+} Instance;
+
+// A record as it is in one instance.
+struct Part {
+    const Record *record;
+    Instance *home;
+    Yaml fields; // with overrides
+    Part *next;  // among siblings, or among an object's components
+    bool removed;
+    union {
+        struct { // a GameObject
+            Part *transform;
+            PartList children, components;
+            const Str *id; // once it is known to be in the tree
+        };
+        struct {
+            Part *object;    // that a transform, a component or a model's inside belongs to
+            Part *meaning;   // of a stripped record; null if that is gone
+            Instance *inner; // of an instance record
+        };
+    };
+};
+
+// A file of the project that something refers to.
+typedef struct Asset {
+    const Str *path;       // null if no file has its GUID
+    const char *disk_path; // as the user would open it
+    enum { ASSET_UNREAD, ASSET_OPEN, ASSET_READ } state;
+    UnityFile *file;         // of a prefab; null if it has errors
+    const Source *meta;      // of a model
+    Instance *as_definition; // of a prefab that a script refers to
+} Asset;
+
+// Things of one kind that were left out.
+typedef struct Omission {
+    const char *what, *hint;
+    Place place; // of the first
+    Subject subject;
+    size_t count;
+} Omission;
+
+typedef struct Importer {
+    const Import *import;
+    Worker worker;    // its arena is for what outlasts the import
+    Arena *scratch;   // one a thread
+    const char *root; // null outside a project
+    const Project *project;
+    Map assets;
+    ARRAY(Asset *) definitions; // the prefabs that scripts refer to, in the order found
+    bool in_definition;         // what is being read is one of those
+    ARRAY(Omission) omissions;
+    Map omission_index;
+    Map reported;
+    uint64_t objects_left, records_left, values_left;
+    bool failed; // there will be no document
+} Importer;
+
+// Never null. The first call for a GUID records its .meta file as an input.
+Asset *asset_find(Importer *importer, const char *guid);
+// Whether it is a .prefab whose file is there.
+bool asset_is_prefab(const Asset *asset);
+// Reads the prefabs under a file. False after a diagnostic.
+bool assets_load(Importer *importer, UnityFile *file);
+// Reads a prefab and those under it. Null after a diagnostic.
+UnityFile *asset_load_prefab(Importer *importer, Asset *asset, Place named_at);
+// A file of one object, in place of a model or, for a null `model`, a missing prefab.
+UnityFile *stand_in_create(Importer *importer, const Record *instance, Asset *model);
+
+// The whole tree of a loaded file, in which each object has its id. Null after a diagnostic.
+Instance *instance_expand(Importer *importer, UnityFile *file);
+// What an id of the instance's file names, even in a nested instance. Null if nothing.
+Part *instance_find(Instance *instance, int64_t id);
+// The GameObject that a part is, or belongs to. Accepts null, and may return it.
+Part *part_object(Part *part);
+// Applies the overrides and removals of an instance record's part.
+void overrides_apply(Importer *importer, const Part *instance);
+
+// A node whose children are the instance's roots.
+Node *objects_convert(Importer *importer, const Instance *top, const Str *prefab_name);
+void components_convert(Importer *importer, const Part *object, Node *node);
+// A script's own fields, as an object.
+Value fields_convert(Importer *importer, const Part *script);
+// A link in one of the part's fields, as a reference, an asset's name or null.
+Value link_convert(Importer *importer, const Part *part, const Yaml *link);
+// These leave the result alone if the value is absent or, after a diagnostic, not of its kind.
+void field_number(Importer *importer, const Yaml *value, double *result);
+void field_vector(Importer *importer, const Yaml *value, const char *axes, double *result);
+bool field_flag(Importer *importer, const Yaml *value, bool fallback);
+
+// Counts something towards the one note for its kind. `hint` must outlast the import.
+void importer_omit(Importer *importer, Place place, const char *what, const char *hint);
+// Whether this is the first time of asking, so that a prefab's note is not repeated for each use.
+bool importer_first_time(Importer *importer, const void *cause);
+// Takes from `values_left`. False, after a diagnostic, if there are too few.
+bool importer_spend(Importer *importer, uint64_t values, Place place);
+
+#endif

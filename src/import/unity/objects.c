@@ -1,0 +1,150 @@
+// GameObjects as nodes.
+#include "import/unity/importer.h"
+
+// A RectTransform's rectangle. Any other transform's is all zeros.
+typedef struct Rect {
+    double size[2], pivot[2];
+} Rect;
+
+typedef struct Converter {
+    Importer *importer;
+    Tree *tree; // the paths of diagnostics
+    Indices parents;
+    ARRAY(Label) labels;
+    Map seen;
+} Converter;
+
+// Unity does not keep a RectTransform's own x and y up to date in the file.
+static Rect lay_out(Importer *importer, const Yaml *fields, const Rect *parent,
+                    double position[2]) {
+    double low[2] = {0.5, 0.5};
+    double high[2] = {0.5, 0.5};
+    double offset[2] = {0};
+    Rect rect = {{100, 100}, {0.5, 0.5}};
+    field_vector(importer, yaml_get(fields, "m_AnchorMin"), "xy", low);
+    field_vector(importer, yaml_get(fields, "m_AnchorMax"), "xy", high);
+    field_vector(importer, yaml_get(fields, "m_AnchoredPosition"), "xy", offset);
+    field_vector(importer, yaml_get(fields, "m_SizeDelta"), "xy", rect.size);
+    field_vector(importer, yaml_get(fields, "m_Pivot"), "xy", rect.pivot);
+    for (size_t i = 0; i < 2; i++) {
+        double span = high[i] - low[i];
+        double anchor = low[i] + span * rect.pivot[i];
+        position[i] = (anchor - parent->pivot[i]) * parent->size[i] + offset[i] + 0.0;
+        rect.size[i] += span * parent->size[i];
+    }
+    return rect;
+}
+
+static Place place_or(const Yaml *value, Place fallback) {
+    return value ? value->place : fallback;
+}
+
+static Rect convert_pose(Importer *importer, const Part *transform, const Rect *parent,
+                         Node *node) {
+    const Yaml *fields = &transform->fields;
+    const Yaml *position = yaml_get(fields, "m_LocalPosition");
+    const Yaml *rotation = yaml_get(fields, "m_LocalRotation");
+    const Yaml *scale = yaml_get(fields, "m_LocalScale");
+    Diags *diags = importer->worker.diags;
+    double at[3] = {0};
+    double turn[4] = {0, 0, 0, 1};
+    double size[3] = {1, 1, 1};
+    Rect rect = {0};
+    // The root of a missing prefab is known only by its overrides.
+    if (transform->record->class_id == CLASS_RECT_TRANSFORM ||
+        (!transform->home->file->source && yaml_get(fields, "m_AnchoredPosition"))) {
+        rect = lay_out(importer, fields, parent, at);
+        field_vector(importer, position, "z", &at[2]);
+    } else {
+        field_vector(importer, position, "xyz", at);
+    }
+    field_vector(importer, rotation, "xyzw", turn);
+    field_vector(importer, scale, "xyz", size);
+    if (turn[0] == 0 && turn[1] == 0 && turn[2] == 0 && turn[3] == 0) {
+        importer_omit(importer, place_or(rotation, node->place), "rotations that are all zeros",
+                      "they become no rotation");
+        turn[3] = 1;
+    }
+    node_set_position(node, at, place_or(position, node->place), diags);
+    node_set_rotation(node, turn, place_or(rotation, node->place), diags);
+    node_set_scale(node, size, importer->worker.arena, place_or(scale, node->place), diags);
+    return rect;
+}
+
+static void convert_children(Converter *converter, const PartList *list, const Rect *rect,
+                             uint32_t index, const Trail *trail, Node *parent);
+
+// `outer` is the trail of its parent.
+static Node *convert_object(Converter *converter, const Part *object, const Rect *within,
+                            uint32_t index, const Trail *outer) {
+    Importer *importer = converter->importer;
+    Diags *diags = importer->worker.diags;
+    const Trail *trail = object->home->trail;
+    Node *node = node_create(importer->worker.arena, object->record->place);
+    NodeExtra *extra = node_edit_extra(node, importer->worker.arena);
+    extra->id = object->id;
+    extra->id_place = node->place;
+    if (trail != outer && trail) {
+        extra->expansion = EXPANSION_BY_IMPORTER;
+        extra->prefab = trail->prefab;
+        extra->prefab_place = trail->place;
+    }
+    diags->subject =
+        (Subject){.tree = converter->tree, .index = index, .id = object->id, .trail = trail};
+
+    const Yaml *name = yaml_get(&object->fields, "m_Name");
+    if (yaml_is(name, SHAPE_TEXT) && strlen(name->text) < name->count) {
+        diag_add(diags, CODE_NUL_IN_TEXT, name->place, "the name holds a NUL")->hint = "remove it";
+    }
+    node->name = *yaml_text(name) ? converter->labels.items[index].name : NULL;
+    node->inactive = !field_flag(importer, yaml_get(&object->fields, "m_IsActive"), true);
+    node->is_static = field_flag(importer, yaml_get(&object->fields, "m_StaticEditorFlags"), false);
+    node->given = (uint8_t)((node->name ? GIVEN_NAME : 0) | (node->inactive ? GIVEN_ACTIVE : 0) |
+                            (node->is_static ? GIVEN_STATIC : 0));
+    Rect rect = convert_pose(importer, object->transform, within, node);
+    components_convert(importer, object, node);
+    convert_children(converter, &object->children, &rect, index, trail, node);
+    return node;
+}
+
+static void convert_children(Converter *converter, const PartList *list, const Rect *rect,
+                             uint32_t index, const Trail *trail, Node *parent) {
+    Worker *worker = &converter->importer->worker;
+    uint32_t first = (uint32_t)converter->labels.count;
+    for (const Part *child = list->first; child; child = child->next) {
+        const char *name = yaml_text(yaml_get(&child->fields, "m_Name"));
+        if (!child->removed) {
+            array_push(worker->arena->heap, &converter->parents, index);
+            array_push(worker->arena->heap, &converter->labels,
+                       (Label){.name = intern_text(worker->interner, *name ? name : "Object")});
+        }
+    }
+    size_t count = converter->labels.count - first;
+    labels_number(converter->labels.items + first, count, &converter->seen);
+    parent->children = count ? NEW_ARRAY(worker->arena, const Node *, count) : NULL;
+    for (const Part *child = list->first; child && count; child = child->next) {
+        if (!child->removed) {
+            parent->children[parent->child_count] =
+                convert_object(converter, child, rect, first + parent->child_count, trail);
+            parent->child_count++;
+        }
+    }
+    node_total(parent);
+}
+
+Node *objects_convert(Importer *importer, const Instance *top, const Str *prefab_name) {
+    Arena *arena = importer->worker.arena;
+    Converter converter = {
+        .importer = importer, .tree = NEW(arena, Tree), .seen.heap = importer->scratch->heap};
+    array_reserve(arena->heap, &converter.labels, 1);
+    Node *node = node_create(arena, source_place(top->file->source, 0));
+    convert_children(&converter, &top->roots, &(Rect){0}, NONE, NULL, node);
+    if (prefab_name && node->child_count == 1) {
+        converter.labels.items[0] = (Label){prefab_name, 1, MARK_PREFAB};
+    }
+    *converter.tree = (Tree){.count = (uint32_t)converter.labels.count,
+                             .parents = converter.parents.items,
+                             .labels = converter.labels.items};
+    importer->worker.diags->subject = (Subject){0};
+    return node;
+}
