@@ -109,8 +109,7 @@ static void put_numbers(const double *numbers, size_t count, int decimals, Text 
 }
 
 static inline char *write_words(char *out, const char *words) {
-    size_t length = strlen(words);
-    return (char *)memcpy(out, words, length) + length;
+    return stpcpy(out, words);
 }
 
 static inline char *write_numbers(char *out, const Fixed *numbers, size_t count) {

@@ -183,7 +183,6 @@ static const Table *sole_origin(const World *world, const Table *table) {
 static char *gather_column(const World *world, const Table *table, const Type *type, bool fill,
                            Arena *arena) {
     char *values = new_column(table, type, arena);
-    const Table *tables = world->pages[table->entities[0] / PAGE_ENTITIES].tables;
     uint16_t origin = NO_TABLE;
     const char *from = NULL;
     size_t size = type->size;
@@ -191,7 +190,8 @@ static char *gather_column(const World *world, const Table *table, const Type *t
         Slot slot = world->slots[table->entities[row]];
         if (slot.table != origin) {
             origin = slot.table;
-            from = table_column(&tables[origin], type);
+            const Table *old = world_table(world, table->entities[row]);
+            from = old ? table_column(old, type) : NULL;
         }
         if (from || fill) {
             copy_value(values + row * size, from ? from + slot.row * size : type->defaults, size);
