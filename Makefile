@@ -103,7 +103,8 @@ lint-c: $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)
 	$(PYTHON) -m flake8 --max-line-length 120 tests
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy $(wildcard tests/bench/*.py)
-	shellcheck .ci/run .ci/setup
+	shellcheck .ci/*
+	.ci/layers
 
 $(BUILD)/lint/%.ok: % .clang-tidy | libraries $(EMBEDDED)
 	@mkdir -p $(@D)

@@ -102,6 +102,11 @@ static bool verify_orders(const Verifier *verifier) {
     uint64_t previous = 0;
     for (uint32_t i = 0; i < section->entity_count; i++) {
         uint32_t index = by_key[i] - section->first_entity;
+#ifdef __GNUC__
+        uint32_t ahead =
+            by_key[i + 32 < section->entity_count ? i + 32 : i] - section->first_entity;
+        __builtin_prefetch(&records[ahead < section->entity_count ? ahead : 0]);
+#endif
         if (!verify(verifier,
                     index < section->entity_count && (i == 0 || records[index].key > previous),
                     &by_key[i], "the keys are out of order")) {

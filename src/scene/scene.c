@@ -60,13 +60,18 @@ static Place id_place(const Node *node, const Str *id) {
 }
 
 uint32_t scene_find_id(const Scene *scene, uint32_t scope, const Str *id) {
-    return map_index(&scene->ids, map_pair(scope, id->id));
+    if (scope != 0) {
+        return map_index(&scene->ids, map_pair(scope, id->id));
+    }
+    return id->id < scene->top_ids.count ? scene->top_ids.items[id->id] - 1 : NONE;
 }
 
 static void add_id(Layout *layout, uint32_t scope, const Str *id, uint32_t object) {
     Scene *scene = layout->scene;
     uint32_t first = scene_find_id(scene, scope, id);
-    if (first == NONE) {
+    if (first == NONE && scope == 0) {
+        scene->top_ids.items[id->id] = object + 1;
+    } else if (first == NONE) {
         map_insert(&scene->ids, map_pair(scope, id->id), NULL)->index = object;
     } else if (first != object) {
         Diag *diag =

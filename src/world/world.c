@@ -125,7 +125,7 @@ static bool list_has(TypeList list, const Type *type) {
 
 static const Archetype *changed_archetype(const World *world, const Archetype *from,
                                           const Change *change, Worker *worker) {
-    if (change->strip) {
+    if (!from || change->strip) {
         return NULL;
     }
     const Type *few[64];
