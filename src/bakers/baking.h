@@ -46,6 +46,7 @@ typedef struct Baking {
     double pose_tolerance;
 
     Map dependencies; // by the ids of their paths
+    bool references_faulty;
     double max_pose_error;
     ARRAY(PassRun) passes; // in the order they ran
 

@@ -1,5 +1,5 @@
 // Running the bakers of every object, and of each prefab that their references name.
-#include "bakers/output.h"
+#include "bakers/reuse.h"
 
 typedef struct Round {
     const Baking *baking;
@@ -15,13 +15,16 @@ typedef ARRAY(Prefab *) Prefabs;
 static void bake_batch(void *context, size_t batch, Worker *worker) {
     const Round *round = context;
     uint32_t first = round->first + page_first(batch);
+    Reuse *reuse = round->baking->reuse;
+    bake_baker *baker = round->bakers[worker->thread];
     Indices with_more = {0};
     unsigned core_bits = 0;
     for (uint32_t object = first; object < MIN(first + PAGE_ENTITIES, round->end); object++) {
         // The loop is bound by the wait for each node's components.
         __builtin_prefetch(
             &round->baking->scene->nodes[MIN(object + 8, round->end - 1)]->components);
-        const Baked *baked = baker_run(round->bakers[worker->thread], object, worker);
+        const Baked *baked = reuse ? reuse_run(reuse, &round->baking->world, baker, object, worker)
+                                   : baker_run(baker, object, worker);
         round->output->of_object.items[object] = baked;
         core_bits |= baked ? baked->archetype->core_bits : 0;
         if (baked && baked->more) {
@@ -131,7 +134,9 @@ bool bakers_make_world(Baking *baking, const Bakers *bakers) {
     bool made = bakers_run(baking, bakers, &output) && entities_create(baking, &output);
     if (made) {
         list_files(baking, &output);
+        size_t faults_before = baking->crew->diags->list.count;
         references_resolve(baking, &output);
+        baking->references_faulty = baking->crew->diags->list.count > faults_before;
     }
     heap_destroy(output.scratch);
     return made;

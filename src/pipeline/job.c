@@ -3,8 +3,8 @@
 #include "bakers/output.h"
 #include "base/clock.h"
 #include "checks/checks.h"
-#include "diag/input.h"
 #include "passes/schedule.h"
+#include "pipeline/live/live.h"
 #include "pipeline/loader.h"
 #include "pipeline/plugin/plugins.h"
 #include "scene/prefab.h"
@@ -15,6 +15,8 @@ typedef struct Definitions {
     Bakers bakers;
     Schedule schedule;
     Checks checks;
+    Archetypes *archetypes;
+    struct Reuse *reuse;
 } Definitions;
 
 Job *job_create(Heap *parent, const JobOptions *options) {
@@ -23,7 +25,9 @@ Job *job_create(Heap *parent, const JobOptions *options) {
     Pool *pool = pool_create(heap, options->threads);
     job->heap = job->sources.heap = heap;
     job->options = *options;
-    job->crew = crew_create(heap, pool, strings_create(heap, pool_size(pool)), &job->diags);
+    Strings *strings = options->live ? live_strings(options->live, pool_size(pool))
+                                     : strings_create(heap, pool_size(pool));
+    job->crew = crew_create(heap, pool, strings, &job->diags);
     job->diags.arena = &job->crew.arenas[0];
     return job;
 }
@@ -50,10 +54,12 @@ Status job_status(const Job *job) {
 }
 
 static Definitions *read_definitions(Job *job, Plugins *plugins) {
-    Worker leader = crew_leader(&job->crew);
     const Library *library = &job->library;
-    Definitions *all = NEW(leader.arena, Definitions);
-    all->schema.by_name.heap = all->bakers.by_name.heap = all->bakers.by_authoring.heap = job->heap;
+    Definitions *all = HEAP_NEW(job->heap, Definitions, 1);
+    Crew crew = job->options.live ? live_begin_bakers(job, &all->reuse) : job->crew;
+    Worker leader = crew_leader(&crew);
+    all->archetypes = archetypes_create(crew.heap, pool_size(crew.pool));
+    all->schema.by_name.heap = all->bakers.by_name.heap = all->bakers.by_authoring.heap = crew.heap;
     for (size_t i = 0; i < library->documents.count; i++) {
         schema_declare(&all->schema, library->documents.items[i]->types, false, &leader);
     }
@@ -85,9 +91,9 @@ static void bake_library(Job *job, const Definitions *definitions) {
     *baking =
         (Baking){.crew = &job->crew,
                  .sources = &job->sources,
+                 .reuse = definitions->reuse,
                  .scene = scene_create(top, &job->library, &job->crew),
-                 .world = {.schema = &definitions->schema,
-                           .archetypes = archetypes_create(job->heap, pool_size(job->crew.pool))},
+                 .world = {.schema = &definitions->schema, .archetypes = definitions->archetypes},
                  .rules = options->has_rules ? options->rules : job->library.main->rules,
                  .pose_tolerance = definitions->checks.pose_tolerance,
                  .traced = options->traced};
@@ -110,12 +116,10 @@ static void bake_library(Job *job, const Definitions *definitions) {
     }
 }
 
-Status job_bake_source(Job *job, Source *source) {
+// `main` is null if it could not be read.
+static Status bake_document(Job *job, Loader loader, const Document *main) {
     Worker leader = crew_leader(&job->crew);
     const Checks *checks = &(Checks){0};
-    job_phase(job, "read");
-    Loader loader = loader_create(job);
-    const Document *main = loader_read_main(loader, source);
     Plugins *plugins = plugins_load(job->options.plugins.items, job->options.plugins.count,
                                     &job->sources, &leader);
     if (main &&
@@ -124,14 +128,24 @@ Status job_bake_source(Job *job, Source *source) {
         plugins) {
         const Definitions *definitions = read_definitions(job, plugins);
         checks = &definitions->checks;
-        bake_library(job, definitions);
+        job->schema = &definitions->schema;
+        if (!job->options.definitions_only) {
+            bake_library(job, definitions);
+        }
     }
     checks_set_severities(checks, job->options.strict, &job->diags);
     job_phase(job, NULL);
     return job_status(job);
 }
 
+Status job_bake_source(Job *job, Source *source) {
+    job_phase(job, "read");
+    Loader loader = loader_create(job);
+    return bake_document(job, loader, loader_read_main(loader, source));
+}
+
 Status job_bake(Job *job, const char *path) {
-    Source *source = input_open(&job->sources, path, (Place){0}, &job->diags);
-    return source ? job_bake_source(job, source) : job_status(job);
+    job_phase(job, "read");
+    Loader loader = loader_create(job);
+    return bake_document(job, loader, loader_load_main(loader, path));
 }

@@ -22,8 +22,10 @@ typedef struct JobOptions {
     unsigned threads;
     bool strict;
     bool strip_names;
-    bool traced; // keep Baking.requests and Baking.touches
+    bool definitions_only; // stop once Job.schema is set
+    bool traced;           // keep Baking.requests and Baking.touches
     ImportOptions import;
+    struct Live *live; // set by live_create
     // Called on the job's thread as each phase begins. May be null.
     void (*on_phase)(void *context, const char *phase);
     void *context;
@@ -42,7 +44,8 @@ typedef struct Job {
     Crew crew;
 
     Library library;
-    Baking baking; // its world is complete if `has_world`
+    const Schema *schema; // null if a file could not be read
+    Baking baking;        // its world is complete if `has_world`
     bool has_world;
     Blob blob; // `data` is set unless a fatal error prevented it; other errors leave it
 

@@ -99,13 +99,31 @@ static void close_library(void *library) {
     dlclose(library);
 }
 
+static const char *path_to_load(const Source *source, Arena *arena) {
+    // Without a slash, dlopen would search the system's folders.
+    const char *path =
+        arena_format(arena, "%s%s", strchr(source->path, '/') ? "" : "./", source->path);
+    void *loaded = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
+    if (!loaded) {
+        return path;
+    }
+    // C++ libraries often cannot be unloaded, and dlopen would give the old one for a file that has
+    // since been rebuilt. It goes by spelling first, so each inode gets a spelling of its own.
+    dlclose(loaded);
+    Text spelling = {.heap = arena->heap};
+    text_add(&spelling, path, (size_t)(file_base_name(path) - path));
+    for (uint64_t bits = source->file.id.inode; bits; bits >>= 1) {
+        text_put(&spelling, bits & 1 ? ".//" : "./");
+    }
+    text_put(&spelling, file_base_name(path));
+    return text_string(&spelling);
+}
+
 // Null after a diagnostic.
 static const bake_plugin_entry *open_library(const bake_plugin *plugin) {
     Diags *diags = plugin->worker->diags;
     Place place = source_whole(plugin->source);
-    // Without a slash, dlopen would search the system's folders.
-    const char *path = arena_format(
-        diags->arena, "%s%s", strchr(plugin->source->path, '/') ? "" : "./", plugin->source->path);
+    const char *path = path_to_load(plugin->source, diags->arena);
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     const char *fault = library ? NULL : arena_format(diags->arena, "%s", dlerror());
     // If it wants a function that this release lacks, its version is the better explanation.
