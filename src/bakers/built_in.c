@@ -1,6 +1,6 @@
 // The bakers of the built-in components, whose types are in built_in.json.
-#include "bakers/baker.h"
 #include "bakers/components.h"
+#include "bakers/declared.h"
 #include "json/scan.h"
 
 // The build turns the file into a list of bytes.
@@ -76,6 +76,8 @@ static void bake_attachment(bake_baker *baker, void *user) {
         Affine into_container;
         Vec3 origin = baker_world_pose(baker, baker_object(baker), &own_turn).origin;
         Affine frame = baker_world_pose(baker, container, &container_turn);
+        // A game has only the container's LocalToWorld, which a mirror or shear turns differently.
+        container_turn = quat_from_basis(&frame.basis);
         if (!affine_invert(&frame, &into_container)) {
             into_container.basis = quat_matrix(quat_conjugate(container_turn));
         }
@@ -110,10 +112,20 @@ static const struct {
     {"BakingOnly", bake_baking_only, false},
 };
 
+// By a baker of its name, or by one that does its job, with which it could only conflict.
+static bool is_replaced(const Bakers *bakers, const Type *type) {
+    bool replaced = map_find(&bakers->by_name, type->name->id) != NULL;
+    for (const Baker *other = map_pointer(&bakers->by_authoring, type->name->id); other;
+         other = other->next) {
+        replaced |= declared_baker_adds(other, type);
+    }
+    return replaced;
+}
+
 void bakers_add_built_in(Bakers *bakers, const Schema *schema, Worker *worker) {
     for (size_t i = 0; i < schema->types.count; i++) {
         const Type *type = schema->types.items[i];
-        if (!type->is_authoring || (type->built_in && map_find(&bakers->by_name, type->name->id))) {
+        if (!type->is_authoring || (type->built_in && is_replaced(bakers, type))) {
             continue;
         }
         Plain plain = {type, intern_text(worker->interner, "container"),

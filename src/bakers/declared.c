@@ -1,5 +1,6 @@
 // Bakers that a scene declares in JSON.
-#include "bakers/baker.h"
+#include "bakers/declared.h"
+
 #include "world/condition.h"
 #include "world/recipe.h"
 #include "json/expect.h"
@@ -89,7 +90,7 @@ static const Value *find_field(void *context, const void *prepared, Value *space
     return value;
 }
 
-static const RecipeSource authoring_fields = {prepare_lookup, find_field};
+static const RecipeSource authoring_fields = {prepare_lookup, find_field, true};
 
 static void run_declared(bake_baker *baker, void *user) {
     const Declared *declared = user;
@@ -122,6 +123,11 @@ static void run_declared(bake_baker *baker, void *user) {
             }
         }
     }
+}
+
+bool declared_baker_adds(const Baker *baker, const Type *type) {
+    const Declared *declared = baker->run == run_declared ? baker->user : NULL;
+    return declared && recipes_make(&declared->products.items[0].recipes, type);
 }
 
 static void add_product(Declared *declared, const Str *name, const Value *usage, const Value *add,

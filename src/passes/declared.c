@@ -5,11 +5,14 @@
 #include "world/recipe.h"
 #include "json/expect.h"
 
+// One bad reference fails on every page, and each search for a near match goes over the scene.
+enum { PAGES_WITH_SUGGESTIONS = 4 };
+
 typedef struct Declared {
     Query query;
     Recipes recipes;
-    Change changes[2];     // the second is for a match
-    const Type *transform; // one of those that it adds or removes, if any
+    Change changes[2];                 // the second is for a match
+    unsigned added_bits, removed_bits; // CORE_BITs
     bool has_values;
     bool broken;
 } Declared;
@@ -56,7 +59,7 @@ static const Value *find_field(void *context, const void *prepared, Value *space
     return space;
 }
 
-static const RecipeSource component_fields = {prepare_lookup, find_field};
+static const RecipeSource component_fields = {prepare_lookup, find_field, false};
 
 static uint32_t encode_reference(void *context, const Value *text, Usage usage) {
     const Match *match = context;
@@ -66,6 +69,7 @@ static uint32_t encode_reference(void *context, const Value *text, Usage usage) 
     if (!finder->baking) {
         *finder = entity_finder_start(match->visit->baking, worker->interner, match->run->scratch);
     }
+    finder->objects.terse = match->visit->page >= PAGES_WITH_SUGGESTIONS;
     size_t faults_before = worker->diags->list.count;
     uint32_t entity = entity_find(finder, match->entity, text, worker->diags);
     if (entity == NONE && worker->diags->list.count == faults_before) {
@@ -109,17 +113,15 @@ static bool alters_types(const Declared *declared, const Archetype *archetype) {
 }
 
 static bool meddles(const Declared *declared, const Visit *visit, uint32_t entity) {
-    const Type *type = declared->transform;
+    const World *world = visit->world;
     const System *system = visit->system->definition;
-    bool adds = false;
-    for (size_t i = 0; type && i < declared->recipes.count; i++) {
-        adds |= declared->recipes.items[i].type == type;
-    }
-    if (!type || (visit->world->usage[entity] & USAGE_MANUAL_OVERRIDE) ||
-        (!adds && !(world_core_bits(visit->world, entity) & TRANSFORM_BITS))) {
+    unsigned changed = TRANSFORM_BITS & (declared->added_bits |
+                                         (declared->removed_bits & world_core_bits(world, entity)));
+    if (!changed || (world->usage[entity] & USAGE_MANUAL_OVERRIDE)) {
         return false;
     }
-    report_transform_conflict(visit->baking, entity, "system", system->name, type, system->place,
+    report_transform_conflict(visit->baking, entity, "system", system->name,
+                              world->schema->core[__builtin_ctz(changed)], system->place,
                               visit->worker->diags);
     return true;
 }
@@ -196,17 +198,21 @@ static void read_effects(Declared *declared, const Value *add, const Value *remo
                          const Schema *schema, Worker *worker) {
     Change *change = &declared->changes[1];
     change->remove = type_list_read(schema, remove, worker);
-    for (uint32_t i = 0; i < change->remove.count; i++) {
-        declared->transform = change->remove.types[i]->core_bit & TRANSFORM_BITS
-                                  ? change->remove.types[i]
-                                  : declared->transform;
-    }
     declared->recipes = recipes_read(schema, add, &component_fields, worker);
+    for (uint32_t i = 0; i < change->remove.count; i++) {
+        const Type *type = change->remove.types[i];
+        declared->removed_bits |= type->core_bit;
+        if (recipes_make(&declared->recipes, type)) {
+            diag_add(worker->diags, CODE_DUPLICATE_KEY, remove->place,
+                     "the system both adds and removes %s", BRIEF(type->name))
+                ->hint = "keep one of them";
+        }
+    }
     const Type **added = NEW_ARRAY(worker->arena, const Type *, declared->recipes.count);
     for (size_t i = 0; i < declared->recipes.count; i++) {
         added[i] = declared->recipes.items[i].type;
         declared->has_values |= added[i]->size > 0;
-        declared->transform = added[i]->core_bit & TRANSFORM_BITS ? added[i] : declared->transform;
+        declared->added_bits |= added[i]->core_bit;
     }
     change->add = (TypeList){added, (uint32_t)declared->recipes.count};
 }

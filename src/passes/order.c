@@ -17,6 +17,19 @@ typedef struct Sorter {
     Indices ready; // a binary heap
 } Sorter;
 
+static void report_groups(const System *system, const System *other, bool after, Place place,
+                          Diags *diags) {
+    diag_add(diags, CODE_SYSTEM_ORDER, place, "%s cannot run %s %s, whose group runs %s",
+             BRIEF(system->name), after ? "after" : "before", BRIEF(other->name),
+             after ? "later" : "earlier");
+    if (other->group == GROUP_PRE || other->group == GROUP_FINISH) {
+        diag_hint(diags, "the order is Pre, Transform, Baking, Post, and last the finish");
+    } else {
+        diag_hint(diags, "give %s the \"group\" %s", BRIEF(system->name),
+                  group_names[other->group]);
+    }
+}
+
 static void add_edges(Sorter *sorter, uint32_t index, const Value *names, bool after) {
     const System *systems = sorter->schedule->systems.items;
     for (uint32_t i = 0; names && i < names->count; i++) {
@@ -37,10 +50,7 @@ static void add_edges(Sorter *sorter, uint32_t index, const Value *names, bool a
         uint32_t first = after ? other : index;
         uint32_t second = after ? index : other;
         if (systems[first].group > systems[second].group) {
-            diag_add(sorter->diags, CODE_SYSTEM_ORDER, name->place, "%s cannot run before %s",
-                     BRIEF(systems[first].name), BRIEF(systems[second].name));
-            diag_hint(sorter->diags, "the group %s runs before the group %s",
-                      group_names[systems[second].group], group_names[systems[first].group]);
+            report_groups(&systems[index], &systems[other], after, name->place, sorter->diags);
         } else if (systems[first].group == systems[second].group) {
             array_push(sorter->scratch, &sorter->vertices[first].later, second);
             array_push(sorter->scratch, &sorter->vertices[second].earlier, first);

@@ -16,21 +16,34 @@ static const char *describe(const Encoder *encoder, const Type *owner, const Fie
 static bool report_range(Encoder *encoder, const Type *owner, const Field *field,
                          const Value *value, const char *side, const Value *bound) {
     Diags *diags = encoder->worker->diags;
-    Text limit = {.heap = diags->arena->heap};
-    json_value(&limit, bound);
+    Text hint = {.heap = diags->arena->heap};
+    text_put(&hint, "it is ");
+    json_value(&hint, value);
+    text_format(&hint, ", and this %s is at %s ", kind_names[field->kind], side);
+    json_value(&hint, bound);
     diag_add(diags, CODE_OUT_OF_RANGE, value->place, "%s is out of range",
              describe(encoder, owner, field));
-    diag_hint(diags, "this %s is at %s %s", kind_names[field->kind], side, text_string(&limit));
-    text_free(&limit);
+    diag_hint(diags, "%s", text_string(&hint));
+    text_free(&hint);
     return false;
+}
+
+// In the field's own precision, or a float 0.1 would be above a "max" of 0.1.
+static int compare_with_bound(const Field *field, const Value *number, const Value *bound) {
+    if (blob_kind_is_integer(field->kind) || field->kind == BAKE_KIND_F64) {
+        return value_compare_numbers(number, bound);
+    }
+    float stored = (float)value_double(number);
+    float limit = (float)value_double(bound);
+    return (stored > limit) - (stored < limit);
 }
 
 static bool within_bounds(Encoder *encoder, const Type *owner, const Field *field,
                           const Value *number) {
-    if (field->min && value_compare_numbers(number, field->min) < 0) {
+    if (field->min && compare_with_bound(field, number, field->min) < 0) {
         return report_range(encoder, owner, field, number, "least", field->min);
     }
-    if (field->max && value_compare_numbers(number, field->max) > 0) {
+    if (field->max && compare_with_bound(field, number, field->max) > 0) {
         return report_range(encoder, owner, field, number, "most", field->max);
     }
     return true;
@@ -176,9 +189,7 @@ bool encode_element(Encoder *encoder, const Type *owner, const Field *field, con
             expect_failed(value, describe(encoder, owner, field), "an object", diags);
             return false;
         }
-        return field->default_value && !field->is_list && value != field->default_value
-                   ? encode_update(encoder, field->record, value, element)
-                   : encode_component(encoder, field->record, value, element);
+        return encode_component(encoder, field->record, value, element);
     default:
         return blob_kind_is_integer(field->kind)
                    ? encode_integer(encoder, owner, field, value, element)
@@ -186,9 +197,16 @@ bool encode_element(Encoder *encoder, const Type *owner, const Field *field, con
     }
 }
 
+static bool is_inline_record(const Field *field) {
+    return field->record && !field->is_list;
+}
+
 static bool encode_field(Encoder *encoder, const Type *owner, const Field *field,
                          const Value *value, void *component) {
     char *at = (char *)component + field->offset;
+    if (is_inline_record(field) && value->kind == VALUE_OBJECT) {
+        return encode_update(encoder, field->record, value, at);
+    }
     if (!field->is_list) {
         return encode_element(encoder, owner, field, value, at);
     }
@@ -236,36 +254,55 @@ bool encode_update(Encoder *encoder, const Type *type, const Value *object, void
     return fine;
 }
 
-static bool default_has_references(const Field *field) {
-    return field->default_value && (field->holds & HOLDS_ENTITY);
-}
-
+// Whether the type's `defaults` are not the whole story for this field.
 static bool default_is_incomplete(const Field *field) {
-    bool in_place = field->record && !field->is_list;
-    return default_has_references(field) ||
-           (!field->default_value &&
-            (field->required || (in_place && field->record->defaults_incomplete)));
+    return (field->default_value ? (field->holds & HOLDS_ENTITY) != 0 : field->required) ||
+           (is_inline_record(field) && field->record->defaults_incomplete);
 }
 
+// The defaults that the fields around a record give it, of which the outermost wins.
+typedef struct Defaults {
+    const Value *layers[BLOB_MAX_TYPE_DEPTH + 2];
+    size_t count;
+} Defaults;
+
+static void find_defaults(const Defaults *outer, const Field *field, Defaults *found) {
+    found->count = 0;
+    for (size_t i = 0; outer && i < outer->count; i++) {
+        const Value *member = value_member(outer->layers[i], field->name);
+        if (gives(field, member)) {
+            found->layers[found->count++] = member;
+        }
+    }
+    if (field->default_value) {
+        found->layers[found->count++] = field->default_value;
+    }
+}
+
+// Looks up the default references of the fields that `object` leaves out, and reports those that
+// are required.
 static bool complete_defaults(Encoder *encoder, const Type *type, const Value *object,
-                              void *component) {
+                              const Defaults *outer, void *component) {
     bool fine = true;
     for (uint32_t i = 0; i < type->field_count; i++) {
         const Field *field = &type->fields[i];
-        if (!default_is_incomplete(field)) {
+        if (!default_is_incomplete(field) && !(field->holds & HOLDS_ENTITY)) {
             continue;
         }
-        bool given = gives(field, value_member(object, field->name));
-        if (field->default_value && (!given || (field->record && !field->is_list))) {
-            fine &= encode_field(encoder, type, field, field->default_value, component);
-        } else if (!given && field->required) {
+        Defaults defaults;
+        find_defaults(outer, field, &defaults);
+        const Value *member = value_member(object, field->name);
+        bool given = gives(field, member);
+        if (!given && field->required && defaults.count == 0) {
             diag_add(encoder->worker->diags, CODE_MISSING_FIELD, encoder->place, "%s is required",
                      describe(encoder, type, field));
             diag_hint(encoder->worker->diags, "give it a value");
             fine = false;
-        } else if (!given) {
-            fine &=
-                complete_defaults(encoder, field->record, NULL, (char *)component + field->offset);
+        } else if (is_inline_record(field) && (!given || member->kind == VALUE_OBJECT)) {
+            fine &= complete_defaults(encoder, field->record, member, &defaults,
+                                      (char *)component + field->offset);
+        } else if (!given && defaults.count && (field->holds & HOLDS_ENTITY)) {
+            fine &= encode_field(encoder, type, field, defaults.layers[0], component);
         }
     }
     return fine;
@@ -273,23 +310,24 @@ static bool complete_defaults(Encoder *encoder, const Type *type, const Value *o
 
 bool encode_component(Encoder *encoder, const Type *type, const Value *object, void *component) {
     memcpy(component, type->defaults, type->size);
-    bool fine = !type->defaults_incomplete || complete_defaults(encoder, type, object, component);
+    bool fine =
+        !type->defaults_incomplete || complete_defaults(encoder, type, object, NULL, component);
     return encode_update(encoder, type, object, component) && fine;
 }
 
-static void put_plain_default(const Field *field, void *at) {
-    float *floats = at;
+void encode_plain_default(const Field *field, void *element) {
+    float *floats = element;
     if (field->record) {
-        memcpy(at, field->record->defaults, field->element_size);
+        memcpy(element, field->record->defaults, field->element_size);
     } else if (field->kind == BAKE_KIND_ENTITY) {
-        *(uint32_t *)at = NONE;
+        *(uint32_t *)element = NONE;
     } else if (field->kind == BAKE_KIND_QUAT) {
         floats[3] = 1;
     } else if (field->kind == BAKE_KIND_MAT4) {
         floats[0] = floats[5] = floats[10] = floats[15] = 1;
     } else if (field->kind == BAKE_KIND_STRING && field->names &&
                field->names->items[0].string->length) {
-        handle_write(at, field->names->items[0].string);
+        handle_write(element, field->names->items[0].string);
     }
 }
 
@@ -300,10 +338,14 @@ bool encode_defaults(Type *type, Worker *worker) {
         const Field *field = &type->fields[i];
         Encoder encoder = {.worker = worker, .place = field->place};
         if (!field->is_list) {
-            put_plain_default(field, defaults + field->offset);
+            encode_plain_default(field, defaults + field->offset);
         }
-        fine &= !field->default_value ||
-                encode_field(&encoder, type, field, field->default_value, defaults);
+        if (field->default_value) {
+            fine &= field->is_list
+                        ? encode_field(&encoder, type, field, field->default_value, defaults)
+                        : encode_element(&encoder, type, field, field->default_value,
+                                         defaults + field->offset);
+        }
         type->defaults_incomplete |= default_is_incomplete(field);
     }
     type->defaults = defaults;

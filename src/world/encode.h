@@ -20,11 +20,13 @@ typedef struct Encoder {
 
 // A new component: the defaults, and then the fields that `object` gives.
 bool encode_component(Encoder *encoder, const Type *type, const Value *object, void *component);
-// Sets only the fields that `object` gives.
+// Sets only the fields that `object` gives, in records too.
 bool encode_update(Encoder *encoder, const Type *type, const Value *object, void *component);
 // One value, or one element if the field is a list. `owner` names it in messages.
 bool encode_element(Encoder *encoder, const Type *owner, const Field *field, const Value *value,
                     void *element);
+// Over zeros: one element of a field that has no default of its own.
+void encode_plain_default(const Field *field, void *element);
 // Makes the `defaults` of a type that has just been laid out.
 bool encode_defaults(Type *type, Worker *worker);
 

@@ -16,12 +16,13 @@ typedef struct ReadLog {
     const Value *component;
     uint64_t first_members; // the usual case, as bits
     ARRAY(Read) others;
+    ARRAY(const Str *) missed; // keys that were asked for and absent, to suggest for a misspelling
 } ReadLog;
 
 static inline void read_log_start(ReadLog *log, const Value *component) {
     log->component = component;
     log->first_members = 0;
-    log->others.count = 0;
+    log->others.count = log->missed.count = 0;
 }
 
 // A member that is read counts as read whole, unless it is also looked into. `log` may be null.

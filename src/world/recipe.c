@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "blob/format.h"
 #include "json/expect.h"
 
 struct Ingredient {
@@ -9,7 +10,9 @@ struct Ingredient {
     Ingredient *items;  // for an array or an object that has a "from" somewhere in it
     const void *lookup; // for a "from"
     const Value *scale, *fallback;
-    bool null_is_a_value; // for an entity
+    const Value *otherwise; // unscaled, for a part of a vector, which cannot be left out
+    const Field *packed;    // the list, if text is to be unpacked into it
+    bool null_is_a_value;   // for an entity
 };
 
 // What an ingredient must turn out to be: a record, a field's value or one of its elements.
@@ -36,6 +39,9 @@ static bool is_lookup(const Value *value, Target target) {
     return false;
 }
 
+static Value scaled(const Value *value, const Value *scale, RecipeSpace *space);
+static void check_literal(const RecipeReader *reader, const Value *value, Target target);
+
 static void read_lookup(const RecipeReader *reader, Ingredient *ingredient, Target target) {
     enum { FROM, SCALE, DEFAULT, KEY_COUNT };
     static const char *const keys[] = {"from", "scale", "default", NULL};
@@ -57,6 +63,16 @@ static void read_lookup(const RecipeReader *reader, Ingredient *ingredient, Targ
     ingredient->fallback = found[DEFAULT];
     ingredient->null_is_a_value =
         target.field && !target.is_list && target.field->kind == BAKE_KIND_ENTITY;
+    if (reader->source->unpacks && target.field && target.is_list &&
+        (target.field->kind == BAKE_KIND_BOOL || blob_kind_is_integer(target.field->kind))) {
+        ingredient->packed = target.field;
+    }
+    if (found[DEFAULT]) {
+        RecipeSpace space = {.arena = reader->worker->arena, .diags = diags};
+        Value value =
+            ingredient->scale ? scaled(found[DEFAULT], ingredient->scale, &space) : *found[DEFAULT];
+        check_literal(reader, &value, target);
+    }
 }
 
 // So that a mistake is reported once, and even if no object uses the recipe.
@@ -94,6 +110,28 @@ static Target target_within(const RecipeReader *reader, Target target, const Val
     return (Target){0};
 }
 
+static void give_parts_defaults(const RecipeReader *reader, const Ingredient *vector,
+                                Target target) {
+    const Field *field = target.field;
+    Worker *worker = reader->worker;
+    if (!field || target.is_list || field->kind < BAKE_KIND_VEC2 || field->kind > BAKE_KIND_MAT4) {
+        return;
+    }
+    float plain[16] = {0};
+    encode_plain_default(field, plain);
+    const void *bytes =
+        field->is_list ? (const void *)plain : (const char *)target.owner->defaults + field->offset;
+    Field element = *field;
+    element.is_list = false;
+    Value parts = decode_field(&element, bytes, false, vector->written->place, worker->arena,
+                               worker->interner);
+    for (uint32_t i = 0; i < vector->written->count; i++) {
+        const Str *key = vector->written->items[i].key;
+        uint32_t part = key ? vector_axis(key) : i;
+        vector->items[i].otherwise = part < parts.count ? &parts.items[part] : NULL;
+    }
+}
+
 // True if it has a "from" in it.
 static bool read_ingredient(const RecipeReader *reader, Ingredient *ingredient, const Value *value,
                             Target target) {
@@ -109,7 +147,10 @@ static bool read_ingredient(const RecipeReader *reader, Ingredient *ingredient, 
             varies |= read_ingredient(reader, &items[i], &value->items[i],
                                       target_within(reader, target, &value->items[i]));
         }
-        ingredient->items = varies ? items : NULL;
+        if (varies) {
+            ingredient->items = items;
+            give_parts_defaults(reader, ingredient, target);
+        }
     }
     if (!varies || target.is_list || target.record) {
         check_literal(reader, value, target);
@@ -138,6 +179,14 @@ Recipes recipes_read(const Schema *schema, const Value *add, const RecipeSource 
         }
     }
     return recipes;
+}
+
+bool recipes_make(const Recipes *recipes, const Type *type) {
+    bool makes = false;
+    for (size_t i = 0; i < recipes->count; i++) {
+        makes |= recipes->items[i].type == type;
+    }
+    return makes;
 }
 
 static Value *take_values(RecipeSpace *space, size_t count) {
@@ -186,19 +235,55 @@ static Value scaled(const Value *value, const Value *scale, RecipeSpace *space) 
     return result;
 }
 
+static uint8_t hex_digit(char digit) {
+    return (uint8_t)(is_digit(digit) ? digit - '0' : (digit | 0x20) - 'a' + 10);
+}
+
+// Little-endian elements, of which an enum's are four bytes. Any other value stays as it is.
+static Value unpacked(const Value *value, const Field *field, RecipeSpace *space) {
+    bake_kind kind = field->names                    ? BAKE_KIND_I32
+                     : field->kind == BAKE_KIND_BOOL ? BAKE_KIND_U8
+                                                     : field->kind;
+    size_t size = blob_kind_size(kind);
+    const Str *text = value->kind == VALUE_STRING ? value->string : NULL;
+    if (!text || text->length % (2 * size) ||
+        strspn(text->text, "0123456789abcdefABCDEF") != text->length) {
+        return *value;
+    }
+    size_t count = text->length / (2 * size);
+    Value *items = take_values(space, count);
+    const char *at = text->text;
+    for (size_t i = 0; i < count; i++) {
+        _Alignas(uint64_t) uint8_t bytes[sizeof(uint64_t)] = {0};
+        for (size_t j = 0; j < size; j++, at += 2) {
+            bytes[j] = (uint8_t)(hex_digit(at[0]) << 4 | hex_digit(at[1]));
+        }
+        items[i] = decode_field(&(Field){.kind = kind}, bytes, false, value->place, NULL, NULL);
+    }
+    return value_from_items(VALUE_ARRAY, items, count, value->place);
+}
+
+static bool look_up(const Ingredient *ingredient, const RecipeSource *source, void *context,
+                    RecipeSpace *space, Value *result) {
+    const Value *value = source->find(context, ingredient->lookup, result);
+    bool absent = !value || (value->kind == VALUE_NULL && !ingredient->null_is_a_value);
+    value = absent ? ingredient->fallback : value;
+    if (value) {
+        *result = ingredient->packed ? unpacked(value, ingredient->packed, space) : *value;
+        *result = ingredient->scale ? scaled(result, ingredient->scale, space) : *result;
+    } else if (ingredient->otherwise) {
+        *result = *ingredient->otherwise;
+    }
+    result->key = ingredient->written->key;
+    return value || ingredient->otherwise;
+}
+
 // False if it has no value.
 static bool fill(const Ingredient *ingredient, const RecipeSource *source, void *context,
                  RecipeSpace *space, Value *result) {
     const Value *written = ingredient->written;
     if (ingredient->lookup) {
-        const Value *value = source->find(context, ingredient->lookup, result);
-        bool absent = !value || (value->kind == VALUE_NULL && !ingredient->null_is_a_value);
-        value = absent ? ingredient->fallback : value;
-        if (value) {
-            *result = ingredient->scale ? scaled(value, ingredient->scale, space) : *value;
-        }
-        result->key = written->key;
-        return value != NULL;
+        return look_up(ingredient, source, context, space, result);
     }
     *result = *written;
     if (ingredient->items) {

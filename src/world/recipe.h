@@ -23,11 +23,15 @@ typedef struct RecipeSource {
                            Worker *worker);
     // The value, or a null pointer if it is absent. It may put the value in `space`.
     const Value *(*find)(void *context, const void *lookup, Value *space);
+    // Whether hexadecimal text may fill a list of integers or booleans, as Unity writes those.
+    bool unpacks;
 } RecipeSource;
 
 // Reads `{"Type": {fields}, ...}`, which may be a null pointer, and checks its literals.
 Recipes recipes_read(const Schema *schema, const Value *add, const RecipeSource *source,
                      Worker *worker);
+bool recipes_make(const Recipes *recipes, const Type *type);
+
 // Where values are put together.
 typedef struct RecipeSpace {
     Arena *arena;

@@ -32,7 +32,12 @@ static bool read_kind(Field *field, const Value *spelled, const Schema *schema, 
                       : str_is(name, "double") ? "f64"
                       : str_is(name, "int")    ? "i32"
                                                : suggestion.best;
-    suggest_hint(&suggestion, worker->diags);
+    if (strstr(name->text, "[]")) {
+        diag_hint(worker->diags,
+                  "for a list of lists, use a list of records that each hold a list");
+    } else {
+        suggest_hint(&suggestion, worker->diags);
+    }
     return false;
 }
 
@@ -102,6 +107,10 @@ static void read_field(Field *field, const Value *definition, const Schema *sche
     }
     expect_bool(found[REQUIRED], "\"required\"", &field->required, diags);
     read_enum(field, found[ENUM], worker);
+    if (field->names && (field->min || field->max)) {
+        report_unsuited(found[field->min ? MIN_KEY : MAX_KEY], "a number that is not an enum",
+                        diags);
+    }
     if (expect_usage(found[USAGE], &field->usage, diags) && field->kind != BAKE_KIND_ENTITY) {
         report_unsuited(found[USAGE], "an entity", diags);
     }
