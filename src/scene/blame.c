@@ -1,15 +1,102 @@
-// An object's path is not known while it is being read: its name, or its parent's, may come later.
-// So the reader notes which object each diagnostic is about, and paths are filled in at the end.
+#include "scene/blame.h"
+
 #include "scene/reader.h"
 
-// A tree of just the objects that have faults, and their ancestors.
-typedef struct Faulty {
-    Arena *arena;
+// Builds a tree of just the objects that have faults, and their ancestors.
+typedef struct Search {
+    const Blames *blames;
+    const Library *library;
+    Diags *diags;
     const Str *unnamed;
-    Map seen, index_of;
+    Tree *tree;
     Indices parents;
     ARRAY(Label) labels;
-} Faulty;
+    Map seen;
+} Search;
+
+void blame_add(Blames *blames, size_t diag, const Node *node) {
+    Blame blame = {diag, map_index(&blames->last_by_node, (uintptr_t)node)};
+    map_insert(&blames->last_by_node, (uintptr_t)node, NULL)->index = blames->all.count;
+    array_push(blames->last_by_node.heap, &blames->all, blame);
+}
+
+// True if the node or one of its overrides has faults.
+static bool claim_faults(Search *search, const Node *node, uint32_t index, bool with_children) {
+    const Blames *blames = search->blames;
+    const NodeExtra *extra = node_extra(node);
+    uint32_t last = map_index(&blames->last_by_node, (uintptr_t)node);
+    bool any = last != NONE;
+    for (uint32_t i = last; i != NONE; i = blames->all.items[i].earlier) {
+        search->diags->list.items[blames->all.items[i].diag].subject =
+            (Subject){.tree = search->tree, .index = index};
+    }
+    for (uint32_t i = 0; i < extra->override_count; i++) {
+        const Node *patch = extra->overrides[i].patch;
+        any |= patch && claim_faults(search, patch, index, true);
+    }
+    for (uint32_t i = 0; with_children && i < node->child_count; i++) {
+        any |= claim_faults(search, node->children[i], index, true);
+    }
+    return any;
+}
+
+static const Str *name_of(const Search *search, const Node *node) {
+    const Str *key = node_extra(node)->prefab;
+    if (node->name || !key) {
+        return node->name ? node->name : search->unnamed;
+    }
+    const Prefab *prefab = search->library ? library_prefab(search->library, key) : NULL;
+    return prefab && prefab->root ? prefab->root->name : key;
+}
+
+static bool search_family(Search *search, const Node *parent, uint32_t parent_index);
+
+static bool search_node(Search *search, const Node *node, Label label, uint32_t parent_index) {
+    uint32_t index = (uint32_t)search->parents.count;
+    array_push(search->diags->arena->heap, &search->parents, parent_index);
+    array_push(search->diags->arena->heap, &search->labels, label);
+    bool any = claim_faults(search, node, index, false);
+    any |= node->child_count && search_family(search, node, index);
+    if (!any) {
+        search->parents.count = search->labels.count = index;
+    }
+    return any;
+}
+
+static bool search_family(Search *search, const Node *parent, uint32_t parent_index) {
+    Label *labels = HEAP_NEW(search->seen.heap, Label, parent->child_count);
+    for (uint32_t i = 0; i < parent->child_count; i++) {
+        labels[i].name = name_of(search, parent->children[i]);
+    }
+    labels_number(labels, parent->child_count, &search->seen);
+    bool any = false;
+    for (uint32_t i = 0; i < parent->child_count; i++) {
+        any |= search_node(search, parent->children[i], labels[i], parent_index);
+    }
+    heap_free(search->seen.heap, labels);
+    return any;
+}
+
+void blame_give_paths(const Blames *blames, const Document *document, const Library *library,
+                      Interner *interner, Diags *diags) {
+    if (blames->all.count == 0) {
+        return;
+    }
+    Search search = {.blames = blames,
+                     .library = library,
+                     .diags = diags,
+                     .unnamed = intern_text(interner, "Object"),
+                     .tree = NEW(diags->arena, Tree),
+                     .seen.heap = blames->last_by_node.heap};
+    search_family(&search, document->top, NONE);
+    for (size_t i = 0; i < document->prefabs.count; i++) {
+        const PrefabDefinition *prefab = &document->prefabs.items[i];
+        search_node(&search, prefab->root, (Label){prefab->name, 1, MARK_PREFAB}, NONE);
+    }
+    *search.tree = (Tree){.count = (uint32_t)search.parents.count,
+                          .parents = search.parents.items,
+                          .labels = search.labels.items};
+}
 
 void reader_blame(Reader *reader, Node *node) {
     if (reader->scanner.guessing) {
@@ -19,62 +106,14 @@ void reader_blame(Reader *reader, Node *node) {
     while (reader->first_diag + reader->blamed.count < reader->scanner.diags->list.count) {
         array_push(reader->scratch, &reader->blamed, node);
     }
-    if (node) {
-        node->below |= BELOW_FAULT;
-    }
-}
-
-static void add_family(Faulty *faulty, const Node *parent, uint32_t parent_index);
-
-static void add_node(Faulty *faulty, const Node *node, Label label, uint32_t parent_index) {
-    uint32_t index = (uint32_t)faulty->parents.count;
-    array_push(faulty->arena->heap, &faulty->parents, parent_index);
-    array_push(faulty->arena->heap, &faulty->labels, label);
-    map_insert(&faulty->index_of, (uintptr_t)node, NULL)->index = index;
-    add_family(faulty, node, index);
-}
-
-static void add_family(Faulty *faulty, const Node *parent, uint32_t parent_index) {
-    Label *labels = HEAP_NEW(faulty->seen.heap, Label, parent->child_count);
-    for (uint32_t i = 0; i < parent->child_count; i++) {
-        const Node *child = parent->children[i];
-        const Str *prefab = node_extra(child)->prefab;
-        labels[i].name = child->name ? child->name : prefab ? prefab : faulty->unnamed;
-    }
-    labels_number(labels, parent->child_count, &faulty->seen);
-    for (uint32_t i = 0; i < parent->child_count; i++) {
-        if (parent->children[i]->below & BELOW_FAULT) {
-            add_node(faulty, parent->children[i], labels[i], parent_index);
-        }
-    }
-    heap_free(faulty->seen.heap, labels);
 }
 
 void reader_add_paths(Reader *reader, const Document *document) {
-    if (reader->blamed.count == 0) {
-        return;
-    }
-    Diags *diags = reader->scanner.diags;
-    Faulty faulty = {.arena = diags->arena,
-                     .unnamed = intern_text(reader->scanner.interner, "Object"),
-                     .seen.heap = reader->scratch,
-                     .index_of.heap = reader->scratch};
-    add_family(&faulty, document->top, NONE);
-    for (size_t i = 0; i < document->prefabs.count; i++) {
-        const PrefabDefinition *prefab = &document->prefabs.items[i];
-        if (prefab->root->below & BELOW_FAULT) {
-            add_node(&faulty, prefab->root, (Label){prefab->name, 1, MARK_PREFAB}, NONE);
-        }
-    }
-    Tree *tree = NEW(diags->arena, Tree);
-    *tree = (Tree){.count = (uint32_t)faulty.parents.count,
-                   .parents = faulty.parents.items,
-                   .labels = faulty.labels.items};
+    Blames blames = {.last_by_node.heap = reader->scratch};
     for (size_t i = 0; i < reader->blamed.count; i++) {
-        uint32_t index = map_index(&faulty.index_of, (uintptr_t)reader->blamed.items[i]);
-        if (index != NONE) {
-            diags->list.items[reader->first_diag + i].subject =
-                (Subject){.tree = tree, .index = index};
+        if (reader->blamed.items[i]) {
+            blame_add(&blames, reader->first_diag + i, reader->blamed.items[i]);
         }
     }
+    blame_give_paths(&blames, document, NULL, reader->scanner.interner, reader->scanner.diags);
 }

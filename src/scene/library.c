@@ -7,7 +7,7 @@ typedef struct Gatherer {
     Library *library;
     Loader loader;
     Worker *worker;
-    Map visited;
+    Map visited, refused;
     bool complete;
 } Gatherer;
 
@@ -64,7 +64,8 @@ static bool closes_cycle(Gatherer *gatherer, const Chain *chain, const Document 
 }
 
 static void refuse_objects(Gatherer *gatherer, const Document *included, Place named_at) {
-    if (included->top->child_count) {
+    if (included->top->child_count &&
+        !map_insert(&gatherer->refused, (uintptr_t)included, NULL)->index++) {
         diag_add(gatherer->worker->diags, CODE_MISPLACED_KEY, included->top->children[0]->place,
                  "an included file cannot have objects")
             ->related = named_at;
@@ -84,6 +85,12 @@ static void gather_includes(Gatherer *gatherer, const Chain *chain) {
         const Value *item = single ? include : &include->items[i];
         const Str *name = NULL;
         if (!expect_string(item, "an included file", &name, gatherer->worker->diags)) {
+            continue;
+        }
+        if (name->length == 0) {
+            diag_add(gatherer->worker->diags, CODE_WRONG_TYPE, item->place,
+                     "the name of an included file is empty")
+                ->hint = "name a file, or remove it";
             continue;
         }
         const Document *included = load(gatherer, chain, name, item->place, chain->include_depth);
@@ -135,7 +142,7 @@ bool library_gather(Library *library, const Document *main, const char *const *w
                     size_t with_count, Loader loader, Worker *worker) {
     Heap *heap = worker->arena->heap;
     *library = (Library){.main = main, .prefabs_by_name.heap = heap};
-    Gatherer gatherer = {library, loader, worker, {.heap = heap}, true};
+    Gatherer gatherer = {library, loader, worker, {.heap = heap}, {.heap = heap}, true};
     gather(&gatherer, &(Chain){.document = main});
     for (size_t i = 0; i < with_count; i++) {
         const Document *document = loader.load(loader.context, with[i], (Place){0});
@@ -148,12 +155,12 @@ bool library_gather(Library *library, const Document *main, const char *const *w
     return gatherer.complete;
 }
 
-void library_suggest_prefab(const Library *library, const Str *name, Diags *diags) {
+const Str *library_nearest_prefab(const Library *library, const Str *name) {
     Suggestion suggestion = {.wanted = name->text};
-    for (size_t i = 0; suggest_affordable(diags) && i < library->prefabs.count; i++) {
-        suggest_offer(&suggestion, library->prefabs.items[i]->definition.name->text);
+    const Str *nearest = NULL;
+    for (size_t i = 0; i < library->prefabs.count; i++) {
+        const Str *other = library->prefabs.items[i]->definition.name;
+        nearest = suggest_offer(&suggestion, other->text) ? other : nearest;
     }
-    if (!suggest_hint(&suggestion, diags)) {
-        diag_hint(diags, "define it under \"prefabs\", or include the file that does");
-    }
+    return nearest;
 }

@@ -44,7 +44,7 @@ static inline Prefab *library_prefab(const Library *library, const Str *name) {
     return map_pointer(&library->prefabs_by_name, name->id);
 }
 
-// Hints at the prefab with the nearest name.
-void library_suggest_prefab(const Library *library, const Str *name, Diags *diags);
+// The name of the prefab that is most like `name`. Null if none is near.
+const Str *library_nearest_prefab(const Library *library, const Str *name);
 
 #endif

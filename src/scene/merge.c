@@ -30,20 +30,24 @@ static Value merge_members(const Value *base, const Value *patch, Combine *combi
     return merged;
 }
 
-// {"x": 1, "y": 2} is one value, as [1, 2] is.
-static bool spells_vector(const Value *value) {
-    unsigned axes = 0;
-    for (uint32_t i = 0; i < value->count && i <= 4; i++) {
-        uint32_t axis = vector_axis(value->items[i].key);
-        axes |= 1U << MIN(axis, 8);
+// The letters of an object whose keys are all those of a vector, in any case, as bits. Else 0.
+static uint32_t vector_letters(const Value *value) {
+    uint32_t letters = 0;
+    for (uint32_t i = 0; i < value->count; i++) {
+        const Str *key = value->items[i].key;
+        if (vector_axis(key) == NONE) {
+            return 0;
+        }
+        letters |= 1U << (key->text[0] & 31);
     }
-    return value->count >= 3 && axes == (1U << MIN(value->count, 5)) - 1;
+    return letters;
 }
 
+// Records merge. {"X": 3, "Y": 4} replaces {"x": 1, "y": 2}, as one list does another.
 static Value merge_field(const Value *base, const Value *patch, Arena *arena) {
     bool records = base->kind == VALUE_OBJECT && patch->kind == VALUE_OBJECT;
-    bool replaced =
-        records && base->count == patch->count && spells_vector(base) && spells_vector(patch);
+    bool replaced = records && base->count > 1 && vector_letters(base) &&
+                    vector_letters(base) == vector_letters(patch);
     return records && !replaced ? merge_members(base, patch, merge_field, arena) : *patch;
 }
 
@@ -118,8 +122,8 @@ void node_merge(Node *node, const Node *patch, Arena *arena) {
     if (patch->component_count) {
         Value olds =
             value_from_items(VALUE_OBJECT, node->components, node->component_count, node->place);
-        Value givens =
-            value_from_items(VALUE_OBJECT, patch->components, patch->component_count, patch->place);
+        Value givens = value_from_items(VALUE_OBJECT, node_components(patch, arena),
+                                        patch->component_count, patch->place);
         Value merged = merge_members(&olds, &givens, merge_component, arena);
         node->components = merged.items;
         node->component_count = merged.count;

@@ -54,6 +54,7 @@ static void find_targets(Expander *expander, Prefab *prefab, const Node *patch, 
                      "the prefab \"%s\" has nothing at \"%s\" to override",
                      BRIEF(prefab->definition.name), BRIEF(override->target));
             finder_hint_below(finder, &found, override->target->text, diags);
+            expander_blame(expander, patch);
             continue;
         }
         Target target = {found.object, 0, override};
@@ -76,7 +77,7 @@ static int by_object(const void *left, const void *right) {
 }
 
 // Two keys for one object would make the result depend on their order.
-static void drop_repeats(Expander *expander, Targets *targets) {
+static void drop_repeats(Expander *expander, const Node *written, Targets *targets) {
     Target *items = targets->all.items;
     size_t kept = 0;
     for (size_t i = 0; i < targets->all.count; i++) {
@@ -88,6 +89,7 @@ static void drop_repeats(Expander *expander, Targets *targets) {
                  "two overrides are for one object")
             ->related = items[kept - 1].override->place;
         diag_hint(expander->crew->diags, "make them one");
+        expander_blame(expander, written);
     }
     targets->all.count = kept;
 }
@@ -167,7 +169,7 @@ static Node *instantiate(Expander *expander, Prefab *prefab, const Node *written
         expander->over_limit = true;
     }
     array_sort(&targets.all, by_object);
-    drop_repeats(expander, &targets);
+    drop_repeats(expander, written, &targets);
     Node *node = apply_overrides(expander, prefab->root, 0, &targets);
     heap_free(expander->crew->heap, targets.all.items);
     node_merge(node, written, arena);
@@ -242,12 +244,19 @@ static void expand_prefab(Expander *expander, Prefab *prefab) {
 }
 
 const Node *prefabs_expand(Library *library, const Crew *crew) {
-    Expander expander = {.library = library, .crew = crew, .leader = crew_leader(crew)};
+    Expander expander = {.library = library,
+                         .crew = crew,
+                         .leader = crew_leader(crew),
+                         .blames.last_by_node.heap = crew->heap};
     prefabs_count(&expander);
     for (size_t i = 0; i < expander.order.count && !expander.over_limit; i++) {
         expand_prefab(&expander, expander.order.items[i]);
     }
     const Node *top = expander.over_limit ? NULL : expand(&expander, library->main->top);
+    for (size_t i = 0; i < library->documents.count && !expander.over_limit; i++) {
+        blame_give_paths(&expander.blames, library->documents.items[i], library,
+                         expander.leader.interner, crew->diags);
+    }
     if (top && top->height - 1 > MAX_TREE_DEPTH) {
         const Node *deepest = top->children[0];
         for (uint32_t i = 0; i < top->child_count; i++) {

@@ -2,7 +2,7 @@
 #ifndef BAKE_SCENE_PREFAB_H
 #define BAKE_SCENE_PREFAB_H
 
-#include "scene/library.h"
+#include "scene/blame.h"
 
 #define MAX_PREFAB_NESTING 64
 
@@ -19,7 +19,13 @@ typedef struct Expander {
     ARRAY(const Prefab *) open;
     bool over_limit;
     uint64_t laid_out; // objects, for finding the targets of overrides
+    Blames blames;
 } Expander;
+
+// Notes that the diagnostic last added is about this instance.
+static inline void expander_blame(Expander *expander, const Node *written) {
+    blame_add(&expander->blames, expander->crew->diags->list.count - 1, written);
+}
 
 // Finds cycles and unknown prefabs, and counts objects before any is made. Sets `order`.
 void prefabs_count(Expander *expander);

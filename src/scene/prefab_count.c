@@ -1,3 +1,4 @@
+#include "diag/suggest.h"
 #include "scene/prefab.h"
 #include "scene/reader.h"
 #include "scene/scene.h"
@@ -25,6 +26,20 @@ static uint64_t list_instances(const Node *node, Instances *instances, Heap *hea
         size += patch ? list_instances(patch, instances, heap) - 1 : 0;
     }
     return size;
+}
+
+static void report_unknown(Expander *expander, const NodeExtra *instance) {
+    Diags *diags = expander->crew->diags;
+    diag_add(diags, CODE_UNKNOWN_PREFAB, instance->prefab_place, "unknown prefab \"%s\"",
+             BRIEF(instance->prefab));
+    const Str *nearest = suggest_affordable(diags)
+                             ? library_nearest_prefab(expander->library, instance->prefab)
+                             : NULL;
+    if (nearest) {
+        diag_hint(diags, "did you mean \"%s\"?", nearest->text);
+    } else {
+        diag_hint(diags, "define it under \"prefabs\", or include the file that does");
+    }
 }
 
 static void report_cycle(Expander *expander, const Prefab *prefab, Place place) {
@@ -56,20 +71,17 @@ static void count_prefab(Expander *expander, Prefab *prefab);
 
 // Adds what the instances in `node` bring to `total`.
 static void count_tree(Expander *expander, const Node *node, Prefab *total) {
-    Diags *diags = expander->crew->diags;
     Instances instances = {0};
     total->size += list_instances(node, &instances, expander->crew->heap);
     for (size_t i = 0; i < instances.count && !expander->over_limit; i++) {
         const NodeExtra *extra = instances.items[i]->extra;
         Prefab *prefab = library_prefab(expander->library, extra->prefab);
         if (!prefab) {
-            const Str *name = instances.items[i]->name;
-            diag_add(diags, CODE_UNKNOWN_PREFAB, extra->prefab_place, "unknown prefab \"%s\"",
-                     BRIEF(extra->prefab))
-                ->subject.path = name ? name->text : NULL;
-            library_suggest_prefab(expander->library, extra->prefab, diags);
+            report_unknown(expander, extra);
+            expander_blame(expander, instances.items[i]);
         } else if (prefab->state == PREFAB_OPEN) {
             report_cycle(expander, prefab, extra->prefab_place);
+            expander_blame(expander, instances.items[i]);
         } else if (expander->open.count > MAX_PREFAB_NESTING) {
             report_nesting(expander, extra->prefab_place);
         } else {

@@ -1,12 +1,7 @@
 #include "scene/reference.h"
 
-#include "diag/suggest.h"
-
-// How many objects one search for a near match looks at.
-enum { MOST_CONSIDERED = 50000 };
-
 Finder finder_start(const Scene *scene, Interner *interner, Heap *heap) {
-    return (Finder){scene, interner, {.index.heap = heap}, {.heap = heap}};
+    return (Finder){scene, interner, {.index.heap = heap}, {.heap = heap}, false};
 }
 
 static uint32_t find_id_outwards(const Scene *scene, uint32_t from, const Str *id) {
@@ -26,7 +21,7 @@ static uint32_t find_id_inside(const Scene *scene, uint32_t holder, const Str *i
 // `at` is where the path starts: NONE for the top.
 static Found follow(Finder *finder, uint32_t from, uint32_t at, const char *path) {
     const Scene *scene = finder->scene;
-    Found found = {.object = NONE, .within = at};
+    Found found = {.object = NONE, .from = from, .start = at, .within = at};
     const char *rest = path;
     for (PathStep step; found.missing_at = (size_t)(rest - path),
                         path_next(&rest, finder->interner, &finder->scratch, &step);) {
@@ -87,74 +82,4 @@ const Str *reference_prefab(Finder *finder, const char *reference) {
     bool known = library_prefab(finder->scene->library, step.label.name) != NULL;
     const Str *whole = intern_text(finder->interner, reference + 1);
     return !known && library_prefab(finder->scene->library, whole) ? whole : step.label.name;
-}
-
-static bool hint_sibling(Finder *finder, const Found *found, const char *reference, Diags *diags) {
-    const Scene *scene = finder->scene;
-    const Tree *tree = &scene->tree;
-    bool by_id = found->missing.kind == STEP_ID;
-    Suggestion suggestion = {.wanted = found->missing.label.name->text};
-    uint32_t best = NONE;
-    uint32_t object = tree_first_child(found->within);
-    for (int tried = 0; object < tree_end(tree, found->within) && tried < MOST_CONSIDERED;
-         tried++) {
-        const Str *name = by_id ? node_extra(scene->nodes[object])->id : tree->labels[object].name;
-        best = name && suggest_offer(&suggestion, name->text) ? object : best;
-        object = by_id ? object + 1 : tree->ends[object];
-    }
-    if (best == NONE) {
-        return false;
-    }
-    const char *rest = reference + found->missing_at;
-    PathStep skipped;
-    path_next(&rest, finder->interner, &finder->scratch, &skipped);
-    Text *text = &finder->scratch;
-    text->length = 0;
-    text_add(text, reference, found->missing_at);
-    text_put(text, by_id ? "#" : "");
-    path_add_label(text, by_id ? (Label){node_extra(scene->nodes[best])->id, 1, MARK_NONE}
-                               : tree->labels[best]);
-    text_format(text, "%s%s", *rest ? "/" : "", rest);
-    if (strcmp(text_string(text), reference) == 0) {
-        diag_hint(diags, "an id inside an instance is reached through it: \"#ship/#gun\"");
-    } else {
-        diag_hint(diags, "did you mean \"%s\"?", text->data);
-    }
-    return true;
-}
-
-// People often give a name where its whole path is needed.
-static bool hint_elsewhere(Finder *finder, const Found *found, Diags *diags) {
-    const Tree *tree = &finder->scene->tree;
-    for (uint32_t object = 0; object < MIN(tree->count, 20 * MOST_CONSIDERED); object++) {
-        if (tree->labels[object].name == found->missing.label.name) {
-            finder->scratch.length = 0;
-            tree_add_path(tree, object, &finder->scratch);
-            diag_hint(diags, "did you mean \"%s\"?", text_string(&finder->scratch));
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool worth_searching(const Found *found, const Diags *diags) {
-    return found->missing.label.name && found->missing.kind <= STEP_ID && suggest_affordable(diags);
-}
-
-void finder_hint_below(Finder *finder, const Found *found, const char *path, Diags *diags) {
-    if (!worth_searching(found, diags) || !hint_sibling(finder, found, path, diags)) {
-        diag_hint(diags, "write a path from below the prefab's root, or #id");
-    }
-}
-
-void finder_hint(Finder *finder, const Found *found, const char *reference, Diags *diags) {
-    const Label *label = &found->missing.label;
-    if (label->mark == MARK_PREFAB && found->missing_at == 0) {
-        library_suggest_prefab(finder->scene->library, label->name, diags);
-        return;
-    }
-    if (!worth_searching(found, diags) ||
-        !(hint_sibling(finder, found, reference, diags) || hint_elsewhere(finder, found, diags))) {
-        diag_hint(diags, "a reference is a path from the top, @Prefab, #id, ./Child or ../Sibling");
-    }
 }

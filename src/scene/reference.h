@@ -10,6 +10,7 @@ typedef struct Finder {
     Interner *interner;
     ChildFinder children;
     Text scratch;
+    bool terse; // hints do not search for the nearest match
 } Finder;
 
 Finder finder_start(const Scene *scene, Interner *interner, Heap *heap);
@@ -22,6 +23,7 @@ typedef struct Found {
     PathStep missing;
     uint32_t within;
     size_t missing_at;
+    uint32_t from, start; // the referring object, and the root of a search below one, or NONE
 } Found;
 
 // `from` is the referring object, or NONE for one from outside the scene.
