@@ -1,25 +1,37 @@
 // bake import
 #include "import/import.h"
 
+#include "checks/checks.h"
 #include "cli/cli.h"
 #include "diag/input.h"
+#include "import/unity/baker_scan.h"
+#include "pipeline/loader.h"
 
-enum { OUTPUT };
+enum { OUTPUT, BAKERS };
+
+// Of the files given with --with, only the severities matter here. A bake judges the rest.
+static void set_severities(Job *job) {
+    Worker leader = crew_leader(&job->crew);
+    const Document *nothing = NEW(leader.arena, Document);
+    library_gather(&job->library, nothing, job->options.with.items, job->options.with.count,
+                   loader_create(job), &leader);
+    leader.diags = &(Diags){.arena = leader.arena};
+    Checks checks = checks_read(&job->library, &(Schema){.by_name.heap = job->heap}, &leader);
+    checks_set_severities(&checks, job->options.strict, &job->diags);
+}
+
+static Status may_write(Job *job, const char *output) {
+    set_severities(job);
+    Status status = job_status(job);
+    return status == STATUS_DONE && job_would_overwrite(job, output) ? STATUS_USAGE : status;
+}
 
 static Status convert(Job *job, const char *input, const char *output) {
     Source *source = input_open(&job->sources, input, (Place){0}, &job->diags);
-    const Document *document =
-        source ? import_document(source, &(Import){&job->sources, &job->crew, job->options.import})
-               : NULL;
-    for (size_t i = 0; job->options.strict && i < job->diags.list.count; i++) {
-        Severity *severity = &job->diags.list.items[i].severity;
-        *severity = *severity == SEVERITY_WARNING ? SEVERITY_ERROR : *severity;
-    }
-    if (!document || job_status(job) != STATUS_DONE) {
-        return job_status(job);
-    }
-    if (job_would_overwrite(job, output)) {
-        return STATUS_USAGE;
+    const Document *document = source ? loader_read_main(loader_create(job), source) : NULL;
+    Status status = may_write(job, output);
+    if (!document || status != STATUS_DONE) {
+        return status;
     }
     Document written = *document;
     written.has_rules |= job->options.has_rules;
@@ -29,22 +41,50 @@ static Status convert(Job *job, const char *input, const char *output) {
     return job_commit(job, outputs);
 }
 
+static Status scan(Job *job, const char *folder, const char *output, Text *summary) {
+    Text json = {.heap = job->heap};
+    BakerScan found =
+        bakers_scan(folder, &(Import){&job->sources, &job->crew, job->options.import}, &json);
+    Status status = may_write(job, output);
+    if (status != STATUS_DONE) {
+        return status;
+    }
+    text_format(summary,
+                "found %zu baker%s in %zu C# file%s; unsure of %zu. This is a text scan: "
+                "nothing was compiled.\n",
+                found.baker_count, plural(found.baker_count), found.file_count,
+                plural(found.file_count), found.unsure_count);
+    Outputs *outputs = guarded_outputs(job->heap);
+    text_flush(&json, outputs_open(outputs, output));
+    return job_commit(job, outputs);
+}
+
 static Status run(Cli *cli) {
+    const char *folder = cli->given[BAKERS];
+    const char *output = cli->given[OUTPUT] ? cli->given[OUTPUT] : "-";
+    if (cli->operands.count != (folder ? 0 : 1)) {
+        return usage_error(cli, "give either a file or --bakers DIR");
+    }
     Job *job = job_create(cli->heap, &cli->job);
+    Text summary = {.heap = cli->heap};
     Status status =
-        convert(job, cli->operands.items[0], cli->given[OUTPUT] ? cli->given[OUTPUT] : "-");
+        folder ? scan(job, folder, output, &summary) : convert(job, cli->operands.items[0], output);
     console_diagnostics(cli, job);
+    if (status == STATUS_DONE && !cli->quiet) {
+        console_log(&summary);
+    }
     return status;
 }
 
 const Command import_command = {
     .name = "import",
-    .synopsis = "FILE [-o SCENE]",
+    .synopsis = "FILE | --bakers DIR [-o FILE]",
     .summary = "write a glTF or Unity file as a scene",
-    .least_operands = 1,
     .most_operands = 1,
-    .options = {[OUTPUT] = {"output", "SCENE", "where the scene goes (default: standard output)",
-                            'o'}},
+    .options = {[OUTPUT] = {"output", "FILE", "where the result goes (default: standard output)",
+                            'o'},
+                [BAKERS] = {"bakers", "DIR",
+                            "write definitions for the Baker<T> classes in a Unity project", 0}},
     .bakes = true,
     .run = run,
 };

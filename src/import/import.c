@@ -11,6 +11,7 @@ SceneFormat import_format(const char *path) {
 // Standard input has no extension, and these two say what they are in their first bytes.
 static SceneFormat sniff(const Source *source) {
     const char *data = source->file.data;
+    data += strncmp(data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     return strncmp(data, "glTF", 4) == 0    ? FORMAT_GLTF
            : strncmp(data, "%YAML", 5) == 0 ? FORMAT_UNITY
                                             : FORMAT_SCENE;

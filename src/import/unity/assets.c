@@ -145,7 +145,9 @@ static bool load_instances(Importer *importer, UnityFile *file, const Chain *cha
         loaded &= inner != NULL;
         if (inner) {
             file->object_count = MIN(file->object_count + inner->object_count, plenty);
-            file->record_count = MIN(file->record_count + inner->record_count, plenty);
+            file->record_count = MIN(file->record_count + inner->record_count +
+                                         yaml_length(instance_changes(record, "m_Modifications")),
+                                     plenty);
             file->nesting = MAX(file->nesting, inner->nesting + 1);
         }
     }

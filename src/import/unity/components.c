@@ -192,14 +192,23 @@ static Value convert_script(Importer *importer, const Part *script) {
     return named(importer, name, fields_convert(importer, script));
 }
 
-// The parts of an object that go together.
-typedef struct Meshes {
+// What one component needs to know of the others on its object.
+typedef struct Neighbours {
     const Part *filter;
     bool has_renderer;
-} Meshes;
+    bool seen[COUNT_OF(built_ins)];
+} Neighbours;
+
+// A prefab may gain a component that an instance had already added.
+static bool is_surplus(const BuiltIn *built_in, Neighbours *neighbours) {
+    bool seen = neighbours->seen[built_in - built_ins];
+    neighbours->seen[built_in - built_ins] = true;
+    return seen && (built_in->class_id == CLASS_CAMERA || built_in->class_id == CLASS_RIGIDBODY ||
+                    built_in->class_id == CLASS_ANIMATOR);
+}
 
 // It has no key if there is nothing to bake.
-static Value convert_component(Importer *importer, const Part *part, Meshes meshes) {
+static Value convert_component(Importer *importer, const Part *part, Neighbours *neighbours) {
     const Record *record = part->record;
     if (record->fields_kept && !field_flag(importer, yaml_get(&part->fields, "m_Enabled"), true)) {
         importer_omit(importer, record->place, "disabled components", "Unity does not bake them");
@@ -210,20 +219,27 @@ static Value convert_component(Importer *importer, const Part *part, Meshes mesh
     }
     if (record->class_id == CLASS_MESH_RENDERER ||
         record->class_id == CLASS_SKINNED_MESH_RENDERER) {
-        return convert_renderer(importer, part,
-                                record->class_id == CLASS_MESH_RENDERER ? meshes.filter : part);
+        return convert_renderer(
+            importer, part, record->class_id == CLASS_MESH_RENDERER ? neighbours->filter : part);
     }
     for (size_t i = 0; i < COUNT_OF(built_ins); i++) {
-        if (record->class_id == built_ins[i].class_id) {
+        if (record->class_id != built_ins[i].class_id) {
+            continue;
+        }
+        if (!is_surplus(&built_ins[i], neighbours)) {
             return convert_built_in(importer, part, &built_ins[i]);
         }
+        importer_omit(importer, record->place, "second Cameras, Rigidbodies and Animators",
+                      "an object has only one of each");
+        return (Value){0};
     }
-    if (part != meshes.filter || !meshes.has_renderer) {
+    if (part != neighbours->filter || !neighbours->has_renderer) {
         const char *type = record->fields.key;
         importer_omit(
             importer, record->place,
             arena_format(importer->scratch, "%s components", brief(type, strlen(type)).text),
-            part == meshes.filter ? "they have no MeshRenderer" : "there is no such built-in one");
+            part == neighbours->filter ? "they have no MeshRenderer"
+                                       : "there is no such built-in one");
     }
     return (Value){0};
 }
@@ -271,15 +287,16 @@ void components_convert(Importer *importer, const Part *object, Node *node) {
         node->given |= GIVEN_USAGE;
         node->extra->usage_place = node->place;
     }
-    Meshes meshes = {0};
+    Neighbours neighbours = {0};
     for (const Part *part = object->components.first; part; part = part->next) {
         int64_t class_id = part->removed ? 0 : part->record->class_id;
-        meshes.filter = class_id == CLASS_MESH_FILTER ? part : meshes.filter;
-        meshes.has_renderer |= class_id == CLASS_MESH_RENDERER;
+        neighbours.filter = class_id == CLASS_MESH_FILTER ? part : neighbours.filter;
+        neighbours.has_renderer |= class_id == CLASS_MESH_RENDERER;
     }
     for (const Part *part = object->components.first; part; part = part->next) {
         importer->worker.diags->subject.trail = part->home->trail;
-        Value component = part->removed ? (Value){0} : convert_component(importer, part, meshes);
+        Value component =
+            part->removed ? (Value){0} : convert_component(importer, part, &neighbours);
         if (component.key) {
             array_push(heap, &all, component);
         }

@@ -25,16 +25,24 @@ static Value string_at(Importer *importer, const char *text, Place place) {
     return value_from_string(intern_text(importer->worker.interner, text), place);
 }
 
+// Up to Unity 5, a fraction is written without its zero: `-.5`.
+static const char *with_leading_zero(Importer *importer, const char *text) {
+    int sign = *text == '-';
+    return text[sign] == '.' ? arena_format(importer->scratch, "%.*s0%s", sign, text, text + sign)
+                             : text;
+}
+
 // Text that no number prints as, such as `007`, `1.50` or a run of hex, stays text. It loses
 // nothing by that, since a numeric field takes a number in quotes.
-static bool spells_number(const Yaml *scalar, Value *number) {
+static bool spells_number(Importer *importer, const Yaml *scalar, Value *number) {
     Decimal decimal;
-    const char *text = scalar->text;
-    if (scalar->quoted || !decimal_scan(text, &decimal) || decimal.end != text + scalar->count) {
+    const char *text = with_leading_zero(importer, scalar->text);
+    if (scalar->quoted || !decimal_scan(text, &decimal) || *decimal.end) {
         return false;
     }
     const char *exponent = strpbrk(text, "eE");
-    bool is_padded = strchr(text, '.') && (exponent ? exponent : decimal.end)[-1] == '0';
+    bool is_padded =
+        text == scalar->text && strchr(text, '.') && (exponent ? exponent : decimal.end)[-1] == '0';
     *number = value_from_decimal(&decimal, scalar->place);
     return !is_padded && !(exponent && is_digit(exponent[1])) &&
            (number->kind == VALUE_INTEGER || (strpbrk(text, ".eE") && isfinite(number->real)));
@@ -46,8 +54,9 @@ static Value convert_scalar(Importer *importer, const Yaml *scalar) {
         importer_omit(importer, scalar->place, "text after a NUL in a script's field",
                       "a scene's text cannot hold U+0000");
     }
-    return spells_number(scalar, &number) ? number
-                                          : string_at(importer, scalar->text, scalar->place);
+    return spells_number(importer, scalar, &number)
+               ? number
+               : string_at(importer, scalar->text, scalar->place);
 }
 
 static Value dead_link(Importer *importer, Place place) {
@@ -188,7 +197,7 @@ Value fields_convert(Importer *importer, const Part *script) {
 
 static void read_number(Importer *importer, const Yaml *value, const char *what, double *result) {
     Decimal decimal;
-    const char *text = yaml_text(value);
+    const char *text = with_leading_zero(importer, yaml_text(value));
     if (decimal_scan(text, &decimal) && !*decimal.end && isfinite(decimal_to_double(&decimal))) {
         *result = decimal_to_double(&decimal) + 0.0;
         return;

@@ -70,7 +70,7 @@ typedef struct UnityFile {
     Map by_id;
     Indices attach_order; // transforms, components and instances, siblings in Unity's order
 
-    // With every instance expanded.
+    // With every instance expanded. An override counts as a record.
     uint64_t object_count, record_count;
     uint32_t nesting;
 

@@ -35,7 +35,9 @@ static void report_lacking(const Record *record, const char *key, Diags *diags) 
 
 // Tools write shorter files than the editor does, and leave out what has its default.
 static bool is_from_editor(const Record *record) {
-    return yaml_get(&record->fields, "m_ObjectHideFlags") != NULL;
+    return yaml_get(&record->fields, "m_ObjectHideFlags") &&
+           (record->class_id == CLASS_SCENE_ROOTS || record->kind == RECORD_INSTANCE ||
+            yaml_get_either(&record->fields, "m_PrefabAsset", "m_PrefabInternal"));
 }
 
 static void check_keys(const Record *record, Diags *diags) {

@@ -16,6 +16,7 @@ typedef struct Linker {
     Diags *diags;
     Rank *ranks;
     int64_t listed;
+    bool has_roots;
 } Linker;
 
 static void report_broken(const Linker *linker, Place place, const char *message) {
@@ -118,8 +119,12 @@ static void rank_components(Linker *linker, const Yaml *list) {
         const Yaml *item = &list->items[i];
         bool wrapped = item->kind == SHAPE_MAP && item->count == 1 && !yaml_get(item, "fileID");
         uint32_t component = follow(linker, wrapped ? item->items : item, list->key);
-        if (component != NONE && linker->records[component].kind == RECORD_COMPONENT) {
+        RecordKind kind = component == NONE ? RECORD_BOOKKEEPING : linker->records[component].kind;
+        if (kind == RECORD_COMPONENT) {
             rank_as_listed(linker, component);
+        } else if (kind == RECORD_OTHER) {
+            report_broken(linker, linker->records[component].place,
+                          "the component is on no GameObject");
         }
     }
 }
@@ -137,6 +142,22 @@ static void rank_additions(Linker *linker, const Yaml *list) {
     }
 }
 
+// SceneRoots comes last, so this is all that shows of a cut between its lines.
+static void check_roots_listed(const Linker *linker, const Record *roots) {
+    for (size_t i = 0; i < linker->file->records.count; i++) {
+        const Record *record = &linker->records[i];
+        if ((record->kind == RECORD_TRANSFORM || record->kind == RECORD_INSTANCE) &&
+            record->parent == NONE && linker->ranks[i].basis != RANK_LISTED) {
+            Diag *diag = diag_add(linker->diags, CODE_BROKEN_LINK, roots->place,
+                                  "SceneRoots does not list every top-level object");
+            diag->severity = SEVERITY_WARNING;
+            diag->related = record->place;
+            diag->hint = "the others go last; was the file cut short or merged?";
+            return;
+        }
+    }
+}
+
 static void rank_members(Linker *linker, uint32_t index) {
     const Record *record = &linker->records[index];
     if (record->kind == RECORD_OBJECT) {
@@ -146,8 +167,10 @@ static void rank_members(Linker *linker, uint32_t index) {
     } else if (record->kind == RECORD_INSTANCE) {
         rank_additions(linker, instance_changes(record, "m_AddedGameObjects"));
         rank_additions(linker, instance_changes(record, "m_AddedComponents"));
-    } else if (record->class_id == CLASS_SCENE_ROOTS) {
+    } else if (record->class_id == CLASS_SCENE_ROOTS && !linker->has_roots) {
+        linker->has_roots = true;
         rank_children(linker, yaml_get(&record->fields, "m_Roots"), NONE);
+        check_roots_listed(linker, record);
     }
 }
 
@@ -226,7 +249,7 @@ static void check_cycles(const Linker *linker, uint32_t *reached_from) {
 void unity_file_link(UnityFile *file, Diags *diags) {
     Heap *heap = file->by_id.heap;
     uint32_t count = (uint32_t)file->records.count;
-    Linker linker = {file, file->records.items, diags, HEAP_NEW(heap, Rank, count), 0};
+    Linker linker = {file, file->records.items, diags, HEAP_NEW(heap, Rank, count), 0, false};
     for (uint32_t i = 0; i < count; i++) {
         link_record(&linker, &linker.records[i]);
         int64_t order = yaml_integer_or(root_order(&linker.records[i]), -1);

@@ -84,10 +84,9 @@ static Node *convert_object(Converter *converter, const Part *object, const Rect
     NodeExtra *extra = node_edit_extra(node, importer->worker.arena);
     extra->id = object->id;
     extra->id_place = node->place;
-    if (trail != outer && trail) {
+    if (trail != outer) {
         extra->expansion = EXPANSION_BY_IMPORTER;
-        extra->prefab = trail->prefab;
-        extra->prefab_place = trail->place;
+        extra->trail = trail;
     }
     diags->subject =
         (Subject){.tree = converter->tree, .index = index, .id = object->id, .trail = trail};

@@ -8,6 +8,7 @@ typedef struct RootIds {
 } RootIds;
 
 static const RootIds hashed_root = {919132149155446097, -8679921383154817045};
+static const RootIds usual_old_root = {100000, 400000};
 
 static const char *last_number_before(const char *start, const char *at) {
     while (at > start && !is_digit(at[-1])) {
@@ -104,8 +105,11 @@ static RootIds find_root(Importer *importer, const Yaml *overrides, Asset *model
     }
     RootIds guess = guess_root(importer->scratch->heap, overrides,
                                strstr(meta, "ModelImporter:") ? WHOLE_POSE : 1);
-    return (RootIds){guess.object ? guess.object : hashed_root.object,
-                     guess.transform ? guess.transform : hashed_root.transform};
+    bool is_old = guess.transform == usual_old_root.transform ||
+                  (!guess.transform && find_override(overrides, usual_old_root.transform, NULL));
+    RootIds usual = is_old ? usual_old_root : hashed_root;
+    return (RootIds){guess.object ? guess.object : usual.object,
+                     guess.transform ? guess.transform : usual.transform};
 }
 
 static void add_record(UnityFile *file, RecordKind kind, int64_t id, Yaml fields) {

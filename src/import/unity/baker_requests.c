@@ -1,0 +1,222 @@
+// The TransformUsageFlags that a baker class asks for, and how sure that is.
+#include "import/unity/baker_scan.h"
+
+// A call's arguments are looked for no further than this, so that unclosed ones stay cheap.
+enum { LONGEST_CALL = 400 };
+
+typedef struct Reader {
+    Heap *heap;
+    Requests requests;
+    const Token *body;
+    const Token *authoring; // Bake's parameter, while in Bake
+    Usage certain, possible;
+    const Token *first_conditional;
+    bool has_certain;
+
+    uint32_t blocks, brackets;
+    uint32_t conditional_from; // the outermost block that may not run; 0 if none
+    bool in_condition;         // the statement so far has one
+    bool may_have_returned;
+} Reader;
+
+// The tokens of one argument.
+typedef struct Argument {
+    const Token *first, *end;
+} Argument;
+
+static bool token_among(const Token *token, const char *const *words) {
+    while (*words && !token_is(token, *words)) {
+        words++;
+    }
+    return *words != NULL;
+}
+
+static void doubt(Reader *reader, Doubt kind, const Token *at) {
+    reader->requests.doubts[kind] =
+        reader->requests.doubts[kind] ? reader->requests.doubts[kind] : at;
+}
+
+// False if it is not a flag's name.
+static bool add_flag(const Token *token, Usage *usage) {
+    static const struct {
+        const char *name;
+        Usage usage;
+    } flags[] = {{"None", USAGE_NONE},
+                 {"Renderable", USAGE_RENDERABLE},
+                 {"Dynamic", USAGE_DYNAMIC},
+                 {"WorldSpace", USAGE_WORLD_SPACE},
+                 {"NonUniformScale", USAGE_NON_UNIFORM_SCALE},
+                 {"ManualOverride", USAGE_MANUAL_OVERRIDE}};
+    if (token_is(token - 1, ".") && !token_is(token - 2, "TransformUsageFlags")) {
+        return false;
+    }
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        if (token_is(token, flags[i].name)) {
+            *usage |= flags[i].usage;
+            return true;
+        }
+    }
+    return false;
+}
+
+// False unless it is only flags, joined by `|`.
+static bool read_flags(Argument argument, Usage *usage) {
+    static const char *const filler[] = {"TransformUsageFlags", "Unity", "Entities", NULL};
+    bool literal = true;
+    for (const Token *token = argument.first; token < argument.end; token++) {
+        literal &= add_flag(token, usage) || token_in(token, ".|()") || token_among(token, filler);
+    }
+    return literal;
+}
+
+// Argument `index` of the call whose name is `call`. It is empty if there is none.
+static Argument find_argument(const Token *call, int index) {
+    Argument argument = {call + 2, call + 2};
+    for (int depth = 0; argument.end->length && argument.end < call + LONGEST_CALL;
+         argument.end++) {
+        if (depth == 0 && token_in(argument.end, ",)")) {
+            if (index-- == 0 || token_is(argument.end, ")")) {
+                break;
+            }
+            argument.first = argument.end + 1;
+        }
+        depth += token_in(argument.end, "([{") - token_in(argument.end, ")]}");
+    }
+    argument.first = index >= 0 ? argument.end : argument.first;
+    bool is_named = argument.end - argument.first > 2 && token_is(argument.first + 1, ":");
+    argument.first += is_named ? 2 : 0;
+    return argument;
+}
+
+static bool is_own_object(const Reader *reader, Argument argument) {
+    const Token *first = argument.first;
+    ptrdiff_t length = argument.end - first;
+    return reader->authoring && token_same(first, reader->authoring) &&
+           (length == 1 || (length == 3 && (token_is(first + 2, "gameObject") ||
+                                            token_is(first + 2, "transform"))));
+}
+
+static bool is_conditional(const Reader *reader, const Token *call) {
+    return !reader->authoring || reader->conditional_from || reader->in_condition ||
+           reader->may_have_returned || call->if_depth > reader->body->if_depth;
+}
+
+static Usage read_usage(Reader *reader, const Token *call, Argument flags) {
+    Usage usage = flags.first == flags.end ? USAGE_DYNAMIC : USAGE_NONE; // the old overloads
+    if (read_flags(flags, &usage)) {
+        return usage;
+    }
+    bool chooses = false;
+    for (const Token *token = flags.first; token < flags.end; token++) {
+        chooses |= token_is(token, "?");
+    }
+    doubt(reader, chooses ? DOUBT_CONDITION : DOUBT_VARIABLE, call);
+    return usage & (Usage)~USAGE_MANUAL_OVERRIDE;
+}
+
+static void request_own(Reader *reader, const Token *call, Argument flags) {
+    Usage usage = read_usage(reader, call, flags);
+    if (is_conditional(reader, call)) {
+        reader->possible |= usage;
+        reader->first_conditional = reader->first_conditional ? reader->first_conditional : call;
+    } else {
+        reader->certain |= usage;
+        reader->has_certain = true;
+    }
+}
+
+static void read_call(Reader *reader, const Token *call) {
+    if (token_is(call, "CreateAdditionalEntity") || token_is(call, "CreateAdditionalEntities")) {
+        bool many = token_is(call, "CreateAdditionalEntities");
+        Usage usage = read_usage(reader, call, find_argument(call, many));
+        array_push(reader->heap, &reader->requests.additional, usage);
+        if (many || is_conditional(reader, call)) {
+            doubt(reader, many ? DOUBT_VARIABLE : DOUBT_CONDITION, call);
+        }
+    } else if (token_is(call, "GetEntity") || token_is(call, "AddTransformUsageFlags")) {
+        Argument first = find_argument(call, 0);
+        Argument second = find_argument(call, 1);
+        if (is_own_object(reader, first)) {
+            request_own(reader, call, second);
+        } else if (second.first == second.end) {
+            request_own(reader, call, first);
+        } else {
+            doubt(reader, DOUBT_OTHER_OBJECT, call);
+        }
+    }
+}
+
+static void end_statement(Reader *reader) {
+    reader->in_condition = false;
+    if (reader->blocks == 0) {
+        reader->authoring = NULL;
+        reader->may_have_returned = false;
+    }
+}
+
+// Follows which statements may not run. What is in brackets belongs to the statement around it.
+static void follow_flow(Reader *reader, const Token *token) {
+    static const char *const branches[] = {"if",     "else",  "for", "foreach", "while",
+                                           "switch", "catch", "?",   NULL};
+    reader->in_condition |= token_among(token, branches);
+    reader->brackets += token_in(token, "([");
+    reader->brackets -= reader->brackets && token_in(token, ")]");
+    if (reader->brackets) {
+        return;
+    }
+    if (token_is(token, "return")) {
+        reader->may_have_returned = true;
+    } else if (token_is(token, "{")) {
+        reader->blocks++;
+        if (reader->in_condition && !reader->conditional_from) {
+            reader->conditional_from = reader->blocks;
+        }
+    } else if (token_is(token, "}") && reader->blocks) {
+        reader->conditional_from =
+            reader->conditional_from == reader->blocks ? 0 : reader->conditional_from;
+        reader->blocks--;
+    }
+    if (token_in(token, "{};")) {
+        end_statement(reader);
+    }
+}
+
+// The flags in `flags = ...;` and `flags |= ...;`, but not in the calls that those make.
+static Usage assigned_flags(const Token *body, const Token *end) {
+    Usage usage = USAGE_NONE;
+    bool assigning = false;
+    for (const Token *token = body; token < end; token++) {
+        if (token_is(token, "(") && token_is_word(token - 1) && assigning) {
+            const Token *closer = token_find(token + 1, "");
+            token = MIN(closer, end - 1);
+        } else if (token_in(token, "=;{}")) {
+            assigning = token_is(token, "=");
+        } else if (assigning) {
+            add_flag(token, &usage);
+        }
+    }
+    return usage;
+}
+
+Requests requests_read(const Token *body, Heap *heap) {
+    Reader reader = {.heap = heap, .body = body};
+    const Token *end = token_find(body + 1, "");
+    for (const Token *token = body + 1; token < end; token++) {
+        if (token_is(token, "Bake") && token_is(token + 1, "(") && !reader.blocks &&
+            !reader.authoring) {
+            reader.authoring = find_argument(token, 0).end - 1;
+        } else if (token_is(token + 1, "(")) {
+            read_call(&reader, token);
+        }
+        follow_flow(&reader, token);
+    }
+    if (reader.first_conditional && (!reader.has_certain || (reader.possible & ~reader.certain))) {
+        doubt(&reader, DOUBT_CONDITION, reader.first_conditional);
+    } else if (!reader.has_certain) {
+        doubt(&reader, DOUBT_NO_REQUEST, body);
+    }
+    reader.possible |= reader.requests.doubts[DOUBT_VARIABLE] ? assigned_flags(body, end) : 0;
+    // Too many flags only keep a transform that is not needed, but ManualOverride takes them away.
+    reader.requests.usage = reader.certain | (reader.possible & (Usage)~USAGE_MANUAL_OVERRIDE);
+    return reader.requests;
+}

@@ -1,0 +1,204 @@
+// Finding the baker classes of a project, and writing an entry for each.
+#include "import/unity/baker_scan.h"
+
+#include "base/hash.h"
+#include "diag/input.h"
+#include "import/unity/project.h"
+#include "json/print.h"
+
+static const char *const doubt_texts[DOUBT_COUNT] = {
+    [DOUBT_CONDITION] = "what it requests depends on a condition",
+    [DOUBT_VARIABLE] = "what it requests depends on a variable",
+    [DOUBT_OTHER_OBJECT] = "it makes requests for other objects",
+    [DOUBT_NO_REQUEST] = "no request for its own object was found",
+    [DOUBT_BASE_CLASS] = "its base class may make requests too",
+};
+
+static const char *const doubt_hints[DOUBT_COUNT] = {
+    [DOUBT_CONDITION] = "its entry has the flags of every branch; split it with \"when\"",
+    [DOUBT_VARIABLE] = "its entry has the flags that the class assigns; check them",
+    [DOUBT_OTHER_OBJECT] = "\"add\" a component whose entity field has that \"usage\"",
+    [DOUBT_NO_REQUEST] = "its entry has None; look in the methods that it calls",
+    [DOUBT_BASE_CLASS] = "add their flags to its entry",
+};
+
+typedef struct Scanner {
+    const Import *import;
+    const char *root;
+    Text *json;
+    Map names;
+    BakerScan totals;
+
+    Arena *arena; // for one file
+    const char *path;
+    const Source *source;
+} Scanner;
+
+// `class Name<T> : Base<Authoring> {`
+typedef struct Class {
+    const Token *name, *base, *authoring, *body;
+    bool is_generic;
+    const struct Class *outer;
+    uint32_t depth; // of braces, at its body
+} Class;
+
+// The last word of `Unity.Entities.Baker` or `global::Game.Spin`.
+static const Token *last_word(const Token *token) {
+    while (token_is_word(token) && token_in(token + 1, ".:")) {
+        token += token_is(token + 2, ":") ? 3 : 2;
+    }
+    return token;
+}
+
+// It has no body if this is not a declaration.
+static Class read_class(const Token *keyword) {
+    Class found = {.name = keyword + 1};
+    if (!token_is_word(found.name) || token_in(keyword - 1, ":,")) {
+        return found; // a constraint: `where T : class`
+    }
+    found.is_generic = token_is(found.name + 1, "<");
+    const Token *colon = NULL;
+    const Token *token = found.name;
+    for (; token->length && !token_in(token, "{;") && !token_is(token, "class"); token++) {
+        colon = !colon && token_is(token, ":") ? token : colon;
+    }
+    // Past a constraint's `class`, only a generic one gets this far.
+    found.body = token_is(token, "{") || token_is(token, "class") ? token : NULL;
+    const Token *base = colon ? last_word(colon + 1) : NULL;
+    size_t suffix = strlen("Baker");
+    if (base && base->length >= suffix && token_is(base + 1, "<") &&
+        memcmp(base->text + base->length - suffix, "Baker", suffix) == 0) {
+        found.base = base;
+        found.authoring = last_word(base + 2);
+    }
+    return found;
+}
+
+static Place place_of(const Scanner *scanner, const Token *token) {
+    return source_place(scanner->source, (size_t)(token->text - scanner->source->text));
+}
+
+// Most nested ones are called Baker, so they take the name of the class around them too.
+static const char *unique_name(Scanner *scanner, const Class *baker) {
+    const Token *outer = baker->outer ? baker->outer->name : NULL;
+    const char *name = arena_format(scanner->arena, "%.*s%s%.*s", outer ? (int)outer->length : 0,
+                                    outer ? outer->text : "", outer ? "." : "",
+                                    (int)baker->name->length, baker->name->text);
+    size_t earlier = map_insert(&scanner->names, hash_bytes(name, strlen(name), 0), NULL)->index++;
+    return earlier ? arena_format(scanner->arena, "%s#%zu", name, earlier + 1) : name;
+}
+
+static void put_doubts(Scanner *scanner, const char *name, const Requests *requests) {
+    Diags *diags = scanner->import->crew->diags;
+    bool any = false;
+    for (Doubt doubt = 0; doubt < DOUBT_COUNT; doubt++) {
+        if (requests->doubts[doubt]) {
+            text_format(scanner->json, "%s\"%s\"", any ? ", " : ",\n     \"_unsure\": [",
+                        doubt_texts[doubt]);
+            diag_add(diags, CODE_UNSURE_BAKER, place_of(scanner, requests->doubts[doubt]),
+                     "unsure of %s: %s", brief(name, strlen(name)).text, doubt_texts[doubt])
+                ->hint = doubt_hints[doubt];
+            any = true;
+        }
+    }
+    text_put(scanner->json, any ? "]" : "");
+    scanner->totals.unsure_count += any;
+}
+
+static void put_baker(Scanner *scanner, const Class *baker) {
+    Text *json = scanner->json;
+    const char *name = unique_name(scanner, baker);
+    Requests requests = requests_read(baker->body, scanner->arena->heap);
+    requests.doubts[DOUBT_BASE_CLASS] = token_is(baker->base, "Baker") ? NULL : baker->base;
+    text_put(json, scanner->totals.baker_count++ ? ",\n    {\"name\": " : "\n    {\"name\": ");
+    json_string(json, name, strlen(name));
+    text_put(json, ", \"authoring\": ");
+    json_string(json, baker->authoring->text, baker->authoring->length);
+    text_put(json, ", \"usage\": ");
+    usage_add_json(json, requests.usage);
+    for (size_t i = 0; i < requests.additional.count; i++) {
+        text_format(
+            json, "%s{\"name\": \"Additional\", \"usage\": ", i ? ", " : ",\n     \"entities\": [");
+        usage_add_json(json, requests.additional.items[i]);
+        text_put(json, i + 1 == requests.additional.count ? "}]" : "}");
+    }
+    text_put(json, ",\n     \"_source\": ");
+    json_string(json, scanner->path, strlen(scanner->path));
+    put_doubts(scanner, name, &requests);
+    text_char(json, '}');
+}
+
+static void report_generic(const Scanner *scanner, const Class *baker) {
+    diag_add(scanner->import->crew->diags, CODE_UNSURE_BAKER, place_of(scanner, baker->name),
+             "unsure of %s: it is generic, so it has no entry",
+             brief(baker->name->text, baker->name->length).text)
+        ->hint = "give each class that derives from it an entry with its flags";
+}
+
+static void scan_classes(Scanner *scanner, const Token *token) {
+    const Class *outer = NULL;
+    for (uint32_t depth = 0; token->length; token++) {
+        Class found = token_is(token, "class") ? read_class(token) : (Class){0};
+        found.outer = outer;
+        found.depth = depth + 1;
+        if (found.body && found.base && found.is_generic) {
+            report_generic(scanner, &found);
+        } else if (found.body && found.base && token_is_word(found.authoring)) {
+            put_baker(scanner, &found);
+            token = token_find(found.body + 1, "");
+            token -= !token->length;
+        } else if (found.body) {
+            outer = arena_copy(scanner->arena, &found, sizeof found);
+        } else if (token_is(token, "{")) {
+            depth++;
+        } else if (token_is(token, "}") && depth) {
+            outer = outer && outer->depth == depth ? outer->outer : outer;
+            depth--;
+        }
+    }
+}
+
+// Most files have no baker, and are not worth keeping as sources.
+static bool may_have_baker(Heap *heap, const char *path) {
+    FileData file;
+    return file_read(heap, path, (FileOptions){.max_size = MAX_INPUT_BYTES}, &file) != 0 ||
+           memmem(file.data, file.size, "Baker", 5) ||
+           memmem(file.data, file.size, "B\0a\0k\0e", 7);
+}
+
+static void scan_file(void *context, const char *path) {
+    Scanner *scanner = context;
+    const Crew *crew = scanner->import->crew;
+    Arena arena = {.heap = heap_create(crew->heap)};
+    const char *whole = arena_format(&arena, "%s%s", scanner->root, path);
+    Source *source = may_have_baker(arena.heap, whole)
+                         ? input_open(scanner->import->sources, whole, (Place){0}, crew->diags)
+                         : NULL;
+    scanner->totals.file_count++;
+    if (!source) {
+        sources_protect(scanner->import->sources, whole);
+    } else if (input_decode(source, crew->heap, crew->diags)) {
+        scanner->arena = &arena;
+        scanner->path = path;
+        scanner->source = source;
+        scan_classes(scanner, csharp_tokens(arena.heap, source->text, source->size));
+        scanner->arena = NULL;
+    }
+    heap_destroy(arena.heap);
+}
+
+BakerScan bakers_scan(const char *folder, const Import *import, Text *json) {
+    const Crew *crew = import->crew;
+    Scanner scanner = {.import = import,
+                       .root = project_named_root(crew_leader(crew).arena, folder, crew->diags),
+                       .json = json,
+                       .names.heap = crew->heap};
+    text_put(json, "{\n  \"_note\": \"From a text scan of C# for Baker<T> classes; nothing was "
+                   "compiled. Check each baker that has _unsure, and give each its add.\",\n"
+                   "  \"bakers\": [");
+    if (scanner.root) {
+        project_walk(crew->heap, scanner.root, ".cs", scan_file, &scanner);
+    }
+    text_put(json, "\n  ]\n}\n");
+    return scanner.totals;
+}
