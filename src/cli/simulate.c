@@ -1,11 +1,150 @@
-#include "cli/cli.h"
+// bake simulate
+#include <stdio.h>
 
-static Status run(Cli *cli) {
-    return usage_error(cli, "this command is not built yet");
+#include "cli/cli.h"
+#include "diag/input.h"
+#include "sim/results.h"
+
+enum { TICKS, TRACE, DUMP };
+enum { TEXT, JSON, JUNIT };
+enum { FLUSH_BYTES = 1 << 16 };
+
+static bool is_dash(const char *path) {
+    return path && strcmp(path, "-") == 0;
 }
 
-const Command simulate_command = {.name = "simulate",
-                                  .synopsis = "",
-                                  .summary = "not built yet",
-                                  .most_operands = SIZE_MAX,
-                                  .run = run};
+static void show_phase(void *context, const char *phase) {
+    char line[64];
+    (void)context;
+    snprintf(line, sizeof line, "baking: %s", phase);
+    console_progress(line);
+}
+
+// Null after a diagnostic.
+static Stage *load(Job *job, Source *source) {
+    bake_blob *blob = HEAP_NEW(job->heap, bake_blob, 1);
+    if (source_is_blob(source)) {
+        return job_open_blob(job, source, blob) ? stage_load(blob, job->heap) : NULL;
+    }
+    return job_bake_source(job, source) == STATUS_DONE ? stage_load(&job->blob.view, job->heap)
+                                                       : NULL;
+}
+
+static bool read_replay(Job *job, const char *path, Stage *stage, Replay *replay) {
+    Source *source = input_open(&job->sources, path, (Place){0}, &job->diags);
+    return source && replay_read(replay, source, stage, &job->diags);
+}
+
+static void run_ticks(Sim *sim, Sink trace) {
+    Text lines = {.heap = sim->heap};
+    char progress[64];
+    for (;; sim_tick(sim)) {
+        bool is_last = sim->tick == sim->replay->ticks;
+        if (trace.write) {
+            trace_tick(sim, &lines);
+        }
+        bool is_due = trace.write && (is_last || lines.length > FLUSH_BYTES);
+        if ((is_due && !text_flush(&lines, trace)) || is_last) {
+            break;
+        }
+        snprintf(progress, sizeof progress, "simulating: tick %u of %u", sim->tick,
+                 sim->replay->ticks);
+        console_progress(progress);
+    }
+    console_progress(NULL);
+    sim_finish(sim);
+}
+
+// The trace and the dump are written whether or not it passes, since they help to show why.
+static Sim *simulate(const Cli *cli, Job *job, Stage *stage, const Replay *replay, Place scene) {
+    Outputs *outputs = guarded_outputs(job->heap);
+    Sink trace = cli->given[TRACE] ? outputs_open(outputs, cli->given[TRACE]) : (Sink){0};
+    Sink dump = cli->given[DUMP] ? outputs_open(outputs, cli->given[DUMP]) : (Sink){0};
+    Sim *sim = NULL;
+    if (!outputs->error) {
+        SimOptions options = {.pool = job->crew.pool, .strict = cli->job.strict, .scene = scene};
+        sim = sim_start(stage, replay, &job->diags, options);
+        run_ticks(sim, trace);
+    }
+    if (sim && dump.write) {
+        dump_stage(sim, dump);
+    }
+    job_commit(job, outputs);
+    return sim;
+}
+
+static void print_results(const Cli *cli, Job *job, const Sim *sim) {
+    Text text = {.heap = job->heap};
+    if (cli->format == JSON) {
+        results_json(sim, &job->diags, &job->sources, &text);
+    } else if (cli->format == JUNIT) {
+        results_junit(sim, &job->diags, &job->sources, cli->operands.items[cli->operands.count - 1],
+                      &text);
+    }
+    if (cli->format == TEXT || job_status(job) == STATUS_SYSTEM) {
+        console_diagnostics(cli, job);
+    }
+    if (cli->format == TEXT && sim && !cli->quiet && job_status(job) != STATUS_SYSTEM) {
+        results_text(sim, &text);
+    }
+    bool piped = is_dash(cli->given[TRACE]) || is_dash(cli->given[DUMP]);
+    (piped ? console_log : console_print)(&text);
+}
+
+static Status check_usage(Cli *cli, const char *replay) {
+    const char *trace = cli->given[TRACE];
+    const char *dump = cli->given[DUMP];
+    if (is_dash(cli->operands.items[0]) && is_dash(replay)) {
+        return usage_error(cli, "only one input can be standard input");
+    }
+    if (is_dash(trace) + is_dash(dump) + (cli->format != TEXT) > 1) {
+        return usage_error(cli,
+                           "only one of --trace, --dump and --format can have standard output");
+    }
+    if (trace && dump && !output_is_stream(trace) && file_names_coincide(cli->heap, trace, dump)) {
+        return usage_error(cli, "--trace and --dump would both be %s", trace);
+    }
+    return STATUS_DONE;
+}
+
+static Status run(Cli *cli) {
+    const char *replay_path = cli->operands.count > 1 ? cli->operands.items[1] : NULL;
+    uint64_t ticks = 0;
+    if (check_usage(cli, replay_path) != STATUS_DONE ||
+        (cli->given[TICKS] &&
+         !option_integer(cli, "ticks", cli->given[TICKS], 0, MAX_TICKS, &ticks))) {
+        return STATUS_USAGE;
+    }
+    cli->job.on_phase = show_phase;
+    Job *job = job_create(cli->heap, &cli->job);
+    Source *source = job_read_blob_or_scene(job, cli->operands.items[0]);
+    Stage *stage = source ? load(job, source) : NULL;
+    Replay replay = replay_default();
+    const Sim *sim = NULL;
+    if (stage && (!replay_path || read_replay(job, replay_path, stage, &replay))) {
+        if (job_would_overwrite(job, cli->given[TRACE]) ||
+            job_would_overwrite(job, cli->given[DUMP])) {
+            diag_hint(&job->diags, "choose another name");
+            console_diagnostics(cli, job);
+            return STATUS_USAGE;
+        }
+        replay.ticks = cli->given[TICKS] ? (uint32_t)ticks : replay.ticks;
+        sim = simulate(cli, job, stage, &replay, source_whole(source));
+    }
+    print_results(cli, job, sim);
+    return job_status(job);
+}
+
+const Command simulate_command = {
+    .name = "simulate",
+    .synopsis = "BLOB|SCENE [REPLAY]",
+    .summary = "replay ticks, and verify transforms and attachments",
+    .least_operands = 1,
+    .most_operands = 2,
+    .options = {[TICKS] = {"ticks", "N", "run N ticks (default: the replay's, or 60)", 0},
+                [TRACE] = {"trace", "FILE", "write each tick's events and hash, as JSON Lines", 0},
+                [DUMP] = {"dump", "FILE", "write every entity as it is on the last tick", 0}},
+    .formats = (const char *const[]){[TEXT] = "text", [JSON] = "json", [JUNIT] = "junit", NULL},
+    .bakes = true,
+    .run = run,
+};

@@ -1,0 +1,81 @@
+// Running a "do" step: who may, and on what.
+#include "sim/network.h"
+
+typedef enum Needs {
+    NEEDS_NOTHING,
+    NEEDS_ENTITY,    // that exists
+    NEEDS_AUTHORITY, // over it, too
+} Needs;
+
+static const struct {
+    Refusal (*run)(Sim *sim, const Step *step);
+    Needs needs;
+} actions[] = {
+    [DO_SET] = {do_set, NEEDS_AUTHORITY},
+    [DO_MOTION] = {do_motion, NEEDS_AUTHORITY},
+    [DO_REPARENT] = {do_reparent, NEEDS_AUTHORITY},
+    [DO_SPAWN] = {do_spawn, NEEDS_NOTHING},
+    [DO_DESPAWN] = {do_despawn, NEEDS_AUTHORITY},
+    [DO_ENABLE] = {do_enable_or_disable, NEEDS_AUTHORITY},
+    [DO_DISABLE] = {do_enable_or_disable, NEEDS_AUTHORITY},
+    [DO_WRITE_MATRIX] = {do_write_matrix, NEEDS_AUTHORITY},
+    [DO_READ_MATRIX] = {do_read_matrix, NEEDS_ENTITY},
+    [DO_ATTACH] = {do_attach, NEEDS_AUTHORITY},
+    [DO_DETACH] = {do_detach, NEEDS_AUTHORITY},
+    [DO_REQUEST_ATTACH] = {do_request, NEEDS_NOTHING},
+    [DO_REQUEST_DETACH] = {do_request, NEEDS_NOTHING},
+    [DO_PLACE] = {do_place, NEEDS_AUTHORITY},
+    [DO_REDEAL] = {do_redeal, NEEDS_ENTITY},
+    [DO_JOIN] = {do_join, NEEDS_NOTHING},
+    [DO_SAVE] = {do_save, NEEDS_AUTHORITY},
+    [DO_RESTORE] = {do_restore, NEEDS_NOTHING},
+    [DO_SHIFT_ORIGIN] = {do_shift_origin, NEEDS_NOTHING},
+};
+
+static Refusal prepare_entity(Sim *sim, uint32_t entity) {
+    if (!stage_exists(sim->stage, entity)) {
+        return "it does not exist on this tick";
+    }
+    if (stage_has(sim->stage, entity, PART_PREFAB)) {
+        return "it is a prefab, which takes no part until it is spawned";
+    }
+    riders_catch_up(sim, entity);
+    return NULL;
+}
+
+static Refusal attempt(Sim *sim, const Step *step) {
+    const char *const *names = sim->replay->processes;
+    Needs needs = step->entity == NONE ? NEEDS_NOTHING : actions[step->verb].needs;
+    uint32_t process = step_index(step, WORD_ON);
+    uint32_t authority = network_authority(sim, step->entity);
+    if (process != NONE && sim->network->joined_at[process] == NONE && step->verb != DO_JOIN) {
+        return arena_format(&sim->stage->arena, "\"%s\" has not joined yet", names[process]);
+    }
+    Refusal refusal = needs == NEEDS_NOTHING ? NULL : prepare_entity(sim, step->entity);
+    if (!refusal && needs == NEEDS_AUTHORITY && process != NONE && process != authority) {
+        return arena_format(&sim->stage->arena, "its authority is \"%s\", not \"%s\"",
+                            names[authority], names[process]);
+    }
+    return refusal ? refusal : actions[step->verb].run(sim, step);
+}
+
+void action_run(Sim *sim, const Step *step) {
+    Refusal refusal = attempt(sim, step);
+    if (refusal) {
+        sim_raise(sim,
+                  (Fault){CODE_STEP_REFUSED, step, step->entity,
+                          "if it should be, add \"result\": false"},
+                  "\"%s\" was refused: %s", verb_names[step->verb], refusal);
+    }
+}
+
+void action_answer(Sim *sim, const Step *step) {
+    Refusal refusal = prepare_entity(sim, step->entity);
+    if (!refusal) {
+        refusal = step->verb == DO_REQUEST_ATTACH ? do_attach(sim, step) : do_detach(sim, step);
+    }
+    if (refusal) {
+        sim_raise(sim, (Fault){CODE_REQUEST_REFUSED, step, step->entity, NULL},
+                  "\"%s\" was refused when it arrived: %s", verb_names[step->verb], refusal);
+    }
+}

@@ -1,0 +1,86 @@
+// Poses with no scale, and how fast they change.
+#ifndef BAKE_SIM_RIGID_H
+#define BAKE_SIM_RIGID_H
+
+#include "base/pose.h"
+
+typedef struct Rigid {
+    Vec3 position;
+    Quat rotation;
+} Rigid;
+
+typedef struct Velocity {
+    Vec3 linear;
+    Vec3 angular; // radians a second
+} Velocity;
+
+#define RIGID_IDENTITY ((Rigid){{0, 0, 0}, QUAT_IDENTITY})
+
+static inline Vec3 vec3_of(const float v[3]) {
+    return (Vec3){v[0], v[1], v[2]};
+}
+
+static inline Quat quat_of(const float q[4]) {
+    return (Quat){q[0], q[1], q[2], q[3]};
+}
+
+static inline Vec3 vec3_abs(Vec3 v) {
+    return (Vec3){fabs(v.x), fabs(v.y), fabs(v.z)};
+}
+
+static inline Vec3 quat_apply(Quat q, Vec3 v) {
+    Mat3 matrix = quat_matrix(q);
+    return mat3_apply(&matrix, v);
+}
+
+static inline Rigid rigid_mul(Rigid a, Rigid b) {
+    return (Rigid){vec3_add(a.position, quat_apply(a.rotation, b.position)),
+                   quat_normalize(quat_mul(a.rotation, b.rotation))};
+}
+
+// `pose` as seen from `frame`.
+static inline Rigid rigid_relative(Rigid frame, Rigid pose) {
+    Quat back = quat_conjugate(frame.rotation);
+    return (Rigid){quat_apply(back, vec3_sub(pose.position, frame.position)),
+                   quat_normalize(quat_mul(back, pose.rotation))};
+}
+
+static inline Rigid rigid_from_affine(const Affine *matrix) {
+    return (Rigid){matrix->origin, quat_from_basis(&matrix->basis)};
+}
+
+// A pose in a space that may be scaled, which moves it but does not stretch it.
+static inline Rigid rigid_out_of(const Affine *space, Rigid pose) {
+    return (Rigid){affine_apply(space, pose.position),
+                   quat_normalize(quat_mul(quat_from_basis(&space->basis), pose.rotation))};
+}
+
+// The reverse. A space that is flat is taken to have no scale.
+static inline Rigid rigid_into(const Affine *space, Rigid pose) {
+    Rigid inside = rigid_relative(rigid_from_affine(space), pose);
+    Affine inverse;
+    if (affine_invert(space, &inverse)) {
+        inside.position = mat3_apply(&inverse.basis, vec3_sub(pose.position, space->origin));
+    }
+    return inside;
+}
+
+// The turn is 2 tan(angle / 2), which is what a solver's first-order step turns back into it.
+static inline Velocity rigid_velocity(Rigid from, Rigid to, double seconds) {
+    Quat turn = quat_normalize(quat_mul(to.rotation, quat_conjugate(from.rotation)));
+    return (Velocity){vec3_scale(vec3_sub(to.position, from.position), 1 / seconds),
+                      vec3_scale((Vec3){turn.x, turn.y, turn.z}, 2 / (MAX(turn.w, 0.5) * seconds))};
+}
+
+static inline Velocity velocity_turned(Quat rotation, Velocity velocity) {
+    return (Velocity){quat_apply(rotation, velocity.linear),
+                      quat_apply(rotation, velocity.angular)};
+}
+
+// a + factor * b
+static inline Velocity velocity_add(Velocity a, double factor, Velocity b) {
+    return (Velocity){vec3_add(a.linear, vec3_scale(b.linear, factor)),
+                      vec3_add(a.angular, vec3_scale(b.angular, factor))};
+}
+
+#endif

@@ -1,0 +1,296 @@
+#include "sim/contacts.h"
+
+#define ERP 0.2 // the share of an overlap that one step removes
+#define FRICTION 0.6
+// Relative to the bodies' masses. It keeps redundant contacts from making the equations singular.
+#define SOFTNESS 1e-6
+#define LEAST_MASS 1e-6
+#define MOST_MASS 1e12
+#define MOST_SPEED 1e9
+#define MOST_SPIN 1e3
+
+// The exact stepper does not creep, but is cubic in an island's contacts.
+enum { MOST_EXACT_CONTACTS = 48, QUICK_ITERATIONS = 40 };
+
+// What the step keeps beside each body.
+typedef struct Slot {
+    Bounds extent; // of its solids, in its own space
+    uint32_t solid_count;
+    bool is_round, is_sane;
+    Vec3 center;
+    dBodyID id;
+    uint32_t island, contact_count; // union-find; the count is the root's
+} Slot;
+
+typedef struct Touch {
+    const Solid *a, *b;
+    int count;
+    dContactGeom points[MOST_CONTACTS];
+} Touch;
+
+struct Solver {
+    Heap *heap;
+    double dt;
+    Vec3 gravity;
+    Probes *probes;
+    dJointGroupID joints;
+    BoxTree tree;
+    Indices found;
+    ARRAY(Slot) slots;
+    ARRAY(Touch) touches;
+    ARRAY(dBodyID) made;
+};
+
+static void say_nothing(int number, const char *format, va_list arguments) {
+    (void)number;
+    (void)format;
+    (void)arguments;
+}
+
+static void stop_ode(void *solver) {
+    dJointGroupDestroy(((Solver *)solver)->joints);
+    dCloseODE();
+}
+
+static void destroy_world(void *world) {
+    dWorldDestroy(world);
+}
+
+static Vec3 limited(Vec3 v, double most) {
+    double reach = fabs(v.x) + fabs(v.y) + fabs(v.z);
+    return reach <= most ? v : isfinite(reach) ? vec3_scale(v, most / reach) : (Vec3){0, 0, 0};
+}
+
+Solver *solver_create(Heap *heap, double dt, Vec3 gravity) {
+    Solver *solver = HEAP_NEW(heap, Solver, 1);
+    *solver = (Solver){heap, dt, limited(gravity, MOST_SPEED), .tree = {.heap = heap}};
+    if (!dInitODE2(0)) {
+        heap_exhausted();
+    }
+    dSetMessageHandler(say_nothing);
+    solver->joints = dJointGroupCreate(0);
+    heap_defer(heap, stop_ode, solver);
+    solver->probes = probes_create(heap);
+    return solver;
+}
+
+static void measure_bodies(Solver *solver, Space *space) {
+    array_reserve(solver->heap, &solver->slots, space->bodies.count);
+    for (uint32_t i = 0; i < space->bodies.count; i++) {
+        DynamicBody *body = &space->bodies.items[i];
+        body->mass = MIN(MAX(body->mass, LEAST_MASS), MOST_MASS);
+        solver->slots.items[i] =
+            (Slot){.island = i, .is_sane = solid_is_sane(&(Solid){.pose = body->pose})};
+    }
+    for (size_t i = 0; i < space->solids.count; i++) {
+        const Solid *solid = &space->solids.items[i];
+        if (solid->body == NONE || !solid_is_sane(solid)) {
+            continue;
+        }
+        Slot *slot = &solver->slots.items[solid->body];
+        Rigid inside = rigid_relative(space->bodies.items[solid->body].pose, solid->pose);
+        Mat3 axes = quat_matrix(inside.rotation);
+        Bounds bounds = bounds_around(inside.position, &axes, solid->half, 0);
+        slot->is_round = slot->solid_count == 0 && solid->shape == SHAPE_SPHERE;
+        if (slot->solid_count++ == 0) {
+            slot->extent = bounds;
+        }
+        bounds_include(&slot->extent, &bounds);
+    }
+}
+
+static bool takes_part(const Solver *solver, const Solid *solid) {
+    return solid_is_sane(solid) &&
+           (solid->body == NONE || solver->slots.items[solid->body].is_sane);
+}
+
+static Slot *island_of(Solver *solver, uint32_t body) {
+    Slot *slots = solver->slots.items;
+    while (slots[body].island != body) {
+        body = slots[body].island = slots[slots[body].island].island;
+    }
+    return &slots[body];
+}
+
+static void try_pair(Solver *solver, const Solid *a, const Solid *b) {
+    Touch touch = {.a = a, .b = b};
+    touch.count = contacts_find(solver->probes, a, b, touch.points);
+    if (touch.count == 0) {
+        return;
+    }
+    array_push(solver->heap, &solver->touches, touch);
+    Slot *island = island_of(solver, a->body);
+    Slot *other = b->body == NONE ? island : island_of(solver, b->body);
+    island->contact_count += (uint32_t)touch.count + (other == island ? 0 : other->contact_count);
+    other->island = island->island;
+}
+
+static void find_touches(Solver *solver, const Space *space) {
+    const Solid *solids = space->solids.items;
+    Indices *found = &solver->found;
+    solver->touches.count = 0;
+    box_tree_clear(&solver->tree);
+    for (uint32_t i = 0; i < space->solids.count; i++) {
+        if (takes_part(solver, &solids[i])) {
+            box_tree_add(&solver->tree, solid_bounds(&solids[i]), i);
+        }
+    }
+    box_tree_build(&solver->tree);
+    for (const Solid *a = solids; a < solids + space->solids.count; a++) {
+        if (a->body == NONE || !takes_part(solver, a)) {
+            continue;
+        }
+        Bounds bounds = solid_bounds(a);
+        found->count = 0;
+        box_tree_query(&solver->tree, &bounds, found);
+        for (size_t i = 0; i < found->count; i++) {
+            const Solid *b = &solids[found->items[i]];
+            if (b->body > a->body && b->carrier != a->body) { // NONE is above every body
+                try_pair(solver, a, b);
+            }
+        }
+        found->count = 0;
+        if (space->scenery) {
+            box_tree_query(&space->scenery->tree, &bounds, found);
+        }
+        for (size_t i = 0; i < found->count; i++) {
+            const Solid *b = &space->scenery->solids.items[found->items[i]];
+            if (solid_is_sane(b)) {
+                try_pair(solver, a, b);
+            }
+        }
+    }
+}
+
+static dBodyID make_body(Solver *solver, dWorldID world, Vec3 at, Velocity velocity) {
+    Vec3 linear = limited(velocity.linear, MOST_SPEED);
+    Vec3 angular = limited(velocity.angular, MOST_SPIN);
+    dBodyID id = dBodyCreate(world);
+    array_push(solver->heap, &solver->made, id);
+    dBodySetPosition(id, at.x, at.y, at.z);
+    dBodySetLinearVel(id, linear.x, linear.y, linear.z);
+    dBodySetAngularVel(id, angular.x, angular.y, angular.z);
+    dBodySetGyroscopicMode(id, 0);
+    return id;
+}
+
+// It has the inertia of the box around its solids, thickened if need be to keep that invertible.
+static void add_dynamic(Solver *solver, dWorldID world, const DynamicBody *body, Slot *slot) {
+    Vec3 least = {slot->extent.least[0], slot->extent.least[1], slot->extent.least[2]};
+    Vec3 most = {slot->extent.most[0], slot->extent.most[1], slot->extent.most[2]};
+    Vec3 size = vec3_sub(most, least);
+    double thinnest = MAX(vec3_reach(size) / 100, 1e-3);
+    Quat q = quat_normalize(body->pose.rotation);
+    dMass mass;
+    if (slot->is_round) {
+        dMassSetSphereTotal(&mass, body->mass, MAX(size.x, thinnest) / 2);
+    } else {
+        dMassSetBoxTotal(&mass, body->mass, MAX(size.x, thinnest), MAX(size.y, thinnest),
+                         MAX(size.z, thinnest));
+    }
+    slot->center = vec3_scale(vec3_add(least, most), 0.5);
+    slot->id = make_body(solver, world, vec3_add(body->pose.position, quat_apply(q, slot->center)),
+                         body->velocity);
+    dBodySetMass(slot->id, &mass);
+    dBodySetQuaternion(slot->id, (const dReal[]){q.w, q.x, q.y, q.z});
+    dBodySetGravityMode(slot->id, body->feels_gravity);
+}
+
+// Each touch of a moving solid gets its own kinematic body, which keeps the islands apart.
+static dBodyID body_behind(Solver *solver, dWorldID world, const Solid *solid) {
+    if (solid->body != NONE) {
+        return solver->slots.items[solid->body].id;
+    }
+    if (vec3_reach(solid->velocity.linear) == 0 && vec3_reach(solid->velocity.angular) == 0) {
+        return NULL;
+    }
+    dBodyID id = make_body(solver, world, solid->pose.position, solid->velocity);
+    dBodySetKinematic(id);
+    dBodySetGravityMode(id, 0);
+    return id;
+}
+
+static void add_contacts(Solver *solver, const Space *space, const Touch *touch) {
+    const DynamicBody *a = &space->bodies.items[touch->a->body];
+    const DynamicBody *b = touch->b->body == NONE ? a : &space->bodies.items[touch->b->body];
+    double cap = MIN(MAX(MIN(a->depenetration_cap, b->depenetration_cap), 0), MOST_SPEED);
+    double softness = SOFTNESS * solver->dt / MIN(a->mass, b->mass);
+    dBodyID other = body_behind(solver, space->world, touch->b);
+    for (int i = 0; i < touch->count; i++) {
+        double depth = touch->points[i].depth;
+        dContact contact = {.geom = touch->points[i],
+                            .surface = {.mode = dContactApprox1 | dContactSoftCFM | dContactSlip1 |
+                                                dContactSlip2 | dContactMotionN,
+                                        .mu = FRICTION,
+                                        .soft_cfm = softness,
+                                        .slip1 = softness,
+                                        .slip2 = softness,
+                                        .motionN = MIN(depth, 0) / solver->dt}}; // may close a gap
+        // ODE's own cap is for a whole world. This has the same effect on one pair.
+        contact.geom.depth = MIN(MAX(depth, 0), cap * solver->dt / ERP);
+        dJointAttach(dJointCreateContact(space->world, solver->joints, &contact),
+                     solver->slots.items[touch->a->body].id, other);
+    }
+}
+
+static void read_back(const Slot *slot, DynamicBody *body) {
+    const dReal *at = dBodyGetPosition(slot->id);
+    const dReal *q = dBodyGetQuaternion(slot->id);
+    const dReal *linear = dBodyGetLinearVel(slot->id);
+    const dReal *angular = dBodyGetAngularVel(slot->id);
+    Quat rotation = {q[1], q[2], q[3], q[0]};
+    body->pose = (Rigid){vec3_sub((Vec3){at[0], at[1], at[2]}, quat_apply(rotation, slot->center)),
+                         rotation};
+    body->velocity =
+        (Velocity){{linear[0], linear[1], linear[2]}, {angular[0], angular[1], angular[2]}};
+}
+
+static bool is_in_pass(Solver *solver, uint32_t body, bool exact) {
+    return solver->slots.items[body].is_sane &&
+           (island_of(solver, body)->contact_count <= MOST_EXACT_CONTACTS) == exact;
+}
+
+// Steps the small islands, or else the large ones.
+static void step_islands(Solver *solver, Space *space, bool exact) {
+    solver->made.count = 0;
+    for (uint32_t i = 0; i < space->bodies.count; i++) {
+        if (is_in_pass(solver, i, exact)) {
+            add_dynamic(solver, space->world, &space->bodies.items[i], &solver->slots.items[i]);
+        }
+    }
+    if (solver->made.count == 0) {
+        return;
+    }
+    for (size_t i = 0; i < solver->touches.count; i++) {
+        if (is_in_pass(solver, solver->touches.items[i].a->body, exact)) {
+            add_contacts(solver, space, &solver->touches.items[i]);
+        }
+    }
+    dRandSetSeed(0); // the quick stepper shuffles its rows
+    if (!(exact ? dWorldStep : dWorldQuickStep)(space->world, solver->dt)) {
+        heap_exhausted();
+    }
+    for (uint32_t i = 0; i < space->bodies.count; i++) {
+        if (is_in_pass(solver, i, exact)) {
+            read_back(&solver->slots.items[i], &space->bodies.items[i]);
+        }
+    }
+    dJointGroupEmpty(solver->joints);
+    for (size_t i = 0; i < solver->made.count; i++) {
+        dBodyDestroy(solver->made.items[i]);
+    }
+}
+
+void solver_step(Solver *solver, Space *space) {
+    if (!space->world) {
+        space->world = dWorldCreate();
+        heap_defer(solver->heap, destroy_world, space->world);
+        dWorldSetGravity(space->world, solver->gravity.x, solver->gravity.y, solver->gravity.z);
+        dWorldSetERP(space->world, ERP);
+        dWorldSetQuickStepNumIterations(space->world, QUICK_ITERATIONS);
+    }
+    measure_bodies(solver, space);
+    find_touches(solver, space);
+    step_islands(solver, space, true);
+    step_islands(solver, space, false);
+}

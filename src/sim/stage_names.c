@@ -1,0 +1,66 @@
+// Finding entities and components by name.
+#include "emit/values.h"
+#include "sim/stage.h"
+
+uint32_t stage_find(const Stage *stage, const char *name) {
+    uint32_t spawned = map_index(&stage->spawned, bake_key(name));
+    if (spawned != NONE) {
+        return spawned;
+    }
+    bake_entity source = bake_blob_find(stage->blob, name);
+    if (source == BAKE_NONE && name[0] == '#' && strlen(name) == 17 &&
+        strspn(name + 1, "0123456789abcdef") == 16) {
+        source = bake_blob_find_key(stage->blob, strtoull(name + 1, NULL, 16));
+    }
+    return source == BAKE_NONE ? NONE : stage->by_source[source];
+}
+
+// A spawned entity's path is its original's, with the instance's name in place of the prefab's.
+void stage_add_name(const Stage *stage, uint32_t entity, Text *text) {
+    const Entity *it = &stage->entities[entity];
+    if (it->instance == NONE) {
+        blob_add_name(stage->blob, it->source, text);
+        return;
+    }
+    const Instance *instance = &stage->instances.items[it->instance];
+    text_put(text, instance->name);
+    if (entity == instance->first) {
+        return;
+    }
+    text_char(text, '/');
+    size_t start = text->length;
+    size_t prefix = bake_blob_path(stage->blob, stage->entities[instance->prefab].source, NULL, 0);
+    blob_add_name(stage->blob, it->source, text);
+    if (prefix && start + prefix < text->length && text->data[start + prefix] == '/') {
+        text->length -= prefix + 1;
+        memmove(text->data + start, text->data + start + prefix + 1, text->length - start);
+    }
+}
+
+const char *stage_name(Stage *stage, uint32_t entity) {
+    if (entity == NONE) {
+        return "none";
+    }
+    Text text = {.heap = stage->heap};
+    stage_add_name(stage, entity, &text);
+    const char *name = arena_text(&stage->arena, text.data, text.length);
+    text_free(&text);
+    return name;
+}
+
+uint32_t stage_rank(const Stage *stage, uint32_t entity) {
+    const Entity *it = &stage->entities[entity];
+    return it->instance != NONE
+               ? entity
+               : bake_section_authored_order(stage_section(stage, entity), it->source);
+}
+
+bool stage_has_named(const Stage *stage, uint32_t entity, const char *component) {
+    for (Part part = 0; part < PART_FIRST_FIXED; part++) {
+        if (strcmp(component, part_names[part]) == 0) {
+            return stage_has(stage, entity, part);
+        }
+    }
+    return bake_section_component(stage_section(stage, entity), stage->entities[entity].source,
+                                  bake_blob_find_type(stage->blob, component)) != NULL;
+}

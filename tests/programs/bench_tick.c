@@ -1,0 +1,139 @@
+// Times one pass of the transform system over a blob's moving entities, beside a plain cglm loop
+// over the same arrays and a copy of as many bytes. Prints the median nanoseconds for each entity.
+#include <cglm/cglm.h>
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "sim/stage.h"
+
+enum { ONE_THREAD, TWO_THREADS, CGLM, MEMCPY, WAYS };
+enum { ROUNDS = 41 };
+
+typedef struct Bench {
+    const char *path;
+    Heap *heap;
+    Stage *stage;
+    Pool *pool;
+    // For cglm, which needs them aligned.
+    mat4 *matrices, *posts;
+    char *from, *to;
+    size_t copied;
+    int status;
+} Bench;
+
+static void run_cglm(const Bench *bench) {
+    const Stage *stage = bench->stage;
+    for (size_t i = 0; i < stage->order.links.count; i++) {
+        Link link = stage->order.links.items[i];
+        const bake_local_transform *local = &stage->locals[link.self];
+        versor rotation = {local->rotation[0], local->rotation[1], local->rotation[2],
+                           local->rotation[3]};
+        mat4 matrix;
+        glm_quat_mat4(rotation, matrix);
+        glm_scale_uni(matrix, local->scale);
+        memcpy(matrix[3], local->position, sizeof local->position);
+        if (link.post != NONE) {
+            glm_mul(matrix, bench->posts[link.post], matrix);
+        }
+        if (link.parent == NONE) {
+            glm_mat4_copy(matrix, bench->matrices[link.self]);
+        } else {
+            glm_mul(bench->matrices[link.parent], matrix, bench->matrices[link.self]);
+        }
+    }
+}
+
+static double time_once(const Bench *bench, int way) {
+    double start = clock_seconds();
+    if (way == CGLM) {
+        run_cglm(bench);
+    } else if (way == MEMCPY) {
+        memcpy(bench->to, bench->from, bench->copied);
+    } else {
+        stage_run_transforms(bench->stage, way == TWO_THREADS ? bench->pool : NULL);
+    }
+    return (clock_seconds() - start) * 1e9 / (double)bench->stage->order.links.count;
+}
+
+static mat4 *aligned_copy(Heap *heap, const bake_matrix *matrices, size_t count) {
+    char *block = heap_alloc(heap, (count + 1) * sizeof(mat4));
+    block += (sizeof(mat4) - (uintptr_t)block % sizeof(mat4)) % sizeof(mat4);
+    return count ? memcpy(block, matrices, count * sizeof(mat4)) : NULL;
+}
+
+static void prepare(Bench *bench) {
+    const Stage *stage = bench->stage;
+    // A copy reads one byte and writes one, so it moves half of the pass's reads and writes.
+    bench->copied = (stage->order.links.count *
+                         (sizeof(Link) + sizeof(bake_local_transform) + sizeof(bake_matrix)) +
+                     stage->posts.count * sizeof(bake_matrix)) /
+                    2;
+    bench->from = memset(heap_alloc(bench->heap, bench->copied), 1, bench->copied);
+    bench->to = memset(heap_alloc(bench->heap, bench->copied), 2, bench->copied);
+    bench->matrices = aligned_copy(bench->heap, stage->matrices, stage->count);
+    bench->posts = aligned_copy(bench->heap, stage->posts.items, stage->posts.count);
+    bench->pool = pool_create(bench->heap, 2);
+}
+
+// So that neither can be fast by being wrong.
+static double largest_difference(const Bench *bench) {
+    double largest = 0;
+    for (size_t i = 0; i < bench->stage->order.links.count; i++) {
+        uint32_t entity = bench->stage->order.links.items[i].self;
+        Affine ours = affine_from_floats(bench->stage->matrices[entity].value);
+        Affine theirs = affine_from_floats((const float *)bench->matrices[entity]);
+        largest = MAX(largest, affine_distance(&ours, &theirs));
+    }
+    return largest;
+}
+
+static int compare_times(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static void measure(void *context) {
+    static const char *const names[WAYS] = {"oneThread", "twoThreads", "cglm", "memcpy"};
+    Bench *bench = context;
+    FileData file;
+    bake_blob blob;
+    if (file_read(bench->heap, bench->path, (FileOptions){0}, &file) ||
+        bake_blob_open(&blob, file.data, file.size, NULL) != BAKE_BLOB_OK) {
+        fprintf(stderr, "%s is not a blob that can be read\n", bench->path);
+        return;
+    }
+    bench->stage = stage_load(&blob, bench->heap);
+    stage_sort(bench->stage);
+    if (bench->stage->order.links.count == 0) {
+        fprintf(stderr, "nothing in %s moves\n", bench->path);
+        return;
+    }
+    prepare(bench);
+    double times[WAYS][ROUNDS];
+    for (int round = 0; round < ROUNDS; round++) {
+        for (int way = 0; way < WAYS; way++) {
+            time_once(bench, way); // each starts with the caches as its own last tick left them
+            times[way][round] = time_once(bench, way);
+        }
+    }
+    printf("{\"movers\": %zu", bench->stage->order.links.count);
+    for (int way = 0; way < WAYS; way++) {
+        qsort(times[way], ROUNDS, sizeof(double), compare_times);
+        printf(", \"%s\": %.2f", names[way], times[way][ROUNDS / 2]);
+    }
+    printf(", \"largestDifference\": %.3g}\n", largest_difference(bench));
+    bench->status = 0;
+}
+
+int main(int argument_count, char **arguments) {
+    if (argument_count != 2) {
+        fprintf(stderr, "usage: bench-tick BLOB\n");
+        return 2;
+    }
+    Bench bench = {.path = arguments[1], .heap = heap_create(NULL), .status = 1};
+    if (bench.heap) {
+        heap_guard(measure, &bench);
+    }
+    heap_destroy(bench.heap);
+    return bench.status;
+}
