@@ -72,16 +72,19 @@ START_TEST(awkward_names_are_escaped) {
 }
 END_TEST
 
-START_TEST(make_takes_no_name_for_an_assignment_or_a_pattern) {
+START_TEST(no_name_is_taken_for_an_assignment_or_a_pattern) {
+    const char *blob = _i / 2 ? "x=1.bin" : "5%.bin";
+    const char *command = format("bake x=1.json -o %s --depfile d && echo baked >> log", blob);
     write_json("x=1.json", "{'objects': [{'usage': 1}]}");
-    write_file("Makefile", "name := x=5%.bin\n"
-                           "$(subst %,\\%,$(name)):\n"
-                           "\tbake x=1.json -o $(name) --depfile d && echo baked >> log\n"
-                           "-include d\n");
-    ck_assert_str_eq(baked_by(0), "baked\n");
-    ck_assert_str_eq(baked_by(0), "");
+    write_file("Makefile",
+               format("name := %s\nall: $(name)\n%%.bin:\n\t%s\n-include d\n", blob, command));
+    write_file("build.ninja",
+               format("rule bake\n  command = %s\n  depfile = d\n  deps = gcc\nbuild %s: bake\n",
+                      command, blob));
+    ck_assert_str_eq(baked_by(_i % 2), "baked\n");
+    ck_assert_str_eq(baked_by(_i % 2), "");
     touch("x=1.json");
-    ck_assert_str_eq(baked_by(0), "baked\n");
+    ck_assert_str_eq(baked_by(_i % 2), "baked\n");
 }
 END_TEST
 
@@ -103,6 +106,6 @@ END_TEST
 SUITE(depfile) {
     tcase_add_loop_test(tests, a_nested_prefab_rebakes_only_the_scenes_that_use_it, 0, 2);
     tcase_add_loop_test(tests, awkward_names_are_escaped, 0, 2);
-    tcase_add_test(tests, make_takes_no_name_for_an_assignment_or_a_pattern);
+    tcase_add_loop_test(tests, no_name_is_taken_for_an_assignment_or_a_pattern, 0, 4);
     tcase_add_test(tests, lists_each_file_that_was_read_once);
 }
