@@ -1,5 +1,14 @@
 #include "review/explain_render.h"
 
+const char *const outcome_meanings[] = {[OUTCOME_BAKING_ONLY] = "not in the blob",
+                                        [OUTCOME_STRIPPED] = "not in the blob",
+                                        [OUTCOME_MANUAL] =
+                                            "only the transform components that its bakers add",
+                                        [OUTCOME_NO_TRANSFORM] = "in the blob, with no transform",
+                                        [OUTCOME_IMMOBILE] = "fixed in world space, with no Parent",
+                                        [OUTCOME_ROOT] = "can move, in world space, with no Parent",
+                                        [OUTCOME_CHILD] = "follows its Parent"};
+
 static void put_named(const Baking *baking, const char *before, uint32_t entity, const char *after,
                       Text *text) {
     text_put(text, before);

@@ -76,14 +76,6 @@ static void put_requests(Lines *lines, Selection requests) {
 }
 
 static void put_outcome(Lines *lines, const Explanation *explanation) {
-    static const char *const meanings[] = {
-        [OUTCOME_BAKING_ONLY] = "not in the blob",
-        [OUTCOME_STRIPPED] = "not in the blob",
-        [OUTCOME_MANUAL] = "only the transform components that its bakers add",
-        [OUTCOME_NO_TRANSFORM] = "in the blob, with no transform",
-        [OUTCOME_IMMOBILE] = "fixed in world space, with no Parent",
-        [OUTCOME_ROOT] = "can move, in world space, with no Parent",
-        [OUTCOME_CHILD] = "follows its Parent"};
     const Baking *baking = lines->bake->baking;
     tree_add_path(&baking->world.tree, explanation->entity, &lines->line);
     end_line(lines, baking_node(baking, explanation->entity)->place);
@@ -93,7 +85,7 @@ static void put_outcome(Lines *lines, const Explanation *explanation) {
         end_line(lines, trail->place);
     }
     text_format(lines->out, "\nOutcome: %s (%s)\n", outcome_names[explanation->outcome],
-                meanings[explanation->outcome]);
+                outcome_meanings[explanation->outcome]);
     text_put(&lines->line, "  because ");
     phrase_reason(baking, explanation, &lines->line);
     end_line(lines, has_another_decider(explanation)

@@ -5,6 +5,9 @@
 #include "emit/blob.h"
 #include "review/explain.h"
 
+// By Outcome: "follows its Parent".
+extern const char *const outcome_meanings[];
+
 // These append one phrase. Users' names in it are as they were written, so escape it for wherever
 // it goes.
 
