@@ -1,0 +1,233 @@
+#include "support/support.h"
+
+#define MESH "'components': {'MeshRenderer': {}}"
+#define TYPES \
+    "'types': {'Hp': {'usage': [], 'fields': {'max': 'f32', 'n': 'u64', 'at': 'entity', 'tags': 'string[]'}}}"
+#define KIDS \
+    "'children': [{'name': 'B', 'usage': 1, 'position': [9, 0, 0]}, {'name': 'C', 'usage': 1, 'position': [0, 1, 70]}]"
+#define HOLD "'children': [{'name': 'Hold', " KIDS "}]"
+#define ROCK(x) "{'name': 'Rock', 'usage': 1, 'position': [" #x ", 0, 0]},"
+#define HP(fields) "{'name': 'G', 'components': {'Hp': {" fields "}}},"
+
+// The objects before and after, and what is told of them apart from the totals.
+static const struct {
+    const char *old, *new, *told;
+} cases[] = {
+    {"{'name': 'A', 'usage': 3, " HOLD "}", "{'name': 'A', 'usage': 1, " HOLD "}",
+     "A: no longer Dynamic\n  2 descendants lose Parent and LocalTransform (A/Hold/B, A/Hold/C)\n"
+     "  A/Hold is now stripped\n  A loses LocalTransform\n"},
+    {"{'name': 'A', " KIDS "}", "{'name': 'A', 'position': [0, 0, 2], " KIDS "}",
+     "A moved by (0, 0, 2); 2 descendants follow\n"},
+    {"{'name': 'A', 'euler': [10, 0, 0], " KIDS "}",
+     "{'name': 'A', 'euler': [-23, 0, 0], 'scale': 0.3, " KIDS "}",
+     "A turned by -33 degrees about x, scaled from (1, 1, 1) to (0.3, 0.3, 0.3); 2 descendants follow\n"},
+    {"{'name': 'A', 'children': [" ROCK(1) "]}",
+     "{'name': 'A', 'position': [0, 5, 0], 'children': [" ROCK(2) "]}",
+     "A moved by (0, 5, 0)\nA/Rock moved by (1, 0, 0)\n"},
+    {HP("'max': 100"), HP("'max': 80"), "G: Hp.max 100 -> 80\n"},
+    {HP("'n': 18446744073709551614"), HP("'n': 18446744073709551615"),
+     "G: Hp.n 18446744073709551614 -> 18446744073709551615\n"},
+    {HP("'tags': ['a', 'b']"), HP("'tags': ['a', 'c']"), "G: Hp.tags[1] \"b\" -> \"c\"\n"},
+    {"{'name': 'A', 'usage': 1}", "{'name': 'A', " MESH "}", "A: MeshRenderer added\n"},
+    {HP("'at': 'A/B'") "{'name': 'A', " KIDS "}", HP("'at': 'Z/B'") "{'name': 'Z', " KIDS "}",
+     "A renamed to Z\n"},
+    {"{'name': 'A', 'id': 'x', " KIDS "}",
+     "{'name': 'Z', 'id': 'x', 'position': [1, 0, 0], " KIDS "}",
+     "A renamed to Z\nZ moved by (1, 0, 0); 2 descendants follow\n"},
+    {"{'name': 'A', 'id': 'x', 'usage': 1}, {'name': 'B', 'id': 'y', 'usage': 1}",
+     "{'name': 'A', 'id': 'y', 'usage': 1}, {'name': 'B', 'id': 'x', 'usage': 1}",
+     "B renamed to A\nA renamed to B\n"},
+    {"{'name': 'A', 'id': 'x', 'usage': 1}", "{'name': 'A', 'id': 'y', 'usage': 1}",
+     "A: id x -> y\n"},
+    {"{'name': 'A', 'usage': 2}, " ROCK(1), "{'name': 'A', 'usage': 2, 'children': [" ROCK(1) "]}",
+     "Rock reparented to A\n  A/Rock gains Parent and LocalTransform\n"},
+    {ROCK(1) ROCK(2) ROCK(3), ROCK(2) ROCK(3),
+     "Rock removed\nRock#2 renumbered\nRock#3 renumbered\n"},
+    {ROCK(1), "{'name': 'Tree', 'usage': 1, 'position': [5, 0, 0], " KIDS "}",
+     "Rock removed\nTree added, with 2 descendants\n"},
+    {"{'name': 'A', 'usage': 2, 'children': [{'name': 'G'}]}",
+     "{'name': 'A', 'usage': 2, 'children': [{'name': 'G', 'children': [" ROCK(1) "]}]}",
+     "A/G/Rock added\n  A/G is now in the blob, as child\n"},
+    {"{'name': 'A', 'usage': 2, 'children': [{'name': 'G', 'children': [" ROCK(1) "]}]}",
+     "{'name': 'A', 'usage': 2, 'children': [{'name': 'G'}]}",
+     "A/G/Rock removed\n  A/G is now stripped\n"},
+    {"{'name': 'A', 'usage': 1, " KIDS "}",
+     "{'name': 'A', 'usage': 1, 'active': false, 'section': 3, " KIDS "}",
+     "A: section 0 -> 3\n  2 descendants change section (A/B, A/C)\nA: now Disabled\n  2 descendants gain Disabled (A/B, A/C)\n"},
+    {ROCK(1) "{'name': 'A', " KIDS "}",
+     ROCK(1) "{'name': 'A', 'components': {'BakingOnly': {}}, " KIDS "}",
+     "A: now BakingOnly\n  2 descendants are now baking-only (A/B, A/C)\n"},
+    {"{'prefab': 'P', 'position': [1, 0, 0]}, {'prefab': 'P', 'position': [2, 0, 0]}",
+     "{'prefab': 'P', 'position': [2, 0, 0]}", "P removed, with 1 descendant\nP#2 renumbered\n"},
+    {"{'prefab': 'P'}",
+     "{'prefab': 'P', 'overrides': {'#in': {'name': 'Out', 'position': [1, 0, 0]}}}",
+     "P/In renamed to Out\nP/Out moved by (1, 0, 0)\n"},
+};
+
+static void write_scene(const char *name, const char *objects) {
+    write_json(
+        name,
+        format(
+            "{" TYPES
+            ", 'prefabs': {'P': {'children': [{'name': 'In', 'id': 'in', 'usage': 1}]}}, 'objects': [%s]}",
+            objects));
+}
+
+static void write_scenes(const char *old, const char *new) {
+    write_scene("old.json", old);
+    write_scene("new.json", new);
+}
+
+static const char *told(const char *arguments) {
+    Result result = run("bake diff %s", arguments);
+    const char *totals = strstr(result.out, "\n\n");
+    ck_assert_msg(result.status == (totals != NULL), "exit %d: %s", result.status, result.err);
+    return format("%.*s", totals ? (int)(totals + 1 - result.out) : 0, result.out);
+}
+
+START_TEST(tells_causes_and_consequences) {
+    write_scenes(cases[_i].old, cases[_i].new);
+    ck_assert_str_eq(told("old.json new.json"), cases[_i].told);
+    ck_assert_ptr_nonnull(json_at(parse_json(run("bake diff new.json old.json --format json").out),
+                                  "changes/0/text"));
+    run_ok("bake -q new.json && bake -q new.json -o bare.bin --strip-names --no-report && "
+           "for other in new.report.json new.bin bare.bin; do "
+           "bake diff new.json $other && bake diff $other new.bin || exit 1; done");
+    ck_assert_str_ne(told("old.json new.bin"), "");
+}
+END_TEST
+
+START_TEST(compares_blobs) {
+    write_scenes("{'name': 'A', 'usage': 3, " HOLD "}, {'name': 'T', " KIDS "}, " HP("'max': 1"),
+                 "{'name': 'A', 'usage': 1, " HOLD "}, {'name': 'T', 'position': [0, 0, 2], " KIDS
+                 "}, " HP("'max': 2"));
+    run_ok(
+        "for s in old new; do bake -q $s.json && bake -q $s.json -o $s.bare --strip-names; done");
+    ck_assert_str_eq(told("old.bin new.bin"),
+                     "A: root -> immobile\n"
+                     "  2 descendants lose Parent and LocalTransform (A/Hold/B, A/Hold/C)\n"
+                     "  A/Hold is now stripped\nT moved by (0, 0, 2); 2 descendants follow\n"
+                     "G: Hp.max 1 -> 2\n");
+    assert_contains(told("old.bare new.bare"), ": Hp.max 1 -> 2\n");
+    assert_contains(run("bake diff old.bin new.bin").out,
+                    "3 changes; entities 7 -> 6 (-1), bytes ");
+}
+END_TEST
+
+START_TEST(honours_the_tolerance) {
+    write_scenes(ROCK(1) HP("'max': 1.5"), ROCK(1.01) HP("'max': 1.505"));
+    ck_assert_str_eq(told("old.json new.json --tolerance 0.01"), "");
+    ck_assert_str_eq(told("old.json new.json --tolerance 0.009"), "Rock moved by (0.01, 0, 0)\n");
+    assert_contains(told("old.json new.json"), "Hp.max 1.5 -> 1.505");
+    write_scenes(HP("'n': 1"), HP("'n': 2"));
+    ck_assert_str_eq(told("old.json new.json --tolerance 5"), "G: Hp.n 1 -> 2\n");
+    ck_assert_int_eq(run("bake diff old.json new.json --tolerance -1").status, 2);
+    ck_assert_int_eq(run("bake diff old.json new.json --tolerance nan").status, 2);
+}
+END_TEST
+
+START_TEST(folds_and_cuts_short_unless_all_is_asked_for) {
+    const char *old = "";
+    const char *new = "";
+    for (int i = 0; i < 60; i++) {
+        old = format("%s{'name': 'G%d', 'components': {'Hp': {}}},", old, i);
+        new =
+            format("%s{'name': 'G%d', 'components': {'Hp': {'max': 2, 'n': %d}}},", new, i, i + 1);
+    }
+    write_scenes(old, new);
+    const char *brief = told("old.json new.json");
+    assert_contains(brief, "60 objects: Hp.max 0 -> 2 (G0, G1, G2, ...)\n");
+    assert_contains(brief, "and 11 more; --all lists everything\n");
+    assert_contains(told("old.json new.json --all"), "G59: Hp.max 0 -> 2\n");
+    write_scenes("{'name': 'A', " KIDS "}", "{'name': 'A', 'position': [1, 0, 0], " KIDS "}");
+    assert_contains(told("old.json new.json --all"), "  A/B follows\n  A/C follows\n");
+}
+END_TEST
+
+START_TEST(json_lists_every_object) {
+    write_scenes("{'name': 'A', 'id': 'a', 'usage': 3, " KIDS "}",
+                 "{'name': 'Z', 'id': 'a', 'usage': 1, " KIDS "}");
+    cJSON *diff = parse_json(run("bake diff old.json new.json --format json").out);
+    ck_assert_str_eq(
+        json_text(diff, "changes/0"),
+        "{'kind':'renamed','path':'Z','oldPath':'A','text':'A renamed to Z','consequences':[]}");
+    ck_assert_str_eq(
+        json_text(diff, "changes/1/consequences/0"),
+        "{'kind':'outcome','old':'child','new':'immobile','lost':['Parent','LocalTransform'],'paths':['Z/B','Z/C']}");
+    ck_assert_str_eq(json_text(diff, "summary/entities"), "{'old':3,'new':3}");
+}
+END_TEST
+
+START_TEST(names_stay_text) {
+    write_scenes(ROCK(1), ROCK(1) "{'name': '`<b>@team\\n\\u0003**', 'usage': 1}");
+    assert_lacks(told("old.json new.json"), "\x03");
+    const char *markdown = told("old.json new.json --format markdown");
+    ck_assert_int_eq(strncmp(markdown, "- `` `<b>@team\\", 15), 0);
+    assert_contains(markdown, "** `` added\n");
+    ck_assert_ptr_eq(strchr(markdown, '\n'), markdown + strlen(markdown) - 1);
+}
+END_TEST
+
+START_TEST(blames_the_rules) {
+    write_json("old.json", "{'objects': [{'name': 'A', 'usage': 16, " KIDS "}]}");
+    run_ok("bake -q old.json --rules unity");
+    ck_assert_str_eq(
+        told("old.json old.report.json"),
+        "Rules: documented -> unity\n  2 objects gain Parent and LocalTransform (A/B, A/C)\n");
+}
+END_TEST
+
+START_TEST(reads_a_report_that_was_formatted_again) {
+    run_ok("bake \"$PROJECT/testdata/harbour.json\" -o h.bin && ${PYTHON:-python3} -m json.tool "
+           "--sort-keys h.report.json | sed 's/$/\\r/' | bake diff h.report.json -");
+}
+END_TEST
+
+START_TEST(what_it_cannot_read_exits_with_3) {
+    static const char *const inputs[][2] = {
+        {"", "empty-file"},
+        {"{'objects': [{'usage': 'Dynamc'}]}", "unknown-flag"},
+        {"{'entities': []}", "wrong-file"},
+        {"{'format': 'bake-report'}", "wrong-file"},
+        {"{'format': 'bake-report', 'version': 2, 'objects': []}", "newer-version"},
+        {"{'format': 'bake-report', 'objects': [{'path': 'A', 'outc", "syntax"},
+        {"{'format': 'bake-report', 'objects': [{'path': 'A', 'outcome': 'odd'}]}", "syntax"},
+        {"{'format': 'bake-report', 'objects': [{'outcome': 'root'}]}", "wrong-file"},
+        {"{'format': 'bake-report', 'objects': [{'world': {'position': [1]}}]}", "syntax"},
+    };
+    write_scene("old.json", ROCK(1));
+    for (size_t i = 0; i < COUNT_OF(inputs); i++) {
+        write_json("bad.json", inputs[i][0]);
+        Result result = run("bake diff old.json bad.json");
+        ck_assert_int_eq(result.status, 3);
+        assert_contains(result.err, format("[%s]", inputs[i][1]));
+    }
+    ck_assert_int_eq(run("bake -q old.json; head -c 200 old.bin | bake diff - old.bin").status, 3);
+    ck_assert_int_eq(run("bake diff old.json").status, 2);
+}
+END_TEST
+
+START_TEST(drives_git_diff) {
+    write_json("levels/types.json", "{" TYPES "}");
+    write_json("levels/a.json", "{'include': ['types.json'], 'objects': [" HP("'max': 1") "]}");
+    write_file(".gitattributes", "levels/?.json diff=bake\n");
+    run_ok("git init -q && git config diff.bake.command 'bake diff --git' && git add . && "
+           "sed -i 's/: 1/: 2/' levels/a.json && cp levels/a.json levels/b.json && git add -N .");
+    const char *out = run_ok("git --no-pager diff levels").out;
+    assert_contains(out, "=== levels/a.json\nG: Hp.max 1 -> 2\n");
+    assert_contains(out, "=== levels/b.json\nG added\n");
+}
+END_TEST
+
+SUITE(diff) {
+    tcase_add_loop_test(tests, tells_causes_and_consequences, 0, COUNT_OF(cases));
+    tcase_add_test(tests, compares_blobs);
+    tcase_add_test(tests, honours_the_tolerance);
+    tcase_add_test(tests, folds_and_cuts_short_unless_all_is_asked_for);
+    tcase_add_test(tests, json_lists_every_object);
+    tcase_add_test(tests, names_stay_text);
+    tcase_add_test(tests, blames_the_rules);
+    tcase_add_test(tests, reads_a_report_that_was_formatted_again);
+    tcase_add_test(tests, what_it_cannot_read_exits_with_3);
+    tcase_add_test(tests, drives_git_diff);
+}
