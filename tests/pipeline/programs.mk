@@ -14,3 +14,6 @@ $(BUILD)/examples/components.h: tests/programs/examples/patrol.json $(BUILD)/plu
 	@$(BUILD)/bake header $< --plugin $(BUILD)/plugins/route.so -o $@
 $(BUILD)/lint/tests/programs/examples/game.c.ok: $(BUILD)/examples/components.h
 $(BUILD)/lint/tests/programs/examples/game.c.ok: private TEST_FLAGS += -isystem $(BUILD)/examples
+
+# The examples of the plugin diagnostics compile a plugin as if bake were installed.
+test: export CPATH := $(abspath include)$(if $(CPATH),:$(CPATH))

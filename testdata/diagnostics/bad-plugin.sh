@@ -1,0 +1,3 @@
+echo '{"objects": [{"usage": "Dynamic"}]}' >scene.json
+echo 'this is not a shared object' >plugin.so
+bake scene.json --plugin plugin.so

@@ -1,0 +1,92 @@
+// Installing as a packager and as a new user would, and building against the result.
+#include "base/version.h"
+#include "support/support.h"
+
+// Optimising would only make these tests slow.
+#define MAKE "make -s CFLAGS=-O0 "
+
+// With the sources gone, builds the examples that were installed, and runs them.
+static void use_installation(const char *program) {
+    Result result = run_ok(
+        "rm -rf source && unset CPATH PROJECT && prefix=$PWD/prefix && bake=$prefix/bin/%s &&"
+        " export PKG_CONFIG_PATH=$prefix/lib/pkgconfig &&"
+        " cp -r \"$(pkg-config --variable=datadir bake)/bake/examples\" work && cd work &&"
+        " cc -shared -fPIC $(pkg-config --cflags bake) route.c -o route.so &&"
+        " $bake -q patrol.json --plugin route.so &&"
+        " $bake header patrol.json --plugin route.so -o components.h &&"
+        " cc game.c $(pkg-config --cflags --libs bake) -o game &&"
+        " cc tool.c $(pkg-config --cflags --libs bake) -o tool &&"
+        // A game needs nothing but the reader.
+        " cc game.c $(pkg-config --cflags bake) $prefix/lib/libbake.a -o static-game &&"
+        " cc tool.c -rdynamic $prefix/lib/libbake.a -Wl,--as-needed $(pkg-config --static --cflags --libs bake) -o static-tool &&"
+        " ./static-game patrol.bin >static.txt && ./static-tool patrol.json route.so | cmp - patrol.bin &&"
+        " export LD_LIBRARY_PATH=$prefix/lib && ./tool patrol.json route.so | cmp - patrol.bin &&"
+        " ./game patrol.bin | cmp - static.txt && cat static.txt",
+        program);
+    ck_assert_str_eq(result.out, "Patrol goes to 10 0 0 at 2.5 m/s\n"
+                                 "Patrol goes to 15 0 20 at 2.5 m/s\n"
+                                 "Patrol goes to -20 0 40 at 2.5 m/s\n");
+}
+
+static void unpack_tarball(void) {
+    run_ok(MAKE "-C $PROJECT dist BUILD=$PWD/dist && tar -xzf dist/bake-" BAKE_VERSION ".tar.gz"
+                " && mv bake-" BAKE_VERSION " source");
+}
+
+// Both libraries define exactly the functions that the headers declare.
+static void check_exports(void) {
+    run_ok(
+        "cat prefix/include/bake/*.h | grep -v -e '^ *//' -e ^typedef | grep -o '\\bbake_[a-z_]*(' | tr -d '(' | sort -u >declared"
+        " && nm -D --defined-only prefix/lib/libbake.so | awk '{print $3}' | sort | diff declared -"
+        " && nm -g --defined-only prefix/lib/libbake.a | awk 'NF == 3 {print $3}' | sort | diff declared -");
+    assert_lacks(run_ok("readelf -d prefix/lib/libbake.so").out, "libode");
+}
+
+START_TEST(installs_from_the_tarball) {
+    static const char *const files[] = {"lib/libbake.so.1", "share/man/man1/bake-watch.1",
+                                        "share/man/man3/libbake.3",
+                                        "share/bake/schemas/scene.schema.json"};
+    unpack_tarball();
+    run_ok(MAKE "-C source install PREFIX=$PWD/prefix");
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        ck_assert_msg(file_exists(format("prefix/%s", files[i])), "%s is missing", files[i]);
+    }
+    check_exports();
+
+    run_ok(MAKE "-C source install PREFIX=/usr \"DESTDIR=$PWD/a stage\"");
+    assert_contains(read_file("a stage/usr/lib/pkgconfig/bake.pc", NULL), "prefix=/usr\n");
+    run_ok(MAKE "-C source uninstall PREFIX=/usr \"DESTDIR=$PWD/a stage\"");
+    ck_assert_str_eq(run_ok("find 'a stage' ! -type d -o -name bake").out, "");
+    use_installation("bake");
+}
+END_TEST
+
+// The files are committed afresh, since the checkout may have changes, or be no repository.
+START_TEST(installs_from_a_clone_under_another_name) {
+    unpack_tarball();
+    run_ok(
+        "unset GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE && mv source origin && cd origin && git init -q && git add -A &&"
+        " git -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -qm test &&"
+        " cd .. && git clone -q origin source && rm -rf origin");
+    run_ok(MAKE "-C source install PREFIX=$PWD/prefix PROGRAM=scenebake");
+    ck_assert_str_eq(run_ok("git -C source status --porcelain").out, "");
+    ck_assert_str_eq(run_ok("ls prefix/bin").out, "scenebake\n");
+    use_installation("scenebake");
+}
+END_TEST
+
+START_TEST(the_manual_shows_the_examples_as_they_are) {
+    static const char *const names[] = {"game.c", "tool.c", "tag.c", "route.c"};
+    const char *page = read_file(project_path("man/libbake.3.md"), NULL);
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *path = project_path(format("tests/programs/examples/%s", names[i]));
+        ck_assert_msg(strstr(page, read_file(path, NULL)), "libbake(3) has another %s", names[i]);
+    }
+}
+END_TEST
+
+SUITE(install) {
+    tcase_add_test(tests, the_manual_shows_the_examples_as_they_are);
+    tcase_add_test(tests, installs_from_the_tarball);
+    tcase_add_test(tests, installs_from_a_clone_under_another_name);
+}
