@@ -1,0 +1,100 @@
+// Compact JSON: flat lists of numbers, which point into one list of values that repeat.
+#include "base/hash.h"
+#include "review/view/view.h"
+#include "json/print.h"
+
+enum { DECIMALS = 4 };
+
+static bool is_draft(const View *view, size_t index) {
+    const size_t *starts = view->shared_starts.items;
+    size_t end = index + 1 < view->shared_starts.count ? starts[index + 1] : view->shared.length;
+    return end - 1 - starts[index] == view->draft.length &&
+           memcmp(view->shared.data + starts[index], view->draft.data, view->draft.length) == 0;
+}
+
+uint32_t view_share(View *view) {
+    Text *draft = &view->draft;
+    for (uint64_t seed = 0;; seed++) {
+        bool added = false;
+        MapValue *slot =
+            map_insert(&view->shared_by_hash, hash_bytes(draft->data, draft->length, seed), &added);
+        if (added) {
+            slot->index = view->shared_starts.count;
+            array_push(view->heap, &view->shared_starts, view->shared.length);
+            text_add(&view->shared, draft->data, draft->length);
+            text_char(&view->shared, ',');
+        }
+        if (added || is_draft(view, slot->index)) {
+            draft->length = 0;
+            return (uint32_t)slot->index;
+        }
+    }
+}
+
+void view_put_words(View *view, Text *text) {
+    json_string(text, text_string(&view->words), view->words.length);
+    view->words.length = 0;
+}
+
+void view_add_column(View *view, const char *name, Text *items) {
+    text_format(&view->members, "\n\"%s\":[", name);
+    text_add(&view->members, items->data, items->length);
+    item_close(&view->members);
+    text_free(items);
+}
+
+Blame *view_blame(View *view, size_t diagnostic) {
+    while (view->blames.count <= diagnostic) {
+        array_push(view->heap, &view->blames, (Blame){NONE, NONE});
+    }
+    return &view->blames.items[diagnostic];
+}
+
+void item_index(Text *text, uint32_t index) {
+    json_integer(text, index == NONE ? -1 : (int64_t)index);
+    text_char(text, ',');
+}
+
+void item_string(Text *text, const char *string) {
+    json_string(text, string ? string : "", string ? strlen(string) : 0);
+    text_char(text, ',');
+}
+
+void item_vector(Text *text, Vec3 vector) {
+    const double parts[] = {vector.x, vector.y, vector.z};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (isfinite(parts[i])) {
+            json_fixed(text, parts[i], DECIMALS);
+        } else {
+            text_put(text, "null");
+        }
+        text_char(text, ',');
+    }
+}
+
+void item_place(const View *view, Text *text, Place place) {
+    LineColumn at = sources_locate(&view->job->sources, place);
+    item_index(text, place.source);
+    item_index(text, at.line);
+    item_index(text, at.column);
+}
+
+void item_box(Text *text, const Container *container, const Affine *pose) {
+    const float *center = container->center;
+    item_vector(text, mat3_apply(&pose->basis, (Vec3){center[0], center[1], center[2]}));
+    item_vector(text, vec3_scale(pose->basis.x, container->size[0] / 2.0));
+    item_vector(text, vec3_scale(pose->basis.y, container->size[1] / 2.0));
+    item_vector(text, vec3_scale(pose->basis.z, container->size[2] / 2.0));
+}
+
+void list_close(Text *text, char bracket) {
+    if (text->data[text->length - 1] == ',') {
+        text->length--;
+    }
+    text_char(text, bracket);
+}
+
+void item_close(Text *text) {
+    list_close(text, ']');
+    text_char(text, ',');
+}

@@ -1,0 +1,172 @@
+// The selected object: what `bake explain` says of it, and how it stands in the replay.
+"use strict";
+
+const MOST_LISTED = 200; // of one object's requests or diagnostics
+
+/** @param {number} object */
+const linkTo = (object, text = pathOf(object)) => button("link", () => select(object), quoted(text));
+/** @param {string} place */
+const placeLine = place => {
+  const line = element("small", "", quoted(place.replace(/^.*\//, "")));
+  line.title = place;
+  return line;
+};
+/** @param {...Content} contents */
+const paragraph = (...contents) => element("p", "", ...contents);
+/** @param {string} title @param {Content[]} contents */
+const section = (title, contents) => (contents.length ? element("section", "", element("h3", "", title), ...contents) : "");
+/** @param {[string, Content][]} pairs */
+const definitions = pairs =>
+  element("dl", "", ...pairs.flatMap(([term, value]) => [element("dt", "", term), element("dd", "", value)]));
+
+/**
+ * @template T
+ * @param {T[]} items @param {(item: T, index: number) => HTMLElement} show
+ */
+function listed(items, show) {
+  const more = items.length - MOST_LISTED;
+  return items.slice(0, MOST_LISTED).map(show).concat(more > 0 ? [paragraph(`and ${grouped(more)} more`)] : []);
+}
+
+/**
+ * A phrase in which an object's path is a link.
+ * @param {string} phrase @param {number} object @returns {Content[]}
+ */
+function linked(phrase, object) {
+  const path = object === NONE ? "" : pathOf(object);
+  const at = path ? `${phrase.replace(/,/g, " ")} `.indexOf(` ${path.replace(/,/g, " ")} `) + 1 : 0;
+  return at ? [phrase.slice(0, at), linkTo(object), phrase.slice(at + path.length)] : [phrase];
+}
+
+/**
+ * Splits a component's JSON without reading its numbers, which would round them.
+ * @param {string} json
+ */
+function fieldsOf(json) {
+  /** @type {[string, string][]} */
+  const fields = [];
+  let depth = 0;
+  for (const token of json.slice(1, -1).match(/"(?:[^"\\]+|\\.)*": |"(?:[^"\\]+|\\.)*"|, |[^",[\]{}]+|./g) || []) {
+    depth += Number(token === "[" || token === "{") - Number(token === "]" || token === "}");
+    if (depth === 0 && token.endsWith('": ')) {
+      fields.push([JSON.parse(token.slice(0, -2)), ""]);
+    } else if (depth > 0 || token !== ", ") {
+      fields[fields.length - 1][1] += token;
+    }
+  }
+  return fields;
+}
+
+/** @param {string} type @param {string} value */
+function fieldValue(type, value) {
+  const cells = type === "LocalToWorld" || type === "PostTransformMatrix" ? value.slice(1, -1).split(", ") : [];
+  if (cells.length !== 16) {
+    return quoted(value);
+  }
+  const matrix = element("div", "matrix", ...cells.map(cell => element("span", "", String(Number(Number(cell).toFixed(3))))));
+  matrix.title = value;
+  return matrix;
+}
+
+/** @param {number} object */
+function componentsOf(object) {
+  return typesOf(object).map((type, index) => {
+    const [name, size] = data.types[type];
+    const fields = fieldsOf(data.shared[data.values[valueStarts[object] + index]]);
+    return element("div", "", element("div", "component", quoted(name), element("small", "", size ? sized(size) : "tag")),
+                   definitions(fields.map(([field, value]) => [field, fieldValue(name, value)])));
+  });
+}
+
+/** @param {number} object */
+function diagnosticsOf(object) {
+  return listed(diagnosticsByObject.get(object) || [], ({severity, code, message, hint, place}) =>
+    paragraph(glyph(severity), " ", element("b", "", severity), ": ", quoted(message), ` [${code}]`,
+              hint ? element("small", "", "hint: ", quoted(hint)) : "", placeLine(place)));
+}
+
+/** @param {number} object */
+function standingOf(object) {
+  const track = stage.tracks.get(object);
+  const standing = track && standingAt(currentSample(track));
+  if (!standing) {
+    return track ? [paragraph("It does not exist.")] : [];
+  }
+  /** @param {number} other */
+  const linkOrNone = other => (other === NONE ? "none" : linkTo(other));
+  /** @type {[string, Content][]} */
+  const pairs = [["position", stage.positions.slice(3 * object, 3 * object + 3).join(", ")], ["parent", linkOrNone(standing.parent)]];
+  if (standing.authority) {
+    pairs.push([standing.attached ? "attached to" : "container", linkOrNone(standing.container)],
+               ["authority", quoted(standing.authority)]);
+  }
+  return [definitions(pairs), standing.disabled ? paragraph("It is disabled.") : ""];
+}
+
+/** @param {number} object */
+function headingOf(object) {
+  const parent = parentOf(object);
+  const title = element("h2", "", quoted(nameOf(object)), " ", idOf(object) ? element("small", "", quoted(`#${idOf(object)}`)) : "");
+  if (object >= objectCount) {
+    return [title, paragraph("Spawned by the replay, as a copy of ", linkTo(originalOf(object)))];
+  }
+  return [title, paragraph(...(parent === NONE ? [] : ["in ", linkTo(parent)]), placeLine(placeOf(object, 0))),
+          ...storyOf(object).instances.map((prefab, index) =>
+            paragraph("through an instance of ", quoted(prefab), placeLine(placeOf(object, 1 + index))))];
+}
+
+/** @param {number} object */
+function verdictOf(object) {
+  const [outcome, meaning] = data.outcomeWords[data.outcomes[object]];
+  const {because, decider} = storyOf(object);
+  const verdict = element("div", "verdict", paragraph(glyph(outcome), " ", element("b", "", outcome), `: ${meaning}`),
+                          paragraph("because ", ...linked(because, decider)));
+  verdict.style.color = `var(--${outcome})`;
+  return verdict;
+}
+
+/** @param {number} object */
+function reasonsOf(object) {
+  const {requests, instances, remedies} = storyOf(object);
+  const asked = listed(requests, ([usage, source, from], index) =>
+    paragraph(element("b", "", usage), ", from ", ...linked(source, from), placeLine(placeOf(object, 1 + instances.length + index))));
+  return [section("Requests", asked.length ? asked : [paragraph("none")]),
+          section("To change the outcome", remedies.map(([outcome, edit]) => {
+            const [name] = data.outcomeWords[outcome];
+            return paragraph(glyph(name), " to ", element("b", "", name), ": ", quoted(edit));
+          }))];
+}
+
+/**
+ * Redraws a part of the inspector without dropping the keyboard's focus.
+ * @param {HTMLElement} part @param {Content[]} contents
+ */
+function redraw(part, contents) {
+  if (part.contains(document.activeElement)) {
+    byId("inspector").focus();
+  }
+  part.replaceChildren(...contents);
+}
+
+function startInspector() {
+  const now = element("div", "");
+  const showNow = () => redraw(now, [section(`On tick ${grouped(state.tick)}`, standingOf(state.selected))]);
+  const show = () => {
+    const object = state.selected;
+    if (object === NONE) {
+      redraw(byId("inspector"), [element("p", "faint", "Select an object to see what became of it, and why.")]);
+      return;
+    }
+    const original = originalOf(object);
+    const {systems} = storyOf(original);
+    showNow();
+    redraw(byId("inspector"), [
+      ...headingOf(object), verdictOf(original), now, section("Diagnostics", diagnosticsOf(object)), ...reasonsOf(original),
+      section("Components as baked", componentsOf(original)),
+      section("Systems that changed it", systems.length ? [quoted(systems.join(", "))] : []),
+    ]);
+  };
+  listen(["selection"], show);
+  listen(["tick"], showNow);
+  show();
+}

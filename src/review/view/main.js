@@ -1,0 +1,97 @@
+// Starts the panes, and has what belongs to the page as a whole: its heading, theme, address and keys.
+"use strict";
+
+function showHeading() {
+  const entities = data.census.reduce((sum, [, count]) => sum + count, 0);
+  document.title = `${data.scene} - bake view`;
+  byId("scene").replaceChildren(quoted(data.scene));
+  byId("summary").replaceChildren(
+    element("b", "", counted(objectCount, "object")), " baked into ", element("b", "", counted(entities, "entity", "entities")),
+    ` · ${counted(data.census.length, "archetype")} · ${sized(data.blobBytes)} · ${data.rules} rules`);
+  for (const severity of ["error", "warning"]) {
+    const count = diagnostics.filter(diagnostic => diagnostic.severity === severity).length;
+    if (count) {
+      byId("summary").append(" · ", glyph(severity), " ", element("b", "", counted(count, severity)));
+    }
+  }
+}
+
+function startTheme() {
+  const system = matchMedia("(prefers-color-scheme: dark)");
+  /** @param {boolean} [dark] the other one, if not given */
+  const use = dark => {
+    document.documentElement.classList.toggle("dark", dark);
+    announce("theme");
+  };
+  system.addEventListener("change", () => use(system.matches));
+  byId("theme").addEventListener("click", () => use());
+  use(system.matches);
+}
+
+/** The address ends in the selection's path and the tick, so that either can be sent to someone. */
+function startAddress() {
+  const read = () => {
+    const given = new URLSearchParams(location.hash.slice(1));
+    const path = given.get("object") || "";
+    const named = Array.from({length: path ? actorCount : 0}, (_, object) => object)
+      .find(object => path.endsWith(nameOf(object)) && pathOf(object) === path);
+    visit({object: named === undefined ? NONE : named, tick: Math.floor(Number(given.get("tick"))) || 0});
+  };
+  const write = () => {
+    const parts = [state.selected !== NONE && `object=${encodeURIComponent(pathOf(state.selected)).replace(/%2F/g, "/")}`,
+                   state.tick && `tick=${state.tick}`];
+    history.replaceState(null, "", `#${parts.filter(Boolean).join("&")}`);
+  };
+  let timer = 0;
+  read();
+  addEventListener("hashchange", read);
+  listen(["selection", "tick"], () => { // browsers limit how often the address may change
+    clearTimeout(timer);
+    timer = setTimeout(write, 200);
+  });
+}
+
+function startKeys() {
+  const help = /** @type {HTMLDialogElement} */ (byId("keys"));
+  /** @type {Record<string, () => unknown>} */
+  const actions = {
+    "/": () => searchBox.select(),
+    "?": () => help.showModal(),
+    "Escape": clearFilters,
+    "+": () => byId("zoom-in").click(),
+    "=": () => byId("zoom-in").click(),
+    "-": () => byId("zoom-out").click(),
+    "0": () => plan.fit(),
+    "f": () => plan.frameSelection(),
+    "1": () => plan.turn(0),
+    "2": () => plan.turn(1),
+    "3": () => plan.turn(2),
+    "p": () => timeline && timeline.toggle(),
+    ",": () => seek(state.tick - 1),
+    ".": () => seek(state.tick + 1),
+    "[": () => timeline && timeline.skip(true),
+    "]": () => timeline && timeline.skip(false),
+  };
+  addEventListener("keydown", event => {
+    const isTyping = (event.target === searchBox || event.target === componentBox) && event.key !== "Escape";
+    const isShortcut = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
+    if (event.key in actions && !isTyping && !isShortcut && !help.open) {
+      event.preventDefault();
+      actions[event.key]();
+    }
+  });
+  byId("show-keys").addEventListener("click", () => help.showModal());
+  byId("hide-keys").addEventListener("click", () => help.close());
+}
+
+startStage();
+const plan = new Plan();
+const timeline = data.replay && new Timeline(data.replay);
+showHeading();
+startTheme();
+startFilters();
+startTrees();
+startInspector();
+startTables();
+startKeys();
+startAddress();

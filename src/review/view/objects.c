@@ -1,0 +1,190 @@
+// Every object, with all that `bake explain` says of it.
+#include "emit/values.h"
+#include "review/explain_render.h"
+#include "review/view/view.h"
+#include "scene/pose_walk.h"
+
+typedef struct Columns {
+    Text names, ids, parents, baked_parents, outcomes, positions, boxes;
+    Text stories, archetypes, places, values;
+} Columns;
+
+static uint32_t share_words(View *view) {
+    view_put_words(view, &view->draft);
+    return view_share(view);
+}
+
+static void item_words(View *view) {
+    view_put_words(view, &view->draft);
+    text_char(&view->draft, ',');
+}
+
+// Places differ from one object to the next, so they are kept out of the story, in its order.
+static void draft_requests(View *view, Selection requests, Text *places) {
+    const Baking *baking = &view->job->baking;
+    text_put(&view->draft, "\"requests\":[");
+    for (uint32_t i = 0; i < requests.count; i++) {
+        const Request *request = &baking->requests.items[requests.items[i]];
+        bool is_from_another =
+            request->kind == REQUEST_REFERENCE || request->kind == REQUEST_LINKED_GROUP;
+        text_char(&view->draft, '[');
+        usage_add_text(&view->words, request->usage);
+        item_words(view);
+        phrase_request(baking, request, &view->words);
+        item_words(view);
+        item_index(&view->draft, is_from_another ? request->from : NONE);
+        item_close(&view->draft);
+        item_place(view, places, request->place);
+    }
+    item_close(&view->draft);
+}
+
+static void draft_instances(View *view, uint32_t entity, Text *places) {
+    text_put(&view->draft, "\"instances\":[");
+    for (const Trail *trail = baking_subject(&view->job->baking, entity).trail; trail;
+         trail = trail->outer) {
+        item_string(&view->draft, trail->prefab->text);
+        item_place(view, places, trail->place);
+    }
+    item_close(&view->draft);
+}
+
+static void draft_systems(View *view, Selection touches) {
+    const Baking *baking = &view->job->baking;
+    text_put(&view->draft, "\"systems\":[");
+    for (uint32_t i = 0; i < touches.count; i++) {
+        uint32_t pass = baking->touches.items[touches.items[i]].pass;
+        item_string(&view->draft, baking->passes.items[pass].name->text);
+    }
+    item_close(&view->draft);
+}
+
+static void draft_remedies(View *view, const Explanation *explanation) {
+    text_put(&view->draft, "\"remedies\":[");
+    for (uint32_t i = 0; i < explanation->remedy_count; i++) {
+        text_char(&view->draft, '[');
+        item_index(&view->draft, explanation->remedies[i].outcome);
+        phrase_remedy(&view->job->baking, explanation->entity, &explanation->remedies[i],
+                      &view->words);
+        item_words(view);
+        item_close(&view->draft);
+    }
+    item_close(&view->draft);
+}
+
+static void add_story(View *view, const Explanation *explanation, Columns *columns) {
+    const Baking *baking = &view->job->baking;
+    uint32_t entity = explanation->entity;
+    text_put(&view->draft, "{\"because\":");
+    phrase_reason(baking, explanation, &view->words);
+    item_words(view);
+    text_put(&view->draft, "\"decider\":");
+    item_index(&view->draft, explanation->decider == entity ? NONE : explanation->decider);
+    item_place(view, &columns->places, baking_node(baking, entity)->place);
+    draft_instances(view, entity, &columns->places);
+    draft_requests(view, explanation->requests, &columns->places);
+    draft_systems(view, explanation->touches);
+    draft_remedies(view, explanation);
+    list_close(&view->draft, '}');
+    item_index(&columns->stories, view_share(view));
+    for (uint32_t i = 0; i < explanation->diagnostics.count; i++) {
+        view_blame(view, explanation->diagnostics.items[i])->object = entity;
+    }
+}
+
+uint32_t view_share_archetype(View *view, const bake_column *columns, uint32_t count) {
+    text_char(&view->draft, '[');
+    for (uint32_t i = 0; i < count; i++) {
+        item_index(&view->draft, columns[i].type);
+    }
+    list_close(&view->draft, ']');
+    return view_share(view);
+}
+
+// Values are kept as text, since JavaScript would round a 64-bit integer.
+static void add_components(View *view, uint32_t entity, Columns *columns) {
+    const bake_blob *blob = &view->job->blob.view;
+    bake_entity number = view->job->blob.numbers[entity];
+    if (number == NONE) {
+        item_index(&columns->archetypes, NONE);
+        return;
+    }
+    const bake_section *section = bake_blob_section(blob, bake_blob_section_of(blob, number));
+    const bake_table *table =
+        &bake_section_tables(section)[bake_section_entity(section, number)->table];
+    const bake_column *types = bake_table_columns(section, table);
+    item_index(&columns->archetypes, view_share_archetype(view, types, table->column_count));
+    for (uint32_t i = 0; i < table->column_count; i++) {
+        print_component(&(ValuePrinter){.blob = blob, .section = section}, types[i].type,
+                        bake_section_component(section, number, types[i].type), &view->words);
+        item_index(&columns->values, share_words(view));
+    }
+}
+
+static uint32_t built_in_container(const bake_blob *blob) {
+    uint32_t type = bake_blob_find_type(blob, "Container");
+    return type != NONE && bake_blob_type_at(blob, type)->flags & BAKE_TYPE_BUILT_IN ? type : NONE;
+}
+
+static void add_box(const Blob *blob, uint32_t entity, uint32_t type, const Affine *pose,
+                    Text *boxes) {
+    bake_entity number = blob->numbers[entity];
+    if (number == NONE || type == NONE) {
+        return;
+    }
+    const Container *container = bake_section_component(
+        bake_blob_section(&blob->view, bake_blob_section_of(&blob->view, number)), number, type);
+    if (container) {
+        text_char(boxes, '[');
+        item_index(boxes, entity);
+        item_box(boxes, container, pose);
+        item_close(boxes);
+    }
+}
+
+static void add_identity(View *view, uint32_t entity, Columns *columns) {
+    const Baking *baking = &view->job->baking;
+    const World *world = &baking->world;
+    const Str *id = baking_subject(baking, entity).id;
+    const uint32_t *parent = world_get(world, entity, world->schema->core[CORE_PARENT]);
+    path_add_label(&view->words, world->tree.labels[entity]);
+    item_index(&columns->names, share_words(view));
+    text_put(&view->words, id ? id->text : "");
+    item_index(&columns->ids, share_words(view));
+    item_index(&columns->parents, world->tree.parents[entity]);
+    item_index(&columns->baked_parents, parent ? *parent : NONE);
+    item_index(&columns->outcomes, world->outcomes[entity]);
+}
+
+void view_add_objects(View *view) {
+    const Baking *baking = &view->job->baking;
+    const World *world = &baking->world;
+    Columns columns;
+    const struct {
+        const char *name;
+        Text *items;
+    } named[] = {{"names", &columns.names},       {"ids", &columns.ids},
+                 {"parents", &columns.parents},   {"bakedParents", &columns.baked_parents},
+                 {"outcomes", &columns.outcomes}, {"positions", &columns.positions},
+                 {"boxes", &columns.boxes},       {"stories", &columns.stories},
+                 {"places", &columns.places},     {"archetypes", &columns.archetypes},
+                 {"values", &columns.values}};
+    for (size_t i = 0; i < COUNT_OF(named); i++) {
+        *named[i].items = (Text){.heap = view->heap};
+    }
+    const Explainer *explainer = explainer_create(baking, view->heap);
+    PoseWalk *walk = pose_walk_create(baking->scene, &world->tree, world->objects, view->heap);
+    uint32_t container = built_in_container(&view->job->blob.view);
+    for (uint32_t entity = 0; entity < world->count; entity++) {
+        const Affine *pose = &pose_walk_to(walk, entity)->world;
+        Explanation explanation = explain(explainer, entity);
+        add_identity(view, entity, &columns);
+        item_vector(&columns.positions, pose->origin);
+        add_box(&view->job->blob, entity, container, pose, &columns.boxes);
+        add_story(view, &explanation, &columns);
+        add_components(view, entity, &columns);
+    }
+    for (size_t i = 0; i < COUNT_OF(named); i++) {
+        view_add_column(view, named[i].name, named[i].items);
+    }
+}

@@ -1,0 +1,48 @@
+#include "review/view/view.h"
+
+// With its style sheet and scripts inside: see view.mk.
+static const unsigned char page[] = {
+#include "review/view/page.html.inc"
+    0};
+
+static const char data_tag[] = "<script id=\"data\" type=\"application/json\">{";
+
+View *view_create(Job *job) {
+    Heap *heap = job->heap;
+    Text empty = {.heap = heap};
+    View *view = HEAP_NEW(heap, View, 1);
+    *view = (View){job, heap, empty, empty, empty, empty, .shared_by_hash = {.heap = heap}};
+    view_add_summary(view);
+    view_add_objects(view);
+    return view;
+}
+
+// With no `<` in it, nothing in the data can end its element or start a comment.
+static void write_escaped(const Text *json, Sink sink) {
+    enum { PIECE = 1 << 20 };
+    Text piece = {.heap = json->heap};
+    for (size_t at = 0; at < json->length;) {
+        size_t length = MIN(json->length - at, PIECE);
+        const char *bracket = memchr(json->data + at, '<', length);
+        length = bracket ? (size_t)(bracket - json->data) - at : length;
+        text_add(&piece, json->data + at, length);
+        text_put(&piece, bracket ? "\\u003c" : "");
+        at += length + (bracket != NULL);
+        if (piece.length >= PIECE || at == json->length) {
+            text_flush(&piece, sink);
+        }
+    }
+    text_free(&piece);
+}
+
+void view_write(View *view, Sink sink) {
+    const char *start = (const char *)page;
+    const char *rest = strstr(start, data_tag) + strlen(data_tag);
+    view_add_diagnostics(view);
+    text_put(&view->members, "\n\"shared\":[");
+    list_close(&view->shared, ']');
+    sink.write(sink.context, start, (size_t)(rest - start));
+    write_escaped(&view->members, sink);
+    write_escaped(&view->shared, sink);
+    sink.write(sink.context, rest, strlen(rest));
+}

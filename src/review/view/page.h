@@ -1,0 +1,14 @@
+// The page of `bake view`: page.html, with one bake in it as JSON. data.js describes that JSON.
+#ifndef BAKE_REVIEW_VIEW_PAGE_H
+#define BAKE_REVIEW_VIEW_PAGE_H
+
+#include "pipeline/job.h"
+
+typedef struct View View;
+
+// Takes in a traced job that has made its blob. The result belongs to the job.
+View *view_create(Job *job);
+// Writes the page, with the job's diagnostics so far. The sink keeps any failure.
+void view_write(View *view, Sink sink);
+
+#endif

@@ -1,0 +1,50 @@
+// What the panes share. Each changes it through these functions, and listens for what it shows.
+"use strict";
+
+/** @typedef {"selection"|"filter"|"tick"|"theme"} Topic */
+
+const state = {
+  selected: NONE,
+  tick: 0,
+  /**
+   * By object; null while nothing is filtered.
+   * @type {Uint8Array|null}
+   */
+  matches: null,
+};
+
+/** @type {Record<Topic, (() => void)[]>} */
+const listeners = {selection: [], filter: [], tick: [], theme: []};
+
+/** @param {Topic[]} topics @param {() => void} listener */
+const listen = (topics, listener) => topics.forEach(topic => listeners[topic].push(listener));
+/** @param {Topic} topic */
+const announce = topic => listeners[topic].forEach(listener => listener());
+
+/** @param {number} object */
+function select(object) {
+  state.selected = object;
+  announce("selection");
+}
+
+/** @param {number} tick */
+function seek(tick) {
+  const wanted = Math.max(0, Math.min(tick, data.replay ? data.replay.ticks : 0));
+  if (wanted !== state.tick) {
+    state.tick = wanted;
+    announce("tick");
+  }
+}
+
+/**
+ * Goes to what an event or a diagnostic is about.
+ * @param {{object: number, tick: number}} subject
+ */
+function visit({object, tick}) {
+  if (tick !== NONE) {
+    seek(tick);
+  }
+  if (object !== NONE) {
+    select(object);
+  }
+}

@@ -1,0 +1,93 @@
+// What the page says of the bake as a whole: its sizes, its files and its diagnostics.
+#include <inttypes.h>
+
+#include "emit/census.h"
+#include "review/explain_render.h"
+#include "review/view/view.h"
+
+static const char *const outcome_meanings[] = {
+    [OUTCOME_BAKING_ONLY] = "not in the blob",
+    [OUTCOME_STRIPPED] = "not in the blob",
+    [OUTCOME_MANUAL] = "only the transform components that its bakers add",
+    [OUTCOME_NO_TRANSFORM] = "in the blob, with no transform",
+    [OUTCOME_IMMOBILE] = "fixed in world space, with no Parent",
+    [OUTCOME_ROOT] = "can move, in world space, with no Parent",
+    [OUTCOME_CHILD] = "follows its Parent"};
+
+static void add_tables(View *view, const Census *census) {
+    const bake_blob *blob = &view->job->blob.view;
+    Text items = {.heap = view->heap};
+    for (uint32_t type = 0; type < blob->type_count; type++) {
+        text_char(&items, '[');
+        item_string(&items, bake_blob_text(blob, bake_blob_type_at(blob, type)->name));
+        item_index(&items, bake_blob_type_at(blob, type)->size);
+        item_close(&items);
+    }
+    view_add_column(view, "types", &items);
+    for (size_t i = 0; i < census->archetypes.count; i++) {
+        const CensusArchetype *archetype = &census->archetypes.items[i];
+        text_format(&items, "[%u,%u,%" PRIu64 "],",
+                    view_share_archetype(view, archetype->columns, archetype->column_count),
+                    archetype->entities, archetype->bytes);
+    }
+    view_add_column(view, "census", &items);
+}
+
+// If every object had a LocalToWorld and a LocalTransform, and all below the top a Parent.
+static uint64_t unflagged_bytes(const World *world) {
+    uint64_t bytes = (uint64_t)world->count * (sizeof(bake_matrix) + sizeof(bake_local_transform));
+    for (uint32_t entity = 0; entity < world->count; entity++) {
+        bytes += world->tree.parents[entity] == NONE ? 0 : sizeof(bake_entity);
+    }
+    return bytes;
+}
+
+void view_add_summary(View *view) {
+    const Job *job = view->job;
+    const Str *name = job->library.main->name;
+    Census census = blob_census(&job->blob.view, view->heap);
+    text_put(&view->members, "\"scene\":");
+    item_string(&view->members,
+                name && name->length ? name->text : job->library.main->source->path);
+    text_format(&view->members,
+                "\"rules\":\"%s\",\"blobBytes\":%zu,\"transformBytes\":%" PRIu64
+                ",\"unflaggedBytes\":%" PRIu64 ",",
+                rules_names[job->baking.rules], job->blob.size, census.transform_bytes,
+                unflagged_bytes(&job->baking.world));
+    Text items = {.heap = view->heap};
+    for (size_t i = 0; outcome_names[i]; i++) {
+        text_format(&items, "[\"%s\",\"%s\"],", outcome_names[i], outcome_meanings[i]);
+    }
+    view_add_column(view, "outcomeWords", &items);
+    add_tables(view, &census);
+}
+
+static uint32_t share_complaint(View *view, const Diag *diag) {
+    text_char(&view->draft, '[');
+    item_string(&view->draft, severity_names[diag->severity]);
+    item_string(&view->draft, diag_code_name(diag));
+    item_string(&view->draft, diag->message);
+    item_string(&view->draft, diag->hint);
+    list_close(&view->draft, ']');
+    return view_share(view);
+}
+
+void view_add_diagnostics(View *view) {
+    const Job *job = view->job;
+    Text items = {.heap = view->heap};
+    for (size_t i = 0; i < job->diags.list.count; i++) {
+        const Diag *diag = &job->diags.list.items[i];
+        if (diag->severity != SEVERITY_OFF) {
+            item_index(&items, share_complaint(view, diag));
+            item_index(&items, view_blame(view, i)->object);
+            item_index(&items, view_blame(view, i)->tick);
+            item_place(view, &items, diag->place);
+        }
+    }
+    view_add_column(view, "diagnostics", &items);
+    item_string(&items, NULL); // sources are numbered from 1
+    for (size_t i = 0; i < job->sources.all.count; i++) {
+        item_string(&items, job->sources.all.items[i]->path);
+    }
+    view_add_column(view, "files", &items);
+}

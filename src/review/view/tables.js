@@ -1,0 +1,143 @@
+// The tabs below the trees: bytes, diagnostics and what happened in the replay.
+"use strict";
+
+/** @typedef {{key: number, name: string, entities: number, bytes: number}} Cost */
+
+/** @param {number} share from 0 to 1 */
+function meter(share, classes = "") {
+  const bar = element("div", `meter ${classes}`);
+  bar.style.width = `${100 * share}%`;
+  return bar;
+}
+
+function showSavings() {
+  const {transformBytes, unflaggedBytes, blobBytes} = data;
+  const saved = unflaggedBytes - transformBytes;
+  const most = Math.max(1, transformBytes, unflaggedBytes);
+  const percent = Math.round(100 * Math.abs(saved) / Math.max(1, unflaggedBytes));
+  const components = data.census.reduce((sum, [, , bytes]) => sum + bytes, 0);
+  /** @param {string} name @param {number} bytes */
+  const line = (name, bytes) => paragraph(element("span", "faint", name), sized(bytes));
+  byId("savings").append(
+    element("b", "", `The flags ${saved < 0 ? "cost" : "saved"} ${sized(Math.abs(saved))} (${percent}%)`),
+    line("Transforms if all were Dynamic", unflaggedBytes), meter(unflaggedBytes / most, "before"),
+    line("Transforms as baked", transformBytes), meter(transformBytes / most),
+    line("Other components", components - transformBytes), line("Names, strings and indices", blobBytes - components));
+}
+
+/** @param {string} id @param {Cost[]} costs @param {() => number} getFilter @param {(key: number) => void} setFilter */
+function costTable(id, costs, getFilter, setFilter) {
+  costs.sort((a, b) => b.bytes - a.bytes);
+  const list = new List(id, {
+    fill(row, index) {
+      const {key, name, entities, bytes} = costs[index];
+      row.title = `${name}\n${counted(bytes, "byte")}`;
+      row.setAttribute("aria-selected", String(key === getFilter()));
+      row.append(quoted(name), element("span", "", grouped(entities)), element("span", "", sized(bytes)),
+                 meter(0.97 * bytes / Math.max(1, costs[0].bytes)));
+    },
+    activate(index) {
+      setFilter(costs[index].key === getFilter() ? NONE : costs[index].key);
+      applyFilters();
+    },
+    empty: "The blob has none.",
+  }, costs.length);
+  listen(["filter"], () => list.draw());
+}
+
+/**
+ * What sets an archetype apart comes first, since a row may be cut short.
+ * @param {number[]} types
+ */
+function archetypeName(types) {
+  /** @param {string} name */
+  const isTransform = name => Number(["LocalToWorld", "LocalTransform", "Parent", "PostTransformMatrix"].includes(name));
+  return types.map(type => data.types[type][0]).sort((a, b) => isTransform(a) - isTransform(b)).join(", ") || "no components";
+}
+
+function showCosts() {
+  const components = data.types.map(([name], key) => ({key, name, entities: 0, bytes: 0}));
+  const archetypes = data.census.map(([key, entities, bytes]) => {
+    /** @type {number[]} */
+    const types = data.shared[key];
+    for (const type of types) {
+      components[type].entities += entities;
+      components[type].bytes += entities * data.types[type][1];
+    }
+    return {key, name: archetypeName(types), entities, bytes};
+  });
+  costTable("by-component", components.filter(({entities}) => entities), () => Number(componentBox.value), key => {
+    componentBox.value = String(key);
+  });
+  costTable("by-archetype", archetypes, () => filters.archetype, key => {
+    filters.archetype = key;
+  });
+}
+
+/** @param {string} kind */
+const kindCell = kind => element("span", "kind", glyph(kind), ` ${kind}`);
+
+function showDiagnostics() {
+  byId("diagnostics-count").textContent = grouped(diagnostics.length);
+  return new List("diagnostics", {
+    fill(row, index) {
+      const {severity, code, message, hint, object, place} = diagnostics[index];
+      row.title = [message, hint && `hint: ${hint}`, object !== NONE && pathOf(object), place].filter(Boolean).join("\n");
+      row.append(kindCell(severity), object === NONE ? quoted(place.replace(/^.*\//, ""), "subject faint") : quoted(nameOf(object), "subject"),
+                 quoted(message, "message"), element("small", "", code));
+    },
+    choose: index => visit(diagnostics[index]),
+    empty: "No errors, warnings or notes.",
+  }, diagnostics.length);
+}
+
+/** @param {Recording} replay */
+function showEvents({eventsLeftOut}) {
+  byId("events-tab").hidden = false;
+  byId("events-count").textContent = grouped(marks.length) + (eventsLeftOut ? ` (${grouped(eventsLeftOut)} more left out)` : "");
+  const list = new List("events", {
+    fill(row, index) {
+      const {tick, kind, object, words} = marks[index];
+      row.title = words;
+      row.classList.toggle("future", tick > state.tick);
+      row.append(element("span", "when", `tick ${tick}`), kindCell(kind), quoted(object === NONE ? "" : pathOf(object), "subject"),
+                 quoted(words, "message"));
+    },
+    choose: index => visit(marks[index]),
+    empty: "Nothing happened but motion.",
+  }, marks.length);
+  listen(["tick"], () => list.point(list.cursor !== NONE && marks[list.cursor].tick === state.tick ? list.cursor : lastMarkBy(state.tick)));
+}
+
+function startTabs() {
+  const tabs = Array.from(byId("tabs").querySelectorAll("button"));
+  const offered = tabs.filter(tab => !tab.hidden);
+  /** @param {HTMLElement} chosen */
+  const open = chosen => tabs.forEach(tab => {
+    tab.setAttribute("aria-selected", String(tab === chosen));
+    tab.tabIndex = tab === chosen ? 0 : -1;
+    byId(String(tab.getAttribute("aria-controls"))).hidden = tab !== chosen;
+  });
+  offered.forEach((tab, index) => {
+    tab.addEventListener("click", () => open(tab));
+    tab.addEventListener("keydown", ({key}) => {
+      const step = Number(key === "ArrowRight") - Number(key === "ArrowLeft");
+      if (step) {
+        const next = offered[(index + step + offered.length) % offered.length];
+        open(next);
+        next.focus();
+      }
+    });
+  });
+  open(tabs[diagnostics.some(({severity, tick}) => severity === "error" && tick === NONE) ? 1 : data.replay ? 2 : 0]);
+}
+
+function startTables() {
+  showSavings();
+  showCosts();
+  showDiagnostics();
+  if (data.replay) {
+    showEvents(data.replay);
+  }
+  startTabs();
+}

@@ -1,0 +1,118 @@
+// Playing and scrubbing a replay, and the marks on its track.
+"use strict";
+
+/** @typedef {{tick: number, kind: string, object: number, words: string}} Mark */
+
+const THUMB = 8; // half the width of a slider's handle, which the track's ends leave free
+/** @type {Record<string, number>} */
+const LANES = {error: 0, warning: 0, note: 0, attach: 1, detach: 1, handover: 1, container: 2, step: 2};
+
+/**
+ * In order of tick.
+ * @type {Mark[]}
+ */
+const marks = (data.replay ? data.replay.events : [])
+  .map(([tick, kind, object, words]) => ({tick, kind, object, words}))
+  .concat(diagnostics.filter(({tick}) => tick !== NONE).map(({tick, severity, object, message}) =>
+    ({tick, kind: severity, object, words: message.replace(/^tick \d+: /, "")})))
+  .sort((a, b) => a.tick - b.tick);
+
+/** @param {number} tick */
+const lastMarkBy = tick => lastReached(marks.length, index => marks[index].tick <= tick);
+
+class Timeline {
+  /** @param {Recording} replay */
+  constructor(replay) {
+    this.replay = replay;
+    this.slider = /** @type {HTMLInputElement} */ (byId("tick"));
+    this.surface = new Surface("marks", () => this.paint());
+    /** The animation frame that is awaited, or 0 while paused. */
+    this.playing = 0;
+    this.slider.max = String(replay.ticks);
+    this.slider.addEventListener("input", () => seek(Number(this.slider.value)));
+    this.surface.canvas.addEventListener("click", event => visit(this.markNear(event)));
+    this.surface.canvas.addEventListener("mousemove", event => {
+      const {tick, object, words} = this.markNear(event);
+      this.surface.canvas.title = `tick ${tick}${object === NONE ? "" : `: ${pathOf(object)}`} ${words}`;
+    });
+    byId("play").addEventListener("click", () => this.toggle());
+    byId("timeline").hidden = false;
+    listen(["theme"], () => this.surface.invalidate());
+    listen(["tick"], () => this.showTick());
+    this.showTick();
+  }
+
+  /** @param {number} tick */
+  x(tick) {
+    return THUMB + (this.surface.width - 2 * THUMB) * tick / Math.max(1, this.replay.ticks);
+  }
+
+  /** @param {Mark} mark */
+  y(mark) {
+    return 6 + 12 * LANES[mark.kind];
+  }
+
+  /**
+   * The mark under the pointer, or else just its tick.
+   * @param {MouseEvent} event @returns {Mark}
+   */
+  markNear({offsetX, offsetY}) {
+    const tick = Math.max(0, Math.round((offsetX - THUMB) / (this.x(1) - THUMB)));
+    /** @param {Mark} mark */
+    const distance = mark => Math.hypot(this.x(mark.tick) - offsetX, this.y(mark) - offsetY);
+    const near = marks.filter(mark => distance(mark) < 8).sort((a, b) => distance(a) - distance(b));
+    return near[0] || {tick, kind: "step", object: NONE, words: ""};
+  }
+
+  paint() {
+    const lastX = [-Infinity, -Infinity, -Infinity];
+    for (const mark of marks) {
+      const x = this.x(mark.tick);
+      if (x - lastX[LANES[mark.kind]] >= 2 || (mark.kind === "error" && marks.length < 1000)) {
+        this.surface.glyph(mark.kind, x, this.y(mark), 11);
+        lastX[LANES[mark.kind]] = x;
+      }
+    }
+  }
+
+  showTick() {
+    const {sampled, ticks, dt} = this.replay;
+    const posed = sampled[lastReached(sampled.length, index => sampled[index] <= state.tick)];
+    this.slider.value = String(state.tick);
+    byId("clock").replaceChildren(`${grouped(state.tick)} / ${grouped(ticks)}`, element("small", "",
+      posed === state.tick ? `${(state.tick * dt).toFixed(2)} s` : `as of ${grouped(posed)}`));
+  }
+
+  toggle() {
+    const wasPlaying = this.playing !== 0;
+    cancelAnimationFrame(this.playing);
+    this.playing = 0;
+    byId("play").textContent = wasPlaying ? "Play" : "Pause";
+    if (!wasPlaying) {
+      seek(state.tick === this.replay.ticks ? 0 : state.tick);
+      this.play(performance.now(), 0);
+    }
+  }
+
+  /** @param {number} since in milliseconds @param {number} owed the part of a tick that has already passed */
+  play(since, owed) {
+    this.playing = requestAnimationFrame(now => {
+      const speed = Number(/** @type {HTMLSelectElement} */ (byId("speed")).value);
+      const due = owed + Math.max(0, now - since) / 1000 * speed / this.replay.dt;
+      seek(state.tick + Math.floor(due));
+      if (state.tick === this.replay.ticks) {
+        this.toggle();
+      } else {
+        this.play(now, due % 1);
+      }
+    });
+  }
+
+  /** @param {boolean} backwards */
+  skip(backwards) {
+    const mark = marks[backwards ? lastMarkBy(state.tick - 1) : lastMarkBy(state.tick) + 1];
+    if (mark) {
+      visit(mark);
+    }
+  }
+}
