@@ -177,7 +177,24 @@ START_TEST(prints_no_more_digits_than_it_must) {
 }
 END_TEST
 
+START_TEST(fixed_decimals_are_those_of_printf) {
+    uint64_t random = 4;
+    for (int i = 0; i < 20000; i++) {
+        int decimals = (int)random_below(&random, 10);
+        double reach = pow(10, (int)random_below(&random, 13) - decimals);
+        const char *expected = format("%.*f", decimals, random_between(&random, -reach, reach));
+        // A third of a unit is too far from any tie for two ways of rounding to differ.
+        const char *printed = fixed(strtod(expected, NULL) + pow(10, -decimals) / 3, decimals);
+        if (strtod(printed, NULL) != strtod(expected, NULL) || strcmp(printed, "-0") == 0 ||
+            strlen(printed) > strlen(expected)) {
+            ck_abort_msg("%s is printed as %s", expected, printed);
+        }
+    }
+}
+END_TEST
+
 SUITE(numbers) {
+    tcase_add_test(tests, fixed_decimals_are_those_of_printf);
     tcase_add_test(tests, reads_as_strtod_does);
     tcase_add_test(tests, the_short_reader_matches_the_plain_one);
     tcase_add_test(tests, whole_numbers_are_exact_however_spelled);
