@@ -168,7 +168,8 @@ bool expect_vector(const Value *value, const char *what, uint32_t count, double 
                  count, value->count);
         diag_hint(diags, count == 4 && value->count == 3
                              ? "a rotation is [x, y, z, w]; an object's angles go in \"euler\""
-                             : "numbers take a point, not a comma");
+                         : value->count > count ? "numbers take a point, not a comma"
+                                                : "give every part, zeros too");
         fine = false;
     }
     for (uint32_t i = 0; fine && value->kind == VALUE_ARRAY && i < count; i++) {

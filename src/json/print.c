@@ -119,7 +119,10 @@ static void put_shortest(Text *text, double number, bool single) {
         char again[48];
         snprintf(again, sizeof again, "%llue%d", (unsigned long long)decimal.digits,
                  (int)decimal.exponent);
-        if (count == DBL_DECIMAL_DIG || same_number(strtod(again, NULL), size, single)) {
+        // A reader may round straight to a float, or to a double first.
+        bool exact = same_number(strtod(again, NULL), size, single) &&
+                     (!single || strtof(again, NULL) == (float)size);
+        if (count == DBL_DECIMAL_DIG || exact) {
             put_decimal(text, number < 0, decimal.digits, (int)decimal.exponent);
             return;
         }

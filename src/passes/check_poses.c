@@ -113,7 +113,9 @@ static void report_drift(const Visit *visit, uint32_t entity, double error, doub
                   "the first tick moves the object from where it was authored");
     diag_hint(diags, "it is off by %s m, and the tolerance is %s m%s",
               number_brief(diags->arena, error), number_brief(diags->arena, tolerance),
-              visit->baking->rules == RULES_UNITY ? "; the unity rules drop shear" : "");
+              visit->baking->rules == RULES_UNITY
+                  ? "; the unity rules drop shear"
+                  : "; NonUniformScale keeps a nearly uniform scale exact");
 }
 
 static void check_page(Visit *visit, void *context) {

@@ -45,7 +45,7 @@ void node_total(Node *node) {
     uint64_t size = 1;
     uint32_t height = 0;
     uint64_t path_bound = 0;
-    unsigned below = node->below & BELOW_FAULT;
+    unsigned below = 0;
     for (uint32_t i = 0; i < node->child_count; i++) {
         const Node *child = node->children[i];
         size += child->size;

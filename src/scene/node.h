@@ -27,7 +27,6 @@ enum {
     BELOW_ID = 1 << 0,
     BELOW_INSTANCE = 1 << 1, // one that is not expanded yet
     BELOW_CONTEXT = 1 << 2,  // an expanded instance, an appended child or a section
-    BELOW_FAULT = 1 << 3,    // a diagnostic that is waiting for its path
 };
 
 typedef enum Expansion {
