@@ -1,19 +1,27 @@
 // bake view
 #include "cli/cli.h"
+#include "diag/input.h"
 #include "review/view/page.h"
 
 enum { OUTPUT };
 
 // A page is most wanted when something is wrong, so errors that leave a blob do not prevent it.
-static bool write_page(const Cli *cli, Job *job) {
-    const char *path = cli->given[OUTPUT];
+// Null after a diagnostic.
+static View *make_view(Job *job, const char *scene, const char *replay) {
+    job_bake(job, scene);
     if (!job->blob.data) {
-        return false;
+        return NULL;
     }
     View *view = view_create(job);
-    if (job_would_overwrite(job, path)) {
-        return false;
+    if (!replay) {
+        return view;
     }
+    Source *source = input_open(&job->sources, replay, (Place){0}, &job->diags);
+    console_progress("simulating");
+    return source && view_add_replay(view, source) ? view : NULL;
+}
+
+static bool write_page(Job *job, View *view, const char *path) {
     Outputs *outputs = guarded_outputs(job->heap);
     view_write(view, outputs_open(outputs, path));
     job_commit(job, outputs);
@@ -29,18 +37,25 @@ static void print_summary(const Job *job, const char *path) {
 }
 
 static Status run(Cli *cli) {
-    if (!cli->given[OUTPUT]) {
+    const char *scene = cli->operands.items[0];
+    const char *replay = cli->operands.count > 1 ? cli->operands.items[1] : NULL;
+    const char *page = cli->given[OUTPUT];
+    if (!page) {
         return usage_error(cli, "say where the page goes, as in -o page.html");
+    }
+    if (replay && strcmp(scene, "-") == 0 && strcmp(replay, "-") == 0) {
+        return usage_error(cli, "only one input can be standard input");
     }
     cli->job.traced = true;
     Job *job = job_create(cli->heap, &cli->job);
-    job_bake(job, cli->operands.items[0]);
-    bool written = write_page(cli, job);
+    View *view = make_view(job, scene, replay);
+    bool clashes = view && job_would_overwrite(job, page);
+    bool written = view && !clashes && write_page(job, view, page);
     console_diagnostics(cli, job);
     if (written && !cli->quiet) {
-        print_summary(job, cli->given[OUTPUT]);
+        print_summary(job, page);
     }
-    return job_status(job);
+    return clashes ? STATUS_USAGE : job_status(job);
 }
 
 const Command view_command = {

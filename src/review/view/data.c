@@ -31,9 +31,10 @@ uint32_t view_share(View *view) {
     }
 }
 
-void view_put_words(View *view, Text *text) {
-    json_string(text, text_string(&view->words), view->words.length);
-    view->words.length = 0;
+uint32_t view_share_words(View *view) {
+    item_words(view, &view->draft);
+    view->draft.length--;
+    return view_share(view);
 }
 
 void view_add_column(View *view, const char *name, Text *items) {
@@ -58,6 +59,12 @@ void item_index(Text *text, uint32_t index) {
 void item_string(Text *text, const char *string) {
     json_string(text, string ? string : "", string ? strlen(string) : 0);
     text_char(text, ',');
+}
+
+void item_words(View *view, Text *text) {
+    json_string(text, text_string(&view->words), view->words.length);
+    text_char(text, ',');
+    view->words.length = 0;
 }
 
 void item_vector(Text *text, Vec3 vector) {

@@ -20,7 +20,7 @@ sed "$policy" "$page" | while IFS= read -r line; do
     *) printf '%s\n' "$line" && continue ;;
     esac
     name=${line##*=\"}
-    printf '<%s>' $element
+    printf '<%s>' "$element"
     cat "$folder/${name%%\"*}"
-    printf '</%s>\n' $element
+    printf '</%s>\n' "$element"
 done

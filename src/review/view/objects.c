@@ -9,16 +9,6 @@ typedef struct Columns {
     Text stories, archetypes, places, values;
 } Columns;
 
-static uint32_t share_words(View *view) {
-    view_put_words(view, &view->draft);
-    return view_share(view);
-}
-
-static void item_words(View *view) {
-    view_put_words(view, &view->draft);
-    text_char(&view->draft, ',');
-}
-
 // Places differ from one object to the next, so they are kept out of the story, in its order.
 static void draft_requests(View *view, Selection requests, Text *places) {
     const Baking *baking = &view->job->baking;
@@ -29,9 +19,9 @@ static void draft_requests(View *view, Selection requests, Text *places) {
             request->kind == REQUEST_REFERENCE || request->kind == REQUEST_LINKED_GROUP;
         text_char(&view->draft, '[');
         usage_add_text(&view->words, request->usage);
-        item_words(view);
+        item_words(view, &view->draft);
         phrase_request(baking, request, &view->words);
-        item_words(view);
+        item_words(view, &view->draft);
         item_index(&view->draft, is_from_another ? request->from : NONE);
         item_close(&view->draft);
         item_place(view, places, request->place);
@@ -66,7 +56,7 @@ static void draft_remedies(View *view, const Explanation *explanation) {
         item_index(&view->draft, explanation->remedies[i].outcome);
         phrase_remedy(&view->job->baking, explanation->entity, &explanation->remedies[i],
                       &view->words);
-        item_words(view);
+        item_words(view, &view->draft);
         item_close(&view->draft);
     }
     item_close(&view->draft);
@@ -77,7 +67,7 @@ static void add_story(View *view, const Explanation *explanation, Columns *colum
     uint32_t entity = explanation->entity;
     text_put(&view->draft, "{\"because\":");
     phrase_reason(baking, explanation, &view->words);
-    item_words(view);
+    item_words(view, &view->draft);
     text_put(&view->draft, "\"decider\":");
     item_index(&view->draft, explanation->decider == entity ? NONE : explanation->decider);
     item_place(view, &columns->places, baking_node(baking, entity)->place);
@@ -117,7 +107,7 @@ static void add_components(View *view, uint32_t entity, Columns *columns) {
     for (uint32_t i = 0; i < table->column_count; i++) {
         print_component(&(ValuePrinter){.blob = blob, .section = section}, types[i].type,
                         bake_section_component(section, number, types[i].type), &view->words);
-        item_index(&columns->values, share_words(view));
+        item_index(&columns->values, view_share_words(view));
     }
 }
 
@@ -148,9 +138,9 @@ static void add_identity(View *view, uint32_t entity, Columns *columns) {
     const Str *id = baking_subject(baking, entity).id;
     const uint32_t *parent = world_get(world, entity, world->schema->core[CORE_PARENT]);
     path_add_label(&view->words, world->tree.labels[entity]);
-    item_index(&columns->names, share_words(view));
+    item_index(&columns->names, view_share_words(view));
     text_put(&view->words, id ? id->text : "");
-    item_index(&columns->ids, share_words(view));
+    item_index(&columns->ids, view_share_words(view));
     item_index(&columns->parents, world->tree.parents[entity]);
     item_index(&columns->baked_parents, parent ? *parent : NONE);
     item_index(&columns->outcomes, world->outcomes[entity]);

@@ -8,6 +8,9 @@ typedef struct View View;
 
 // Takes in a traced job that has made its blob. The result belongs to the job.
 View *view_create(Job *job);
+// Runs a replay and records it. What goes wrong joins the job's diagnostics. False if the replay
+// cannot be run at all.
+bool view_add_replay(View *view, Source *source);
 // Writes the page, with the job's diagnostics so far. The sink keeps any failure.
 void view_write(View *view, Sink sink);
 

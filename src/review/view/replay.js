@@ -4,10 +4,10 @@
 /**
  * @typedef {object} Standing What a sample holds besides a position; null while it does not exist.
  * @property {number} parent
- * @property {number} container
- * @property {boolean} attached
- * @property {boolean} disabled
- * @property {string} authority
+ * @property {boolean} [disabled]
+ * @property {number} container these three only if it can be in a container
+ * @property {boolean} [attached]
+ * @property {string} [authority]
  * @property {number[]} [box]
  */
 

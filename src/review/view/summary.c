@@ -5,15 +5,6 @@
 #include "review/explain_render.h"
 #include "review/view/view.h"
 
-static const char *const outcome_meanings[] = {
-    [OUTCOME_BAKING_ONLY] = "not in the blob",
-    [OUTCOME_STRIPPED] = "not in the blob",
-    [OUTCOME_MANUAL] = "only the transform components that its bakers add",
-    [OUTCOME_NO_TRANSFORM] = "in the blob, with no transform",
-    [OUTCOME_IMMOBILE] = "fixed in world space, with no Parent",
-    [OUTCOME_ROOT] = "can move, in world space, with no Parent",
-    [OUTCOME_CHILD] = "follows its Parent"};
-
 static void add_tables(View *view, const Census *census) {
     const bake_blob *blob = &view->job->blob.view;
     Text items = {.heap = view->heap};

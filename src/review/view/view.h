@@ -26,8 +26,8 @@ struct View {
 
 // Empties `draft` into the shared values, and returns its index there.
 uint32_t view_share(View *view);
-// Empties `words` into `text`, as a JSON string.
-void view_put_words(View *view, Text *text);
+// The same for `words`, as a JSON string.
+uint32_t view_share_words(View *view);
 // Adds `"name":[items],` to the data, and frees the items, each of which has a comma after it.
 void view_add_column(View *view, const char *name, Text *items);
 Blame *view_blame(View *view, size_t diagnostic);
@@ -35,6 +35,8 @@ Blame *view_blame(View *view, size_t diagnostic);
 // These append items of a list, each with a comma after it. NONE is -1.
 void item_index(Text *text, uint32_t index);
 void item_string(Text *text, const char *string);
+// Empties the view's `words`.
+void item_words(View *view, Text *text);
 void item_vector(Text *text, Vec3 vector);
 // Three: the file, the line and the column.
 void item_place(const View *view, Text *text, Place place);
