@@ -1,0 +1,33 @@
+FUZZ_TARGETS := $(basename $(notdir $(filter-out tests/fuzz/harness.c,$(wildcard tests/fuzz/*.c))))
+FUZZ_SECONDS ?= 300
+FUZZ_CC ?= clang
+# Clang's pointer check stops at NULL + 0, the end of an empty array, which compilers define.
+FUZZ_FLAGS := $(SANITIZE) -fno-sanitize=pointer-overflow -fsanitize=fuzzer-no-link
+
+BAKED_SEEDS := $(patsubst %,$(BUILD)/seeds/%.bin,harbour every-kind samples/yard)
+SEEDS_scene := $(filter-out %.replay.json,$(wildcard testdata/*.json testdata/diagnostics/*.json)) \
+	testdata/samples/yard.json
+SEEDS_gltf := $(wildcard testdata/*/*.gltf testdata/*/*.glb)
+SEEDS_unity := $(shell find testdata -name '*.unity' -o -name '*.prefab')
+SEEDS_replay := $(wildcard testdata/*.replay.json testdata/*/*.replay.json testdata/replays/*.json)
+SEEDS_review := $(wildcard testdata/*/*.report.json testdata/*/*.baseline.json) $(BAKED_SEEDS:.bin=.report.json)
+SEEDS_blob := $(wildcard testdata/*/*.bin) $(BAKED_SEEDS)
+
+.PHONY: fuzz
+fuzz: $(BAKED_SEEDS) ## fuzz each reader for FUZZ_SECONDS (300); ONLY='scene blob' runs some
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) CFLAGS='$(FUZZ_FLAGS)' \
+		$(patsubst %,$(BUILD)/fuzz/fuzz-%,$(or $(ONLY),$(FUZZ_TARGETS)))
+	@$(foreach target,$(or $(ONLY),$(FUZZ_TARGETS)), \
+		sh tests/fuzz/run.sh $(BUILD)/fuzz $(target) $(FUZZ_SECONDS) $(SEEDS_$(target)) &&) true
+
+$(BUILD)/seeds/%.bin: testdata/%.json $(BUILD)/bake
+	@mkdir -p $(@D)
+	@$(BUILD)/bake -q $< -o $@
+
+FUZZ_SHARED := $(BUILD)/tests/fuzz/harness.o $(BUILD)/tests/robustness/blob_walk.o
+.SECONDARY: $(FUZZ_SHARED) $(FUZZ_TARGETS:%=$(BUILD)/tests/fuzz/%.o)
+$(FUZZ_TARGETS:%=$(BUILD)/fuzz-%): $(BUILD)/fuzz-%: $(BUILD)/tests/fuzz/%.o $(FUZZ_SHARED) $(BUILD)/callable.a
+	@echo "  LINK $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -Wl,--wrap=fsync -o $@ $^ $(LIBS)
+
+-include $(wildcard $(BUILD)/tests/fuzz/*.d)
