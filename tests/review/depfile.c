@@ -1,9 +1,9 @@
 // Depfiles, as real Make and Ninja read them.
 #include "support/support.h"
 
-// The recipes of bake-build(7), with a log of what was baked.
 static const char *const tools[] = {"env -u MAKEFLAGS -u MAKELEVEL make", "ninja"};
 
+// They keep a log of what was baked.
 static void write_build_files(void) {
     write_file("Makefile", "all: a.bin b.bin\n"
                            "%.bin: %.json\n"
@@ -103,7 +103,22 @@ START_TEST(lists_each_file_that_was_read_once) {
 }
 END_TEST
 
+START_TEST(the_recipes_in_the_manual_work) {
+    static const char *const recipes[][2] = {{"make", "Makefile"}, {"ninja", "build.ninja"}};
+    write_json("parts/types.json", "{}");
+    write_json("levels/dock.json",
+               "{'include': ['../parts/types.json'], 'objects': [{'usage': 1}]}");
+    run_ok("sed -n '/^```%s$/,/^```$/{/^```/!p}' \"$PROJECT/man/bake-build.7.md\" > %s",
+           recipes[_i][0], recipes[_i][1]);
+    assert_contains(run_ok("%s", tools[_i]).out, "out/dock.bin: 1 entity");
+    assert_lacks(run_ok("%s", tools[_i]).out, "1 entity");
+    touch("parts/types.json");
+    assert_contains(run_ok("%s", tools[_i]).out, "1 entity");
+}
+END_TEST
+
 SUITE(depfile) {
+    tcase_add_loop_test(tests, the_recipes_in_the_manual_work, 0, 2);
     tcase_add_loop_test(tests, a_nested_prefab_rebakes_only_the_scenes_that_use_it, 0, 2);
     tcase_add_loop_test(tests, awkward_names_are_escaped, 0, 2);
     tcase_add_loop_test(tests, no_name_is_taken_for_an_assignment_or_a_pattern, 0, 4);
