@@ -15,6 +15,7 @@ typedef struct Lookup {
 typedef struct When {
     const Lookup *lookup;
     Comparisons comparisons;
+    const Field *as_enum; // if the authoring component is a type in which this field is an enum
 } When;
 
 // The baker's own entity, or an additional one.
@@ -92,6 +93,21 @@ static const Value *find_field(void *context, const void *prepared, Value *space
 
 static const RecipeSource authoring_fields = {prepare_lookup, find_field, true};
 
+// An enum is compared by index, whichever way it is written.
+static Value comparable(const When *when, const Value *value) {
+    uint32_t index = when->as_enum ? field_enum_index(when->as_enum, value) : NONE;
+    return index == NONE ? *value : value_from_integer(index, value->place);
+}
+
+static bool when_holds(bake_baker *baker, const When *when) {
+    const Value *written = find_field(baker, when->lookup, NULL);
+    if (value_absent(written)) {
+        return false;
+    }
+    Value value = comparable(when, written);
+    return comparisons_hold(&when->comparisons, &value);
+}
+
 static void run_declared(bake_baker *baker, void *user) {
     const Declared *declared = user;
     const Value *data = baker_data(baker);
@@ -100,9 +116,7 @@ static void run_declared(bake_baker *baker, void *user) {
         baker_read(baker, data, data->items[i].key); // its own errors are enough
     }
     for (size_t i = 0; i < declared->when.count; i++) {
-        const Value *value = find_field(baker, declared->when.items[i].lookup, NULL);
-        matches &=
-            !value_absent(value) && comparisons_hold(&declared->when.items[i].comparisons, value);
+        matches &= when_holds(baker, &declared->when.items[i]);
     }
     for (size_t i = 0; i < declared->products.count && !declared->broken; i++) {
         const Product *product = &declared->products.items[i];
@@ -152,6 +166,24 @@ static void read_additional(Declared *declared, const Value *definition, const S
     }
 }
 
+// `type` is the authoring component's, and may be null.
+static When read_when(const Value *member, const Type *type, Worker *worker) {
+    const Field *field = type ? type_field(type, member->key) : NULL;
+    When when = {make_lookup(member->key, worker),
+                 comparisons_read(member, worker->arena->heap, worker->diags),
+                 field && field->names ? field : NULL};
+    for (size_t i = 0; i < when.comparisons.count; i++) {
+        Comparison *comparison = &when.comparisons.items[i];
+        Value *operand = &comparison->operand;
+        bool has_items = operand->kind == VALUE_ARRAY || operand->kind == VALUE_OBJECT;
+        if (comparison_is_ordering(comparison) && (has_items || operand->kind == VALUE_NULL)) {
+            expect_failed(operand, "a bound", "a number or text", worker->diags);
+        }
+        *operand = comparable(&when, operand);
+    }
+    return when;
+}
+
 static void declare(Bakers *bakers, const Value *definition, const Schema *schema, Worker *worker) {
     enum { NAME, AUTHORING, WHEN, USAGE, ADD, ENTITIES, KEY_COUNT };
     static const char *const keys[] = {"name", "authoring", "when", "usage",
@@ -170,13 +202,12 @@ static void declare(Bakers *bakers, const Value *definition, const Schema *schem
     expect_present(found[AUTHORING], definition, "a baker", "authoring", diags);
     expect_string(found[NAME], "name", &baker.name, diags);
     expect_string(found[AUTHORING], "authoring", &baker.authoring, diags);
-    for (uint32_t i = 0,
-                  count = expect_object(found[WHEN], "\"when\"", diags) ? found[WHEN]->count : 0;
-         i < count; i++) {
-        const Value *member = &found[WHEN]->items[i];
-        When when = {make_lookup(member->key, worker),
-                     comparisons_read(member, worker->arena->heap, diags)};
-        array_push(worker->arena->heap, &declared->when, when);
+    if (expect_object(found[WHEN], "\"when\"", diags)) {
+        const Type *type = baker.authoring ? schema_find(schema, baker.authoring) : NULL;
+        for (uint32_t i = 0; i < found[WHEN]->count; i++) {
+            array_push(worker->arena->heap, &declared->when,
+                       read_when(&found[WHEN]->items[i], type, worker));
+        }
     }
     add_product(declared, NULL, found[USAGE], found[ADD], schema, worker);
     for (uint32_t i = 0, count = expect_array(found[ENTITIES], "\"entities\"", diags)

@@ -6,7 +6,7 @@
 #include "json/expect.h"
 
 // One bad reference fails on every page, and each search for a near match goes over the scene.
-enum { PAGES_WITH_SUGGESTIONS = 4 };
+enum { PAGES_WITH_SUGGESTIONS = 2 };
 
 typedef struct Declared {
     Query query;

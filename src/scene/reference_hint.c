@@ -147,6 +147,11 @@ static bool make_guess(const Miss *miss) {
     const Library *library = miss->finder->scene->library;
     const Label *label = &found->missing.label;
     bool from_top = found->start == NONE && found->missing_at == 0;
+    if (label->name->length == 0) { // a slash too many
+        text_add(miss->guess, miss->reference, found->missing_at);
+        text_put(miss->guess, miss->rest);
+        return guess_is_found(miss);
+    }
     if (label->mark == MARK_PREFAB && from_top) {
         return guess_prefab(miss, library_nearest_prefab(library, label->name));
     }

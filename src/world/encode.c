@@ -73,13 +73,9 @@ static bool encode_enum(Encoder *encoder, const Type *owner, const Field *field,
                         void *element) {
     const Value *names = field->names;
     Diags *diags = encoder->worker->diags;
-    int64_t index = 0;
+    int64_t index = field_enum_index(field, value);
     Value number;
-    while (index < names->count &&
-           !(value->kind == VALUE_STRING && names->items[index].string == value->string)) {
-        index++;
-    }
-    if (index == names->count && value->kind == VALUE_STRING && !value_as_number(value, &number)) {
+    if (index == NONE && value->kind == VALUE_STRING && !value_as_number(value, &number)) {
         diag_add(diags, CODE_UNKNOWN_NAME, value->place, "%s cannot be \"%s\"",
                  describe(encoder, owner, field), BRIEF(value->string));
         size_t count = MIN(names->count, suggest_affordable(diags) ? names->count : 32);
@@ -90,8 +86,8 @@ static bool encode_enum(Encoder *encoder, const Type *owner, const Field *field,
         suggest_from(diags, value->string->text, choices);
         return false;
     }
-    if (index == names->count && !expect_integer(value, describe(encoder, owner, field), 0,
-                                                 names->count - 1, &index, diags)) {
+    if (index == NONE && !expect_integer(value, describe(encoder, owner, field), 0,
+                                         names->count - 1, &index, diags)) {
         return false;
     }
     if (field->kind == BAKE_KIND_STRING) {

@@ -7,7 +7,7 @@
 // A type's name may have dots of its own, so the longest that is known wins.
 static const Type *read_type_prefix(const Schema *schema, const Str *text, Place place,
                                     Worker *worker) {
-    for (size_t length = text->length; length-- > 0;) {
+    for (size_t length = MIN(text->length, schema->longest_name + 1); length-- > 0;) {
         const Type *type = text->text[length] == '.'
                                ? schema_find(schema, intern(worker->interner, text->text, length))
                                : NULL;

@@ -88,8 +88,12 @@ static void check_literal(const RecipeReader *reader, const Value *value, Target
                       worker->diags);
     } else {
         Encoder encoder = {.worker = worker, .place = value->place};
-        encode_element(&encoder, target.owner, target.field, value,
-                       arena_zeroed(worker->arena, target.field->element_size));
+        void *bytes = arena_zeroed(worker->arena, target.field->element_size);
+        if (!encode_element(&encoder, target.owner, target.field, value, bytes) &&
+            value->kind == VALUE_OBJECT &&
+            (value->count == 0 || vector_axis(value->items[0].key) == NONE)) {
+            diag_hint(worker->diags, "write the value itself, or {\"from\": \"field\"}");
+        }
     }
 }
 

@@ -41,6 +41,7 @@ static void declare(Schema *schema, const Value *definition, bool built_in, Work
             schema->core[core] = type;
         }
         map_insert(&schema->by_name, name->id, NULL)->pointer = type;
+        schema->longest_name = MAX(schema->longest_name, name->length);
         array_push(schema->by_name.heap, &schema->types, type);
         array_push(schema->by_name.heap, &schema->definitions, definition);
     }
@@ -63,7 +64,8 @@ const Type *schema_expect(const Schema *schema, const Str *name, Place place, Di
             suggest_offer(&suggestion, schema->types.items[i]->name->text);
         }
         if (!suggest_hint(&suggestion, diags)) {
-            diag_hint(diags, "define it under \"types\"");
+            diag_hint(diags,
+                      "define it under \"types\"; an authoring component is not one by itself");
         }
     }
     return type;

@@ -11,6 +11,7 @@ typedef struct Schema {
     ARRAY(Type *) types;              // by name, once finished
     const Type *core[CORE_COUNT];     // null for one that the scene has replaced
     ARRAY(const Value *) definitions; // until finished, one for each of `types`
+    size_t longest_name;
 } Schema;
 
 // Declares each member of a "types" object, which may be null. Built-in ones go last, and give way

@@ -18,6 +18,21 @@ const Field *type_field(const Type *type, const Str *name) {
     return NULL;
 }
 
+uint32_t field_enum_index(const Field *field, const Value *name) {
+    if (name->kind != VALUE_STRING) {
+        return NONE;
+    }
+    if (field->name_index) {
+        return map_index(field->name_index, name->string->id);
+    }
+    for (uint32_t i = 0; i < field->names->count; i++) {
+        if (field->names->items[i].string == name->string) {
+            return i;
+        }
+    }
+    return NONE;
+}
+
 void report_unknown_field(const Type *type, const Str *name, Place place, Diags *diags) {
     if (type->broken) {
         return;

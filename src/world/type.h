@@ -32,6 +32,7 @@ typedef struct Field {
     const Value *default_value;
     const Value *min, *max; // numbers
     const Value *names;     // an enum's, as a list of strings
+    const Map *name_index;  // for an enum with many
     bool required;
     Usage usage; // what a reference requests of its target
 } Field;
@@ -75,6 +76,8 @@ struct Type {
 
 // Null if there is none.
 const Field *type_field(const Type *type, const Str *name);
+// The index of one of an enum's names. NONE if it is not one.
+uint32_t field_enum_index(const Field *field, const Value *name);
 // Reports that the type has no such field.
 void report_unknown_field(const Type *type, const Str *name, Place place, Diags *diags);
 

@@ -4,6 +4,8 @@
 #include "world/schema.h"
 #include "json/expect.h"
 
+enum { FEW_NAMES = 16 };
+
 static void report_unsuited(const Value *option, const char *needs, Diags *diags) {
     diag_add(diags, CODE_BAD_TYPE, value_key_place(option), "\"%s\" does not suit this field",
              option->key->text);
@@ -69,14 +71,21 @@ static void read_enum(Field *field, const Value *names, Worker *worker) {
     Map seen = {.heap = worker->arena->heap};
     for (uint32_t i = 0; i < names->count; i++) {
         const Str *name = NULL;
-        if (expect_string(&names->items[i], "an enum's name", &name, worker->diags) &&
-            map_insert(&seen, name->id, NULL)->index++) {
+        bool added = true;
+        if (expect_string(&names->items[i], "an enum's name", &name, worker->diags)) {
+            map_insert(&seen, name->id, &added)->index = i;
+        }
+        if (name && !added) {
             diag_add(worker->diags, CODE_BAD_TYPE, names->items[i].place,
                      "the enum lists \"%s\" twice", BRIEF(name));
             diag_hint(worker->diags, "keep one of them");
         }
     }
-    map_clear(&seen);
+    if (names->count > FEW_NAMES) {
+        field->name_index = arena_copy(worker->arena, &seen, sizeof seen);
+    } else {
+        map_clear(&seen);
+    }
     field->names = names;
 }
 

@@ -79,6 +79,8 @@ static const Example values[] = {
      BAKER("'add': {'Count': {'n': {'from': 'n', 'default': 1, 'scale': 0.5}}}")
          OBJECTS(A("{'n': 2}")),
      .diagnostics = "wrong-type"},
+    {"a misspelled from", BAKER("'add': {'Count': {'n': {'form': 'n'}}}") OBJECTS(A("{'n': 2}")),
+     .diagnostics = "wrong-type", .says = "or {'from': 'field'}"},
     {"mistakes in a definition",
      BAKER("'add': {'Sped': {}, 'Count': {'m': 1}, 'Speed': {'value': {'from': 'a', 'scal': 2}}}")
          OBJECTS(A("{'a': 1}")),
@@ -102,6 +104,14 @@ static const Example conditions[] = {
      .facts = {{"A", "outcome", "no-transform"},
                {"B", "outcome", "stripped"},
                {"C", "outcome", "stripped"}}},
+    {"an enum matches by name or by index",
+     "{'bakers': [{'name': 'B', 'authoring': 'Light', 'when': {'kind': 'spot'}, 'usage': 2}],"
+     " 'objects': [{'name': 'A', 'components': {'Light': {'kind': 1}}},"
+     "   {'name': 'B', 'components': {'Light': {'kind': 'spot'}}},"
+     "   {'name': 'C', 'components': {'Light': {'kind': 'area'}}}]}",
+     .facts = {{"A", "outcome", "root"}, {"B", "outcome", "root"}, {"C", "outcome", "immobile"}}},
+    {"a list has no order", BAKER("'when': {'n': {'>': [1]}}") OBJECTS(A("{'n': 2}")),
+     .diagnostics = "wrong-type"},
     {"conditions keep two bakers of one type apart",
      "{" TYPES "'bakers': ["
      " {'name': 'Slow', 'authoring': 'X', 'when': {'fast': false}, 'add': {'Speed': {'value': 1}}},"

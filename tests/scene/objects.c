@@ -55,6 +55,7 @@ static const struct {
     {"Flag", NULL, "did you mean '@Flag'"},
     {"@Flag/Clot", NULL, "did you mean '@Flag/Cloth'"},
     {"Ship/Mast#3", NULL, "did you mean 'Ship/Mast#2'"},
+    {"/Ship/Mast", NULL, "did you mean 'Ship/Mast'"},
     {"../..", NULL, "a reference is"},
     {"../../..", NULL, "a reference is"},
     {"", NULL, "null"},

@@ -92,6 +92,8 @@ static const FieldCase accepted[] = {
     {"{'type': 'u8', 'enum': ['low', 'high']}", "1", "'high'"},
     {"{'enum': ['low', 'high'], 'default': 'high'}", NULL, "'high'"},
     {"{'enum': ['1', '0']}", "'0'", "'0'"},
+    {"{'enum': ['a','b','c','d','e','f','g','h','i','j','k','l','m','n','o','p','q','r']}", "'q'",
+     "'q'"},
     {"{'type': 'string', 'enum': ['low', 'high']}", "1", "'high'"},
     {"{'type': 'u8[]', 'enum': ['low', 'high']}", "['high', 0]", "['high','low']"},
 };
