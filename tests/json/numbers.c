@@ -137,6 +137,7 @@ START_TEST(printed_numbers_read_back_exactly) {
     }
     // Here a short decimal lies so near a midpoint that rounding twice picks the other float.
     check_round_trip(0x1.5c87fap-84, true);
+    check_round_trip(0x1.5c87fcp-84, true);
     check_round_trip(DBL_MAX, false);
     check_round_trip(DBL_TRUE_MIN, false);
     uint64_t random = 3;
