@@ -9,8 +9,10 @@ VERSION := $(shell sed -n 's/.*BAKE_VERSION "\(.*\)"/\1/p' src/base/version.h)
 
 LIBRARIES := libcjson cglm libxxhash yaml-0.1 ode
 BUILD_PACKAGES := gcc libc6-dev pkg-config libcjson-dev libcglm-dev libxxhash-dev libyaml-dev libode-dev lowdown
-TEST_PACKAGES := check python3 python3-jsonschema g++ ninja-build git
-LINT_PACKAGES := clang clang-format clang-tidy libclang-rt-dev mypy flake8 shellcheck mandoc
+TEST_PACKAGES := check python3 python3-jsonschema g++ ninja-build git zsh
+CLANG_PACKAGES := clang libclang-rt-dev
+LINT_PACKAGES := clang-format clang-tidy mypy flake8 shellcheck mandoc node-typescript eslint tidy node-css-tree
+BROWSER_PACKAGES := chromium chromium-driver python3-selenium fonts-dejavu-core
 BENCH_PACKAGES := gltfpack
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
@@ -46,7 +48,9 @@ GOALS := $(filter-out setup,$(MAKECMDGOALS))
 ifneq ($(filter setup,$(MAKECMDGOALS)),)
 setup: ## install the missing system packages that the other goals need
 	@sh .ci/setup $(BUILD_PACKAGES) $(if $(filter-out all demo install,$(or $(GOALS),test)),$(TEST_PACKAGES)) \
-		$(if $(filter lint sanitize fuzz coverage portability,$(GOALS)),$(LINT_PACKAGES)) \
+		$(if $(filter fuzz portability,$(GOALS)),$(CLANG_PACKAGES)) \
+		$(if $(filter lint format,$(GOALS)),$(LINT_PACKAGES)) \
+		$(if $(filter test-browser,$(GOALS)),$(BROWSER_PACKAGES)) \
 		$(if $(filter bench,$(GOALS)),$(BENCH_PACKAGES))
 	$(if $(GOALS),@for goal in $(GOALS); do $(MAKE) --no-print-directory $$goal || exit; done)
 .PHONY: $(GOALS)
@@ -103,7 +107,7 @@ lint-c: $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)
 	$(PYTHON) -m flake8 --max-line-length 120 tests
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy $(wildcard tests/bench/*.py)
-	shellcheck .ci/*
+	shellcheck .ci/* src/cli/completions/bake.bash $(shell find tests -name '*.sh')
 	.ci/layers
 
 $(BUILD)/lint/%.ok: % .clang-tidy | libraries $(EMBEDDED)

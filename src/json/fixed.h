@@ -43,7 +43,7 @@ static inline Fixed fixed_make(double number, unsigned decimals) {
     uint64_t whole = brief ? digits << 8 * decimals : eight_digits((uint32_t)(scaled / scale));
     unsigned leading = (unsigned)__builtin_ctzll(whole | (uint64_t)1 << 56) / 8;
     // It leaves a byte for the point, which goes if no digit follows it.
-    uint64_t fraction = digits >> 8 * (8 - decimals) << 8;
+    uint64_t fraction = digits >> 8 * (7 - decimals) >> 8 << 8;
     unsigned length = (8 - (unsigned)__builtin_clzll(fraction | 1) / 8) & (0U - (fraction != 0));
     return (Fixed){(whole | zeros) >> 8 * leading, (fraction | zeros) - ('0' - '.'),
                    (number < 0) & (scaled != 0), 8 - leading, length};

@@ -1,6 +1,6 @@
 .PHONY: bench
-bench: $(BUILD)/bake $(BUILD)/bench-load ## run the benchmarks; ONLY='peer threads' runs some
-	@$(PYTHON) tests/bench/bench.py $(BUILD) $(if $(ONLY),--only $(ONLY))
+bench: $(BUILD)/bake $(BUILD)/bench-load $(BUILD)/bench-tick ## run the benchmarks; ONLY='peer threads' runs some
+	@$(PYTHON) -B tests/bench/bench.py $(BUILD) $(if $(ONLY),--only $(ONLY))
 
 $(BUILD)/bench-load: tests/bench/load.c $(filter $(BUILD)/src/base/% $(BUILD)/src/blob/%,$(OBJECTS))
 	@echo "  LINK $@"

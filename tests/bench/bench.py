@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import shapes
+import watch
 
 HERE = Path(__file__).resolve().parent
 OBJECTS = 1_000_000
@@ -126,10 +127,29 @@ class Bench:
         row("Open, verify and read the blob", f"{result['blob']:.3f} s; cJSON on the scene {result['cjson']:.2f} s",
             f"{ratio:.0f} times as fast", "50", ratio >= 50)
 
+    def tick(self) -> None:
+        result = self.program(self.build / "bench-tick", self.blob())
+        for threads, key, least in (("one thread", "oneThread", 3), ("two", "twoThreads", 5)):
+            ratio = result["cglm"] / result[key]
+            row(f"A tick of {result['movers']:,} movers on {threads}",
+                f"{result[key]:.1f} ns each; cglm {result['cglm']:.1f}; memcpy {result['memcpy']:.1f}",
+                f"{ratio:.1f} times as fast", str(least), ratio >= least)
+
+    def live(self) -> None:
+        result = watch.measure(str(self.build / "bake"))
+        share = result.edit_ms / result.clean_ms
+        row("`watch`: an edit to one of 100 files",
+            f"{result.edit_ms} ms; clean {result.clean_ms} ms, or {result.clean_with_report_ms} with the report",
+            f"{share:.2f} of a clean bake", "0.5", share <= 0.5)
+        growth = result.late_mib / result.early_mib
+        row(f"`watch`: memory over {result.edits:,} edits", f"{result.early_mib} MiB early, {result.late_mib} late",
+            f"{growth:.2f} times", "1.1", growth <= 1.1)
+
 
 def main() -> None:
     parts: dict[str, Callable[[Bench], None]] = {
-        part.__name__: part for part in (Bench.peer, Bench.growth, Bench.threads, Bench.shapes, Bench.load)}
+        part.__name__: part
+        for part in (Bench.peer, Bench.growth, Bench.threads, Bench.shapes, Bench.tick, Bench.load, Bench.live)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder that holds bake")
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
