@@ -61,11 +61,11 @@ static dGeomID stand_in(dGeomID const *geoms, const Solid *solid, double skin) {
     return geom;
 }
 
-int contacts_find(const Probes *probes, const Solid *a, const Solid *b,
-                  dContactGeom found[MOST_CONTACTS]) {
+static int collide(const Probes *probes, const Solid *a, const Solid *b, int room,
+                   dContactGeom *found) {
     double skin = skin_of(a);
     int count = dCollide(stand_in(probes->geoms[0], a, skin), stand_in(probes->geoms[1], b, 0),
-                         MOST_CONTACTS, found, sizeof *found);
+                         room, found, sizeof *found);
     int kept = 0;
     for (int i = 0; i < count; i++) {
         dContactGeom contact = found[i];
@@ -77,4 +77,29 @@ int contacts_find(const Probes *probes, const Solid *a, const Solid *b,
         }
     }
     return kept;
+}
+
+// The ball at one end of a capsule, for a `side` of 1 or -1. Any other solid is as it was.
+static Solid end_of(const Solid *solid, double side) {
+    Solid end = *solid;
+    if (solid->shape == SHAPE_CAPSULE) {
+        Vec3 along = {0, 0, side * (solid->half.z - solid->half.x)};
+        end.shape = SHAPE_SPHERE;
+        end.pose.position = vec3_add(end.pose.position, quat_apply(end.pose.rotation, along));
+    }
+    return end;
+}
+
+// ODE gives a capsule one contact with a box, on which one that is lying down would rock for ever.
+int contacts_find(const Probes *probes, const Solid *a, const Solid *b,
+                  dContactGeom found[MOST_CONTACTS]) {
+    bool may_rock = (a->shape == SHAPE_CAPSULE && b->shape == SHAPE_BOX) ||
+                    (a->shape == SHAPE_BOX && b->shape == SHAPE_CAPSULE);
+    int count = collide(probes, a, b, MOST_CONTACTS - (may_rock ? 2 : 0), found);
+    for (int side = -1; may_rock && count && side <= 1; side += 2) {
+        Solid first = end_of(a, side);
+        Solid second = end_of(b, side);
+        count += collide(probes, &first, &second, 1, found + count);
+    }
+    return count;
 }

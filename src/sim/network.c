@@ -104,7 +104,9 @@ static void hear(Sim *sim, const Rider *rider, uint32_t process, const News *new
         copy->blend_end = sim->tick + BLEND_TICKS - 1;
     }
     fire_changes(sim, rider, process, news->changes);
+    uint32_t seen = copy->news.changes; // more, if it was the authority for part of a tick
     copy->news = *news;
+    copy->news.changes = seen;
 }
 
 // A late joiner is sent the state of the tick on which it joined, and then the news like anyone.

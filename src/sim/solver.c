@@ -2,8 +2,10 @@
 
 #define ERP 0.2 // the share of an overlap that one step removes
 #define FRICTION 0.6
-// Relative to the bodies' masses. It keeps redundant contacts from making the equations singular.
+// Relative to a body's mass and its inertia. They keep redundant contacts from making the equations
+// singular, on which ODE would abort.
 #define SOFTNESS 1e-6
+#define LEVER_SOFTNESS 1e-10
 #define LEAST_MASS 1e-6
 #define MOST_MASS 1e12
 #define MOST_SPEED 1e9
@@ -18,6 +20,7 @@ typedef struct Slot {
     uint32_t solid_count;
     bool is_round, is_sane;
     Vec3 center;
+    double least_inertia;
     dBodyID id;
     uint32_t island, contact_count; // union-find; the count is the root's
 } Slot;
@@ -188,6 +191,7 @@ static void add_dynamic(Solver *solver, dWorldID world, const DynamicBody *body,
         dMassSetBoxTotal(&mass, body->mass, MAX(size.x, thinnest), MAX(size.y, thinnest),
                          MAX(size.z, thinnest));
     }
+    slot->least_inertia = MIN(MIN(mass.I[0], mass.I[5]), mass.I[10]);
     slot->center = vec3_scale(vec3_add(least, most), 0.5);
     slot->id = make_body(solver, world, vec3_add(body->pose.position, quat_apply(q, slot->center)),
                          body->velocity);
@@ -210,14 +214,26 @@ static dBodyID body_behind(Solver *solver, dWorldID world, const Solid *solid) {
     return id;
 }
 
+static double softness_at(const Solver *solver, const Space *space, uint32_t body,
+                          const dReal *point) {
+    if (body == NONE) {
+        return 0;
+    }
+    const Slot *slot = &solver->slots.items[body];
+    double lever = dCalcPointsDistance3(point, dBodyGetPosition(slot->id));
+    return solver->dt * MAX(SOFTNESS / space->bodies.items[body].mass,
+                            LEVER_SOFTNESS * lever * lever / slot->least_inertia);
+}
+
 static void add_contacts(Solver *solver, const Space *space, const Touch *touch) {
     const DynamicBody *a = &space->bodies.items[touch->a->body];
     const DynamicBody *b = touch->b->body == NONE ? a : &space->bodies.items[touch->b->body];
     double cap = MIN(MAX(MIN(a->depenetration_cap, b->depenetration_cap), 0), MOST_SPEED);
-    double softness = SOFTNESS * solver->dt / MIN(a->mass, b->mass);
     dBodyID other = body_behind(solver, space->world, touch->b);
     for (int i = 0; i < touch->count; i++) {
         double depth = touch->points[i].depth;
+        double softness = MAX(softness_at(solver, space, touch->a->body, touch->points[i].pos),
+                              softness_at(solver, space, touch->b->body, touch->points[i].pos));
         dContact contact = {.geom = touch->points[i],
                             .surface = {.mode = dContactApprox1 | dContactSoftCFM | dContactSlip1 |
                                                 dContactSlip2 | dContactMotionN,

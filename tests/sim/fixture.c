@@ -1,0 +1,47 @@
+#include "sim/fixture.h"
+
+#include "diag/input.h"
+#include "pipeline/job.h"
+
+Result simulate_yard(const char *replay) {
+    write_json("replay.json", replay);
+    return run("bake simulate " YARD " replay.json");
+}
+
+Result simulate_scene(const char *scene, const char *replay) {
+    write_json("scene.json", scene);
+    write_json("replay.json", replay);
+    return run("bake simulate scene.json replay.json");
+}
+
+void assert_passes_at(Result result, const char *file, int line) {
+    ck_assert_msg(result.status == 0 && !*result.err, "%s:%d: exit %d: %.900s", file, line,
+                  result.status, result.err);
+}
+
+Sim *sim_open(const char *scene, const char *replay, SimOptions options) {
+    Job *job = job_create(test_heap(), &(JobOptions){.threads = 1});
+    ck_assert_int_eq(job_bake(job, scene), STATUS_DONE);
+    Stage *stage = stage_load(&job->blob.view, job->heap);
+    Replay *steps = HEAP_NEW(job->heap, Replay, 1);
+    Source *source = input_open(&job->sources, replay, (Place){0}, &job->diags);
+    ck_assert_ptr_nonnull(source);
+    ck_assert_msg(replay_read(steps, source, stage, &job->diags), "%s",
+                  job->diags.list.items[0].message);
+    return sim_start(stage, steps, &job->diags, options);
+}
+
+const char *sim_run_out(Sim *sim) {
+    while (sim->tick < sim->replay->ticks) {
+        sim_tick(sim);
+    }
+    sim_finish(sim);
+    Text text = {.heap = test_heap()};
+    for (size_t i = 0; i < sim->findings.count; i++) {
+        const Diag *diag = &sim->diags->list.items[sim->findings.items[i].diag];
+        text_format(&text, "%s ", diag_code_name(diag));
+        diag_add_path(diag, &text);
+        text_format(&text, ": %s\n", diag->message);
+    }
+    return text_string(&text);
+}

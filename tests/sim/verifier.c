@@ -1,0 +1,171 @@
+// The runtime is broken on purpose, and each break must be caught.
+#include "sim/fixture.h"
+#include "sim/network.h"
+
+enum { BREAK_AT = 5 };
+
+static uint32_t find(const Sim *sim, const char *name) {
+    return stage_find(sim->stage, name);
+}
+
+// The crate is put back before the ship moves, and not after.
+static void attachment_lags(Sim *sim, Phase phase, void *saved) {
+    uint32_t crate = find(sim, "Ship/Strapped");
+    if (phase == PHASE_STEPS) {
+        *(Rigid *)saved = sim->stage->exact[crate];
+    } else if (phase == PHASE_BODIES && sim->tick >= BREAK_AT) {
+        stage_set_local(sim->stage, crate, *(Rigid *)saved);
+    }
+}
+
+static Link *link_of(const Sim *sim, const char *name) {
+    Link *link = sim->stage->order.links.items;
+    while (link->self != find(sim, name)) {
+        link++;
+    }
+    return link;
+}
+
+// The child goes first, so it sees its parent's matrix of the last tick.
+static void child_lags(Sim *sim, Phase phase, void *unused) {
+    (void)unused;
+    if (phase == PHASE_BODIES && sim->tick == BREAK_AT) {
+        Link *parent = link_of(sim, "Ship/Mast");
+        Link *child = link_of(sim, "Ship/Mast/Flag");
+        Link first = *parent;
+        *parent = *child;
+        *child = first;
+    }
+}
+
+static void branch_is_skipped(Sim *sim, Phase phase, void *unused) {
+    (void)unused;
+    if (phase == PHASE_BODIES && sim->tick == BREAK_AT) {
+        *link_of(sim, "Ship/Mast") = *link_of(sim, "Ship");
+    }
+}
+
+static char *bytes_handed_over(const Sim *sim, const char *name) {
+    for (size_t i = 0; i < sim->network->handovers.count; i++) {
+        if (sim->network->handovers.items[i].rider->entity == find(sim, name)) {
+            return sim->network->bytes.data + sim->network->handovers.items[i].start;
+        }
+    }
+    return NULL;
+}
+
+// These three are called between ticks, when the bytes are on their way.
+static void attachment_is_lost(Sim *sim) {
+    char *record = bytes_handed_over(sim, "Pinned");
+    record[1] = 0;
+    memmove(record + 2, record + 2 + sizeof(Rigid), 13 + sizeof(Rigid) + sizeof(Velocity));
+}
+
+static void attached_pose_is_lost(Sim *sim) {
+    memcpy(bytes_handed_over(sim, "Pinned") + 2, &RIGID_IDENTITY, sizeof(Rigid));
+}
+
+static void record_is_garbled(Sim *sim) {
+    bytes_handed_over(sim, "Pinned")[0] = 99;
+}
+
+static void old_authority_holds_on(Sim *sim, Phase phase, void *unused) {
+    (void)unused;
+    if (phase == PHASE_MESSAGES && sim->tick == BREAK_AT) {
+        network_channel(sim, sim_rider(sim, find(sim, "Pinned")))->copies[0].owns = true;
+    }
+}
+
+static void scenery_creeps(Sim *sim, Phase phase, void *unused) {
+    (void)unused;
+    if (phase == PHASE_TRANSFORMS) {
+        sim->stage->matrices[find(sim, "Ground")].value[12] += 0.00022F;
+    }
+}
+
+static void first_tick_nudges(Sim *sim, Phase phase, void *unused) {
+    (void)unused;
+    if (phase == PHASE_STEPS && sim->tick == 1) {
+        uint32_t idle = find(sim, "Idle");
+        stage_set_local(sim->stage, idle, (Rigid){{0, 0.01, 0}, QUAT_IDENTITY});
+    }
+}
+
+static void nan_gets_in(Sim *sim, Phase phase, void *unused) {
+    (void)unused;
+    if (phase == PHASE_BODIES && sim->tick == BREAK_AT) {
+        sim->stage->locals[find(sim, "Ship/Mast/Flag")].scale = NAN;
+    }
+}
+
+static void parent_vanishes(Sim *sim, Phase phase, void *unused) {
+    (void)unused;
+    if (phase == PHASE_STEPS && sim->tick == BREAK_AT) {
+        stage_set_flag(sim->stage, find(sim, "Ship/Mast"), EXISTS, false);
+    }
+}
+
+static const struct {
+    void (*after_phase)(Sim *sim, Phase phase, void *context);
+    void (*in_transit)(Sim *sim);
+    const char *caught;
+} breaks[] = {
+    {NULL, NULL, NULL},
+    {attachment_lags, NULL, "Ship/Strapped: tick 5: it is not at its attached pose"},
+    {child_lags, NULL, "Ship/Mast/Flag: tick 5: LocalToWorld is not its chain"},
+    {branch_is_skipped, NULL, "Ship/Mast: tick 5: LocalToWorld is not its chain"},
+    {NULL, attachment_is_lost, "Pinned: tick 5: expected it attached to West, found"},
+    {NULL, attached_pose_is_lost, "Pinned: tick 5: it is not at its attached pose"},
+    {NULL, record_is_garbled, "Pinned: tick 5: the record of its handover cannot be read"},
+    {old_authority_holds_on, NULL, "Pinned: tick 5: expected one authority, found 2"},
+    {scenery_creeps, NULL, "Ground: tick 5: it moved with no LocalTransform"},
+    {nan_gets_in, NULL, "Ship/Mast/Flag: tick 5: expected a finite LocalToWorld"},
+    {parent_vanishes, NULL, "Ship/Mast/Flag: tick 5: expected its Parent \"Ship/Mast\" to exist"},
+};
+
+START_TEST(a_break_is_caught_on_its_tick) {
+    Rigid saved;
+    write_json("replay.json", "{'ticks':8,'workers':['west','east'],'steps':["
+                              "{'tick':4,'do':'redeal','container':'West','worker':'east'}]}");
+    Sim *sim = sim_open(project_path("testdata/replays/yard.json"), scratch_path("replay.json"),
+                        (SimOptions){.after_phase = breaks[_i].after_phase, .context = &saved});
+    while (sim->tick < BREAK_AT - 1) {
+        sim_tick(sim);
+    }
+    if (breaks[_i].in_transit) {
+        breaks[_i].in_transit(sim);
+    }
+    const char *found = sim_run_out(sim);
+    if (breaks[_i].caught) {
+        assert_contains(found, format("broken-invariant %s", breaks[_i].caught));
+    } else {
+        ck_assert_str_eq(found, "");
+    }
+}
+END_TEST
+
+START_TEST(a_move_with_no_cause_is_caught) {
+    write_json("scene.json", "{'objects':[{'name':'Idle','usage':['Dynamic']}]}");
+    write_json("replay.json", "{'ticks':2}");
+    Sim *sim = sim_open(scratch_path("scene.json"), scratch_path("replay.json"),
+                        (SimOptions){.after_phase = first_tick_nudges});
+    assert_contains(sim_run_out(sim), "Idle: tick 1: the first tick moved it with no cause");
+}
+END_TEST
+
+START_TEST(dropped_shear_is_only_a_warning) {
+    write_json("scene.json",
+               "{'objects':[{'scale':[2,1,1],'children':[{'name':'A','euler':[0,45,0],"
+               "'usage':['Dynamic'],'children':[{'position':[1,0,0],'usage':1}]}]}]}");
+    assert_passes(run("bake simulate scene.json"));
+    run_ok("bake scene.json --rules unity");
+    assert_contains(run_ok("bake simulate scene.bin").err, "warning: tick 0: the unity rules");
+    ck_assert_int_eq(run("bake simulate scene.bin --strict").status, 1);
+}
+END_TEST
+
+SUITE(verifier) {
+    tcase_add_loop_test(tests, a_break_is_caught_on_its_tick, 0, COUNT_OF(breaks));
+    tcase_add_test(tests, a_move_with_no_cause_is_caught);
+    tcase_add_test(tests, dropped_shear_is_only_a_warning);
+}
