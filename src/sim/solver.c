@@ -3,7 +3,7 @@
 #define ERP 0.2 // the share of an overlap that one step removes
 #define FRICTION 0.6
 // Relative to a body's mass and its inertia. They keep redundant contacts from making the equations
-// singular, on which ODE would abort.
+// singular.
 #define SOFTNESS 1e-6
 #define LEVER_SOFTNESS 1e-10
 #define LEAST_MASS 1e-6
@@ -11,7 +11,8 @@
 #define MOST_SPEED 1e9
 #define MOST_SPIN 1e3
 
-// The exact stepper does not creep, but is cubic in an island's contacts.
+// The exact stepper does not creep, but is cubic in an island's contacts, and aborts if extreme
+// numbers defeat its pivoting. The quick one takes the islands that are large or extreme.
 enum { MOST_EXACT_CONTACTS = 48, QUICK_ITERATIONS = 40 };
 
 // What the step keeps beside each body.
@@ -22,7 +23,9 @@ typedef struct Slot {
     Vec3 center;
     double least_inertia;
     dBodyID id;
-    uint32_t island, contact_count; // union-find; the count is the root's
+    uint32_t island; // union-find. The two below are kept at the root.
+    uint32_t contact_count;
+    bool is_extreme;
 } Slot;
 
 typedef struct Touch {
@@ -115,7 +118,19 @@ static Slot *island_of(Solver *solver, uint32_t body) {
     return &slots[body];
 }
 
-static void try_pair(Solver *solver, const Solid *a, const Solid *b) {
+static bool within(double value, double least, double most) {
+    return value >= least && value <= most;
+}
+
+static bool is_ordinary(const Solver *solver, const Space *space, const Solid *solid) {
+    const DynamicBody *body = solid->body == NONE ? NULL : &space->bodies.items[solid->body];
+    Velocity velocity = body ? body->velocity : solid->velocity;
+    return within(solver->dt, 1e-4, 1) && vec3_length(solver->gravity) < 1e3 &&
+           vec3_length(velocity.linear) < 1e4 && vec3_length(velocity.angular) < 100 &&
+           (!body || (within(body->mass, 0.01, 1e5) && within(vec3_reach(solid->half), 0.01, 100)));
+}
+
+static void try_pair(Solver *solver, const Space *space, const Solid *a, const Solid *b) {
     Touch touch = {.a = a, .b = b};
     touch.count = contacts_find(solver->probes, a, b, touch.points);
     if (touch.count == 0) {
@@ -125,6 +140,8 @@ static void try_pair(Solver *solver, const Solid *a, const Solid *b) {
     Slot *island = island_of(solver, a->body);
     Slot *other = b->body == NONE ? island : island_of(solver, b->body);
     island->contact_count += (uint32_t)touch.count + (other == island ? 0 : other->contact_count);
+    island->is_extreme |= other->is_extreme || !is_ordinary(solver, space, a) ||
+                          !is_ordinary(solver, space, b) || touch.points[0].depth > 100;
     other->island = island->island;
 }
 
@@ -149,7 +166,7 @@ static void find_touches(Solver *solver, const Space *space) {
         for (size_t i = 0; i < found->count; i++) {
             const Solid *b = &solids[found->items[i]];
             if (b->body > a->body && b->carrier != a->body) { // NONE is above every body
-                try_pair(solver, a, b);
+                try_pair(solver, space, a, b);
             }
         }
         found->count = 0;
@@ -159,7 +176,7 @@ static void find_touches(Solver *solver, const Space *space) {
         for (size_t i = 0; i < found->count; i++) {
             const Solid *b = &space->scenery->solids.items[found->items[i]];
             if (solid_is_sane(b)) {
-                try_pair(solver, a, b);
+                try_pair(solver, space, a, b);
             }
         }
     }
@@ -262,11 +279,12 @@ static void read_back(const Slot *slot, DynamicBody *body) {
 }
 
 static bool is_in_pass(Solver *solver, uint32_t body, bool exact) {
+    const Slot *island = island_of(solver, body);
     return solver->slots.items[body].is_sane &&
-           (island_of(solver, body)->contact_count <= MOST_EXACT_CONTACTS) == exact;
+           (island->contact_count <= MOST_EXACT_CONTACTS && !island->is_extreme) == exact;
 }
 
-// Steps the small islands, or else the large ones.
+// Steps the islands of one stepper.
 static void step_islands(Solver *solver, Space *space, bool exact) {
     solver->made.count = 0;
     for (uint32_t i = 0; i < space->bodies.count; i++) {
