@@ -127,9 +127,9 @@ START_TEST(reads_the_format_before_nested_prefabs) {
     const char *tail = join("  m_ParentPrefab: ", link_to(100100000, "Old.prefab"), "\n");
     asset("Level.unity", "--- !u!1001 &1\nPrefab:\n  m_Modification:\n    m_Modifications:\n",
           set(100000, "m_Name", "Kept"), tail,
-          "--- !u!4 &2 stripped\nTransform:\n  m_PrefabParentObject: {fileID: 400000}\n"
-          "  m_PrefabInternal: {fileID: 1}\n",
-          object(10, "Added", 2, ""), "--- !u!1001 &3\nPrefab:\n  m_Modification: {}\n", tail,
+          "--- !u!4 &2 stripped\nTransform:\n  m_PrefabParentObject: {fileID: 400000}\n",
+          "  m_PrefabInternal: {fileID: 1}\n", object(10, "Added", 2, ""),
+          "--- !u!1001 &3\nPrefab:\n  m_Modification: {}\n", tail,
           object(20, "WrittenOut", 0,
                  "  m_PrefabParentObject: {fileID: 400000}\n  m_PrefabInternal: {fileID: 3}\n"));
     ck_assert_str_eq(outline(import_level()), "Kept(Added) WrittenOut");

@@ -17,6 +17,30 @@ START_TEST(keeps_fields) {
 }
 END_TEST
 
+START_TEST(a_baker_gives_fields_their_types) {
+    asset(
+        "Level.unity", object(10, "Sign", 0, ""),
+        script(12, 10, "Sign",
+               "  label: 12\n  ids: 01000000feffffff\n  one: 10000000\n  flags: 0100\n  none: \n"));
+    write_json(
+        "game.json",
+        "{'types': {'Data': {'fields': {'label': 'string', 'ids': 'i32[]', 'one': 'i32[]', 'flags': 'bool[]', 'none': 'i32[]'}}},"
+        " 'bakers': [{'name': 'B', 'authoring': 'Sign', 'add': {'Data': {'label': {'from': 'label'}, 'ids': {'from': 'ids'}, 'one': {'from': 'one'},"
+        " 'flags': {'from': 'flags'}, 'none': {'from': 'none'}}}}]}");
+    cJSON *data = json_at(
+        parse_json(
+            run_ok(
+                "bake Assets/Level.unity --with game.json -q -o - | bake inspect - --format json")
+                .out),
+        "entities/0/components/Data");
+    assert_json(data, "label", "'12'");
+    assert_json(data, "ids", "[1,-2]");
+    assert_json(data, "one", "[16]");
+    assert_json(data, "flags", "[true,false]");
+    assert_json(data, "none", "[]");
+}
+END_TEST
+
 START_TEST(names_scripts_that_are_not_there) {
     const char *absent = join("  m_Script: ", link_to(11500000, "Absent.cs"), "\n");
     asset(
@@ -127,6 +151,7 @@ END_TEST
 
 SUITE(unity_scripts) {
     tcase_add_test(tests, keeps_fields);
+    tcase_add_test(tests, a_baker_gives_fields_their_types);
     tcase_add_test(tests, names_scripts_that_are_not_there);
     tcase_add_test(tests, references_become_entities);
     tcase_add_test(tests, the_example_bakes_its_own_components);

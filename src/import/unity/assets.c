@@ -41,10 +41,12 @@ bool asset_is_prefab(const Asset *asset) {
 }
 
 static void add_chain(Text *text, const Chain *chain, const Asset *first) {
-    if (chain->asset != first) {
+    if (chain->outer && chain->asset != first) {
         add_chain(text, chain->outer, first);
     }
-    text_format(text, "%s -> ", chain->asset->path->text);
+    if (chain->asset) {
+        text_format(text, "%s -> ", chain->asset->path->text);
+    }
 }
 
 static void report_too_nested(Place place, Diags *diags) {

@@ -78,7 +78,7 @@ static Value prefab_reference(Importer *importer, Asset *asset, int64_t id, Plac
         diags->subject = subject;
         array_push(importer->scratch->heap, &importer->definitions, asset);
     }
-    if (importer->failed) {
+    if (!asset->as_definition) {
         return (Value){.place = place};
     }
     const Part *root = asset->as_definition->roots.first;
@@ -113,7 +113,7 @@ static Value local_reference(Importer *importer, Instance *home, int64_t id, Pla
         return asset_name(importer, path ? path->text : "", target->record->id, place);
     }
     const Part *object = part_object(target);
-    if (!object || !object->id || target->removed) {
+    if (!target || target->removed || !object || !object->id) {
         return dead_link(importer, place);
     }
     return string_at(importer, arena_format(importer->scratch, "#%s", object->id->text), place);

@@ -108,7 +108,7 @@ void components_convert(Importer *importer, const Part *object, Node *node);
 // A script's own fields, as an object.
 Value fields_convert(Importer *importer, const Part *script);
 // A link in one of the part's fields, as a reference, an asset's name or null.
-Value link_convert(Importer *importer, const Part *part, const Yaml *link);
+Value link_convert(Importer *importer, const Part *part, const Yaml *value);
 // These leave the result alone if the value is absent or, after a diagnostic, not of its kind.
 void field_number(Importer *importer, const Yaml *value, double *result);
 void field_vector(Importer *importer, const Yaml *value, const char *axes, double *result);

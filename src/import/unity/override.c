@@ -184,10 +184,10 @@ static void assign(Arena *arena, Yaml *field, const Yaml *override) {
     bool is_link = yaml_link_id(reference) || (is_blank && yaml_link(field, &link)) ||
                    (is_blank && field->kind == SHAPE_ABSENT);
     const Yaml *chosen = (is_link && reference) || !value ? reference : value;
-    const char *key = field->key;
-    *field = *chosen;
-    field->key = key;
-    field->key_gap = 0;
+    Yaml changed = chosen ? *chosen : *field;
+    changed.key = field->key;
+    changed.key_gap = 0;
+    *field = changed;
 }
 
 // False if the property is gone.
