@@ -18,10 +18,10 @@ START_TEST(keeps_fields) {
 END_TEST
 
 START_TEST(a_baker_gives_fields_their_types) {
-    asset(
-        "Level.unity", object(10, "Sign", 0, ""),
-        script(12, 10, "Sign",
-               "  label: 12\n  ids: 01000000feffffff\n  one: 10000000\n  flags: 0100\n  none: \n"));
+    asset("Level.unity", object(10, "Sign", 0, ""),
+          script(
+              12, 10, "Sign",
+              "  label: 007\n  ids: 01000000feffffff\n  one: 10000000\n  flags: 0100\n  none: \n"));
     write_json(
         "game.json",
         "{'types': {'Data': {'fields': {'label': 'string', 'ids': 'i32[]', 'one': 'i32[]', 'flags': 'bool[]', 'none': 'i32[]'}}},"
@@ -33,7 +33,7 @@ START_TEST(a_baker_gives_fields_their_types) {
                 "bake Assets/Level.unity --with game.json -q -o - | bake inspect - --format json")
                 .out),
         "entities/0/components/Data");
-    assert_json(data, "label", "'12'");
+    assert_json(data, "label", "'007'");
     assert_json(data, "ids", "[1,-2]");
     assert_json(data, "one", "[16]");
     assert_json(data, "flags", "[true,false]");

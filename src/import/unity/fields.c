@@ -43,8 +43,11 @@ static bool spells_number(Importer *importer, const Yaml *scalar, Value *number)
     const char *exponent = strpbrk(text, "eE");
     bool is_padded =
         text == scalar->text && strchr(text, '.') && (exponent ? exponent : decimal.end)[-1] == '0';
+    // `64000000` is also how a list of just 100 is written.
+    bool may_be_packed = scalar->count % 8 == 0 && strspn(text, "0123456789") == scalar->count &&
+                         strcmp(decimal.end - 2, "00") == 0;
     *number = value_from_decimal(&decimal, scalar->place);
-    return !is_padded && !(exponent && is_digit(exponent[1])) &&
+    return !is_padded && !may_be_packed && !(exponent && is_digit(exponent[1])) &&
            (number->kind == VALUE_INTEGER || (strpbrk(text, ".eE") && isfinite(number->real)));
 }
 
