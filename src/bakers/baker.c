@@ -76,6 +76,8 @@ const Value *baker_read(bake_baker *baker, const Value *object, const Str *key) 
     }
     if (member) {
         read_log_add(&baker->log, object, (uint32_t)(member - object->items));
+    } else {
+        array_push(baker->log.heap, &baker->log.missed, key);
     }
     return member;
 }
@@ -181,10 +183,12 @@ static void report_no_baker(bake_baker *baker, const Value *component) {
         suggest_offer(&suggestion, baker->bakers->all.items[i]->authoring->text);
     }
     if (!suggest_hint(&suggestion, diags)) {
-        bool is_type = schema_find(baker->baking->world.schema, component->key) != NULL;
+        const Type *type = schema_find(baker->baking->world.schema, component->key);
         diags->list.items[diags->list.count - 1].hint =
-            is_type ? "give its type a \"usage\" to bake it as it stands"
-                    : "its data is not in the blob; declare a baker for it";
+            type && type->core_bit
+                ? "use the object's \"static\", \"active\" and \"usage\" keys instead"
+            : type ? "give its type a \"usage\" to bake it as it stands"
+                   : "its data is not in the blob; declare a baker for it";
     }
 }
 
@@ -194,7 +198,10 @@ static void report_unused_field(void *context, const Value *member, const char *
     diag_add(diags, CODE_UNUSED_FIELD, value_key_place(member), "no baker reads %s.%s",
              BRIEF(baker->authoring), name);
     const Type *type = schema_find(baker->baking->world.schema, baker->authoring);
-    Suggestion suggestion = {.wanted = name};
+    Suggestion suggestion = {.wanted = member->key->text};
+    for (size_t i = 0; suggest_affordable(diags) && i < baker->log.missed.count; i++) {
+        suggest_offer(&suggestion, baker->log.missed.items[i]->text);
+    }
     for (uint32_t i = 0; type && suggest_affordable(diags) && i < type->field_count; i++) {
         suggest_offer(&suggestion, type->fields[i].name->text);
     }

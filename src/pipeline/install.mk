@@ -45,18 +45,21 @@ page_path = $(MANDIR)/man$(call page_section,$1)/$(patsubst bake.1,$(PROGRAM).1,
 
 man: $(PAGES:%=$(BUILD)/man/%) ## build the man pages
 
+# Links between pages are for the web. lowdown's font for code is not one that man has.
 $(BUILD)/man/%: man/%.md src/base/version.h
 	@command -v lowdown >/dev/null || { echo "lowdown is missing: run 'make setup'" >&2; exit 1; }
 	@mkdir -p $(@D)
 	@echo "  MAN $@"
-	@lowdown -s -Tman --out-no-smarty --parse-no-super -M title=$(shell echo $(basename $*) | tr a-z A-Z) \
-		-M section=$(call page_section,$*) -M source='bake $(VERSION)' -o $@ $<
+	@sed -E 's/\[([^]]*)\]\([a-z0-9.-]*\.md[^)]*\)/\1/g' $< | lowdown -s -Tman --out-no-smarty --parse-no-super -o $@ \
+		-M title=$(shell echo $(basename $*) | tr a-z A-Z) -M section=$(call page_section,$*) \
+		-M source='bake $(VERSION)' -M date=$$(date -u -d @$${SOURCE_DATE_EPOCH:-$$(date +%s)} +%F)
+	@sed -i -E 's/\\fC/\\fB/g; /^\.S[HS]/{n;/^\.[LP]P$$/d;}' $@
 
 HEADERS := $(wildcard include/bake/*.h)
 SCHEMAS := $(wildcard schemas/*.json)
 EXAMPLES := $(wildcard tests/programs/examples/*)
 COMPLETIONS := $(wildcard src/cli/completions/*)
-RENAME = sed -E 's/(^|[ _])bake($$|[ _(])/\1$(PROGRAM)\2/g'
+RENAME = sed -E 's/_bake/_$(PROGRAM)/g; /^(.compdef|complete) /s/ bake( |$$)/ $(PROGRAM)\1/'
 completion_path = $(DATADIR)/$(if $(filter %.bash,$1),bash-completion/completions/$(PROGRAM),$(if \
 	$(filter %.fish,$1),fish/vendor_completions.d/$(PROGRAM).fish,zsh/site-functions/_$(PROGRAM)))
 

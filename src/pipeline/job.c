@@ -28,6 +28,9 @@ Job *job_create(Heap *parent, const JobOptions *options) {
     Strings *strings = options->live ? live_strings(options->live, pool_size(pool))
                                      : strings_create(heap, pool_size(pool));
     job->crew = crew_create(heap, pool, strings, &job->diags);
+    if (!options->import.cache) {
+        job->options.import.cache = import_cache_create(heap);
+    }
     job->diags.arena = &job->crew.arenas[0];
     return job;
 }

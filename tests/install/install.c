@@ -42,11 +42,10 @@ static void check_exports(void) {
     assert_lacks(run_ok("readelf -d prefix/lib/libbake.so").out, "libode");
 }
 
-START_TEST(installs_from_the_tarball) {
-    static const char *const files[] = {"lib/libbake.so.1", "share/man/man1/bake-watch.1",
-                                        "share/man/man3/libbake.3",
-                                        "share/bake/schemas/scene.schema.json"};
-    unpack_tarball();
+static void install_from_tarball(void) {
+    static const char *const files[] = {
+        "lib/libbake.so.1", "share/man/man1/bake-watch.1", "share/man/man3/libbake.3",
+        "share/bash-completion/completions/bake", "share/bake/schemas/scene.schema.json"};
     run_ok(MAKE "-C source install PREFIX=$PWD/prefix");
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         ck_assert_msg(file_exists(format("prefix/%s", files[i])), "%s is missing", files[i]);
@@ -57,20 +56,31 @@ START_TEST(installs_from_the_tarball) {
     assert_contains(read_file("a stage/usr/lib/pkgconfig/bake.pc", NULL), "prefix=/usr\n");
     run_ok(MAKE "-C source uninstall PREFIX=/usr \"DESTDIR=$PWD/a stage\"");
     ck_assert_str_eq(run_ok("find 'a stage' ! -type d -o -name bake").out, "");
-    use_installation("bake");
 }
-END_TEST
 
 // The files are committed afresh, since the checkout may have changes, or be no repository.
-START_TEST(installs_from_a_clone_under_another_name) {
-    unpack_tarball();
+static void clone_sources(void) {
     run_ok(
-        "unset GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE && mv source origin && cd origin && git init -q && git add -A &&"
+        "unset GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE && cp -r source origin && cd origin && git init -q && git add -A &&"
         " git -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -qm test &&"
-        " cd .. && git clone -q origin source && rm -rf origin");
-    run_ok(MAKE "-C source install PREFIX=$PWD/prefix PROGRAM=scenebake");
+        " cd .. && git clone -q origin clone && rm -rf origin && diff -r -x .git source clone");
+}
+
+START_TEST(installs_from_the_tarball_and_from_a_clone) {
+    unpack_tarball();
+    clone_sources();
+    install_from_tarball();
+    // The sources are the same, so the clone takes the objects: compiling is most of this test.
+    run_ok("mkdir clone/build && mv source/build/src clone/build &&"
+           " find clone/build -type f -exec touch -r clone/build {} +");
+    use_installation("bake");
+
+    run_ok("rm -rf prefix work && mv clone source && " MAKE
+           "-C source install PREFIX=$PWD/prefix PROGRAM=scenebake");
     ck_assert_str_eq(run_ok("git -C source status --porcelain").out, "");
     ck_assert_str_eq(run_ok("ls prefix/bin").out, "scenebake\n");
+    run_ok(
+        "bash -c '. prefix/share/bash-completion/completions/scenebake && complete -p scenebake && ! complete -p bake'");
     use_installation("scenebake");
 }
 END_TEST
@@ -87,6 +97,5 @@ END_TEST
 
 SUITE(install) {
     tcase_add_test(tests, the_manual_shows_the_examples_as_they_are);
-    tcase_add_test(tests, installs_from_the_tarball);
-    tcase_add_test(tests, installs_from_a_clone_under_another_name);
+    tcase_add_test(tests, installs_from_the_tarball_and_from_a_clone);
 }

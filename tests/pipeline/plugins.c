@@ -76,6 +76,12 @@ START_TEST(a_bakers_reports_are_located) {
 }
 END_TEST
 
+START_TEST(a_misspelt_field_gets_the_name_that_the_baker_asked_for) {
+    assert_contains(try_with("route", "{'components': {'Route': {'sped': 1}}}").err,
+                    "did you mean \"speed\"?");
+}
+END_TEST
+
 START_TEST(padding_never_reaches_the_blob) {
     bake_with("probe", "{'components': {'Sum': {'rubbish': 0}}}");
     run_ok("mv scene.bin first.bin");
@@ -216,6 +222,7 @@ SUITE(plugins) {
     tcase_add_test(tests, the_route_example_lists_and_drops_waypoints);
     tcase_add_test(tests, a_baker_reads_objects_and_files);
     tcase_add_test(tests, a_bakers_reports_are_located);
+    tcase_add_test(tests, a_misspelt_field_gets_the_name_that_the_baker_asked_for);
     tcase_add_test(tests, padding_never_reaches_the_blob);
     tcase_add_test(tests, a_system_sets_removes_and_destroys);
     tcase_add_test(tests, created_entities_reach_later_systems_and_not_the_blob);

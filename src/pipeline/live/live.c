@@ -29,7 +29,7 @@ Live *live_create(Heap *heap, const char *scene, const JobOptions *options) {
                    .options = *options,
                    .inputs = {.heap = heap, .by_path.heap = heap}};
     live->options.live = live;
-    live->options.import.cache = NULL; // it would not see files change
+    live->options.import.cache = NULL; // each job gets its own, since it cannot see files change
     return live;
 }
 
