@@ -107,9 +107,7 @@ void sim_tick(Sim *sim) {
     end_phase(sim, PHASE_MESSAGES);
 
     take_steps(sim);
-    if (sim->tick == 1 || sim->end_step > sim->first_step) {
-        riders_follow(sim);
-    }
+    riders_follow(sim);
     containers_begin(sim);
     bodies_begin(sim);
     end_phase(sim, PHASE_STEPS);

@@ -84,6 +84,7 @@ typedef struct Stage {
     ARRAY(Instance) instances;
     Map copies;  // by instance and source
     Map spawned; // by the key of its path
+    struct PathIndex *paths;
 
     TransformOrder order;
     bool order_is_stale;
@@ -109,6 +110,7 @@ void stage_group(const Stage *stage, uint32_t entity, Indices *group);
 
 // ---- stage_names.c
 
+struct PathIndex *path_index_create(Heap *heap);
 // By path, id or key. NONE if there is none.
 uint32_t stage_find(const Stage *stage, const char *name);
 void stage_add_name(const Stage *stage, uint32_t entity, Text *text);

@@ -206,6 +206,7 @@ Stage *stage_load(const bake_blob *blob, Heap *heap) {
     Stage *stage = HEAP_NEW(heap, Stage, 1);
     stage->heap = stage->arena.heap = stage->copies.heap = stage->spawned.heap = heap;
     stage->blob = blob;
+    stage->paths = path_index_create(heap);
     stage->order_is_stale = true;
     for (Part part = 0; part < PART_COUNT; part++) {
         stage->types[part] = find_part(blob, part);

@@ -2,12 +2,46 @@
 #include "emit/values.h"
 #include "sim/stage.h"
 
+enum { MOST_SCANS = 32 };
+
+// The blob finds an entity that has an id by its path only with a scan. After a few of those, all
+// the paths are indexed, so that a long replay of a large scene is not quadratic.
+typedef struct PathIndex {
+    unsigned scans;
+    Map by_key;
+} PathIndex;
+
+PathIndex *path_index_create(Heap *heap) {
+    PathIndex *index = HEAP_NEW(heap, PathIndex, 1);
+    index->by_key.heap = heap;
+    return index;
+}
+
+static bake_entity find_by_path(const Stage *stage, const char *name) {
+    PathIndex *index = stage->paths;
+    if (index->scans < MOST_SCANS) {
+        index->scans++;
+        return bake_blob_find(stage->blob, name);
+    }
+    if (index->by_key.count == 0) {
+        Text path = {.heap = stage->heap};
+        for (bake_entity source = 0; source < stage->blob->header->entity_count; source++) {
+            path.length = 0;
+            blob_add_name(stage->blob, source, &path);
+            map_insert(&index->by_key, bake_key(text_string(&path)), NULL)->index = source;
+        }
+        text_free(&path);
+    }
+    return map_index(&index->by_key, bake_key(name));
+}
+
 uint32_t stage_find(const Stage *stage, const char *name) {
     uint32_t spawned = map_index(&stage->spawned, bake_key(name));
     if (spawned != NONE) {
         return spawned;
     }
-    bake_entity source = bake_blob_find(stage->blob, name);
+    bake_entity source = bake_blob_find_key(stage->blob, bake_key(name));
+    source = source == BAKE_NONE && stage->blob->names ? find_by_path(stage, name) : source;
     if (source == BAKE_NONE && name[0] == '#' && strlen(name) == 17 &&
         strspn(name + 1, "0123456789abcdef") == 16) {
         source = bake_blob_find_key(stage->blob, strtoull(name + 1, NULL, 16));

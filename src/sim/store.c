@@ -176,10 +176,11 @@ Refusal do_restore(Sim *sim, const Step *step) {
     }
     Restoring restoring = {.by_entity = {.heap = sim->heap}};
     for (size_t i = 0; i < store->entries.count; i++) {
-        const Entry *entry = &store->entries.items[i];
+        Entry *entry = &store->entries.items[i];
         if (only == NONE || entry->entity == only ||
             (entry->with == only && !stage_exists(sim->stage, entry->entity))) {
             read_entry(sim, entry, &restoring);
+            entry->with = NONE; // it is no longer stowed
         }
     }
     for (size_t i = 0; i < restoring.list.count; i++) {

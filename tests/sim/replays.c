@@ -149,6 +149,19 @@ START_TEST(there_may_be_64_processes) {
 }
 END_TEST
 
+START_TEST(an_entity_with_an_id_is_found_by_either_name_however_often) {
+    Text steps = {.heap = test_heap()};
+    for (int i = 0; i < 50; i++) {
+        text_put(&steps, "{'tick':0,'expect':{'entity':'A/B','position':[1,0,0]}},"
+                         "{'tick':0,'expect':{'entity':'#b','position':[1,0,0]}},"
+                         "{'tick':0,'expect':{'entity':'A/C','exists':false}},");
+    }
+    assert_passes(simulate_scene("{'objects':[{'name':'A','usage':1,'children':["
+                                 "{'name':'B','id':'b','position':[1,0,0],'usage':1}]}]}",
+                                 format("{'steps':[%s]}", text_string(&steps))));
+}
+END_TEST
+
 #define VALIDATE "$PYTHON $PROJECT/tests/schemas/validate.py $PROJECT/schemas/replay.schema.json "
 
 START_TEST(the_schema_fits_the_examples_and_the_manual) {
@@ -183,5 +196,6 @@ SUITE(replays) {
     tcase_add_loop_test(tests, a_step_that_goes_wrong_says_why, 0, COUNT_OF(wrong_actions));
     tcase_add_test(tests, a_bad_replay_gets_a_located_error_and_no_tick_runs);
     tcase_add_test(tests, there_may_be_64_processes);
+    tcase_add_test(tests, an_entity_with_an_id_is_found_by_either_name_however_often);
     tcase_add_test(tests, the_schema_fits_the_examples_and_the_manual);
 }
