@@ -52,10 +52,11 @@ void help_add(Text *text, const Command *command) {
     text_put(
         text,
         "bake turns an authoring scene (JSON, glTF or Unity) into an entity blob.\n\nUsage:\n");
-    for (size_t i = 0; commands[i]; i++) {
+    size_t i = 0;
+    do {
         text_format(text, "  bake %s%s%s\n      %s\n", i ? commands[i]->name : "", i ? " " : "",
                     commands[i]->synopsis, commands[i]->summary);
-    }
+    } while (commands[++i]);
     add_options(text, commands[0]);
     text_put(
         text,

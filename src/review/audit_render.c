@@ -56,7 +56,7 @@ void finding_describe(const Verdict *verdict, const Finding *finding, Text *text
     if (finding->path) {
         text_format(text, ", in %s", finding->path);
     }
-    if (verdict->file && strcmp(verdict->file, finding->spot.file) != 0) {
+    if (verdict->file && finding->spot.file && strcmp(verdict->file, finding->spot.file) != 0) {
         text_format(text, " (baking %s)", verdict->file);
     }
     if (finding->hint) {

@@ -47,6 +47,7 @@ static uint64_t likeness(const Cause *cause) {
 static uint32_t *make_headings(Outline *outline, const Diff *diff, bool fold, Heap *heap) {
     const uint32_t *order = causes_in_order(diff, heap);
     uint32_t *heading_of = HEAP_NEW(heap, uint32_t, diff->causes.count);
+    array_reserve(heap, &outline->headings, 1);
     Map counts = {.heap = heap};
     Map headings = {.heap = heap};
     for (size_t i = 0; fold && i < diff->causes.count; i++) {
@@ -88,6 +89,7 @@ Outline diff_outline(const Diff *diff, bool fold, Heap *heap) {
     const uint32_t *heading_of = make_headings(&outline, diff, fold, heap);
     Map groups = {.heap = heap};
     Indices owners = {0};
+    array_reserve(heap, &outline.groups, 1);
     for (uint32_t i = 0; i < diff->effects.count; i++) {
         const Effect *effect = &diff->effects.items[i];
         uint32_t heading = heading_of[effect->cause];

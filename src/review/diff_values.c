@@ -108,9 +108,13 @@ static void compare_members(Differ *differ, const Value *was, const Value *is, C
 
 static void compare_values(Differ *differ, const Value *was, const Value *is) {
     enum { LONGEST_VECTOR = 16 };
-    if (value_is(was, VALUE_OBJECT) && value_is(is, VALUE_OBJECT)) {
+    if (!was || !is) {
+        add_value_cause(differ, was, is);
+        return;
+    }
+    if (was->kind == VALUE_OBJECT && is->kind == VALUE_OBJECT) {
         compare_members(differ, was, is, compare_values);
-    } else if (value_is(was, VALUE_ARRAY) && value_is(is, VALUE_ARRAY) && was->count == is->count &&
+    } else if (was->kind == VALUE_ARRAY && is->kind == VALUE_ARRAY && was->count == is->count &&
                was->count && (was->count > LONGEST_VECTOR || !is_number(was->items))) {
         size_t length = differ->field.length;
         for (uint32_t i = 0; i < was->count; i++) {
@@ -118,7 +122,7 @@ static void compare_values(Differ *differ, const Value *was, const Value *is) {
             compare_values(differ, &was->items[i], &is->items[i]);
             differ->field.length = length;
         }
-    } else if (!was || !is || !same_value(differ, was, is)) {
+    } else if (!same_value(differ, was, is)) {
         add_value_cause(differ, was, is);
     }
 }

@@ -48,7 +48,7 @@ static uint32_t read_name(ReportReader *reader, const char *const *names, const 
 }
 
 static double read_number(Scanner *scanner) {
-    Decimal decimal;
+    Decimal decimal = {0};
     scan_peek(scanner);
     double number = decimal_scan(scanner->at, &decimal) ? decimal_to_double(&decimal) : INFINITY;
     if (!isfinite(number)) {
