@@ -13,15 +13,16 @@ static View *make_view(Job *job, const char *scene, const char *replay) {
         return NULL;
     }
     View *view = view_create(job);
-    if (!replay) {
-        return view;
+    if (replay) {
+        Source *source = input_open(&job->sources, replay, (Place){0}, &job->diags);
+        if (!source || !view_add_replay(view, source)) {
+            return NULL;
+        }
     }
-    Source *source = input_open(&job->sources, replay, (Place){0}, &job->diags);
-    console_progress("simulating");
-    return source && view_add_replay(view, source) ? view : NULL;
+    return view_finish(view) ? view : NULL;
 }
 
-static bool write_page(Job *job, View *view, const char *path) {
+static bool write_page(Job *job, const View *view, const char *path) {
     Outputs *outputs = guarded_outputs(job->heap);
     view_write(view, outputs_open(outputs, path));
     job_commit(job, outputs);

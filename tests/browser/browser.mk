@@ -1,6 +1,3 @@
-BROWSER_PACKAGES := chromium chromium-driver python3-selenium fonts-dejavu-core
-LINT_PACKAGES += node-typescript eslint tidy node-css-tree
-
 .PHONY: test-browser lint-page
 test-browser: $(BUILD)/bake ## drive the page of `bake view` in Chromium
 	@BAKE_BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m unittest discover --start-directory tests/browser

@@ -96,6 +96,9 @@ function placeAt(numbers, at) {
   return data.files[file] + (line ? `:${line}:${column}` : "");
 }
 
+/** @param {string} place */
+const fileNameOf = place => place.slice(place.lastIndexOf("/") + 1);
+
 /**
  * Where each object's part of a flat list starts.
  * @param {(object: number) => number} lengthOf

@@ -4,6 +4,7 @@
 set -eu
 page=$1
 folder=$(dirname "$page")
+basenc --version >/dev/null # inside a pipeline, its absence would go unnoticed
 
 hashes() {
     sed -n "s/.*=\"\([a-z]*\.$1\)\".*/\1/p" "$page" | while read -r name; do

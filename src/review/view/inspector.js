@@ -3,11 +3,17 @@
 
 const MOST_LISTED = 200; // of one object's requests or diagnostics
 
+/**
+ * Text that may break after a slash.
+ * @param {string} path
+ */
+const breakable = path =>
+  element("bdi", "", ...path.split("/").flatMap((name, index) => (index ? ["/", element("wbr", ""), name] : [name])));
 /** @param {number} object */
-const linkTo = (object, text = pathOf(object)) => button("link", () => select(object), quoted(text));
+const linkTo = object => button("link", () => select(object), breakable(pathOf(object)));
 /** @param {string} place */
 const placeLine = place => {
-  const line = element("small", "", quoted(place.replace(/^.*\//, "")));
+  const line = element("small", "", quoted(fileNameOf(place)));
   line.title = place;
   return line;
 };
@@ -46,7 +52,7 @@ function fieldsOf(json) {
   /** @type {[string, string][]} */
   const fields = [];
   let depth = 0;
-  for (const token of json.slice(1, -1).match(/"(?:[^"\\]+|\\.)*": |"(?:[^"\\]+|\\.)*"|, |[^",[\]{}]+|./g) || []) {
+  for (const token of json.slice(1, -1).match(/"[^"\\]*(?:\\.[^"\\]*)*"(?:: )?|, |[^",[\]{}]+|./g) || []) {
     depth += Number(token === "[" || token === "{") - Number(token === "]" || token === "}");
     if (depth === 0 && token.endsWith('": ')) {
       fields.push([JSON.parse(token.slice(0, -2)), ""]);
@@ -112,7 +118,7 @@ function headingOf(object) {
   }
   return [title, paragraph(...(parent === NONE ? [] : ["in ", linkTo(parent)]), placeLine(placeOf(object, 0))),
           ...storyOf(object).instances.map((prefab, index) =>
-            paragraph("through an instance of ", quoted(prefab), placeLine(placeOf(object, 1 + index))))];
+            paragraph("through an instance of ", breakable(prefab), placeLine(placeOf(object, 1 + index))))];
 }
 
 /** @param {number} object */
@@ -133,7 +139,7 @@ function reasonsOf(object) {
   return [section("Requests", asked.length ? asked : [paragraph("none")]),
           section("To change the outcome", remedies.map(([outcome, edit]) => {
             const [name] = data.outcomeWords[outcome];
-            return paragraph(glyph(name), " to ", element("b", "", name), ": ", quoted(edit));
+            return paragraph(glyph(name), " to ", element("b", "", name), ": ", breakable(edit));
           }))];
 }
 
@@ -148,13 +154,19 @@ function redraw(part, contents) {
   part.replaceChildren(...contents);
 }
 
+function legend() {
+  return [element("p", "faint", "Select an object to see what became of it, and why."),
+          section("Outcomes", data.outcomeWords.map(([name, meaning]) =>
+            paragraph(glyph(name), " ", element("b", "", name), element("small", "", meaning))).reverse())];
+}
+
 function startInspector() {
   const now = element("div", "");
-  const showNow = () => redraw(now, [section(`On tick ${grouped(state.tick)}`, standingOf(state.selected))]);
+  const showNow = () => redraw(now, [section(`On tick ${grouped(stage.tick)}`, standingOf(state.selected))]);
   const show = () => {
     const object = state.selected;
     if (object === NONE) {
-      redraw(byId("inspector"), [element("p", "faint", "Select an object to see what became of it, and why.")]);
+      redraw(byId("inspector"), legend());
       return;
     }
     const original = originalOf(object);

@@ -132,9 +132,11 @@ function paintSelection(plan) {
   surface.stroke("accent", () => (stage.tracks.get(object) || []).filter(standingAt).forEach(at =>
     surface.pen.lineTo(camera.x(Number(samples[at + 2 + camera.right])), camera.y(Number(samples[at + 2 + camera.up])))));
   surface.pen.globalAlpha = 1;
-  surface.pen.lineWidth = 2;
   if (plan.isInSight(x, y)) {
-    surface.stroke("accent", () => surface.pen.arc(x, y, 9, 0, 2 * Math.PI));
+    surface.pen.lineWidth = 4; // the fill covers its inner half
+    surface.stroke("accent", () => surface.pen.arc(x, y, 7.5, 0, 2 * Math.PI));
+    surface.pen.fillStyle = surface.colour("paper");
+    surface.pen.fill();
     surface.glyph(outcomeOf(object), x, y, 10);
     surface.write(labelOf(object), x + 13, y, "accent");
   }

@@ -165,7 +165,8 @@ void view_add_objects(View *view) {
     const Explainer *explainer = explainer_create(baking, view->heap);
     PoseWalk *walk = pose_walk_create(baking->scene, &world->tree, world->objects, view->heap);
     uint32_t container = built_in_container(&view->job->blob.view);
-    for (uint32_t entity = 0; entity < world->count; entity++) {
+    for (uint32_t entity = 0; entity < world->count && view->shared.length <= MAX_DATA_BYTES;
+         entity++) {
         const Affine *pose = &pose_walk_to(walk, entity)->world;
         Explanation explanation = explain(explainer, entity);
         add_identity(view, entity, &columns);

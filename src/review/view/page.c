@@ -17,6 +17,22 @@ View *view_create(Job *job) {
     return view;
 }
 
+bool view_finish(View *view) {
+    Job *job = view->job;
+    if (view->shared.length <= MAX_DATA_BYTES) {
+        view_add_diagnostics(view);
+        text_put(&view->members, "\n\"shared\":[");
+        list_close(&view->shared, ']');
+    }
+    if (view->members.length + view->shared.length > MAX_DATA_BYTES) {
+        diag_add(&job->diags, CODE_LIMIT, source_whole(job->library.main->source),
+                 "the page would be larger than 500 MiB, which browsers cannot read")
+            ->hint = "view a part of the scene, or ask `bake explain` about one object";
+        return false;
+    }
+    return true;
+}
+
 // With no `<` in it, nothing in the data can end its element or start a comment.
 static void write_escaped(const Text *json, Sink sink) {
     enum { PIECE = 1 << 20 };
@@ -35,12 +51,9 @@ static void write_escaped(const Text *json, Sink sink) {
     text_free(&piece);
 }
 
-void view_write(View *view, Sink sink) {
+void view_write(const View *view, Sink sink) {
     const char *start = (const char *)page;
     const char *rest = strstr(start, data_tag) + strlen(data_tag);
-    view_add_diagnostics(view);
-    text_put(&view->members, "\n\"shared\":[");
-    list_close(&view->shared, ']');
     sink.write(sink.context, start, (size_t)(rest - start));
     write_escaped(&view->members, sink);
     write_escaped(&view->shared, sink);

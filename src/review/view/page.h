@@ -11,7 +11,9 @@ View *view_create(Job *job);
 // Runs a replay and records it. What goes wrong joins the job's diagnostics. False if the replay
 // cannot be run at all.
 bool view_add_replay(View *view, Source *source);
-// Writes the page, with the job's diagnostics so far. The sink keeps any failure.
-void view_write(View *view, Sink sink);
+// Takes in the job's diagnostics. False, after one more, if no browser could open the page.
+bool view_finish(View *view);
+// Writes a finished view. The sink keeps any failure.
+void view_write(const View *view, Sink sink);
 
 #endif

@@ -3,11 +3,12 @@
 "use strict";
 
 const CELL = 3; // pixels: one object is drawn in each
+const REACH = 14; // pixels, of the pointer
 
 class Plan {
   constructor() {
     this.surface = new Surface("plan", () => this.paint());
-    this.camera = new Camera(this.surface, (x, y) => this.pick(x, y, 14));
+    this.camera = new Camera(this.surface, (x, y) => this.pick(x, y, REACH));
     /** @type {number[]} */
     this.drawn = [];
     this.sides = Array.from(byId("sides").children);
@@ -18,6 +19,11 @@ class Plan {
     byId("frame").addEventListener("click", () => this.frameSelection());
     this.surface.canvas.addEventListener("keydown", event =>
       event.key === "Enter" && this.pick(this.surface.width / 2, this.surface.height / 2, Infinity));
+    this.surface.canvas.addEventListener("mousemove", ({offsetX, offsetY}) => {
+      const object = this.nearest(offsetX, offsetY, REACH);
+      this.surface.canvas.title = object === NONE ? "" : `${pathOf(object)}\n${outcomeOf(object)}`;
+    });
+    ["focus", "blur"].forEach(type => this.surface.canvas.addEventListener(type, () => this.surface.invalidate()));
     /**
      * Of what matches, over the whole replay.
      * @type {Bounds|null}
@@ -97,7 +103,7 @@ class Plan {
   }
 
   /** @param {number} x @param {number} y @param {number} reach */
-  pick(x, y, reach) {
+  nearest(x, y, reach) {
     let [nearest, least] = [NONE, reach];
     for (const object of this.drawn) {
       const distance = Math.hypot(this.x(object) - x, this.y(object) - y);
@@ -105,13 +111,19 @@ class Plan {
         [nearest, least] = [object, distance];
       }
     }
-    if (nearest !== NONE) {
-      select(nearest);
-    }
+    return nearest;
   }
 
-  /** One object for each cell: an entity if there is one, and the highest in the tree. */
+  /** @param {number} x @param {number} y @param {number} reach */
+  pick(x, y, reach) {
+    visit({object: this.nearest(x, y, reach), tick: NONE});
+  }
+
+  /** One object for each cell: a root before other entities, and those before what is not in the blob. */
   thin() {
+    const ranks = data.outcomeWords.map(([name]) => ["stripped", "baking-only"].includes(name) ? 0 : name === "root" ? 2 : 1);
+    /** @param {number} object */
+    const rankOf = object => ranks[data.outcomes[originalOf(object)]];
     const columns = Math.ceil(this.surface.width / CELL);
     const cells = new Int32Array(columns * Math.ceil(this.surface.height / CELL)).fill(NONE);
     for (let object = 0; object < actorCount; object++) {
@@ -119,7 +131,7 @@ class Plan {
       const y = this.y(object);
       if (this.isInSight(x, y) && this.matches(object)) {
         const cell = Math.floor(y / CELL) * columns + Math.floor(x / CELL);
-        if (cells[cell] === NONE || (!isInBlob(cells[cell]) && isInBlob(object))) {
+        if (cells[cell] === NONE || rankOf(object) > rankOf(cells[cell])) {
           cells[cell] = object;
         }
       }

@@ -16,6 +16,7 @@ const samples = data.replay ? data.replay.samples : [];
 const actorCount = objectCount + spawned.length;
 
 const stage = {
+  tick: NONE,
   /** Three each. NaN is off the plan. */
   positions: new Float64Array(3 * actorCount).fill(NaN),
   parents: new Int32Array(actorCount).fill(NONE),
@@ -62,7 +63,17 @@ function setPosition(object, numbers, at) {
   }
 }
 
+/** The latest tick, up to the current one, on which poses were taken. */
+function sampledTick() {
+  const sampled = data.replay ? data.replay.sampled : [0];
+  return sampled[lastReached(sampled.length, index => sampled[index] <= state.tick)];
+}
+
 function poseStage() {
+  if (stage.tick === sampledTick()) {
+    return;
+  }
+  stage.tick = sampledTick();
   stage.attachments.clear();
   stage.tracks.forEach((track, object) => {
     const sample = currentSample(track);

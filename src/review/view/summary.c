@@ -1,4 +1,4 @@
-// What the page says of the bake as a whole: its sizes, its files and its diagnostics.
+// What the page says of the bake as a whole: its name and its sizes.
 #include <inttypes.h>
 
 #include "emit/census.h"
@@ -36,10 +36,10 @@ static uint64_t unflagged_bytes(const World *world) {
 void view_add_summary(View *view) {
     const Job *job = view->job;
     const Str *name = job->library.main->name;
+    const char *file = file_base_name(job->library.main->source->path);
     Census census = blob_census(&job->blob.view, view->heap);
     text_put(&view->members, "\"scene\":");
-    item_string(&view->members,
-                name && name->length ? name->text : job->library.main->source->path);
+    item_string(&view->members, name && name->length ? name->text : file);
     text_format(&view->members,
                 "\"rules\":\"%s\",\"blobBytes\":%zu,\"transformBytes\":%" PRIu64
                 ",\"unflaggedBytes\":%" PRIu64 ",",
@@ -51,34 +51,4 @@ void view_add_summary(View *view) {
     }
     view_add_column(view, "outcomeWords", &items);
     add_tables(view, &census);
-}
-
-static uint32_t share_complaint(View *view, const Diag *diag) {
-    text_char(&view->draft, '[');
-    item_string(&view->draft, severity_names[diag->severity]);
-    item_string(&view->draft, diag_code_name(diag));
-    item_string(&view->draft, diag->message);
-    item_string(&view->draft, diag->hint);
-    list_close(&view->draft, ']');
-    return view_share(view);
-}
-
-void view_add_diagnostics(View *view) {
-    const Job *job = view->job;
-    Text items = {.heap = view->heap};
-    for (size_t i = 0; i < job->diags.list.count; i++) {
-        const Diag *diag = &job->diags.list.items[i];
-        if (diag->severity != SEVERITY_OFF) {
-            item_index(&items, share_complaint(view, diag));
-            item_index(&items, view_blame(view, i)->object);
-            item_index(&items, view_blame(view, i)->tick);
-            item_place(view, &items, diag->place);
-        }
-    }
-    view_add_column(view, "diagnostics", &items);
-    item_string(&items, NULL); // sources are numbered from 1
-    for (size_t i = 0; i < job->sources.all.count; i++) {
-        item_string(&items, job->sources.all.items[i]->path);
-    }
-    view_add_column(view, "files", &items);
 }

@@ -83,8 +83,8 @@ function showDiagnostics() {
     fill(row, index) {
       const {severity, code, message, hint, object, place} = diagnostics[index];
       row.title = [message, hint && `hint: ${hint}`, object !== NONE && pathOf(object), place].filter(Boolean).join("\n");
-      row.append(kindCell(severity), object === NONE ? quoted(place.replace(/^.*\//, ""), "subject faint") : quoted(nameOf(object), "subject"),
-                 quoted(message, "message"), element("small", "", code));
+      const subject = object === NONE ? quoted(fileNameOf(place), "subject faint") : quoted(nameOf(object), "subject");
+      row.append(kindCell(severity), subject, quoted(message, "message"), element("small", "", code));
     },
     choose: index => visit(diagnostics[index]),
     empty: "No errors, warnings or notes.",

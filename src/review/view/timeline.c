@@ -135,7 +135,8 @@ static void note_step(Recorder *recorder, const Step *step) {
     text_put(words, verb_names[step->verb]);
     for (uint32_t i = 0; i < step->argument_count; i++) {
         const Argument *argument = &step->arguments[i];
-        if (argument->word != WORD_ENTITY) {
+        if (argument->word != WORD_ENTITY && argument->word != WORD_TICK &&
+            argument->word != WORD_DO) {
             text_format(words, "  %s: ", word_names[argument->word]);
             json_value(words, argument->value);
         }

@@ -64,23 +64,24 @@ class Timeline {
     return near[0] || {tick, kind: "step", object: NONE, words: ""};
   }
 
+  /** Each kind is thinned by itself, and errors go on top, so that no failure is hidden. */
   paint() {
-    const lastX = [-Infinity, -Infinity, -Infinity];
-    for (const mark of marks) {
-      const x = this.x(mark.tick);
-      if (x - lastX[LANES[mark.kind]] >= 2 || (mark.kind === "error" && marks.length < 1000)) {
-        this.surface.glyph(mark.kind, x, this.y(mark), 11);
-        lastX[LANES[mark.kind]] = x;
+    for (const kind of Object.keys(LANES).reverse()) {
+      let lastX = -Infinity;
+      for (const mark of marks) {
+        if (mark.kind === kind && this.x(mark.tick) - lastX >= 2) {
+          lastX = this.x(mark.tick);
+          this.surface.glyph(kind, lastX, this.y(mark), 11);
+        }
       }
     }
   }
 
   showTick() {
-    const {sampled, ticks, dt} = this.replay;
-    const posed = sampled[lastReached(sampled.length, index => sampled[index] <= state.tick)];
+    const {ticks, dt} = this.replay;
     this.slider.value = String(state.tick);
     byId("clock").replaceChildren(`${grouped(state.tick)} / ${grouped(ticks)}`, element("small", "",
-      posed === state.tick ? `${(state.tick * dt).toFixed(2)} s` : `as of ${grouped(posed)}`));
+      stage.tick === state.tick ? `${(state.tick * dt).toFixed(2)} s` : `as of ${grouped(stage.tick)}`));
   }
 
   toggle() {

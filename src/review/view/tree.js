@@ -163,7 +163,7 @@ class Tree {
     row.classList.toggle("context", Boolean(state.matches && !state.matches[object]));
     row.style.paddingLeft = `min(${6 + 11 * depth}px, 55%)`;
     row.append(twist, glyph(outcomeOf(object)), quoted(nameOf(object)), gravest ? glyph(gravest.severity) : "",
-               element("small", "", this.remark(object)));
+               element("small", "remark", quoted(this.remark(object))));
   }
 }
 

@@ -5,6 +5,9 @@
 #include "bakers/components.h"
 #include "review/view/page.h"
 
+// Browsers cannot hold a longer string than about this.
+#define MAX_DATA_BYTES ((size_t)500 << 20)
+
 // Whom and when a diagnostic is about. Each may be NONE.
 typedef struct Blame {
     uint32_t object, tick;
@@ -47,7 +50,7 @@ void list_close(Text *text, char bracket);
 // The same, for a list that is itself an item.
 void item_close(Text *text);
 
-// ---- objects.c and summary.c
+// ---- objects.c, summary.c and diagnostics.c
 
 void view_add_objects(View *view);
 // The shared list of the types in these columns.

@@ -1,0 +1,118 @@
+// The diagnostics, each tied to its object if it has one, and the files that places are in.
+#include "review/view/view.h"
+
+// NONE if no object has this path.
+static uint32_t find_by_path(View *view, const char *path, ChildFinder *finder) {
+    const Baking *baking = &view->job->baking;
+    uint32_t entity = NONE;
+    PathStep step;
+    while (path_next(&path, crew_leader(baking->crew).interner, &view->words, &step)) {
+        entity = step.kind == STEP_LABEL
+                     ? tree_find_child(&baking->world.tree, finder, entity, step.label)
+                     : NONE;
+        if (entity == NONE) {
+            break;
+        }
+    }
+    view->words.length = 0;
+    return entity;
+}
+
+// What is found while a file is being read has no entity yet, but may have a path.
+static void blame_by_path(View *view) {
+    const Diags *diags = &view->job->diags;
+    ChildFinder finder = {.index.heap = view->heap};
+    Text path = {.heap = view->heap};
+    for (size_t i = 0; i < diags->list.count; i++) {
+        Blame *blame = view_blame(view, i);
+        path.length = 0;
+        if (blame->object == NONE && diag_add_path(&diags->list.items[i], &path)) {
+            blame->object = find_by_path(view, text_string(&path), &finder);
+        }
+    }
+}
+
+typedef struct Placed {
+    uint64_t place; // the source and the offset
+    uint32_t entity;
+} Placed;
+
+// Of those in one place, the first entity goes last.
+static int by_place(const void *left, const void *right) {
+    const Placed *a = left;
+    const Placed *b = right;
+    return a->place != b->place ? compare_u64(a->place, b->place)
+                                : compare_u64(b->entity, a->entity);
+}
+
+static Placed *sort_by_place(const Baking *baking, Heap *heap) {
+    Placed *placed = HEAP_NEW(heap, Placed, baking->world.count + 1);
+    for (uint32_t entity = 0; entity < baking->world.count; entity++) {
+        Place place = baking_node(baking, entity)->place;
+        placed[entity] = (Placed){map_pair(place.source, place.offset), entity};
+    }
+    qsort(placed, baking->world.count, sizeof *placed, by_place);
+    return placed;
+}
+
+// The object that starts last in the same file, but not after `place`. NONE if there is none.
+static uint32_t find_by_place(const Placed *placed, size_t count, Place place) {
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (placed[middle].place <= map_pair(place.source, place.offset)) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low && placed[low - 1].place >> 32 == place.source ? placed[low - 1].entity : NONE;
+}
+
+// A Unity instance that cannot be expanded is reported before it has a path, and becomes one
+// object.
+static void blame_stand_ins(View *view) {
+    const Job *job = view->job;
+    const Placed *placed = NULL;
+    for (size_t i = 0; i < job->diags.list.count; i++) {
+        const Diag *diag = &job->diags.list.items[i];
+        if ((diag->code == CODE_MISSING_PREFAB || diag->code == CODE_MODEL_INSTANCE) &&
+            view_blame(view, i)->object == NONE) {
+            placed = placed ? placed : sort_by_place(&job->baking, view->heap);
+            view_blame(view, i)->object =
+                find_by_place(placed, job->baking.world.count, diag->place);
+        }
+    }
+}
+
+static uint32_t share_complaint(View *view, const Diag *diag) {
+    text_char(&view->draft, '[');
+    item_string(&view->draft, severity_names[diag->severity]);
+    item_string(&view->draft, diag_code_name(diag));
+    item_string(&view->draft, diag->message);
+    item_string(&view->draft, diag->hint);
+    list_close(&view->draft, ']');
+    return view_share(view);
+}
+
+void view_add_diagnostics(View *view) {
+    const Job *job = view->job;
+    Text items = {.heap = view->heap};
+    blame_by_path(view);
+    blame_stand_ins(view);
+    for (size_t i = 0; i < job->diags.list.count; i++) {
+        const Diag *diag = &job->diags.list.items[i];
+        if (diag->severity != SEVERITY_OFF) {
+            item_index(&items, share_complaint(view, diag));
+            item_index(&items, view_blame(view, i)->object);
+            item_index(&items, view_blame(view, i)->tick);
+            item_place(view, &items, diag->place);
+        }
+    }
+    view_add_column(view, "diagnostics", &items);
+    item_string(&items, NULL); // sources are numbered from 1
+    for (size_t i = 0; i < job->sources.all.count; i++) {
+        item_string(&items, job->sources.all.items[i]->path);
+    }
+    view_add_column(view, "files", &items);
+}
