@@ -3,6 +3,7 @@
 #define BAKE_EMIT_REPORT_H
 
 #include "emit/blob.h"
+#include "scene/pose_walk.h"
 
 #define REPORT_VERSION 1
 #define MAX_REPORT_BYTES ((uint64_t)8 << 30)
@@ -16,5 +17,7 @@ typedef struct ObjectPrinter ObjectPrinter;
 ObjectPrinter *object_printer_create(const Baking *baking, const Blob *blob, Heap *heap);
 // Appends one entity's line, with no line end.
 void print_object(ObjectPrinter *printer, uint32_t entity, Text *text);
+// Appends `, "world": {...}` for where the walk stands.
+void print_world_pose(PoseWalk *walk, Text *text);
 
 #endif

@@ -2,37 +2,12 @@
 #include "scene/reader.h"
 #include "json/expect.h"
 #include "json/print.h"
-#include "json/short_decimal.h"
-
-// How much of a mapped file is read before it is given back.
-#define RELEASE_BYTES ((size_t)8 << 20)
-
-typedef enum Key {
-    KEY_NAME,
-    KEY_POSITION,
-    KEY_ROTATION,
-    KEY_COMPONENTS,
-    KEY_CHILDREN,
-    KEY_SCALE,
-    KEY_ID,
-    KEY_PARENT,
-    KEY_PREFAB,
-    KEY_USAGE,
-    KEY_EULER,
-    KEY_MATRIX,
-    KEY_STATIC,
-    KEY_ACTIVE,
-    KEY_SECTION,
-    KEY_OVERRIDES,
-    KEY_FILE,
-    KEY_UNKNOWN
-} Key;
 
 #define OBJECT_KEYS                                                                              \
     "name", "position", "rotation", "components", "children", "scale", "id", "parent", "prefab", \
         "usage", "euler", "matrix", "static", "active", "section", "overrides"
 
-static const char *const object_keys[] = {OBJECT_KEYS, NULL};
+const char *const object_keys[] = {OBJECT_KEYS, NULL};
 static const char *const prefab_keys[] = {OBJECT_KEYS, "file", NULL};
 
 // An object whose keys are being read.
@@ -56,82 +31,6 @@ static Key find_key(Span key, Role role) {
     uint32_t found =
         keyword_find(key.text, key.length, role == ROLE_PREFAB ? prefab_keys : object_keys);
     return found == NONE ? KEY_UNKNOWN : (Key)found;
-}
-
-// Null if it is not a finite number.
-static const char *scan_long_part(const char *at, double *part) {
-    Decimal decimal;
-    if (!decimal_scan(at, &decimal)) {
-        return NULL;
-    }
-    *part = decimal_to_double(&decimal) + 0.0;
-    return isfinite(*part) ? decimal.end : NULL;
-}
-
-// The usual spelling, `[1, 2, 3]`, without making values. Else false, with the scanner unmoved.
-static inline bool scan_plain_vector(Scanner *scanner, uint32_t count, double *parts) {
-    const char *at = scanner->at;
-    for (uint32_t i = 0; i < count; i++) {
-        if (*at++ != (i ? ',' : '[')) {
-            return false;
-        }
-        at = (unsigned char)*at <= ' ' ? span_space(at) : at;
-        const char *end = short_decimal(at, &parts[i]);
-        at = end ? end : scan_long_part(at, &parts[i]);
-        if (!at) {
-            return false;
-        }
-    }
-    at = *at == ']' ? at : span_space(at);
-    scanner->at = *at == ']' ? at + 1 : scanner->at;
-    return *at == ']';
-}
-
-static bool read_vector(Scanner *scanner, Key key, uint32_t count, double *parts) {
-    if (scan_plain_vector(scanner, count, parts)) {
-        return true;
-    }
-    Value value = scan_value(scanner);
-    if (value.kind == VALUE_NULL) {
-        return false;
-    }
-    if (key == KEY_SCALE && value.kind != VALUE_ARRAY && value.kind != VALUE_OBJECT) {
-        bool fine = expect_number(&value, "scale", parts, scanner->diags);
-        parts[1] = parts[2] = parts[0];
-        return fine;
-    }
-    return expect_vector(&value, object_keys[key], count, parts, scanner->diags);
-}
-
-static void read_pose(Scanner *scanner, Node *node, Key key, unsigned *pose_keys) {
-    Place place = scan_place(scanner);
-    Diags *diags = scanner->diags;
-    double parts[16];
-    parts[0] = 0;
-    if (!read_vector(scanner, key, key == KEY_MATRIX ? 16 : key == KEY_ROTATION ? 4 : 3, parts)) {
-        return;
-    }
-    unsigned rivals = key == KEY_MATRIX ? ~0U : 1U << KEY_MATRIX;
-    rivals |= key == KEY_ROTATION ? 1U << KEY_EULER : key == KEY_EULER ? 1U << KEY_ROTATION : 0;
-    if (*pose_keys & rivals) {
-        diag_add(diags, CODE_POSE_CONFLICT, place, "\"%s\" and \"%s\" are both given",
-                 object_keys[__builtin_ctz(*pose_keys & rivals)], object_keys[key]);
-        diag_hint(diags, "keep one of them");
-        return;
-    }
-    *pose_keys |= 1U << key;
-    if (key == KEY_POSITION) {
-        node_set_position(node, parts, place, diags);
-    } else if (key == KEY_ROTATION) {
-        node_set_rotation(node, parts, place, diags);
-    } else if (key == KEY_SCALE) {
-        node_set_scale(node, parts, scanner->arena, place, diags);
-    } else if (key == KEY_MATRIX) {
-        node_set_matrix(node, parts, scanner->arena, place, diags);
-    } else {
-        node->rotation = quat_from_euler((Vec3){parts[0], parts[1], parts[2]});
-        node->given |= GIVEN_ROTATION;
-    }
 }
 
 // Null if it is absent or empty. Exporters number their ids, so those may be integers.
@@ -244,7 +143,7 @@ static void read_overrides(Reader *reader, Node *node, uint32_t depth) {
     heap_free(reader->scratch, overrides.items);
 }
 
-static void report_misplaced(Diags *diags, Place place, const char *message, const char *hint) {
+void report_misplaced(Diags *diags, Place place, const char *message, const char *hint) {
     diag_add(diags, CODE_MISPLACED_KEY, place, "%s", message)->hint = hint;
 }
 
@@ -309,12 +208,6 @@ void report_too_deep(Place place, Diags *diags) {
     diag_hint(diags, "flatten it");
 }
 
-static inline void blame_new_faults(Reader *reader, Node *node) {
-    if (reader->scanner.diags->list.count != reader->first_diag + reader->blamed.count) {
-        reader_blame(reader, node);
-    }
-}
-
 Node *read_node(Reader *reader, Role role, uint32_t depth) {
     Scanner *scanner = &reader->scanner;
     Place place = scan_place(scanner);
@@ -370,73 +263,4 @@ Node *read_node(Reader *reader, Role role, uint32_t depth) {
     blame_new_faults(reader, node);
     node_total(node);
     return node;
-}
-
-// Takes over the objects that start here, if another thread has read them.
-static bool adopt_run(Reader *reader, uint32_t depth) {
-    Scanner *scanner = &reader->scanner;
-    size_t offset = (size_t)(scanner->at - scanner->source->text);
-    if (offset - reader->released > RELEASE_BYTES) {
-        file_done_with(&scanner->source->file, reader->released, offset - reader->released);
-        reader->released = offset;
-    }
-    while (reader->next_run < reader->runs.count &&
-           reader->runs.items[reader->next_run].start < offset) {
-        reader->next_run++;
-    }
-    const Run *run =
-        reader->next_run < reader->runs.count ? &reader->runs.items[reader->next_run] : NULL;
-    if (!run || run->start != offset || depth + run->height - 1 > MAX_TREE_DEPTH) {
-        return false;
-    }
-    array_reserve(reader->scratch, &reader->siblings, reader->siblings.count + run->count);
-    memcpy((void *)(reader->siblings.items + reader->siblings.count), (const void *)run->nodes,
-           run->count * sizeof *run->nodes);
-    reader->siblings.count += run->count;
-    scanner->at = scanner->source->text + run->end;
-    return true;
-}
-
-static void keep_run(Reader *reader, const Node *parent, uint32_t end) {
-    Run run = {parent->children[0]->place.offset, end, parent->children, parent->child_count, 0};
-    for (uint32_t i = 0; i < run.count; i++) {
-        run.height = MAX(run.height, run.nodes[i]->height);
-    }
-    array_push(reader->scratch, &reader->runs, run);
-}
-
-void read_children(Reader *reader, Node *parent, uint32_t depth) {
-    Scanner *scanner = &reader->scanner;
-    size_t base = reader->siblings.count;
-    uint32_t end = 0;
-    for (bool first = true; scan_next(scanner, ']', first); first = false) {
-        if (scanner->guessing && scanner->at >= scanner->limit) {
-            scan_stop(scanner);
-        } else if (scanner->guessing || !adopt_run(reader, depth)) {
-            const Node *child = read_node(reader, ROLE_OBJECT, depth);
-            blame_new_faults(reader, parent);
-            if (child && !(scanner->guessing && scanner->failed)) {
-                array_push(reader->scratch, &reader->siblings, child);
-                end = scan_place(scanner).offset;
-            }
-        }
-    }
-    parent->child_count = (uint32_t)(reader->siblings.count - base);
-    reader->siblings.count = base;
-    if (parent->child_count == 0) {
-        return;
-    }
-    parent->children = arena_copy(scanner->arena, (const void *)(reader->siblings.items + base),
-                                  parent->child_count * sizeof(Node *));
-    if (scanner->guessing && (scanner->failed || depth == 1)) {
-        keep_run(reader, parent, end);
-    }
-    for (uint32_t i = 0; depth > 1 && i < parent->child_count; i++) {
-        const NodeExtra *extra = parent->children[i]->extra;
-        if (extra && extra->parent_id) {
-            report_misplaced(scanner->diags, extra->parent_place,
-                             "only a top-level object may have \"parent\"",
-                             "move it to the top, or remove the key");
-        }
-    }
 }

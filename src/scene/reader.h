@@ -32,13 +32,48 @@ typedef struct Reader {
 
 typedef enum Role { ROLE_OBJECT, ROLE_PREFAB, ROLE_OVERRIDE } Role;
 
+// The keys of an object, the commonest first.
+typedef enum Key {
+    KEY_NAME,
+    KEY_POSITION,
+    KEY_ROTATION,
+    KEY_COMPONENTS,
+    KEY_CHILDREN,
+    KEY_SCALE,
+    KEY_ID,
+    KEY_PARENT,
+    KEY_PREFAB,
+    KEY_USAGE,
+    KEY_EULER,
+    KEY_MATRIX,
+    KEY_STATIC,
+    KEY_ACTIVE,
+    KEY_SECTION,
+    KEY_OVERRIDES,
+    KEY_FILE,
+    KEY_UNKNOWN
+} Key;
+
+// By Key, up to KEY_FILE, and ending in null.
+extern const char *const object_keys[];
+
 // Null if the value is not an object.
 Node *read_node(Reader *reader, Role role, uint32_t depth);
 // Reads the rest of a list of objects, from its first item, as the children of `parent`.
 void read_children(Reader *reader, Node *parent, uint32_t depth);
+// The value of one key. `pose_keys` has a bit for each Key of the pose that came before.
+void read_pose(Scanner *scanner, Node *node, Key key, unsigned *pose_keys);
 void read_components(Reader *reader, Node *node);
+
 // Notes that the diagnostics not yet accounted for are about `node`, which may be null.
 void reader_blame(Reader *reader, Node *node);
+
+static inline void blame_new_faults(Reader *reader, Node *node) {
+    if (reader->scanner.diags->list.count != reader->first_diag + reader->blamed.count) {
+        reader_blame(reader, node);
+    }
+}
+
 // Gives the diagnostics that were blamed on objects their paths.
 void reader_add_paths(Reader *reader, const Document *document);
 
@@ -48,6 +83,7 @@ Runs read_ahead(const Source *source, const Crew *crew, Heap *scratch);
 // Moves the top-level objects that have a "parent" under it. False if that makes the tree too deep.
 bool link_flat_objects(Node *top, const Crew *crew, Heap *scratch);
 
+void report_misplaced(Diags *diags, Place place, const char *message, const char *hint);
 void report_too_deep(Place place, Diags *diags);
 
 #endif
