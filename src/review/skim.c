@@ -32,6 +32,27 @@ void skim_value(Scanner *scanner) {
     skip(scanner, 0);
 }
 
+// For a report whose "format" has been sorted to the end. It looks ahead on a copy of the scanner,
+// and no further than a scene's first "children".
+static bool lists_outcomes(const Scanner *at_list) {
+    Scanner ahead = *at_list;
+    ahead.guessing = true;
+    ahead.unescaped = (Text){.heap = ahead.unescaped.heap};
+    ahead.open_items.items = NULL;
+    ahead.open_items.capacity = 0;
+    if (!scan_take(&ahead, '[') || !scan_take(&ahead, '{')) {
+        return false;
+    }
+    for (bool first = true; scan_next(&ahead, '}', first); first = false) {
+        Span key = scan_key(&ahead);
+        if (span_is(key, "outcome") || keyword_is(key.text, key.length, "children")) {
+            return span_is(key, "outcome");
+        }
+        skim_value(&ahead);
+    }
+    return false;
+}
+
 static bool resembles_objects(Span key) {
     Brief spelled = brief(key.text, key.length);
     return suggest_offer(&(Suggestion){.wanted = spelled.text}, "objects");
@@ -44,12 +65,16 @@ static JsonKind skim_members(Scanner *scanner, bool thorough) {
                                              "bakers",  "systems", "prefabs", "checks",  NULL};
     JsonKind declared = JSON_OTHER;
     bool nearly = false;
+    bool has_objects = false;
     bool foreign = false;
     for (bool first = true; scan_next(scanner, '}', first); first = false) {
         Span key = scan_key(scanner);
         if (declared == JSON_OTHER && keyword_is(key.text, key.length, "objects") &&
             *scanner->at == '[') {
-            return JSON_SCENE;
+            if (!lists_outcomes(scanner)) {
+                return JSON_SCENE;
+            }
+            has_objects = true;
         }
         if (span_is(key, "format") && *scanner->at == '"') {
             Span format = scan_string(scanner);
@@ -70,7 +95,7 @@ static JsonKind skim_members(Scanner *scanner, bool thorough) {
         }
         skim_value(scanner);
     }
-    return declared == JSON_OTHER && nearly && !foreign ? JSON_SCENE : declared;
+    return declared == JSON_OTHER && (has_objects || (nearly && !foreign)) ? JSON_SCENE : declared;
 }
 
 JsonKind skim_file(Source *source, bool thorough, Worker *worker) {

@@ -180,6 +180,9 @@ END_TEST
 START_TEST(reads_a_report_that_was_formatted_again) {
     run_ok("bake \"$PROJECT/testdata/harbour.json\" -o h.bin && ${PYTHON:-python3} -m json.tool "
            "--sort-keys h.report.json | sed 's/$/\\r/' | bake diff h.report.json -");
+    write_json("late.json",
+               "{'objects': [{'outcome': 'root', 'path': 'A'}], 'format': 'bake-report'}");
+    ck_assert_str_eq(told("/dev/null late.json"), "A added\n");
 }
 END_TEST
 
