@@ -66,10 +66,12 @@ class Plan {
     this.surface.invalidate();
   }
 
+  /** Objects that only group others are often far from everything, so they count only if asked for. */
   measure() {
     const bounds = new Bounds();
+    const countsAll = Boolean(state.matches) || !data.census.length;
     for (let object = 0; object < actorCount; object++) {
-      if (this.matches(object)) {
+      if (this.matches(object) && (countsAll || isInBlob(object))) {
         bounds.add(stage.positions, 3 * object, stage.boxes.get(object));
       }
     }

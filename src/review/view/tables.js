@@ -20,9 +20,9 @@ function showSavings() {
   const line = (name, bytes) => paragraph(element("span", "faint", name), sized(bytes));
   byId("savings").append(
     element("b", "", `The flags ${saved < 0 ? "cost" : "saved"} ${sized(Math.abs(saved))} (${percent}%)`),
-    line("Transforms if all were Dynamic", unflaggedBytes), meter(unflaggedBytes / most, "before"),
-    line("Transforms as baked", transformBytes), meter(transformBytes / most),
-    line("Other components", components - transformBytes), line("Names, strings and indices", blobBytes - components));
+    line("Transforms", transformBytes), meter(transformBytes / most),
+    line("If all were Dynamic", unflaggedBytes), meter(unflaggedBytes / most, "before"),
+    line("Other components", components - transformBytes), line("Strings and indices", blobBytes - components));
 }
 
 /** @param {string} id @param {Cost[]} costs @param {() => number} getFilter @param {(key: number) => void} setFilter */
