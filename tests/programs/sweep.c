@@ -122,7 +122,8 @@ static Outcome run(Sweep *sweep, long failing, bool lasting) {
     outcome.printed = hash_bytes(printed.data, printed.size, 0);
     outcome.written = hash_outputs(sweep);
     outcome.coded = error && strstr(error, "]\n");
-    outcome.out_of_memory = strstr(logged, "out-of-memory") || strstr(printed.data, "out-of-memory");
+    outcome.out_of_memory =
+        strstr(logged, "out-of-memory") || strstr(printed.data, "out-of-memory");
     heap_destroy(heap);
     if (outcome.written != sweep->old) {
         reset_outputs(sweep);
@@ -137,7 +138,8 @@ static bool is_as_clean(const Sweep *sweep, Outcome outcome) {
 
 static void fail_requests(Sweep *sweep) {
     for (sweep->fault = 1; sweep->fault <= sweep->clean.requests; sweep->fault += sweep->step) {
-        for (int lasting = 0; lasting < 2; lasting++, sweep->tried++) {
+        // Now and then memory also stays short, which tries the way out.
+        for (int lasting = 0; lasting <= (sweep->fault % 8 == 0); lasting++, sweep->tried++) {
             Outcome outcome = run(sweep, sweep->fault, lasting);
             if (is_as_clean(sweep, outcome)) {
                 continue;

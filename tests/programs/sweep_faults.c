@@ -58,7 +58,8 @@ void *__wrap_mmap(void *at, size_t size, int protection, int flags, int descript
     return fails() ? MAP_FAILED : __real_mmap(at, size, protection, flags, descriptor, offset);
 }
 
-void *__wrap_mmap64(void *at, size_t size, int protection, int flags, int descriptor, off_t offset) {
+void *__wrap_mmap64(void *at, size_t size, int protection, int flags, int descriptor,
+                    off_t offset) {
     return __wrap_mmap(at, size, protection, flags, descriptor, (long)offset);
 }
 

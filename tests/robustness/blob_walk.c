@@ -134,7 +134,8 @@ static void walk_entity(Walk *walk, bake_entity entity, uint32_t section_index) 
     size_t length = bake_blob_path(blob, entity, path, sizeof path);
     require(walk, strlen(path) == MIN(length, sizeof path - 1), "a path is cut as snprintf would");
     found = bake_blob_find(blob, path);
-    require(walk, found == BAKE_NONE || found < blob->header->entity_count, "a path finds entities");
+    require(walk, found == BAKE_NONE || found < blob->header->entity_count,
+            "a path finds entities");
 }
 
 static void walk_movers(Walk *walk) {
@@ -143,7 +144,8 @@ static void walk_movers(Walk *walk) {
     for (uint32_t i = 0; i < section->movers.count; i++) {
         const bake_mover *mover = &movers[i];
         require(walk, bake_section_entity(section, mover->entity), "a mover is in its section");
-        require(walk, mover->parent == BAKE_NONE || mover->parent < walk->blob->header->entity_count,
+        require(walk,
+                mover->parent == BAKE_NONE || mover->parent < walk->blob->header->entity_count,
                 "a mover's parent is an entity");
         require(walk, mover->parent_mover == BAKE_NONE || mover->parent_mover < i,
                 "parents come first");
