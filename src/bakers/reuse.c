@@ -3,7 +3,7 @@
 #include "base/hash.h"
 
 // Beyond this many, the least used goes, and its objects are baked again.
-enum { MOST_GENERATIONS = 32 };
+enum { MOST_GENERATIONS = 32, RECENT_COUNT = 512 };
 
 typedef struct Kept {
     uint64_t key;
@@ -20,6 +20,13 @@ typedef struct Generation {
     const Kept *kept;
 } Generation;
 
+// Output that has been renewed for this pass, and holds for any object with that content.
+typedef struct Recent {
+    uint64_t key;
+    const Baked *baked;
+    uint32_t generation;
+} Recent;
+
 // One thread's part in a pass.
 typedef struct Share {
     Text key;
@@ -27,6 +34,7 @@ typedef struct Share {
     Kept *first, *last; // new output
     ReuseCounts counts;
     uint32_t uses[MOST_GENERATIONS];
+    Recent *recent; // in the job's memory
 } Share;
 
 struct Reuse {
@@ -172,12 +180,20 @@ const Baked *reuse_run(Reuse *reuse, const World *world, bake_baker *baker, uint
     Share *share = &reuse->shares[worker->thread];
     Lookout *lookout = baker_lookout(baker);
     const Node *node = lookout->scene->nodes[object];
+    __builtin_prefetch(
+        lookout->scene->nodes[MIN(object + 4, lookout->scene->tree.count - 1)]->components);
     if (node->component_count == 0) {
         return NULL;
     }
     share->counts.objects++;
     lookout_start(lookout, object, worker);
     uint64_t key = content_key(share, node, NULL);
+    share->recent = share->recent ? share->recent : NEW_ARRAY(worker->arena, Recent, RECENT_COUNT);
+    Recent *recent = &share->recent[key % RECENT_COUNT];
+    if (recent->baked && recent->key == key) {
+        share->uses[recent->generation]++;
+        return recent->baked;
+    }
     const Kept *kept = map_pointer(&reuse->by_key, key);
     if (!kept && reuse->kept_count) {
         kept = map_pointer(&reuse->by_key, placed_key(share, lookout, object));
@@ -188,7 +204,11 @@ const Baked *reuse_run(Reuse *reuse, const World *world, bake_baker *baker, uint
     }
     share->uses[kept->generation]++;
     share->counts.shared_places |= kept->baked->more != NULL;
-    return renew(share, kept->baked, world, worker);
+    const Baked *baked = renew(share, kept->baked, world, worker);
+    if (kept->key == key) {
+        *recent = (Recent){key, baked, kept->generation};
+    }
+    return baked;
 }
 
 ReuseCounts reuse_counts(const Reuse *reuse) {

@@ -192,18 +192,18 @@ bake_entity bake_baker_entity_of(bake_baker *baker, bake_object object, unsigned
     return baker_reference(baker, &path, checked_usage(baker, usage));
 }
 
-void *bake_baker_add(bake_baker *baker, bake_entity entity, const bake_type *wanted,
+void *bake_baker_add(bake_baker *baker, bake_entity entity, const bake_type *type,
                      const bake_value *fields) {
     Worker *worker = baker_worker(baker);
-    const Type *type = caller_type(caller_of(baker), wanted);
-    if (type && !baker_may_add_to(baker, entity)) {
+    const Type *known = caller_type(caller_of(baker), type);
+    if (known && !baker_may_add_to(baker, entity)) {
         caller_misuse(caller_of(baker), "a system may change any entity",
-                      "adds %s to an entity that is not its own", BRIEF(type->name));
-    } else if (type) {
+                      "adds %s to an entity that is not its own", BRIEF(known->name));
+    } else if (known) {
         bool has_fields = expect_object(given(fields), name_of(fields), worker->diags);
-        return baker_add(baker, entity, type, has_fields ? inner(fields) : NULL);
+        return baker_add(baker, entity, known, has_fields ? inner(fields) : NULL);
     }
-    return arena_zeroed(worker->arena, wanted->size);
+    return arena_zeroed(worker->arena, type->size);
 }
 
 bake_string bake_baker_string(bake_baker *baker, const char *text) {

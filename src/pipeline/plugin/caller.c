@@ -74,10 +74,10 @@ const char *bake_string_text(bake_string string) {
     return text ? text->text : "";
 }
 
-const void *bake_list_items(bake_list handle, size_t *count) {
-    const List *list = handle_read(&handle);
-    *count = list ? (size_t)list->count : 0;
-    return list ? list->elements : NULL;
+const void *bake_list_items(bake_list list, size_t *count) {
+    const List *items = handle_read(&list);
+    *count = items ? (size_t)items->count : 0;
+    return items ? items->elements : NULL;
 }
 
 static const Field *tidy_record(const Type *type, unsigned char *value);

@@ -28,8 +28,8 @@ typedef struct Hook {
     void *user;
 } Hook;
 
-void hook_run_baker(bake_baker *baker, void *hook);
-void hook_run_system(bake_system *system, void *hook);
+void hook_run_baker(bake_baker *baker, void *context);
+void hook_run_system(bake_system *system, void *context);
 
 // One thread inside a hook.
 typedef struct Caller {
@@ -44,7 +44,7 @@ __attribute__((format(printf, 4, 0))) Diag *caller_report(Caller caller, bake_se
                                                           va_list arguments);
 // These two are null after a diagnostic.
 const Type *caller_type_named(Caller caller, const char *name);
-const Type *caller_type(Caller caller, const bake_type *type);
+const Type *caller_type(Caller caller, const bake_type *given);
 bake_string caller_string(Caller caller, const char *text);
 bake_list caller_list(Caller caller, const void *items, size_t count, size_t item_size);
 // Clears the padding in values that the plugin has written, and reports what no blob may hold.

@@ -199,15 +199,15 @@ void *bake_system_edit_column(bake_system *system, const bake_type *type) {
     return find_column(actor_of(system), type, true);
 }
 
-const void *bake_system_get(bake_system *system, bake_entity entity, const bake_type *wanted) {
+const void *bake_system_get(bake_system *system, bake_entity entity, const bake_type *type) {
     const Actor *actor = actor_of(system);
-    const Type *type = caller_type(actor->caller, wanted);
+    const Type *known = caller_type(actor->caller, type);
     uint32_t number = 0;
     const World *world = turn_locate(actor->turn, entity, &number);
-    if (!type) {
-        return arena_zeroed(scratch_of(actor), wanted->size);
+    if (!known) {
+        return arena_zeroed(scratch_of(actor), type->size);
     }
-    return world ? world_get(world, number, type) : NULL;
+    return world ? world_get(world, number, known) : NULL;
 }
 
 bake_entity bake_system_parent(bake_system *system, bake_entity entity) {
@@ -221,23 +221,23 @@ static void defer(Actor *actor, Edit edit) {
 }
 
 void bake_system_set(bake_system *system, const bake_entity *entities, size_t count,
-                     const bake_type *wanted, const void *values) {
+                     const bake_type *type, const void *values) {
     Actor *actor = actor_of(system);
-    const Type *type = caller_type(actor->caller, wanted);
-    if (!type || meddles(actor, type, entities, count, true)) {
+    const Type *known = caller_type(actor->caller, type);
+    if (!known || meddles(actor, known, entities, count, true)) {
         return;
     }
-    void *copy = values ? arena_copy(scratch_of(actor), values, count * type->size) : NULL;
-    caller_tidy(actor->caller, type, copy, copy ? count : 0);
-    defer(actor, (Edit){EDIT_SET, type, entities, count, copy, 0});
+    void *copy = values ? arena_copy(scratch_of(actor), values, count * known->size) : NULL;
+    caller_tidy(actor->caller, known, copy, copy ? count : 0);
+    defer(actor, (Edit){EDIT_SET, known, entities, count, copy, 0});
 }
 
 void bake_system_remove(bake_system *system, const bake_entity *entities, size_t count,
-                        const bake_type *wanted) {
+                        const bake_type *type) {
     Actor *actor = actor_of(system);
-    const Type *type = caller_type_named(actor->caller, wanted->name);
-    if (type && !meddles(actor, type, entities, count, false)) {
-        defer(actor, (Edit){EDIT_REMOVE, type, entities, count, NULL, 0});
+    const Type *known = caller_type_named(actor->caller, type->name);
+    if (known && !meddles(actor, known, entities, count, false)) {
+        defer(actor, (Edit){EDIT_REMOVE, known, entities, count, NULL, 0});
     }
 }
 
