@@ -250,7 +250,7 @@ static Value unpacked(const Value *value, const Field *field, RecipeSpace *space
                                                      : field->kind;
     size_t size = blob_kind_size(kind);
     const Str *text = value->kind == VALUE_STRING ? value->string : NULL;
-    if (!text || text->length % (2 * size) ||
+    if (!text || !size || text->length % (2 * size) ||
         strspn(text->text, "0123456789abcdefABCDEF") != text->length) {
         return *value;
     }

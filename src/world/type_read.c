@@ -47,7 +47,7 @@ static const Value *read_bound(const Field *field, const Value *bound, Worker *w
     double checked = 0;
     if (bound && (field->kind == BAKE_KIND_BOOL || field->kind > BAKE_KIND_MAT4)) {
         report_unsuited(bound, "a number or a vector", worker->diags);
-    } else if (expect_number(bound, "a bound", &checked, worker->diags)) {
+    } else if (bound && expect_number(bound, "a bound", &checked, worker->diags)) {
         Value *number = NEW(worker->arena, Value);
         value_as_number(bound, number);
         return number;
@@ -56,7 +56,7 @@ static const Value *read_bound(const Field *field, const Value *bound, Worker *w
 }
 
 static void read_enum(Field *field, const Value *names, Worker *worker) {
-    if (!expect_array(names, "\"enum\"", worker->diags)) {
+    if (!names || !expect_array(names, "\"enum\"", worker->diags)) {
         return;
     }
     bool is_integer = blob_kind_is_integer(field->kind);
@@ -120,7 +120,8 @@ static void read_field(Field *field, const Value *definition, const Schema *sche
         report_unsuited(found[field->min ? MIN_KEY : MAX_KEY], "a number that is not an enum",
                         diags);
     }
-    if (expect_usage(found[USAGE], &field->usage, diags) && field->kind != BAKE_KIND_ENTITY) {
+    if (found[USAGE] && expect_usage(found[USAGE], &field->usage, diags) &&
+        field->kind != BAKE_KIND_ENTITY) {
         report_unsuited(found[USAGE], "an entity", diags);
     }
 }
