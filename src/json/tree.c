@@ -73,6 +73,13 @@ static void space_out(Text *text, const char *compact, JsonStyle style) {
     bool quoted = false;
     int depth = 0;
     for (const char *at = compact; *at; at++) {
+        // Only in a key, where cJSON has left these control characters as they are.
+        bool two_bytes = *at == '\xC2' && (unsigned char)at[1] < 0xA0;
+        if (two_bytes || *at == '\x7F') {
+            at += two_bytes;
+            text_format(text, "\\u%04x", (unsigned char)*at);
+            continue;
+        }
         bool closes = !quoted && (*at == '}' || *at == ']');
         bool opens = !quoted && (*at == '{' || *at == '[');
         depth += opens - closes;
