@@ -129,7 +129,7 @@ static void run_declared(bake_baker *baker, void *user) {
             Worker *worker = baker_worker(baker);
             Diags unwanted = {.arena = worker->arena};
             RecipeSpace space = {worker->arena, values, COUNT_OF(values),
-                                 matches ? worker->diags : &unwanted};
+                                 matches ? worker->diags : &unwanted, worker->interner};
             const Value *fields =
                 recipe_fill(&product->recipes.items[j], &authoring_fields, baker, &space);
             if (matches) {

@@ -88,7 +88,8 @@ static void **make_values(Match *match) {
     worker->diags->subject = baking_subject(match->visit->baking, match->entity);
     for (size_t i = 0; i < recipes->count; i++) {
         const Recipe *recipe = &recipes->items[i];
-        RecipeSpace space = {.arena = match->values, .diags = worker->diags};
+        RecipeSpace space = {
+            .arena = match->values, .diags = worker->diags, .interner = worker->interner};
         const Value *fields = recipe_fill(recipe, &component_fields, match, &space);
         const void *old = world_get(match->visit->world, match->entity, recipe->type);
         Encoder encoder = {worker, encode_reference, match, NULL, recipe->place};

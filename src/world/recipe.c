@@ -4,6 +4,7 @@
 
 #include "blob/format.h"
 #include "json/expect.h"
+#include "json/print.h"
 
 struct Ingredient {
     const Value *written;
@@ -12,7 +13,8 @@ struct Ingredient {
     const Value *scale, *fallback;
     const Value *otherwise; // unscaled, for a part of a vector, which cannot be left out
     const Field *packed;    // the list, if text is to be unpacked into it
-    bool null_is_a_value;   // for an entity
+    bool as_text;
+    bool null_is_a_value; // for an entity
 };
 
 // What an ingredient must turn out to be: a record, a field's value or one of its elements.
@@ -43,8 +45,8 @@ static Value scaled(const Value *value, const Value *scale, RecipeSpace *space);
 static void check_literal(const RecipeReader *reader, const Value *value, Target target);
 
 static void read_lookup(const RecipeReader *reader, Ingredient *ingredient, Target target) {
-    enum { FROM, SCALE, DEFAULT, KEY_COUNT };
-    static const char *const keys[] = {"from", "scale", "default", NULL};
+    enum { FROM, SCALE, DEFAULT, AS_TEXT, KEY_COUNT };
+    static const char *const keys[] = {"from", "scale", "default", "asText", NULL};
     Diags *diags = reader->worker->diags;
     const Value *found[KEY_COUNT];
     const Str *from = NULL;
@@ -60,6 +62,7 @@ static void read_lookup(const RecipeReader *reader, Ingredient *ingredient, Targ
         value_as_number(found[SCALE], number);
         ingredient->scale = number;
     }
+    expect_bool(found[AS_TEXT], "\"asText\"", &ingredient->as_text, diags);
     ingredient->fallback = found[DEFAULT];
     ingredient->null_is_a_value =
         target.field && !target.is_list && target.field->kind == BAKE_KIND_ENTITY;
@@ -267,6 +270,25 @@ static Value unpacked(const Value *value, const Field *field, RecipeSpace *space
     return value_from_items(VALUE_ARRAY, items, count, value->place);
 }
 
+// For Unity's files, in which the text "12" and the number 12 are written alike.
+static Value spelled(const Value *value, RecipeSpace *space) {
+    if (value->kind == VALUE_ARRAY) {
+        Value *items = take_values(space, value->count);
+        for (uint32_t i = 0; i < value->count; i++) {
+            items[i] = spelled(&value->items[i], space);
+        }
+        return value_from_items(VALUE_ARRAY, items, value->count, value->place);
+    }
+    if (value->kind != VALUE_INTEGER && value->kind != VALUE_REAL) {
+        return *value;
+    }
+    Text text = {.heap = space->arena->heap};
+    json_value(&text, value);
+    const Str *string = intern(space->interner, text.data, text.length);
+    text_free(&text);
+    return value_from_string(string, value->place);
+}
+
 static bool look_up(const Ingredient *ingredient, const RecipeSource *source, void *context,
                     RecipeSpace *space, Value *result) {
     const Value *value = source->find(context, ingredient->lookup, result);
@@ -275,6 +297,7 @@ static bool look_up(const Ingredient *ingredient, const RecipeSource *source, vo
     if (value) {
         *result = ingredient->packed ? unpacked(value, ingredient->packed, space) : *value;
         *result = ingredient->scale ? scaled(result, ingredient->scale, space) : *result;
+        *result = ingredient->as_text ? spelled(result, space) : *result;
     } else if (ingredient->otherwise) {
         *result = *ingredient->otherwise;
     }

@@ -38,6 +38,7 @@ typedef struct RecipeSpace {
     Value *free; // used before the arena
     size_t free_count;
     Diags *diags;
+    Interner *interner;
 } RecipeSpace;
 
 // The fields for one entity, ready for encode_component: an object, or a null pointer for none.

@@ -64,7 +64,13 @@ static const Example values[] = {
      "   'on': {'from': 'on'}, 'none': {'from': 'none'}, 'modes': {'from': 'modes'}}}}]," OBJECTS(
          A("{'ids': '01010000feffFFff', 'on': '0001', 'none': '', 'modes': '01000000'}")),
      .facts = {{"A", "T", "{'ids':[257,-2],'modes':['b'],'none':[],'on':[false,true]}"}}},
-    {"other text does not",
+    {"asText turns numbers into text",
+     "{'types': {'T': {'fields': {'label': 'string', 'tags': 'string[]'}}},"
+     " 'bakers': [{'name': 'B', 'authoring': 'X', 'add': {'T': {"
+     "   'label': {'from': 'label', 'asText': true}, 'tags': {'from': 'tags', 'asText': true}}}}]," OBJECTS(
+         A("{'label': 12, 'tags': ['a', -1.5]}")),
+     .facts = {{"A", "T", "{'label':'12','tags':['a','-1.5']}"}}},
+    {"text that is not hexadecimal fills no list",
      "{'types': {'T': {'fields': {'ids': 'i32[]'}}},"
      " 'bakers': [{'name': 'B', 'authoring': 'X', 'add': {'T': {'ids': {'from': 'ids'}}}}]," OBJECTS(
          A("{'ids': '010100'}") "," B("{'ids': 10000000}")),
