@@ -11,6 +11,7 @@
 #include <getopt.h>
 #include <glob.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/file.h"

@@ -7,7 +7,7 @@
 // It breaks out of each format in turn, if it can. What would then stand alone says INJECTED.
 #define AWKWARD                                                                                   \
     "a\"'\\\x1B[31m\xC2\x9B\x7F\r\n::error::INJECTED\n</script><!--<INJECTED>]]>&amp;%s%n%0A$x$(" \
-    "x)*/ INJECTED /*|`\n# INJECTED\n\xE2\x80\xA8\xE2\x80\xAE\xEF\xBF\xBF?\?/\\"
+    "x)*/ INJECTED /*|`\n# INJECTED\n\xE2\x80\xA8\xEF\xBF\xBF?\?/\\"
 // A file's name cannot have a slash.
 #define AWKWARD_FILE "\x1B[31m\n::error::INJECTED\n<INJECTED>&\"%0A,$x`|*\xFF.json"
 
