@@ -179,7 +179,9 @@ static void report_no_baker(bake_baker *baker, const Value *component) {
     diag_add(diags, CODE_NO_BAKER, value_key_place(component),
              "no baker takes the component \"%s\"", BRIEF(component->key));
     Suggestion suggestion = {.wanted = component->key->text};
-    for (size_t i = 0; suggest_affordable(diags) && i < baker->bakers->all.count; i++) {
+    // Each page of objects has its own first diagnostics, so the search needs a bound too.
+    size_t count = suggest_affordable(diags) ? MIN(baker->bakers->all.count, 1000) : 0;
+    for (size_t i = 0; i < count; i++) {
         suggest_offer(&suggestion, baker->bakers->all.items[i]->authoring->text);
     }
     if (!suggest_hint(&suggestion, diags)) {

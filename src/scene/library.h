@@ -22,7 +22,8 @@ typedef struct Prefab {
     const Node *root; // null if it has errors
     bool used;
     enum { PREFAB_UNSEEN, PREFAB_OPEN, PREFAB_COUNTED } state;
-    uint64_t size; // before any override removes objects
+    uint64_t size;     // before any override removes objects
+    uint64_t elements; // of its long lists, likewise
     uint32_t nesting;
     struct PrefabIndex *index; // for finding the targets of overrides
 } Prefab;

@@ -28,6 +28,33 @@ static uint64_t list_instances(const Node *node, Instances *instances, Heap *hea
     return size;
 }
 
+// A short list may be a vector or a matrix. Those that are not get counted once they are baked.
+static uint64_t count_elements(const Value *value) {
+    enum { LONGEST_VECTOR = 16 };
+    uint64_t count = value->kind == VALUE_ARRAY && value->count > LONGEST_VECTOR ? value->count : 0;
+    bool has_items = value->kind == VALUE_ARRAY || value->kind == VALUE_OBJECT;
+    for (uint32_t i = 0; has_items && i < value->count; i++) {
+        count += count_elements(&value->items[i]);
+    }
+    return count;
+}
+
+// In a tree as written.
+static uint64_t count_tree_elements(const Node *node) {
+    const NodeExtra *extra = node_extra(node);
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < node->component_count; i++) {
+        count += count_elements(&node->components[i]);
+    }
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        count += count_tree_elements(node->children[i]);
+    }
+    for (uint32_t i = 0; i < extra->override_count; i++) {
+        count += extra->overrides[i].patch ? count_tree_elements(extra->overrides[i].patch) : 0;
+    }
+    return count;
+}
+
 static void report_unknown(Expander *expander, const NodeExtra *instance) {
     Diags *diags = expander->crew->diags;
     diag_add(diags, CODE_UNKNOWN_PREFAB, instance->prefab_place, "unknown prefab \"%s\"",
@@ -88,6 +115,7 @@ static void count_tree(Expander *expander, const Node *node, Prefab *total) {
             count_prefab(expander, prefab);
             prefab->used = true;
             total->size += prefab->size;
+            total->elements += prefab->elements;
             total->nesting = MAX(total->nesting, prefab->nesting);
         }
     }
@@ -101,6 +129,15 @@ static void check_size(Expander *expander, uint64_t size, Place place) {
     }
 }
 
+static void check_elements(Expander *expander, uint64_t elements, Place place) {
+    if (elements > MAX_LIST_ELEMENTS && !expander->over_limit) {
+        diag_add(expander->crew->diags, CODE_LIMIT, place,
+                 "this expands to more than 256 million elements of lists");
+        diag_hint(expander->crew->diags, "look for a long list in a prefab with many instances");
+        expander->over_limit = true;
+    }
+}
+
 static void count_prefab(Expander *expander, Prefab *prefab) {
     if (prefab->state != PREFAB_UNSEEN) {
         return;
@@ -108,8 +145,10 @@ static void count_prefab(Expander *expander, Prefab *prefab) {
     prefab->state = PREFAB_OPEN;
     array_push(expander->crew->heap, &expander->open, prefab);
     count_tree(expander, prefab->definition.root, prefab);
+    prefab->elements += count_tree_elements(prefab->definition.root);
     if (prefab->file) {
         count_tree(expander, prefab->file->top, prefab);
+        prefab->elements += count_tree_elements(prefab->file->top);
         prefab->size -= prefab->file->top->child_count == 1 ? 2 : 1; // the roots become one
     }
     expander->open.count--;
@@ -118,6 +157,7 @@ static void count_prefab(Expander *expander, Prefab *prefab) {
         report_nesting(expander, prefab->definition.place);
     }
     check_size(expander, prefab->size, prefab->definition.place);
+    check_elements(expander, prefab->elements, prefab->definition.place);
     array_push(expander->crew->heap, &expander->order, prefab);
 }
 
@@ -126,6 +166,7 @@ void prefabs_count(Expander *expander) {
     Prefab scene = {0};
     count_tree(expander, top, &scene);
     check_size(expander, scene.size - 1, top->place);
+    check_elements(expander, scene.elements, top->place);
     for (size_t i = 0; i < expander->library->prefabs.count && !expander->over_limit; i++) {
         count_prefab(expander, expander->library->prefabs.items[i]);
     }

@@ -73,6 +73,16 @@ START_TEST(prefabs_nest_64_deep) {
 }
 END_TEST
 
+START_TEST(lists_are_counted_across_instances) {
+    write_json("a.json", format("{'types': {'L': {'usage': 'None', 'fields': {'v': 'entity[]'}}},"
+                                "'prefabs': {'A': {'components': {'L': {'v': [%s]}}},"
+                                "'B': {'children': [%s]}}, 'objects': [%s]}",
+                                repeat("'.',", 30000), repeat("{'prefab': 'A'},", 100),
+                                repeat("{'prefab': 'B'},", 100)));
+    assert_refused("a.json", "limit");
+}
+END_TEST
+
 START_TEST(linked_groups_are_counted) {
     write_json("a.json", format("{'prefabs': {'A': {'children': [%s]}}, 'objects': [%s]}",
                                 repeat("{},", 1000),
@@ -270,6 +280,7 @@ END_TEST
 SUITE(limits) {
     tcase_add_loop_test(tests, a_prefab_bomb_is_counted_and_not_expanded, 0, 2);
     tcase_add_test(tests, prefabs_nest_64_deep);
+    tcase_add_test(tests, lists_are_counted_across_instances);
     tcase_add_test(tests, linked_groups_are_counted);
     tcase_add_loop_test(tests, trees_are_1024_deep_in_every_form, 0, COUNT_OF(chains));
     tcase_add_test(tests, long_cycles_get_short_messages);
