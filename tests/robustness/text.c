@@ -111,6 +111,7 @@ static const char *const documents[] = {
     "check . --format json",
     "check . --format sarif",
     "check \"$SCENE\" --write-baseline -",
+    "explain \"$SCENE\" '#inner' --format json",
     "diff \"$SCENE\" other.json --format json",
     "simulate a.bin replay.json --format json",
     "simulate a.bin --dump -",

@@ -96,6 +96,17 @@ START_TEST(a_full_or_closed_standard_output_is_exit_3) {
 }
 END_TEST
 
+// A closed descriptor's number goes to the next file that is opened.
+START_TEST(closed_standard_streams_do_not_leak_into_outputs) {
+    copy_samples();
+    run_ok("bake yard.json -q -o a.bin <&- >&- 2>&-");
+    ck_assert(files_equal("a.bin", "yard.bin") && files_equal("a.report.json", "yard.report.json"));
+    write_file("out/a", OLD);
+    ck_assert_int_eq(run("bake yard.json -q -o out/a --report - >&-").status, 3);
+    assert_nothing_changed();
+}
+END_TEST
+
 // Its blob and its report are both large enough to be written past the page cache.
 static void write_large_scene(const char *name, int fill) {
     enum { LENGTH = 11 << 20 };
@@ -168,6 +179,7 @@ SUITE(writes) {
     tcase_add_loop_test(tests, a_read_only_folder_keeps_the_old_output, 0, COUNT_OF(writers));
     tcase_add_loop_test(tests, a_full_disk_under_one_output_keeps_the_others, 0, 5);
     tcase_add_loop_test(tests, a_full_or_closed_standard_output_is_exit_3, 0, COUNT_OF(printers));
+    tcase_add_test(tests, closed_standard_streams_do_not_leak_into_outputs);
     tcase_add_loop_test(tests, large_outputs_are_whole_or_old, 0, 2);
     tcase_add_loop_test(tests, a_signal_in_mid_write_keeps_the_old_output, 0, 4);
     tcase_add_test(tests, two_bakes_to_one_output_leave_one_of_them_whole);
