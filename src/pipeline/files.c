@@ -1,5 +1,7 @@
 // A job's output files, and blobs as input.
+#include <fcntl.h>
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "blob/format.h"
 #include "diag/input.h"
@@ -75,8 +77,23 @@ bool source_is_blob(const Source *source) {
     return strncmp(source->file.data, BLOB_MAGIC, 5) == 0; // the line ends may have been converted
 }
 
+// A stream cannot be looked at twice, so it may be anything.
+static bool may_be_blob(const char *path) {
+    if (output_is_stream(path)) {
+        return true;
+    }
+    char start[sizeof BLOB_MAGIC - 1] = {0};
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return false;
+    }
+    bool read_whole = read(descriptor, start, sizeof start) == sizeof start;
+    close(descriptor);
+    return read_whole && memcmp(start, BLOB_MAGIC, sizeof start) == 0;
+}
+
 Source *job_read_blob_or_scene(Job *job, const char *path) {
-    job->sources.any_size = true;
+    job->sources.any_size = may_be_blob(path);
     Source *source = input_open(&job->sources, path, (Place){0}, &job->diags);
     job->sources.any_size = false;
     if (source && source->file.size > MAX_INPUT_BYTES && !source_is_blob(source)) {
