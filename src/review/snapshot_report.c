@@ -48,10 +48,11 @@ static uint32_t read_name(ReportReader *reader, const char *const *names, const 
 }
 
 static double read_number(Scanner *scanner) {
-    Decimal decimal = {0};
+    Decimal decimal;
     scan_peek(scanner);
-    double number = decimal_scan(scanner->at, &decimal) ? decimal_to_double(&decimal) : INFINITY;
-    if (!isfinite(number)) {
+    bool scanned = decimal_scan(scanner->at, &decimal);
+    double number = scanned ? decimal_to_double(&decimal) : 0;
+    if (!scanned || !isfinite(number)) {
         scan_expected(scanner, "a number");
         return 0;
     }
