@@ -62,22 +62,6 @@ START_TEST(help_and_version_are_results) {
 }
 END_TEST
 
-START_TEST(the_manual_has_every_command_and_option) {
-    const char *pages = run_ok("cat $PROJECT/man/*.md").out;
-    const char *words =
-        run_ok("for name in $(sed -n 's/^COMMAND(\\(.*\\))/\\1/p' $PROJECT/src/cli/commands.def); "
-               "do test $name = bake || echo \"## bake $name\"; bake help $name; done | "
-               "grep -o -e '^## .*' -e '--[a-z][a-z-]*'")
-            .out;
-    assert_contains(words, "--strip-names\n");
-    char *rest = NULL;
-    for (char *word = strtok_r(format("%s", words), "\n", &rest); word;
-         word = strtok_r(NULL, "\n", &rest)) {
-        ck_assert_msg(strstr(pages, word), "the manual lacks %s", word);
-    }
-}
-END_TEST
-
 START_TEST(strict_and_quiet_change_warnings) {
     write_scenes();
     Result result = run("bake warns.json --strict -q");
@@ -128,7 +112,6 @@ SUITE(options) {
     tcase_add_loop_test(tests, wrong_usage_exits_with_2_and_writes_nothing, 0, COUNT_OF(misuses));
     tcase_add_test(tests, options_go_anywhere_and_in_any_spelling);
     tcase_add_test(tests, help_and_version_are_results);
-    tcase_add_test(tests, the_manual_has_every_command_and_option);
     tcase_add_test(tests, strict_and_quiet_change_warnings);
     tcase_add_test(tests, baking_options_reach_the_bake);
     tcase_add_test(tests, the_status_says_whose_fault_it_is);

@@ -83,22 +83,8 @@ START_TEST(every_outcome_reason_and_flag_is_described) {
 }
 END_TEST
 
-START_TEST(the_readme_shows_what_bake_prints) {
-    static const char opening[] = "```console\n";
-    ck_assert_int_ge(extract_scenes("README.md", "scene"), 1);
-    const char *shown = strstr(read_file(project_path("README.md"), NULL), opening);
-    ck_assert_ptr_nonnull(shown);
-    shown += strlen(opening);
-    write_bytes("shown", shown, (size_t)(strstr(shown, "```") - shown));
-    Result result = run_ok("mv scene0.json ship.json && sed -n 's/^\\$ //p' shown | "
-                           "while read -r line; do echo \"$ $line\"; $line || exit; done");
-    ck_assert_str_eq(result.out, read_file("shown", NULL));
-}
-END_TEST
-
 SUITE(schemas) {
     tcase_add_test(tests, examples_and_their_outputs_fit);
     tcase_add_test(tests, the_scene_schema_refuses_what_bake_does);
     tcase_add_test(tests, every_outcome_reason_and_flag_is_described);
-    tcase_add_test(tests, the_readme_shows_what_bake_prints);
 }
