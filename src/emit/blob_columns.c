@@ -1,4 +1,6 @@
 // Filling a section's tables: pointers become offsets, and entities get their numbers.
+#include <cglm/cglm.h>
+
 #include "emit/plan.h"
 
 typedef struct Filling {
@@ -50,18 +52,15 @@ static void relocate_records(Filling *filling, const Type *type, char *first, ui
 
 static void measure_bounds(Piece *piece, const World *world) {
     const Table *table = piece->table;
-    const bake_matrix *matrices = table_column(table, world->schema->core[CORE_LOCAL_TO_WORLD]);
-    bool counts = matrices && !(table->archetype->core_bits & CORE_BIT(CORE_PREFAB));
-    float least[4] = {INFINITY, INFINITY, INFINITY, INFINITY};
-    float most[4] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
-    for (uint32_t row = 0; counts && row < table->count; row++) {
-        for (size_t axis = 0; axis < 4; axis++) {
-            least[axis] = MIN(least[axis], matrices[row].value[12 + axis]);
-            most[axis] = MAX(most[axis], matrices[row].value[12 + axis]);
-        }
+    bake_matrix *matrices = table_column(table, world->schema->core[CORE_LOCAL_TO_WORLD]);
+    piece->has_bounds = matrices && !(table->archetype->core_bits & CORE_BIT(CORE_PREFAB));
+    vec3 box[2];
+    glm_aabb_invalidate(box);
+    for (uint32_t row = 0; piece->has_bounds && row < table->count; row++) {
+        glm_vec3_minv(box[0], &matrices[row].value[12], box[0]);
+        glm_vec3_maxv(box[1], &matrices[row].value[12], box[1]);
     }
-    memcpy(piece->bounds_min, least, sizeof piece->bounds_min);
-    memcpy(piece->bounds_max, most, sizeof piece->bounds_max);
+    memcpy(piece->bounds, box, sizeof box);
 }
 
 static void write_piece(void *context, size_t index, unsigned thread) {
@@ -108,20 +107,16 @@ static void write_strings(Plan *plan, const SectionPlan *section) {
 }
 
 static void join_bounds(SectionPlan *section) {
-    bake_section *header = &section->header;
+    vec3 box[2];
     bool any = false;
+    glm_aabb_invalidate(box);
     for (size_t i = 0; i < section->piece_count; i++) {
-        const Piece *piece = &section->pieces[i];
-        if (piece->bounds_min[0] > piece->bounds_max[0]) {
-            continue;
-        }
-        for (size_t axis = 0; axis < 3; axis++) {
-            header->bounds_min[axis] = any ? MIN(header->bounds_min[axis], piece->bounds_min[axis])
-                                           : piece->bounds_min[axis];
-            header->bounds_max[axis] = any ? MAX(header->bounds_max[axis], piece->bounds_max[axis])
-                                           : piece->bounds_max[axis];
-        }
-        any = true;
+        glm_aabb_merge(box, section->pieces[i].bounds, box);
+        any |= section->pieces[i].has_bounds;
+    }
+    if (any) {
+        glm_vec3_copy(box[0], section->header.bounds_min);
+        glm_vec3_copy(box[1], section->header.bounds_max);
     }
 }
 

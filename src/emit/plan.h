@@ -10,7 +10,8 @@ typedef struct Piece {
     const Table *table;
     uint32_t blob_table, first_row;
     uint64_t first_list; // from the start of the section's lists
-    float bounds_min[3], bounds_max[3];
+    bool has_bounds;
+    float bounds[2][3]; // least, then most
 } Piece;
 
 typedef struct SectionPlan {

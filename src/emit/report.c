@@ -43,14 +43,19 @@ static void end_entry(Report *report, const cJSON *entry, Heap *heap, bool first
     }
 }
 
+uint64_t unflagged_transform_bytes(const World *world) {
+    size_t each = sizeof(bake_matrix) + sizeof(bake_local_transform) + sizeof(bake_entity);
+    uint64_t bytes = (uint64_t)world->count * each;
+    for (uint32_t top = 0; top < world->count; top = world->tree.ends[top]) {
+        bytes -= sizeof(bake_entity);
+    }
+    return bytes;
+}
+
 static void put_summary(Report *report, const Census *census, Text *text) {
     const World *world = &report->baking->world;
     uint32_t entities = report->blob->view.header->entity_count;
-    uint64_t unflagged = (uint64_t)world->count *
-                         (sizeof(bake_matrix) + sizeof(bake_local_transform) + sizeof(bake_entity));
-    for (uint32_t top = 0; top < world->count; top = world->tree.ends[top]) {
-        unflagged -= sizeof(bake_entity);
-    }
+    uint64_t unflagged = unflagged_transform_bytes(world);
     cJSON *summary = json_document(report->scratch);
     json_add_integer(summary, "objects", world->count);
     json_add_integer(summary, "entities", entities);

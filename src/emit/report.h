@@ -11,6 +11,9 @@
 // Lists the crew's diagnostics too. False if the sink stopped it, or after a diagnostic.
 bool report_write(const Baking *baking, const Blob *blob, Sink sink);
 
+// If every object had a LocalToWorld and a LocalTransform, and all below the top a Parent.
+uint64_t unflagged_transform_bytes(const World *world);
+
 // Writes objects' lines. For one thread; in order is fastest.
 typedef struct ObjectPrinter ObjectPrinter;
 

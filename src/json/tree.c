@@ -51,13 +51,6 @@ void json_add_string(Heap *heap, cJSON *parent, const char *key, const char *val
     text_free(&text);
 }
 
-void json_add_number(Heap *heap, cJSON *parent, const char *key, double value) {
-    Text text = {.heap = heap};
-    json_double(&text, value);
-    json_add_raw(parent, key, text_string(&text));
-    text_free(&text);
-}
-
 void json_add_integer(cJSON *parent, const char *key, int64_t value) {
     char digits[24];
     snprintf(digits, sizeof digits, "%" PRId64, value);

@@ -16,7 +16,6 @@ void json_add_bool(cJSON *parent, const char *key, bool value);
 // A null `value` is JSON's null. cJSON would pass on invalid UTF-8, and print numbers inexactly and
 // by locale, so these go through json/print.h with `heap` for scratch space.
 void json_add_string(Heap *heap, cJSON *parent, const char *key, const char *value);
-void json_add_number(Heap *heap, cJSON *parent, const char *key, double value);
 void json_add_integer(cJSON *parent, const char *key, int64_t value);
 // Text that is JSON already.
 void json_add_raw(cJSON *parent, const char *key, const char *json);

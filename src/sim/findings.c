@@ -60,7 +60,8 @@ void sim_raise(Sim *sim, Fault fault, const char *format, ...) {
     const char *path = fault.entity != NONE ? stage_name(sim->stage, fault.entity)
                        : fault.step         ? fault.step->name
                                             : NULL;
-    array_push(sim->heap, &sim->findings, (Finding){sim->tick, fault.step, sim->diags->list.count});
+    array_push(sim->heap, &sim->findings,
+               (SimFinding){sim->tick, fault.step, sim->diags->list.count});
     Diag *diag =
         diag_add(sim->diags, fault.code, fault.step ? fault.step->place : sim->options.scene,
                  "tick %u: %s", sim->tick, message);
@@ -75,7 +76,7 @@ void sim_raise(Sim *sim, Fault fault, const char *format, ...) {
 }
 
 void sim_judge(Sim *sim, const Step *step) {
-    const Verdict *verdict = sim_verdict(sim, step);
+    const SimVerdict *verdict = sim_verdict(sim, step);
     Fault fault = {CODE_EXPECTATION_FAILED, step, step->entity, NULL};
     uint32_t code = step_index(step, WORD_ERROR);
     if (code != NONE && !verdict->raised) {

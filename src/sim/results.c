@@ -40,7 +40,7 @@ void results_text(const Sim *sim, Text *text) {
 }
 
 // The run's own diagnostics come after those of loading, one for each finding. Null for the others.
-static const Finding *finding_of(const Sim *sim, size_t diag) {
+static const SimFinding *finding_of(const Sim *sim, size_t diag) {
     bool is_ours = sim && sim->findings.count && diag >= sim->findings.items[0].diag &&
                    diag - sim->findings.items[0].diag < sim->findings.count;
     return is_ours ? &sim->findings.items[diag - sim->findings.items[0].diag] : NULL;
@@ -54,7 +54,8 @@ static void add_number_or_null(cJSON *object, const char *key, bool is_known, ui
     }
 }
 
-static void put_json_diag(const Diag *diag, const Finding *finding, Sources *sources, Text *text) {
+static void put_json_diag(const Diag *diag, const SimFinding *finding, Sources *sources,
+                          Text *text) {
     Heap *heap = heap_create(text->heap);
     cJSON *entry = json_document(heap);
     Text path = {.heap = heap};
@@ -149,7 +150,7 @@ void results_junit(const Sim *sim, const Diags *diags, Sources *sources, const c
     Case *cases = HEAP_NEW(arena.heap, Case, count + 1);
     for (size_t i = 0; i < diags->list.count; i++) {
         const Diag *diag = &diags->list.items[i];
-        const Finding *finding = finding_of(sim, i);
+        const SimFinding *finding = finding_of(sim, i);
         Case *test = finding && finding->step ? &cases[finding->step - sim->replay->steps.items]
                                               : cases + count;
         test->failures.heap = test->warnings.heap = arena.heap;

@@ -81,7 +81,7 @@ Sim *sim_start(Stage *stage, const Replay *replay, Diags *diags, SimOptions opti
     Heap *heap = stage->heap;
     Sim *sim = HEAP_NEW(heap, Sim, 1);
     *sim = (Sim){heap, stage, replay, diags, options, .reparented = {.heap = heap}};
-    sim->verdicts = HEAP_NEW(heap, Verdict, replay->steps.count + 1);
+    sim->verdicts = HEAP_NEW(heap, SimVerdict, replay->steps.count + 1);
     riders_load(sim);
     network_create(sim);
     bodies_create(sim);

@@ -18,19 +18,19 @@ typedef struct Event {
 } Event;
 
 // A diagnostic that the run raised.
-typedef struct Finding {
+typedef struct SimFinding {
     uint32_t tick;
     const Step *step; // or null
     size_t diag;      // in Sim.diags
-} Finding;
+} SimFinding;
 
 // How a step has gone.
-typedef struct Verdict {
+typedef struct SimVerdict {
     bool ran, failed;
     bool refused;
     bool raised;  // the code in its "error"
     bool pending; // a request that is still on its way
-} Verdict;
+} SimVerdict;
 
 // A readLocalToWorld, to be judged once the transform system has run.
 typedef struct Read {
@@ -59,8 +59,8 @@ struct Sim {
     uint32_t tick;
     size_t first_step, end_step; // those that start on this tick
     Indices standing;            // expectations that are in force
-    Verdict *verdicts;           // in the order of the replay's steps
-    ARRAY(Finding) findings;
+    SimVerdict *verdicts;        // in the order of the replay's steps
+    ARRAY(SimFinding) findings;
     ARRAY(Event) events; // of this tick
     ARRAY(Read) reads;
     Map reparented; // on this tick
@@ -89,7 +89,7 @@ static inline Rider *sim_rider(const Sim *sim, uint32_t entity) {
     return index == NONE ? NULL : &sim->riders[index];
 }
 
-static inline Verdict *sim_verdict(const Sim *sim, const Step *step) {
+static inline SimVerdict *sim_verdict(const Sim *sim, const Step *step) {
     return &sim->verdicts[step - sim->replay->steps.items];
 }
 

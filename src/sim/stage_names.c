@@ -1,4 +1,4 @@
-// Finding entities and components by name.
+// SimFinding entities and components by name.
 #include "emit/values.h"
 #include "sim/stage.h"
 

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "emit/census.h"
+#include "emit/report.h"
 #include "review/explain_render.h"
 #include "review/view/view.h"
 
@@ -24,15 +25,6 @@ static void add_tables(View *view, const Census *census) {
     view_add_column(view, "census", &items);
 }
 
-// If every object had a LocalToWorld and a LocalTransform, and all below the top a Parent.
-static uint64_t unflagged_bytes(const World *world) {
-    uint64_t bytes = (uint64_t)world->count * (sizeof(bake_matrix) + sizeof(bake_local_transform));
-    for (uint32_t entity = 0; entity < world->count; entity++) {
-        bytes += world->tree.parents[entity] == NONE ? 0 : sizeof(bake_entity);
-    }
-    return bytes;
-}
-
 void view_add_summary(View *view) {
     const Job *job = view->job;
     const Str *name = job->library.main->name;
@@ -44,7 +36,7 @@ void view_add_summary(View *view) {
                 "\"rules\":\"%s\",\"blobBytes\":%zu,\"transformBytes\":%" PRIu64
                 ",\"unflaggedBytes\":%" PRIu64 ",",
                 rules_names[job->baking.rules], job->blob.size, census.transform_bytes,
-                unflagged_bytes(&job->baking.world));
+                unflagged_transform_bytes(&job->baking.world));
     Text items = {.heap = view->heap};
     for (size_t i = 0; outcome_names[i]; i++) {
         text_format(&items, "[\"%s\",\"%s\"],", outcome_names[i], outcome_meanings[i]);

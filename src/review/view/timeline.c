@@ -195,7 +195,7 @@ static void blame_findings(const Recorder *recorder) {
     const Sim *sim = recorder->sim;
     Map by_path = {.heap = sim->heap}; // since finding a path can take a scan
     for (size_t i = 0; i < sim->findings.count; i++) {
-        const Finding *finding = &sim->findings.items[i];
+        const SimFinding *finding = &sim->findings.items[i];
         const char *path = sim->diags->list.items[finding->diag].subject.path;
         uint32_t entity = NONE;
         if (path) {
