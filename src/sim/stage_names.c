@@ -1,4 +1,4 @@
-// SimFinding entities and components by name.
+// Finding entities and components by name.
 #include "emit/values.h"
 #include "sim/stage.h"
 
