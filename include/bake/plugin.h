@@ -114,7 +114,7 @@ const char *bake_baker_text(bake_baker *baker, const bake_value *value, const ch
 typedef uint32_t bake_object;
 
 bake_object bake_baker_object(bake_baker *baker);
-// What a reference such as "../Gate" or "#dock" names. It does not look into "@Prefab".
+// What a reference such as "../Gate" or "#dock" names. "@Prefab" only from inside it.
 bake_object bake_baker_find(bake_baker *baker, const char *reference);
 bake_object bake_baker_parent(bake_baker *baker, bake_object object);
 bake_object bake_baker_first_child(bake_baker *baker, bake_object object);

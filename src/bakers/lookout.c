@@ -50,12 +50,18 @@ static uint64_t *note(Lookout *lookout, Ask ask, uint32_t object, const Str *tex
     return &lookout->questions.items[lookout->questions.count - 1].answer;
 }
 
+static bool lies_in_prefab(const Scene *scene, uint32_t object, const Str *prefab) {
+    uint32_t root = prefab ? map_index(&scene->prefabs, prefab->id) : NONE;
+    return root != NONE && object >= root && object < scene->tree.ends[root];
+}
+
 static uint32_t find(Lookout *lookout, uint32_t from, const Str *reference) {
     if (!lookout->finder.scene) {
         lookout->finder = finder_start(lookout->scene, lookout->worker->interner, lookout->heap);
     }
-    // Which prefabs are laid out so far must not show.
-    return reference->text[0] == MARK_PREFAB
+    // Which other prefabs are laid out so far must not show.
+    const Str *prefab = reference_prefab(&lookout->finder, reference->text);
+    return reference->text[0] == MARK_PREFAB && !lies_in_prefab(lookout->scene, from, prefab)
                ? NONE
                : finder_find(&lookout->finder, from, reference->text).object;
 }

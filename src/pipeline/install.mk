@@ -9,7 +9,7 @@ DATADIR ?= $(PREFIX)/share
 MANDIR ?= $(DATADIR)/man
 OBJCOPY ?= objcopy
 
-.PHONY: lib man install uninstall dist
+.PHONY: lib man lint-man install uninstall dist
 
 # The program and the libraries share their objects, at no cost to the program.
 LANGUAGE += -fPIC -fno-semantic-interposition
@@ -46,14 +46,18 @@ page_path = $(MANDIR)/man$(call page_section,$1)/$(patsubst bake.1,$(PROGRAM).1,
 man: $(PAGES:%=$(BUILD)/man/%) ## build the man pages
 
 # Links between pages are for the web. lowdown's font for code is not one that man has.
-$(BUILD)/man/%: man/%.md src/base/version.h
+$(BUILD)/man/%: man/%.md man/terminal.awk src/base/version.h
 	@command -v lowdown >/dev/null || { echo "lowdown is missing: run 'make setup'" >&2; exit 1; }
 	@mkdir -p $(@D)
 	@echo "  MAN $@"
-	@sed -E 's/\[([^]]*)\]\([a-z0-9.-]*\.md[^)]*\)/\1/g' $< | lowdown -s -Tman --out-no-smarty --parse-no-super -o $@ \
+	@sed -E 's/\[([^]]*)\]\([a-z0-9.-]*\.md[^)]*\)/\1/g' $< | lowdown -s -Tman --out-no-smarty --parse-no-super -o $@.raw \
 		-M title=$(shell echo $(basename $*) | tr a-z A-Z) -M section=$(call page_section,$*) \
 		-M source='bake $(VERSION)' -M date=$$(date -u -d @$${SOURCE_DATE_EPOCH:-$$(date +%s)} +%F)
-	@sed -i -E 's/\\fC/\\fB/g; /^\.S[HS]/{n;/^\.[LP]P$$/d;}' $@
+	@sed 's/\\fC/\\fB/g' $@.raw | awk -f man/terminal.awk >$@
+
+lint: lint-man
+lint-man: man
+	mandoc -Tlint -W warning $(PAGES:%=$(BUILD)/man/%)
 
 HEADERS := $(wildcard include/bake/*.h)
 SCHEMAS := $(wildcard schemas/*.json)

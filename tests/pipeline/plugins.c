@@ -82,6 +82,18 @@ START_TEST(a_misspelt_field_gets_the_name_that_the_baker_asked_for) {
 }
 END_TEST
 
+START_TEST(a_baker_finds_its_own_prefab_and_no_other) {
+    write_json(
+        "scene.json",
+        "{'prefabs': {'P': {'children': [{'name': 'In', 'components': {'Look': {'at': '@P'}}}]}},"
+        " 'objects': [{'name': 'Out', 'components': {'Look': {'at': '@P', 'to': '@P'}}}]}");
+    run_ok("bake scene.json --plugin '%s'", build_path("plugins/probe.so"));
+    report = parse_json(read_file("scene.report.json", NULL));
+    ck_assert_str_eq(at("@P/In", "components/Seen/text"), "'P'");
+    ck_assert_str_eq(at("Out", "components/Seen/text"), "''");
+}
+END_TEST
+
 START_TEST(padding_never_reaches_the_blob) {
     bake_with("probe", "{'components': {'Sum': {'rubbish': 0}}}");
     run_ok("mv scene.bin first.bin");
@@ -223,6 +235,7 @@ SUITE(plugins) {
     tcase_add_test(tests, a_baker_reads_objects_and_files);
     tcase_add_test(tests, a_bakers_reports_are_located);
     tcase_add_test(tests, a_misspelt_field_gets_the_name_that_the_baker_asked_for);
+    tcase_add_test(tests, a_baker_finds_its_own_prefab_and_no_other);
     tcase_add_test(tests, padding_never_reaches_the_blob);
     tcase_add_test(tests, a_system_sets_removes_and_destroys);
     tcase_add_test(tests, created_entities_reach_later_systems_and_not_the_blob);
