@@ -9,7 +9,7 @@ SEEDS_scene := $(filter-out %.replay.json,$(wildcard testdata/*.json testdata/di
 	testdata/samples/yard.json
 SEEDS_gltf := $(wildcard testdata/*/*.gltf testdata/*/*.glb)
 SEEDS_unity := $(shell find testdata -name '*.unity' -o -name '*.prefab')
-SEEDS_replay := $(wildcard testdata/*.replay.json testdata/*/*.replay.json testdata/replays/*.json)
+SEEDS_replay := $(wildcard testdata/*.replay.json testdata/*/*.replay.json)
 SEEDS_review := $(wildcard testdata/*/*.report.json testdata/*/*.baseline.json) $(BAKED_SEEDS:.bin=.report.json)
 SEEDS_blob := $(wildcard testdata/*/*.bin) $(BAKED_SEEDS)
 

@@ -75,8 +75,10 @@ static uint64_t hash_outputs(const Sweep *sweep) {
 }
 
 static void reset_outputs(Sweep *sweep) {
+    // A baseline replaces only another, and the other outputs replace anything.
+    static const char old[] = "{\"format\": \"bake-baseline\", \"version\": 1, \"findings\": []}";
     for (size_t i = 0; i < sweep->outputs.gl_pathc; i++) {
-        save(sweep, sweep->outputs.gl_pathv[i], "old", 3);
+        save(sweep, sweep->outputs.gl_pathv[i], old, sizeof old - 1);
     }
     sweep->old = hash_outputs(sweep);
 }
@@ -186,6 +188,7 @@ int main(int argument_count, char **arguments) {
     glob("out.*", 0, NULL, &sweep.outputs);
     reset_outputs(&sweep);
     sweep.clean = run(&sweep, 0, false);
+    require(&sweep, sweep.clean.status == 0, "the command replaces its outputs");
     if (cuts) {
         cut_file(&sweep, arguments[3], strcmp(arguments[1], "cut-yaml") == 0);
     } else {

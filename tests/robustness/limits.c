@@ -252,6 +252,24 @@ START_TEST(false_lengths_in_a_glb_are_refused) {
 }
 END_TEST
 
+START_TEST(a_file_past_2_gib_is_not_read) {
+    copy_samples();
+    run_ok("truncate -s 2049M big.json big.gltf big.unity");
+    write_json("a.json", "{'include': ['big.json']}");
+    static const char *const commands[] = {"big.json",
+                                           "big.gltf",
+                                           "big.unity",
+                                           "a.json",
+                                           "check yard.json --baseline big.json",
+                                           "simulate harbour.json big.json",
+                                           "simulate big.json",
+                                           "header big.json"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        assert_refused(commands[i], "limit");
+    }
+}
+END_TEST
+
 START_TEST(a_path_is_at_most_32_kib) {
     const char *object = format("{'name': '%s', 'children': [", repeat("x", 1000));
     write_json("a.json", format("{'objects': [%s]}", nest(object, "", "]}", 32)));
@@ -290,6 +308,7 @@ SUITE(limits) {
     tcase_add_test(tests, a_unity_prefab_bomb_is_counted);
     tcase_add_loop_test(tests, false_counts_in_gltf_allocate_nothing, 0, 2);
     tcase_add_loop_test(tests, false_lengths_in_a_glb_are_refused, 0, 3);
+    tcase_add_test(tests, a_file_past_2_gib_is_not_read);
     tcase_add_test(tests, a_path_is_at_most_32_kib);
     tcase_add_test(tests, a_type_cannot_double_itself_without_end);
     tcase_add_loop_test(tests, replays_have_limits, 0, 3);
