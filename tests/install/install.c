@@ -2,8 +2,8 @@
 #include "base/version.h"
 #include "support/support.h"
 
-// Optimising would only make these tests slow.
-#define MAKE "make -s CFLAGS=-O0 "
+// Optimising would only make these tests slow, and the make that runs them may export a BUILD.
+#define MAKE "make -s CFLAGS=-O0 BUILD=build "
 
 // With the sources gone, builds the examples that were installed, and runs them.
 static void use_installation(const char *program) {
