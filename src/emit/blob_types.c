@@ -62,7 +62,8 @@ static void add_type(TypeWriter *writer, const Type *type) {
                              .field_count = type->field_count,
                              .depth = type->depth};
     array_push(heap, &writer->types, record);
-    for (const Field *field = type->fields; field != type->fields + type->field_count; field++) {
+    for (uint32_t index = 0; index < type->field_count; index++) {
+        const Field *field = &type->fields[index];
         bake_blob_field entry = {
             .name = add_text(writer, field->name),
             .offset = field->offset,

@@ -5,7 +5,8 @@ enum { GROUPING_SLOTS = 2 * PAGE_ENTITIES };
 // Sorts a page's entities into new tables.
 typedef struct Grouping {
     Table tables[PAGE_ENTITIES];
-    uint32_t table_count;
+    const Table *origins[PAGE_ENTITIES]; // the old table that had exactly the same entities, if any
+    uint16_t table_count;
     uint16_t by_hash[GROUPING_SLOTS]; // a table's index plus one
     Slot slots[PAGE_ENTITIES];
 } Grouping;
@@ -26,38 +27,47 @@ static void grouping_start(Grouping *grouping) {
     memset(grouping->by_hash, 0, sizeof grouping->by_hash);
 }
 
-// Gives the page's entity `index` the next row of its table. A null archetype has none.
-static void grouping_add(Grouping *grouping, uint32_t index, const Archetype *archetype,
-                         uint32_t section) {
+// The index of the table for these two, which is added if need be. A null archetype has NO_TABLE.
+static uint16_t grouping_table(Grouping *grouping, const Archetype *archetype, uint32_t section) {
     if (!archetype) {
-        grouping->slots[index] = (Slot){NO_TABLE, 0};
-        return;
+        return NO_TABLE;
     }
     for (uint32_t at = (archetype->id * 0x9E3779B1U + section * 0x85EBCA6BU) >> 16;; at++) {
         uint16_t *entry = &grouping->by_hash[at % GROUPING_SLOTS];
         if (!*entry) {
+            grouping->origins[grouping->table_count] = NULL;
             grouping->tables[grouping->table_count] =
                 (Table){.archetype = archetype, .section = section};
-            *entry = (uint16_t)++grouping->table_count;
+            *entry = ++grouping->table_count;
         }
-        Table *table = &grouping->tables[*entry - 1];
+        const Table *table = &grouping->tables[*entry - 1];
         if (table->archetype == archetype && table->section == section) {
-            grouping->slots[index] = (Slot){(uint16_t)(*entry - 1), (uint16_t)table->count++};
-            return;
+            return (uint16_t)(*entry - 1);
         }
     }
 }
 
-static void grouping_list_entities(Grouping *grouping, uint32_t first, uint32_t count,
-                                   Arena *arena) {
+// With each slot's table chosen, gives out the rows in order of entity.
+static void grouping_make_rows(Grouping *grouping, uint32_t first, uint32_t count, Arena *arena) {
+    for (uint32_t i = 0; i < count; i++) {
+        Slot *slot = &grouping->slots[i];
+        slot->row = slot->table < grouping->table_count
+                        ? (uint16_t)grouping->tables[slot->table].count++
+                        : 0;
+    }
+    bool any_new = false;
     for (uint32_t i = 0; i < grouping->table_count; i++) {
         Table *table = &grouping->tables[i];
-        table->entities = arena_alloc(arena, table->count * sizeof *table->entities);
+        const Table *origin = grouping->origins[i];
+        grouping->origins[i] = origin = origin && origin->count == table->count ? origin : NULL;
+        table->entities =
+            origin ? origin->entities : arena_alloc(arena, table->count * sizeof *table->entities);
         table->columns = NEW_ARRAY(arena, char *, table->archetype->count);
+        any_new |= !origin;
     }
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; any_new && i < count; i++) {
         Slot slot = grouping->slots[i];
-        if (slot.table != NO_TABLE) {
+        if (slot.table < grouping->table_count) {
             grouping->tables[slot.table].entities[slot.row] = first + i;
         }
     }
@@ -92,9 +102,9 @@ void world_fill_page(World *world, size_t page, const Birth *births, Worker *wor
     uint32_t count = page_end(world, page) - first;
     grouping_start(&grouping);
     for (uint32_t i = 0; i < count; i++) {
-        grouping_add(&grouping, i, births[i].archetype, births[i].section);
+        grouping.slots[i].table = grouping_table(&grouping, births[i].archetype, births[i].section);
     }
-    grouping_list_entities(&grouping, first, count, worker->arena);
+    grouping_make_rows(&grouping, first, count, worker->arena);
     for (uint32_t i = 0; i < grouping.table_count; i++) {
         Table *table = &grouping.tables[i];
         for (uint32_t column = 0; column < table->archetype->count; column++) {
@@ -147,37 +157,32 @@ static const Archetype *changed_archetype(const World *world, const Archetype *f
     return archetype_of(world->archetypes, worker->thread, types, count);
 }
 
-// Sets each entity's new archetype. False if none differs from its old one.
-static bool choose_archetypes(const World *world, size_t page, const uint8_t *choices,
-                              const Change *changes, const Archetype **targets, Worker *worker) {
-    uint32_t first = page_first(page);
+// Chooses a new table for each entity of an old one. False if none of them changes its archetype.
+static bool regroup_table(Grouping *grouping, const World *world, const Table *table,
+                          const uint8_t *choices, const Change *changes, Worker *worker) {
+    uint16_t by_choice[UINT8_MAX + 1];
+    bool known[UINT8_MAX + 1] = {false};
+    unsigned choice_count = 0;
+    uint16_t target = NO_TABLE;
     bool differs = false;
-    for (uint32_t i = 0; i < world->pages[page].table_count; i++) {
-        const Table *table = &world->pages[page].tables[i];
-        const Archetype *by_choice[UINT8_MAX + 1];
-        bool known[UINT8_MAX + 1] = {true};
-        by_choice[0] = table->archetype;
-        for (uint32_t row = 0; row < table->count; row++) {
-            uint32_t index = table->entities[row] - first;
-            uint8_t choice = choices[index];
-            if (!known[choice]) {
-                known[choice] = true;
-                by_choice[choice] =
-                    changed_archetype(world, table->archetype, &changes[choice], worker);
-                differs |= by_choice[choice] != table->archetype;
-            }
-            targets[index] = by_choice[choice];
+    for (uint32_t row = 0; row < table->count; row++) {
+        uint32_t index = table->entities[row] % PAGE_ENTITIES;
+        uint8_t choice = choices[index];
+        if (!known[choice]) {
+            const Archetype *archetype =
+                choice ? changed_archetype(world, table->archetype, &changes[choice], worker)
+                       : table->archetype;
+            differs |= archetype != table->archetype;
+            by_choice[choice] = target = grouping_table(grouping, archetype, table->section);
+            known[choice] = true;
+            choice_count++;
         }
+        grouping->slots[index].table = by_choice[choice];
+    }
+    if (choice_count == 1 && target != NO_TABLE) { // unless others join it, which the count shows
+        grouping->origins[target] = table;
     }
     return differs;
-}
-
-// The old table that had exactly these entities, if there was one.
-static const Table *sole_origin(const World *world, const Table *table) {
-    const Table *old = world_table(world, table->entities[0]);
-    bool same = old && old->count == table->count &&
-                memcmp(old->entities, table->entities, table->count * sizeof *table->entities) == 0;
-    return same ? old : NULL;
 }
 
 static char *gather_column(const World *world, const Table *table, const Type *type, bool fill,
@@ -204,22 +209,25 @@ void world_change_page(World *world, size_t page, const uint8_t *choices, const 
                        Worker *worker) {
     uint32_t first = page_first(page);
     uint32_t count = page_end(world, page) - first;
-    const Archetype *targets[PAGE_ENTITIES] = {0};
-    if (!choose_archetypes(world, page, choices, changes, targets, worker)) {
+    Grouping grouping;
+    bool differs = false;
+    grouping_start(&grouping);
+    memcpy(grouping.slots, &world->slots[first], count * sizeof(Slot));
+    for (uint32_t i = 0; i < world->pages[page].table_count; i++) {
+        differs |= regroup_table(&grouping, world, &world->pages[page].tables[i], choices, changes,
+                                 worker);
+    }
+    if (!differs) {
         return;
     }
-    Grouping grouping;
     bool fill = false;
-    grouping_start(&grouping);
     for (uint32_t i = 0; i < count; i++) {
-        const Table *old = world_table(world, first + i);
-        grouping_add(&grouping, i, targets[i], old ? old->section : 0);
-        fill |= choices[i] && !changes[choices[i]].filled_by_caller;
+        fill |= (choices[i] != 0) & !changes[choices[i]].filled_by_caller;
     }
-    grouping_list_entities(&grouping, first, count, worker->arena);
+    grouping_make_rows(&grouping, first, count, worker->arena);
     for (uint32_t i = 0; i < grouping.table_count; i++) {
         Table *table = &grouping.tables[i];
-        const Table *origin = sole_origin(world, table);
+        const Table *origin = grouping.origins[i];
         for (uint32_t column = 0; column < table->archetype->count; column++) {
             const Type *type = table->archetype->types[column];
             char *kept = origin ? table_column(origin, type) : NULL;

@@ -21,7 +21,7 @@ typedef struct Table {
 } Table;
 
 typedef struct Page {
-    Table *tables; // in order of first entity
+    Table *tables;
     uint32_t table_count;
 } Page;
 
