@@ -34,15 +34,6 @@ static inline size_t span_braces_portable(const char *start, size_t most) {
     return 0;
 }
 
-// A bit for each comma in the next 48 bytes.
-static inline uint64_t span_commas_portable(const char *at) {
-    uint64_t commas = 0;
-    for (size_t i = 0; i < 48; i++) {
-        commas |= (uint64_t)(at[i] == ',') << i;
-    }
-    return commas;
-}
-
 #if defined(__SSE2__) && !defined(BAKE_PORTABLE)
 #include <emmintrin.h>
 
@@ -96,17 +87,7 @@ static inline size_t span_braces(const char *start, size_t most) {
     }
     return 0;
 }
-
-static inline uint64_t span_commas(const char *at) {
-    uint64_t commas = 0;
-    for (size_t i = 0; i < 48; i += 16) {
-        __m128i bytes = _mm_loadu_si128((const __m128i *)(at + i));
-        commas |= (uint64_t)(unsigned)_mm_movemask_epi8(span_equal(bytes, ',')) << i;
-    }
-    return commas;
-}
 #else
-#define span_commas span_commas_portable
 #define span_braces span_braces_portable
 #define span_space span_space_portable
 #define span_plain_text span_plain_text_portable

@@ -22,8 +22,11 @@ typedef struct Prefab {
     const Node *root; // null if it has errors
     bool used;
     enum { PREFAB_UNSEEN, PREFAB_OPEN, PREFAB_COUNTED } state;
-    uint64_t size;     // before any override removes objects
-    uint64_t elements; // of its long lists, likewise
+    uint64_t size;                // before any override removes objects
+    ARRAY(struct Prefab *) holds; // one for each instance in it
+    uint64_t elements;            // of its long lists, once `has_element_count`
+    uint64_t repeated_elements;   // those that repeating a prefab within it adds
+    bool has_element_count;
     uint32_t nesting;
     struct PrefabIndex *index; // for finding the targets of overrides
 } Prefab;

@@ -55,6 +55,19 @@ static uint64_t count_tree_elements(const Node *node) {
     return count;
 }
 
+// A first instance's lists are no longer than the input, so only a second is worth this walk.
+static uint64_t all_elements(Prefab *prefab) {
+    if (!prefab->has_element_count) {
+        prefab->has_element_count = true;
+        prefab->elements = count_tree_elements(prefab->definition.root) +
+                           (prefab->file ? count_tree_elements(prefab->file->top) : 0);
+        for (size_t i = 0; i < prefab->holds.count; i++) {
+            prefab->elements += all_elements(prefab->holds.items[i]);
+        }
+    }
+    return prefab->elements;
+}
+
 static void report_unknown(Expander *expander, const NodeExtra *instance) {
     Diags *diags = expander->crew->diags;
     diag_add(diags, CODE_UNKNOWN_PREFAB, instance->prefab_place, "unknown prefab \"%s\"",
@@ -113,9 +126,11 @@ static void count_tree(Expander *expander, const Node *node, Prefab *total) {
             report_nesting(expander, extra->prefab_place);
         } else {
             count_prefab(expander, prefab);
-            prefab->used = true;
+            array_push(expander->crew->heap, &total->holds, prefab);
             total->size += prefab->size;
-            total->elements += prefab->elements;
+            total->repeated_elements +=
+                prefab->used ? all_elements(prefab) : prefab->repeated_elements;
+            prefab->used = true;
             total->nesting = MAX(total->nesting, prefab->nesting);
         }
     }
@@ -145,10 +160,8 @@ static void count_prefab(Expander *expander, Prefab *prefab) {
     prefab->state = PREFAB_OPEN;
     array_push(expander->crew->heap, &expander->open, prefab);
     count_tree(expander, prefab->definition.root, prefab);
-    prefab->elements += count_tree_elements(prefab->definition.root);
     if (prefab->file) {
         count_tree(expander, prefab->file->top, prefab);
-        prefab->elements += count_tree_elements(prefab->file->top);
         prefab->size -= prefab->file->top->child_count == 1 ? 2 : 1; // the roots become one
     }
     expander->open.count--;
@@ -157,7 +170,7 @@ static void count_prefab(Expander *expander, Prefab *prefab) {
         report_nesting(expander, prefab->definition.place);
     }
     check_size(expander, prefab->size, prefab->definition.place);
-    check_elements(expander, prefab->elements, prefab->definition.place);
+    check_elements(expander, prefab->repeated_elements, prefab->definition.place);
     array_push(expander->crew->heap, &expander->order, prefab);
 }
 
@@ -166,7 +179,7 @@ void prefabs_count(Expander *expander) {
     Prefab scene = {0};
     count_tree(expander, top, &scene);
     check_size(expander, scene.size - 1, top->place);
-    check_elements(expander, scene.elements, top->place);
+    check_elements(expander, scene.repeated_elements, top->place);
     for (size_t i = 0; i < expander->library->prefabs.count && !expander->over_limit; i++) {
         count_prefab(expander, expander->library->prefabs.items[i]);
     }

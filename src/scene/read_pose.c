@@ -3,26 +3,6 @@
 #include "json/expect.h"
 #include "json/short_decimal.h"
 
-// `[1,2,3]` or `[1, 2, 3]`, of short numbers. The commas are found first, so that no number has to
-// wait for the one before it. The end of it, or null.
-static inline const char *scan_short_vector(const char *start, uint32_t count, double *parts) {
-    uint64_t separators = span_commas(start) | 1;
-    const char *end = start;
-    bool sound = *start == '[';
-    for (uint32_t i = 0; i < count && separators; i++, separators &= separators - 1) {
-        const char *separator = start + __builtin_ctzll(separators);
-        sound &= end == separator;
-        end = short_decimal(separator + 1 + (separator[1] == ' '), &parts[i]);
-        if (!end) {
-            return NULL;
-        }
-        if (i + 1 == count) {
-            return sound && *end == ']' ? end + 1 : NULL;
-        }
-    }
-    return NULL;
-}
-
 // Null if it is not a finite number.
 static const char *scan_long_part(const char *at, double *part) {
     Decimal decimal;
@@ -33,28 +13,25 @@ static const char *scan_long_part(const char *at, double *part) {
     return isfinite(*part) ? decimal.end : NULL;
 }
 
-// Any list of bare numbers, without making values. The end of it, or null.
+// The usual spelling, `[1, 2, 3]`, without making values. The end of it, or null.
 static const char *scan_plain_vector(const char *at, uint32_t count, double *parts) {
     for (uint32_t i = 0; i < count; i++) {
         if (*at != (i ? ',' : '[')) {
             return NULL;
         }
-        at = span_space(at + 1);
+        at = (unsigned char)at[1] <= ' ' ? span_space(at + 1) : at + 1;
         const char *end = short_decimal(at, &parts[i]);
         at = end ? end : scan_long_part(at, &parts[i]);
         if (!at) {
             return NULL;
         }
     }
-    at = span_space(at);
+    at = *at == ']' ? at : span_space(at);
     return *at == ']' ? at + 1 : NULL;
 }
 
 static bool read_vector(Scanner *scanner, Key key, uint32_t count, double *parts) {
-    const char *end = count == 3   ? scan_short_vector(scanner->at, 3, parts)
-                      : count == 4 ? scan_short_vector(scanner->at, 4, parts)
-                                   : NULL;
-    end = end ? end : scan_plain_vector(scanner->at, count, parts);
+    const char *end = scan_plain_vector(scanner->at, count, parts);
     if (end) {
         scanner->at = end;
         return true;

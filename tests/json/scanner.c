@@ -226,7 +226,6 @@ START_TEST(kernels_match_their_portable_versions) {
                      span_plain_text(at) == span_plain_text_portable(at);
         size_t most = random_below(&random, 300);
         *at = '{';
-        agree &= span_commas(at) == span_commas_portable(at);
         if (!agree || span_braces(at, most) != span_braces_portable(at, most)) {
             ck_abort_msg("they differ in round %d", round);
         }
