@@ -10,7 +10,10 @@ Subject baking_subject(const Baking *baking, uint32_t entity) {
 
 Diag *baking_report(const Baking *baking, Diags *diags, Code code, uint32_t entity,
                     const char *format, ...) {
-    Diag *diag = diag_add(diags, code, baking_node(baking, entity)->place, "%s", "");
+    const Scene *scene = baking->scene;
+    Place place = scene->nodes ? baking_node(baking, entity)->place
+                               : source_whole(scene->library->main->source);
+    Diag *diag = diag_add(diags, code, place, "%s", "");
     va_list arguments;
     va_start(arguments, format);
     diag->message = arena_vformat(diags->arena, format, arguments);

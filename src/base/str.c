@@ -80,7 +80,7 @@ static bool make_room(Strings *strings, Shard *shard) {
     if (shard->count * 3 < shard->capacity * 2) {
         return true;
     }
-    size_t capacity = MAX(shard->capacity * 4, 16);
+    size_t capacity = MAX(shard->capacity * 2, 16);
     Slot *slots = heap_try_zeroed(heap, capacity * sizeof *slots);
     if (!slots) {
         return false;

@@ -91,6 +91,7 @@ static Status run(Cli *cli) {
     }
     JobFiles files = choose_files(cli);
     cli->job.strip_names = cli->given[STRIP_NAMES] != NULL;
+    cli->job.blob_only = !files.report;
     cli->job.on_phase = show_phase;
     Job *job = job_create(cli->heap, &cli->job);
     Status status = job_bake(job, cli->operands.items[0]);

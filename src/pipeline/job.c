@@ -112,6 +112,9 @@ static void bake_library(Job *job, const Definitions *definitions) {
         return;
     }
     job_phase(job, "blob");
+    if (options->blob_only && definitions->checks.rules.count == 0) { // a rule points at objects
+        scene_drop_nodes(baking->scene);
+    }
     if (blob_write(baking, !options->strip_names, &job->blob)) {
         checks_run(&definitions->checks, baking, &job->blob);
     } else {

@@ -22,6 +22,7 @@ typedef struct JobOptions {
     unsigned threads;
     bool strict;
     bool strip_names;
+    bool blob_only;        // nothing will look at the authored objects afterwards, as a report does
     bool definitions_only; // stop once Job.schema is set
     bool traced;           // keep Baking.requests and Baking.touches
     ImportOptions import;

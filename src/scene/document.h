@@ -22,6 +22,7 @@ typedef struct Document {
     const Value *include, *types, *bakers, *systems, *checks; // as written; each may be null
     ARRAY(PrefabDefinition) prefabs;
     const Node *top; // never null: its children are the top-level objects
+    Heap *bulk;      // holds the nodes below `top`, if they have a heap of their own
 } Document;
 
 // Reads a scene file into the crew's heap, on all threads if it is large. Null if it is not JSON,

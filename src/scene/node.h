@@ -133,7 +133,7 @@ static inline Vec3 node_scale(const Node *node) {
 
 // T * R * S
 static inline Affine node_matrix(const Node *node) {
-    if (node->extra && node->extra->matrix) {
+    if (node->scale && node_extra(node)->matrix) { // a matrix comes with a scale, which is nearer
         return (Affine){*node->extra->matrix, node->position};
     }
     Mat3 basis = quat_matrix(node->rotation);

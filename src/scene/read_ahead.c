@@ -10,6 +10,7 @@
 
 typedef struct Lookahead {
     const Source *source;
+    Arena *arenas;
     Heap *scratch;
     Runs *runs;            // for each slice
     ComponentMemo **memos; // for each thread
@@ -39,8 +40,8 @@ static void read_slice(void *context, size_t slice, Worker *worker) {
     size_t start = slice * SLICE_BYTES;
     Arena unwanted = {.heap = lookahead->scratch};
     Diags diags = {.arena = &unwanted};
-    Reader reader = {.scanner = scanner_start(source, worker->arena, worker->interner,
-                                              lookahead->scratch, &diags),
+    Reader reader = {.scanner = scanner_start(source, &lookahead->arenas[worker->thread],
+                                              worker->interner, lookahead->scratch, &diags),
                      .scratch = lookahead->scratch};
     ComponentMemo **memo = &lookahead->memos[worker->thread];
     reader.memo = *memo = *memo ? *memo : component_memo_create(source, lookahead->scratch);
@@ -61,13 +62,13 @@ static void read_slice(void *context, size_t slice, Worker *worker) {
     file_done_with(&source->file, start, SLICE_BYTES);
 }
 
-Runs read_ahead(const Source *source, const Crew *crew, Heap *scratch) {
+Runs read_ahead(const Source *source, const Crew *crew, Arena *arenas, Heap *scratch) {
     Runs all = {0};
     size_t slice_count = (source->size + SLICE_BYTES - 1) / SLICE_BYTES;
     if (slice_count < 2 || pool_size(crew->pool) == 1) {
         return all;
     }
-    Lookahead lookahead = {source, scratch, HEAP_NEW(scratch, Runs, slice_count),
+    Lookahead lookahead = {source, arenas, scratch, HEAP_NEW(scratch, Runs, slice_count),
                            HEAP_NEW(scratch, ComponentMemo *, pool_size(crew->pool))};
     crew_run(crew, slice_count, read_slice, &lookahead);
     for (size_t slice = 0; slice < slice_count; slice++) {

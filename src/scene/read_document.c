@@ -81,7 +81,10 @@ static void read_members(Reader *reader, Document *document, Node *top) {
         }
         seen |= 1U << key;
         if (key == OBJECTS && scan_take(scanner, '[')) {
+            Arena *definitions = scanner->arena;
+            scanner->arena = reader->bulk;
             read_children(reader, top, 1);
+            scanner->arena = definitions;
         } else if (key == PREFABS && scan_take(scanner, '{')) {
             read_prefabs(reader, document);
         } else if (!read_setting(scanner, document, key)) {
@@ -97,17 +100,19 @@ Document *document_read(Source *source, const Crew *crew) {
         return NULL;
     }
     Heap *scratch = heap_create(crew->heap);
+    Arena *bulk = arenas_create(heap_create(crew->heap), pool_size(crew->pool));
     Reader reader = {.scanner =
                          scanner_start(source, leader.arena, leader.interner, scratch, crew->diags),
                      .scratch = scratch,
                      .memo = component_memo_create(source, scratch),
-                     .runs = read_ahead(source, crew, scratch),
+                     .runs = read_ahead(source, crew, bulk, scratch),
+                     .bulk = bulk,
                      .first_diag = crew->diags->list.count};
     Scanner *scanner = &reader.scanner;
     Document *document = NEW(leader.arena, Document);
     scan_peek(scanner);
     Node *top = node_create(leader.arena, scan_place(scanner));
-    *document = (Document){.source = source, .top = top};
+    *document = (Document){.source = source, .top = top, .bulk = bulk->heap};
     if (scan_take(scanner, '{')) {
         read_members(&reader, document, top);
     } else {

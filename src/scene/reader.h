@@ -22,6 +22,7 @@ typedef struct Reader {
     ComponentMemo *memo;
     Scanner scanner;
     Heap *scratch;
+    Arena *bulk;                  // for the objects, as against the definitions
     ARRAY(const Node *) siblings; // of all the lists that are open
     Runs runs;                    // by offset; or, when guessing, those found so far
     size_t next_run;
@@ -77,8 +78,9 @@ static inline void blame_new_faults(Reader *reader, Node *node) {
 // Gives the diagnostics that were blamed on objects their paths.
 void reader_add_paths(Reader *reader, const Document *document);
 
-// Reads slices of a large file on all threads. Empty if it is small or there is one thread.
-Runs read_ahead(const Source *source, const Crew *crew, Heap *scratch);
+// Reads slices of a large file on all threads, each into its own of `arenas`.
+// Empty if it is small or there is one thread.
+Runs read_ahead(const Source *source, const Crew *crew, Arena *arenas, Heap *scratch);
 
 // Moves the top-level objects that have a "parent" under it. False if that makes the tree too deep.
 bool link_flat_objects(Node *top, const Crew *crew, Heap *scratch);

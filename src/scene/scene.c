@@ -42,10 +42,16 @@ static void reserve(Scene *scene, uint32_t count, const Node *coming) {
     }
 }
 
+void scene_drop_nodes(Scene *scene) {
+    heap_destroy(scene->library->main->bulk);
+    heap_free(scene->heap, (void *)scene->nodes);
+    scene->nodes = NULL;
+}
+
 Subject scene_subject(const Scene *scene, uint32_t object) {
     return (Subject){.tree = &scene->tree,
                      .index = object,
-                     .id = node_extra(scene->nodes[object])->id,
+                     .id = scene_id(scene, object),
                      .trail = scene_context(scene, object)->trail};
 }
 

@@ -45,6 +45,10 @@ Scene *scene_create(const Node *top, const Library *library, const Crew *crew);
 // Appends a prefab entity, `@Name`. False, after a diagnostic, if that passes a limit.
 bool scene_add_prefab(Scene *scene, const Prefab *prefab, const Crew *crew);
 
+// Frees the scene file's nodes, which are a third of a large bake's memory, and sets `nodes` to
+// null. The document and the library must not be walked again.
+void scene_drop_nodes(Scene *scene);
+
 static inline const Context *scene_context(const Scene *scene, uint32_t object) {
     return &scene->contexts.items[scene->context_of[object]];
 }

@@ -120,6 +120,19 @@ START_TEST(folder_name_and_locale_change_nothing) {
 }
 END_TEST
 
+// With no report, the nodes are freed before the blob is written.
+START_TEST(leaving_out_the_report_changes_nothing) {
+    write_scene();
+    write_json("budget.json",
+               "{'checks': {'budgets': {'depth': 1}, 'severity': {'budget': 'warning'}}}");
+    const char *with = run_ok("bake scene.json --with budget.json").err;
+    assert_contains(with, "[budget]");
+    ck_assert(strcmp(run_ok("bake scene.json --with budget.json --no-report -o bare.bin").err,
+                     with) == 0);
+    ck_assert(files_equal("scene.bin", "bare.bin"));
+}
+END_TEST
+
 // A pipe gets plain writes, so this holds the direct ones to them.
 START_TEST(a_large_report_is_the_same_in_a_file_as_in_a_pipe) {
     write_scene();
@@ -135,5 +148,6 @@ SUITE(repeatable) {
     tcase_add_test(tests, the_bytes_are_the_pinned_ones);
     tcase_add_test(tests, the_thread_count_changes_nothing);
     tcase_add_test(tests, folder_name_and_locale_change_nothing);
+    tcase_add_test(tests, leaving_out_the_report_changes_nothing);
     tcase_add_test(tests, a_large_report_is_the_same_in_a_file_as_in_a_pipe);
 }
