@@ -25,7 +25,8 @@ Schedule schedule_create(Worker *worker) {
                          .built_in = true};
         if (i > 0) {
             Value *values = NEW_ARRAY(worker->arena, Value, 2);
-            values[1] = value_from_string(schedule.systems.items[i - 1].name, (Place){0});
+            values[1] =
+                value_from_string(intern_text(worker->interner, built_in[i - 1].name), (Place){0});
             values[0] = value_from_items(VALUE_ARRAY, &values[1], 1, (Place){0});
             system.after = values;
         }
@@ -36,7 +37,7 @@ Schedule schedule_create(Worker *worker) {
 
 void schedule_add(Schedule *schedule, System system, Worker *worker) {
     uint32_t earlier = map_index(&schedule->by_name, system.name->id);
-    if (earlier == NONE) {
+    if (earlier >= schedule->systems.count) {
         map_insert(&schedule->by_name, system.name->id, NULL)->index = schedule->systems.count;
         array_push(schedule->by_name.heap, &schedule->systems, system);
         return;
