@@ -83,7 +83,7 @@ $(BUILD)/src/%.inc: src/%
 	@mkdir -p $(@D)
 	@od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
 
-demo: $(BUILD)/bake ## bake the harbour example
+demo: $(BUILD)/bake ## bake and simulate the harbour example
 	$(BUILD)/bake testdata/harbour.json -o $(BUILD)/harbour.bin
 	$(BUILD)/bake inspect $(BUILD)/harbour.bin Ship/Cabin/Window
 

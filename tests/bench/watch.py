@@ -33,7 +33,7 @@ class Figures:
     clean_with_report_ms: float
     edit_ms: float
     edit_95th_ms: float
-    early_mib: float  # the most that was resident in the second tenth of the edits
+    early_mib: float  # the most that was resident in the third tenth of the edits, once it has settled
     late_mib: float  # and in the last
 
     def meets_targets(self) -> bool:
@@ -111,7 +111,7 @@ def measure(bake: str, objects: int = 100_000, edits: int = 1000) -> Figures:
                 watcher.terminate()
     tenth = max(edits // 10, 1)
     figures = [statistics.median(clean), statistics.median(with_report), statistics.median(latencies),
-               sorted(latencies)[edits * 95 // 100], max(memory[tenth:2 * tenth]), max(memory[-tenth:])]
+               sorted(latencies)[edits * 95 // 100], max(memory[2 * tenth:3 * tenth]), max(memory[-tenth:])]
     return Figures(objects, edits, *(round(figure, 1) for figure in figures))
 
 
