@@ -29,8 +29,10 @@ static void reserve_items(Arena *arena, Yaml *holder, uint32_t count) {
 
 static void reshape(Yaml *value, Shape shape) {
     if (value->kind != shape) {
-        *value = (Yaml){
-            .key = value->key, .place = value->place, .key_gap = value->key_gap, .kind = shape};
+        *value = (Yaml){.key = value->key,
+                        .place = value->place,
+                        .key_gap = value->key_gap,
+                        .kind = (uint8_t)shape};
     }
 }
 
