@@ -33,6 +33,10 @@ char *arena_text(Arena *arena, const char *text, size_t length) {
     return copy;
 }
 
+char *arena_string(Arena *arena, const char *string) {
+    return string ? arena_text(arena, string, strlen(string)) : NULL;
+}
+
 char *arena_vformat(Arena *arena, const char *format, va_list arguments) {
     char brief[256];
     va_list again;

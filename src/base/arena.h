@@ -45,6 +45,8 @@ static inline void *arena_copy(Arena *arena, const void *data, size_t size) {
 
 // A copy with a NUL after it.
 char *arena_text(Arena *arena, const char *text, size_t length);
+// Null for null.
+char *arena_string(Arena *arena, const char *string);
 PRINTF_LIKE(2) char *arena_format(Arena *arena, const char *format, ...);
 __attribute__((format(printf, 2, 0))) char *arena_vformat(Arena *arena, const char *format,
                                                           va_list arguments);

@@ -13,4 +13,8 @@ static inline uint64_t hash_bytes(const void *data, size_t size, uint64_t seed) 
     return XXH3_64bits_withSeed(data, size, seed);
 }
 
+static inline uint64_t hash_text(const char *text, uint64_t seed) {
+    return hash_bytes(text, strlen(text), seed);
+}
+
 #endif

@@ -24,6 +24,10 @@ typedef struct Affine {
     Vec3 origin;
 } Affine;
 
+#define DEGREES_PER_RADIAN (180 / M_PI)
+// A scale counts as uniform if it is that to within this share of its size.
+#define UNIFORM_WITHIN 1e-5
+
 #define QUAT_IDENTITY ((Quat){0, 0, 0, 1})
 #define MAT3_IDENTITY ((Mat3){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}})
 #define AFFINE_IDENTITY ((Affine){MAT3_IDENTITY, {0, 0, 0}})

@@ -69,6 +69,12 @@ void text_free(Text *text) {
     *text = (Text){.heap = text->heap};
 }
 
+const char *text_keep(Text *text, Arena *arena) {
+    const char *kept = arena_text(arena, text->data, text->length);
+    text_free(text);
+    return kept;
+}
+
 static bool append(void *text, const void *data, size_t size) {
     text_add(text, data, size);
     return true;

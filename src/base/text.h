@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "base/heap.h"
+#include "base/arena.h"
 
 typedef struct Text {
     Heap *heap;
@@ -46,6 +46,8 @@ void text_printable(Text *text, const char *bytes, size_t length);
 // The content with a NUL after it. It lasts until the text next changes.
 const char *text_string(Text *text);
 void text_free(Text *text);
+// Moves the content to `arena`, with a NUL after it, and frees the text.
+const char *text_keep(Text *text, Arena *arena);
 
 // The ending for a count of something: "" or "s".
 static inline const char *plural(uint64_t count) {
@@ -62,5 +64,15 @@ typedef struct Sink {
 Sink text_sink(Text *text);
 // Writes the text and empties it.
 bool text_flush(Text *text, Sink sink);
+
+// Whether a long output has gathered enough for a write.
+static inline bool text_is_ample(const Text *text) {
+    return text->length > (size_t)1 << 18;
+}
+
+// Flushes only then.
+static inline bool text_spill(Text *text, Sink sink) {
+    return !text_is_ample(text) || text_flush(text, sink);
+}
 
 #endif

@@ -54,6 +54,15 @@ static inline uint64_t blob_checksum(const void *data, uint64_t size) {
     return XXH3_64bits(data, (size_t)size);
 }
 
+// The length of the first step of a path.
+static inline size_t blob_step_length(const char *path) {
+    size_t length = 0;
+    while (path[length] && path[length] != '/') {
+        length += path[length] == '\\' && path[length + 1] ? 2 : 1;
+    }
+    return length;
+}
+
 // A key is a chain of these over the steps of a name, from 0.
 static inline uint64_t blob_key_step(uint64_t key, const char *step, size_t length) {
     return XXH3_64bits_withSeed(step, length, key);

@@ -1,19 +1,10 @@
 // Keys and paths, and checking the part that holds the names.
 #include "verify.h"
 
-// The length of the first step of a path.
-static size_t step_length(const char *path) {
-    size_t length = 0;
-    while (path[length] && path[length] != '/') {
-        length += path[length] == '\\' && path[length + 1] ? 2 : 1;
-    }
-    return length;
-}
-
 uint64_t bake_key(const char *name) {
     uint64_t key = 0;
     for (;; name++) {
-        size_t length = step_length(name);
+        size_t length = blob_step_length(name);
         key = blob_key_step(key, name, length);
         name += length;
         if (!*name) {
@@ -49,7 +40,7 @@ static Step spell_step(const NamesPart *part, const NameNode *node) {
 static bake_entity scan_for_path(const NamesPart *part, const char *path) {
     const NameNode *nodes = BLOB_AT(NameNode, part, part->nodes.offset);
     uint32_t parent = BAKE_NONE;
-    size_t length = step_length(path);
+    size_t length = blob_step_length(path);
     for (uint32_t i = 0; i < part->nodes.count; i++) {
         if (nodes[i].parent != parent) {
             continue;
@@ -65,7 +56,7 @@ static bake_entity scan_for_path(const NamesPart *part, const char *path) {
         }
         parent = i;
         path += length + 1;
-        length = step_length(path);
+        length = blob_step_length(path);
     }
     return BAKE_NONE;
 }

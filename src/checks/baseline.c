@@ -31,9 +31,7 @@ const char *baseline_file_key(Arena *arena, const char *path) {
         follow(&key, resolved);
     }
     follow(&key, path);
-    const char *kept = arena_text(arena, text_string(&key), key.length);
-    text_free(&key);
-    return kept;
+    return text_keep(&key, arena);
 }
 
 static void put_relative(const char *key, const char *beside_key, Text *text) {

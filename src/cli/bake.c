@@ -7,13 +7,6 @@
 
 enum { OUTPUT, REPORT, NO_REPORT, DEPFILE, STRIP_NAMES, TIMINGS };
 
-static void show_phase(void *context, const char *phase) {
-    char line[64];
-    (void)context;
-    snprintf(line, sizeof line, "baking: %s", phase);
-    console_progress(line);
-}
-
 static JobFiles choose_files(Cli *cli) {
     const char *scene = cli->operands.items[0];
     JobFiles files = {cli->given[OUTPUT], cli->given[REPORT], cli->given[DEPFILE]};
@@ -92,7 +85,7 @@ static Status run(Cli *cli) {
     JobFiles files = choose_files(cli);
     cli->job.strip_names = cli->given[STRIP_NAMES] != NULL;
     cli->job.blob_only = !files.report;
-    cli->job.on_phase = show_phase;
+    cli->job.on_phase = console_show_phase;
     Job *job = job_create(cli->heap, &cli->job);
     Status status = job_bake(job, cli->operands.items[0]);
     if (status == STATUS_DONE && !cli->given[OUTPUT] &&

@@ -62,6 +62,8 @@ bool console_has_colour(int descriptor);
 // Shows a line on a terminal once the command has run for half a second. Null removes it, as does
 // any other printing.
 void console_progress(const char *line);
+// For JobOptions.on_phase.
+void console_show_phase(void *context, const char *phase);
 // For main.
 void console_start(bool quiet);
 Status console_finish(Status status);

@@ -42,6 +42,13 @@ void console_progress(const char *line) {
     }
 }
 
+void console_show_phase(void *context, const char *phase) {
+    char line[64];
+    (void)context;
+    snprintf(line, sizeof line, "baking: %s", phase);
+    console_progress(line);
+}
+
 static bool write_result(void *context, const void *data, size_t size) {
     (void)context;
     console_progress(NULL);

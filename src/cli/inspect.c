@@ -9,11 +9,7 @@ enum { MOST_CONSIDERED = 100000 };
 // A path, an id, or a key as a blob with no names shows it.
 static bake_entity find_entity(const bake_blob *blob, const char *name) {
     bake_entity entity = bake_blob_find(blob, name);
-    const char *digits = name + (name[0] == '#');
-    if (entity == BAKE_NONE && strlen(digits) == 16 && strspn(digits, "0123456789abcdef") == 16) {
-        entity = bake_blob_find_key(blob, strtoull(digits, NULL, 16));
-    }
-    return entity;
+    return entity == BAKE_NONE ? blob_find_spelled_key(blob, name) : entity;
 }
 
 static void report_absent(Job *job, const Source *source, const bake_blob *blob, const char *name) {

@@ -7,17 +7,9 @@
 
 enum { TICKS, TRACE, DUMP };
 enum { TEXT, JSON, JUNIT };
-enum { FLUSH_BYTES = 1 << 16 };
 
 static bool is_dash(const char *path) {
     return path && strcmp(path, "-") == 0;
-}
-
-static void show_phase(void *context, const char *phase) {
-    char line[64];
-    (void)context;
-    snprintf(line, sizeof line, "baking: %s", phase);
-    console_progress(line);
 }
 
 // Null after a diagnostic.
@@ -43,7 +35,7 @@ static void run_ticks(Sim *sim, Sink trace) {
         if (trace.write) {
             trace_tick(sim, &lines);
         }
-        bool is_due = trace.write && (is_last || lines.length > FLUSH_BYTES);
+        bool is_due = trace.write && (is_last || text_is_ample(&lines));
         if ((is_due && !text_flush(&lines, trace)) || is_last) {
             break;
         }
@@ -115,7 +107,7 @@ static Status run(Cli *cli) {
          !option_integer(cli, "ticks", cli->given[TICKS], 0, MAX_TICKS, &ticks))) {
         return STATUS_USAGE;
     }
-    cli->job.on_phase = show_phase;
+    cli->job.on_phase = console_show_phase;
     Job *job = job_create(cli->heap, &cli->job);
     Source *source = job_read_blob_or_scene(job, cli->operands.items[0]);
     Stage *stage = source ? load(job, source) : NULL;

@@ -65,5 +65,6 @@ typedef struct Brief {
 } Brief;
 Brief brief(const char *text, size_t length);
 #define BRIEF(string) (brief((string)->text, (string)->length).text)
+#define BRIEF_TEXT(chars) (brief(chars, strlen(chars)).text)
 
 #endif

@@ -201,8 +201,7 @@ void diags_render(const Diags *diags, Sources *sources, RenderOptions options, T
             continue;
         }
         const char *code = diag_code_name(diag);
-        uint64_t key = hash_bytes(diag->message, strlen(diag->message),
-                                  hash_bytes(code, strlen(code), diag->severity));
+        uint64_t key = hash_text(diag->message, hash_text(code, diag->severity));
         uint32_t earlier = map_index(&by_message, key);
         if (earlier >= folds.count) {
             map_insert(&by_message, key, NULL)->index = folds.count;

@@ -24,7 +24,7 @@ typedef struct Source {
     FileData file;    // `data` is null for a file that is only depended on
     bool on_disk;     // so it belongs in a depfile
     // UTF-8 with no byte-order mark, and FILE_PADDING readable bytes after it of which the first
-    // is 0. Set by source_decode.
+    // is 0. Set by input_decode.
     const char *text;
     size_t size;
     LineColumn *checkpoints; // made when a line number is first wanted

@@ -14,4 +14,7 @@ typedef struct Blob {
 // The memory is the crew's. False after a diagnostic.
 bool blob_write(const Baking *baking, bool with_names, Blob *blob);
 
+// The key of an object with this id, in the instance that has the key `instance`, or in none for 0.
+uint64_t key_of_id(uint64_t instance, const char *id, Text *scratch);
+
 #endif

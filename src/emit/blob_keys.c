@@ -12,18 +12,21 @@ typedef struct KeyWalk {
     } levels[MAX_TREE_DEPTH + 1];
 } KeyWalk;
 
-static uint64_t key_of_id(KeyWalk *walk, uint32_t object, const Str *id) {
+uint64_t key_of_id(uint64_t instance, const char *id, Text *scratch) {
+    scratch->length = 0;
+    text_char(scratch, '#');
+    path_add_name(scratch, id, strlen(id));
+    return blob_key_step(instance, scratch->data, scratch->length);
+}
+
+static uint64_t key_in_scope(KeyWalk *walk, uint32_t object, const Str *id) {
     const Scene *scene = walk->plan->baking->scene;
     uint32_t root = scene->scopes.items[scene_id_scope(scene, object)].root;
     uint32_t depth = walk->depth;
     while (root != NONE && walk->levels[depth - 1].entity != walk->plan->world->entities[root]) {
         depth--;
     }
-    walk->step.length = 0;
-    text_char(&walk->step, '#');
-    path_add_name(&walk->step, id->text, id->length);
-    return blob_key_step(root == NONE ? 0 : walk->levels[depth - 1].key, walk->step.data,
-                         walk->step.length);
+    return key_of_id(root == NONE ? 0 : walk->levels[depth - 1].key, id->text, &walk->step);
 }
 
 static uint64_t key_of_label(KeyWalk *walk, uint64_t above, Label label) {
@@ -49,7 +52,7 @@ static uint64_t walk_to(KeyWalk *walk, uint32_t entity) {
     uint64_t by_path =
         key_of_label(walk, parent == NONE ? 0 : walk->levels[walk->depth - 1].by_path, label);
     const Str *id = label.mark == MARK_ADDITIONAL ? NULL : scene_id(scene, world->objects[entity]);
-    uint64_t key = id ? key_of_id(walk, world->objects[entity], id) : by_path;
+    uint64_t key = id ? key_in_scope(walk, world->objects[entity], id) : by_path;
     walk->levels[walk->depth].entity = entity;
     walk->levels[walk->depth].by_path = by_path;
     walk->levels[walk->depth++].key = key;

@@ -1,6 +1,6 @@
 #include "emit/census.h"
 
-#include "emit/values.h"
+#include "emit/lookup.h"
 
 static int by_types(const void *left, const void *right) {
     const CensusArchetype *a = left;

@@ -30,9 +30,7 @@ bool depfile_write(const char *target, const Sources *sources, Text *text, Diags
     ARRAY(const char *) inputs = {0};
     for (size_t i = 0; i < sources->all.count; i++) {
         const Source *source = sources->all.items[i];
-        if (source->on_disk &&
-            !map_insert(&listed, hash_bytes(source->path, strlen(source->path), 0), NULL)
-                 ->index++) {
+        if (source->on_disk && !map_insert(&listed, hash_text(source->path, 0), NULL)->index++) {
             array_push(text->heap, &inputs, source->path);
         }
     }

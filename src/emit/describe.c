@@ -2,6 +2,7 @@
 
 #include "emit/census.h"
 #include "emit/dump.h"
+#include "emit/lookup.h"
 #include "world/usage.h"
 #include "json/print.h"
 
@@ -19,7 +20,7 @@ void describe_size(uint64_t bytes, Text *text) {
 }
 
 static void put_type_name(const bake_blob *blob, uint32_t type, Text *text) {
-    const char *name = bake_blob_text(blob, bake_blob_type_at(blob, type)->name);
+    const char *name = blob_type_name(blob, type);
     text_put(text, "  ");
     text_printable(text, name, strlen(name));
     text_format(text, "%*s ", (int)(NAME_WIDTH - MIN(strlen(name), NAME_WIDTH)), "");
@@ -81,19 +82,17 @@ void describe_blob(const bake_blob *blob, Text *text) {
 }
 
 void describe_entity(const bake_blob *blob, bake_entity entity, Text *text) {
-    const bake_section *section = bake_blob_section(blob, bake_blob_section_of(blob, entity));
-    const bake_entity_record *record = bake_section_entity(section, entity);
-    const bake_table *table = &bake_section_tables(section)[record->table];
-    ValuePrinter printer = {.blob = blob, .section = section};
+    BlobRow row = blob_row(blob, entity);
+    ValuePrinter printer = {.blob = blob, .section = row.section};
     Text raw = {.heap = text->heap};
     blob_add_name(blob, entity, &raw);
     text_printable(text, raw.data, raw.length);
-    text_format(text, "\nentity %u, section %u, key %016" PRIx64 "\n", entity, section->id,
-                record->key);
-    for (uint32_t i = 0; i < table->column_count; i++) {
-        uint32_t type = bake_table_columns(section, table)[i].type;
+    text_format(text, "\nentity %u, section %u, key %016" PRIx64 "\n", entity, row.section->id,
+                row.record->key);
+    for (uint32_t i = 0; i < row.column_count; i++) {
+        uint32_t type = row.columns[i].type;
         raw.length = 0;
-        print_component(&printer, type, bake_section_component(section, entity, type), &raw);
+        print_component(&printer, type, row_value(&row, i), &raw);
         put_type_name(blob, type, text);
         text_printable(text, raw.data, raw.length);
         text_char(text, '\n');

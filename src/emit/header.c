@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "emit/header_names.h"
+#include "emit/lookup.h"
 
 // What a type is called in C.
 typedef struct CType {
@@ -36,10 +37,6 @@ static const struct {
     [BAKE_KIND_RECORD] = {"struct ", ""},
 };
 
-static const char *type_name(const HeaderWriter *writer, uint32_t type) {
-    return bake_blob_text(writer->blob, bake_blob_type_at(writer->blob, type)->name);
-}
-
 // Names that need no change choose first, so that they never get one.
 static const char **claim_all(CNames *names, const char *const *wanted, size_t count) {
     const char **claimed = NEW_ARRAY(names->arena, const char *, count);
@@ -64,7 +61,8 @@ static void name_types(HeaderWriter *writer) {
     uint32_t count = writer->blob->type_count;
     const char **wanted = NEW_ARRAY(writer->arena, const char *, count);
     for (uint32_t i = 0; i < count; i++) {
-        wanted[i] = arena_format(writer->arena, "%s%s", writer->prefix, type_name(writer, i));
+        wanted[i] =
+            arena_format(writer->arena, "%s%s", writer->prefix, blob_type_name(writer->blob, i));
     }
     const char **names = claim_all(&writer->globals, wanted, count);
     writer->types = NEW_ARRAY(writer->arena, CType, count);
@@ -149,7 +147,7 @@ static void write_types(HeaderWriter *writer) {
     for (const CType *c = sorted; c < sorted + count; c++) {
         const bake_blob_type *type = bake_blob_type_at(writer->blob, c->index);
         text_format(writer->text, "\n#define %s ", c->name_macro);
-        c_add_literal(writer->text, type_name(writer, c->index));
+        c_add_literal(writer->text, blob_type_name(writer->blob, c->index));
         text_format(writer->text, "%s\n#define %s UINT64_C(0x%016" PRIX64 ")\n",
                     type->field_count ? "" : " // a tag", c->layout_macro, type->layout_hash);
         if (type->field_count) {

@@ -98,9 +98,7 @@ const char *c_name_claim(CNames *names, const char *wanted) {
         key = hash_bytes(name.data, name.length, 0);
     }
     map_insert(&names->taken, key, NULL);
-    const char *claimed = arena_text(names->arena, name.data, name.length);
-    text_free(&name);
-    return claimed;
+    return text_keep(&name, names->arena);
 }
 
 void c_add_literal(Text *text, const char *string) {

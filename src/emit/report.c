@@ -1,11 +1,12 @@
 #include "emit/report.h"
 
 #include "emit/census.h"
+#include "emit/lookup.h"
 #include "json/print.h"
 #include "json/tree.h"
 
 // While one batch of pages is being printed, the one before it is being written.
-enum { PAGES_PER_THREAD = 4, FLUSH_BYTES = 1 << 20 };
+enum { PAGES_PER_THREAD = 4 };
 
 typedef struct Report {
     const Baking *baking;
@@ -38,7 +39,7 @@ static void end_entry(Report *report, const cJSON *entry, Heap *heap, bool first
     text_put(text, first ? "\n  " : ",\n  ");
     json_print(text, entry, JSON_ONE_LINE);
     heap_destroy(heap);
-    if (text->length > FLUSH_BYTES) {
+    if (text_is_ample(text)) {
         flush(report, text);
     }
 }
@@ -94,9 +95,7 @@ static void put_archetypes(Report *report, const Census *census, Text *text) {
         cJSON *entry = begin_entry(report, &heap);
         cJSON *types = json_add_array(entry, "components");
         for (uint32_t j = 0; j < archetype->column_count; j++) {
-            json_add_string(
-                heap, types, NULL,
-                bake_blob_text(blob, bake_blob_type_at(blob, archetype->columns[j].type)->name));
+            json_add_string(heap, types, NULL, blob_type_name(blob, archetype->columns[j].type));
         }
         json_add_integer(entry, "entities", archetype->entities);
         json_add_integer(entry, "bytes", (int64_t)archetype->bytes);

@@ -119,8 +119,7 @@ static void remember(Phrase *phrase, const uint64_t key[4], const Text *text, si
 
 // Within a section, the same bytes always print the same.
 static void put_component(ObjectPrinter *printer, const ValuePrinter *values,
-                          const bake_column *column, uint32_t row, Text *text) {
-    const char *value = (const char *)values->section + column->data + (size_t)row * column->stride;
+                          const bake_column *column, const void *value, Text *text) {
     uint64_t key[4] = {0, 0, column->type, (uintptr_t)values->section};
     Phrase *phrase = NULL;
     if (column->stride <= 2 * sizeof *key) {
@@ -138,20 +137,17 @@ static void put_component(ObjectPrinter *printer, const ValuePrinter *values,
 
 static void put_components(ObjectPrinter *printer, bake_entity number, Text *text) {
     const bake_blob *blob = &printer->blob->view;
-    const bake_section *section = bake_blob_section(blob, bake_blob_section_of(blob, number));
-    const bake_entity_record *record = bake_section_entity(section, number);
-    const bake_table *table = &bake_section_tables(section)[record->table];
-    const bake_column *columns = bake_table_columns(section, table);
-    ValuePrinter values = {blob, section, put_reference, printer};
+    BlobRow row = blob_row(blob, number);
+    ValuePrinter values = {blob, row.section, put_reference, printer};
     bool any = false;
-    for (uint32_t i = 0; i < table->column_count; i++) {
-        if (!printer->is_transform[columns[i].type]) {
+    for (uint32_t i = 0; i < row.column_count; i++) {
+        if (!printer->is_transform[row.columns[i].type]) {
             if (any) {
                 text_put(text, ", ");
             } else {
                 text_put(text, ", \"components\": {");
             }
-            put_component(printer, &values, &columns[i], record->row, text);
+            put_component(printer, &values, &row.columns[i], row_value(&row, i), text);
             any = true;
         }
     }

@@ -1,23 +1,7 @@
 #include "emit/values.h"
 
-#include <inttypes.h>
-
 #include "blob/format.h"
 #include "json/print.h"
-
-void blob_add_name(const bake_blob *blob, bake_entity entity, Text *text) {
-    char *room = text_room(text, 256);
-    size_t available = text->capacity - text->length;
-    size_t length = bake_blob_path(blob, entity, room, available);
-    if (length >= available) {
-        bake_blob_path(blob, entity, text_room(text, length), length + 1);
-    }
-    text->length += length;
-    if (length == 0) {
-        const bake_section *section = bake_blob_section(blob, bake_blob_section_of(blob, entity));
-        text_format(text, "#%016" PRIx64, bake_section_entity(section, entity)->key);
-    }
-}
 
 void quote_from(Text *text, size_t start) {
     size_t length = text->length - start;
@@ -125,10 +109,4 @@ void print_named_component(const ValuePrinter *printer, uint32_t type, const voi
                            Text *text) {
     put_name(printer->blob, bake_blob_type_at(printer->blob, type)->name, text);
     print_component(printer, type, value, text);
-}
-
-bool type_is_transform(const bake_blob *blob, uint32_t type) {
-    const char *name = bake_blob_text(blob, bake_blob_type_at(blob, type)->name);
-    return strcmp(name, "LocalToWorld") == 0 || strcmp(name, "LocalTransform") == 0 ||
-           strcmp(name, "Parent") == 0 || strcmp(name, "PostTransformMatrix") == 0;
 }

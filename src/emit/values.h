@@ -2,8 +2,7 @@
 #ifndef BAKE_EMIT_VALUES_H
 #define BAKE_EMIT_VALUES_H
 
-#include "bake/blob.h"
-#include "base/text.h"
+#include "emit/lookup.h"
 
 typedef struct ValuePrinter {
     const bake_blob *blob;
@@ -19,14 +18,10 @@ void print_component(const ValuePrinter *printer, uint32_t type, const void *val
 void print_named_component(const ValuePrinter *printer, uint32_t type, const void *value,
                            Text *text);
 
-// Appends an entity's path or, if the blob has no names, `#` and its key in hexadecimal.
-void blob_add_name(const bake_blob *blob, bake_entity entity, Text *text);
-// The same, as a JSON string.
+// As blob_add_name, in a JSON string.
 void print_entity(const bake_blob *blob, bake_entity entity, Text *text);
 
 // Turns what was appended from `start` on into a JSON string.
 void quote_from(Text *text, size_t start);
-
-bool type_is_transform(const bake_blob *blob, uint32_t type);
 
 #endif

@@ -17,9 +17,13 @@ static SceneFormat sniff(const Source *source) {
                                             : FORMAT_SCENE;
 }
 
-Document *import_document(Source *source, const Import *import) {
+SceneFormat import_format_of(const Source *source) {
     SceneFormat format = import_format(source->path);
-    switch (format == FORMAT_SCENE ? sniff(source) : format) {
+    return format == FORMAT_SCENE ? sniff(source) : format;
+}
+
+Document *import_document(Source *source, const Import *import) {
+    switch (import_format_of(source)) {
     case FORMAT_GLTF:
         return gltf_import(source, import);
     case FORMAT_UNITY:

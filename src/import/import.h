@@ -24,6 +24,8 @@ typedef enum SceneFormat { FORMAT_SCENE, FORMAT_GLTF, FORMAT_UNITY } SceneFormat
 
 // By the file's extension alone.
 SceneFormat import_format(const char *path);
+// By that, and else by its first bytes.
+SceneFormat import_format_of(const Source *source);
 // Null after a diagnostic. `source` has not been decoded.
 Document *import_document(Source *source, const Import *import);
 Document *gltf_import(Source *source, const Import *import);

@@ -19,6 +19,21 @@ static inline bool is_digit(char c) {
     return (unsigned char)(c - '0') < 10;
 }
 
+#define HEX_DIGITS "0123456789abcdefABCDEF"
+
+// The number that `count` hexadecimal digits spell, for up to seven. Negative if any is not one.
+static inline int32_t hex_read(const char *at, int count) {
+    int32_t number = 0;
+    for (; count > 0; count--, at++) {
+        int letter = (*at | 0x20) - 'a';
+        if (!is_digit(*at) && (letter < 0 || letter > 5)) {
+            return -1;
+        }
+        number = number * 16 + (is_digit(*at) ? *at - '0' : letter + 10);
+    }
+    return number;
+}
+
 static inline const char *decimal_digits(const char *at, uint64_t *digits) {
     uint64_t sum = *digits;
     for (; is_digit(*at); at++) {

@@ -205,7 +205,5 @@ const char *number_brief(Arena *arena, double number) {
     Text text = {.heap = arena->heap};
     Decimal decimal = round_to_digits(fabs(number), 3);
     put_decimal(&text, number < 0, decimal.digits, (int)decimal.exponent);
-    const char *kept = arena_text(arena, text.data, text.length);
-    text_free(&text);
-    return kept;
+    return text_keep(&text, arena);
 }

@@ -110,15 +110,9 @@ void scan_space(Scanner *scanner) {
 }
 
 static bool read_hex4(const char *at, uint32_t *unit) {
-    *unit = 0;
-    for (int i = 0; i < 4; i++) {
-        int letter = (at[i] | 0x20) - 'a';
-        if (!is_digit(at[i]) && (letter < 0 || letter > 5)) {
-            return false;
-        }
-        *unit = *unit * 16 + (uint32_t)(is_digit(at[i]) ? at[i] - '0' : letter + 10);
-    }
-    return true;
+    int32_t number = hex_read(at, 4);
+    *unit = (uint32_t)number;
+    return number >= 0;
 }
 
 // Appends what the escape at `at` stands for, and returns its length.

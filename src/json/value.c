@@ -38,7 +38,7 @@ const Value *value_get(const Value *object, const char *key) {
 bool value_as_number(const Value *value, Value *number) {
     if (value->kind != VALUE_STRING) {
         *number = *value;
-        return value->kind == VALUE_INTEGER || value->kind == VALUE_REAL;
+        return value_is_number(value);
     }
     const Str *string = value->string;
     Decimal decimal;

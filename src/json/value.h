@@ -40,6 +40,10 @@ static inline bool value_is(const Value *value, ValueKind kind) {
     return value && value->kind == kind;
 }
 
+static inline bool value_is_number(const Value *value) {
+    return value->kind == VALUE_INTEGER || value->kind == VALUE_REAL;
+}
+
 static inline bool value_absent(const Value *value) {
     return !value || value->kind == VALUE_NULL;
 }
@@ -70,6 +74,12 @@ static inline Value value_from_string(const Str *string, Place place) {
 static inline Value value_from_items(ValueKind kind, const Value *items, size_t count,
                                      Place place) {
     return (Value){.kind = (uint8_t)kind, .items = items, .count = (uint32_t)count, .place = place};
+}
+
+// The same, with a copy of the items.
+static inline Value value_keep_items(ValueKind kind, const Value *items, size_t count, Place place,
+                                     Arena *arena) {
+    return value_from_items(kind, arena_copy(arena, items, count * sizeof *items), count, place);
 }
 
 static inline Value value_with_key(const Str *key, Value value) {

@@ -3,7 +3,6 @@
 #include "passes/passes.h"
 #include "scene/pose_walk.h"
 
-#define UNIFORM_WITHIN 1e-5
 #define UNITY_UNIFORM_WITHIN 0.001
 
 // One page's values, worked out before it is known which tables they go to. One for each thread.

@@ -75,7 +75,7 @@ static bool read_options(const bake_options *given, Call *call) {
 }
 
 static const char *keep(Arena *arena, const char *text) {
-    return text ? arena_text(arena, text, strlen(text)) : "";
+    return text ? arena_string(arena, text) : "";
 }
 
 static const bake_diagnostic *const *copy_diagnostics(Job *job, Arena *arena) {

@@ -66,21 +66,19 @@ static Baseline review_baseline(Auditor *auditor, Audit *audit) {
     Map verdicts = {.heap = own->heap};
     for (size_t i = 0; i < auditor->candidates.count; i++) {
         const char *key = auditor->verdicts[i].key;
-        map_insert(&verdicts, hash_bytes(key, strlen(key), 0), NULL)->pointer =
-            &auditor->verdicts[i];
+        map_insert(&verdicts, hash_text(key, 0), NULL)->pointer = &auditor->verdicts[i];
     }
     Baseline unseen = {0};
     for (size_t i = 0; i < auditor->baseline.count; i++) {
         const BaselineEntry *entry = &auditor->baseline.items[i];
-        const Verdict *verdict =
-            map_pointer(&verdicts, hash_bytes(entry->file, strlen(entry->file), 0));
+        const Verdict *verdict = map_pointer(&verdicts, hash_text(entry->file, 0));
         if (verdict ? !verdict->complete : file_id(entry->file).inode != 0) {
             array_push(own->heap, &unseen, *entry);
         } else if (!entry->matched && !auditor->options->new_baseline) {
             Diag *diag = diag_add(&own->diags, CODE_STALE_BASELINE, entry->place,
                                   verdict ? "the baseline's %s finding no longer applies"
                                           : "the scene of the baseline's %s finding is gone",
-                                  brief(entry->code, strlen(entry->code)).text);
+                                  BRIEF_TEXT(entry->code));
             diag->subject.path = entry->object[0] ? entry->object : NULL;
             diag->hint = "remove the entry, or use --write-baseline";
             audit->stale++;

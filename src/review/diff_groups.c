@@ -40,7 +40,7 @@ static uint32_t *causes_in_order(const Diff *diff, Heap *heap) {
 }
 
 static uint64_t likeness(const Cause *cause) {
-    return hash_bytes(cause->phrase, strlen(cause->phrase), cause->kind);
+    return hash_text(cause->phrase, cause->kind);
 }
 
 // Returns each cause's heading.
@@ -113,20 +113,14 @@ Outline diff_outline(const Diff *diff, bool fold, Heap *heap) {
 }
 
 void put_core_names(unsigned bits, const char *between, const char *last, Text *text) {
-    static const struct {
-        Core core;
-        const char *name;
-    } names[] = {{CORE_PARENT, "Parent"},
-                 {CORE_LOCAL_TRANSFORM, "LocalTransform"},
-                 {CORE_POST_TRANSFORM_MATRIX, "PostTransformMatrix"},
-                 {CORE_LOCAL_TO_WORLD, "LocalToWorld"},
-                 {CORE_STATIC, "Static"},
-                 {CORE_DISABLED, "Disabled"},
-                 {CORE_PREFAB, "Prefab"}};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (bits & CORE_BIT(names[i].core)) {
-            bits &= ~CORE_BIT(names[i].core);
-            text_put(text, names[i].name);
+    static const Core order[] = {
+        CORE_PARENT,         CORE_LOCAL_TRANSFORM, CORE_POST_TRANSFORM_MATRIX,
+        CORE_LOCAL_TO_WORLD, CORE_STATIC,          CORE_DISABLED,
+        CORE_PREFAB};
+    for (size_t i = 0; i < COUNT_OF(order); i++) {
+        if (bits & CORE_BIT(order[i])) {
+            bits &= ~CORE_BIT(order[i]);
+            text_put(text, core_names[order[i]]);
             text_put(text, !bits ? "" : bits & (bits - 1) ? between : last);
         }
     }

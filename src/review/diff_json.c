@@ -5,8 +5,6 @@
 #include "json/print.h"
 #include "json/tree.h"
 
-enum { FLUSH_BYTES = 1 << 16 };
-
 static void put_path(const Diff *diff, Side side, uint32_t item, Text *text) {
     size_t start = text->length;
     snapshot_add_path(diff->matching.sides[side], item, text);
@@ -121,7 +119,7 @@ void diff_write_json(const Diff *diff, Heap *heap, Sink sink) {
     for (size_t i = 0; i < outline.headings.count; i++) {
         text_put(&text, i ? ",\n " : "\n ");
         put_change(diff, &outline, &outline.headings.items[i], &text);
-        if (text.length > FLUSH_BYTES && !text_flush(&text, sink)) {
+        if (!text_spill(&text, sink)) {
             return;
         }
     }

@@ -6,7 +6,6 @@
 #define REPORT_STEP 1e-4
 #define REPORT_TURN 8e-6
 #define FLOAT_STEP 2.4e-7
-#define DEGREES_PER_RADIAN 57.29577951308232
 
 typedef struct Slack {
     double position, basis;

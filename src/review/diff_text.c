@@ -6,7 +6,7 @@
 #include "review/diff_groups.h"
 #include "review/diff_render.h"
 
-enum { MOST_HEADINGS = 50, MOST_EXAMPLES = 3, LONGEST_QUOTE = 200, FLUSH_BYTES = 1 << 16 };
+enum { MOST_HEADINGS = 50, MOST_EXAMPLES = 3, LONGEST_QUOTE = 200 };
 
 typedef struct Writer {
     const Diff *diff;
@@ -65,9 +65,7 @@ static void end_line(Writer *writer, int depth) {
     }
     text_char(&writer->out, '\n');
     writer->line.length = 0;
-    if (writer->out.length > FLUSH_BYTES) {
-        text_flush(&writer->out, writer->sink);
-    }
+    text_spill(&writer->out, writer->sink);
 }
 
 static void put_path(Writer *writer, Side side, uint32_t item) {

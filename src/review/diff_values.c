@@ -5,13 +5,6 @@
 
 enum { PARSED_PER_HEAP = 1024 };
 
-static const char *const tag_names[] = {
-    [HERITAGE_STATIC] = "Static", [HERITAGE_DISABLED] = "Disabled", [HERITAGE_PREFAB] = "Prefab"};
-
-static bool is_number(const Value *value) {
-    return value->kind == VALUE_INTEGER || value->kind == VALUE_REAL;
-}
-
 // A reference is as it was if it names the same object, by whatever path.
 static bool same_text(const Differ *differ, const Str *was, const Str *is) {
     const Matching *matching = &differ->diff.matching;
@@ -29,7 +22,7 @@ static const Value *counterpart(const Value *object, uint32_t index, const Value
 }
 
 static bool same_value(const Differ *differ, const Value *was, const Value *is) {
-    if (is_number(was) && is_number(is)) {
+    if (value_is_number(was) && value_is_number(is)) {
         bool whole = was->kind == VALUE_INTEGER && is->kind == VALUE_INTEGER;
         return value_compare_numbers(was, is) == 0 ||
                (!whole && fabs(value_double(was) - value_double(is)) <= differ->tolerance);
@@ -115,7 +108,7 @@ static void compare_values(Differ *differ, const Value *was, const Value *is) {
     if (was->kind == VALUE_OBJECT && is->kind == VALUE_OBJECT) {
         compare_members(differ, was, is, compare_values);
     } else if (was->kind == VALUE_ARRAY && is->kind == VALUE_ARRAY && was->count == is->count &&
-               was->count && (was->count > LONGEST_VECTOR || !is_number(was->items))) {
+               was->count && (was->count > LONGEST_VECTOR || !value_is_number(was->items))) {
         size_t length = differ->field.length;
         for (uint32_t i = 0; i < was->count; i++) {
             text_format(&differ->field, "[%u]", i);
@@ -129,10 +122,10 @@ static void compare_values(Differ *differ, const Value *was, const Value *is) {
 
 static Heritage tag_of(const Value *component) {
     Heritage tag = 0;
-    while (tag < COUNT_OF(tag_names) && !str_is(component->key, tag_names[tag])) {
+    while (tag < HERITAGE_SECTION && !str_is(component->key, core_names[CORE_STATIC + tag])) {
         tag++;
     }
-    return tag < COUNT_OF(tag_names) ? tag : HERITAGE_COUNT;
+    return tag < HERITAGE_SECTION ? tag : HERITAGE_COUNT;
 }
 
 static uint32_t add_component_cause(Differ *differ, const Value *was, const Value *is) {

@@ -4,7 +4,7 @@
 
 #include "review/diff.h"
 
-// What is inherited, so that a change in it has its cause at the top.
+// What is inherited, so that a change in it has its cause at the top. The tags are in Core's order.
 typedef enum Heritage {
     HERITAGE_STATIC,
     HERITAGE_DISABLED,

@@ -4,36 +4,18 @@
 #include "emit/values.h"
 #include "json/tree.h"
 
-// The components of one entity in the blob.
-typedef struct Components {
-    ValuePrinter printer;
-    const bake_column *columns;
-    uint32_t count;
-    bake_entity number;
-} Components;
-
-static Components components_of(const Explained *bake, uint32_t entity) {
-    const bake_blob *blob = &bake->blob->view;
+// It has no columns if the entity is not in the blob.
+static BlobRow row_of(const Explained *bake, uint32_t entity) {
     bake_entity number = bake->blob->numbers[entity];
-    if (number == NONE) {
-        return (Components){0};
-    }
-    const bake_section *section = bake_blob_section(blob, bake_blob_section_of(blob, number));
-    const bake_table *table =
-        &bake_section_tables(section)[bake_section_entity(section, number)->table];
-    return (Components){{.blob = blob, .section = section},
-                        bake_table_columns(section, table),
-                        table->column_count,
-                        number};
+    return number == NONE ? (BlobRow){0} : blob_row(&bake->blob->view, number);
 }
 
-// Appends its value, and returns its name.
-static const char *add_component(const Components *components, uint32_t index, Text *text) {
-    const ValuePrinter *printer = &components->printer;
-    uint32_t type = components->columns[index].type;
-    print_component(printer, type,
-                    bake_section_component(printer->section, components->number, type), text);
-    return bake_blob_text(printer->blob, bake_blob_type_at(printer->blob, type)->name);
+// Appends a component's value, and returns its name.
+static const char *add_component(const Explained *bake, const BlobRow *row, uint32_t column,
+                                 Text *text) {
+    ValuePrinter printer = {.blob = &bake->blob->view, .section = row->section};
+    print_component(&printer, row->columns[column].type, row_value(row, column), text);
+    return blob_type_name(printer.blob, row->columns[column].type);
 }
 
 static const Str *pass_name(const Baking *baking, uint32_t touch) {
@@ -94,13 +76,13 @@ static void put_outcome(Lines *lines, const Explanation *explanation) {
 }
 
 static void put_components(Lines *lines, uint32_t entity) {
-    Components components = components_of(lines->bake, entity);
+    BlobRow row = row_of(lines->bake, entity);
     Text value = {.heap = lines->line.heap};
-    text_format(lines->out, "\nComponents:%s\n", components.count ? "" : " none");
-    for (uint32_t i = 0; i < components.count; i++) {
+    text_format(lines->out, "\nComponents:%s\n", row.column_count ? "" : " none");
+    for (uint32_t i = 0; i < row.column_count; i++) {
         value.length = 0;
-        text_format(&lines->line, "  %s", add_component(&components, i, &value));
-        if (components.columns[i].stride) {
+        text_format(&lines->line, "  %s", add_component(lines->bake, &row, i, &value));
+        if (row.columns[i].stride) {
             text_format(&lines->line, " %s", text_string(&value));
         }
         end_line(lines, (Place){0});
@@ -243,10 +225,10 @@ void explanation_json(const Explained *bake, const Explanation *explanation, Tex
         add_usage(&lines, root, baking->world.usage[entity]);
     }
     add_requests(&lines, json_add_array(root, "requests"), explanation->requests);
-    Components components = components_of(bake, entity);
+    BlobRow row = row_of(bake, entity);
     cJSON *values = json_add_object(root, "components");
-    for (uint32_t i = 0; i < components.count; i++) {
-        add_raw(&lines, values, add_component(&components, i, &lines.line));
+    for (uint32_t i = 0; i < row.column_count; i++) {
+        add_raw(&lines, values, add_component(bake, &row, i, &lines.line));
     }
     cJSON *systems = json_add_array(root, "systems");
     for (uint32_t i = 0; i < explanation->touches.count; i++) {

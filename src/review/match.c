@@ -93,7 +93,7 @@ static uint64_t signature(const Matcher *matcher, Side side, uint32_t index, uns
         hash = hash_bytes(snapshot->values.text + item->components, item->components_size, hash);
     } else if ((traits & BY_CONTENT) && !(traits & (BY_NAME | BY_LABEL)) && child != NONE) {
         const char *label = snapshot->items.items[child].label;
-        hash = hash_bytes(label, strlen(label), hash);
+        hash = hash_text(label, hash);
     }
     if ((traits & BY_OFFSET) && item->parent != NONE) {
         Vec3 offset = vec3_sub(item->position, snapshot->items.items[item->parent].position);

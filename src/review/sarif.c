@@ -16,10 +16,6 @@ typedef struct Sarif {
     Text scratch;
 } Sarif;
 
-static uint64_t hash_text(const char *text, uint64_t seed) {
-    return hash_bytes(text, strlen(text), seed);
-}
-
 static uint64_t rule_index(Sarif *sarif, const Finding *finding) {
     bool added = false;
     MapValue *index = map_insert(&sarif->rule_indices, hash_text(finding->name, 0), &added);

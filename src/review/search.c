@@ -46,7 +46,7 @@ void report_no_match(const Baking *baking, const char *name, Diags *diags) {
     const Library *library = baking->scene->library;
     const Tree *tree = &baking->world.tree;
     diag_add(diags, CODE_UNKNOWN_REFERENCE, source_whole(library->main->source),
-             "no object matches \"%s\"", brief(name, strlen(name)).text)
+             "no object matches \"%s\"", BRIEF_TEXT(name))
         ->hint = "give a path, an #id or part of a name";
     const Str *prefab = intern_text(crew_leader(baking->crew).interner, name + (name[0] == '@'));
     if (library_prefab(library, prefab)) {

@@ -5,14 +5,6 @@
 #include "emit/report.h"
 #include "review/skim.h"
 
-static size_t step_length(const char *path) {
-    size_t length = 0;
-    while (path[length] && path[length] != '/') {
-        length += path[length] == '\\' && path[length + 1] ? 2 : 1;
-    }
-    return length;
-}
-
 static uint32_t find_or_add(Snapshot *snapshot, uint32_t parent, uint64_t key, const char *step,
                             size_t length) {
     bool added = false;
@@ -34,7 +26,7 @@ uint32_t snapshot_reach(Snapshot *snapshot, const char *path) {
     uint64_t key = 0;
     uint32_t item = NONE;
     for (size_t depth = 0; depth < COUNT_OF(snapshot->chain); depth++, path++) {
-        size_t length = step_length(path);
+        size_t length = blob_step_length(path);
         key = blob_key_step(key, path, length);
         if (snapshot->chain[depth].key != key) {
             snapshot->chain[depth].key = key;
@@ -60,13 +52,6 @@ void snapshot_add_path(const Snapshot *snapshot, uint32_t item, Text *text) {
 
 uint32_t snapshot_find(const Snapshot *snapshot, const char *reference) {
     return map_index(&snapshot->by_path_key, bake_key(reference));
-}
-
-uint64_t key_of_id(uint64_t instance, const char *id, Text *scratch) {
-    scratch->length = 0;
-    text_char(scratch, '#');
-    path_add_name(scratch, id, strlen(id));
-    return blob_key_step(instance, scratch->data, scratch->length);
 }
 
 void item_set_pose(Item *item, const Affine *pose, Quat rotation) {
@@ -100,19 +85,13 @@ static bool read_blob(Snapshot *snapshot, Job *job, const Source *source) {
     return opened;
 }
 
-// Standard input has no extension to say so.
-static bool is_for_an_importer(const Source *source) {
-    return import_format(source->path) != FORMAT_SCENE ||
-           strncmp(source->file.data, "glTF", 4) == 0 ||
-           strncmp(source->file.data, "%YAML", 5) == 0;
-}
-
 static bool read_source(Snapshot *snapshot, Job *job, Source *source) {
     Worker leader = crew_leader(&job->crew);
     if (source_is_blob(source) || file_has_extension(source->path, ".bin")) {
         return read_blob(snapshot, job, source);
     }
-    JsonKind kind = is_for_an_importer(source) ? JSON_SCENE : skim_file(source, false, &leader);
+    JsonKind kind =
+        import_format_of(source) != FORMAT_SCENE ? JSON_SCENE : skim_file(source, false, &leader);
     if (kind == JSON_REPORT) {
         snapshot_read_report(snapshot, source, &leader);
     } else if (kind != JSON_BROKEN && source->file.size > MAX_INPUT_BYTES) {

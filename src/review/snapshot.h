@@ -48,9 +48,6 @@ void snapshot_add_path(const Snapshot *snapshot, uint32_t item, Text *text);
 // The item that an entity field's text names, or NONE.
 uint32_t snapshot_find(const Snapshot *snapshot, const char *reference);
 
-// The key of an object with this id, in the instance that has the key `instance`, or in none for 0.
-uint64_t key_of_id(uint64_t instance, const char *id, Text *scratch);
-
 static inline Affine item_pose(const Item *item) {
     const float *m = item->basis;
     return (Affine){{{m[0], m[1], m[2]}, {m[3], m[4], m[5]}, {m[6], m[7], m[8]}}, item->position};

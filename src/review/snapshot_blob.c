@@ -25,14 +25,11 @@ static const void *transform_of(const BlobReader *reader, const bake_section *se
                : NULL;
 }
 
-static void read_components(BlobReader *reader, const bake_section *section, bake_entity entity,
-                            Item *item) {
-    const bake_table *table =
-        &bake_section_tables(section)[bake_section_entity(section, entity)->table];
-    ValuePrinter printer = {.blob = reader->blob, .section = section};
+static void read_components(BlobReader *reader, const BlobRow *row, Item *item) {
+    ValuePrinter printer = {.blob = reader->blob, .section = row->section};
     item->components = reader->values.length;
-    for (uint32_t i = 0; i < table->column_count; i++) {
-        uint32_t type = bake_table_columns(section, table)[i].type;
+    for (uint32_t i = 0; i < row->column_count; i++) {
+        uint32_t type = row->columns[i].type;
         unsigned bit = 0;
         for (Core core = 0; core < CORE_STATIC; core++) {
             bit |= type == reader->transform_types[core] ? CORE_BIT(core) : 0;
@@ -40,8 +37,7 @@ static void read_components(BlobReader *reader, const bake_section *section, bak
         item->transforms |= (uint8_t)bit;
         if (!bit) {
             text_put(&reader->values, reader->values.length > item->components ? ", " : "{");
-            print_named_component(&printer, type, bake_section_component(section, entity, type),
-                                  &reader->values);
+            print_named_component(&printer, type, row_value(row, i), &reader->values);
         }
     }
     text_add(&reader->values, "}", reader->values.length > item->components);
@@ -56,25 +52,25 @@ static const char *name_of(BlobReader *reader, bake_entity entity) {
 
 static void read_entity(BlobReader *reader, bake_entity entity) {
     Snapshot *snapshot = reader->snapshot;
-    const bake_section *section =
-        bake_blob_section(reader->blob, bake_blob_section_of(reader->blob, entity));
+    BlobRow row = blob_row(reader->blob, entity);
     uint32_t index = snapshot_reach(snapshot, name_of(reader, entity));
     if (index == NONE) {
         return;
     }
     Item *item = &snapshot->items.items[index];
     item->listed = true;
-    item->key = bake_section_entity(section, entity)->key;
-    item->section = section->id;
-    read_components(reader, section, entity, item);
+    item->key = row.record->key;
+    item->section = row.section->id;
+    read_components(reader, &row, item);
     item->outcome = (uint8_t)outcome_of(item->transforms);
     const bake_matrix *matrix =
-        transform_of(reader, section, entity, CORE_LOCAL_TO_WORLD, sizeof *matrix);
+        transform_of(reader, row.section, entity, CORE_LOCAL_TO_WORLD, sizeof *matrix);
     if (matrix) {
         Affine pose = affine_from_floats(matrix->value);
         item_set_pose(item, &pose, quat_from_basis(&pose.basis));
     }
-    const bake_entity *parent = transform_of(reader, section, entity, CORE_PARENT, sizeof *parent);
+    const bake_entity *parent =
+        transform_of(reader, row.section, entity, CORE_PARENT, sizeof *parent);
     if (parent && *parent < reader->blob->header->entity_count) {
         item->parent_key = bake_key(name_of(reader, *parent));
     }
@@ -85,12 +81,11 @@ static void read_entity(BlobReader *reader, bake_entity entity) {
 }
 
 void snapshot_read_blob(Snapshot *snapshot, const bake_blob *blob) {
-    static const char *const names[CORE_STATIC] = {"LocalToWorld", "LocalTransform", "Parent",
-                                                   "PostTransformMatrix"};
+
     Heap *heap = snapshot->arena.heap;
     BlobReader reader = {snapshot, blob, {0}, {.heap = heap}, {.heap = heap}};
     for (Core core = 0; core < CORE_STATIC; core++) {
-        reader.transform_types[core] = bake_blob_find_type(blob, names[core]);
+        reader.transform_types[core] = bake_blob_find_type(blob, core_names[core]);
     }
     snapshot->is_blob = true;
     snapshot->nameless = !blob->names;

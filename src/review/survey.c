@@ -18,7 +18,7 @@ typedef struct Survey {
 
 static void add_file(Survey *survey, const char *path, bool named) {
     const char *key = baseline_file_key(survey->arena, path);
-    uint64_t hash = hash_bytes(key, strlen(key), 0);
+    uint64_t hash = hash_text(key, 0);
     uint32_t earlier = map_index(&survey->files, hash);
     if (earlier < survey->found.count && strcmp(survey->found.items[earlier].key, key) == 0) {
         survey->found.items[earlier].named |= named;
@@ -52,8 +52,7 @@ static Names list_folder(Survey *survey, const char *path) {
             break;
         }
         if (entry->d_name[0] != '.') {
-            array_push(survey->arena->heap, &names,
-                       arena_text(survey->arena, entry->d_name, strlen(entry->d_name)));
+            array_push(survey->arena->heap, &names, arena_string(survey->arena, entry->d_name));
         }
     }
     heap_destroy(open);

@@ -1,9 +1,5 @@
 #include "review/audit.h"
 
-static const char *keep(Arena *arena, const char *text) {
-    return text ? arena_text(arena, text, strlen(text)) : NULL;
-}
-
 // Its id, after that of the instance that the id is local to, or else its path.
 static void add_identity(const Scene *scene, uint32_t object, Text *text) {
     const Str *id = node_extra(scene->nodes[object])->id;
@@ -47,11 +43,12 @@ static void accept_known(Verdict *verdict, Job *job, const Baseline *baseline, b
     for (size_t i = 0; i < job->diags.list.count; i++) {
         const Diag *diag = &job->diags.list.items[i];
         if (can_be_accepted(diag)) {
-            array_push(memory->heap, &entries,
-                       (BaselineEntry){.file = verdict->key,
-                                       .code = keep(memory, diag_code_name(diag)),
-                                       .object = keep(memory, object_of(job, diag, &scratch)),
-                                       .message = keep(memory, diag->message)});
+            array_push(
+                memory->heap, &entries,
+                (BaselineEntry){.file = verdict->key,
+                                .code = arena_string(memory, diag_code_name(diag)),
+                                .object = arena_string(memory, object_of(job, diag, &scratch)),
+                                .message = arena_string(memory, diag->message)});
         }
     }
     baseline_match(baseline, &entries, job->heap);
@@ -69,7 +66,7 @@ static void accept_known(Verdict *verdict, Job *job, const Baseline *baseline, b
 static Spot spot_of(Job *job, Place place, const char **files, Arena *arena) {
     const Source *source = sources_at(&job->sources, place);
     if (source && !files[place.source]) {
-        files[place.source] = keep(arena, source->path);
+        files[place.source] = arena_string(arena, source->path);
     }
     return (Spot){files[place.source], sources_locate(&job->sources, place)};
 }
@@ -84,14 +81,16 @@ static void keep_findings(Verdict *verdict, Job *job, Arena *arena) {
         }
         Finding finding = {.code = diag->code,
                            .severity = diag->severity,
-                           .name = diag->rule ? keep(arena, diag->rule) : diag_code_name(diag),
-                           .message = keep(arena, diag->message),
-                           .hint = keep(arena, diag->hint),
-                           .object = keep(arena, object_of(job, diag, &scratch)),
+                           .name =
+                               diag->rule ? arena_string(arena, diag->rule) : diag_code_name(diag),
+                           .message = arena_string(arena, diag->message),
+                           .hint = arena_string(arena, diag->hint),
+                           .object = arena_string(arena, object_of(job, diag, &scratch)),
                            .spot = spot_of(job, diag->place, files, arena),
                            .related = spot_of(job, diag->related, files, arena)};
         scratch.length = 0;
-        finding.path = diag_add_path(diag, &scratch) ? keep(arena, text_string(&scratch)) : NULL;
+        finding.path =
+            diag_add_path(diag, &scratch) ? arena_string(arena, text_string(&scratch)) : NULL;
         finding.spot.file = finding.spot.file ? finding.spot.file : verdict->file;
         array_push(arena->heap, &verdict->findings, finding);
     }

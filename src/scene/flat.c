@@ -57,9 +57,7 @@ static void blame(const Linker *linker, const Node *node) {
     Text path = {.heap = diags->arena->heap};
     path_add_name(&path, node->name ? node->name->text : "Object",
                   node->name ? node->name->length : strlen("Object"));
-    diags->list.items[diags->list.count - 1].subject.path =
-        arena_text(diags->arena, path.data, path.length);
-    text_free(&path);
+    diags->list.items[diags->list.count - 1].subject.path = text_keep(&path, diags->arena);
 }
 
 static void find_parent(Linker *linker, Entry *entry) {
@@ -100,11 +98,11 @@ static void break_cycle(Linker *linker, uint32_t member) {
     uint32_t at = member;
     for (int shown = 0; shown < CYCLE_STEPS_SHOWN && (shown == 0 || at != member);
          shown++, at = entries[at].parent) {
-        text_format(&chain, "%s -> ", brief(name_of(linker, at), strlen(name_of(linker, at))).text);
+        text_format(&chain, "%s -> ", BRIEF_TEXT(name_of(linker, at)));
     }
     diag_add(linker->worker->diags, CODE_PARENT_CYCLE, entries[member].node->extra->parent_place,
              "the parents form a cycle: %s%s%s", text_string(&chain), at == member ? "" : "... -> ",
-             brief(name_of(linker, member), strlen(name_of(linker, member))).text);
+             BRIEF_TEXT(name_of(linker, member)));
     diag_hint(linker->worker->diags, "one of them must be at the top");
     blame(linker, entries[member].node);
     text_free(&chain);

@@ -184,3 +184,8 @@ void node_label_children(const Node *node, const Str *unnamed, Label *labels, Ma
     }
     labels_number(labels, node->child_count, seen);
 }
+
+void report_too_deep(Place place, Diags *diags) {
+    diag_add(diags, CODE_LIMIT, place, "the tree of objects is more than %d deep", MAX_TREE_DEPTH);
+    diag_hint(diags, "flatten it");
+}

@@ -144,6 +144,8 @@ static inline Affine node_matrix(const Node *node) {
     return (Affine){basis, node->position};
 }
 
+void report_too_deep(Place place, Diags *diags);
+
 // Labels for a node's children, with "Object" for the unnamed. `seen` is scratch space.
 void node_label_children(const Node *node, const Str *unnamed, Label *labels, Map *seen);
 

@@ -1,7 +1,6 @@
 #include "scene/prefab.h"
 
 #include "scene/merge.h"
-#include "scene/reader.h"
 #include "scene/reference.h"
 #include "world/world.h"
 

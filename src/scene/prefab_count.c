@@ -1,6 +1,5 @@
 #include "diag/suggest.h"
 #include "scene/prefab.h"
-#include "scene/reader.h"
 #include "scene/scene.h"
 #include "world/world.h"
 

@@ -203,11 +203,6 @@ static void read_member(Reader *reader, Node *node, Key key, uint32_t depth, Pro
     }
 }
 
-void report_too_deep(Place place, Diags *diags) {
-    diag_add(diags, CODE_LIMIT, place, "the tree of objects is more than %d deep", MAX_TREE_DEPTH);
-    diag_hint(diags, "flatten it");
-}
-
 Node *read_node(Reader *reader, Role role, uint32_t depth) {
     Scanner *scanner = &reader->scanner;
     Place place = scan_place(scanner);

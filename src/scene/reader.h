@@ -86,6 +86,5 @@ Runs read_ahead(const Source *source, const Crew *crew, Arena *arenas, Heap *scr
 bool link_flat_objects(Node *top, const Crew *crew, Heap *scratch);
 
 void report_misplaced(Diags *diags, Place place, const char *message, const char *hint);
-void report_too_deep(Place place, Diags *diags);
 
 #endif

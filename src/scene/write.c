@@ -2,7 +2,7 @@
 #include "scene/document.h"
 #include "json/print.h"
 
-enum { FLUSH_BYTES = 1 << 20, DEEPEST_INDENT = 32 };
+enum { DEEPEST_INDENT = 32 };
 
 typedef struct Writer {
     Text text;
@@ -12,9 +12,7 @@ typedef struct Writer {
 
 static void put_line_break(Writer *writer, uint32_t depth) {
     text_format(&writer->text, "\n%*s", (int)MIN(depth, DEEPEST_INDENT) * 2, "");
-    if (writer->text.length > FLUSH_BYTES) {
-        writer->failed |= !text_flush(&writer->text, writer->sink);
-    }
+    writer->failed |= !text_spill(&writer->text, writer->sink);
 }
 
 static void put_key(Text *text, const char *key, bool *first) {

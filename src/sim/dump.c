@@ -4,8 +4,6 @@
 #include "sim/results.h"
 #include "json/print.h"
 
-enum { FLUSH_BYTES = 1 << 20 };
-
 typedef struct Dumper {
     const Sim *sim;
     uint32_t entity;
@@ -13,13 +11,7 @@ typedef struct Dumper {
 } Dumper;
 
 static void put_entity(const Stage *stage, uint32_t entity, Text *text) {
-    size_t start = text->length;
-    if (entity == NONE || !stage_exists(stage, entity)) {
-        text_put(text, "null");
-    } else {
-        stage_add_name(stage, entity, text);
-        quote_from(text, start);
-    }
+    stage_add_json_name(stage, entity != NONE && stage_exists(stage, entity) ? entity : NONE, text);
 }
 
 static void put_reference(void *context, bake_entity reference, Text *text) {
@@ -107,16 +99,13 @@ static void put_baked_type(Dumper *dumper, uint32_t type) {
 }
 
 // The live parts and the blob's types are both in order of name, so they are merged.
-static void put_components(Dumper *dumper, const bake_section *section) {
+static void put_components(Dumper *dumper) {
     const Stage *stage = dumper->sim->stage;
-    const bake_entity_record *record =
-        bake_section_entity(section, stage->entities[dumper->entity].source);
-    const bake_table *table = &bake_section_tables(section)[record->table];
-    const bake_column *columns = bake_table_columns(section, table);
+    BlobRow row = blob_row(stage->blob, stage->entities[dumper->entity].source);
     Part part = 0;
-    for (uint32_t i = 0; i < table->column_count; i++) {
-        uint32_t type = columns[i].type;
-        const char *name = bake_blob_text(stage->blob, bake_blob_type_at(stage->blob, type)->name);
+    for (uint32_t i = 0; i < row.column_count; i++) {
+        uint32_t type = row.columns[i].type;
+        const char *name = blob_type_name(stage->blob, type);
         while (part < PART_FIRST_FIXED && strcmp(part_names[part], name) < 0) {
             put_live_part(dumper, part++);
         }
@@ -145,10 +134,10 @@ bool dump_stage(const Sim *sim, Sink sink) {
         text_format(text, "%s {\"path\": ", separator);
         put_entity(stage, dumper.entity, text);
         text_format(text, ", \"section\": %u, \"components\": {", section->id);
-        put_components(&dumper, section);
+        put_components(&dumper);
         text_put(text, "}}");
         separator = ",\n";
-        if (text->length > FLUSH_BYTES && !text_flush(text, sink)) {
+        if (!text_spill(text, sink)) {
             return false;
         }
     }

@@ -15,9 +15,7 @@ const char *sim_numbers(Sim *sim, const double *numbers, size_t count) {
         }
     }
     text_put(&text, count > 1 ? "]" : "");
-    const char *result = arena_text(&sim->stage->arena, text.data, text.length);
-    text_free(&text);
-    return result;
+    return text_keep(&text, &sim->stage->arena);
 }
 
 const char *sim_vector(Sim *sim, Vec3 vector) {

@@ -1,8 +1,6 @@
 // Poses and the hierarchy.
 #include "sim/stage.h"
 
-#define UNIFORM_WITHIN 1e-5
-
 bool stage_is_derived(const Stage *stage, uint32_t entity) {
     const Entity *it = &stage->entities[entity];
     uint32_t needed = HAS(PART_LOCAL) | HAS(PART_MATRIX);

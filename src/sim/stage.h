@@ -114,6 +114,8 @@ struct PathIndex *path_index_create(Heap *heap);
 // By path, id or key. NONE if there is none.
 uint32_t stage_find(const Stage *stage, const char *name);
 void stage_add_name(const Stage *stage, uint32_t entity, Text *text);
+// As a JSON string, or null for NONE.
+void stage_add_json_name(const Stage *stage, uint32_t entity, Text *text);
 // For messages: it lasts as long as the stage. "none" for NONE.
 const char *stage_name(Stage *stage, uint32_t entity);
 // Authored order, with what is spawned last.

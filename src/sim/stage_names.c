@@ -42,10 +42,7 @@ uint32_t stage_find(const Stage *stage, const char *name) {
     }
     bake_entity source = bake_blob_find_key(stage->blob, bake_key(name));
     source = source == BAKE_NONE && stage->blob->names ? find_by_path(stage, name) : source;
-    if (source == BAKE_NONE && name[0] == '#' && strlen(name) == 17 &&
-        strspn(name + 1, "0123456789abcdef") == 16) {
-        source = bake_blob_find_key(stage->blob, strtoull(name + 1, NULL, 16));
-    }
+    source = source == BAKE_NONE ? blob_find_spelled_key(stage->blob, name) : source;
     return source == BAKE_NONE ? NONE : stage->by_source[source];
 }
 
@@ -71,15 +68,23 @@ void stage_add_name(const Stage *stage, uint32_t entity, Text *text) {
     }
 }
 
+void stage_add_json_name(const Stage *stage, uint32_t entity, Text *text) {
+    size_t start = text->length;
+    if (entity == NONE) {
+        text_put(text, "null");
+    } else {
+        stage_add_name(stage, entity, text);
+        quote_from(text, start);
+    }
+}
+
 const char *stage_name(Stage *stage, uint32_t entity) {
     if (entity == NONE) {
         return "none";
     }
     Text text = {.heap = stage->heap};
     stage_add_name(stage, entity, &text);
-    const char *name = arena_text(&stage->arena, text.data, text.length);
-    text_free(&text);
-    return name;
+    return text_keep(&text, &stage->arena);
 }
 
 uint32_t stage_rank(const Stage *stage, uint32_t entity) {

@@ -2,20 +2,13 @@
 #include <inttypes.h>
 
 #include "base/hash.h"
-#include "emit/values.h"
 #include "sim/record.h"
 #include "sim/results.h"
 #include "json/print.h"
 
 static void put_entity(const Stage *stage, const char *key, uint32_t entity, Text *text) {
     text_format(text, ", \"%s\": ", key);
-    size_t start = text->length;
-    if (entity == NONE) {
-        text_put(text, "null");
-    } else {
-        stage_add_name(stage, entity, text);
-        quote_from(text, start);
-    }
+    stage_add_json_name(stage, entity, text);
 }
 
 static void put_process(const Sim *sim, const char *key, uint32_t process, Text *text) {

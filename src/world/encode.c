@@ -99,17 +99,13 @@ static bool encode_enum(Encoder *encoder, const Type *owner, const Field *field,
     return true;
 }
 
-static bool is_plain_number(const Value *value) {
-    return value->kind == VALUE_INTEGER || value->kind == VALUE_REAL;
-}
-
 static bool read_reals(Encoder *encoder, const Type *owner, const Field *field, const Value *value,
                        uint32_t count, double *parts) {
     const Value *items = count == 1                                            ? value
                          : value->kind == VALUE_ARRAY && value->count == count ? value->items
                                                                                : NULL;
     uint32_t plain = 0;
-    for (; items && plain < count && is_plain_number(&items[plain]); plain++) {
+    for (; items && plain < count && value_is_number(&items[plain]); plain++) {
         parts[plain] = value_double(&items[plain]);
     }
     if (plain == count) {

@@ -242,10 +242,6 @@ static Value scaled(const Value *value, const Value *scale, RecipeSpace *space) 
     return result;
 }
 
-static uint8_t hex_digit(char digit) {
-    return (uint8_t)(is_digit(digit) ? digit - '0' : (digit | 0x20) - 'a' + 10);
-}
-
 // Little-endian elements, of which an enum's are four bytes. Any other value stays as it is.
 static Value unpacked(const Value *value, const Field *field, RecipeSpace *space) {
     bake_kind kind = field->names                    ? BAKE_KIND_I32
@@ -254,7 +250,7 @@ static Value unpacked(const Value *value, const Field *field, RecipeSpace *space
     size_t size = blob_kind_size(kind);
     const Str *text = value->kind == VALUE_STRING ? value->string : NULL;
     if (!text || !size || text->length % (2 * size) ||
-        strspn(text->text, "0123456789abcdefABCDEF") != text->length) {
+        strspn(text->text, HEX_DIGITS) != text->length) {
         return *value;
     }
     size_t count = text->length / (2 * size);
@@ -263,7 +259,7 @@ static Value unpacked(const Value *value, const Field *field, RecipeSpace *space
     for (size_t i = 0; i < count; i++) {
         _Alignas(uint64_t) uint8_t bytes[sizeof(uint64_t)] = {0};
         for (size_t j = 0; j < size; j++, at += 2) {
-            bytes[j] = (uint8_t)(hex_digit(at[0]) << 4 | hex_digit(at[1]));
+            bytes[j] = (uint8_t)hex_read(at, 2);
         }
         items[i] = decode_field(&(Field){.kind = kind}, bytes, false, value->place, NULL, NULL);
     }

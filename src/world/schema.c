@@ -7,10 +7,6 @@
 
 enum { FEW_FIELDS = 12 };
 
-static const char *const core_names[CORE_COUNT] = {
-    "LocalToWorld", "LocalTransform", "Parent",     "PostTransformMatrix", "Static",
-    "Disabled",     "Prefab",         "BakingOnly", "LinkedEntityGroup"};
-
 static Core core_named(const Str *name) {
     Core core = 0;
     while (core < CORE_COUNT && !str_is(name, core_names[core])) {

@@ -6,6 +6,10 @@ const char *const kind_names[] = {"bool", "i8",   "i16",    "i32",    "i64",  "u
                                   "u32",  "u64",  "f32",    "f64",    "vec2", "vec3", "vec4",
                                   "quat", "mat4", "string", "entity", NULL};
 
+const char *const core_names[CORE_COUNT] = {
+    "LocalToWorld", "LocalTransform", "Parent",     "PostTransformMatrix", "Static",
+    "Disabled",     "Prefab",         "BakingOnly", "LinkedEntityGroup"};
+
 const Field *type_field(const Type *type, const Str *name) {
     if (type->field_index.count) {
         return map_pointer(&type->field_index, name->id);

@@ -51,6 +51,8 @@ typedef enum Core {
     CORE_COUNT
 } Core;
 
+extern const char *const core_names[CORE_COUNT];
+
 #define CORE_BIT(core) (1U << (core))
 #define TRANSFORM_BITS (CORE_BIT(CORE_STATIC) - 1)
 

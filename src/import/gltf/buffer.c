@@ -13,20 +13,14 @@ static bool has_scheme_or_host(const char *uri) {
            (strspn(uri, LETTERS) > 0 && uri[strspn(uri, LETTERS "0123456789+-.")] == ':');
 }
 
-static int hex_digit(char c) {
-    int letter = (c | 0x20) - 'a';
-    return is_digit(c) ? c - '0' : letter >= 0 && letter < 6 ? letter + 10 : -1;
-}
-
 // Exporters leave a bare % in names, so one that starts no escape stands for itself; so does %00.
 static const char *percent_decode(Arena *arena, const Str *uri) {
     char *name = arena_zeroed(arena, (size_t)uri->length + 1);
     char *out = name;
     for (const char *at = uri->text; *at; at++) {
-        bool escape = *at == '%' && hex_digit(at[1]) >= 0 && hex_digit(at[2]) >= 0;
-        int byte = escape ? hex_digit(at[1]) * 16 + hex_digit(at[2]) : 0;
-        *out++ = (char)(byte ? byte : *at);
-        at += byte ? 2 : 0;
+        int32_t byte = *at == '%' ? hex_read(at + 1, 2) : 0;
+        *out++ = (char)(byte > 0 ? byte : *at);
+        at += byte > 0 ? 2 : 0;
     }
     return name;
 }

@@ -1,8 +1,6 @@
 // A node's mesh, camera, light and extras as authoring components.
 #include "import/gltf/gltf.h"
 
-#define DEGREES_PER_RADIAN (180 / M_PI)
-
 // A component being put together.
 typedef struct Fields {
     Gltf *gltf;
@@ -36,14 +34,10 @@ static bool add_number(Fields *fields, const char *name, const Value *from, cons
     return true;
 }
 
-static Value keep_items(Gltf *gltf, ValueKind kind, const Value *items, size_t count, Place place) {
-    return value_from_items(kind, arena_copy(gltf->arena, items, count * sizeof *items), count,
-                            place);
-}
-
 static Value finish(const Fields *fields, const char *name, Place place) {
-    return named(fields->gltf, name,
-                 keep_items(fields->gltf, VALUE_OBJECT, fields->items, fields->count, place));
+    return named(
+        fields->gltf, name,
+        value_keep_items(VALUE_OBJECT, fields->items, fields->count, place, fields->gltf->arena));
 }
 
 // A copy that outlasts the file's JSON.
@@ -237,8 +231,8 @@ const Value *gltf_add_components(Gltf *gltf, uint32_t index, Node *object) {
     }
     read_extras(gltf, gltf_get(node, "extras"), object);
 
-    Value all =
-        keep_items(gltf, VALUE_OBJECT, gltf->components.items, gltf->components.count, node->place);
+    Value all = value_keep_items(VALUE_OBJECT, gltf->components.items, gltf->components.count,
+                                 node->place, gltf->arena);
     node_set_components(object, &all, gltf->arena, gltf->diags);
     if (!instanced || object->component_count < all.count) {
         return NULL;

@@ -94,9 +94,7 @@ static void label_family(Builder *builder, Indices family) {
 static void check_limits(Builder *builder, Place place, uint32_t depth) {
     Diags *diags = builder->gltf->diags;
     if (depth > MAX_TREE_DEPTH) {
-        diag_add(diags, CODE_LIMIT, place, "the tree of objects is more than %d deep",
-                 MAX_TREE_DEPTH)
-            ->hint = "flatten it";
+        report_too_deep(place, diags);
         builder->over_limit = true;
     } else if (builder->object_count > MAX_ENTITIES) {
         diag_add(diags, CODE_LIMIT, place, "the nodes and their instances are more than %d objects",

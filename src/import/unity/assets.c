@@ -14,7 +14,7 @@ typedef struct Chain {
 static bool load_instances(Importer *importer, UnityFile *file, const Chain *chain);
 
 Asset *asset_find(Importer *importer, const char *guid) {
-    MapValue *entry = map_insert(&importer->assets, hash_bytes(guid, strlen(guid), 0), NULL);
+    MapValue *entry = map_insert(&importer->assets, hash_text(guid, 0), NULL);
     if (entry->pointer) {
         return entry->pointer;
     }
@@ -90,7 +90,7 @@ static void report_missing(Importer *importer, const Record *instance, const cha
     guid = guid ? guid : "none";
     Diag *diag = diag_add(diags, CODE_MISSING_PREFAB, instance_source(instance)->place,
                           "the prefab of the instance \"%s\" is missing (GUID %s)",
-                          brief(name, strlen(name)).text, brief(guid, strlen(guid)).text);
+                          BRIEF_TEXT(name), BRIEF_TEXT(guid));
     // A prefab that a script only refers to may never be baked.
     diag->severity = importer->in_definition ? SEVERITY_WARNING : diag->severity;
     if (asset && asset->path) {

@@ -84,7 +84,7 @@ static const char *unique_name(Scanner *scanner, const Class *baker) {
     const char *name = arena_format(scanner->arena, "%.*s%s%.*s", outer ? (int)outer->length : 0,
                                     outer ? outer->text : "", outer ? "." : "",
                                     (int)baker->name->length, baker->name->text);
-    size_t earlier = map_insert(&scanner->names, hash_bytes(name, strlen(name), 0), NULL)->index++;
+    size_t earlier = map_insert(&scanner->names, hash_text(name, 0), NULL)->index++;
     return earlier ? arena_format(scanner->arena, "%s#%zu", name, earlier + 1) : name;
 }
 
@@ -96,7 +96,7 @@ static void put_doubts(Scanner *scanner, const char *name, const Requests *reque
             text_format(scanner->json, "%s\"%s\"", any ? ", " : ",\n     \"_unsure\": [",
                         doubt_texts[doubt]);
             diag_add(diags, CODE_UNSURE_BAKER, place_of(scanner, requests->doubts[doubt]),
-                     "unsure of %s: %s", brief(name, strlen(name)).text, doubt_texts[doubt])
+                     "unsure of %s: %s", BRIEF_TEXT(name), doubt_texts[doubt])
                 ->hint = doubt_hints[doubt];
             any = true;
         }

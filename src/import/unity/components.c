@@ -64,12 +64,6 @@ static Value named(Importer *importer, const char *key, Value value) {
     return value_with_key(intern_text(importer->worker.interner, key), value);
 }
 
-static Value kept(Importer *importer, ValueKind kind, const Value *items, size_t count,
-                  Place place) {
-    return value_from_items(kind, arena_copy(importer->worker.arena, items, count * sizeof *items),
-                            count, place);
-}
-
 static Value convert_choice(Importer *importer, const Yaml *field, FieldKind kind) {
     // After the rectangle come the disc, then the pyramid, box and tube of later versions.
     static const char *const lights[] = {"spot", "directional", "point", "area",
@@ -102,7 +96,8 @@ static Value convert_field(Importer *importer, const Yaml *field, FieldKind kind
         for (size_t i = 0; i < COUNT_OF(parts); i++) {
             parts[i] = value_from_double(numbers[i], field->place);
         }
-        return kept(importer, VALUE_ARRAY, parts, COUNT_OF(parts), field->place);
+        return value_keep_items(VALUE_ARRAY, parts, COUNT_OF(parts), field->place,
+                                importer->worker.arena);
     default:
         return convert_choice(importer, field, kind);
     }
@@ -118,8 +113,9 @@ static Value convert_built_in(Importer *importer, const Part *part, const BuiltI
                                     convert_field(importer, field, built_in->fields[i].kind));
         }
     }
-    return named(importer, built_in->name,
-                 kept(importer, VALUE_OBJECT, fields, count, part->record->place));
+    return named(
+        importer, built_in->name,
+        value_keep_items(VALUE_OBJECT, fields, count, part->record->place, importer->worker.arena));
 }
 
 static Value asset_or_blank(Importer *importer, const Part *part, const Yaml *link, Place place) {
@@ -142,8 +138,9 @@ static Value convert_renderer(Importer *importer, const Part *renderer, const Pa
     Value fields[] = {
         named(importer, "mesh", asset_or_blank(importer, holder, mesh, place)),
         named(importer, "materials", value_from_items(VALUE_ARRAY, materials, count, place))};
-    return named(importer, "MeshRenderer",
-                 kept(importer, VALUE_OBJECT, fields, COUNT_OF(fields), place));
+    return named(
+        importer, "MeshRenderer",
+        value_keep_items(VALUE_OBJECT, fields, COUNT_OF(fields), place, importer->worker.arena));
 }
 
 static const char *script_name(Importer *importer, const Part *script, Link link) {
@@ -235,11 +232,10 @@ static Value convert_component(Importer *importer, const Part *part, Neighbours 
     }
     if (part != neighbours->filter || !neighbours->has_renderer) {
         const char *type = record->fields.key;
-        importer_omit(
-            importer, record->place,
-            arena_format(importer->scratch, "%s components", brief(type, strlen(type)).text),
-            part == neighbours->filter ? "they have no MeshRenderer"
-                                       : "there is no such built-in one");
+        importer_omit(importer, record->place,
+                      arena_format(importer->scratch, "%s components", BRIEF_TEXT(type)),
+                      part == neighbours->filter ? "they have no MeshRenderer"
+                                                 : "there is no such built-in one");
     }
     return (Value){0};
 }
@@ -262,10 +258,12 @@ static void group_by_name(Importer *importer, Values *all, Node *node) {
         for (size_t j = 0; j < groups[i].count; j++) {
             groups[i].items[j].key = NULL;
         }
-        components[i] = groups[i].count == 1
-                            ? first
-                            : value_with_key(first.key, kept(importer, VALUE_ARRAY, groups[i].items,
-                                                             groups[i].count, first.place));
+        components[i] =
+            groups[i].count == 1
+                ? first
+                : value_with_key(first.key,
+                                 value_keep_items(VALUE_ARRAY, groups[i].items, groups[i].count,
+                                                  first.place, importer->worker.arena));
         heap_free(heap, groups[i].items);
     }
     node->components = components;
@@ -282,7 +280,8 @@ void components_convert(Importer *importer, const Part *object, Node *node) {
         Value mesh = named(importer, "mesh", value_from_string(file->path, node->place));
         array_push(
             heap, &all,
-            named(importer, "MeshRenderer", kept(importer, VALUE_OBJECT, &mesh, 1, node->place)));
+            named(importer, "MeshRenderer",
+                  value_keep_items(VALUE_OBJECT, &mesh, 1, node->place, importer->worker.arena)));
         node->usage = USAGE_RENDERABLE;
         node->given |= GIVEN_USAGE;
         node->extra->usage_place = node->place;

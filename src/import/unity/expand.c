@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "import/unity/importer.h"
-#include "scene/reader.h"
 #include "scene/scene.h"
 
 static void add_nested_id(UnityFile *file, uint32_t instance, int64_t inner_id) {

@@ -153,8 +153,7 @@ static void read_batch(void *context, size_t batch, Worker *worker) {
         place.offset -= runs_on ? body.items[1].key_gap : 0;
         diag_add(worker->diags, CODE_BAD_UNITY, place,
                  runs_on ? "this belongs to no object" : "the object has no class or no fields")
-            ->hint = runs_on ? "has it lost its header or its indentation?"
-                             : "was the file cut short, merged or edited by hand?";
+            ->hint = runs_on ? "has it lost its header or its indentation?" : DAMAGE_HINT;
     }
 }
 

@@ -2,8 +2,6 @@
 #include "import/unity/file.h"
 #include "json/expect.h"
 
-static const char damage_hint[] = "was the file cut short, merged or edited by hand?";
-
 // What every version of the editor writes.
 static const struct {
     UnityClass class_id;
@@ -29,8 +27,8 @@ static const struct {
 
 static void report_lacking(const Record *record, const char *key, Diags *diags) {
     diag_add(diags, CODE_BAD_UNITY, record->place, "the %s has no %s",
-             brief(record->fields.key, strlen(record->fields.key)).text, key)
-        ->hint = damage_hint;
+             BRIEF_TEXT(record->fields.key), key)
+        ->hint = DAMAGE_HINT;
 }
 
 // Tools write shorter files than the editor does, and leave out what has its default.
@@ -73,7 +71,7 @@ static void check_shape(const Yaml *value, Shape shape, Diags *diags) {
     if (value && value->kind != shape) {
         diag_add(diags, CODE_BAD_UNITY, value->place, "%s must be %s", value->key,
                  shape == SHAPE_LIST ? "a list" : "text")
-            ->hint = damage_hint;
+            ->hint = DAMAGE_HINT;
     }
 }
 
@@ -100,7 +98,7 @@ static void check_instance(const Record *record, Diags *diags) {
             !yaml_get_either(override, "value", "objectReference")) {
             diag_add(diags, CODE_BAD_UNITY, override->place,
                      "an override must have one target, propertyPath and value")
-                ->hint = damage_hint;
+                ->hint = DAMAGE_HINT;
         }
     }
 }
@@ -145,7 +143,7 @@ void unity_file_check(const UnityFile *file, Diags *diags) {
     Place end = source_place(source, source->size);
     if (!has_content) {
         diag_add(diags, CODE_BAD_UNITY, end, "the file ends before its first GameObject")->hint =
-            damage_hint;
+            DAMAGE_HINT;
     } else if (is_from_editor(&file->records.items[file->records.count - 1]) &&
                !strchr("\r\n}]", source->text[source->size - 1])) {
         diag_add(diags, CODE_CUT_SHORT, end, "the file ends in the middle of a line")->hint =

@@ -20,8 +20,7 @@ typedef struct Linker {
 } Linker;
 
 static void report_broken(const Linker *linker, Place place, const char *message) {
-    diag_add(linker->diags, CODE_BROKEN_LINK, place, "%s", message)->hint =
-        "was the file cut short, merged or edited by hand?";
+    diag_add(linker->diags, CODE_BROKEN_LINK, place, "%s", message)->hint = DAMAGE_HINT;
 }
 
 // The record that a link names. NONE if it is null or, after a diagnostic, broken.

@@ -56,7 +56,7 @@ static Yaml text_at(const char *text, Place place) {
 }
 
 static uint32_t hex_byte(const char *digits) {
-    return (uint32_t)strtoul((char[]){digits[0], digits[1], '\0'}, NULL, 16);
+    return (uint32_t)hex_read(digits, 2);
 }
 
 // Unity writes a list of whole numbers or booleans as little-endian hex, and does not say which.

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/hash.h"
+#include "json/number.h"
 
 enum { GUID_LENGTH = 32, META_HEAD_BYTES = 4096 };
 
@@ -33,7 +34,7 @@ typedef struct Indexer {
 // False if the text does not start with a GUID.
 static bool guid_key(const char *text, uint64_t *key) {
     char lower[GUID_LENGTH];
-    if (strspn(text, "0123456789abcdefABCDEF") != GUID_LENGTH) {
+    if (strspn(text, HEX_DIGITS) != GUID_LENGTH) {
         return false;
     }
     for (size_t i = 0; i < GUID_LENGTH; i++) {

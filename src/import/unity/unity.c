@@ -8,8 +8,7 @@ enum { MOST_RECORDS = 4 * MAX_ENTITIES, MOST_VALUES = MAX_LIST_ELEMENTS / 4 };
 
 void importer_omit(Importer *importer, Place place, const char *what, const char *hint) {
     bool added = false;
-    MapValue *index =
-        map_insert(&importer->omission_index, hash_bytes(what, strlen(what), 0), &added);
+    MapValue *index = map_insert(&importer->omission_index, hash_text(what, 0), &added);
     if (added) {
         index->index = importer->omissions.count;
         array_push(importer->scratch->heap, &importer->omissions,

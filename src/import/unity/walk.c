@@ -84,7 +84,7 @@ static void list_entries(void *context) {
         if (folder ? !skipped : file && file_has_extension(name, walk->ending)) {
             listing->has_assets |= folder && strcmp(name, "Assets") == 0;
             array_push(walk->arena.heap, &listing->entries,
-                       (Entry){arena_text(&walk->arena, name, strlen(name)), folder});
+                       (Entry){arena_string(&walk->arena, name), folder});
         }
     }
 }

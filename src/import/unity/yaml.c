@@ -167,12 +167,8 @@ static void parse(Parser *parser) {
 
 // The code unit that `\uD83D` spells, or 0.
 static uint32_t escaped_unit(const char *text) {
-    if (text[0] != '\\' || text[1] != 'u') {
-        return 0;
-    }
-    char digits[5] = {0};
-    memcpy(digits, text + 2, 4);
-    return strspn(digits, "0123456789abcdefABCDEF") == 4 ? (uint32_t)strtoul(digits, NULL, 16) : 0;
+    int32_t unit = text[0] == '\\' && text[1] == 'u' ? hex_read(text + 2, 4) : 0;
+    return unit < 0 ? 0 : (uint32_t)unit;
 }
 
 // Unity escapes a character beyond U+FFFF as two surrogates, which libyaml refuses. What joining
@@ -220,7 +216,7 @@ bool yaml_read(const Source *source, size_t start, size_t end, uint32_t kept_dep
     if (parser.problem) {
         diag_add(diags, parser.code, parser.problem_place, "%s%s",
                  parser.code == CODE_LIMIT ? "" : "this is not Unity's YAML: ", parser.problem);
-        diag_hint(diags, "was the file cut short, merged or edited by hand?");
+        diag_hint(diags, DAMAGE_HINT);
     }
     *result = parser.result;
     return !parser.problem;

@@ -8,6 +8,8 @@
 // Leaves room, within MAX_JSON_DEPTH, for what a scene file puts around a component.
 #define MAX_YAML_DEPTH 120
 
+#define DAMAGE_HINT "was the file cut short, merged or edited by hand?"
+
 typedef enum Shape { SHAPE_ABSENT, SHAPE_TEXT, SHAPE_LIST, SHAPE_MAP } Shape;
 
 typedef struct Yaml {

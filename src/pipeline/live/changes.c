@@ -5,8 +5,7 @@
 // An entity in one of the two blobs.
 typedef struct Side {
     const bake_blob *blob;
-    const bake_section *section;
-    const bake_entity_record *record;
+    BlobRow row;
 } Side;
 
 typedef struct Comparer {
@@ -19,18 +18,8 @@ typedef struct Comparer {
     Text *lines, detail, name;
 } Comparer;
 
-static void move_to(Side *side, bake_entity entity) {
-    side->section = bake_blob_section(side->blob, bake_blob_section_of(side->blob, entity));
-    side->record = bake_section_entity(side->section, entity);
-}
-
 static uint64_t key_of(const bake_blob *blob, bake_entity entity) {
-    Side side = {.blob = blob};
-    if (entity == BAKE_NONE) {
-        return 0;
-    }
-    move_to(&side, entity);
-    return side.record->key;
+    return entity == BAKE_NONE ? 0 : blob_row(blob, entity).record->key;
 }
 
 static bool same_record(const Comparer *comparer, uint32_t type, const char *old, const char *new);
@@ -45,9 +34,10 @@ static bool same_element(const Comparer *comparer, const bake_blob_field *field,
         return key_of(comparer->old.blob, *(const bake_entity *)old) ==
                key_of(comparer->new.blob, *(const bake_entity *)new);
     case BAKE_KIND_STRING:
-        return strcmp(bake_section_string(comparer->old.section, *(const bake_string *)old, NULL),
-                      bake_section_string(comparer->new.section, *(const bake_string *)new,
-                                          NULL)) == 0;
+        return strcmp(
+                   bake_section_string(comparer->old.row.section, *(const bake_string *)old, NULL),
+                   bake_section_string(comparer->new.row.section, *(const bake_string *)new,
+                                       NULL)) == 0;
     default:
         return memcmp(old, new, bake_blob_element_size(comparer->new.blob, field)) == 0;
     }
@@ -61,8 +51,9 @@ static bool same_field(const Comparer *comparer, const bake_blob_field *field, c
     size_t old_count = 0;
     size_t count = 0;
     const char *old_items =
-        bake_section_list(comparer->old.section, *(const bake_list *)old, &old_count);
-    const char *items = bake_section_list(comparer->new.section, *(const bake_list *)new, &count);
+        bake_section_list(comparer->old.row.section, *(const bake_list *)old, &old_count);
+    const char *items =
+        bake_section_list(comparer->new.row.section, *(const bake_list *)new, &count);
     size_t size = bake_blob_element_size(comparer->new.blob, field);
     bool same = old_count == count;
     for (size_t i = 0; same && i < count; i++) {
@@ -81,19 +72,17 @@ static bool same_record(const Comparer *comparer, uint32_t type, const char *old
     return same;
 }
 
-static const bake_table *table_of(const Side *side) {
-    return &bake_section_tables(side->section)[side->record->table];
-}
-
 static const char *component_of(const Side *side, uint32_t type) {
-    const char *column =
-        type == BAKE_NONE ? NULL : bake_table_column(side->section, table_of(side), type);
-    return column ? column + (size_t)side->record->row * bake_blob_type_at(side->blob, type)->size
-                  : NULL;
+    for (uint32_t i = 0; i < side->row.column_count; i++) {
+        if (side->row.columns[i].type == type) {
+            return row_value(&side->row, i);
+        }
+    }
+    return NULL;
 }
 
 static void note(Comparer *comparer, const char *sign, const bake_blob *blob, uint32_t type) {
-    const char *name = bake_blob_text(blob, bake_blob_type_at(blob, type)->name);
+    const char *name = blob_type_name(blob, type);
     text_put(&comparer->detail, comparer->detail.length ? ", " : ": ");
     text_put(&comparer->detail, sign);
     text_printable(&comparer->detail, name, strlen(name));
@@ -103,8 +92,8 @@ static void note(Comparer *comparer, const char *sign, const bake_blob *blob, ui
 static void compare_components(Comparer *comparer) {
     const Side *old = &comparer->old;
     const Side *new = &comparer->new;
-    const bake_column *columns = bake_table_columns(new->section, table_of(new));
-    for (uint32_t i = 0; i < table_of(new)->column_count; i++) {
+    const bake_column *columns = new->row.columns;
+    for (uint32_t i = 0; i < new->row.column_count; i++) {
         uint32_t type = columns[i].type;
         const char *before = component_of(old, comparer->old_types[type]);
         if (!before) {
@@ -115,15 +104,15 @@ static void compare_components(Comparer *comparer) {
             note(comparer, "", new->blob, type);
         }
     }
-    columns = bake_table_columns(old->section, table_of(old));
-    for (uint32_t i = 0; i < table_of(old)->column_count; i++) {
+    columns = old->row.columns;
+    for (uint32_t i = 0; i < old->row.column_count; i++) {
         if (!component_of(new, comparer->new_types[columns[i].type])) {
             note(comparer, "-", old->blob, columns[i].type);
         }
     }
-    if (old->section->id != new->section->id) {
+    if (old->row.section->id != new->row.section->id) {
         text_format(&comparer->detail, "%s section %u", comparer->detail.length ? "," : ":",
-                    new->section->id);
+                    new->row.section->id);
     }
 }
 
@@ -143,8 +132,7 @@ static void list(Comparer *comparer, char sign, const bake_blob *blob, bake_enti
 static uint32_t *match_types(const bake_blob *from, const bake_blob *to, Heap *heap) {
     uint32_t *matches = HEAP_NEW(heap, uint32_t, from->type_count);
     for (uint32_t i = 0; i < from->type_count; i++) {
-        matches[i] =
-            bake_blob_find_type(to, bake_blob_text(from, bake_blob_type_at(from, i)->name));
+        matches[i] = bake_blob_find_type(to, blob_type_name(from, i));
     }
     return matches;
 }
@@ -163,8 +151,8 @@ Changes changes_list(const bake_blob *old, const bake_blob *new, uint32_t most_l
                          .name.heap = heap};
     // Most entities come in the same order as before, which spares a search.
     for (bake_entity entity = 0, next = 0; entity < new->header->entity_count; entity++) {
-        move_to(&comparer.new, entity);
-        uint64_t key = comparer.new.record->key;
+        comparer.new.row = blob_row(new, entity);
+        uint64_t key = comparer.new.row.record->key;
         bake_entity was =
             next < old_count && key_of(old, next) == key ? next : bake_blob_find_key(old, key);
         if (was == BAKE_NONE) {
@@ -174,7 +162,7 @@ Changes changes_list(const bake_blob *old, const bake_blob *new, uint32_t most_l
         }
         next = was + 1;
         comparer.kept[was] = true;
-        move_to(&comparer.old, was);
+        comparer.old.row = blob_row(old, was);
         compare_components(&comparer);
         if (comparer.detail.length) {
             comparer.changes.changed++;

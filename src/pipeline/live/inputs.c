@@ -38,7 +38,7 @@ static bool is_fresh(Stamp stamp, int64_t time) {
 }
 
 static uint64_t path_key(const char *path) {
-    return hash_bytes(path, strlen(path), 0);
+    return hash_text(path, 0);
 }
 
 static uint64_t digest(FileData file) {

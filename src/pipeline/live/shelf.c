@@ -105,7 +105,7 @@ static void destroy_heap(void *heap) {
 }
 
 const Document *shelf_load(Shelf *shelf, Job *job, const char *path, Place named_at, bool is_main) {
-    uint64_t key = hash_bytes(path, strlen(path), is_main);
+    uint64_t key = hash_text(path, is_main);
     Shelved *shelved = map_pointer(&shelf->by_path, key);
     if (!shelved) {
         shelved = HEAP_NEW(shelf->heap, Shelved, 1);

@@ -40,7 +40,7 @@ Waiter *waiter_create(Heap *heap) {
 }
 
 static uint64_t name_key(int watch, const char *name) {
-    return hash_bytes(name, strlen(name), (uint64_t)watch);
+    return hash_text(name, (uint64_t)watch);
 }
 
 // Folders are watched, since an editor that writes and renames replaces the file.

@@ -99,14 +99,11 @@ static void add_components(View *view, uint32_t entity, Columns *columns) {
         item_index(&columns->archetypes, NONE);
         return;
     }
-    const bake_section *section = bake_blob_section(blob, bake_blob_section_of(blob, number));
-    const bake_table *table =
-        &bake_section_tables(section)[bake_section_entity(section, number)->table];
-    const bake_column *types = bake_table_columns(section, table);
-    item_index(&columns->archetypes, view_share_archetype(view, types, table->column_count));
-    for (uint32_t i = 0; i < table->column_count; i++) {
-        print_component(&(ValuePrinter){.blob = blob, .section = section}, types[i].type,
-                        bake_section_component(section, number, types[i].type), &view->words);
+    BlobRow row = blob_row(blob, number);
+    item_index(&columns->archetypes, view_share_archetype(view, row.columns, row.column_count));
+    for (uint32_t i = 0; i < row.column_count; i++) {
+        print_component(&(ValuePrinter){.blob = blob, .section = row.section}, row.columns[i].type,
+                        row_value(&row, i), &view->words);
         item_index(&columns->values, view_share_words(view));
     }
 }
@@ -122,8 +119,8 @@ static void add_box(const Blob *blob, uint32_t entity, uint32_t type, const Affi
     if (number == NONE || type == NONE) {
         return;
     }
-    const Container *container = bake_section_component(
-        bake_blob_section(&blob->view, bake_blob_section_of(&blob->view, number)), number, type);
+    const Container *container =
+        bake_section_component(blob_row(&blob->view, number).section, number, type);
     if (container) {
         text_char(boxes, '[');
         item_index(boxes, entity);

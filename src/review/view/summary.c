@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "emit/census.h"
+#include "emit/lookup.h"
 #include "emit/report.h"
 #include "review/explain_render.h"
 #include "review/view/view.h"
@@ -11,7 +12,7 @@ static void add_tables(View *view, const Census *census) {
     Text items = {.heap = view->heap};
     for (uint32_t type = 0; type < blob->type_count; type++) {
         text_char(&items, '[');
-        item_string(&items, bake_blob_text(blob, bake_blob_type_at(blob, type)->name));
+        item_string(&items, blob_type_name(blob, type));
         item_index(&items, bake_blob_type_at(blob, type)->size);
         item_close(&items);
     }
