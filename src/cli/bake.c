@@ -1,7 +1,6 @@
 // bake SCENE
-#include <stdio.h>
+#include <unistd.h>
 
-#include "blob/format.h"
 #include "cli/cli.h"
 #include "emit/dump.h"
 
@@ -21,19 +20,12 @@ static JobFiles choose_files(Cli *cli) {
 
 // A name that the user did not choose may be another program's file: model.bin is often a mesh.
 static bool takes_foreign_file(Job *job, const char *path) {
-    char start[sizeof BLOB_MAGIC - 1];
-    FILE *file = output_is_stream(path) ? NULL : fopen(path, "rbe");
-    if (!file) {
+    if (output_is_stream(path) || access(path, F_OK) != 0 || file_is_blob(path)) {
         return false;
     }
-    bool is_blob =
-        fread(start, sizeof start, 1, file) == 1 && memcmp(start, BLOB_MAGIC, sizeof start) == 0;
-    fclose(file);
-    if (!is_blob) {
-        diag_add(&job->diags, CODE_WOULD_OVERWRITE, (Place){0}, "%s exists and is not a blob", path)
-            ->hint = "choose a name with -o";
-    }
-    return !is_blob;
+    diag_add(&job->diags, CODE_WOULD_OVERWRITE, (Place){0}, "%s exists and is not a blob", path)
+        ->hint = "choose a name with -o";
+    return true;
 }
 
 static void put_time(Text *text, const char *indent, const char *name, double seconds) {

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
-#include "review/audit_render.h"
+#include "review/check/render.h"
 
 enum { BASELINE, WRITE_BASELINE };
 enum { TEXT, JSON, SARIF, GITHUB, JUNIT };

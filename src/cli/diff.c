@@ -1,6 +1,6 @@
 // bake diff
 #include "cli/cli.h"
-#include "review/diff_render.h"
+#include "review/diff/render.h"
 
 enum { TOLERANCE, ALL, GIT };
 enum { TEXT, JSON, MARKDOWN };

@@ -1,7 +1,7 @@
 // bake explain
 #include "cli/cli.h"
-#include "review/explain_render.h"
-#include "review/search.h"
+#include "review/explain/render.h"
+#include "review/explain/search.h"
 #include "json/tree.h"
 
 enum { TEXT, JSON };

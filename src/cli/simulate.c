@@ -3,7 +3,7 @@
 
 #include "cli/cli.h"
 #include "diag/input.h"
-#include "sim/results.h"
+#include "sim/results/results.h"
 
 enum { TICKS, TRACE, DUMP };
 enum { TEXT, JSON, JUNIT };

@@ -80,8 +80,9 @@ Status job_commit(Job *job, Outputs *outputs);
 // Reads a file that may be a blob, to which the limit on inputs does not apply. Null after a
 // diagnostic.
 Source *job_read_blob_or_scene(Job *job, const char *path);
-// Whether a file starts as a blob does.
+// Whether it starts as a blob does. A file that cannot be read does not.
 bool source_is_blob(const Source *source);
+bool file_is_blob(const char *path);
 // Opens a blob that has been read, and reports what is wrong with it if it does not open.
 bool job_open_blob(Job *job, const Source *source, bake_blob *blob);
 

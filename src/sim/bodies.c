@@ -1,6 +1,6 @@
 #include "sim/bodies.h"
 
-#include "sim/solver.h"
+#include "sim/physics/solver.h"
 
 // The cosine between two axes, past which a body is sheared.
 #define MOST_SHEAR 1e-3

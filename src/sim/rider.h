@@ -4,7 +4,7 @@
 #define BAKE_SIM_RIDER_H
 
 #include "bakers/components.h"
-#include "sim/replay.h"
+#include "sim/replay/replay.h"
 
 typedef struct Sim Sim;
 typedef struct Rider Rider;

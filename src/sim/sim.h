@@ -3,7 +3,7 @@
 #ifndef BAKE_SIM_SIM_H
 #define BAKE_SIM_SIM_H
 
-#include "sim/replay.h"
+#include "sim/replay/replay.h"
 #include "sim/rider.h"
 
 typedef enum EventKind {

@@ -5,7 +5,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "sim/stage.h"
+#include "sim/stage/stage.h"
 
 enum { ONE_THREAD, TWO_THREADS, CGLM, MEMCPY, WAYS };
 enum { ROUNDS = 41 };

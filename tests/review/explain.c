@@ -1,4 +1,4 @@
-#include "review/explain.h"
+#include "review/explain/explain.h"
 #include "pipeline/job.h"
 #include "support/support.h"
 

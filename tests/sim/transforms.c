@@ -1,5 +1,5 @@
 // The kernels against each other and against cglm, and the broad phase against a plain search.
-#include "sim/transforms.h"
+#include "sim/stage/transforms.h"
 
 #include <cglm/cglm.h>
 

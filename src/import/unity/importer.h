@@ -1,8 +1,8 @@
 // What the steps of one Unity import share. In order:
 //   assets.c      reads the file and every prefab under it, and counts what they expand to
 //   expand.c      makes an Instance for each use of a file, and joins their Parts in one tree
-//   override.c    applies an instance's overrides to the Parts in it
-//   objects.c     turns the tree into Nodes, with components.c and fields.c
+//   override.c    applies an instance's overrides to the Parts in it, with property.c
+//   objects.c     turns the tree into Nodes, with components.c, scripts.c and fields.c
 #ifndef BAKE_IMPORT_UNITY_IMPORTER_H
 #define BAKE_IMPORT_UNITY_IMPORTER_H
 
@@ -101,10 +101,14 @@ Part *instance_find(Instance *instance, int64_t id);
 Part *part_object(Part *part);
 // Applies the overrides and removals of an instance record's part.
 void overrides_apply(Importer *importer, const Part *instance);
+// Applies one item of m_Modifications to its target. False if the property is gone.
+bool property_set(Importer *importer, Part *target, const Yaml *override);
 
 // A node whose children are the instance's roots.
 Node *objects_convert(Importer *importer, const Instance *top, const Str *prefab_name);
 void components_convert(Importer *importer, const Part *object, Node *node);
+// A MonoBehaviour as a component, whose key is its class's name. It has no key if it is left out.
+Value script_convert(Importer *importer, const Part *script);
 // A script's own fields, as an object.
 Value fields_convert(Importer *importer, const Part *script);
 // A link in one of the part's fields, as a reference, an asset's name or null.

@@ -1,215 +1,12 @@
-// An instance's overrides, such as `waves.Array.data[2].count`. A part shares its fields with its
-// prefab, and copies only the maps and lists on the way to what changes.
+// An instance's overrides and removals: their targets, their order, and those that are stale.
 #include <strings.h>
 
 #include "import/unity/importer.h"
 
-// The editor cannot show a list anywhere near this long.
-enum { LONGEST_LIST = 1 << 22 };
-
 typedef struct Change {
     const Yaml *written;
-    const char *path;
     size_t resize_depth; // the length of its path if it is an `Array.size`; else SIZE_MAX
 } Change;
-
-static void reserve_items(Arena *arena, Yaml *holder, uint32_t count) {
-    if (holder->capacity >= count && holder->capacity) {
-        return;
-    }
-    uint32_t capacity = MAX(MAX(count, 1), holder->capacity * 2);
-    Yaml *items = arena_alloc(arena, capacity * sizeof *items);
-    for (uint32_t i = 0; i < holder->count; i++) {
-        items[i] = holder->items[i];
-        items[i].capacity = holder->capacity ? items[i].capacity : 0;
-    }
-    holder->items = items;
-    holder->capacity = capacity;
-}
-
-static void reshape(Yaml *value, Shape shape) {
-    if (value->kind != shape) {
-        *value = (Yaml){.key = value->key,
-                        .place = value->place,
-                        .key_gap = value->key_gap,
-                        .kind = (uint8_t)shape};
-    }
-}
-
-static Yaml *append(Arena *arena, Yaml *holder, Yaml item) {
-    reserve_items(arena, holder, holder->count + 1);
-    holder->items[holder->count] = item;
-    return &holder->items[holder->count++];
-}
-
-// It is added if it is absent: the script may have gained the field since the prefab was saved.
-static Yaml *edit_member(Arena *arena, Yaml *map, const char *key, Place place) {
-    reshape(map, SHAPE_MAP);
-    reserve_items(arena, map, map->count);
-    Yaml *member = (Yaml *)yaml_get(map, key);
-    return member ? member : append(arena, map, (Yaml){.key = key, .place = place});
-}
-
-static Yaml text_at(const char *text, Place place) {
-    return (Yaml){
-        .kind = SHAPE_TEXT, .text = text, .count = (uint32_t)strlen(text), .place = place};
-}
-
-static uint32_t hex_byte(const char *digits) {
-    return (uint32_t)hex_read(digits, 2);
-}
-
-// Unity writes a list of whole numbers or booleans as little-endian hex, and does not say which.
-static void unpack(Arena *arena, Yaml *value) {
-    const char *digits = value->text;
-    uint32_t size = value->count / 2;
-    bool all_flags = true;
-    bool all_small = true;
-    for (size_t i = 0; i < size; i++) {
-        all_flags &= hex_byte(digits + 2 * i) <= 1;
-        all_small &= i % 4 == 0 || hex_byte(digits + 2 * i) == 0;
-    }
-    uint32_t width = size % 4 || (all_flags && !all_small) ? 1 : 4;
-    reshape(value, SHAPE_LIST);
-    for (size_t at = 0; at < size; at += width) {
-        uint32_t bits = 0;
-        for (size_t i = 0; i < width; i++) {
-            bits |= hex_byte(digits + 2 * (at + i)) << 8 * i;
-        }
-        append(arena, value, text_at(arena_format(arena, "%d", (int32_t)bits), value->place));
-    }
-}
-
-// False if it is something else.
-static bool edit_list(Arena *arena, Yaml *value) {
-    if (value->kind == SHAPE_TEXT && value->count % 2 == 0 &&
-        strspn(value->text, "0123456789abcdef") == value->count) {
-        unpack(arena, value);
-    }
-    if (value->kind == SHAPE_LIST) {
-        reserve_items(arena, value, value->count);
-    }
-    return value->kind == SHAPE_LIST;
-}
-
-// As in the editor, a list grows by repeating its last item.
-static bool resize(Importer *importer, Yaml *list, const Yaml *size) {
-    int64_t count = yaml_integer_or(size, -1);
-    if (list->kind == SHAPE_ABSENT) {
-        reshape(list, SHAPE_LIST);
-    }
-    if (count < 0 || !edit_list(importer->scratch, list)) {
-        return false;
-    }
-    if (!importer_spend(importer, count > LONGEST_LIST ? UINT64_MAX : (uint64_t)count,
-                        size->place)) {
-        return true;
-    }
-    reserve_items(importer->scratch, list, (uint32_t)count);
-    for (uint32_t i = list->count; i < count; i++) {
-        if (i) {
-            list->items[i - 1].capacity = 0;
-        }
-        list->items[i] = i ? list->items[i - 1] : (Yaml){.place = size->place};
-    }
-    list->count = (uint32_t)count;
-    return true;
-}
-
-// A [SerializeReference] object is kept apart from the field that holds its number.
-static Yaml *edit_managed(Arena *arena, Yaml *fields, const char *number, Place place) {
-    Yaml *list =
-        edit_member(arena, edit_member(arena, fields, "references", place), "RefIds", place);
-    reshape(list, SHAPE_LIST);
-    reserve_items(arena, list, list->count);
-    for (uint32_t i = 0; i < list->count; i++) {
-        if (strcmp(yaml_text(yaml_get(&list->items[i], "rid")), number) == 0) {
-            return &list->items[i];
-        }
-    }
-    Yaml *entry = append(arena, list, (Yaml){.place = place});
-    Yaml rid = text_at(number, place);
-    rid.key = "rid";
-    *edit_member(arena, entry, "rid", place) = rid;
-    return entry;
-}
-
-static const char *managed_number(const Yaml *value) {
-    return value->kind == SHAPE_MAP && value->count == 1 && yaml_get(value, "rid")
-               ? yaml_text(value->items)
-               : NULL;
-}
-
-static bool skip(const char **path, const char *prefix) {
-    bool found = strncmp(*path, prefix, strlen(prefix)) == 0;
-    *path += found ? strlen(prefix) : 0;
-    return found;
-}
-
-// Follows the first step of `*path`. Null if there is no such thing.
-static Yaml *step(Arena *arena, Yaml *fields, Yaml *at, const char **path, Place place) {
-    int64_t index = 0;
-    if (skip(path, "Array.data[")) {
-        *path = scan_integer(*path, &index);
-        return *path && skip(path, "]") && edit_list(arena, at) && index >= 0 && index < at->count
-                   ? &at->items[index]
-                   : NULL;
-    }
-    bool is_managed = at == fields && skip(path, "managedReferences[");
-    size_t length = strcspn(*path, is_managed ? "]" : ".");
-    const char *name = arena_text(arena, *path, length);
-    *path += length;
-    if (is_managed) {
-        skip(path, "]");
-        return edit_member(arena, edit_managed(arena, fields, name, place),
-                           **path ? "data" : "type", place);
-    }
-    if (managed_number(at) && strcmp(name, "rid") != 0) {
-        at = edit_member(arena, edit_managed(arena, fields, managed_number(at), place), "data",
-                         place);
-    }
-    bool lacks_list = !yaml_get(at, name) && strstr(*path, ".Array.data[");
-    return lacks_list || at->kind == SHAPE_LIST || (at->kind == SHAPE_TEXT && at->count)
-               ? NULL
-               : edit_member(arena, at, name, place);
-}
-
-// An override has both a value and a reference, and only the field tells which is meant.
-static void assign(Arena *arena, Yaml *field, const Yaml *override) {
-    const Yaml *value = yaml_get(override, "value");
-    const Yaml *reference = yaml_get(override, "objectReference");
-    Link link;
-    if (managed_number(field)) {
-        field = edit_member(arena, field, "rid", override->place);
-    }
-    bool is_blank = !*yaml_text(value);
-    bool is_link = yaml_link_id(reference) || (is_blank && yaml_link(field, &link)) ||
-                   (is_blank && field->kind == SHAPE_ABSENT);
-    const Yaml *chosen = (is_link && reference) || !value ? reference : value;
-    Yaml changed = chosen ? *chosen : *field;
-    changed.key = field->key;
-    changed.key_gap = 0;
-    *field = changed;
-}
-
-// False if the property is gone.
-static bool apply(Importer *importer, Part *target, const Change *change) {
-    Place place = yaml_get(change->written, "propertyPath")->place;
-    const char *path = change->path;
-    Yaml *at = &target->fields;
-    for (uint32_t depth = 0; at && *path; depth++) {
-        if (strcmp(path, "Array.size") == 0) {
-            return resize(importer, at, yaml_get(change->written, "value"));
-        }
-        at = depth < MAX_YAML_DEPTH / 2 ? step(importer->scratch, &target->fields, at, &path, place)
-                                        : NULL;
-        path += at && *path == '.';
-    }
-    if (at && at != &target->fields) {
-        assign(importer->scratch, at, change->written);
-    }
-    return at && at != &target->fields;
-}
 
 // Null if it is gone, or is in some other prefab.
 static Part *find_target(const Part *instance, const Yaml *target) {
@@ -255,7 +52,7 @@ static void apply_changes(Importer *importer, const Part *instance, Stale *stale
     Change *changes = HEAP_NEW(importer->scratch->heap, Change, count + 1);
     for (uint32_t i = 0; i < count; i++) {
         const char *path = yaml_text(yaml_get(&list->items[i], "propertyPath"));
-        changes[i] = (Change){&list->items[i], path,
+        changes[i] = (Change){&list->items[i],
                               file_has_extension(path, size_ending) ? strlen(path) : SIZE_MAX};
     }
     qsort(changes, count, sizeof *changes, by_turn);
@@ -263,7 +60,7 @@ static void apply_changes(Importer *importer, const Part *instance, Stale *stale
         Place place = changes[i].written->place;
         Part *target = find_target(instance, yaml_get(changes[i].written, "target"));
         if (!target || (can_change(importer, target, place) && target->record->fields_kept &&
-                        !apply(importer, target, &changes[i]))) {
+                        !property_set(importer, target, changes[i].written))) {
             add_stale(stale, place);
         }
     }

@@ -1,6 +1,6 @@
 // Every object, with all that `bake explain` says of it.
 #include "emit/values.h"
-#include "review/explain_render.h"
+#include "review/explain/render.h"
 #include "review/view/view.h"
 #include "scene/pose_walk.h"
 

@@ -4,7 +4,7 @@
 #include "emit/census.h"
 #include "emit/lookup.h"
 #include "emit/report.h"
-#include "review/explain_render.h"
+#include "review/explain/render.h"
 #include "review/view/view.h"
 
 static void add_tables(View *view, const Census *census) {

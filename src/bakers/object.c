@@ -1,0 +1,116 @@
+// Running the bakers of one object.
+#include "bakers/workbench.h"
+#include "diag/suggest.h"
+
+bake_baker *baker_start(const Baking *baking, const Bakers *bakers, Heap *scratch) {
+    bake_baker *baker =
+        heap_zeroed(scratch, 1, sizeof *baker + sizeof(Arena)); // padded, as arenas are
+    baker->baking = baking;
+    baker->bakers = bakers;
+    baker->scratch = baker->log.heap = scratch;
+    baker->lookout = (Lookout){.scene = baking->scene,
+                               .sources = baking->sources,
+                               .heap = scratch,
+                               .recording = baking->reuse != NULL,
+                               .order_met.heap = scratch,
+                               .scratch.heap = scratch};
+    return baker;
+}
+
+static void report_no_baker(bake_baker *baker, const Value *component) {
+    Diags *diags = baker->worker->diags;
+    diag_add(diags, CODE_NO_BAKER, value_key_place(component),
+             "no baker takes the component \"%s\"", BRIEF(component->key));
+    Suggestion suggestion = {.wanted = component->key->text};
+    // Each page of objects has its own first diagnostics, so the search needs a bound too.
+    size_t count = suggest_affordable(diags) ? MIN(baker->bakers->all.count, 1000) : 0;
+    for (size_t i = 0; i < count; i++) {
+        suggest_offer(&suggestion, baker->bakers->all.items[i]->authoring->text);
+    }
+    if (!suggest_hint(&suggestion, diags)) {
+        const Type *type = schema_find(baker->baking->world.schema, component->key);
+        diags->list.items[diags->list.count - 1].hint =
+            type && type->core_bit
+                ? "use the object's \"static\", \"active\" and \"usage\" keys instead"
+            : type ? "give its type a \"usage\" to bake it as it stands"
+                   : "its data is not in the blob; declare a baker for it";
+    }
+}
+
+static void report_unused_field(void *context, const Value *member, const char *name) {
+    bake_baker *baker = context;
+    Diags *diags = baker->worker->diags;
+    diag_add(diags, CODE_UNUSED_FIELD, value_key_place(member), "no baker reads %s.%s",
+             BRIEF(baker->authoring), name);
+    const Type *type = schema_find(baker->baking->world.schema, baker->authoring);
+    Suggestion suggestion = {.wanted = member->key->text};
+    for (size_t i = 0; suggest_affordable(diags) && i < baker->log.missed.count; i++) {
+        suggest_offer(&suggestion, baker->log.missed.items[i]->text);
+    }
+    for (uint32_t i = 0; type && suggest_affordable(diags) && i < type->field_count; i++) {
+        suggest_offer(&suggestion, type->fields[i].name->text);
+    }
+    if (str_is(member->key, suggestion.best ? suggestion.best : "") ||
+        !suggest_hint(&suggestion, diags)) {
+        diags->list.items[diags->list.count - 1].hint = "check its spelling, or remove it";
+    }
+}
+
+static void bake_component(bake_baker *baker, const Value *component) {
+    bool listed = component->kind == VALUE_ARRAY;
+    const Baker *first = map_pointer(&baker->bakers->by_authoring, component->key->id);
+    baker->authoring = component->key;
+    for (uint32_t i = 0, taken = 0; i < (listed ? component->count : 1); i++) {
+        baker->data = listed ? &component->items[i] : component;
+        if (baker->data->kind == VALUE_NULL) {
+            continue;
+        }
+        if (!first) {
+            report_no_baker(baker, component);
+            return;
+        }
+        baker->own = taken++ ? NONE : 0;
+        read_log_start(&baker->log, baker->data);
+        for (baker->current = first; baker->current; baker->current = baker->current->next) {
+            if (taken > 1 && baker->current->once) {
+                diag_add(baker->worker->diags, CODE_REPEATED_COMPONENT, baker->data->place,
+                         "an object may have only one %s", BRIEF(component->key))
+                    ->hint = "put the other on a child";
+                return;
+            }
+            baker->current->run(baker, baker->current->user);
+        }
+        read_log_finish(&baker->log, report_unused_field, baker);
+    }
+}
+
+const Baked *baker_run(bake_baker *baker, uint32_t object, Worker *worker) {
+    const Scene *scene = baker->baking->scene;
+    const Node *node = scene->nodes[object];
+    if (node->component_count == 0) {
+        return NULL;
+    }
+    Memo *memo = &baker->memos[(uint64_t)(uintptr_t)node->components * 0x9E3779B97F4A7C15U >>
+                               (64 - MEMO_BITS)];
+    if (memo->components == node->components && memo->count == node->component_count) {
+        return memo->baked;
+    }
+    const Value *components = node_components(node, worker->arena);
+    size_t first_diag = worker->diags->list.count;
+    baker->worker = worker;
+    lookout_start(&baker->lookout, object, worker);
+    baker->files.count = 0;
+    baker->drafts.count = baker->added.count = baker->references.count = baker->deeds.count = 0;
+    array_push(baker->scratch, &baker->drafts, (Draft){0});
+    for (uint32_t i = 0; i < node->component_count; i++) {
+        bake_component(baker, &components[i]);
+    }
+    const Baked *baked = baker_finish(baker);
+    for (size_t i = first_diag; i < worker->diags->list.count; i++) {
+        worker->diags->list.items[i].subject = scene_subject(scene, object);
+    }
+    if (!baker->lookout.used && !baked->more && worker->diags->list.count == first_diag) {
+        *memo = (Memo){node->components, node->component_count, baked};
+    }
+    return baked;
+}

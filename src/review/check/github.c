@@ -1,0 +1,51 @@
+// An audit as GitHub's workflow commands, which annotate a pull request.
+#include "review/check/render.h"
+
+// `special` is what GitHub's workflow commands need escaped in this place. Other control characters
+// have no escape there, and get a terminal's.
+static void put_github_text(Text *text, const char *string, const char *special) {
+    while (*string) {
+        size_t plain = strcspn(string, special);
+        text_printable(text, string, plain);
+        string += plain;
+        if (*string) {
+            text_format(text, "%%%02X", (unsigned)*string++);
+        }
+    }
+}
+
+static void put_annotation(const Verdict *verdict, const Finding *finding, Text *scratch,
+                           Text *text) {
+    static const char in_message[] = "%\r\n";
+    static const char in_property[] = "%\r\n:,";
+    const char *file = finding->spot.file;
+    text_format(text, "::%s ",
+                finding->severity == SEVERITY_NOTE ? "notice" : severity_names[finding->severity]);
+    if (file) {
+        text_put(text, "file=");
+        put_github_text(text, file + (strncmp(file, "./", 2) == 0 ? 2 : 0), in_property);
+        text_char(text, ',');
+    }
+    if (finding->spot.at.line) {
+        text_format(text, "line=%u,col=%u,", finding->spot.at.line, finding->spot.at.column);
+    }
+    text_put(text, "title=");
+    put_github_text(text, finding->name, in_property);
+    text_put(text, "::");
+    scratch->length = 0;
+    finding_describe(verdict, finding, scratch);
+    put_github_text(text, text_string(scratch), in_message);
+    text_char(text, '\n');
+}
+
+void audit_github(const Audit *audit, Severity least, Text *text) {
+    Text scratch = {.heap = text->heap};
+    for (size_t i = 0; i < audit->verdicts.count; i++) {
+        const Verdict *verdict = &audit->verdicts.items[i];
+        for (size_t j = 0; j < verdict->findings.count; j++) {
+            if (verdict->findings.items[j].severity >= least) {
+                put_annotation(verdict, &verdict->findings.items[j], &scratch, text);
+            }
+        }
+    }
+}

@@ -1,0 +1,302 @@
+// Objects pair off in rounds, surest first. A round gives each a signature made of some of its
+// traits, and pairs those whose signatures are equal. Once two are paired their children are
+// matched with each other, so a subtree follows its root through a rename or a move.
+#include "review/diff/match.h"
+
+#include "base/hash.h"
+
+typedef enum Trait {
+    BY_KEY = 1 << 0,
+    BY_PATH = 1 << 1,
+    BY_LABEL = 1 << 2,
+    BY_NAME = 1 << 3,
+    BY_CONTENT = 1 << 4,
+    BY_POSE = 1 << 5,
+    BY_OFFSET = 1 << 6,      // its distance from its parent, which a move of that leaves alone
+    IF_UNIQUE = 1 << 7,      // no other on either side has the signature
+    IF_SUBSTANTIAL = 1 << 8, // it has components or children
+    IF_ROOTED = 1 << 9,      // one of the two hangs from something that is on both sides
+} Trait;
+
+// Siblings of one name go by content first, or removing one would seem to move all the later ones.
+static const unsigned family_rounds[] = {
+    BY_LABEL | BY_CONTENT | BY_POSE,
+    BY_NAME | BY_CONTENT | BY_POSE,
+    BY_LABEL,
+    BY_NAME,
+    BY_CONTENT | BY_POSE,
+    BY_CONTENT | BY_OFFSET | IF_UNIQUE | IF_SUBSTANTIAL,
+};
+
+static const unsigned scene_rounds[] = {
+    BY_PATH,
+    BY_NAME | BY_CONTENT | BY_POSE | IF_ROOTED,
+    BY_NAME | BY_CONTENT | IF_UNIQUE | IF_ROOTED,
+    BY_POSE | BY_CONTENT | IF_UNIQUE | IF_SUBSTANTIAL | IF_ROOTED,
+};
+
+typedef struct Links {
+    uint32_t first_child, next_sibling;
+} Links;
+
+// The items of a round that have one signature.
+typedef struct Bucket {
+    uint32_t first; // of the old ones that are still free; the rest follow through `next_alike`
+    uint32_t counts[2];
+} Bucket;
+
+typedef struct Matcher {
+    Matching result;
+    Heap *heap;
+    bool like_poses;    // both are reports or both blobs, so equal poses have equal bits
+    Links *links[2];    // the one past the last item is the top's
+    Indices waiting[2]; // for the round
+    uint32_t *next_alike;
+    ARRAY(Bucket) buckets;
+    Indices paired; // new items, in the order that they were paired
+    size_t families_done;
+    Map old_by_key;
+    Text scratch;
+} Matcher;
+
+size_t label_name_length(const char *label) {
+    size_t length = label[0] != '\0';
+    for (length += label[0] == '\\' && label[1]; label[length] && label[length] != '#';) {
+        length += label[length] == '\\' && label[length + 1] ? 2 : 1;
+    }
+    return length;
+}
+
+static uint64_t hash_pose(const Matcher *matcher, const Item *item, uint64_t hash) {
+    if (matcher->like_poses) {
+        hash = hash_bytes(&item->position, sizeof item->position, hash);
+        return hash_bytes(item->basis, sizeof item->basis, hash);
+    }
+    double centimetres[] = {round(item->position.x * 100) + 0.0,
+                            round(item->position.y * 100) + 0.0,
+                            round(item->position.z * 100) + 0.0};
+    return hash_bytes(centimetres, sizeof centimetres, hash);
+}
+
+static uint64_t signature(const Matcher *matcher, Side side, uint32_t index, unsigned traits) {
+    const Snapshot *snapshot = matcher->result.sides[side];
+    const Item *item = &snapshot->items.items[index];
+    uint64_t hash = traits & BY_KEY ? item->key : traits & BY_PATH ? item->path_key : 0;
+    if (traits & (BY_LABEL | BY_NAME)) {
+        hash = hash_bytes(item->label,
+                          traits & BY_NAME ? label_name_length(item->label) : strlen(item->label),
+                          hash);
+    }
+    // A bare object is known by its first child, whose name a rename of the parent leaves alone.
+    uint32_t child = matcher->links[side][index].first_child;
+    if ((traits & BY_CONTENT) && item->components_size) {
+        hash = hash_bytes(snapshot->values.text + item->components, item->components_size, hash);
+    } else if ((traits & BY_CONTENT) && !(traits & (BY_NAME | BY_LABEL)) && child != NONE) {
+        const char *label = snapshot->items.items[child].label;
+        hash = hash_text(label, hash);
+    }
+    if ((traits & BY_OFFSET) && item->parent != NONE) {
+        Vec3 offset = vec3_sub(item->position, snapshot->items.items[item->parent].position);
+        double centimetres = round(vec3_length(offset) * 100);
+        return hash_bytes(&centimetres, sizeof centimetres, hash);
+    }
+    return traits & (BY_POSE | BY_OFFSET) ? hash_pose(matcher, item, hash) : hash;
+}
+
+static void pair(Matcher *matcher, uint32_t old, uint32_t new) {
+    matcher->result.partners[OLD][old] = new;
+    matcher->result.partners[NEW][new] = old;
+    array_push(matcher->heap, &matcher->paired, new);
+}
+
+static bool is_rooted(const Matcher *matcher, Side side, uint32_t index) {
+    uint32_t parent = matching_item(&matcher->result, side, index)->parent;
+    return parent == NONE || matcher->result.partners[side][parent] != NONE;
+}
+
+static bool may_pair(const Matcher *matcher, const Bucket *bucket, uint32_t new, unsigned traits) {
+    if (bucket->first == NONE) {
+        return false;
+    }
+    const Item *was = matching_item(&matcher->result, OLD, bucket->first);
+    const Item *is = matching_item(&matcher->result, NEW, new);
+    bool unique = bucket->counts[OLD] == 1 && bucket->counts[NEW] == 1;
+    bool substantial = is->components_size || matcher->links[NEW][new].first_child != NONE;
+    bool rooted = is_rooted(matcher, OLD, bucket->first) || is_rooted(matcher, NEW, new);
+    bool other_ids = was->id && is->id && strcmp(was->id, is->id) != 0;
+    return (unique || !(traits & IF_UNIQUE)) && (substantial || !(traits & IF_SUBSTANTIAL)) &&
+           (rooted || !(traits & IF_ROOTED)) && (!other_ids || (traits & (BY_LABEL | BY_PATH)));
+}
+
+// Drops those that have been paired. False if a side has none left.
+static bool any_waiting(Matcher *matcher) {
+    for (Side side = OLD; side <= NEW; side++) {
+        Indices *waiting = &matcher->waiting[side];
+        size_t kept = 0;
+        for (size_t i = 0; i < waiting->count; i++) {
+            if (matcher->result.partners[side][waiting->items[i]] == NONE) {
+                waiting->items[kept++] = waiting->items[i];
+            }
+        }
+        waiting->count = kept;
+    }
+    return matcher->waiting[OLD].count && matcher->waiting[NEW].count;
+}
+
+static void play_round(Matcher *matcher, unsigned traits) {
+    Map buckets = {.heap = matcher->heap};
+    matcher->buckets.count = 0;
+    for (Side side = OLD; side <= NEW; side++) {
+        for (size_t i = matcher->waiting[side].count; i-- > 0;) {
+            uint32_t index = matcher->waiting[side].items[i];
+            bool added = false;
+            MapValue *slot = map_insert(&buckets, signature(matcher, side, index, traits), &added);
+            if (added) {
+                slot->index = matcher->buckets.count;
+                array_push(matcher->heap, &matcher->buckets, (Bucket){NONE, {0}});
+            }
+            Bucket *bucket = &matcher->buckets.items[slot->index];
+            bucket->counts[side]++;
+            if (side == OLD) {
+                matcher->next_alike[index] = bucket->first;
+                bucket->first = index;
+            }
+        }
+    }
+    for (size_t i = 0; i < matcher->waiting[NEW].count; i++) {
+        uint32_t new = matcher->waiting[NEW].items[i];
+        Bucket *bucket =
+            &matcher->buckets.items[map_index(&buckets, signature(matcher, NEW, new, traits))];
+        if (may_pair(matcher, bucket, new, traits)) {
+            pair(matcher, bucket->first, new);
+            bucket->first = matcher->next_alike[bucket->first];
+        }
+    }
+    map_clear(&buckets);
+}
+
+// An id inside an instance means something only once the instance has been paired.
+static void pair_by_id(Matcher *matcher, uint32_t new) {
+    const Matching *result = &matcher->result;
+    const Item *item = matching_item(result, NEW, new);
+    uint32_t instance = item->instance == NONE ? NONE : result->partners[NEW][item->instance];
+    if (!item->id || result->partners[NEW][new] != NONE ||
+        (item->instance != NONE && instance == NONE)) {
+        return;
+    }
+    uint64_t scope = instance == NONE ? 0 : matching_item(result, OLD, instance)->key;
+    uint32_t old = map_index(&matcher->old_by_key, key_of_id(scope, item->id, &matcher->scratch));
+    if (old != NONE && result->partners[OLD][old] == NONE) {
+        pair(matcher, old, new);
+    }
+}
+
+static void match_family(Matcher *matcher, const uint32_t parents[2]) {
+    for (Side side = OLD; side <= NEW; side++) {
+        matcher->waiting[side].count = 0;
+        for (uint32_t child = matcher->links[side][parents[side]].first_child; child != NONE;
+             child = matcher->links[side][child].next_sibling) {
+            array_push(matcher->heap, &matcher->waiting[side], child);
+            if (side == NEW) {
+                pair_by_id(matcher, child);
+            }
+        }
+    }
+    // Most families are as they were, and need no table.
+    any_waiting(matcher);
+    for (size_t i = 0; i < MIN(matcher->waiting[OLD].count, matcher->waiting[NEW].count); i++) {
+        uint32_t old = matcher->waiting[OLD].items[i];
+        uint32_t new = matcher->waiting[NEW].items[i];
+        if (signature(matcher, OLD, old, family_rounds[0]) ==
+            signature(matcher, NEW, new, family_rounds[0])) {
+            pair(matcher, old, new);
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(family_rounds) && any_waiting(matcher); i++) {
+        play_round(matcher, family_rounds[i]);
+    }
+}
+
+static void match_families(Matcher *matcher) {
+    while (matcher->families_done < matcher->paired.count) {
+        uint32_t new = matcher->paired.items[matcher->families_done++];
+        match_family(matcher, (uint32_t[]){matcher->result.partners[NEW][new], new});
+    }
+}
+
+static void play_scene_round(Matcher *matcher, unsigned traits, bool ids_only) {
+    for (Side side = OLD; side <= NEW; side++) {
+        const Snapshot *snapshot = matcher->result.sides[side];
+        matcher->waiting[side].count = 0;
+        for (uint32_t i = 0; i < snapshot->items.count; i++) {
+            if (matcher->result.partners[side][i] == NONE &&
+                (!ids_only || snapshot->items.items[i].key != snapshot->items.items[i].path_key)) {
+                array_push(matcher->heap, &matcher->waiting[side], i);
+            }
+        }
+    }
+    if (any_waiting(matcher)) {
+        play_round(matcher, traits);
+    }
+}
+
+static Links *link_families(const Snapshot *snapshot, Heap *heap) {
+    size_t count = snapshot->items.count;
+    Links *links = memset(HEAP_NEW(heap, Links, count + 1), 0xFF, (count + 1) * sizeof(Links));
+    for (size_t i = count; i-- > 0;) {
+        Links *parent = &links[MIN(snapshot->items.items[i].parent, count)];
+        links[i].next_sibling = parent->first_child;
+        parent->first_child = (uint32_t)i;
+    }
+    return links;
+}
+
+static void pair_all_by_id(Matcher *matcher) {
+    for (uint32_t i = 0; i < matcher->result.sides[NEW]->items.count; i++) {
+        pair_by_id(matcher, i);
+    }
+}
+
+static void match_named(Matcher *matcher) {
+    const Snapshot *old = matcher->result.sides[OLD];
+    const Snapshot *new = matcher->result.sides[NEW];
+    if (old->is_blob || new->is_blob) {
+        play_scene_round(matcher, BY_KEY, true);
+    }
+    for (uint32_t i = 0; i < old->items.count; i++) {
+        if (old->items.items[i].id) {
+            map_insert(&matcher->old_by_key, old->items.items[i].key, NULL)->index = i;
+        }
+    }
+    pair_all_by_id(matcher);
+    match_family(matcher, (uint32_t[]){(uint32_t)old->items.count, (uint32_t) new->items.count});
+    match_families(matcher);
+    pair_all_by_id(matcher);
+    for (size_t i = 0; i < COUNT_OF(scene_rounds); i++) {
+        match_families(matcher);
+        play_scene_round(matcher, scene_rounds[i], false);
+    }
+    match_families(matcher);
+}
+
+Matching match_snapshots(const Snapshot *old, const Snapshot *new, Heap *heap) {
+    Heap *scratch = heap_create(heap);
+    Matcher matcher = {.result.sides = {old, new},
+                       .heap = scratch,
+                       .like_poses = old->is_blob == new->is_blob,
+                       .links = {link_families(old, scratch), link_families(new, scratch)},
+                       .next_alike = HEAP_NEW(scratch, uint32_t, old->items.count),
+                       .old_by_key.heap = scratch,
+                       .scratch.heap = scratch};
+    for (Side side = OLD; side <= NEW; side++) {
+        size_t size = matcher.result.sides[side]->items.count * sizeof(uint32_t);
+        matcher.result.partners[side] = memset(heap_alloc(heap, size), 0xFF, size);
+    }
+    if (old->nameless || new->nameless) {
+        play_scene_round(&matcher, BY_KEY, false);
+    } else {
+        match_named(&matcher);
+    }
+    heap_destroy(scratch);
+    return matcher.result;
+}

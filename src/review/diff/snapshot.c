@@ -1,0 +1,120 @@
+#include "review/diff/snapshot.h"
+
+#include "blob/format.h"
+#include "diag/input.h"
+#include "emit/report.h"
+#include "review/skim.h"
+
+static uint32_t find_or_add(Snapshot *snapshot, uint32_t parent, uint64_t key, const char *step,
+                            size_t length) {
+    bool added = false;
+    MapValue *index = map_insert(&snapshot->by_path_key, key, &added);
+    if (added) {
+        index->index = snapshot->items.count;
+        array_push(snapshot->arena.heap, &snapshot->items,
+                   (Item){.key = key,
+                          .path_key = key,
+                          .label = arena_text(&snapshot->arena, step, length),
+                          .parent = parent,
+                          .instance = NONE,
+                          .outcome = OUTCOME_STRIPPED});
+    }
+    return (uint32_t)index->index;
+}
+
+uint32_t snapshot_reach(Snapshot *snapshot, const char *path) {
+    uint64_t key = 0;
+    uint32_t item = NONE;
+    for (size_t depth = 0; depth < COUNT_OF(snapshot->chain); depth++, path++) {
+        size_t length = blob_step_length(path);
+        key = blob_key_step(key, path, length);
+        if (snapshot->chain[depth].key != key) {
+            snapshot->chain[depth].key = key;
+            snapshot->chain[depth].item = find_or_add(snapshot, item, key, path, length);
+        }
+        item = snapshot->chain[depth].item;
+        path += length;
+        if (!*path) {
+            return item;
+        }
+    }
+    return NONE;
+}
+
+void snapshot_add_path(const Snapshot *snapshot, uint32_t item, Text *text) {
+    const Item *at = &snapshot->items.items[item];
+    if (at->parent != NONE && !snapshot->nameless) {
+        snapshot_add_path(snapshot, at->parent, text);
+        text_char(text, '/');
+    }
+    text_put(text, at->label);
+}
+
+uint32_t snapshot_find(const Snapshot *snapshot, const char *reference) {
+    return map_index(&snapshot->by_path_key, bake_key(reference));
+}
+
+void item_set_pose(Item *item, const Affine *pose, Quat rotation) {
+    item->position = pose->origin;
+    vec3_to_floats(pose->basis.x, item->basis);
+    vec3_to_floats(pose->basis.y, item->basis + 3);
+    vec3_to_floats(pose->basis.z, item->basis + 6);
+    quat_to_floats(rotation, item->rotation);
+}
+
+// Budgets and rules do not stop a comparison, so only a bake that makes no blob fails.
+static bool read_scene(Snapshot *snapshot, Job *job, Source *source) {
+    Text report = {.heap = job->heap};
+    job_bake_source(job, source);
+    if (!job->blob.data || !report_write(&job->baking, &job->blob, text_sink(&report))) {
+        return false;
+    }
+    job->diags.list.count = 0;
+    memset(text_room(&report, FILE_PADDING), 0, FILE_PADDING);
+    Worker leader = crew_leader(&job->crew);
+    snapshot_read_report(snapshot, &(Source){.text = report.data, .size = report.length}, &leader);
+    return true;
+}
+
+static bool read_blob(Snapshot *snapshot, Job *job, const Source *source) {
+    bake_blob blob;
+    bool opened = job_open_blob(job, source, &blob);
+    if (opened) {
+        snapshot_read_blob(snapshot, &blob);
+    }
+    return opened;
+}
+
+static bool read_source(Snapshot *snapshot, Job *job, Source *source) {
+    Worker leader = crew_leader(&job->crew);
+    if (source_is_blob(source) || file_has_extension(source->path, ".bin")) {
+        return read_blob(snapshot, job, source);
+    }
+    JsonKind kind =
+        import_format_of(source) != FORMAT_SCENE ? JSON_SCENE : skim_file(source, false, &leader);
+    if (kind == JSON_REPORT) {
+        snapshot_read_report(snapshot, source, &leader);
+    } else if (kind != JSON_BROKEN && source->file.size > MAX_INPUT_BYTES) {
+        input_report_too_large(source->path, (Place){0}, &job->diags);
+    } else if (kind != JSON_BROKEN && !read_scene(snapshot, job, source) && kind != JSON_SCENE) {
+        diag_add(&job->diags, CODE_WRONG_FILE, source_whole(source),
+                 "this does not look like a report, a blob or a scene");
+    }
+    return job_status(job) == STATUS_DONE;
+}
+
+Snapshot *snapshot_load(Job *job, const char *path, const char *name) {
+    Snapshot *snapshot = HEAP_NEW(job->heap, Snapshot, 1);
+    snapshot->arena.heap = snapshot->by_path_key.heap = job->heap;
+    snapshot->is_empty_side = strcmp(path, "/dev/null") == 0;
+    if (snapshot->is_empty_side) {
+        return snapshot;
+    }
+    job->sources.any_size = true;
+    Source *source = input_open(&job->sources, path, (Place){0}, &job->diags);
+    job->sources.any_size = false;
+    if (source && name) {
+        source->path = name;
+    }
+    return source && read_source(snapshot, job, source) ? snapshot : NULL;
+}

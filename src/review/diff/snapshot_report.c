@@ -1,0 +1,264 @@
+// Reads a report in one pass. Components stay as text, and are parsed only where two differ. Keys
+// that it does not know are passed over, since later releases may add some.
+#include "emit/report.h"
+#include "review/diff/snapshot.h"
+#include "review/skim.h"
+#include "json/expect.h"
+
+typedef struct ReportReader {
+    Snapshot *snapshot;
+    Scanner scanner;
+    Text path, scratch;
+} ReportReader;
+
+// Takes the opening bracket of the next value, which must be `opener`.
+static bool enter(Scanner *scanner, char opener) {
+    if (!scan_take(scanner, opener)) {
+        scan_expected(scanner, opener == '{' ? "an object" : "a list");
+    }
+    return !scanner->failed;
+}
+
+#define EACH_MEMBER(scanner) \
+    for (bool first = enter(scanner, '{'); scan_next(scanner, '}', first); first = false)
+#define EACH_ITEM(scanner) \
+    for (bool first = enter(scanner, '['); scan_next(scanner, ']', first); first = false)
+
+static const char *read_text(Scanner *scanner, Text *text) {
+    text->length = 0;
+    if (scan_peek(scanner) == '"') {
+        Span span = scan_string(scanner);
+        text_add(text, span.text, span.length);
+    } else {
+        scan_expected(scanner, "text");
+    }
+    return text_string(text);
+}
+
+static uint32_t read_name(ReportReader *reader, const char *const *names, const char *what) {
+    Scanner *scanner = &reader->scanner;
+    const char *start = scanner->at;
+    const char *name = read_text(scanner, &reader->scratch);
+    uint32_t found = keyword_find(name, reader->scratch.length, names);
+    if (found == NONE && !scanner->failed) {
+        scanner->at = start;
+        scan_expected(scanner, what);
+    }
+    return found == NONE ? 0 : found;
+}
+
+static double read_number(Scanner *scanner) {
+    Decimal decimal;
+    scan_peek(scanner);
+    bool scanned = decimal_scan(scanner->at, &decimal);
+    double number = scanned ? decimal_to_double(&decimal) : 0;
+    if (!scanned || !isfinite(number)) {
+        scan_expected(scanner, "a number");
+        return 0;
+    }
+    scanner->at = decimal.end;
+    return number;
+}
+
+static uint64_t read_count(Scanner *scanner) {
+    double number = read_number(scanner);
+    return (uint64_t)MIN(MAX(number, 0), 0x1p53);
+}
+
+static void read_numbers(Scanner *scanner, double *numbers, size_t count) {
+    size_t read = 0;
+    EACH_ITEM(scanner) {
+        numbers[MIN(read, count - 1)] = read_number(scanner);
+        read++;
+    }
+    if (read != count && !scanner->failed) {
+        scanner->at--;
+        scan_expected(scanner, read < count ? "more numbers" : "fewer numbers");
+    }
+}
+
+static void read_pose(Scanner *scanner, Item *item) {
+    double p[3] = {0};
+    double q[4] = {0, 0, 0, 1};
+    double s[3] = {1, 1, 1};
+    double shear[6] = {0};
+    EACH_MEMBER(scanner) {
+        Span key = scan_key(scanner);
+        if (span_is(key, "position")) {
+            read_numbers(scanner, p, COUNT_OF(p));
+        } else if (span_is(key, "rotation")) {
+            read_numbers(scanner, q, COUNT_OF(q));
+        } else if (span_is(key, "scale")) {
+            read_numbers(scanner, s, COUNT_OF(s));
+        } else if (span_is(key, "shear")) {
+            read_numbers(scanner, shear, COUNT_OF(shear));
+        } else {
+            skim_value(scanner);
+        }
+    }
+    Quat rotation = {q[0], q[1], q[2], q[3]};
+    rotation = isnormal(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3])
+                   ? quat_normalize(rotation)
+                   : QUAT_IDENTITY;
+    Mat3 turn = quat_matrix(rotation);
+    Mat3 stretch = {
+        {s[0], shear[0], shear[1]}, {shear[2], s[1], shear[3]}, {shear[4], shear[5], s[2]}};
+    item_set_pose(item, &(Affine){mat3_mul(&turn, &stretch), {p[0], p[1], p[2]}}, rotation);
+}
+
+static void read_components(Scanner *scanner, Item *item) {
+    const char *start = scanner->at;
+    if (*start != '{') {
+        scan_expected(scanner, "an object");
+    }
+    skim_value(scanner);
+    if (!scanner->failed) {
+        item->components = (uint64_t)(start - scanner->source->text);
+        item->components_size = (uint32_t)(scanner->at - start);
+    }
+}
+
+// The keys of paths are kept until the item's place in the tree is known.
+typedef struct Draft {
+    Item item;
+    bool has_path, has_outcome;
+    uint64_t instance_key;
+} Draft;
+
+static void read_member(ReportReader *reader, Draft *draft) {
+    Scanner *scanner = &reader->scanner;
+    Item *item = &draft->item;
+    Span key = scan_key(scanner);
+    if (span_is(key, "path")) {
+        draft->has_path = read_text(scanner, &reader->path)[0];
+    } else if (span_is(key, "outcome")) {
+        item->outcome = (uint8_t)read_name(reader, outcome_names, "an outcome");
+        draft->has_outcome = true;
+    } else if (span_is(key, "world")) {
+        read_pose(scanner, item);
+    } else if (span_is(key, "components")) {
+        read_components(scanner, item);
+    } else if (span_is(key, "usage")) {
+        item->usage = USAGE_REQUESTED;
+        EACH_ITEM(scanner) {
+            item->usage |= (Usage)(1U << read_name(reader, usage_names, "a usage flag") >> 1);
+        }
+    } else if (span_is(key, "parent")) {
+        item->parent_key = bake_key(read_text(scanner, &reader->scratch));
+    } else if (span_is(key, "instance")) {
+        draft->instance_key = bake_key(read_text(scanner, &reader->scratch));
+    } else if (span_is(key, "id")) {
+        const char *id = read_text(scanner, &reader->scratch);
+        item->id = arena_text(&reader->snapshot->arena, id, reader->scratch.length);
+    } else if (span_is(key, "section")) {
+        item->section = (uint32_t)read_count(scanner);
+    } else {
+        skim_value(scanner);
+    }
+}
+
+static uint8_t transforms_of(Outcome outcome) {
+    return (uint8_t)((outcome >= OUTCOME_IMMOBILE ? CORE_BIT(CORE_LOCAL_TO_WORLD) : 0) |
+                     (outcome >= OUTCOME_ROOT ? CORE_BIT(CORE_LOCAL_TRANSFORM) : 0) |
+                     (outcome >= OUTCOME_CHILD ? CORE_BIT(CORE_PARENT) : 0));
+}
+
+static void settle(ReportReader *reader, const Draft *draft, uint32_t index) {
+    Snapshot *snapshot = reader->snapshot;
+    Item *place = &snapshot->items.items[index];
+    Item item = draft->item;
+    item.listed = true;
+    item.label = place->label;
+    item.parent = place->parent;
+    item.key = item.path_key = place->path_key;
+    item.transforms = transforms_of(item.outcome);
+    item.instance =
+        draft->instance_key ? map_index(&snapshot->by_path_key, draft->instance_key) : NONE;
+    if (item.id) {
+        item.key = key_of_id(item.instance == NONE ? 0 : snapshot->items.items[item.instance].key,
+                             item.id, &reader->scratch);
+    }
+    *place = item;
+}
+
+static void read_object(ReportReader *reader) {
+    Scanner *scanner = &reader->scanner;
+    Place place = scan_place(scanner);
+    Draft draft = {0};
+    item_set_pose(&draft.item, &AFFINE_IDENTITY, QUAT_IDENTITY);
+    EACH_MEMBER(scanner) {
+        read_member(reader, &draft);
+    }
+    if (scanner->failed) {
+        return;
+    }
+    uint32_t index = draft.has_path ? snapshot_reach(reader->snapshot, reader->path.data) : NONE;
+    const char *fault = !draft.has_path                               ? "has no \"path\""
+                        : !draft.has_outcome                          ? "has no \"outcome\""
+                        : index == NONE                               ? "is nested too deeply"
+                        : reader->snapshot->items.items[index].listed ? "is listed twice"
+                                                                      : NULL;
+    if (fault) {
+        diag_add(scanner->diags, CODE_WRONG_FILE, place, "an object of the report %s", fault)
+            ->hint = "bake the report again";
+        scan_stop(scanner);
+    } else {
+        settle(reader, &draft, index);
+    }
+}
+
+static void read_summary(Scanner *scanner, Snapshot *snapshot) {
+    EACH_MEMBER(scanner) {
+        Span key = scan_key(scanner);
+        if (span_is(key, "entities")) {
+            snapshot->entities = read_count(scanner);
+        } else if (span_is(key, "blobBytes")) {
+            snapshot->bytes = read_count(scanner);
+        } else {
+            skim_value(scanner);
+        }
+    }
+}
+
+static void read_objects(ReportReader *reader) {
+    EACH_ITEM(&reader->scanner) {
+        read_object(reader);
+    }
+}
+
+void snapshot_read_report(Snapshot *snapshot, const Source *source, Worker *worker) {
+    Heap *heap = snapshot->arena.heap;
+    ReportReader reader = {
+        snapshot,
+        scanner_start(source, worker->arena, worker->interner, heap, worker->diags),
+        {.heap = heap},
+        {.heap = heap}};
+    Scanner *scanner = &reader.scanner;
+    bool has_objects = false;
+    snapshot->values = *source;
+    EACH_MEMBER(scanner) {
+        Span key = scan_key(scanner);
+        if (span_is(key, "objects")) {
+            read_objects(&reader);
+            has_objects = true;
+        } else if (span_is(key, "summary")) {
+            read_summary(scanner, snapshot);
+        } else if (span_is(key, "rules")) {
+            snapshot->rules = (Rules)read_name(&reader, rules_names, "documented or unity");
+        } else if (span_is(key, "version")) {
+            Value version = scan_value(scanner);
+            if (!scanner->failed &&
+                !expect_version(&version, "report", REPORT_VERSION, worker->diags)) {
+                scan_stop(scanner);
+            }
+        } else {
+            skim_value(scanner);
+        }
+    }
+    scan_finish(scanner);
+    if (!has_objects && !scanner->failed) {
+        diag_add(worker->diags, CODE_WRONG_FILE, source_whole(source),
+                 "the report has no \"objects\"")
+            ->hint = "bake the report again";
+    }
+}

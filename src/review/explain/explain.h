@@ -1,0 +1,55 @@
+// Why an entity came out as it did, as data. render.h turns it into text or JSON.
+#ifndef BAKE_REVIEW_EXPLAIN_EXPLAIN_H
+#define BAKE_REVIEW_EXPLAIN_EXPLAIN_H
+
+#include "bakers/baking.h"
+
+typedef enum EditKind {
+    EDIT_REQUEST,            // add a request for `usage`
+    EDIT_WITHDRAW,           // take `usage` out of its requests; Renderable if that leaves no flag
+    EDIT_CLEAR_STATIC,       // on `entity`, and on `more` of its ancestors
+    EDIT_REMOVE_BAKING_ONLY, // likewise
+} EditKind;
+
+typedef struct Edit {
+    EditKind kind;
+    uint32_t entity;
+    Usage usage;
+    uint32_t more;
+} Edit;
+
+// Edits that together would give the entity another outcome.
+typedef struct Remedy {
+    Edit edits[2];
+    uint32_t edit_count;
+    Outcome outcome;
+} Remedy;
+
+// Indices into one of the bake's lists, in that list's order.
+typedef struct Selection {
+    const uint32_t *items;
+    uint32_t count;
+} Selection;
+
+typedef struct Explanation {
+    uint32_t entity;
+    Outcome outcome;
+    Reason reason;
+    // By `reason`: the entity that is BakingOnly, static or destroyed, which may be this one; the
+    // child that promoted it; or the ancestor at which the walk up ended. NONE if there is none.
+    uint32_t decider;
+    Selection requests;    // of Baking.requests
+    Selection touches;     // of Baking.touches
+    Selection diagnostics; // of the crew's, apart from those that are switched off
+    Remedy remedies[3];    // the smallest first, and each to a different outcome
+    uint32_t remedy_count;
+} Explanation;
+
+typedef struct Explainer Explainer;
+
+// Indexes a finished, traced bake in linear time. It lasts as long as `heap` and the bake.
+Explainer *explainer_create(const Baking *baking, Heap *heap);
+// Takes constant time and allocates nothing, so any thread may call it.
+Explanation explain(const Explainer *explainer, uint32_t entity);
+
+#endif

@@ -1,0 +1,20 @@
+// What the text and the JSON of an explanation share.
+#include "review/explain/render.h"
+
+#include "emit/values.h"
+
+BlobRow explained_row(const Explained *bake, uint32_t entity) {
+    bake_entity number = bake->blob->numbers[entity];
+    return number == NONE ? (BlobRow){0} : blob_row(&bake->blob->view, number);
+}
+
+const char *explained_component(const Explained *bake, const BlobRow *row, uint32_t column,
+                                Text *text) {
+    ValuePrinter printer = {.blob = &bake->blob->view, .section = row->section};
+    print_component(&printer, row->columns[column].type, row_value(row, column), text);
+    return blob_type_name(printer.blob, row->columns[column].type);
+}
+
+const Str *touch_pass_name(const Baking *baking, uint32_t touch) {
+    return baking->passes.items[baking->touches.items[touch].pass].name;
+}

@@ -1,0 +1,41 @@
+// An explanation in words, as a page of text, or as JSON.
+#ifndef BAKE_REVIEW_EXPLAIN_RENDER_H
+#define BAKE_REVIEW_EXPLAIN_RENDER_H
+
+#include "emit/blob.h"
+#include "emit/lookup.h"
+#include "review/explain/explain.h"
+
+// By Outcome: "follows its Parent".
+extern const char *const outcome_meanings[];
+
+// These append one phrase. Users' names in it are as they were written, so escape it for wherever
+// it goes.
+
+// "its ancestor Ship is Dynamic, and carries it"
+void phrase_reason(const Baking *baking, const Explanation *explanation, Text *text);
+// "the baker SpinBaker"
+void phrase_request(const Baking *baking, const Request *request, Text *text);
+// "request Dynamic for Ship", where `entity` is the one explained
+void phrase_remedy(const Baking *baking, uint32_t entity, const Remedy *remedy, Text *text);
+
+// A bake that has made its blob.
+typedef struct Explained {
+    const Baking *baking;
+    const Blob *blob;
+    Sources *sources;
+} Explained;
+
+// It has no columns if the entity is not in the blob.
+BlobRow explained_row(const Explained *bake, uint32_t entity);
+// Appends a component's value, and returns its name.
+const char *explained_component(const Explained *bake, const BlobRow *row, uint32_t column,
+                                Text *text);
+// For an index into Baking.touches.
+const Str *touch_pass_name(const Baking *baking, uint32_t touch);
+
+// Safe for a terminal.
+void explanation_text(const Explained *bake, const Explanation *explanation, Text *text);
+void explanation_json(const Explained *bake, const Explanation *explanation, Text *text);
+
+#endif

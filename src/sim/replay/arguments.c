@@ -1,0 +1,229 @@
+// The values of a step's keys.
+#include <float.h>
+
+#include "diag/suggest.h"
+#include "sim/replay/reader.h"
+#include "json/expect.h"
+
+enum { MOST_SUGGESTED = 100000 };
+
+typedef enum Form {
+    FORM_OTHER, // read with the step as a whole
+    FORM_TICK,
+    FORM_FLAG,
+    FORM_AMOUNT,
+    FORM_VECTOR,
+    FORM_DIRECTION,
+    FORM_ROTATION,
+    FORM_EULER,
+    FORM_SCALE,
+    FORM_MATRIX,
+    FORM_ENTITY,
+    FORM_ENTITY_OR_NULL,
+    FORM_PROCESS,
+    FORM_WORKER,
+    FORM_CODE,
+    FORM_CARGO,
+    FORM_NAMES,
+    FORM_FLAGS
+} Form;
+
+static const Form forms[] = {
+#define WORD(id, name, form) FORM_##form,
+#include "sim/replay/words.def"
+#undef WORD
+};
+
+const char *const word_names[] = {
+#define WORD(id, name, form) name,
+#include "sim/replay/words.def"
+#undef WORD
+};
+
+static void suggest_entity(const ReplayReader *reader, const char *name) {
+    Suggestion suggestion = {.wanted = name};
+    Text path = {.heap = reader->stage->heap};
+    uint32_t count = suggest_affordable(reader->diags) ? reader->stage->count : 0;
+    for (uint32_t entity = 0; entity < MIN(count, MOST_SUGGESTED); entity++) {
+        path.length = 0;
+        stage_add_name(reader->stage, entity, &path);
+        const char *whole = text_string(&path);
+        if (suggest_offer(&suggestion, whole) ||
+            suggest_offer(&suggestion, file_base_name(whole))) {
+            diag_hint(reader->diags, "did you mean \"%s\"?", whole);
+        }
+    }
+    text_free(&path);
+}
+
+uint32_t replay_read_entity(const ReplayReader *reader, const Value *value, const char *what) {
+    const Str *name = NULL;
+    if (!expect_string(value, what, &name, reader->diags)) {
+        return NONE;
+    }
+    uint32_t entity = stage_find(reader->stage, name->text);
+    if (entity == NONE) {
+        diag_add(reader->diags, CODE_UNKNOWN_REFERENCE, value->place,
+                 "there is no entity \"%s\", and no step spawns one", BRIEF(name))
+            ->hint = "if it was stripped, `bake explain` says why";
+        suggest_entity(reader, name->text);
+    }
+    return entity;
+}
+
+uint32_t replay_find_process(const Replay *replay, const char *name) {
+    for (uint32_t i = 0; i < replay->process_count; i++) {
+        if (strcmp(replay->processes[i], name) == 0) {
+            return i;
+        }
+    }
+    return NONE;
+}
+
+static bool read_process(const ReplayReader *reader, Argument *argument, bool only_workers) {
+    const Replay *replay = reader->replay;
+    uint32_t count = only_workers ? replay->worker_count : replay->process_count;
+    const Str *name = NULL;
+    if (!expect_string(argument->value, word_names[argument->word], &name, reader->diags)) {
+        return false;
+    }
+    argument->index = replay_find_process(replay, name->text);
+    if (argument->index >= count) {
+        const char *known[MAX_PROCESSES + 1] = {0};
+        memcpy((void *)known, (const void *)replay->processes, count * sizeof *known);
+        diag_add(reader->diags, CODE_UNKNOWN_NAME, argument->value->place,
+                 "the replay has no %s \"%s\"", only_workers ? "worker" : "worker or client",
+                 BRIEF(name));
+        suggest_from(reader->diags, name->text, known);
+    }
+    return argument->index < count;
+}
+
+static bool read_code(Argument *argument, Diags *diags) {
+    const Str *name = NULL;
+    if (!expect_string(argument->value, "error", &name, diags)) {
+        return false;
+    }
+    argument->index = code_find(name->text);
+    if (argument->index == CODE_COUNT) {
+        Suggestion suggestion = {.wanted = name->text};
+        diag_add(diags, CODE_UNKNOWN_NAME, argument->value->place, "there is no code \"%s\"",
+                 BRIEF(name))
+            ->hint = "bake-replay(5) lists the codes that a step can raise";
+        for (Code code = 0; code < CODE_COUNT; code++) {
+            suggest_offer(&suggestion, code_info(code)->name);
+        }
+        suggest_hint(&suggestion, diags);
+    }
+    return argument->index != CODE_COUNT;
+}
+
+static bool reject(const Argument *argument, Code code, const char *fault, Diags *diags) {
+    diag_add(diags, code, argument->value->place, "\"%s\" %s", word_names[argument->word], fault);
+    return false;
+}
+
+// Numbers that a float holds. A scale may be one number for all three.
+static bool read_floats(const Argument *argument, uint32_t count, double *parts, Diags *diags) {
+    const Value *value = argument->value;
+    const char *what = word_names[argument->word];
+    if (argument->word == WORD_SCALE && value->kind != VALUE_ARRAY && value->kind != VALUE_OBJECT) {
+        if (!expect_number(value, what, parts, diags)) {
+            return false;
+        }
+        parts[1] = parts[2] = parts[0];
+    } else if (!expect_vector(value, what, count, parts, diags)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (fabs(parts[i]) > FLT_MAX) {
+            return reject(argument, CODE_OUT_OF_RANGE, "is beyond what a float holds", diags);
+        }
+    }
+    return true;
+}
+
+static bool read_geometry(const ReplayReader *reader, Argument *argument, Form form) {
+    double n[16] = {0};
+    uint32_t count = form == FORM_MATRIX ? 16 : form == FORM_ROTATION ? 4 : 3;
+    if (!read_floats(argument, count, n, reader->diags)) {
+        return false;
+    }
+    Vec3 vector = {n[0], n[1], n[2]};
+    if ((form == FORM_ROTATION || form == FORM_DIRECTION) &&
+        vec3_dot(vector, vector) + n[3] * n[3] < DBL_MIN) {
+        return reject(argument, CODE_BAD_POSE, "is all zeros", reader->diags);
+    }
+    if (form == FORM_MATRIX) {
+        if (fabs(n[3]) + fabs(n[7]) + fabs(n[11]) + fabs(n[15] - 1) > 1e-6) {
+            return reject(argument, CODE_BAD_POSE,
+                          "must be column-major, with a last row of 0, 0, 0, 1", reader->diags);
+        }
+        Affine matrix = {{vector, {n[4], n[5], n[6]}, {n[8], n[9], n[10]}}, {n[12], n[13], n[14]}};
+        argument->matrix = arena_copy(&reader->stage->arena, &matrix, sizeof matrix);
+    } else if (form == FORM_ROTATION) {
+        argument->rotation = quat_normalize((Quat){n[0], n[1], n[2], n[3]});
+    } else if (form == FORM_EULER) {
+        argument->rotation = quat_normalize(quat_from_euler(vector));
+    } else {
+        argument->vector = vec3_scale(vector, form == FORM_DIRECTION ? 1 / vec3_length(vector) : 1);
+    }
+    return true;
+}
+
+// The items stay in the argument's value.
+static bool read_list(const Argument *argument, Form form, Diags *diags) {
+    const char *what = word_names[argument->word];
+    if (!expect_array(argument->value, what, diags)) {
+        return false;
+    }
+    bool fine = true;
+    for (uint32_t i = 0; i < argument->value->count; i++) {
+        const Value *item = &argument->value->items[i];
+        if (item->kind != (form == FORM_NAMES ? VALUE_STRING : VALUE_BOOL)) {
+            expect_failed(item, form == FORM_NAMES ? "a component's name" : "an event",
+                          form == FORM_NAMES ? "text" : "true or false", diags);
+            fine = false;
+        }
+    }
+    return fine;
+}
+
+bool replay_read_argument(const ReplayReader *reader, Argument *argument) {
+    static const char *const cargo_names[] = {"setDown", "stow", NULL};
+    const Value *value = argument->value;
+    const char *what = word_names[argument->word];
+    Diags *diags = reader->diags;
+    Form form = forms[argument->word];
+    int64_t tick = 0;
+    switch (form) {
+    case FORM_OTHER:
+        return true;
+    case FORM_TICK: {
+        bool fine = expect_integer(value, what, 0, MAX_TICKS, &tick, diags);
+        argument->index = (uint32_t)tick;
+        return fine;
+    }
+    case FORM_FLAG:
+        return expect_bool(value, what, &argument->flag, diags);
+    case FORM_AMOUNT:
+        return expect_number(value, what, &argument->number, diags) &&
+               (argument->number >= 0 || reject(argument, CODE_OUT_OF_RANGE, "is negative", diags));
+    case FORM_ENTITY:
+    case FORM_ENTITY_OR_NULL:
+        argument->index = value_absent(value) ? NONE : replay_read_entity(reader, value, what);
+        return value_absent(value) || argument->index != NONE;
+    case FORM_PROCESS:
+    case FORM_WORKER:
+        return read_process(reader, argument, form == FORM_WORKER);
+    case FORM_CODE:
+        return read_code(argument, diags);
+    case FORM_CARGO:
+        return expect_keyword(value, what, cargo_names, &argument->index, diags);
+    case FORM_NAMES:
+    case FORM_FLAGS:
+        return read_list(argument, form, diags);
+    default:
+        return read_geometry(reader, argument, form);
+    }
+}

@@ -1,0 +1,190 @@
+// A replay as a whole: its settings, its processes and what it spawns.
+#include "diag/suggest.h"
+#include "sim/replay/reader.h"
+#include "json/expect.h"
+#include "json/scan.h"
+
+#define LEAST_DT 1e-6
+#define MOST_DT 3600.0
+
+enum { VERSION, TICKS, DT, GRAVITY, WORKERS, CLIENTS, LATENCY, STEPS, KEY_COUNT };
+
+Replay replay_default(void) {
+    return (Replay){.ticks = 60,
+                    .latency = 1,
+                    .dt = 1.0 / 60,
+                    .gravity = {0, -9.81, 0},
+                    .processes = {"main"},
+                    .worker_count = 1,
+                    .founder_count = 1,
+                    .process_count = 1};
+}
+
+static void add_process(Replay *replay, const Value *value, Diags *diags) {
+    const Str *name = NULL;
+    if (!expect_string(value, "a process's name", &name, diags)) {
+        return;
+    }
+    if (replay_find_process(replay, name->text) != NONE) {
+        diag_add(diags, CODE_DUPLICATE_DEFINITION, value->place,
+                 "there is already a worker or client \"%s\"", BRIEF(name))
+            ->hint = "each has a name of its own, and a late joiner is not listed in \"clients\"";
+    } else if (replay->process_count == MAX_PROCESSES) {
+        diag_add(diags, CODE_LIMIT, value->place, "a replay has at most %d workers and clients",
+                 MAX_PROCESSES);
+    } else {
+        replay->processes[replay->process_count++] = name->text;
+    }
+}
+
+static void read_processes(Replay *replay, const Value *workers, const Value *clients,
+                           Diags *diags) {
+    if (expect_array(workers, "workers", diags)) {
+        replay->process_count = 0;
+        for (uint32_t i = 0; i < workers->count; i++) {
+            add_process(replay, &workers->items[i], diags);
+        }
+        if (workers->count == 0) {
+            diag_add(diags, CODE_OUT_OF_RANGE, workers->place, "a replay needs a worker")->hint =
+                "leave \"workers\" out for one called \"main\"";
+        }
+        replay->worker_count = replay->process_count = MAX(replay->process_count, 1);
+    }
+    uint32_t count = expect_array(clients, "clients", diags) ? clients->count : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        add_process(replay, &clients->items[i], diags);
+    }
+    replay->founder_count = replay->process_count;
+}
+
+static void read_settings(Replay *replay, const Value *const *found, Diags *diags) {
+    int64_t number = 0;
+    double gravity[3];
+    if (expect_integer(found[LATENCY], "latency", 0, MAX_LATENCY, &number, diags)) {
+        replay->latency = (uint32_t)number;
+    }
+    if (expect_number(found[DT], "dt", &replay->dt, diags) &&
+        (replay->dt < LEAST_DT || replay->dt > MOST_DT)) {
+        diag_add(diags, CODE_OUT_OF_RANGE, found[DT]->place,
+                 "\"dt\" must be from 0.000001 to 3600 seconds");
+    }
+    if (expect_vector(found[GRAVITY], "gravity", 3, gravity, diags)) {
+        replay->gravity = (Vec3){gravity[0], gravity[1], gravity[2]};
+    }
+    read_processes(replay, found[WORKERS], found[CLIENTS], diags);
+}
+
+static uint32_t read_prefab(const ReplayReader *reader, const Value *value) {
+    Stage *stage = reader->stage;
+    uint32_t prefab = NONE;
+    if (value->kind == VALUE_STRING && value->string->text[0] != '@') {
+        prefab = stage_find(stage, arena_format(&stage->arena, "@%s", value->string->text));
+    }
+    prefab = prefab == NONE ? replay_read_entity(reader, value, "prefab") : prefab;
+    if (prefab != NONE && !stage_has(stage, prefab, PART_PREFAB)) {
+        diag_add(reader->diags, CODE_UNKNOWN_PREFAB, value->place, "\"%s\" is not a prefab entity",
+                 BRIEF(value->string))
+            ->hint = "a prefab is in the blob, as \"@Name\", only if a component refers to it";
+        return NONE;
+    }
+    return prefab;
+}
+
+// A name may be spawned again once it is gone, but always stands for the same prefab.
+static void declare_spawn(const ReplayReader *reader, const Value *step) {
+    Stage *stage = reader->stage;
+    const Value *original = replay_peek(step, "prefab");
+    const Value *value = replay_peek(step, "name");
+    uint32_t prefab = original ? read_prefab(reader, original) : NONE;
+    const Str *name = NULL;
+    if (!expect_string(value, "name", &name, reader->diags) || prefab == NONE) {
+        return;
+    }
+    uint32_t holder = stage_find(stage, name->text);
+    uint32_t index = holder == NONE ? NONE : stage->entities[holder].instance;
+    if (name->length == 0) {
+        expect_failed(value, "name", "some text", reader->diags);
+    } else if (holder == NONE) {
+        stage_reserve(stage, prefab, name->text);
+    } else if (index == NONE || stage->instances.items[index].first != holder ||
+               stage->instances.items[index].prefab != prefab) {
+        diag_add(reader->diags, CODE_DUPLICATE_DEFINITION, value->place,
+                 "\"%s\" is the path of another entity", BRIEF(name))
+            ->hint = "choose another name";
+    }
+}
+
+// Steps need not be sorted, so the names that any of them brings in are gathered first.
+static void declare_names(const ReplayReader *reader, const Value *step) {
+    const Value *action = replay_peek(step, "do");
+    uint32_t verb = value_is(action, VALUE_STRING)
+                        ? keyword_find(action->string->text, action->string->length, verb_names)
+                        : NONE;
+    const Value *client = replay_peek(step, "client");
+    if (verb == DO_SPAWN) {
+        declare_spawn(reader, step);
+    } else if (verb == DO_JOIN && value_is(client, VALUE_STRING) &&
+               replay_find_process(reader->replay, client->string->text) == NONE) {
+        add_process(reader->replay, client, reader->diags);
+    }
+}
+
+static int compare_steps(const void *left, const void *right) {
+    const Step *a = left;
+    const Step *b = right;
+    return compare_u64(map_pair(a->tick, a->index), map_pair(b->tick, b->index));
+}
+
+static void read_steps(const ReplayReader *reader, const Value *steps) {
+    Replay *replay = reader->replay;
+    for (uint32_t i = 0; i < steps->count; i++) {
+        declare_names(reader, &steps->items[i]);
+    }
+    for (uint32_t i = 0; i < steps->count; i++) {
+        Step step;
+        if (replay_read_step(reader, &steps->items[i], &step)) {
+            step.index = i;
+            replay->ticks = MAX(replay->steps.count ? replay->ticks : 0, step.until);
+            array_push(reader->stage->heap, &replay->steps, step);
+        }
+    }
+    array_sort(&replay->steps, compare_steps);
+}
+
+// A step that never runs would pass unseen.
+static void read_length(Replay *replay, const Value *value, Diags *diags) {
+    int64_t ticks = 0;
+    if (!expect_integer(value, "ticks", 0, MAX_TICKS, &ticks, diags)) {
+        return;
+    }
+    replay->ticks = (uint32_t)ticks;
+    for (size_t i = 0; i < replay->steps.count; i++) {
+        const Step *step = &replay->steps.items[i];
+        if (step->tick > replay->ticks) {
+            Diag *diag = diag_add(diags, CODE_OUT_OF_RANGE, step->place,
+                                  "this step comes after the last tick, %u", replay->ticks);
+            diag->hint = "raise \"ticks\", or leave it out";
+            diag->related = value->place;
+        }
+    }
+}
+
+bool replay_read(Replay *replay, Source *source, Stage *stage, Diags *diags) {
+    static const char *const keys[] = {"version", "ticks",   "dt",    "gravity", "workers",
+                                       "clients", "latency", "steps", NULL};
+    size_t faults = diags_count(diags, SEVERITY_ERROR);
+    Interner *interner = strings_interner(strings_create(stage->heap, 1), 0);
+    const Value *root = json_read(source, &stage->arena, interner, diags);
+    const Value *found[KEY_COUNT];
+    *replay = replay_default();
+    if (!root || !expect_keys(root, "a replay", keys, found, diags) ||
+        !expect_version(found[VERSION], "replay", 1, diags)) {
+        return false;
+    }
+    read_settings(replay, found, diags);
+    if (expect_array(found[STEPS], "steps", diags)) {
+        read_steps(&(ReplayReader){replay, stage, diags}, found[STEPS]);
+    }
+    read_length(replay, found[TICKS], diags);
+    return diags_count(diags, SEVERITY_ERROR) == faults;
+}
