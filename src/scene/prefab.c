@@ -1,5 +1,6 @@
 #include "scene/prefab.h"
 
+#include "diag/suggest.h"
 #include "scene/merge.h"
 #include "scene/reference.h"
 #include "world/world.h"
@@ -117,6 +118,29 @@ static void append_children(Expander *expander, Node *node, const Node *patch,
     node->children = children;
 }
 
+// A null that removes nothing is most likely misspelt, and leaves in what it was meant to take out.
+static void merge(Expander *expander, Node *node, const Node *patch) {
+    Diags *diags = expander->crew->diags;
+    uint32_t inherited = node->component_count;
+    node_merge(node, patch, expander->leader.arena);
+    for (uint32_t i = inherited; i < node->component_count; i++) {
+        const Value *component = &node->components[i];
+        if (component->kind != VALUE_NULL) {
+            continue;
+        }
+        diag_add(diags, CODE_NOTHING_TO_REMOVE, value_key_place(component),
+                 "the prefab has no \"%s\" here to remove", BRIEF(component->key));
+        Suggestion suggestion = {.wanted = component->key->text};
+        for (uint32_t j = 0; j < inherited && suggest_affordable(diags); j++) {
+            suggest_offer(&suggestion, node->components[j].key->text);
+        }
+        if (!suggest_hint(&suggestion, diags)) {
+            diag_hint(diags, "leave the key out");
+        }
+        expander_blame(expander, patch);
+    }
+}
+
 // A copy of `base`, the prefab's object at `object`, with the targets in it changed. Null if it is
 // removed. It is not totalled yet.
 static Node *apply_overrides(Expander *expander, const Node *base, uint32_t object,
@@ -147,7 +171,7 @@ static Node *apply_overrides(Expander *expander, const Node *base, uint32_t obje
         }
     }
     if (own && own->override->patch) {
-        node_merge(node, own->override->patch, arena);
+        merge(expander, node, own->override->patch);
         append_children(expander, node, own->override->patch,
                         own->scopes_in - targets->scopes_kept);
     }
@@ -171,7 +195,7 @@ static Node *instantiate(Expander *expander, Prefab *prefab, const Node *written
     drop_repeats(expander, written, &targets);
     Node *node = apply_overrides(expander, prefab->root, 0, &targets);
     heap_free(expander->crew->heap, targets.all.items);
-    node_merge(node, written, arena);
+    merge(expander, node, written);
     append_children(expander, node, written, !is_variant);
     node->place = written->place;
     node_edit_extra(node, arena)->prefab_place = node_extra(written)->prefab_place;

@@ -324,6 +324,31 @@ START_TEST(kept_output_reports_a_fault_at_its_new_place) {
 }
 END_TEST
 
+static const struct {
+    const char *prefab, *edited, *before, *after;
+} imported[] = {
+    {"samples/yard.gltf", "samples/yard.gltf", "Posts", "Piles"},
+    {"unity/Assets/Harbour.unity", "unity/Assets/Prefabs/Ship.prefab", "Name: Cannon",
+     "Name: Piles"},
+};
+
+START_TEST(an_edit_to_an_imported_file_is_seen) {
+    Session *session = start(2);
+    run_ok("cp -r $PROJECT/testdata/samples $PROJECT/testdata/unity .");
+    write_json("scene.json",
+               format("{'prefabs': {'P': {'file': '%s'}}, 'objects': [{'prefab': 'P'}]}",
+                      imported[_i].prefab));
+    ck_assert_int_eq(pass(session).status, STATUS_DONE);
+    pass(session);
+    ck_assert(!live_poll(session->live));
+    assert_lacks(session->report, "Piles");
+    run_ok("sed -i 's/%s/%s/' %s", imported[_i].before, imported[_i].after, imported[_i].edited);
+    ck_assert(live_poll(session->live));
+    ck_assert_int_eq(pass(session).status, STATUS_DONE);
+    assert_contains(session->report, "Piles");
+}
+END_TEST
+
 START_TEST(many_generations_and_many_names_are_let_go) {
     Session *session = start(1);
     bool started_afresh = false;
@@ -350,5 +375,6 @@ SUITE(live) {
     tcase_add_test(tests, a_tag_goes_with_the_component_that_it_depended_on);
     tcase_add_test(tests, a_missing_file_is_waited_for);
     tcase_add_test(tests, kept_output_reports_a_fault_at_its_new_place);
+    tcase_add_loop_test(tests, an_edit_to_an_imported_file_is_seen, 0, COUNT_OF(imported));
     tcase_add_test(tests, many_generations_and_many_names_are_let_go);
 }

@@ -81,7 +81,7 @@ static const struct {
     {"kinds.json", "{'version': 2, 'later': [1]}", "yard.json"},
     {"a.json", "{'format': 'bake-report', 'version': 2, 'objects': {}}", "diff a.json yard.json"},
     {"a.json", "{'format': 'bake-baseline', 'version': 2}", "check yard.json --baseline a.json"},
-    {"a.json", "{'version': 2}", "simulate harbour.json a.json"},
+    {"a.json", "{'later': [1], 'version': 2}", "simulate harbour.json a.json"},
 };
 
 START_TEST(a_newer_file_is_refused_as_that) {

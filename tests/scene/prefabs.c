@@ -46,6 +46,11 @@ static const Example instances[] = {
                {"Crane", "Persistent", "{}"},
                {"Crane#2", "Light", "absent"},
                {"Crane#3", "Light/range", "5"}}},
+    {"a null that removes nothing is reported",
+     WITH_CRANE("{'prefab': 'Crane', 'components': {'Ligth': null}},"
+                "{'prefab': 'Crane', 'overrides': {'Arm': {'components': {'Light': null}}}}"),
+     .diagnostics = "nothing-to-remove in Crane; nothing-to-remove in Crane#2",
+     .facts = {{"Crane", "Light/range", "5"}}},
     {"records merge, and lists and vectors are replaced",
      "{'types': {'R': {'fields': {'a': 'u8', 'b': 'u8'}},"
      "           'T': {'usage': [], 'fields': {'r': 'R', 'list': 'u8[]', 'v': 'vec2'}}},"

@@ -177,8 +177,9 @@ bool replay_read(Replay *replay, Source *source, Stage *stage, Diags *diags) {
     const Value *root = json_read(source, &stage->arena, interner, diags);
     const Value *found[KEY_COUNT];
     *replay = replay_default();
-    if (!root || !expect_keys(root, "a replay", keys, found, diags) ||
-        !expect_version(found[VERSION], "replay", 1, diags)) {
+    // The version goes first: a newer one may have keys that this one lacks.
+    if (!root || !expect_version(value_get(root, "version"), "replay", 1, diags) ||
+        !expect_keys(root, "a replay", keys, found, diags)) {
         return false;
     }
     read_settings(replay, found, diags);
