@@ -2,6 +2,8 @@
 #ifndef BAKE_BASE_HASH_H
 #define BAKE_BASE_HASH_H
 
+#include <string.h>
+
 #ifndef __clang_analyzer__
 #define XXH_INLINE_ALL
 #endif

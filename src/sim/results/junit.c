@@ -53,7 +53,7 @@ void results_junit(const Sim *sim, const Diags *diags, Sources *sources, const c
     Case *cases = HEAP_NEW(arena.heap, Case, count + 1);
     for (size_t i = 0; i < diags->list.count; i++) {
         const Diag *diag = &diags->list.items[i];
-        const SimFinding *finding = results_finding(sim, i);
+        const SimFinding *finding = sim ? results_finding(sim, i) : NULL;
         Case *test = finding && finding->step ? &cases[finding->step - sim->replay->steps.items]
                                               : cases + count;
         test->failures.heap = test->warnings.heap = arena.heap;
