@@ -175,8 +175,8 @@ static When read_when(const Value *member, const Type *type, Worker *worker) {
     for (size_t i = 0; i < when.comparisons.count; i++) {
         Comparison *comparison = &when.comparisons.items[i];
         Value *operand = &comparison->operand;
-        bool has_items = operand->kind == VALUE_ARRAY || operand->kind == VALUE_OBJECT;
-        if (comparison_is_ordering(comparison) && (has_items || operand->kind == VALUE_NULL)) {
+        if (comparison_is_ordering(comparison) &&
+            (value_has_items(operand) || operand->kind == VALUE_NULL)) {
             expect_failed(operand, "a bound", "a number or text", worker->diags);
         }
         *operand = comparable(&when, operand);

@@ -4,7 +4,7 @@
 
 void values_add_digest(const Value *values, size_t count, const Sources *sources, Text *bytes) {
     for (const Value *value = values; count--; value++) {
-        bool nests = value->kind == VALUE_ARRAY || value->kind == VALUE_OBJECT;
+        bool nests = value_has_items(value);
         uint64_t words[] = {(uintptr_t)value->key, value->kind, 0};
         if (value->kind == VALUE_INTEGER || value->kind == VALUE_REAL) {
             words[1] |= (uint64_t)(value->kind == VALUE_INTEGER && value->negative) << 8;

@@ -151,6 +151,14 @@ static inline void quat_to_floats(Quat q, float floats[4]) {
     floats[3] = (float)q.w + 0.0F;
 }
 
+static inline Vec3 vec3_of(const float v[3]) {
+    return (Vec3){v[0], v[1], v[2]};
+}
+
+static inline Quat quat_of(const float q[4]) {
+    return (Quat){q[0], q[1], q[2], q[3]};
+}
+
 static inline void affine_to_floats(const Affine *m, float matrix[16]) {
     const Vec3 *columns[] = {&m->basis.x, &m->basis.y, &m->basis.z, &m->origin};
     for (size_t i = 0; i < 4; i++) {

@@ -53,9 +53,7 @@ static void report_unknown_code(const Checks *checks, const Value *member, Diags
              BRIEF(member->key))
         ->hint = "`bake help codes` lists them";
     Suggestion suggestion = {.wanted = member->key->text};
-    for (Code code = 0; code < CODE_COUNT; code++) {
-        suggest_offer(&suggestion, code_info(code)->name);
-    }
+    suggest_offer_codes(&suggestion);
     for (size_t i = 0; suggest_affordable(diags) && i < checks->rules.count; i++) {
         suggest_offer(&suggestion, checks->rules.items[i].code->text);
     }

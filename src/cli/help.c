@@ -88,9 +88,7 @@ static Status report_unknown_topic(Cli *cli, const char *topic) {
     for (size_t i = 0; commands[i]; i++) {
         suggest_offer(&suggestion, commands[i]->name);
     }
-    for (Code code = 0; code < CODE_COUNT; code++) {
-        suggest_offer(&suggestion, code_info(code)->name);
-    }
+    suggest_offer_codes(&suggestion);
     return suggestion.best
                ? usage_error(cli, "no help on \"%s\"; did you mean \"%s\"?", topic, suggestion.best)
                : usage_error(cli, "no help on \"%s\"", topic);

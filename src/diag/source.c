@@ -1,5 +1,7 @@
 #include "diag/source.h"
 
+#include "base/hash.h"
+#include "base/map.h"
 #include "base/utf8.h"
 
 // A million errors on one long line must not each count from its start.
@@ -103,4 +105,16 @@ LineColumn sources_locate(Sources *sources, Place place) {
     }
     return advance(source->checkpoints[wanted], source->text, wanted * CHECKPOINT_SPACING,
                    place.offset);
+}
+
+SourcePaths sources_inputs(const Sources *sources, Heap *heap) {
+    Map listed = {.heap = heap};
+    SourcePaths inputs = {0};
+    for (size_t i = 0; i < sources->all.count; i++) {
+        const Source *source = sources->all.items[i];
+        if (source->on_disk && !map_insert(&listed, hash_text(source->path, 0), NULL)->index++) {
+            array_push(heap, &inputs, source->path);
+        }
+    }
+    return inputs;
 }

@@ -62,4 +62,9 @@ static inline Place source_whole(const Source *source) {
     return (Place){source->number, NONE};
 }
 
+typedef ARRAY(const char *) SourcePaths;
+
+// The files on disk that the bake depends on, each once, in the order that they were met.
+SourcePaths sources_inputs(const Sources *sources, Heap *heap);
+
 #endif

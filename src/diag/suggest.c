@@ -52,6 +52,12 @@ void suggest_offer_all(Suggestion *suggestion, const char *const *candidates) {
     }
 }
 
+void suggest_offer_codes(Suggestion *suggestion) {
+    for (Code code = 0; code < CODE_COUNT; code++) {
+        suggest_offer(suggestion, code_info(code)->name);
+    }
+}
+
 bool suggest_hint(const Suggestion *suggestion, Diags *diags) {
     if (suggestion->best) {
         diag_hint(diags, "did you mean \"%s\"?", suggestion->best);

@@ -15,6 +15,8 @@ typedef struct Suggestion {
 bool suggest_offer(Suggestion *suggestion, const char *candidate);
 // Offers each of a list that ends in null.
 void suggest_offer_all(Suggestion *suggestion, const char *const *candidates);
+// Offers the name of every diagnostic code.
+void suggest_offer_codes(Suggestion *suggestion);
 // Makes the best the hint of the diagnostic last added. False if there is none.
 bool suggest_hint(const Suggestion *suggestion, Diags *diags);
 // Hints at the nearest of a short list that ends in null, or else lists it.

@@ -1,7 +1,5 @@
 #include "emit/depfile.h"
 
-#include "base/hash.h"
-
 // Make and Ninja both read the escapes of a space, #, : and $. Where they differ Make is served,
 // since it would miss a change, while Ninja only bakes more often than it need.
 static bool put_name(const char *name, bool is_target, Text *text, Diags *diags) {
@@ -26,14 +24,7 @@ static bool put_name(const char *name, bool is_target, Text *text, Diags *diags)
 }
 
 bool depfile_write(const char *target, const Sources *sources, Text *text, Diags *diags) {
-    Map listed = {.heap = text->heap};
-    ARRAY(const char *) inputs = {0};
-    for (size_t i = 0; i < sources->all.count; i++) {
-        const Source *source = sources->all.items[i];
-        if (source->on_disk && !map_insert(&listed, hash_text(source->path, 0), NULL)->index++) {
-            array_push(text->heap, &inputs, source->path);
-        }
-    }
+    SourcePaths inputs = sources_inputs(sources, text->heap);
     bool fine = put_name(target, true, text, diags);
     text_char(text, ':');
     if (inputs.count && strchr(inputs.items[0], '=')) {

@@ -13,14 +13,10 @@ static void put_numbers(const double *numbers, size_t count, int decimals, Text 
     text_char(text, ']');
 }
 
-static inline char *write_words(char *out, const char *words) {
-    return stpcpy(out, words);
-}
-
 static inline char *write_numbers(char *out, const Fixed *numbers, size_t count) {
     out = fixed_write(out, numbers[0]);
     for (size_t i = 1; i < count; i++) {
-        out = fixed_write(write_words(out, ", "), numbers[i]);
+        out = fixed_write(stpcpy(out, ", "), numbers[i]);
     }
     return out;
 }
@@ -46,10 +42,10 @@ static void put_parts(Vec3 at, Quat turn, Vec3 scale, Text *text) {
                            fixed_make(scale.y, DECIMALS),
                            fixed_make(scale.z, DECIMALS)};
     char *start = text_room(text, 64 + COUNT_OF(parts) * FIXED_ROOM);
-    char *out = write_numbers(write_words(start, ", \"world\": {\"position\": ["), parts, 3);
-    out = write_numbers(write_words(out, "], \"rotation\": ["), parts + 3, 4);
-    out = write_numbers(write_words(out, "], \"scale\": ["), parts + 7, 3);
-    text->length += (size_t)(write_words(out, "]") - start);
+    char *out = write_numbers(stpcpy(start, ", \"world\": {\"position\": ["), parts, 3);
+    out = write_numbers(stpcpy(out, "], \"rotation\": ["), parts + 3, 4);
+    out = write_numbers(stpcpy(out, "], \"scale\": ["), parts + 7, 3);
+    text->length += (size_t)(stpcpy(out, "]") - start);
 }
 
 // At a half turn w is only noise, so the first part that shows decides the sign.

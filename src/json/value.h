@@ -44,6 +44,10 @@ static inline bool value_is_number(const Value *value) {
     return value->kind == VALUE_INTEGER || value->kind == VALUE_REAL;
 }
 
+static inline bool value_has_items(const Value *value) {
+    return value->kind == VALUE_ARRAY || value->kind == VALUE_OBJECT;
+}
+
 static inline bool value_absent(const Value *value) {
     return !value || value->kind == VALUE_NULL;
 }

@@ -106,14 +106,10 @@ static const bake_diagnostic *const *copy_diagnostics(Job *job, Arena *arena) {
 }
 
 static const char *const *copy_inputs(const Job *job, Arena *arena) {
-    const char **list = NEW_ARRAY(arena, const char *, job->sources.all.count + 1);
-    Map listed = {.heap = job->heap};
-    for (size_t i = 0, count = 0; i < job->sources.all.count; i++) {
-        const Source *source = job->sources.all.items[i];
-        const Str *path = intern_text(crew_leader(&job->crew).interner, source->path);
-        if (source->on_disk && !map_insert(&listed, path->id, NULL)->index++) {
-            list[count++] = keep(arena, source->path);
-        }
+    SourcePaths inputs = sources_inputs(&job->sources, job->heap);
+    const char **list = NEW_ARRAY(arena, const char *, inputs.count + 1);
+    for (size_t i = 0; i < inputs.count; i++) {
+        list[i] = keep(arena, inputs.items[i]);
     }
     return list;
 }

@@ -13,7 +13,7 @@ static const Value *shifted(const Value *values, uint32_t count, uint32_t shift,
     Value *copies = arena_copy(arena, values, count * sizeof *values);
     for (uint32_t i = 0; i < count; i++) {
         copies[i].place.offset += shift;
-        if (copies[i].kind == VALUE_ARRAY || copies[i].kind == VALUE_OBJECT) {
+        if (value_has_items(&copies[i])) {
             copies[i].items = shifted(copies[i].items, copies[i].count, shift, arena);
         }
     }

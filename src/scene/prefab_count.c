@@ -31,8 +31,7 @@ static uint64_t list_instances(const Node *node, Instances *instances, Heap *hea
 static uint64_t count_elements(const Value *value) {
     enum { LONGEST_VECTOR = 16 };
     uint64_t count = value->kind == VALUE_ARRAY && value->count > LONGEST_VECTOR ? value->count : 0;
-    bool has_items = value->kind == VALUE_ARRAY || value->kind == VALUE_OBJECT;
-    for (uint32_t i = 0; has_items && i < value->count; i++) {
+    for (uint32_t i = 0; value_has_items(value) && i < value->count; i++) {
         count += count_elements(&value->items[i]);
     }
     return count;

@@ -40,7 +40,7 @@ static bool read_vector(Scanner *scanner, Key key, uint32_t count, double *parts
     if (value.kind == VALUE_NULL) {
         return false;
     }
-    if (key == KEY_SCALE && value.kind != VALUE_ARRAY && value.kind != VALUE_OBJECT) {
+    if (key == KEY_SCALE && !value_has_items(&value)) {
         bool fine = expect_number(&value, "scale", parts, scanner->diags);
         parts[1] = parts[2] = parts[0];
         return fine;

@@ -42,8 +42,7 @@ static void add_collider(Sim *sim, uint32_t entity, Shape shape) {
     if (!component || component[trigger_at[shape]]) {
         return;
     }
-    if (stage_has(stage, entity, PART_LOCAL) || stage_has(stage, entity, PART_CUSTOM) ||
-        sim_rider(sim, entity)) {
+    if (stage_can_move(stage, entity) || sim_rider(sim, entity)) {
         array_push(sim->heap, &sim->bodies->moving, (Collider){entity, shape, component});
     } else {
         array_push(sim->heap, &sim->bodies->still, (Collider){entity, shape, component});

@@ -13,10 +13,6 @@ typedef struct Containers {
     Indices candidates;
 } Containers;
 
-static bool can_move(const Stage *stage, uint32_t entity) {
-    return stage_has(stage, entity, PART_LOCAL) || stage_has(stage, entity, PART_CUSTOM);
-}
-
 static Containers *containers_of(Sim *sim) {
     if (!sim->containers) {
         sim->containers = HEAP_NEW(sim->heap, Containers, 1);
@@ -50,7 +46,7 @@ void zone_reset(Sim *sim, Rider *rider) {
 }
 
 static bool is_moving_zone(const Sim *sim, const Rider *rider) {
-    return rider->zone && can_move(sim->stage, rider->entity) &&
+    return rider->zone && stage_can_move(sim->stage, rider->entity) &&
            stage_exists(sim->stage, rider->entity);
 }
 
@@ -92,7 +88,7 @@ static void plant(Sim *sim, BoxTree *tree, bool moving) {
     for (uint32_t i = 0; i < sim->rider_count; i++) {
         const Rider *rider = &sim->riders[i];
         const Zone *zone = rider->zone;
-        if (zone && can_move(sim->stage, rider->entity) == moving &&
+        if (zone && stage_can_move(sim->stage, rider->entity) == moving &&
             stage_is_active(sim->stage, rider->entity)) {
             Vec3 center = affine_apply(&zone->now, vec3_of(zone->shape->center));
             Vec3 half = vec3_scale(vec3_of(zone->shape->size), 0.5);
@@ -166,7 +162,7 @@ void container_assign(Sim *sim, Rider *rider) {
     containers->candidates.count = 0;
     box_tree_query(&containers->still, &point, &containers->candidates);
     // A building is not aboard whatever flies through it.
-    if (!rider->zone || can_move(sim->stage, rider->entity)) {
+    if (!rider->zone || stage_can_move(sim->stage, rider->entity)) {
         box_tree_query(&containers->moving, &point, &containers->candidates);
     }
     Rider *best = NULL;

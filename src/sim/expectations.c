@@ -60,10 +60,9 @@ static const Copy *copy_on(const Look *look, const Rider *rider) {
 
 // The copy that an entity is seen through: that of the nearest rider at or above it, if any.
 static const Copy *lens_of(const Look *look, uint32_t *entity) {
-    while (*entity != NONE && !sim_rider(look->sim, *entity)) {
-        *entity = look->sim->stage->entities[*entity].parent;
-    }
-    return step_get(look->step, WORD_ON) ? copy_on(look, sim_rider(look->sim, *entity)) : NULL;
+    const Rider *rider = rider_above(look->sim, *entity);
+    *entity = rider_entity(rider);
+    return step_get(look->step, WORD_ON) ? copy_on(look, rider) : NULL;
 }
 
 static bool exists_on(const Look *look, uint32_t entity) {

@@ -191,7 +191,7 @@ Refusal do_despawn(Sim *sim, const Step *step) {
         Rider *rider = sim_rider(sim, removal.entities.items[i]);
         stage_set_flag(sim->stage, removal.entities.items[i], EXISTS, false);
         if (rider) {
-            rider->hold = (Hold){.attachment = RIGID_IDENTITY, .pose = RIGID_IDENTITY};
+            rider->hold = HOLD_EMPTY;
             rider->promise.container = NONE;
         }
     }

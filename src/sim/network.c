@@ -199,7 +199,7 @@ static void receive_handover(Sim *sim, const Handover *handover) {
     Rider *rider = handover->rider;
     const char *start = sim->network->bytes.data + handover->start;
     network_channel(sim, rider)->copies[handover->from].owns = false;
-    rider->hold = (Hold){.attachment = RIGID_IDENTITY, .pose = RIGID_IDENTITY};
+    rider->hold = HOLD_EMPTY;
     if (record_take_hold(sim, &(Unread){start, start + handover->size, false}, &rider->hold)) {
         rider->hold.settled_at--; // a tick has passed since it was written
     } else {

@@ -21,6 +21,8 @@ typedef struct Hold {
     uint32_t settled_at; // the first tick on which its own depenetration cap is back
 } Hold;
 
+#define HOLD_EMPTY ((Hold){.attachment = RIGID_IDENTITY, .pose = RIGID_IDENTITY})
+
 // A rider's own Container.
 typedef struct Zone {
     const Container *shape;
@@ -54,6 +56,8 @@ static inline uint32_t rider_entity(const Rider *rider) {
 
 // ---- riders.c
 
+// The nearest rider at or above an entity, which may be NONE.
+Rider *rider_above(const Sim *sim, uint32_t entity);
 // Finds the stage's riders, and resets those that exist.
 void riders_load(Sim *sim);
 // As it was baked, for one that has just come to exist. riders_arrive must follow.

@@ -65,8 +65,7 @@ void rider_update_space(Sim *sim, Rider *rider) {
     rider_note_pose(sim, rider);
 }
 
-// The nearest rider at or above an entity, which may be NONE.
-static Rider *rider_above(const Sim *sim, uint32_t entity) {
+Rider *rider_above(const Sim *sim, uint32_t entity) {
     while (entity != NONE && !sim_rider(sim, entity)) {
         entity = sim->stage->entities[entity].parent;
     }
@@ -130,7 +129,7 @@ bool rider_carries(Sim *sim, uint32_t entity, uint32_t load, bool even_loose) {
 }
 
 void rider_reset(Sim *sim, Rider *rider) {
-    rider->hold = (Hold){.attachment = RIGID_IDENTITY, .pose = RIGID_IDENTITY};
+    rider->hold = HOLD_EMPTY;
     rider->promise = (Promise){NONE, RIGID_IDENTITY};
     if (rider->zone) {
         const char *name = bake_section_string(stage_section(sim->stage, rider->entity),

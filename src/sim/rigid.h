@@ -16,14 +16,6 @@ typedef struct Velocity {
 
 #define RIGID_IDENTITY ((Rigid){{0, 0, 0}, QUAT_IDENTITY})
 
-static inline Vec3 vec3_of(const float v[3]) {
-    return (Vec3){v[0], v[1], v[2]};
-}
-
-static inline Quat quat_of(const float q[4]) {
-    return (Quat){q[0], q[1], q[2], q[3]};
-}
-
 static inline Vec3 vec3_abs(Vec3 v) {
     return (Vec3){fabs(v.x), fabs(v.y), fabs(v.z)};
 }

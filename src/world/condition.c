@@ -62,10 +62,6 @@ static bool same_items(const Value *a, const Value *b) {
     return same;
 }
 
-static bool has_items(const Value *value) {
-    return value->kind == VALUE_ARRAY || value->kind == VALUE_OBJECT;
-}
-
 static unsigned relate(const Value *a, const Value *b) {
     Value left;
     Value right;
@@ -74,7 +70,7 @@ static unsigned relate(const Value *a, const Value *b) {
         order = str_compare(a->string, b->string);
     } else if (as_number(a, &left) && as_number(b, &right)) {
         order = value_compare_numbers(&left, &right);
-    } else if (has_items(a) && has_items(b)) {
+    } else if (value_has_items(a) && value_has_items(b)) {
         return same_items(a, b) ? ORDER_EQUAL : ORDER_UNRELATED;
     } else if (a->kind == VALUE_ENTITY && b->kind == VALUE_ENTITY) {
         return a->entity == b->entity ? ORDER_EQUAL : ORDER_UNRELATED;

@@ -31,7 +31,7 @@ static Value multiply(const Value *number, const Value *scale) {
 
 Value recipe_scale(const Value *value, const Value *scale, RecipeSpace *space) {
     Value result = *value;
-    if (value->kind == VALUE_ARRAY || value->kind == VALUE_OBJECT) {
+    if (value_has_items(value)) {
         Value *items = take_values(space, value->count);
         for (uint32_t i = 0; i < value->count; i++) {
             items[i] =
@@ -86,7 +86,7 @@ static Value spelled(const Value *value, RecipeSpace *space) {
         }
         return value_from_items(VALUE_ARRAY, items, value->count, value->place);
     }
-    if (value->kind != VALUE_INTEGER && value->kind != VALUE_REAL) {
+    if (!value_is_number(value)) {
         return *value;
     }
     Text text = {.heap = space->arena->heap};

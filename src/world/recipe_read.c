@@ -131,7 +131,7 @@ static bool read_ingredient(const RecipeReader *reader, Ingredient *ingredient, 
         return true;
     }
     bool varies = false;
-    if (value->kind == VALUE_ARRAY || value->kind == VALUE_OBJECT) {
+    if (value_has_items(value)) {
         Ingredient *items = NEW_ARRAY(reader->worker->arena, Ingredient, value->count);
         for (uint32_t i = 0; i < value->count; i++) {
             varies |= read_ingredient(reader, &items[i], &value->items[i],

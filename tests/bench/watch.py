@@ -1,23 +1,18 @@
-#!/usr/bin/env python3
-"""Measure `bake watch` on the city, split over 100 prefab files, and print the figures as JSON.
-
-    watch.py build/bake
+"""Measure `bake watch` on the city, split over 100 prefab files, for bench.py.
 
 An edit moves one object and gives another a mesh that is new, and is saved by write-and-rename. Its time runs from
 that rename to the blob's own, which follows the fsync. The clean bake is the whole process, with no report, since
-`watch` writes none. The exit status is 1 if an edit takes over half of that, or if memory grows by over a tenth.
+`watch` writes none.
 """
 
-import argparse
 import filecmp
 import json
 import os
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 from city import DEFINITIONS, City, Node
@@ -32,12 +27,8 @@ class Figures:
     clean_ms: float
     clean_with_report_ms: float
     edit_ms: float
-    edit_95th_ms: float
     early_mib: float  # the most that was resident in the third tenth of the edits, once it has settled
     late_mib: float  # and in the last
-
-    def meets_targets(self) -> bool:
-        return self.edit_ms <= self.clean_ms / 2 and self.late_mib <= self.early_mib * 1.1
 
 
 def write_scene(folder: Path, objects: int) -> list[Node]:
@@ -111,20 +102,5 @@ def measure(bake: str, objects: int = 100_000, edits: int = 1000) -> Figures:
                 watcher.terminate()
     tenth = max(edits // 10, 1)
     figures = [statistics.median(clean), statistics.median(with_report), statistics.median(latencies),
-               sorted(latencies)[edits * 95 // 100], max(memory[2 * tenth:3 * tenth]), max(memory[-tenth:])]
+               max(memory[2 * tenth:3 * tenth]), max(memory[-tenth:])]
     return Figures(objects, edits, *(round(figure, 1) for figure in figures))
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("bake", help="the program")
-    parser.add_argument("--objects", type=int, default=100_000)
-    parser.add_argument("--edits", type=int, default=1000)
-    args = parser.parse_args()
-    figures = measure(args.bake, args.objects, args.edits)
-    print(json.dumps(asdict(figures)))
-    sys.exit(0 if figures.meets_targets() else 1)
-
-
-if __name__ == "__main__":
-    main()

@@ -4,11 +4,9 @@
 // Runs each line that starts with "$ " in a page's `console` blocks, and returns how many blocks
 // there were. The folder is a copy of testdata/ that also has the README's scene.
 static int run_blocks(const char *page) {
-    static const char opening[] = "```console\n";
     int count = 0;
-    for (const char *at = read_file(page, NULL); (at = strstr(at, opening)) != NULL; count++) {
-        at += strlen(opening);
-        const char *shown = arena_text(test_arena(), at, (size_t)(strstr(at, "```") - at));
+    const char *text = read_file(page, NULL);
+    for (const char *shown = NULL; (shown = next_block(&text, "console")) != NULL; count++) {
         write_file("../shown", shown);
         Result result = run("sed -n 's/^\\$ //p' ../shown | while IFS= read -r line; do "
                             "printf '$ %%s\\n' \"$line\"; sh -c \"$line\" 2>&1 </dev/null; done");
@@ -19,8 +17,8 @@ static int run_blocks(const char *page) {
 }
 
 START_TEST(every_session_prints_what_is_shown) {
-    run_ok(
-        "cp -R $PROJECT/testdata/. . && sed -n '/^```json/,/^```$/p' $PROJECT/README.md | grep -v '```' >ship.json");
+    run_ok("cp -R $PROJECT/testdata/. .");
+    write_block("ship.json", "README.md", "json");
     ck_assert_int_ge(run_blocks(project_path("README.md")), 1);
     int count = 0;
     char *rest = NULL;

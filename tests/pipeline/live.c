@@ -5,8 +5,7 @@
 #include <unistd.h>
 
 #include "diag/render.h"
-#include "emit/report.h"
-#include "support/support.h"
+#include "support/examples.h"
 
 typedef struct Session {
     JobOptions options;
@@ -29,12 +28,6 @@ static Session *start(unsigned threads) {
 static const char *messages_of(Job *job) {
     Text text = {.heap = job->heap};
     diags_render(&job->diags, &job->sources, (RenderOptions){.least = SEVERITY_NOTE}, &text);
-    return text_string(&text);
-}
-
-static const char *report_of(const Job *job) {
-    Text text = {.heap = job->heap};
-    ck_assert(report_write(&job->baking, &job->blob, text_sink(&text)));
     return text_string(&text);
 }
 

@@ -108,8 +108,7 @@ START_TEST(the_recipes_in_the_manual_work) {
     write_json("parts/types.json", "{}");
     write_json("levels/dock.json",
                "{'include': ['../parts/types.json'], 'objects': [{'usage': 1}]}");
-    run_ok("sed -n '/^```%s$/,/^```$/{/^```/!p}' \"$PROJECT/man/bake-build.7.md\" > %s",
-           recipes[_i][0], recipes[_i][1]);
+    write_block(recipes[_i][1], "man/bake-build.7.md", recipes[_i][0]);
     assert_contains(run_ok("%s", tools[_i]).out, "out/dock.bin: 1 entity");
     assert_lacks(run_ok("%s", tools[_i]).out, "1 entity");
     touch("parts/types.json");

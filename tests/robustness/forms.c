@@ -171,9 +171,9 @@ static const struct {
 START_TEST(spellings_are_read_rightly_or_refused) {
     const Reader *reader = &readers[edits[_i].reader];
     const char *clean = start(reader);
-    write_json("from", edits[_i].from);
-    write_json("to", edits[_i].to);
-    write_file(reader->file, replaced(clean, read_file("from", NULL), read_file("to", NULL)));
+    const char *from = replace_all(format("%s", edits[_i].from), '\'', '"');
+    const char *to = replace_all(format("%s", edits[_i].to), '\'', '"');
+    write_file(reader->file, replaced(clean, from, to));
     if (edits[_i].code) {
         assert_named(reader, edits[_i].code);
     } else {

@@ -122,12 +122,15 @@ START_TEST(large_outputs_are_whole_or_old) {
            "bake a.json -o /dev/null --report - | cmp - a.report.json");
     static const char *const commands[] = {"a.json --no-report -o out/a",
                                            "a.json -o /dev/null --report out/a"};
-    size_t size = 0;
-    read_file(_i == 0 ? "a.bin" : "a.report.json", &size);
-    // Early, at a place that is no whole disk block, and in the last few bytes.
-    size_t limits[] = {8192, 12289, (size - 1) / 512};
-    for (size_t i = 0; i < COUNT_OF(limits); i++) {
-        assert_failed_cleanly(run_with_size_limit(limits[i], commands[_i]), "File too large");
+    for (size_t which = 0; which < COUNT_OF(commands); which++) {
+        size_t size = 0;
+        read_file(which == 0 ? "a.bin" : "a.report.json", &size);
+        // Early, at a place that is no whole disk block, and in the last few bytes.
+        size_t limits[] = {8192, 12289, (size - 1) / 512};
+        for (size_t i = 0; i < COUNT_OF(limits); i++) {
+            assert_failed_cleanly(run_with_size_limit(limits[i], commands[which]),
+                                  "File too large");
+        }
     }
 }
 END_TEST
@@ -180,7 +183,7 @@ SUITE(writes) {
     tcase_add_loop_test(tests, a_full_disk_under_one_output_keeps_the_others, 0, 5);
     tcase_add_loop_test(tests, a_full_or_closed_standard_output_is_exit_3, 0, COUNT_OF(printers));
     tcase_add_test(tests, closed_standard_streams_do_not_leak_into_outputs);
-    tcase_add_loop_test(tests, large_outputs_are_whole_or_old, 0, 2);
+    tcase_add_test(tests, large_outputs_are_whole_or_old);
     tcase_add_loop_test(tests, a_signal_in_mid_write_keeps_the_old_output, 0, 4);
     tcase_add_test(tests, two_bakes_to_one_output_leave_one_of_them_whole);
 }

@@ -2,16 +2,12 @@
 #include "support/support.h"
 #include "world/usage.h"
 
-#define VALIDATE(name) \
-    "$PYTHON $PROJECT/tests/schemas/validate.py $PROJECT/schemas/" name ".schema.json "
-
 // Writes each block of JSON in a page as a scene file, and returns how many there were.
 static int extract_scenes(const char *page, const char *prefix) {
-    static const char opening[] = "```json\n";
     int count = 0;
-    for (const char *at = read_file(project_path(page), NULL); (at = strstr(at, opening));) {
-        at += strlen(opening);
-        write_bytes(format("%s%d.json", prefix, count++), at, (size_t)(strstr(at, "```") - at));
+    const char *text = read_file(project_path(page), NULL);
+    for (const char *block = NULL; (block = next_block(&text, "json")) != NULL;) {
+        write_file(format("%s%d.json", prefix, count++), block);
     }
     return count;
 }

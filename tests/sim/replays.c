@@ -162,14 +162,11 @@ START_TEST(an_entity_with_an_id_is_found_by_either_name_however_often) {
 }
 END_TEST
 
-#define VALIDATE "$PYTHON $PROJECT/tests/schemas/validate.py $PROJECT/schemas/replay.schema.json "
-
 START_TEST(the_schema_fits_the_examples_and_the_manual) {
     run_ok("for replay in $PROJECT/testdata/*.replay.json $PROJECT/testdata/replays/*.replay.json; "
            "do grep -v '^ *//' $replay > ${replay##*/}; done");
-    run_ok("sed -n '/^```json$/,/^```$/p' $PROJECT/man/bake-replay.5.md | grep -v '^```' "
-           "> manual.replay.json");
-    run_ok(VALIDATE "*.replay.json");
+    write_block("manual.replay.json", "man/bake-replay.5.md", "json");
+    run_ok(VALIDATE("replay") "*.replay.json");
     assert_passes(run("bake simulate $PROJECT/testdata/harbour.json manual.replay.json"));
     const char *schema = read_file(project_path("schemas/replay.schema.json"), NULL);
     const char *manual = read_file(project_path("man/bake-replay.5.md"), NULL);
@@ -182,7 +179,7 @@ START_TEST(the_schema_fits_the_examples_and_the_manual) {
     for (size_t i = 0; i < COUNT_OF(misshapen); i++) {
         write_json(format("bad%zu.json", i), bad_replays[misshapen[i]][0]);
     }
-    const char *faults = run(VALIDATE "bad*.json").err;
+    const char *faults = run(VALIDATE("replay") "bad*.json").err;
     for (size_t i = 0; i < COUNT_OF(misshapen); i++) {
         assert_contains(faults, format("bad%zu.json: ", i));
     }

@@ -26,8 +26,7 @@ START_TEST(the_dump_shows_what_changed) {
         "{'tick':1,'do':'motion','entity':'Billboard/Lamp','velocity':[2,0,0]},"
         "{'tick':1,'do':'despawn','entity':'Ship/Mast'},{'tick':1,'do':'disable','entity':'Spare'},"
         "{'tick':1,'do':'detach','entity':'Pinned'}]}");
-    run_ok("bake simulate " YARD " replay.json --dump dump.json && $PYTHON "
-           "$PROJECT/tests/schemas/validate.py $PROJECT/schemas/dump.schema.json dump.json");
+    run_ok("bake simulate " YARD " replay.json --dump dump.json && " VALIDATE("dump") "dump.json");
     const cJSON *all = json_at(parse_json(read_file("dump.json", NULL)), "entities");
     static const char *const facts[][3] = {
         {"P", "LinkedEntityGroup/value", "['P','P/Tag']"},

@@ -30,10 +30,7 @@ static const char *messages_of(Job *job) {
         const Diag *diag = &job->diags.list.items[i];
         text_format(&text, "%s; %s\n", diag->message, diag->hint ? diag->hint : "");
     }
-    for (size_t i = 0; i < text.length; i++) {
-        text.data[i] = (char)(text.data[i] == '"' ? '\'' : text.data[i]);
-    }
-    return text_string(&text);
+    return replace_all(format("%s", text_string(&text)), '"', '\'');
 }
 
 const char *report_of(Job *job) {

@@ -80,7 +80,7 @@ void write_file(const char *name, const char *text) {
     write_bytes(name, text, strlen(text));
 }
 
-static char *replace_all(char *text, char from, char to) {
+char *replace_all(char *text, char from, char to) {
     for (char *at = text; (at = strchr(at, from)) != NULL;) {
         *at = to;
     }
@@ -99,6 +99,25 @@ char *read_file(const char *name, size_t *size) {
         *size = file.size;
     }
     return (char *)file.data;
+}
+
+const char *next_block(const char **page, const char *language) {
+    const char *opening = format("```%s\n", language);
+    const char *start = strstr(*page, opening);
+    if (!start) {
+        return NULL;
+    }
+    start += strlen(opening);
+    *page = strstr(start, "```");
+    ck_assert_ptr_nonnull(*page);
+    return arena_text(&arena, start, (size_t)(*page - start));
+}
+
+void write_block(const char *name, const char *page, const char *language) {
+    const char *text = read_file(project_path(page), NULL);
+    const char *block = next_block(&text, language);
+    ck_assert_msg(block && !next_block(&text, language), "%s needs one %s block", page, language);
+    write_file(name, block);
 }
 
 bool file_exists(const char *name) {

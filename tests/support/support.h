@@ -68,4 +68,15 @@ double random_between(uint64_t *state, double least, double most);
 void assert_contains_at(const char *text, const char *part, bool wanted, const char *file,
                         int line);
 
+// In place.
+char *replace_all(char *text, char from, char to);
+// The next fenced block of a language in Markdown, which `*page` moves past. Null if there is none.
+const char *next_block(const char **page, const char *language);
+// Writes the only such block of a page of the project.
+void write_block(const char *name, const char *page, const char *language);
+
+// A command that holds the files named after it to a schema.
+#define VALIDATE(name) \
+    "$PYTHON $PROJECT/tests/schemas/validate.py $PROJECT/schemas/" name ".schema.json "
+
 #endif

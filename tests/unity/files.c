@@ -5,8 +5,7 @@
 #include "base/hash.h"
 
 const char *guid(const char *name) {
-    return format("%016" PRIx64 "%016" PRIx64, hash_bytes(name, strlen(name), 1),
-                  hash_bytes(name, strlen(name), 2));
+    return format("%016" PRIx64 "%016" PRIx64, hash_text(name, 1), hash_text(name, 2));
 }
 
 void meta(const char *name, const char *rest) {

@@ -31,7 +31,7 @@ static void protect(Gltf *gltf, const char *name) {
 
 // Extensions name files too, so this looks everywhere. The scanner has bounded the depth.
 void gltf_protect_files(Gltf *gltf, const Value *value) {
-    if (value->kind == VALUE_OBJECT || value->kind == VALUE_ARRAY) {
+    if (value_has_items(value)) {
         for (uint32_t i = 0; i < value->count; i++) {
             gltf_protect_files(gltf, &value->items[i]);
         }

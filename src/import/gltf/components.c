@@ -42,7 +42,7 @@ static Value finish(const Fields *fields, const char *name, Place place) {
 
 // A copy that outlasts the file's JSON.
 static Value keep(Gltf *gltf, Value value) {
-    if (value.kind == VALUE_ARRAY || value.kind == VALUE_OBJECT) {
+    if (value_has_items(&value)) {
         Value *items = NEW_ARRAY(gltf->arena, Value, value.count);
         for (uint32_t i = 0; i < value.count; i++) {
             items[i] = keep(gltf, value.items[i]);

@@ -187,7 +187,7 @@ static Usage assigned_flags(const Token *body, const Token *end) {
     bool assigning = false;
     for (const Token *token = body; token < end; token++) {
         if (token_is(token, "(") && token_is_word(token - 1) && assigning) {
-            const Token *closer = token_find(token + 1, "");
+            const Token *closer = token_closer(token + 1);
             token = MIN(closer, end - 1);
         } else if (token_in(token, "=;{}")) {
             assigning = token_is(token, "=");
@@ -200,7 +200,7 @@ static Usage assigned_flags(const Token *body, const Token *end) {
 
 Requests requests_read(const Token *body, Heap *heap) {
     Reader reader = {.heap = heap, .body = body};
-    const Token *end = token_find(body + 1, "");
+    const Token *end = token_closer(body + 1);
     for (const Token *token = body + 1; token < end; token++) {
         if (token_is(token, "Bake") && token_is(token + 1, "(") && !reader.blocks &&
             !reader.authoring) {

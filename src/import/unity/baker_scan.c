@@ -145,7 +145,7 @@ static void scan_classes(Scanner *scanner, const Token *token) {
             report_generic(scanner, &found);
         } else if (found.body && found.base && token_is_word(found.authoring)) {
             put_baker(scanner, &found);
-            token = token_find(found.body + 1, "");
+            token = token_closer(found.body + 1);
             token -= !token->length;
         } else if (found.body) {
             outer = arena_copy(scanner->arena, &found, sizeof found);

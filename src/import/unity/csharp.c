@@ -93,9 +93,9 @@ const Token *csharp_tokens(Heap *heap, const char *text, size_t size) {
     return tokens.items;
 }
 
-const Token *token_find(const Token *token, const char *marks) {
+const Token *token_closer(const Token *token) {
     for (size_t depth = 0; token->length; token++) {
-        if (depth == 0 && (token_in(token, marks) || token_in(token, ")]}"))) {
+        if (depth == 0 && token_in(token, ")]}")) {
             break;
         }
         depth += token_in(token, "([{");

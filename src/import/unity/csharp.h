@@ -30,8 +30,7 @@ static inline bool token_in(const Token *token, const char *marks) {
 }
 
 bool token_is_word(const Token *token);
-// The first of `marks` from here on that is in no bracket, or else the bracket that closes the one
-// that `token` is in, or else the end.
-const Token *token_find(const Token *token, const char *marks);
+// The bracket that closes the one that `token` is in, or else the end.
+const Token *token_closer(const Token *token);
 
 #endif

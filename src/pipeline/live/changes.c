@@ -100,7 +100,7 @@ static void compare_components(Comparer *comparer) {
             note(comparer, "+", new->blob, type);
         } else if (bake_blob_type_at(old->blob, comparer->old_types[type])->layout_hash !=
                        bake_blob_type_at(new->blob, type)->layout_hash ||
-                   !same_record(comparer, type, before, component_of(new, type))) {
+                   !same_record(comparer, type, before, row_value(&new->row, i))) {
             note(comparer, "", new->blob, type);
         }
     }

@@ -27,7 +27,7 @@ uint32_t differ_add_cause(Differ *differ, CauseKind kind) {
 
 void differ_add_effect(Differ *differ, uint32_t cause, Consequence what) {
     array_push(differ->arena.heap, &differ->diff.effects,
-               (Effect){cause, what, differ->pair[what.kind == EFFECT_REMOVED ? OLD : NEW]});
+               (Effect){cause, what, differ->pair[effect_side(what)]});
 }
 
 // `text` may be null.

@@ -49,6 +49,11 @@ typedef struct Consequence {
     bool is_below;        // the objects are descendants of the cause's
 } Consequence;
 
+// The side that has the object.
+static inline Side effect_side(Consequence what) {
+    return what.kind == EFFECT_REMOVED ? OLD : NEW;
+}
+
 typedef struct Effect {
     uint32_t cause;
     Consequence what;

@@ -35,7 +35,7 @@ static void put_group(const Diff *diff, const Outline *outline, const EffectGrou
     text_put(text, ", \"paths\": [");
     for (uint32_t at = group->effects.first; at != NONE; at = outline->next_effect[at]) {
         text_put(text, at == group->effects.first ? "" : ", ");
-        put_path(diff, what.kind == EFFECT_REMOVED ? OLD : NEW, diff->effects.items[at].item, text);
+        put_path(diff, effect_side(what), diff->effects.items[at].item, text);
     }
     text_put(text, "]}");
 }

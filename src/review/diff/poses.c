@@ -84,10 +84,6 @@ static void put_vector(Text *text, Vec3 v, int decimals, const char *brackets) {
     text_char(text, brackets[1]);
 }
 
-static Quat rotation_of(const Item *item) {
-    return (Quat){item->rotation[0], item->rotation[1], item->rotation[2], item->rotation[3]};
-}
-
 static Vec3 diagonal(const Mat3 *m) {
     return (Vec3){m->x.x, m->y.y, m->z.z};
 }
@@ -141,7 +137,7 @@ static void describe_move(Differ *differ, const Affine poses[2], bool as_written
     }
     Quat rotations[2];
     for (Side side = OLD; side <= NEW; side++) {
-        rotations[side] = as_written ? rotation_of(differ_item(differ, side))
+        rotations[side] = as_written ? quat_of(differ_item(differ, side)->rotation)
                                      : quat_from_basis(&poses[side].basis);
     }
     if (!(basis_gap(&poses[OLD].basis, &poses[NEW].basis) <= slack.basis)) {

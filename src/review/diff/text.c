@@ -83,7 +83,7 @@ static void put_cause_path(Writer *writer, uint32_t index) {
 
 static void put_effect_path(Writer *writer, uint32_t index) {
     const Effect *effect = &writer->diff->effects.items[index];
-    put_path(writer, effect->what.kind == EFFECT_REMOVED ? OLD : NEW, effect->item);
+    put_path(writer, effect_side(effect->what), effect->item);
 }
 
 static void put_examples(Writer *writer, Chain chain, const uint32_t *next, uint32_t most,

@@ -30,7 +30,7 @@ static bool same_value(const Differ *differ, const Value *was, const Value *is) 
     if (was->kind != is->kind) {
         return false;
     }
-    if (was->kind != VALUE_ARRAY && was->kind != VALUE_OBJECT) {
+    if (!value_has_items(was)) {
         return was->kind == VALUE_STRING ? same_text(differ, was->string, is->string)
                                          : was->kind == VALUE_NULL || was->boolean == is->boolean;
     }

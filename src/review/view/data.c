@@ -70,11 +70,7 @@ void item_words(View *view, Text *text) {
 void item_vector(Text *text, Vec3 vector) {
     const double parts[] = {vector.x, vector.y, vector.z};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        if (isfinite(parts[i])) {
-            json_fixed(text, parts[i], DECIMALS);
-        } else {
-            text_put(text, "null");
-        }
+        json_fixed(text, parts[i], DECIMALS); // null if it is not finite
         text_char(text, ',');
     }
 }
@@ -87,8 +83,7 @@ void item_place(const View *view, Text *text, Place place) {
 }
 
 void item_box(Text *text, const Container *container, const Affine *pose) {
-    const float *center = container->center;
-    item_vector(text, mat3_apply(&pose->basis, (Vec3){center[0], center[1], center[2]}));
+    item_vector(text, mat3_apply(&pose->basis, vec3_of(container->center)));
     item_vector(text, vec3_scale(pose->basis.x, container->size[0] / 2.0));
     item_vector(text, vec3_scale(pose->basis.y, container->size[1] / 2.0));
     item_vector(text, vec3_scale(pose->basis.z, container->size[2] / 2.0));

@@ -43,8 +43,7 @@ static void draft_systems(View *view, Selection touches) {
     const Baking *baking = &view->job->baking;
     text_put(&view->draft, "\"systems\":[");
     for (uint32_t i = 0; i < touches.count; i++) {
-        uint32_t pass = baking->touches.items[touches.items[i]].pass;
-        item_string(&view->draft, baking->passes.items[pass].name->text);
+        item_string(&view->draft, touch_pass_name(baking, touches.items[i])->text);
     }
     item_close(&view->draft);
 }

@@ -44,10 +44,9 @@ static void write_escaped(const Text *json, Sink sink) {
         text_add(&piece, json->data + at, length);
         text_put(&piece, bracket ? "\\u003c" : "");
         at += length + (bracket != NULL);
-        if (piece.length >= PIECE || at == json->length) {
-            text_flush(&piece, sink);
-        }
+        text_spill(&piece, sink);
     }
+    text_flush(&piece, sink);
     text_free(&piece);
 }
 

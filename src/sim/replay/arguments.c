@@ -19,7 +19,6 @@ typedef enum Form {
     FORM_SCALE,
     FORM_MATRIX,
     FORM_ENTITY,
-    FORM_ENTITY_OR_NULL,
     FORM_PROCESS,
     FORM_WORKER,
     FORM_CODE,
@@ -110,9 +109,7 @@ static bool read_code(Argument *argument, Diags *diags) {
         diag_add(diags, CODE_UNKNOWN_NAME, argument->value->place, "there is no code \"%s\"",
                  BRIEF(name))
             ->hint = "bake-replay(5) lists the codes that a step can raise";
-        for (Code code = 0; code < CODE_COUNT; code++) {
-            suggest_offer(&suggestion, code_info(code)->name);
-        }
+        suggest_offer_codes(&suggestion);
         suggest_hint(&suggestion, diags);
     }
     return argument->index != CODE_COUNT;
@@ -127,7 +124,7 @@ static bool reject(const Argument *argument, Code code, const char *fault, Diags
 static bool read_floats(const Argument *argument, uint32_t count, double *parts, Diags *diags) {
     const Value *value = argument->value;
     const char *what = word_names[argument->word];
-    if (argument->word == WORD_SCALE && value->kind != VALUE_ARRAY && value->kind != VALUE_OBJECT) {
+    if (forms[argument->word] == FORM_SCALE && !value_has_items(value)) {
         if (!expect_number(value, what, parts, diags)) {
             return false;
         }
@@ -210,7 +207,6 @@ bool replay_read_argument(const ReplayReader *reader, Argument *argument) {
         return expect_number(value, what, &argument->number, diags) &&
                (argument->number >= 0 || reject(argument, CODE_OUT_OF_RANGE, "is negative", diags));
     case FORM_ENTITY:
-    case FORM_ENTITY_OR_NULL:
         argument->index = value_absent(value) ? NONE : replay_read_entity(reader, value, what);
         return value_absent(value) || argument->index != NONE;
     case FORM_PROCESS:

@@ -64,7 +64,6 @@ typedef struct Draft {
     const ReplayReader *reader;
     Step *step;
     Argument arguments[WORD_COUNT];
-    Words given;
 } Draft;
 
 const Value *replay_peek(const Value *object, const char *key) {
@@ -102,7 +101,6 @@ static void read_keys(Draft *draft, const Value *object, const char *what, Words
             }
             continue;
         }
-        draft->given |= (Words)1 << words[i];
         if (replay_read_argument(draft->reader, &argument)) {
             draft->arguments[draft->step->argument_count++] = argument;
         }

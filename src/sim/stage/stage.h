@@ -137,6 +137,10 @@ static inline bool stage_exists(const Stage *stage, uint32_t entity) {
     return stage->entities[entity].flags & EXISTS;
 }
 
+static inline bool stage_can_move(const Stage *stage, uint32_t entity) {
+    return stage_has(stage, entity, PART_LOCAL) || stage_has(stage, entity, PART_CUSTOM);
+}
+
 // Whether it takes part in a tick.
 static inline bool stage_is_active(const Stage *stage, uint32_t entity) {
     uint32_t flags = stage->entities[entity].flags;
