@@ -76,16 +76,17 @@ static void prepare(Bench *bench) {
     bench->pool = pool_create(bench->heap, 2);
 }
 
-// So that neither can be fast by being wrong.
-static double largest_difference(const Bench *bench) {
-    double largest = 0;
+// So that neither can be fast by being wrong. Floats far from the origin differ by half a
+// millimetre.
+static bool results_agree(const Bench *bench) {
+    bool agree = true;
     for (size_t i = 0; i < bench->stage->order.links.count; i++) {
         uint32_t entity = bench->stage->order.links.items[i].self;
         Affine ours = affine_from_floats(bench->stage->matrices[entity].value);
         Affine theirs = affine_from_floats((const float *)bench->matrices[entity]);
-        largest = MAX(largest, affine_distance(&ours, &theirs));
+        agree &= affine_distance(&ours, &theirs) < 0.01;
     }
-    return largest;
+    return agree;
 }
 
 static int compare_times(const void *a, const void *b) {
@@ -116,12 +117,16 @@ static void measure(void *context) {
             times[way][round] = time_once(bench, way);
         }
     }
+    if (!results_agree(bench)) {
+        fprintf(stderr, "the transform system and cglm disagree\n");
+        return;
+    }
     printf("{\"movers\": %zu", bench->stage->order.links.count);
     for (int way = 0; way < WAYS; way++) {
         qsort(times[way], ROUNDS, sizeof(double), compare_times);
         printf(", \"%s\": %.2f", names[way], times[way][ROUNDS / 2]);
     }
-    printf(", \"largestDifference\": %.3g}\n", largest_difference(bench));
+    printf("}\n");
     bench->status = 0;
 }
 

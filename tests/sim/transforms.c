@@ -70,7 +70,6 @@ START_TEST(the_kernel_agrees_with_cglm) {
     const Forest *forest = grow();
     TransformArrays ours = arrays_of(forest);
     transforms_vector(forest->order.links.items, COUNT, ours);
-    double worst = 0;
     for (uint32_t i = 0; i < COUNT; i++) {
         Link link = forest->order.links.items[i];
         versor rotation;
@@ -90,10 +89,11 @@ START_TEST(the_kernel_agrees_with_cglm) {
         }
         for (size_t j = 0; j < 16; j++) {
             double error = fabsf(matrix[j / 4][j % 4] - ours.matrices[i].value[j]);
-            worst = error <= worst ? worst : error;
+            if (!(error < 1e-4)) { // NaN too
+                ck_abort_msg("part %zu of matrix %u is off by %g", j, i, error);
+            }
         }
     }
-    ck_assert_double_lt(worst, 1e-4);
 }
 END_TEST
 
