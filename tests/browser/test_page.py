@@ -157,6 +157,14 @@ class Page(unittest.TestCase):
         self.press("1", *[Keys.UP] * 7, "-", "-", "-", Keys.ENTER)
         self.assertEqual(self.selected(), "Ship/Helicopter")
 
+    def test_plan_picks_from_a_view_that_is_not_painted_yet(self):
+        self.open(HARBOUR, address="#object=Crate")
+        self.script("plan.frameSelection(); plan.camera.zoom(100)")
+        self.settle()
+        self.script("plan.camera.pan(plan.surface.width / 2 - plan.x(2), plan.surface.height / 2 - plan.y(2));"
+                    "plan.surface.canvas.dispatchEvent(new KeyboardEvent('keydown', {key: 'Enter'}))")
+        self.assertEqual(self.selected(), "Town/Building/Window")
+
     def test_bytes_add_up_and_filter(self):
         self.open(HARBOUR)
         self.assertIn("The flags saved 108 B", self.find("#savings").text)

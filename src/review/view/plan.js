@@ -118,6 +118,7 @@ class Plan {
 
   /** @param {number} x @param {number} y @param {number} reach */
   pick(x, y, reach) {
+    this.drawn = this.thin(); // the camera may have moved since the last frame
     visit({object: this.nearest(x, y, reach), tick: NONE});
   }
 
