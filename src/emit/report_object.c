@@ -138,7 +138,8 @@ static void put_component(ObjectPrinter *printer, const ValuePrinter *values,
 static void put_components(ObjectPrinter *printer, bake_entity number, Text *text) {
     const bake_blob *blob = &printer->blob->view;
     BlobRow row = blob_row(blob, number);
-    ValuePrinter values = {blob, row.section, put_reference, printer};
+    ValuePrinter values = {
+        .blob = blob, .section = row.section, .put_entity = put_reference, .context = printer};
     bool any = false;
     for (uint32_t i = 0; i < row.column_count; i++) {
         if (!printer->is_transform[row.columns[i].type]) {

@@ -47,10 +47,15 @@ static void put_reference(const ValuePrinter *printer, bake_entity entity, Text 
     }
 }
 
+static void put_string(const ValuePrinter *printer, bake_string own, Text *text) {
+    size_t length = printer->string ? strlen(printer->string) : 0;
+    const char *string =
+        printer->string ? printer->string : bake_section_string(printer->section, own, &length);
+    json_string(text, string, length);
+}
+
 static void put_element(const ValuePrinter *printer, const bake_blob_field *field,
                         const void *value, Text *text) {
-    size_t length = 0;
-    const char *string = NULL;
     switch (field->kind) {
     case BAKE_KIND_BOOL:
         text_put(text, *(const uint8_t *)value ? "true" : "false");
@@ -62,8 +67,7 @@ static void put_element(const ValuePrinter *printer, const bake_blob_field *fiel
         json_double(text, *(const double *)value);
         break;
     case BAKE_KIND_STRING:
-        string = bake_section_string(printer->section, *(const bake_string *)value, &length);
-        json_string(text, string, length);
+        put_string(printer, *(const bake_string *)value, text);
         break;
     case BAKE_KIND_ENTITY:
         put_reference(printer, *(const bake_entity *)value, text);

@@ -10,6 +10,7 @@ typedef struct ValuePrinter {
     // Appends an entity, which is not null, as a JSON string. By default, print_entity.
     void (*put_entity)(void *context, bake_entity entity, Text *text);
     void *context;
+    const char *string; // if given, it stands for each of the value's own strings
 } ValuePrinter;
 
 // `{"field": value, ...}`

@@ -21,7 +21,9 @@ END_TEST
 START_TEST(the_dump_shows_what_changed) {
     write_json(
         "replay.json",
-        "{'dt':0.5,'steps':[{'tick':1,'do':'spawn','prefab':'@Parcel','name':'P','position':[9,9,9]},"
+        "{'dt':0.5,'workers':['west','east','relief'],'steps':["
+        "{'tick':1,'do':'redeal','container':'East','worker':'relief'},"
+        "{'tick':1,'do':'spawn','prefab':'@Parcel','name':'P','position':[9,9,9]},"
         "{'tick':1,'do':'attach','entity':'P','container':'East','position':[1,2,3]},"
         "{'tick':1,'do':'motion','entity':'Billboard/Lamp','velocity':[2,0,0]},"
         "{'tick':1,'do':'despawn','entity':'Ship/Mast'},{'tick':1,'do':'disable','entity':'Spare'},"
@@ -42,6 +44,8 @@ START_TEST(the_dump_shows_what_changed) {
         {"Ship/Mast/Flag", "LocalTransform/position", "[0,106,-5]"},
         {"Spare", "Disabled", "{}"},
         {"Pinned", "FrameAttachment/container", "null"},
+        {"East", "Container/worker", "'relief'"},
+        {"West", "Container/worker", "'west'"},
     };
     for (size_t i = 0; i < COUNT_OF(facts); i++) {
         ck_assert_str_eq(

@@ -73,8 +73,10 @@ static void put_container(void *context, bake_entity entity, Text *text) {
 static void put_baked_type(Dumper *dumper, uint32_t type) {
     Stage *stage = dumper->sim->stage;
     const Rider *rider = sim_rider(dumper->sim, dumper->entity);
-    ValuePrinter printer = {stage->blob, stage_section(stage, dumper->entity), put_reference,
-                            dumper};
+    ValuePrinter printer = {.blob = stage->blob,
+                            .section = stage_section(stage, dumper->entity),
+                            .put_entity = put_reference,
+                            .context = dumper};
     const void *value =
         bake_section_component(printer.section, stage->entities[dumper->entity].source, type);
     FrameAttachment attachment;
@@ -93,6 +95,8 @@ static void put_baked_type(Dumper *dumper, uint32_t type) {
         body = *rider->body;
         vec3_to_floats(rider->hold.velocity.linear, body.velocity);
         value = &body;
+    } else if (rider && type == stage->types[PART_CONTAINER] && rider->zone->worker != NONE) {
+        printer.string = dumper->sim->replay->processes[rider->zone->worker];
     }
     separate(&dumper->text);
     print_named_component(&printer, type, value, &dumper->text);
