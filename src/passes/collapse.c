@@ -79,9 +79,7 @@ static unsigned stage(const Visit *visit, Staging *staging, uint32_t entity) {
     const PoseLevel *level = pose_walk_to(staging->walk, entity);
     affine_to_floats(&level->world, staging->local_to_world[index].value);
     bool finite = is_finite(&staging->local_to_world[index]);
-    unsigned bits = CORE_BIT(CORE_LOCAL_TO_WORLD) |
-                    (outcome >= OUTCOME_ROOT ? CORE_BIT(CORE_LOCAL_TRANSFORM) : 0) |
-                    (outcome == OUTCOME_CHILD ? CORE_BIT(CORE_PARENT) : 0);
+    unsigned bits = outcome_transforms(outcome);
     if (outcome == OUTCOME_IMMOBILE && finite) {
         Affine rounded = affine_from_floats(staging->local_to_world[index].value);
         double error = affine_distance_squared(&rounded, &level->world);

@@ -56,6 +56,13 @@ extern const char *const core_names[CORE_COUNT];
 #define CORE_BIT(core) (1U << (core))
 #define TRANSFORM_BITS (CORE_BIT(CORE_STATIC) - 1)
 
+// The CORE_BITs that an outcome brings. A PostTransformMatrix depends on the pose as well.
+static inline unsigned outcome_transforms(Outcome outcome) {
+    return (outcome >= OUTCOME_IMMOBILE ? CORE_BIT(CORE_LOCAL_TO_WORLD) : 0) |
+           (outcome >= OUTCOME_ROOT ? CORE_BIT(CORE_LOCAL_TRANSFORM) : 0) |
+           (outcome == OUTCOME_CHILD ? CORE_BIT(CORE_PARENT) : 0);
+}
+
 struct Type {
     const Str *name;
     Place place;

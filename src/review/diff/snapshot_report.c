@@ -157,12 +157,6 @@ static void read_member(ReportReader *reader, Draft *draft) {
     }
 }
 
-static uint8_t transforms_of(Outcome outcome) {
-    return (uint8_t)((outcome >= OUTCOME_IMMOBILE ? CORE_BIT(CORE_LOCAL_TO_WORLD) : 0) |
-                     (outcome >= OUTCOME_ROOT ? CORE_BIT(CORE_LOCAL_TRANSFORM) : 0) |
-                     (outcome >= OUTCOME_CHILD ? CORE_BIT(CORE_PARENT) : 0));
-}
-
 static void settle(ReportReader *reader, const Draft *draft, uint32_t index) {
     Snapshot *snapshot = reader->snapshot;
     Item *place = &snapshot->items.items[index];
@@ -171,7 +165,7 @@ static void settle(ReportReader *reader, const Draft *draft, uint32_t index) {
     item.label = place->label;
     item.parent = place->parent;
     item.key = item.path_key = place->path_key;
-    item.transforms = transforms_of(item.outcome);
+    item.transforms = (uint8_t)outcome_transforms(item.outcome);
     item.instance =
         draft->instance_key ? map_index(&snapshot->by_path_key, draft->instance_key) : NONE;
     if (item.id) {
