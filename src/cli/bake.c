@@ -23,7 +23,8 @@ static bool takes_foreign_file(Job *job, const char *path) {
     if (output_is_stream(path) || access(path, F_OK) != 0 || file_is_blob(path)) {
         return false;
     }
-    diag_add(&job->diags, CODE_WOULD_OVERWRITE, (Place){0}, "%s exists and is not a blob", path)
+    diag_add(&job->diags, CODE_WOULD_OVERWRITE, (Place){0}, "%s exists and %s", path,
+             access(path, R_OK) == 0 ? "is not a blob" : "cannot be read to see if it is a blob")
         ->hint = "choose a name with -o";
     return true;
 }

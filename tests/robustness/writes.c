@@ -63,13 +63,26 @@ START_TEST(a_file_size_limit_keeps_the_old_output) {
 }
 END_TEST
 
+// Permissions do not bind root. The command must be in the test's folder, which others can reach.
+static const char *unprivileged(void) {
+    return geteuid() == 0 ? "setpriv --reuid=65534 --regid=65534 --clear-groups" : "";
+}
+
 START_TEST(a_read_only_folder_keeps_the_old_output) {
     start_with_old_output();
     run_ok("cp \"$(command -v bake)\" . && chmod -R a+rX .. && chmod a-w out");
-    // Permissions do not bind root.
-    const char *as = geteuid() == 0 ? "setpriv --reuid=65534 --regid=65534 --clear-groups" : "";
-    Result result = run("%s ./bake %s 2>&1; echo \"exit $?\"; chmod u+w out", as, writers[_i]);
+    Result result =
+        run("%s ./bake %s 2>&1; echo \"exit $?\"; chmod u+w out", unprivileged(), writers[_i]);
     assert_failed_cleanly(result, "Permission denied");
+}
+END_TEST
+
+START_TEST(an_unreadable_file_is_not_taken_for_a_blob_or_for_another_kind) {
+    write_json("a.json", "{'objects': [{'usage': 'Dynamic'}]}");
+    run_ok("bake a.json && cp \"$(command -v bake)\" . && chmod -R a+rX .. && chmod a-r a.bin");
+    Result result = run("%s ./bake a.json", unprivileged());
+    ck_assert_int_eq(result.status, 2);
+    assert_contains(result.err, "a.bin exists and cannot be read");
 }
 END_TEST
 
@@ -180,6 +193,7 @@ END_TEST
 SUITE(writes) {
     tcase_add_loop_test(tests, a_file_size_limit_keeps_the_old_output, 0, COUNT_OF(writers));
     tcase_add_loop_test(tests, a_read_only_folder_keeps_the_old_output, 0, COUNT_OF(writers));
+    tcase_add_test(tests, an_unreadable_file_is_not_taken_for_a_blob_or_for_another_kind);
     tcase_add_loop_test(tests, a_full_disk_under_one_output_keeps_the_others, 0, 5);
     tcase_add_loop_test(tests, a_full_or_closed_standard_output_is_exit_3, 0, COUNT_OF(printers));
     tcase_add_test(tests, closed_standard_streams_do_not_leak_into_outputs);
