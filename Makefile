@@ -9,7 +9,7 @@ VERSION := $(shell sed -n 's/.*BAKE_VERSION "\(.*\)"/\1/p' src/base/version.h)
 
 LIBRARIES := libcjson cglm libxxhash yaml-0.1 ode
 BUILD_PACKAGES := gcc libc6-dev pkg-config libcjson-dev libcglm-dev libxxhash-dev libyaml-dev libode-dev lowdown
-TEST_PACKAGES := check python3 python3-jsonschema g++ ninja-build git zsh
+TEST_PACKAGES := check python3 python3-jsonschema g++ ninja-build git zsh locales
 CLANG_PACKAGES := clang libclang-rt-dev
 LINT_PACKAGES := clang-format clang-tidy mypy flake8 shellcheck mandoc node-typescript eslint tidy node-css-tree
 BROWSER_PACKAGES := chromium chromium-driver python3-selenium fonts-dejavu-core

@@ -1,7 +1,9 @@
 // The same input gives the same bytes. `make portability` runs this suite again with another
 // compiler, with no vector code, and under ThreadSanitizer, so the pins hold across those too.
 #include <inttypes.h>
+#include <locale.h>
 
+#include "bake/bake.h"
 #include "base/hash.h"
 #include "support/support.h"
 #include "json/print.h"
@@ -109,14 +111,40 @@ START_TEST(the_thread_count_changes_nothing) {
 }
 END_TEST
 
-START_TEST(folder_name_and_locale_change_nothing) {
+START_TEST(folder_name_and_time_zone_change_nothing) {
     write_scene();
     run_ok(
         "bake scene.json -q && mkdir deep && cp scene.json deep/other.json && cd deep && "
-        "LC_ALL=de_DE.UTF-8 TZ=Asia/Tokyo bake \"$PWD/other.json\" -q && bake - -q -o - <other.json | cat >piped.bin");
+        "TZ=Asia/Tokyo bake \"$PWD/other.json\" -q && bake - -q -o - <other.json | cat >piped.bin");
     ck_assert(files_equal("scene.bin", "deep/other.bin"));
     ck_assert(files_equal("scene.bin", "deep/piped.bin"));
     ck_assert(files_equal("scene.report.json", "deep/other.report.json"));
+}
+END_TEST
+
+// The locale is built here, since few machines have it. A program that calls the library may set
+// it.
+START_TEST(a_decimal_comma_changes_nothing) {
+    write_json(
+        "scene.json",
+        "{'types': {'T': {'usage': ['Dynamic'], 'fields': {'wide': 'f64[]', 'narrow': 'f32[]'}}},"
+        " 'objects': [{'position': [0.5, 1.25e-3, 1.00000000000000011102230246251565404],"
+        "  'components': {'T': {'wide': [0.30000000000000004, 1.5e300], 'narrow': [1.5e-30, 2.5]}}}]}");
+    run_ok("bake scene.json && localedef -i de_DE -f ISO-8859-1 ./comma");
+    setenv("LOCPATH", scratch_path("."), 1);
+    ck_assert_ptr_nonnull(setlocale(LC_NUMERIC, "comma"));
+    ck_assert_str_eq(localeconv()->decimal_point, ",");
+
+    run_ok("LC_ALL=comma bake scene.json -o comma.bin");
+    ck_assert(files_equal("scene.bin", "comma.bin"));
+    ck_assert(files_equal("scene.report.json", "comma.report.json"));
+
+    const bake_result *result = bake_file(
+        scratch_path("scene.json"), &(bake_options){.size = sizeof(bake_options), .report = true});
+    write_bytes("library.bin", result->blob, result->blob_size);
+    ck_assert(files_equal("scene.bin", "library.bin"));
+    ck_assert_str_eq(result->report, read_file("scene.report.json", NULL));
+    bake_result_free(result);
 }
 END_TEST
 
@@ -147,7 +175,8 @@ END_TEST
 SUITE(repeatable) {
     tcase_add_test(tests, the_bytes_are_the_pinned_ones);
     tcase_add_test(tests, the_thread_count_changes_nothing);
-    tcase_add_test(tests, folder_name_and_locale_change_nothing);
+    tcase_add_test(tests, folder_name_and_time_zone_change_nothing);
+    tcase_add_test(tests, a_decimal_comma_changes_nothing);
     tcase_add_test(tests, leaving_out_the_report_changes_nothing);
     tcase_add_test(tests, a_large_report_is_the_same_in_a_file_as_in_a_pipe);
 }
