@@ -3,6 +3,8 @@
 PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O3 -g
+# Assertions are on in the builds that test and lint, and off in the one that is installed.
+ASSERTIONS ?= off
 PKG_CONFIG ?= pkg-config
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 VERSION := $(shell sed -n 's/.*BAKE_VERSION "\(.*\)"/\1/p' src/base/version.h)
@@ -19,7 +21,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -
 	-Wvla -Wformat=2 -Wundef
 # Without -ffp-contract=off, a compiler may fuse operations and change the output's last bits.
 LANGUAGE = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -ffp-contract=off -fno-math-errno -pthread \
-	-Iinclude -Isrc -I$(BUILD)/src $(LIBRARY_CFLAGS)
+	$(if $(filter on,$(ASSERTIONS)),,-DNDEBUG) -Iinclude -Isrc -I$(BUILD)/src $(LIBRARY_CFLAGS)
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null))
 LIBS = $(shell $(PKG_CONFIG) --libs libcjson yaml-0.1 ode) -lm -ldl -pthread
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
@@ -39,7 +41,7 @@ ifeq ($(MAKELEVEL),0)
 MAKEFLAGS += -j$(shell nproc 2>/dev/null || echo 1)
 endif
 .DELETE_ON_ERROR:
-.PHONY: all help setup libraries demo test sanitize lint format clean
+.PHONY: all help setup libraries demo test run-tests sanitize lint format clean
 
 .DEFAULT_GOAL := all
 
@@ -65,7 +67,7 @@ help: ## list the targets
 
 libraries:
 	@command -v $(PKG_CONFIG) >/dev/null || { echo "$(PKG_CONFIG) is missing: run 'make setup'" >&2; exit 1; }
-	@for library in $(LIBRARIES) $(if $(filter test sanitize,$(GOALS)),check); do \
+	@for library in $(LIBRARIES) $(if $(filter run-tests,$(GOALS)),check); do \
 		$(PKG_CONFIG) --exists $$library || { echo "the library $$library is missing: run 'make setup'" >&2; missing=1; }; \
 	done; exit $${missing:-0}
 
@@ -95,11 +97,14 @@ $(BUILD)/tests/%.o: tests/%.c | libraries $(EMBEDDED)
 $(BUILD)/bake-tests: $(TEST_OBJECTS) $(CORE_OBJECTS)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(TEST_OBJECTS) $(CORE_OBJECTS) $(LIBS) $(shell $(PKG_CONFIG) --libs check)
 
-test: $(BUILD)/bake $(BUILD)/bake-tests ## run the tests; SUITE=name runs one suite
+test: ## run the tests, with assertions on; SUITE=name runs one suite
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/test ASSERTIONS=on run-tests
+
+run-tests: $(BUILD)/bake $(BUILD)/bake-tests
 	@BAKE_BUILD=$(abspath $(BUILD)) PYTHON=$(PYTHON) CC='$(CC)' $(if $(SUITE),CK_RUN_SUITE=$(SUITE)) $(BUILD)/bake-tests
 
 sanitize: ## run the tests under ASan and UBSan
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)' test
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize ASSERTIONS=on CFLAGS='$(SANITIZE)' run-tests
 
 lint: lint-c ## check formatting, clang-tidy, warnings as errors, and the other languages
 .PHONY: lint-c
@@ -110,6 +115,7 @@ lint-c: $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
 	shellcheck .ci/* src/cli/completions/bake.bash $(shell find tests -name '*.sh')
 	.ci/layers
 
+$(BUILD)/lint/%.ok: private ASSERTIONS := on
 $(BUILD)/lint/%.ok: % .clang-tidy | libraries $(EMBEDDED)
 	@mkdir -p $(@D)
 	@echo "  LINT $<"

@@ -1,5 +1,5 @@
 // What a baker calls.
-#include "bakers/workbench.h"
+#include "bakers/state.h"
 
 const Value *baker_data(const bake_baker *baker) {
     return baker->data;
@@ -29,8 +29,9 @@ Worker *baker_worker(bake_baker *baker) {
 static void add_request(bake_baker *baker, Handle entity, Usage usage) {
     baker->drafts.items[entity].usage |= USAGE_REQUESTED | usage;
     if (baker->baking->traced) {
-        array_push(baker->scratch, &baker->deeds,
-                   (Deed){entity, baker->current, value_key_place(baker->data), usage, NULL});
+        array_push(
+            baker->scratch, &baker->actions,
+            (BakerAction){entity, baker->current, value_key_place(baker->data), usage, NULL});
     }
 }
 
@@ -71,7 +72,8 @@ void *baker_add(bake_baker *baker, Handle entity, const Type *type, const Value 
     }
     array_push(baker->scratch, &baker->added, (Added){entity, type, baker->current, place, value});
     if (type->core_bit & TRANSFORM_BITS) {
-        array_push(baker->scratch, &baker->deeds, (Deed){entity, baker->current, place, 0, type});
+        array_push(baker->scratch, &baker->actions,
+                   (BakerAction){entity, baker->current, place, 0, type});
     }
     return value;
 }
@@ -93,19 +95,19 @@ void baker_depend(bake_baker *baker, const Str *path) {
     array_push(baker->scratch, &baker->files, path);
 }
 
-Lookout *baker_lookout(bake_baker *baker) {
-    return &baker->lookout;
+DependencyRecorder *baker_recorder(bake_baker *baker) {
+    return &baker->recorder;
 }
 
 uint32_t baker_object(const bake_baker *baker) {
-    return baker->lookout.own;
+    return baker->recorder.own;
 }
 
 uint32_t baker_find(bake_baker *baker, const char *reference) {
-    return lookout_object(&baker->lookout, ASK_FIND, baker->lookout.own,
-                          intern_text(baker->worker->interner, reference));
+    return recorder_object(&baker->recorder, ASK_FIND, baker->recorder.own,
+                           intern_text(baker->worker->interner, reference));
 }
 
 Affine baker_world_pose(bake_baker *baker, uint32_t object, Quat *rotation) {
-    return lookout_pose(&baker->lookout, object, rotation);
+    return recorder_pose(&baker->recorder, object, rotation);
 }

@@ -3,7 +3,7 @@
 #ifndef BAKE_BAKERS_BAKER_H
 #define BAKE_BAKERS_BAKER_H
 
-#include "bakers/lookout.h"
+#include "bakers/recorder.h"
 #include "world/encode.h"
 #include "world/schema.h"
 
@@ -73,6 +73,6 @@ uint32_t baker_object(const bake_baker *baker);
 uint32_t baker_find(bake_baker *baker, const char *reference);
 Affine baker_world_pose(bake_baker *baker, uint32_t object, Quat *rotation);
 // For all other questions.
-Lookout *baker_lookout(bake_baker *baker);
+DependencyRecorder *baker_recorder(bake_baker *baker);
 
 #endif

@@ -1,8 +1,8 @@
 // Bakers that a scene declares in JSON.
 #include "bakers/declared.h"
 
-#include "world/condition.h"
-#include "world/recipe.h"
+#include "language/condition.h"
+#include "language/template.h"
 #include "json/expect.h"
 
 // "field.subfield" in an authoring component.
@@ -22,7 +22,7 @@ typedef struct When {
 typedef struct Product {
     const Str *name;
     Usage usage;
-    Recipes recipes;
+    ComponentTemplates recipes;
 } Product;
 
 typedef struct Declared {
@@ -91,7 +91,7 @@ static const Value *find_field(void *context, const void *prepared, Value *space
     return value;
 }
 
-static const RecipeSource authoring_fields = {prepare_lookup, find_field, true};
+static const FromLookup authoring_fields = {prepare_lookup, find_field, true};
 
 // An enum is compared by index, whichever way it is written.
 static Value comparable(const When *when, const Value *value) {
@@ -128,10 +128,10 @@ static void run_declared(bake_baker *baker, void *user) {
             Value values[32];
             Worker *worker = baker_worker(baker);
             Diags unwanted = {.arena = worker->arena};
-            RecipeSpace space = {worker->arena, values, COUNT_OF(values),
-                                 matches ? worker->diags : &unwanted, worker->interner};
+            TemplateSpace space = {worker->arena, values, COUNT_OF(values),
+                                   matches ? worker->diags : &unwanted, worker->interner};
             const Value *fields =
-                recipe_fill(&product->recipes.items[j], &authoring_fields, baker, &space);
+                template_fill(&product->recipes.items[j], &authoring_fields, baker, &space);
             if (matches) {
                 baker_add(baker, entity, product->recipes.items[j].type, fields);
             }
@@ -141,13 +141,13 @@ static void run_declared(bake_baker *baker, void *user) {
 
 bool declared_baker_adds(const Baker *baker, const Type *type) {
     const Declared *declared = baker->run == run_declared ? baker->user : NULL;
-    return declared && recipes_make(&declared->products.items[0].recipes, type);
+    return declared && templates_make(&declared->products.items[0].recipes, type);
 }
 
 static void add_product(Declared *declared, const Str *name, const Value *usage, const Value *add,
                         const Schema *schema, Worker *worker) {
     Product product = {.name = name,
-                       .recipes = recipes_read(schema, add, &authoring_fields, worker)};
+                       .recipes = templates_read(schema, add, &authoring_fields, worker)};
     expect_usage(usage, &product.usage, worker->diags);
     declared->broken |= value_is(add, VALUE_OBJECT) && product.recipes.count != add->count;
     array_push(worker->arena->heap, &declared->products, product);

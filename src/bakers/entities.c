@@ -85,7 +85,7 @@ static void create_page(void *context, size_t page, Worker *worker) {
     const Creation *creation = context;
     const Scene *scene = creation->baking->scene;
     World *world = &creation->baking->world;
-    Birth births[PAGE_ENTITIES];
+    InitialComponents births[PAGE_ENTITIES];
     for (uint32_t entity = page_first(page); entity < page_end(world, page); entity++) {
         uint32_t object = world->objects[entity] =
             creation->additional ? world->objects[entity] : entity;
@@ -96,9 +96,9 @@ static void create_page(void *context, size_t page, Worker *worker) {
             (Usage)((flags & (USAGE_REQUESTED | USAGE_FLAGS)) | (baked ? baked->usage : 0));
         world->traits[entity] = (uint8_t)((flags & OBJECT_STATIC ? CORE_BIT(CORE_STATIC) : 0) |
                                           (flags & OBJECT_INACTIVE ? CORE_BIT(CORE_DISABLED) : 0));
-        births[entity % PAGE_ENTITIES] =
-            (Birth){baked ? baked->archetype : creation->empty, baked ? baked->values : NULL,
-                    scene_context(scene, object)->section};
+        births[entity % PAGE_ENTITIES] = (InitialComponents){
+            baked ? baked->archetype : creation->empty, baked ? baked->values : NULL,
+            scene_context(scene, object)->section};
     }
     world_fill_page(world, page, births, worker);
 }
@@ -123,7 +123,7 @@ bool entities_create(Baking *baking, const BakerOutput *output) {
         count += output->of_object.items[output->with_more.items[i]]->more->additional_count;
         if (count > MAX_ENTITIES) {
             report_too_many_entities(scene->nodes[output->with_more.items[i]]->place,
-                                     baking->crew->diags);
+                                     baking->workers->diags);
             return false;
         }
     }
@@ -138,7 +138,7 @@ bool entities_create(Baking *baking, const BakerOutput *output) {
     } else {
         number_entities(&creation, &roots);
     }
-    crew_run(baking->crew, world->page_count, create_page, &creation);
+    workers_run(baking->workers, world->page_count, create_page, &creation);
     if (baking->traced) {
         trace_own_usage(baking);
     }
@@ -146,7 +146,7 @@ bool entities_create(Baking *baking, const BakerOutput *output) {
         uint32_t root = world->entities[roots.items[i].object];
         world->traits[root] |= CORE_BIT(CORE_PREFAB);
         baking_request(baking, (Request){root, NONE, REQUEST_PREFAB_ROOT, USAGE_DYNAMIC, NULL,
-                                         baking_node(baking, root)->place});
+                                         result_node(&baking->result, root)->place});
     }
     return true;
 }

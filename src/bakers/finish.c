@@ -1,5 +1,5 @@
 // Packing what the bakers of one object did into a Baked.
-#include "bakers/workbench.h"
+#include "bakers/state.h"
 
 static int by_entity_then_type(const void *left, const void *right) {
     const Added *a = left;
@@ -92,7 +92,7 @@ const Baked *baker_finish(bake_baker *baker) {
     sort_added(baker);
     Baked *baked = finish_draft(baker, 0, &next);
     uint32_t additional_count = (uint32_t)baker->drafts.count - 1;
-    if (additional_count || baker->references.count || baker->deeds.count || baker->files.count ||
+    if (additional_count || baker->references.count || baker->actions.count || baker->files.count ||
         (baked->archetype->holds & HOLDS_ENTITY)) {
         BakedMore *more = NEW(arena, BakedMore);
         more->additional_count = additional_count;
@@ -101,8 +101,9 @@ const Baked *baker_finish(bake_baker *baker) {
         more->reference_count = (uint32_t)baker->references.count;
         more->references =
             arena_copy(arena, baker->references.items, baker->references.count * sizeof(Reference));
-        more->deed_count = (uint32_t)baker->deeds.count;
-        more->deeds = arena_copy(arena, baker->deeds.items, baker->deeds.count * sizeof(Deed));
+        more->action_count = (uint32_t)baker->actions.count;
+        more->actions =
+            arena_copy(arena, baker->actions.items, baker->actions.count * sizeof(BakerAction));
         more->file_count = (uint32_t)baker->files.count;
         more->files =
             arena_copy(arena, (const void *)baker->files.items, baker->files.count * sizeof(Str *));

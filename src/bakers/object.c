@@ -1,5 +1,5 @@
 // Running the bakers of one object.
-#include "bakers/workbench.h"
+#include "bakers/state.h"
 #include "diag/suggest.h"
 
 bake_baker *baker_start(const Baking *baking, const Bakers *bakers, Heap *scratch) {
@@ -8,12 +8,12 @@ bake_baker *baker_start(const Baking *baking, const Bakers *bakers, Heap *scratc
     baker->baking = baking;
     baker->bakers = bakers;
     baker->scratch = baker->log.heap = scratch;
-    baker->lookout = (Lookout){.scene = baking->scene,
-                               .sources = baking->sources,
-                               .heap = scratch,
-                               .recording = baking->reuse != NULL,
-                               .order_met.heap = scratch,
-                               .scratch.heap = scratch};
+    baker->recorder = (DependencyRecorder){.scene = baking->scene,
+                                           .sources = baking->sources,
+                                           .heap = scratch,
+                                           .recording = baking->cache != NULL,
+                                           .order_met.heap = scratch,
+                                           .scratch.heap = scratch};
     return baker;
 }
 
@@ -98,9 +98,9 @@ const Baked *baker_run(bake_baker *baker, uint32_t object, Worker *worker) {
     const Value *components = node_components(node, worker->arena);
     size_t first_diag = worker->diags->list.count;
     baker->worker = worker;
-    lookout_start(&baker->lookout, object, worker);
+    recorder_start(&baker->recorder, object, worker);
     baker->files.count = 0;
-    baker->drafts.count = baker->added.count = baker->references.count = baker->deeds.count = 0;
+    baker->drafts.count = baker->added.count = baker->references.count = baker->actions.count = 0;
     array_push(baker->scratch, &baker->drafts, (Draft){0});
     for (uint32_t i = 0; i < node->component_count; i++) {
         bake_component(baker, &components[i]);
@@ -109,7 +109,7 @@ const Baked *baker_run(bake_baker *baker, uint32_t object, Worker *worker) {
     for (size_t i = first_diag; i < worker->diags->list.count; i++) {
         worker->diags->list.items[i].subject = scene_subject(scene, object);
     }
-    if (!baker->lookout.used && !baked->more && worker->diags->list.count == first_diag) {
+    if (!baker->recorder.used && !baked->more && worker->diags->list.count == first_diag) {
         *memo = (Memo){node->components, node->component_count, baked};
     }
     return baked;

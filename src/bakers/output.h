@@ -3,7 +3,7 @@
 #define BAKE_BAKERS_OUTPUT_H
 
 #include "bakers/baker.h"
-#include "bakers/baking.h"
+#include "baking/baking.h"
 
 // A Handle with this bit is an index into `references`. Else 0 is the object's own entity, and
 // n is `additional[n - 1]`.
@@ -24,21 +24,21 @@ typedef struct Reference {
 } Reference;
 
 // A request, when they are traced, or the adding of a transform component.
-typedef struct Deed {
+typedef struct BakerAction {
     Handle entity;
     const Baker *baker;
     Place place;
     Usage usage;
     const Type *added; // null for a request
-} Deed;
+} BakerAction;
 
 // What few objects have.
 typedef struct BakedMore {
     const Additional *additional;
     const Reference *references;
-    const Deed *deeds;
+    const BakerAction *actions;
     const Str *const *files; // that it depends on
-    uint32_t additional_count, reference_count, deed_count, file_count;
+    uint32_t additional_count, reference_count, action_count, file_count;
 } BakedMore;
 
 struct Baked {

@@ -30,7 +30,7 @@ uint32_t entity_find(EntityFinder *finder, uint32_t from, const Value *reference
     if (entity == NONE && !has_no_entity) {
         Diag *diag = diag_add(diags, CODE_UNKNOWN_REFERENCE, reference->place,
                               "the reference \"%s\" names nothing", BRIEF(reference->string));
-        diag->subject = from == NONE ? diag->subject : baking_subject(baking, from);
+        diag->subject = from == NONE ? diag->subject : result_subject(&baking->result, from);
         finder_hint(&finder->objects, &found, text, diags);
     }
     return entity;
@@ -63,22 +63,22 @@ static void replace_handles(Handles *handles, Arena *arena) {
 
 // Once every request is in, it is known which entities are manual.
 static void review_deeds(Baking *baking, uint32_t owner, const BakedMore *more) {
-    for (uint32_t i = 0; i < more->deed_count; i++) {
-        const Deed *deed = &more->deeds[i];
-        uint32_t entity = entity_of_handle(&baking->world, owner, more, deed->entity);
-        if (!deed->added) {
-            baking_request(baking, (Request){entity, NONE, REQUEST_BAKER, deed->usage,
-                                             deed->baker->name, deed->place});
+    for (uint32_t i = 0; i < more->action_count; i++) {
+        const BakerAction *action = &more->actions[i];
+        uint32_t entity = entity_of_handle(&baking->world, owner, more, action->entity);
+        if (!action->added) {
+            baking_request(baking, (Request){entity, NONE, REQUEST_BAKER, action->usage,
+                                             action->baker->name, action->place});
         } else if (!(baking->world.usage[entity] & USAGE_MANUAL_OVERRIDE)) {
-            report_transform_conflict(baking, entity, "baker", deed->baker->name, deed->added,
-                                      deed->baker->place, baking->crew->diags);
+            report_transform_conflict(baking, entity, "baker", action->baker->name, action->added,
+                                      action->baker->place, baking->workers->diags);
         }
     }
 }
 
 void references_resolve(Baking *baking, const BakerOutput *output) {
-    Worker leader = crew_leader(baking->crew);
-    EntityFinder finder = entity_finder_start(baking, leader.interner, output->scratch);
+    Worker main_worker = workers_main(baking->workers);
+    EntityFinder finder = entity_finder_start(baking, main_worker.interner, output->scratch);
     Handles handles = {.world = &baking->world};
     for (size_t i = 0; i < output->with_more.count; i++) {
         uint32_t object = output->with_more.items[i];
@@ -87,7 +87,8 @@ void references_resolve(Baking *baking, const BakerOutput *output) {
         handles.referenced.count = 0;
         for (uint32_t j = 0; j < handles.more->reference_count; j++) {
             const Reference *reference = &handles.more->references[j];
-            uint32_t target = entity_find(&finder, handles.owner, reference->text, leader.diags);
+            uint32_t target =
+                entity_find(&finder, handles.owner, reference->text, main_worker.diags);
             array_push(output->scratch, &handles.referenced, target);
             if (target != NONE && !output->baking_only.items[object]) {
                 baking_request(baking,
@@ -95,7 +96,7 @@ void references_resolve(Baking *baking, const BakerOutput *output) {
                                          reference->baker->name, reference->text->place});
             }
         }
-        replace_handles(&handles, leader.arena);
+        replace_handles(&handles, main_worker.arena);
     }
     for (size_t i = 0; i < output->with_more.count; i++) {
         uint32_t object = output->with_more.items[i];

@@ -2,7 +2,7 @@
 #ifndef BAKE_BAKERS_REFERENCES_H
 #define BAKE_BAKERS_REFERENCES_H
 
-#include "bakers/baking.h"
+#include "baking/baking.h"
 #include "scene/reference.h"
 
 // For one thread.

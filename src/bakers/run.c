@@ -1,5 +1,5 @@
 // Running the bakers of every object, and of each prefab that their references name.
-#include "bakers/reuse.h"
+#include "bakers/cache.h"
 
 typedef struct Round {
     const Baking *baking;
@@ -15,7 +15,7 @@ typedef ARRAY(Prefab *) Prefabs;
 static void bake_batch(void *context, size_t batch, Worker *worker) {
     const Round *round = context;
     uint32_t first = round->first + page_first(batch);
-    Reuse *reuse = round->baking->reuse;
+    BakerCache *cache = round->baking->cache;
     bake_baker *baker = round->bakers[worker->thread];
     Indices with_more = {0};
     unsigned core_bits = 0;
@@ -23,8 +23,9 @@ static void bake_batch(void *context, size_t batch, Worker *worker) {
         // The loop is bound by the wait for each node's components.
         __builtin_prefetch(
             &round->baking->scene->nodes[MIN(object + 8, round->end - 1)]->components);
-        const Baked *baked = reuse ? reuse_run(reuse, &round->baking->world, baker, object, worker)
-                                   : baker_run(baker, object, worker);
+        const Baked *baked =
+            cache ? baker_cache_run(cache, &round->baking->world, baker, object, worker)
+                  : baker_run(baker, object, worker);
         round->output->of_object.items[object] = baked;
         core_bits |= baked ? baked->archetype->core_bits : 0;
         if (baked && baked->more) {
@@ -57,7 +58,7 @@ static void bake_new_objects(Round *round) {
     memset(output->baking_only.items + round->first, 0, round->end - round->first);
     round->with_more = HEAP_NEW(output->scratch, Indices, batches);
     round->saw_baking_only = HEAP_NEW(output->scratch, bool, batches);
-    crew_run(round->baking->crew, batches, bake_batch, round);
+    workers_run(round->baking->workers, batches, bake_batch, round);
     for (size_t batch = 0; batch < batches; batch++) {
         uint32_t first = round->first + page_first(batch);
         if (round->saw_baking_only[batch]) {
@@ -97,19 +98,19 @@ static void find_named_prefabs(const BakerOutput *output, size_t from, Finder *f
 }
 
 bool bakers_run(Baking *baking, const Bakers *bakers, BakerOutput *output) {
-    const Crew *crew = baking->crew;
-    unsigned threads = pool_size(crew->pool);
+    const Workers *workers = baking->workers;
+    unsigned threads = pool_size(workers->pool);
     Round round = {baking, output, HEAP_NEW(output->scratch, bake_baker *, threads), 0, 0,
                    NULL,   NULL};
     for (unsigned i = 0; i < threads; i++) {
         round.bakers[i] = baker_start(baking, bakers, output->scratch);
     }
-    Finder finder = finder_start(baking->scene, crew_leader(crew).interner, output->scratch);
+    Finder finder = finder_start(baking->scene, workers_main(workers).interner, output->scratch);
     Map seen = {.heap = output->scratch};
     Prefabs named = {0};
     do {
         for (size_t i = 0; i < named.count; i++) {
-            if (!scene_add_prefab(baking->scene, named.items[i], crew)) {
+            if (!scene_add_prefab(baking->scene, named.items[i], workers)) {
                 return false;
             }
         }
@@ -130,13 +131,13 @@ static void list_files(Baking *baking, const BakerOutput *output) {
 }
 
 bool bakers_make_world(Baking *baking, const Bakers *bakers) {
-    BakerOutput output = {.scratch = heap_create(baking->crew->heap)};
+    BakerOutput output = {.scratch = heap_create(baking->workers->heap)};
     bool made = bakers_run(baking, bakers, &output) && entities_create(baking, &output);
     if (made) {
         list_files(baking, &output);
-        size_t faults_before = baking->crew->diags->list.count;
+        size_t faults_before = baking->workers->diags->list.count;
         references_resolve(baking, &output);
-        baking->references_faulty = baking->crew->diags->list.count > faults_before;
+        baking->references_faulty = baking->workers->diags->list.count > faults_before;
     }
     heap_destroy(output.scratch);
     return made;

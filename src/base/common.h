@@ -2,6 +2,7 @@
 #ifndef BAKE_BASE_COMMON_H
 #define BAKE_BASE_COMMON_H
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>

@@ -2,7 +2,7 @@
 #ifndef BAKE_CHECKS_BASELINE_H
 #define BAKE_CHECKS_BASELINE_H
 
-#include "diag/crew.h"
+#include "threads/workers.h"
 
 #define BASELINE_FORMAT "bake-baseline"
 #define BASELINE_VERSION 1

@@ -3,7 +3,7 @@
 #define BAKE_CHECKS_CHECKS_H
 
 #include "emit/blob.h"
-#include "world/query.h"
+#include "language/query.h"
 
 typedef enum BudgetKind {
     BUDGET_ENTITIES,
@@ -38,7 +38,8 @@ typedef struct Checks {
 // From every file of the library. Where two set one thing, the later declaration wins.
 Checks checks_read(const Library *library, const Schema *schema, Worker *worker);
 // Reports the budgets that are passed, and each entity in the blob that a rule matches.
-void checks_run(const Checks *checks, const Baking *baking, const Blob *blob);
+void checks_run(const Checks *checks, const BakeResult *result, const Blob *blob,
+                const Workers *workers);
 // Gives the diagnostics the scene's severities. If `strict`, warnings then become errors.
 void checks_set_severities(const Checks *checks, bool strict, Diags *diags);
 

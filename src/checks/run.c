@@ -1,16 +1,16 @@
 #include <inttypes.h>
 
 #include "checks/checks.h"
-#include "emit/census.h"
+#include "inspect/census.h"
 
 typedef struct RuleRun {
     const Checks *checks;
-    const Baking *baking;
+    const BakeResult *result;
 } RuleRun;
 
 static void check_page(void *context, size_t page, Worker *worker) {
     const RuleRun *run = context;
-    const World *world = &run->baking->world;
+    const World *world = run->result->world;
     for (size_t i = 0; i < run->checks->rules.count; i++) {
         const Rule *rule = &run->checks->rules.items[i];
         bool takes[PAGE_ENTITIES];
@@ -23,7 +23,7 @@ static void check_page(void *context, size_t page, Worker *worker) {
             Slot slot = world->slots[entity];
             if (slot.table < world->pages[page].table_count && takes[slot.table] &&
                 query_takes_row(&rule->query, world_table(world, entity), slot.row, worker)) {
-                Diag *diag = baking_report(run->baking, worker->diags, CODE_RULE, entity, "%s",
+                Diag *diag = result_report(run->result, worker->diags, CODE_RULE, entity, "%s",
                                            rule->message);
                 diag->rule = rule->code->text;
                 diag->severity = rule->severity;
@@ -34,9 +34,9 @@ static void check_page(void *context, size_t page, Worker *worker) {
 }
 
 // The most entities in one chain of Parents, which is what a game pays for at run time.
-static uint32_t longest_chain(const Baking *baking, uint32_t *deepest) {
-    const World *world = &baking->world;
-    uint16_t *depths = HEAP_NEW(baking->crew->heap, uint16_t, world->count);
+static uint32_t longest_chain(const BakeResult *result, Heap *heap, uint32_t *deepest) {
+    const World *world = result->world;
+    uint16_t *depths = HEAP_NEW(heap, uint16_t, world->count);
     uint32_t longest = 0;
     for (uint32_t entity = 0; entity < world->count; entity++) {
         for (uint32_t at = entity;
@@ -49,40 +49,43 @@ static uint32_t longest_chain(const Baking *baking, uint32_t *deepest) {
         *deepest = depths[entity] > longest ? entity : *deepest;
         longest = MAX(longest, depths[entity]);
     }
-    heap_free(baking->crew->heap, depths);
+    heap_free(heap, depths);
     return longest;
 }
 
-static void check_budgets(const Checks *checks, const Baking *baking, const Blob *blob) {
+static void check_budgets(const Checks *checks, const BakeResult *result, const Blob *blob,
+                          const Workers *workers) {
     static const char *const nouns[] = {"entities", "moving entities", "levels of Parents (depth)",
                                         "bytes"};
     uint32_t deepest = NONE;
     uint64_t amounts[BUDGET_COUNT] = {
         [BUDGET_ENTITIES] = blob->view.header->entity_count,
         [BUDGET_MOVING] = checks->budgets[BUDGET_MOVING].place.source
-                              ? blob_census(&blob->view, baking->crew->heap).moving
+                              ? blob_census(&blob->view, workers->heap).moving
                               : 0,
-        [BUDGET_DEPTH] =
-            checks->budgets[BUDGET_DEPTH].place.source ? longest_chain(baking, &deepest) : 0,
+        [BUDGET_DEPTH] = checks->budgets[BUDGET_DEPTH].place.source
+                             ? longest_chain(result, workers->heap, &deepest)
+                             : 0,
         [BUDGET_BYTES] = blob->size,
     };
     for (BudgetKind kind = 0; kind < BUDGET_COUNT; kind++) {
         const Budget *budget = &checks->budgets[kind];
         if (budget->place.source && amounts[kind] > (uint64_t)budget->limit) {
-            Diag *diag = diag_add(baking->crew->diags, CODE_BUDGET, budget->place,
+            Diag *diag = diag_add(workers->diags, CODE_BUDGET, budget->place,
                                   "the scene has %" PRIu64 " %s, and its budget is %" PRId64,
                                   amounts[kind], nouns[kind], budget->limit);
-            diag->subject = kind == BUDGET_DEPTH ? baking_subject(baking, deepest) : diag->subject;
+            diag->subject = kind == BUDGET_DEPTH ? result_subject(result, deepest) : diag->subject;
             diag->hint = "cut the scene down, or raise the budget";
         }
     }
 }
 
-void checks_run(const Checks *checks, const Baking *baking, const Blob *blob) {
+void checks_run(const Checks *checks, const BakeResult *result, const Blob *blob,
+                const Workers *workers) {
     if (checks->rules.count) {
-        crew_run(baking->crew, baking->world.page_count, check_page, &(RuleRun){checks, baking});
+        workers_run(workers, result->world->page_count, check_page, &(RuleRun){checks, result});
     }
-    check_budgets(checks, baking, blob);
+    check_budgets(checks, result, blob, workers);
 }
 
 void checks_set_severities(const Checks *checks, bool strict, Diags *diags) {

@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
-#include "emit/dump.h"
+#include "inspect/dump.h"
 
 enum { OUTPUT, REPORT, NO_REPORT, DEPFILE, STRIP_NAMES, TIMINGS };
 
@@ -44,10 +44,10 @@ static void log_timings(const Job *job) {
         const Timing *timing = &job->timings.items[i];
         put_time(&text, "", timing->phase, timing->seconds);
         total += timing->seconds;
-        for (size_t j = 0; strcmp(timing->phase, "systems") == 0 && j < job->baking.passes.count;
+        for (size_t j = 0; strcmp(timing->phase, "systems") == 0 && j < job->result.passes.count;
              j++) {
-            put_time(&text, "  ", job->baking.passes.items[j].name->text,
-                     job->baking.passes.items[j].seconds);
+            put_time(&text, "  ", job->result.passes.items[j].name->text,
+                     job->result.passes.items[j].seconds);
         }
     }
     put_time(&text, "", "total", total);
@@ -55,7 +55,7 @@ static void log_timings(const Job *job) {
 }
 
 static void print_summary(const Job *job, JobFiles files) {
-    uint32_t objects = job->baking.world.count;
+    uint32_t objects = job->result.world->count;
     uint32_t entities = job->blob.view.header->entity_count;
     Text text = {.heap = job->heap};
     text_printable(&text, files.blob, strlen(files.blob));

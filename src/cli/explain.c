@@ -39,16 +39,17 @@ static void list_as_json(const World *world, Indices matches, Text *text) {
 }
 
 static void answer(const Cli *cli, Job *job, const char *name, Text *text) {
-    const Baking *baking = &job->baking;
-    Indices matches = search_entities(baking, name, job->heap);
+    const BakeResult *result = &job->result;
+    Interner *interner = workers_main(&job->workers).interner;
+    Indices matches = search_entities(result, name, interner, job->heap);
     if (matches.count == 0) {
-        report_no_match(baking, name, &job->diags);
+        report_no_match(result, name, interner, &job->diags);
     } else if (matches.count > 1) {
-        (cli->format == JSON ? list_as_json : list_as_text)(&baking->world, matches, text);
+        (cli->format == JSON ? list_as_json : list_as_text)(result->world, matches, text);
     } else {
-        Explanation explanation = explain(explainer_create(baking, job->heap), matches.items[0]);
+        Explanation explanation = explain(explainer_create(result, job->heap), matches.items[0]);
         (cli->format == JSON ? explanation_json : explanation_text)(
-            &(Explained){baking, &job->blob, &job->sources}, &explanation, text);
+            &(Explained){result, &job->blob, &job->sources}, &explanation, text);
     }
 }
 

@@ -1,8 +1,9 @@
 // bake header SCENE|BLOB
-#include "emit/header.h"
+#include "inspect/header.h"
+#include "emit/schema_types.h"
 
 #include "cli/cli.h"
-#include "emit/header_names.h"
+#include "inspect/header_names.h"
 
 enum { OUTPUT, PREFIX };
 

@@ -3,20 +3,20 @@
 
 #include "checks/checks.h"
 #include "cli/cli.h"
-#include "diag/input.h"
 #include "import/unity/baker_scan.h"
+#include "input/decode.h"
 #include "pipeline/loader.h"
 
 enum { OUTPUT, BAKERS };
 
 // Of the files given with --with, only the severities matter here. A bake judges the rest.
 static void set_severities(Job *job) {
-    Worker leader = crew_leader(&job->crew);
-    const Document *nothing = NEW(leader.arena, Document);
+    Worker main_worker = workers_main(&job->workers);
+    const Document *nothing = NEW(main_worker.arena, Document);
     library_gather(&job->library, nothing, job->options.with.items, job->options.with.count,
-                   loader_create(job), &leader);
-    leader.diags = &(Diags){.arena = leader.arena};
-    Checks checks = checks_read(&job->library, &(Schema){.by_name.heap = job->heap}, &leader);
+                   loader_create(job), &main_worker);
+    main_worker.diags = &(Diags){.arena = main_worker.arena};
+    Checks checks = checks_read(&job->library, &(Schema){.by_name.heap = job->heap}, &main_worker);
     checks_set_severities(&checks, job->options.strict, &job->diags);
 }
 
@@ -44,7 +44,7 @@ static Status convert(Job *job, const char *input, const char *output) {
 static Status scan(Job *job, const char *folder, const char *output, Text *summary) {
     Text json = {.heap = job->heap};
     BakerScan found =
-        bakers_scan(folder, &(Import){&job->sources, &job->crew, job->options.import}, &json);
+        bakers_scan(folder, &(Import){&job->sources, &job->workers, job->options.import}, &json);
     Status status = may_write(job, output);
     if (status != STATUS_DONE) {
         return status;

@@ -1,7 +1,7 @@
 // bake inspect
 #include "cli/cli.h"
 #include "diag/suggest.h"
-#include "emit/dump.h"
+#include "inspect/dump.h"
 
 enum { TEXT, JSON };
 enum { MOST_CONSIDERED = 100000 };

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "cli/cli.h"
-#include "diag/input.h"
+#include "input/decode.h"
 #include "sim/results/results.h"
 
 enum { TICKS, TRACE, DUMP };
@@ -54,7 +54,7 @@ static Sim *simulate(const Cli *cli, Job *job, Stage *stage, const Replay *repla
     Sink dump = cli->given[DUMP] ? outputs_open(outputs, cli->given[DUMP]) : (Sink){0};
     Sim *sim = NULL;
     if (!outputs->error) {
-        SimOptions options = {.pool = job->crew.pool, .strict = cli->job.strict, .scene = scene};
+        SimOptions options = {.pool = job->workers.pool, .strict = cli->job.strict, .scene = scene};
         sim = sim_start(stage, replay, &job->diags, options);
         run_ticks(sim, trace);
     }

@@ -1,6 +1,6 @@
 // bake view
 #include "cli/cli.h"
-#include "diag/input.h"
+#include "input/decode.h"
 #include "review/view/page.h"
 
 enum { OUTPUT };
@@ -32,8 +32,8 @@ static bool write_page(Job *job, const View *view, const char *path) {
 static void print_summary(const Job *job, const char *path) {
     Text text = {.heap = job->heap};
     text_printable(&text, path, strlen(path));
-    text_format(&text, ": a page of %u object%s\n", job->baking.world.count,
-                plural(job->baking.world.count));
+    text_format(&text, ": a page of %u object%s\n", job->result.world->count,
+                plural(job->result.world->count));
     (output_is_stream(path) ? console_log : console_print)(&text);
 }
 

@@ -2,8 +2,8 @@
 #include "base/clock.h"
 #include "blob/format.h"
 #include "cli/cli.h"
-#include "pipeline/live/changes.h"
-#include "pipeline/live/wait.h"
+#include "inspect/changes.h"
+#include "watch/wait.h"
 #include "json/print.h"
 
 enum { OUTPUT, REPORT, STRIP_NAMES };

@@ -7,11 +7,11 @@
 #include "diag/source.h"
 
 // The prefab instances through which an object came to be, innermost first.
-typedef struct Trail {
-    const struct Trail *outer;
+typedef struct InstanceChain {
+    const struct InstanceChain *outer;
     const Str *prefab;
     Place place;
-} Trail;
+} InstanceChain;
 
 // The object that a diagnostic is about. All zeros is none. A path in a tree is spelled out only
 // when wanted, since most repeats are never shown.
@@ -20,7 +20,7 @@ typedef struct Subject {
     uint32_t index;
     const char *path; // used if there is no tree
     const Str *id;
-    const Trail *trail;
+    const InstanceChain *instance_chain;
 } Subject;
 
 typedef struct Diag {

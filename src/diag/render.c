@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "base/utf8.h"
 
-enum { BYTES_BEFORE = 60, BYTES_AFTER = 70, REPEATS_PLACED = 3, TRAIL_SHOWN = 16 };
+enum { BYTES_BEFORE = 60, BYTES_AFTER = 70, REPEATS_PLACED = 3, INSTANCES_SHOWN = 16 };
 
 // One message and its repeats.
 typedef struct Fold {
@@ -147,15 +147,16 @@ static void put_context(Renderer *renderer, const Diag *diag) {
         place_render(renderer->sources, diag->related, out);
         text_char(out, '\n');
     }
-    const Trail *trail = diag->subject.trail;
-    for (int shown = 0; trail && shown < TRAIL_SHOWN; trail = trail->outer, shown++) {
+    const InstanceChain *instance_chain = diag->subject.instance_chain;
+    for (int shown = 0; instance_chain && shown < INSTANCES_SHOWN;
+         instance_chain = instance_chain->outer, shown++) {
         text_put(out, "  through an instance of ");
-        put_safely(out, trail->prefab->text);
+        put_safely(out, instance_chain->prefab->text);
         text_put(out, " at ");
-        place_render(renderer->sources, trail->place, out);
+        place_render(renderer->sources, instance_chain->place, out);
         text_char(out, '\n');
     }
-    text_put(out, trail ? "  through further instances\n" : "");
+    text_put(out, instance_chain ? "  through further instances\n" : "");
 }
 
 static void put_repeats(Renderer *renderer, const Fold *fold) {

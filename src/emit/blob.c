@@ -33,16 +33,16 @@ static bake_part part_entry(const char *kind, uint64_t offset, uint64_t size) {
 }
 
 static void write_directory(Plan *plan, uint32_t part_count, uint64_t file_size) {
-    const Baking *baking = plan->baking;
+    const BakeResult *result = plan->result;
     uint64_t directory_size = blob_directory_size(part_count);
     bake_blob_header *header = (void *)plan->data;
     *header = (bake_blob_header){.version = BAKE_BLOB_VERSION,
-                                 .flags = baking->rules == RULES_UNITY ? BAKE_BLOB_UNITY_RULES : 0,
+                                 .flags = result->rules == RULES_UNITY ? BAKE_BLOB_UNITY_RULES : 0,
                                  .file_size = file_size,
                                  .head_size = directory_size + plan->types.length,
                                  .part_count = part_count,
                                  .entity_count = plan->entity_count,
-                                 .pose_tolerance = baking->pose_tolerance};
+                                 .pose_tolerance = result->pose_tolerance};
     memcpy(header->magic, BLOB_MAGIC, sizeof header->magic);
     bake_part *part = (void *)(header + 1);
     *part++ = part_entry(PART_TYPES, directory_size, plan->types.length);
@@ -57,19 +57,19 @@ static void write_directory(Plan *plan, uint32_t part_count, uint64_t file_size)
         *part = part_entry(PART_NAMES, plan->names.offset, plan->names.size);
         part->flags = PART_SKIPPABLE;
     }
-    pool_run(baking->crew->pool, part_count, sum_part, plan);
+    pool_run(plan->workers->pool, part_count, sum_part, plan);
     uint64_t checksum = blob_checksum(plan->data, directory_size - sizeof checksum);
     memcpy(plan->data + directory_size - sizeof checksum, &checksum, sizeof checksum);
 }
 
 static bool within_limits(const Plan *plan) {
-    const Baking *baking = plan->baking;
+    const BakeResult *result = plan->result;
     if (plan->list_elements > MAX_LIST_ELEMENTS) {
-        report_too_many_elements(baking, baking->crew->diags);
+        report_too_many_elements(result, plan->workers->diags);
         return false;
     }
     if (plan->names.text.length > UINT32_MAX || plan->types.length > UINT32_MAX) {
-        diag_add(baking->crew->diags, CODE_LIMIT, (Place){0}, "the names take more than 4 GiB")
+        diag_add(plan->workers->diags, CODE_LIMIT, (Place){0}, "the names take more than 4 GiB")
             ->hint = "use --strip-names";
         return false;
     }
@@ -77,7 +77,7 @@ static bool within_limits(const Plan *plan) {
 }
 
 static void fill(Plan *plan, Blob *blob) {
-    const Crew *crew = plan->baking->crew;
+    const Workers *workers = plan->workers;
     uint32_t part_count = 1 + (uint32_t)plan->sections.count + (plan->names.size > 0);
     uint64_t end = blob_directory_size(part_count) + plan->types.length;
     for (size_t i = 0; i < plan->sections.count; i++) {
@@ -86,10 +86,10 @@ static void fill(Plan *plan, Blob *blob) {
     }
     plan->names.offset = end;
     blob->size = end + plan->names.size;
-    blob->data = plan->data = heap_zeroed(crew->heap, blob->size, 1);
-    pool_touch(crew->pool, blob->data, blob->size);
+    blob->data = plan->data = heap_zeroed(workers->heap, blob->size, 1);
+    pool_touch(workers->pool, blob->data, blob->size);
     memcpy(plan->data + blob_directory_size(part_count), plan->types.data, plan->types.length);
-    pool_run(crew->pool, plan->sections.count + plan->world->page_count, write_index, plan);
+    pool_run(workers->pool, plan->sections.count + plan->world->page_count, write_index, plan);
     for (size_t i = 0; i < plan->sections.count; i++) {
         write_columns(plan, &plan->sections.items[i]);
         write_key_order(plan, &plan->sections.items[i]);
@@ -101,17 +101,19 @@ static void fill(Plan *plan, Blob *blob) {
     blob_adopt(&blob->view, blob->data);
 }
 
-bool blob_write(const Baking *baking, bool with_names, Blob *blob) {
-    const Crew *crew = baking->crew;
-    size_t faults_before = crew->diags->list.count;
-    Plan plan = {.baking = baking, .world = &baking->world, .scratch = heap_create(crew->heap)};
+bool blob_write(const BakeResult *result, bool with_names, const Workers *workers, Blob *blob) {
+    size_t faults_before = workers->diags->list.count;
+    Plan plan = {.result = result,
+                 .workers = workers,
+                 .world = result->world,
+                 .scratch = heap_create(workers->heap)};
     blob->numbers = plan.numbers =
-        heap_alloc(crew->heap, baking->world.count * sizeof *plan.numbers);
+        heap_alloc(workers->heap, result->world->count * sizeof *plan.numbers);
     plan_types(&plan);
-    pool_run(crew->pool, with_names ? 2 : 1, plan_part, &plan);
+    pool_run(workers->pool, with_names ? 2 : 1, plan_part, &plan);
     if (within_limits(&plan)) {
         fill(&plan, blob);
     }
     heap_destroy(plan.scratch);
-    return crew->diags->list.count == faults_before;
+    return workers->diags->list.count == faults_before;
 }

@@ -2,7 +2,7 @@
 #ifndef BAKE_EMIT_BLOB_H
 #define BAKE_EMIT_BLOB_H
 
-#include "bakers/baking.h"
+#include "baking/result.h"
 
 typedef struct Blob {
     void *data; // aligned to 16 bytes
@@ -11,8 +11,8 @@ typedef struct Blob {
     bake_entity *numbers; // each world entity's number in the blob, or NONE
 } Blob;
 
-// The memory is the crew's. False after a diagnostic.
-bool blob_write(const Baking *baking, bool with_names, Blob *blob);
+// The memory is the workers'. False after a diagnostic.
+bool blob_write(const BakeResult *result, bool with_names, const Workers *workers, Blob *blob);
 
 // The key of an object with this id, in the instance that has the key `instance`, or in none for 0.
 uint64_t key_of_id(uint64_t instance, const char *id, Text *scratch);

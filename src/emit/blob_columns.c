@@ -130,8 +130,7 @@ static void put_records(const Plan *plan, const SectionPlan *section, bake_span 
 void write_columns(Plan *plan, SectionPlan *section) {
     const bake_section *header = &section->header;
     write_strings(plan, section);
-    pool_run(plan->baking->crew->pool, section->piece_count, write_piece,
-             &(Filling){plan, section, 0});
+    pool_run(plan->workers->pool, section->piece_count, write_piece, &(Filling){plan, section, 0});
     join_bounds(section);
     memcpy(section_at(plan, section, 0), header, sizeof *header);
     put_records(plan, section, header->tables, section->tables.items, sizeof(bake_table));

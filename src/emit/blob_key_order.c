@@ -60,9 +60,9 @@ static void check_distinct(const KeySort *sort, uint64_t a, uint64_t b, Diags *d
     }
     const Plan *plan = sort->plan;
     const uint32_t *entities = plan->by_number + sort->section->first_entity;
-    baking_report(plan->baking, diags, CODE_KEY_COLLISION, entities[index_of(b)],
+    result_report(plan->result, diags, CODE_KEY_COLLISION, entities[index_of(b)],
                   "its key is the same as that of %s",
-                  baking_path(plan->baking, entities[index_of(a)], diags->arena))
+                  result_path(plan->result, entities[index_of(a)], diags->arena))
         ->hint = "rename one, or give it an id";
 }
 
@@ -103,7 +103,7 @@ static void sort_bucket(void *context, size_t bucket, Worker *worker) {
 }
 
 void write_key_order(const Plan *plan, const SectionPlan *section) {
-    const Crew *crew = plan->baking->crew;
+    const Workers *workers = plan->workers;
     const bake_section *header = &section->header;
     if (header->entity_count == 0) {
         return;
@@ -119,7 +119,7 @@ void write_key_order(const Plan *plan, const SectionPlan *section) {
     }
     size_t bucket_count = (size_t)1 << sort.bucket_bits;
     sort.places = HEAP_NEW(plan->scratch, uint32_t, sort.run_count * bucket_count);
-    pool_run(crew->pool, sort.run_count, count_run, &sort);
+    pool_run(workers->pool, sort.run_count, count_run, &sort);
     uint32_t next = 0;
     for (size_t bucket = 0; bucket < bucket_count; bucket++) {
         for (size_t run = 0; run < sort.run_count; run++) {
@@ -128,8 +128,8 @@ void write_key_order(const Plan *plan, const SectionPlan *section) {
             next += count;
         }
     }
-    pool_run(crew->pool, sort.run_count, deal_run, &sort);
-    crew_run(crew, bucket_count, sort_bucket, &sort);
+    pool_run(workers->pool, sort.run_count, deal_run, &sort);
+    workers_run(workers, bucket_count, sort_bucket, &sort);
     heap_free(plan->scratch, sort.places);
     heap_free(plan->scratch, sort.items);
 }

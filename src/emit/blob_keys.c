@@ -20,7 +20,7 @@ uint64_t key_of_id(uint64_t instance, const char *id, Text *scratch) {
 }
 
 static uint64_t key_in_scope(KeyWalk *walk, uint32_t object, const Str *id) {
-    const Scene *scene = walk->plan->baking->scene;
+    const Scene *scene = walk->plan->result->scene;
     uint32_t root = scene->scopes.items[scene_id_scope(scene, object)].root;
     uint32_t depth = walk->depth;
     while (root != NONE && walk->levels[depth - 1].entity != walk->plan->world->entities[root]) {
@@ -40,7 +40,7 @@ static uint64_t key_of_label(KeyWalk *walk, uint64_t above, Label label) {
 
 static uint64_t walk_to(KeyWalk *walk, uint32_t entity) {
     const World *world = walk->plan->world;
-    const Scene *scene = walk->plan->baking->scene;
+    const Scene *scene = walk->plan->result->scene;
     uint32_t parent = world->tree.parents[entity];
     while (walk->depth > 0 && (parent == NONE || walk->levels[walk->depth - 1].entity > parent)) {
         walk->depth--;

@@ -28,7 +28,7 @@ void plan_names(Plan *plan) {
     names->nodes = heap_alloc(plan->scratch, world->count * sizeof *names->nodes);
     names->texts = heap_alloc(plan->scratch, world->count * sizeof *names->texts);
     uint32_t *unmarked =
-        HEAP_NEW(plan->scratch, uint32_t, strings_id_limit(plan->baking->crew->strings));
+        HEAP_NEW(plan->scratch, uint32_t, strings_id_limit(plan->workers->strings));
     Map marked = {.heap = plan->scratch};
     uint32_t count = 0;
     uint32_t kept = 0;

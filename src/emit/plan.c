@@ -166,8 +166,7 @@ static void plan_section(Plan *plan, SectionPlan *section) {
 void plan_sections(Plan *plan) {
     find_sections(plan);
     number_entities(plan);
-    plan->string_at =
-        HEAP_NEW(plan->scratch, uint64_t, strings_id_limit(plan->baking->crew->strings));
+    plan->string_at = HEAP_NEW(plan->scratch, uint64_t, strings_id_limit(plan->workers->strings));
     for (size_t i = 0; i < plan->sections.count; i++) {
         plan_section(plan, &plan->sections.items[i]);
     }

@@ -33,7 +33,8 @@ typedef struct NamesPlan {
 } NamesPlan;
 
 typedef struct Plan {
-    const Baking *baking;
+    const BakeResult *result;
+    const Workers *workers;
     const World *world;
     Heap *scratch;
     char *data;

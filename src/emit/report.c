@@ -1,7 +1,7 @@
 #include "emit/report.h"
 
-#include "emit/census.h"
-#include "emit/lookup.h"
+#include "inspect/census.h"
+#include "inspect/lookup.h"
 #include "json/print.h"
 #include "json/tree.h"
 
@@ -9,7 +9,8 @@
 enum { PAGES_PER_THREAD = 4 };
 
 typedef struct Report {
-    const Baking *baking;
+    const BakeResult *result;
+    const Workers *workers;
     const Blob *blob;
     Heap *scratch;
     Sink sink;
@@ -54,7 +55,7 @@ uint64_t unflagged_transform_bytes(const World *world) {
 }
 
 static void put_summary(Report *report, const Census *census, Text *text) {
-    const World *world = &report->baking->world;
+    const World *world = report->result->world;
     uint32_t entities = report->blob->view.header->entity_count;
     uint64_t unflagged = unflagged_transform_bytes(world);
     cJSON *summary = json_document(report->scratch);
@@ -67,15 +68,15 @@ static void put_summary(Report *report, const Census *census, Text *text) {
     json_add_integer(summary, "transformBytesSaved",
                      (int64_t)unflagged - (int64_t)census->transform_bytes);
     Arena arena = {.heap = report->scratch};
-    json_add_raw(summary, "maxPoseError", number_brief(&arena, report->baking->max_pose_error));
+    json_add_raw(summary, "maxPoseError", number_brief(&arena, report->result->max_pose_error));
     text_put(text, ",\n \"summary\": ");
     json_print(text, summary, JSON_ONE_LINE);
 }
 
 static void put_systems(Report *report, Text *text) {
     text_put(text, ",\n \"systems\": [");
-    for (size_t i = 0; i < report->baking->passes.count; i++) {
-        const PassRun *pass = &report->baking->passes.items[i];
+    for (size_t i = 0; i < report->result->passes.count; i++) {
+        const PassRun *pass = &report->result->passes.items[i];
         Heap *heap = NULL;
         cJSON *entry = begin_entry(report, &heap);
         json_add_string(heap, entry, "name", pass->name->text);
@@ -105,7 +106,7 @@ static void put_archetypes(Report *report, const Census *census, Text *text) {
 }
 
 static void put_diagnostics(Report *report, Text *text) {
-    const Diags *diags = report->baking->crew->diags;
+    const Diags *diags = report->result->diags;
     bool first = true;
     text_put(text, ",\n \"diagnostics\": [");
     for (size_t i = 0; i < diags->list.count && !report->failed; i++) {
@@ -130,7 +131,7 @@ static void put_diagnostics(Report *report, Text *text) {
 
 static void work_on_batch(void *context, size_t index, unsigned thread) {
     Report *report = context;
-    const World *world = &report->baking->world;
+    const World *world = report->result->world;
     if (index == 0) {
         for (size_t i = 0; i < report->batch_size; i++) {
             flush(report, &report->writing[i]);
@@ -139,7 +140,7 @@ static void work_on_batch(void *context, size_t index, unsigned thread) {
     }
     if (!report->printers[thread]) {
         report->printers[thread] =
-            object_printer_create(report->baking, report->blob, report->scratch);
+            object_printer_create(report->result, report->blob, report->scratch);
     }
     size_t page = report->first_page + index - 1;
     Text text = report->printing[index - 1]; // a copy, since its neighbours are other threads'
@@ -154,8 +155,8 @@ static void work_on_batch(void *context, size_t index, unsigned thread) {
 }
 
 static void put_objects(Report *report) {
-    Pool *pool = report->baking->crew->pool;
-    uint32_t page_count = report->baking->world.page_count;
+    Pool *pool = report->workers->pool;
+    uint32_t page_count = report->result->world->page_count;
     report->batch_size = MIN((size_t)pool_size(pool) * PAGES_PER_THREAD, page_count);
     report->printers = HEAP_NEW(report->scratch, ObjectPrinter *, pool_size(pool));
     report->printing = HEAP_NEW(report->scratch, Text, 2 * report->batch_size);
@@ -172,16 +173,19 @@ static void put_objects(Report *report) {
     }
 }
 
-bool report_write(const Baking *baking, const Blob *blob, Sink sink) {
-    Report report = {
-        .baking = baking, .blob = blob, .scratch = heap_create(baking->crew->heap), .sink = sink};
+bool report_write(const BakeResult *result, const Blob *blob, const Workers *workers, Sink sink) {
+    Report report = {.result = result,
+                     .workers = workers,
+                     .blob = blob,
+                     .scratch = heap_create(workers->heap),
+                     .sink = sink};
     Text text = {.heap = report.scratch};
-    const Str *name = baking->scene->library->main->name;
+    const Str *name = result->scene->library->main->name;
     Census census = blob_census(&blob->view, report.scratch);
     text_format(&text,
                 "{\"format\": \"bake-report\", \"version\": %d, \"scene\": ", REPORT_VERSION);
     json_string(&text, name ? name->text : "", name ? name->length : 0);
-    text_format(&text, ", \"rules\": \"%s\"", rules_names[baking->rules]);
+    text_format(&text, ", \"rules\": \"%s\"", rules_names[result->rules]);
     put_summary(&report, &census, &text);
     put_systems(&report, &text);
     put_archetypes(&report, &census, &text);
@@ -192,8 +196,7 @@ bool report_write(const Baking *baking, const Blob *blob, Sink sink) {
     text_put(&text, "\n ]}\n");
     flush(&report, &text);
     if (report.size > MAX_REPORT_BYTES) {
-        diag_add(baking->crew->diags, CODE_LIMIT,
-                 source_whole(baking->scene->library->main->source),
+        diag_add(workers->diags, CODE_LIMIT, source_whole(result->scene->library->main->source),
                  "the report would be larger than 8 GiB")
             ->hint = "use --no-report";
     }

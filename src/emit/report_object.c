@@ -1,7 +1,7 @@
 // One object's line in the report.
 #include "base/hash.h"
 #include "emit/report.h"
-#include "emit/values.h"
+#include "inspect/values.h"
 #include "json/print.h"
 
 enum { PHRASE_COUNT = 1024 };
@@ -14,7 +14,7 @@ typedef struct Phrase {
 } Phrase;
 
 struct ObjectPrinter {
-    const Baking *baking;
+    const BakeResult *result;
     const Blob *blob;
     PoseWalk *walk;
     bool *is_transform;  // by the blob's type
@@ -28,12 +28,12 @@ struct ObjectPrinter {
     Phrase phrases[PHRASE_COUNT];
 };
 
-ObjectPrinter *object_printer_create(const Baking *baking, const Blob *blob, Heap *heap) {
+ObjectPrinter *object_printer_create(const BakeResult *result, const Blob *blob, Heap *heap) {
     ObjectPrinter *printer = HEAP_NEW(heap, ObjectPrinter, 1);
-    printer->baking = baking;
+    printer->result = result;
     printer->blob = blob;
     printer->walk =
-        pose_walk_create(baking->scene, &baking->world.tree, baking->world.objects, heap);
+        pose_walk_create(result->scene, &result->world->tree, result->world->objects, heap);
     printer->heap = printer->path.heap = printer->step.heap = heap;
     printer->is_transform = HEAP_NEW(heap, bool, blob->view.type_count);
     for (uint32_t type = 0; type < blob->view.type_count; type++) {
@@ -89,7 +89,7 @@ static void put_reference(void *context, bake_entity number, Text *text) {
     if (!printer->by_number) {
         printer->by_number =
             HEAP_NEW(printer->heap, uint32_t, printer->blob->view.header->entity_count);
-        for (uint32_t entity = 0; entity < printer->baking->world.count; entity++) {
+        for (uint32_t entity = 0; entity < printer->result->world->count; entity++) {
             if (printer->blob->numbers[entity] != NONE) {
                 printer->by_number[printer->blob->numbers[entity]] = entity;
             }
@@ -158,9 +158,9 @@ static void put_components(ObjectPrinter *printer, bake_entity number, Text *tex
 }
 
 static void put_identity(const ObjectPrinter *printer, uint32_t entity, Text *text) {
-    const Scene *scene = printer->baking->scene;
-    const World *world = &printer->baking->world;
-    const Str *id = baking_is_additional(printer->baking, entity)
+    const Scene *scene = printer->result->scene;
+    const World *world = printer->result->world;
+    const Str *id = result_is_additional(printer->result, entity)
                         ? NULL
                         : scene_id(scene, world->objects[entity]);
     text_put(text, "{\"path\": ");
@@ -178,7 +178,7 @@ static void put_identity(const ObjectPrinter *printer, uint32_t entity, Text *te
 }
 
 static void put_verdict(ObjectPrinter *printer, uint32_t entity, Text *text) {
-    const World *world = &printer->baking->world;
+    const World *world = printer->result->world;
     uint64_t key[] = {world->outcomes[entity], world->reasons[entity], world->usage[entity], 0};
     Phrase *phrase = recall(printer, key, text);
     if (!phrase) {
@@ -195,7 +195,7 @@ static void put_verdict(ObjectPrinter *printer, uint32_t entity, Text *text) {
 }
 
 void print_object(ObjectPrinter *printer, uint32_t entity, Text *text) {
-    const World *world = &printer->baking->world;
+    const World *world = printer->result->world;
     pose_walk_prefetch(printer->walk, entity);
     pose_walk_to(printer->walk, entity);
     spell_path(printer);

@@ -51,8 +51,11 @@ static void put_parts(Vec3 at, Quat turn, Vec3 scale, Text *text) {
 // At a half turn w is only noise, so the first part that shows decides the sign.
 static Quat steady_sign(Quat q) {
     const double shows = 0.5e-6;
-    double leader = q.w >= shows ? q.w : fabs(q.x) >= shows ? q.x : fabs(q.y) >= shows ? q.y : q.z;
-    return leader < 0 ? (Quat){-q.x, -q.y, -q.z, -q.w} : q;
+    double main_worker = q.w >= shows         ? q.w
+                         : fabs(q.x) >= shows ? q.x
+                         : fabs(q.y) >= shows ? q.y
+                                              : q.z;
+    return main_worker < 0 ? (Quat){-q.x, -q.y, -q.z, -q.w} : q;
 }
 
 void print_world_pose(PoseWalk *walk, Text *text) {

@@ -29,6 +29,6 @@ Document *import_document(Source *source, const Import *import) {
     case FORMAT_UNITY:
         return unity_import(source, import);
     default:
-        return document_read(source, import->crew);
+        return document_read(source, import->workers);
     }
 }

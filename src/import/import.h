@@ -16,7 +16,7 @@ typedef struct ImportOptions {
 
 typedef struct Import {
     Sources *sources;
-    const Crew *crew; // the document's memory, and the diagnostics
+    const Workers *workers; // the document's memory, and the diagnostics
     ImportOptions options;
 } Import;
 

@@ -2,7 +2,7 @@
 #include "json/scan.h"
 
 #include "base/utf8.h"
-#include "diag/input.h"
+#include "input/decode.h"
 
 // Where a failed scanner stands, so that it finds nothing more.
 static const char nothing[FILE_PADDING];

@@ -1,7 +1,7 @@
 // Whole values, from tokens.
 #include <math.h>
 
-#include "diag/input.h"
+#include "input/decode.h"
 #include "json/scan.h"
 
 // Up to this many keys, comparing them all beats hashing them.

@@ -62,7 +62,7 @@ static void check_manual_parents(Visit *visit, void *context) {
             at = transforms_of(world, at).parent;
         }
         if (at != NONE) {
-            baking_report(visit->baking, visit->worker->diags, CODE_PARENT_CYCLE, entity,
+            result_report(&visit->baking->result, visit->worker->diags, CODE_PARENT_CYCLE, entity,
                           "following Parent from here %s",
                           at == entity ? "leads back to it" : "does not end within 1024 steps")
                 ->hint = "check the Parent that its baker adds";
@@ -104,16 +104,16 @@ static void tick(const World *world, uint32_t entity, const Ticked *above, Ticke
 static void report_drift(const Visit *visit, uint32_t entity, double error, double tolerance) {
     Diags *diags = visit->worker->diags;
     if (!isfinite(error)) {
-        baking_report(visit->baking, diags, CODE_BAD_POSE, entity,
+        result_report(&visit->baking->result, diags, CODE_BAD_POSE, entity,
                       "its pose after the first tick is beyond what a float holds")
             ->hint = "check the scales above it";
         return;
     }
-    baking_report(visit->baking, diags, CODE_POSE_DRIFT, entity,
+    result_report(&visit->baking->result, diags, CODE_POSE_DRIFT, entity,
                   "the first tick moves the object from where it was authored");
     diag_hint(diags, "it is off by %s m, and the tolerance is %s m%s",
               number_brief(diags->arena, error), number_brief(diags->arena, tolerance),
-              visit->baking->rules == RULES_UNITY
+              visit->baking->result.rules == RULES_UNITY
                   ? "; the unity rules drop shear"
                   : "; NonUniformScale keeps a nearly uniform scale exact");
 }
@@ -143,9 +143,9 @@ static void check_page(Visit *visit, void *context) {
         }
         Affine after = affine_from_floats(ticked->matrix.value);
         double error = affine_distance(&after, &level->world);
-        if (!(error <= visit->baking->pose_tolerance)) {
+        if (!(error <= visit->baking->result.pose_tolerance)) {
             double tolerance =
-                pose_tolerance(visit->baking->pose_tolerance, ticked->reach, ticked->levels);
+                pose_tolerance(visit->baking->result.pose_tolerance, ticked->reach, ticked->levels);
             if (!(error <= tolerance)) {
                 report_drift(visit, entity, error, tolerance);
             }
@@ -156,19 +156,19 @@ static void check_page(Visit *visit, void *context) {
 
 void check_poses(bake_system *system, void *user) {
     Baking *baking = system->baking;
-    size_t faults_before = baking->crew->diags->list.count;
+    size_t faults_before = baking->workers->diags->list.count;
     (void)user;
     system_visit(system, check_manual_parents, NULL);
-    if (baking->crew->diags->list.count > faults_before) {
+    if (baking->workers->diags->list.count > faults_before) {
         return;
     }
-    unsigned threads = pool_size(baking->crew->pool);
-    PoseCheck check = {heap_create(baking->crew->heap), NULL};
+    unsigned threads = pool_size(baking->workers->pool);
+    PoseCheck check = {heap_create(baking->workers->heap), NULL};
     check.checkers = HEAP_NEW(check.scratch, Checker *, threads);
     system_visit(system, check_page, &check);
     for (unsigned i = 0; i < threads; i++) {
-        baking->max_pose_error =
-            MAX(baking->max_pose_error, check.checkers[i] ? check.checkers[i]->worst : 0);
+        baking->result.max_pose_error =
+            MAX(baking->result.max_pose_error, check.checkers[i] ? check.checkers[i]->worst : 0);
     }
     heap_destroy(check.scratch);
 }

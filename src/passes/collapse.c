@@ -59,9 +59,9 @@ static bool split_pose(const Visit *visit, Staging *staging, const PoseLevel *le
     if (matrix || node->scale || needs_post) {
         Affine stretch = {matrix ? mat3_stretch(rotation, matrix) : mat3_diagonal(node_scale(node)),
                           {0, 0, 0}};
-        needs_post |=
-            !(visit->baking->rules == RULES_UNITY ? is_uniform_to_unity(&stretch.basis, &scale)
-                                                  : is_uniform(&stretch.basis, &scale));
+        needs_post |= !(visit->baking->result.rules == RULES_UNITY
+                            ? is_uniform_to_unity(&stretch.basis, &scale)
+                            : is_uniform(&stretch.basis, &scale));
         affine_to_floats(&stretch, staging->post[entity - visit->first].value);
     }
     bake_local_transform *local = &staging->local[entity - visit->first];
@@ -85,7 +85,7 @@ static unsigned stage(const Visit *visit, Staging *staging, uint32_t entity) {
         double error = affine_distance_squared(&rounded, &level->world);
         staging->worst_squared = MAX(staging->worst_squared, error);
     }
-    bool keeps_scale = visit->baking->rules == RULES_UNITY &&
+    bool keeps_scale = visit->baking->result.rules == RULES_UNITY &&
                        (world->usage[entity] & USAGE_NON_UNIFORM_SCALE) &&
                        !(world->traits[entity] & CORE_BIT(CORE_STATIC));
     if (finite && (outcome >= OUTCOME_ROOT || keeps_scale)) {
@@ -96,7 +96,7 @@ static unsigned stage(const Visit *visit, Staging *staging, uint32_t entity) {
                      : isfinite(staging->local[index].scale);
     }
     if (!finite) {
-        baking_report(visit->baking, visit->worker->diags, CODE_BAD_POSE, entity,
+        result_report(&visit->baking->result, visit->worker->diags, CODE_BAD_POSE, entity,
                       "its pose in the world is beyond what a float holds")
             ->hint = "check the scales above it";
     }
@@ -151,9 +151,9 @@ static void collapse_page(Visit *visit, void *context) {
 
 void collapse_to_world(bake_system *system, void *user) {
     Baking *baking = system->baking;
-    Collapse collapse = {.scratch = heap_create(baking->crew->heap)};
+    Collapse collapse = {.scratch = heap_create(baking->workers->heap)};
     (void)user;
-    collapse.staging = HEAP_NEW(collapse.scratch, Staging *, pool_size(baking->crew->pool));
+    collapse.staging = HEAP_NEW(collapse.scratch, Staging *, pool_size(baking->workers->pool));
     for (unsigned bits = 1; bits <= TRANSFORM_BITS; bits++) {
         Change *change = &collapse.changes[bits];
         *change = (Change){.add.types = collapse.types[bits], .filled_by_caller = true};
@@ -164,9 +164,9 @@ void collapse_to_world(bake_system *system, void *user) {
         }
     }
     system_visit(system, collapse_page, &collapse);
-    for (unsigned i = 0; i < pool_size(baking->crew->pool); i++) {
+    for (unsigned i = 0; i < pool_size(baking->workers->pool); i++) {
         double worst = collapse.staging[i] ? sqrt(collapse.staging[i]->worst_squared) : 0;
-        baking->max_pose_error = MAX(baking->max_pose_error, worst);
+        baking->result.max_pose_error = MAX(baking->result.max_pose_error, worst);
     }
     heap_destroy(collapse.scratch);
 }

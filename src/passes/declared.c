@@ -1,8 +1,8 @@
 // Systems that a scene declares in JSON.
 #include "bakers/references.h"
+#include "language/query.h"
+#include "language/template.h"
 #include "passes/schedule.h"
-#include "world/query.h"
-#include "world/recipe.h"
 #include "json/expect.h"
 
 // One bad reference fails on every page, and each search for a near match goes over the scene.
@@ -10,7 +10,7 @@ enum { PAGES_WITH_SUGGESTIONS = 2 };
 
 typedef struct Declared {
     Query query;
-    Recipes recipes;
+    ComponentTemplates recipes;
     Change changes[2];                 // the second is for a match
     unsigned added_bits, removed_bits; // CORE_BITs
     bool has_values;
@@ -59,7 +59,7 @@ static const Value *find_field(void *context, const void *prepared, Value *space
     return space;
 }
 
-static const RecipeSource component_fields = {prepare_lookup, find_field, false};
+static const FromLookup component_fields = {prepare_lookup, find_field, false};
 
 static uint32_t encode_reference(void *context, const Value *text, Usage usage) {
     const Match *match = context;
@@ -82,15 +82,15 @@ static uint32_t encode_reference(void *context, const Value *text, Usage usage) 
 
 // Makes each component's new value, from the entity as it was before the system ran.
 static void **make_values(Match *match) {
-    const Recipes *recipes = &match->run->declared->recipes;
+    const ComponentTemplates *recipes = &match->run->declared->recipes;
     Worker *worker = match->visit->worker;
     void **values = NEW_ARRAY(match->values, void *, recipes->count);
-    worker->diags->subject = baking_subject(match->visit->baking, match->entity);
+    worker->diags->subject = result_subject(&match->visit->baking->result, match->entity);
     for (size_t i = 0; i < recipes->count; i++) {
-        const Recipe *recipe = &recipes->items[i];
-        RecipeSpace space = {
+        const ComponentTemplate *recipe = &recipes->items[i];
+        TemplateSpace space = {
             .arena = match->values, .diags = worker->diags, .interner = worker->interner};
-        const Value *fields = recipe_fill(recipe, &component_fields, match, &space);
+        const Value *fields = template_fill(recipe, &component_fields, match, &space);
         const void *old = world_get(match->visit->world, match->entity, recipe->type);
         Encoder encoder = {worker, encode_reference, match, NULL, recipe->place};
         values[i] =
@@ -172,9 +172,9 @@ static void visit_page(Visit *visit, void *context) {
 }
 
 static void run_declared(bake_system *system, void *user) {
-    const Crew *crew = system->baking->crew;
-    Run run = {user, NULL, heap_create(crew->heap)};
-    run.finders = HEAP_NEW(run.scratch, EntityFinder, pool_size(crew->pool));
+    const Workers *workers = system->baking->workers;
+    Run run = {user, NULL, heap_create(workers->heap)};
+    run.finders = HEAP_NEW(run.scratch, EntityFinder, pool_size(workers->pool));
     if (!run.declared->broken) {
         system_visit(system, visit_page, &run);
     }
@@ -199,11 +199,11 @@ static void read_effects(Declared *declared, const Value *add, const Value *remo
                          const Schema *schema, Worker *worker) {
     Change *change = &declared->changes[1];
     change->remove = type_list_read(schema, remove, worker);
-    declared->recipes = recipes_read(schema, add, &component_fields, worker);
+    declared->recipes = templates_read(schema, add, &component_fields, worker);
     for (uint32_t i = 0; i < change->remove.count; i++) {
         const Type *type = change->remove.types[i];
         declared->removed_bits |= type->core_bit;
-        if (recipes_make(&declared->recipes, type)) {
+        if (templates_make(&declared->recipes, type)) {
             diag_add(worker->diags, CODE_DUPLICATE_KEY, remove->place,
                      "the system both adds and removes %s", BRIEF(type->name))
                 ->hint = "keep one of them";

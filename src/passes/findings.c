@@ -4,21 +4,22 @@
 void warn_of_outcome(const Baking *baking, uint32_t entity, unsigned carriage, Diags *diags) {
     const World *world = &baking->world;
     Usage usage = world->usage[entity];
-    bool would_follow = !(usage & USAGE_WORLD_SPACE) && !baking_is_additional(baking, entity);
+    bool would_follow =
+        !(usage & USAGE_WORLD_SPACE) && !result_is_additional(&baking->result, entity);
     if (world->reasons[entity] == REASON_STATIC) {
-        if (would_follow && (carriage & CARRIAGE_MOVES)) {
-            baking_report(baking, diags, CODE_LEFT_BEHIND, entity,
+        if (would_follow && (carriage & CARRY_MOVES)) {
+            result_report(&baking->result, diags, CODE_LEFT_BEHIND, entity,
                           "a static object under a moving one will be left behind")
                 ->hint = "clear \"static\" on it and above it, so that it rides along";
         }
         if (usage & USAGE_DYNAMIC) {
-            baking_report(baking, diags, CODE_STATIC_DYNAMIC, entity,
+            result_report(&baking->result, diags, CODE_STATIC_DYNAMIC, entity,
                           "the object asks for Dynamic, but is static and cannot move")
                 ->hint = "clear \"static\" on it and above it, or move it out of the static object";
         }
-    } else if (would_follow && (carriage & CARRIAGE_UNDER_MANUAL) &&
+    } else if (would_follow && (carriage & CARRY_UNDER_MANUAL) &&
                world->outcomes[entity] >= OUTCOME_IMMOBILE) {
-        baking_report(baking, diags, CODE_MANUAL_PARENT, entity,
+        result_report(&baking->result, diags, CODE_MANUAL_PARENT, entity,
                       "the object will not follow its ancestor that has ManualOverride")
             ->hint = "request WorldSpace for it if that is meant";
     }
@@ -31,7 +32,7 @@ void warn_of_ignored_flags(const Baking *baking, uint32_t entity, Diags *diags) 
     if (wanted & ~world_core_bits(&baking->world, entity)) {
         Text names = {.heap = diags->arena->heap};
         usage_add_text(&names, flags);
-        baking_report(baking, diags, CODE_IGNORED_FLAGS, entity,
+        result_report(&baking->result, diags, CODE_IGNORED_FLAGS, entity,
                       "%s is requested, but ignored under ManualOverride", text_string(&names))
             ->hint = "have a baker add the transform components, or drop ManualOverride";
         text_free(&names);

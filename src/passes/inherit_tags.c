@@ -36,7 +36,7 @@ static void add_tags(Visit *visit, void *changes) {
 void inherit_tags(bake_system *system, void *user) {
     World *world = &system->baking->world;
     (void)user;
-    pool_run(system->baking->crew->pool, world->page_count, note_added_tags, world);
+    pool_run(system->baking->workers->pool, world->page_count, note_added_tags, world);
     for (uint32_t entity = 0; entity < world->count; entity++) {
         if (!world->traits[entity]) {
             continue;

@@ -74,7 +74,7 @@ void link_groups(bake_system *system, void *user) {
     drop_late_removals(baking); // from here on, what is in the blob is settled
     system_visit(system, count_page, &linking);
     if (linking.elements > MAX_LIST_ELEMENTS) {
-        report_too_many_elements(baking, baking->crew->diags);
+        report_too_many_elements(&baking->result, baking->workers->diags);
     } else if (linking.elements) {
         system_visit(system, link_page, &linking);
     }

@@ -12,11 +12,11 @@ void strip(bake_system *system, void *user);
 void check_poses(bake_system *system, void *user);
 
 // Whether a walk up from an object's parent carries it, and what ended the walk.
-typedef enum Carriage {
-    CARRIAGE_CARRIED = 1,
-    CARRIAGE_MOVES = 2,        // by something that really moves, static ancestors or not
-    CARRIAGE_UNDER_MANUAL = 4, // and nothing with a transform lies between
-} Carriage;
+typedef enum CarryFlags {
+    CARRY_CARRIED = 1,
+    CARRY_MOVES = 2,        // by something that really moves, static ancestors or not
+    CARRY_UNDER_MANUAL = 4, // and nothing with a transform lies between
+} CarryFlags;
 
 // The warnings of findings.c: for any entity, for a manual one, and for the scene as a whole.
 void warn_of_outcome(const Baking *baking, uint32_t entity, unsigned carriage, Diags *diags);

@@ -2,7 +2,7 @@
 // is carried, and one pass up promotes the parents of children.
 #include "passes/passes.h"
 
-// Beside an entity's Carriage: a child of it needs it as a Parent.
+// Beside an entity's CarryFlags: a child of it needs it as a Parent.
 enum { HAS_ATTACHED_CHILD = 8 };
 
 typedef struct Resolution {
@@ -30,7 +30,7 @@ static void request_linked_groups(Baking *baking) {
             covered = world->tree.ends[root];
             for (uint32_t entity = root + 1; entity < covered; entity++) {
                 baking_request(baking, (Request){entity, root, REQUEST_LINKED_GROUP, USAGE_NONE,
-                                                 NULL, baking_node(baking, root)->place});
+                                                 NULL, result_node(&baking->result, root)->place});
             }
         }
     }
@@ -48,16 +48,16 @@ static unsigned carriage_below(const Resolution *resolution, uint32_t entity) {
     unsigned above = resolution->carriage[entity];
     bool is_static = resolution->world->traits[entity] & CORE_BIT(CORE_STATIC);
     if (usage & USAGE_MANUAL_OVERRIDE) {
-        return resolution->unity ? CARRIAGE_CARRIED : CARRIAGE_UNDER_MANUAL;
+        return resolution->unity ? CARRY_CARRIED : CARRY_UNDER_MANUAL;
     }
-    unsigned moves = usage & USAGE_WORLD_SPACE ? 0 : above & CARRIAGE_MOVES;
+    unsigned moves = usage & USAGE_WORLD_SPACE ? 0 : above & CARRY_MOVES;
     if (usage & USAGE_DYNAMIC) {
-        return CARRIAGE_CARRIED | (is_static ? moves : CARRIAGE_MOVES);
+        return CARRY_CARRIED | (is_static ? moves : CARRY_MOVES);
     }
     if (usage & USAGE_WORLD_SPACE) {
         return 0;
     }
-    return usage & USAGE_FLAGS ? above & ~(unsigned)CARRIAGE_UNDER_MANUAL : above;
+    return usage & USAGE_FLAGS ? above & ~(unsigned)CARRY_UNDER_MANUAL : above;
 }
 
 static void decide(World *world, uint32_t entity, Outcome outcome, Reason reason) {
@@ -69,7 +69,7 @@ static void decide(World *world, uint32_t entity, Outcome outcome, Reason reason
 static bool resolve(const Resolution *resolution, uint32_t entity) {
     World *world = resolution->world;
     unsigned usage = effective_usage(resolution, entity);
-    bool carried = resolution->carriage[entity] & CARRIAGE_CARRIED;
+    bool carried = resolution->carriage[entity] & CARRY_CARRIED;
     bool promoted = !(usage & USAGE_FLAGS) && (resolution->carriage[entity] & HAS_ATTACHED_CHILD);
     bool attached = promoted || (carried && !(usage & USAGE_WORLD_SPACE));
     if (usage & USAGE_MANUAL_OVERRIDE) {
@@ -131,7 +131,7 @@ static void review_page(Visit *visit, void *context) {
     for (uint32_t entity = visit->first; entity < visit->end; entity++) {
         unsigned carriage = resolution->carriage[entity];
         visit->choices[entity - visit->first] = world->reasons[entity] == REASON_PROMOTED;
-        if (world->reasons[entity] == REASON_STATIC || (carriage & CARRIAGE_UNDER_MANUAL)) {
+        if (world->reasons[entity] == REASON_STATIC || (carriage & CARRY_UNDER_MANUAL)) {
             warn_of_outcome(visit->baking, entity, carriage, visit->worker->diags);
         }
     }
@@ -142,9 +142,9 @@ void resolve_usage(bake_system *system, void *user) {
     World *world = &baking->world;
     (void)user;
     request_linked_groups(baking);
-    Resolution resolution = {world, baking->rules == RULES_UNITY,
-                             heap_alloc(baking->crew->heap, world->count)};
-    pool_run(baking->crew->pool, world->page_count, resolve_trees, &resolution);
+    Resolution resolution = {world, baking->result.rules == RULES_UNITY,
+                             heap_alloc(baking->workers->heap, world->count)};
+    pool_run(baking->workers->pool, world->page_count, resolve_trees, &resolution);
     system_visit(system, review_page, &resolution);
-    heap_free(baking->crew->heap, resolution.carriage);
+    heap_free(baking->workers->heap, resolution.carriage);
 }

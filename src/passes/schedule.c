@@ -62,7 +62,7 @@ void schedule_run(const Schedule *schedule, Baking *baking, Group first, Group l
             definition->run(&system, definition->user);
             PassRun run = {definition->name, group_names[definition->group], system.changed,
                            clock_seconds() - start};
-            array_push(baking->crew->heap, &baking->passes, run);
+            array_push(baking->workers->heap, &baking->result.passes, run);
         }
     }
 }

@@ -56,10 +56,10 @@ static uint32_t check_reference(void *context, uint32_t target) {
     Diags *diags = holder->visit->worker->diags;
     if (target >= world->count || !outcome_in_blob(world->outcomes[target])) {
         bool baking_only = target < world->count && world->outcomes[target] == OUTCOME_BAKING_ONLY;
-        baking_report(baking, diags, CODE_DROPPED_REFERENCE, holder->entity,
+        result_report(&baking->result, diags, CODE_DROPPED_REFERENCE, holder->entity,
                       "%s refers to %s, which is not in the blob, so the reference becomes null",
                       BRIEF(holder->type->name),
-                      target < world->count ? baking_path(baking, target, diags->arena)
+                      target < world->count ? result_path(&baking->result, target, diags->arena)
                                             : "an entity that a system made")
             ->hint =
             baking_only
@@ -70,9 +70,9 @@ static uint32_t check_reference(void *context, uint32_t target) {
     uint32_t section = section_of(baking, target);
     if (section != 0 && section != holder->section && !holder->reported) {
         holder->reported = true;
-        baking_report(baking, diags, CODE_CROSS_SECTION, holder->entity,
+        result_report(&baking->result, diags, CODE_CROSS_SECTION, holder->entity,
                       "%s points from section %u to %s in section %u", BRIEF(holder->type->name),
-                      holder->section, baking_path(baking, target, diags->arena), section)
+                      holder->section, result_path(&baking->result, target, diags->arena), section)
             ->hint = "put the two in one section, or the target in section 0";
     }
     return target;
@@ -131,7 +131,7 @@ void strip(bake_system *system, void *user) {
         any_entity |= baking->world.pages[page].table_count > 0;
     }
     // After an error, what looks unused may only be unreached.
-    if (!diags_reach(baking->crew->diags, 0, KIND_FATAL)) {
-        warn_of_waste(baking, any_entity, baking->crew->diags);
+    if (!diags_reach(baking->workers->diags, 0, KIND_FATAL)) {
+        warn_of_waste(baking, any_entity, baking->workers->diags);
     }
 }

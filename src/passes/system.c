@@ -32,28 +32,28 @@ static void take_page(void *context, size_t page, Worker *worker) {
     }
 }
 
-void system_touch(bake_system *system, uint32_t entity) {
+void system_note_change(bake_system *system, uint32_t entity) {
     Baking *baking = system->baking;
     system->changed++;
     if (baking->traced) {
-        array_push(baking->crew->heap, &baking->touches,
-                   (Touch){entity, (uint32_t)baking->passes.count});
+        array_push(baking->workers->heap, &baking->result.entity_changes,
+                   (EntityChange){entity, (uint32_t)baking->result.passes.count});
     }
 }
 
 void system_visit(bake_system *system, void (*visit_page)(Visit *visit, void *context),
                   void *context) {
     const Baking *baking = system->baking;
-    Heap *heap = baking->crew->heap;
+    Heap *heap = baking->workers->heap;
     Tour tour = {system, visit_page, context, HEAP_NEW(heap, uint32_t, baking->world.page_count),
                  baking->traced ? HEAP_NEW(heap, uint8_t, baking->world.count) : NULL};
-    crew_run(baking->crew, baking->world.page_count, take_page, &tour);
+    workers_run(baking->workers, baking->world.page_count, take_page, &tour);
     for (uint32_t page = 0; !tour.choices && page < baking->world.page_count; page++) {
         system->changed += tour.changed[page];
     }
     for (uint32_t entity = 0; tour.choices && entity < baking->world.count; entity++) {
         if (tour.choices[entity]) {
-            system_touch(system, entity);
+            system_note_change(system, entity);
         }
     }
     heap_free(heap, tour.changed);

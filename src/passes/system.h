@@ -2,7 +2,7 @@
 #ifndef BAKE_PASSES_SYSTEM_H
 #define BAKE_PASSES_SYSTEM_H
 
-#include "bakers/baking.h"
+#include "baking/baking.h"
 
 typedef enum Group { GROUP_PRE, GROUP_TRANSFORM, GROUP_BAKING, GROUP_POST, GROUP_FINISH } Group;
 
@@ -44,7 +44,7 @@ typedef struct Visit {
 void system_visit(bake_system *system, void (*visit_page)(Visit *visit, void *context),
                   void *context);
 // Counts an entity as changed, outside a visit.
-void system_touch(bake_system *system, uint32_t entity);
+void system_note_change(bake_system *system, uint32_t entity);
 
 static inline void visit_change(Visit *visit, const Change *changes) {
     world_change_page(visit->world, visit->page, visit->choices, changes, visit->worker);

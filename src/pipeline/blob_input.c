@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "blob/format.h"
-#include "diag/input.h"
+#include "input/decode.h"
 #include "pipeline/job.h"
 
 bool source_is_blob(const Source *source) {

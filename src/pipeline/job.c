@@ -4,10 +4,10 @@
 #include "base/clock.h"
 #include "checks/checks.h"
 #include "passes/schedule.h"
-#include "pipeline/live/live.h"
 #include "pipeline/loader.h"
-#include "pipeline/plugin/plugins.h"
+#include "plugin/plugins.h"
 #include "scene/prefab.h"
+#include "watch/live.h"
 
 // What a scene's files define.
 typedef struct Definitions {
@@ -16,7 +16,7 @@ typedef struct Definitions {
     Schedule schedule;
     Checks checks;
     Archetypes *archetypes;
-    struct Reuse *reuse;
+    BakerCache *reuse;
 } Definitions;
 
 Job *job_create(Heap *parent, const JobOptions *options) {
@@ -27,11 +27,11 @@ Job *job_create(Heap *parent, const JobOptions *options) {
     job->options = *options;
     Strings *strings = options->live ? live_strings(options->live, pool_size(pool))
                                      : strings_create(heap, pool_size(pool));
-    job->crew = crew_create(heap, pool, strings, &job->diags);
+    job->workers = workers_create(heap, pool, strings, &job->diags);
     if (!options->import.cache) {
         job->options.import.cache = import_cache_create(heap);
     }
-    job->diags.arena = &job->crew.arenas[0];
+    job->diags.arena = &job->workers.arenas[0];
     return job;
 }
 
@@ -59,55 +59,65 @@ Status job_status(const Job *job) {
 static Definitions *read_definitions(Job *job, Plugins *plugins) {
     const Library *library = &job->library;
     Definitions *all = HEAP_NEW(job->heap, Definitions, 1);
-    Crew crew = job->options.live ? live_begin_bakers(job, &all->reuse) : job->crew;
-    Worker leader = crew_leader(&crew);
-    all->archetypes = archetypes_create(crew.heap, pool_size(crew.pool));
-    all->schema.by_name.heap = all->bakers.by_name.heap = all->bakers.by_authoring.heap = crew.heap;
+    Workers workers = job->options.live ? live_begin_bakers(job, &all->reuse) : job->workers;
+    Worker main_worker = workers_main(&workers);
+    all->archetypes = archetypes_create(workers.heap, pool_size(workers.pool));
+    all->schema.by_name.heap = all->bakers.by_name.heap = all->bakers.by_authoring.heap =
+        workers.heap;
     for (size_t i = 0; i < library->documents.count; i++) {
-        schema_declare(&all->schema, library->documents.items[i]->types, false, &leader);
+        schema_declare(&all->schema, library->documents.items[i]->types, false, &main_worker);
     }
-    plugins_declare_types(plugins, &all->schema, &leader);
-    schema_declare(&all->schema, built_in_types(&job->sources, &leader), true, &leader);
-    schema_finish(&all->schema, &leader);
-    all->schedule = schedule_create(&leader);
+    plugins_declare_types(plugins, &all->schema, &main_worker);
+    schema_declare(&all->schema, built_in_types(&job->sources, &main_worker), true, &main_worker);
+    schema_finish(&all->schema, &main_worker);
+    all->schedule = schedule_create(&main_worker);
     for (size_t i = 0; i < library->documents.count; i++) {
-        bakers_declare(&all->bakers, library->documents.items[i]->bakers, &all->schema, &leader);
+        bakers_declare(&all->bakers, library->documents.items[i]->bakers, &all->schema,
+                       &main_worker);
         schedule_declare(&all->schedule, library->documents.items[i]->systems, &all->schema,
-                         &leader);
+                         &main_worker);
     }
-    plugins_declare(plugins, &all->schema, &all->bakers, &all->schedule, &leader);
-    bakers_add_built_in(&all->bakers, &all->schema, &leader);
-    schedule_sort(&all->schedule, &leader);
-    all->checks = checks_read(library, &all->schema, &leader);
+    plugins_declare(plugins, &all->schema, &all->bakers, &all->schedule, &main_worker);
+    bakers_add_built_in(&all->bakers, &all->schema, &main_worker);
+    schedule_sort(&all->schedule, &main_worker);
+    all->checks = checks_read(library, &all->schema, &main_worker);
     return all;
 }
 
 // It goes on after errors for as long as it can, so that one run reports them all.
 static void bake_library(Job *job, const Definitions *definitions) {
     const JobOptions *options = &job->options;
-    Baking *baking = &job->baking;
     job_phase(job, "expand");
-    const Node *top = prefabs_expand(&job->library, &job->crew);
+    const Node *top = prefabs_expand(&job->library, &job->workers);
     if (!top) {
         return;
     }
+    Baking *baking = HEAP_NEW(job->heap, Baking, 1);
     *baking =
-        (Baking){.crew = &job->crew,
+        (Baking){.workers = &job->workers,
                  .sources = &job->sources,
-                 .reuse = definitions->reuse,
-                 .scene = scene_create(top, &job->library, &job->crew),
-                 .world = {.schema = &definitions->schema, .archetypes = definitions->archetypes},
-                 .rules = options->has_rules ? options->rules : job->library.main->rules,
-                 .pose_tolerance = definitions->checks.pose_tolerance,
-                 .traced = options->traced};
+                 .cache = definitions->reuse,
+                 .traced = options->traced,
+                 .scene = scene_create(top, &job->library, &job->workers),
+                 .world = {.schema = &definitions->schema, .archetypes = definitions->archetypes}};
+    baking->result =
+        (BakeResult){.scene = baking->scene,
+                     .world = &baking->world,
+                     .diags = &job->diags,
+                     .rules = options->has_rules ? options->rules : job->library.main->rules,
+                     .pose_tolerance = definitions->checks.pose_tolerance};
     job_phase(job, "bakers");
     schedule_run(&definitions->schedule, baking, GROUP_PRE, GROUP_PRE);
-    if (!bakers_make_world(baking, &definitions->bakers)) {
+    job->has_world = bakers_make_world(baking, &definitions->bakers);
+    if (job->has_world) {
+        job_phase(job, "systems");
+        schedule_run(&definitions->schedule, baking, GROUP_TRANSFORM, GROUP_FINISH);
+    }
+    job->result = baking->result;
+    job->references_faulty = baking->references_faulty;
+    if (!job->has_world) {
         return;
     }
-    job_phase(job, "systems");
-    schedule_run(&definitions->schedule, baking, GROUP_TRANSFORM, GROUP_FINISH);
-    job->has_world = true;
     if (diags_reach(&job->diags, 0, KIND_FATAL)) {
         return;
     }
@@ -115,8 +125,8 @@ static void bake_library(Job *job, const Definitions *definitions) {
     if (options->blob_only && definitions->checks.rules.count == 0) { // a rule points at objects
         scene_drop_nodes(baking->scene);
     }
-    if (blob_write(baking, !options->strip_names, &job->blob)) {
-        checks_run(&definitions->checks, baking, &job->blob);
+    if (blob_write(&job->result, !options->strip_names, &job->workers, &job->blob)) {
+        checks_run(&definitions->checks, &job->result, &job->blob, &job->workers);
     } else {
         job->blob = (Blob){0};
     }
@@ -124,13 +134,13 @@ static void bake_library(Job *job, const Definitions *definitions) {
 
 // `main` is null if it could not be read.
 static Status bake_document(Job *job, Loader loader, const Document *main) {
-    Worker leader = crew_leader(&job->crew);
+    Worker main_worker = workers_main(&job->workers);
     const Checks *checks = &(Checks){0};
     Plugins *plugins = plugins_load(job->options.plugins.items, job->options.plugins.count,
-                                    &job->sources, &leader);
+                                    &job->sources, &main_worker);
     if (main &&
         library_gather(&job->library, main, job->options.with.items, job->options.with.count,
-                       loader, &leader) &&
+                       loader, &main_worker) &&
         plugins) {
         const Definitions *definitions = read_definitions(job, plugins);
         checks = &definitions->checks;

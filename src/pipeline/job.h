@@ -24,7 +24,7 @@ typedef struct JobOptions {
     bool strip_names;
     bool blob_only;        // nothing will look at the authored objects afterwards, as a report does
     bool definitions_only; // stop once Job.schema is set
-    bool traced;           // keep Baking.requests and Baking.touches
+    bool traced;           // keep the requests and changes of BakeResult
     ImportOptions import;
     struct Live *live; // set by live_create
     // Called on the job's thread as each phase begins. May be null.
@@ -42,11 +42,12 @@ typedef struct Job {
     JobOptions options;
     Sources sources;
     Diags diags;
-    Crew crew;
+    Workers workers;
 
     Library library;
     const Schema *schema; // null if a file could not be read
-    Baking baking;        // its world is complete if `has_world`
+    BakeResult result;    // its world is complete if `has_world`
+    bool references_faulty;
     bool has_world;
     Blob blob; // `data` is set unless a fatal error prevented it; other errors leave it
 

@@ -58,7 +58,8 @@ Status job_write(Job *job, JobFiles files, Outputs *outputs) {
     bool within_limit = true;
     if (report.write) {
         job_phase(job, "report");
-        within_limit = report_write(&job->baking, &job->blob, report) || outputs->error;
+        within_limit =
+            report_write(&job->result, &job->blob, &job->workers, report) || outputs->error;
     }
     job_phase(job, "sync");
     Status status = within_limit ? job_commit(job, outputs) : STATUS_CONTENT;

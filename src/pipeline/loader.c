@@ -1,8 +1,8 @@
 #include "pipeline/loader.h"
 
 #include "base/hash.h"
-#include "diag/input.h"
-#include "pipeline/live/live.h"
+#include "input/decode.h"
+#include "watch/live.h"
 
 typedef struct Loaded {
     Job *job;
@@ -15,7 +15,7 @@ static uint64_t file_key(FileId id) {
 
 const Document *loader_import(Source *source, Import import, bool is_main) {
     if (source_is_blob(source)) {
-        diag_add(import.crew->diags, CODE_SYNTAX, source_whole(source),
+        diag_add(import.workers->diags, CODE_SYNTAX, source_whole(source),
                  "this is a blob, not a scene")
             ->hint = "`bake inspect` shows what is in it";
         return NULL;
@@ -27,7 +27,7 @@ const Document *loader_import(Source *source, Import import, bool is_main) {
 static const Document *read_source(Loaded *loaded, Source *source, bool is_main) {
     Job *job = loaded->job;
     const Document *document =
-        loader_import(source, (Import){&job->sources, &job->crew, job->options.import}, is_main);
+        loader_import(source, (Import){&job->sources, &job->workers, job->options.import}, is_main);
     if (source->on_disk) {
         map_insert(&loaded->by_file, file_key(source->file.id), NULL)->constant = document;
     }

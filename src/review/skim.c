@@ -1,8 +1,8 @@
 #include "review/skim.h"
 
 #include "checks/baseline.h"
-#include "diag/input.h"
 #include "diag/suggest.h"
+#include "input/decode.h"
 #include "json/expect.h"
 
 enum { DEEPEST = 4096 };

@@ -2,7 +2,7 @@
 #ifndef BAKE_REVIEW_SKIM_H
 #define BAKE_REVIEW_SKIM_H
 
-#include "diag/crew.h"
+#include "threads/workers.h"
 #include "json/scan.h"
 
 typedef enum JsonKind {

@@ -2,8 +2,8 @@
 #ifndef BAKE_SCENE_DOCUMENT_H
 #define BAKE_SCENE_DOCUMENT_H
 
-#include "diag/crew.h"
 #include "scene/node.h"
+#include "threads/workers.h"
 
 #define SCENE_VERSION 1
 
@@ -25,9 +25,9 @@ typedef struct Document {
     Heap *bulk;      // holds the nodes below `top`, if they have a heap of their own
 } Document;
 
-// Reads a scene file into the crew's heap, on all threads if it is large. Null if it is not JSON,
+// Reads a scene file into the workers' heap, on all threads if it is large. Null if it is not JSON,
 // or is too new or too deep. After other errors it is as complete as it can be.
-Document *document_read(Source *source, const Crew *crew);
+Document *document_read(Source *source, const Workers *workers);
 // Writes it as a scene file, which reads back as the same scene.
 bool document_write(const Document *document, Heap *heap, Sink sink);
 

@@ -111,22 +111,22 @@ static void break_cycle(Linker *linker, uint32_t member) {
 }
 
 // Walks up to an entry of known depth and then back down, so each is visited once.
-static bool measure_depth(Linker *linker, uint32_t start, Indices *trail) {
+static bool measure_depth(Linker *linker, uint32_t start, Indices *instance_chain) {
     Entry *entries = linker->entries.items;
     uint32_t at = start;
-    for (trail->count = 0; at != NONE && entries[at].depth == 0; at = entries[at].parent) {
+    for (instance_chain->count = 0; at != NONE && entries[at].depth == 0; at = entries[at].parent) {
         entries[at].depth = NONE;
-        array_push(linker->scratch, trail, at);
+        array_push(linker->scratch, instance_chain, at);
     }
     if (at != NONE && entries[at].depth == NONE) {
         break_cycle(linker, at);
-        for (size_t i = 0; i < trail->count; i++) {
-            entries[trail->items[i]].depth = 0;
+        for (size_t i = 0; i < instance_chain->count; i++) {
+            entries[instance_chain->items[i]].depth = 0;
         }
-        return measure_depth(linker, start, trail);
+        return measure_depth(linker, start, instance_chain);
     }
-    for (uint32_t depth = at == NONE ? 0 : entries[at].depth; trail->count;) {
-        Entry *entry = &entries[trail->items[--trail->count]];
+    for (uint32_t depth = at == NONE ? 0 : entries[at].depth; instance_chain->count;) {
+        Entry *entry = &entries[instance_chain->items[--instance_chain->count]];
         entry->depth = ++depth;
         if (depth + entry->height - 1 > MAX_TREE_DEPTH) {
             report_too_deep(entry->node->place, linker->worker->diags);
@@ -182,9 +182,9 @@ static void total_batch(void *context, size_t batch, unsigned thread) {
     }
 }
 
-bool link_flat_objects(Node *top, const Crew *crew, Heap *scratch) {
-    Worker leader = crew_leader(crew);
-    uint32_t string_limit = strings_id_limit(crew->strings);
+bool link_flat_objects(Node *top, const Workers *workers, Heap *scratch) {
+    Worker main_worker = workers_main(workers);
+    uint32_t string_limit = strings_id_limit(workers->strings);
     bool any = false;
     for (uint32_t i = 0; i < top->child_count && !any; i++) {
         any = node_extra(top->children[i])->parent_id != NULL;
@@ -192,7 +192,7 @@ bool link_flat_objects(Node *top, const Crew *crew, Heap *scratch) {
     if (!any) {
         return true;
     }
-    Linker linker = {&leader, scratch, .by_id = HEAP_NEW(scratch, uint32_t, string_limit),
+    Linker linker = {&main_worker, scratch, .by_id = HEAP_NEW(scratch, uint32_t, string_limit),
                      .string_limit = string_limit};
     array_reserve(scratch, &linker.entries, top->child_count);
     for (uint32_t i = 0; i < top->child_count; i++) {
@@ -205,13 +205,13 @@ bool link_flat_objects(Node *top, const Crew *crew, Heap *scratch) {
             find_parent(&linker, &linker.entries.items[i]);
         }
     }
-    Indices trail = {0};
+    Indices instance_chain = {0};
     for (uint32_t i = 0; i < linker.entries.count; i++) {
-        if (!measure_depth(&linker, i, &trail)) {
+        if (!measure_depth(&linker, i, &instance_chain)) {
             return false;
         }
     }
     move_under_parents(&linker, top);
-    pool_run(crew->pool, (top->child_count + BATCH_TREES - 1) / BATCH_TREES, total_batch, top);
+    pool_run(workers->pool, (top->child_count + BATCH_TREES - 1) / BATCH_TREES, total_batch, top);
     return true;
 }

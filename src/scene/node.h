@@ -59,7 +59,8 @@ typedef struct NodeExtra {
     uint32_t section;
     const InnerId *inner_ids; // the ids that an instance's root has inside the prefab
     Expansion expansion;
-    const Trail *trail;  // with EXPANSION_BY_IMPORTER: every instance that it came through
+    const InstanceChain
+        *instance_chain; // with EXPANSION_BY_IMPORTER: every instance that it came through
     uint32_t scopes_out; // an appended child's ids belong this many instances further out
 } NodeExtra;
 

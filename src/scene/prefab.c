@@ -28,13 +28,13 @@ static const Node *expand(Expander *expander, const Node *node);
 static Finder *finder_for(Expander *expander, Prefab *prefab) {
     if (!prefab->index) {
         // Its faults are reported where it is used.
-        Crew quiet = *expander->crew;
-        quiet.diags = &(Diags){.arena = expander->leader.arena};
+        Workers quiet = *expander->workers;
+        quiet.diags = &(Diags){.arena = expander->main_worker.arena};
         Node top = {.children = &prefab->root, .child_count = 1};
         node_total(&top);
-        prefab->index = NEW(expander->leader.arena, struct PrefabIndex);
+        prefab->index = NEW(expander->main_worker.arena, struct PrefabIndex);
         prefab->index->finder = finder_start(scene_create(&top, expander->library, &quiet),
-                                             expander->leader.interner, quiet.heap);
+                                             expander->main_worker.interner, quiet.heap);
     }
     return &prefab->index->finder;
 }
@@ -42,7 +42,7 @@ static Finder *finder_for(Expander *expander, Prefab *prefab) {
 static void find_targets(Expander *expander, Prefab *prefab, const Node *patch, uint32_t below,
                          Targets *targets) {
     const NodeExtra *extra = node_extra(patch);
-    Diags *diags = expander->crew->diags;
+    Diags *diags = expander->workers->diags;
     for (uint32_t i = 0; i < extra->override_count; i++) {
         const Override *override = &extra->overrides[i];
         Finder *finder = finder_for(expander, prefab);
@@ -62,7 +62,7 @@ static void find_targets(Expander *expander, Prefab *prefab, const Node *patch, 
              scope = scene->scopes.items[scope].outer) {
             target.scopes_in++;
         }
-        array_push(expander->crew->heap, &targets->all, target);
+        array_push(expander->workers->heap, &targets->all, target);
         if (override->patch) {
             find_targets(expander, prefab, override->patch, found.object, targets);
         }
@@ -85,10 +85,10 @@ static void drop_repeats(Expander *expander, const Node *written, Targets *targe
             items[kept++] = items[i];
             continue;
         }
-        diag_add(expander->crew->diags, CODE_DUPLICATE_KEY, items[i].override->place,
+        diag_add(expander->workers->diags, CODE_DUPLICATE_KEY, items[i].override->place,
                  "two overrides are for one object")
             ->related = items[kept - 1].override->place;
-        diag_hint(expander->crew->diags, "make them one");
+        diag_hint(expander->workers->diags, "make them one");
         expander_blame(expander, written);
     }
     targets->all.count = kept;
@@ -99,7 +99,7 @@ static void append_children(Expander *expander, Node *node, const Node *patch,
     if (patch->child_count == 0) {
         return;
     }
-    Arena *arena = expander->leader.arena;
+    Arena *arena = expander->main_worker.arena;
     const Node **children =
         NEW_ARRAY(arena, const Node *, (size_t)node->child_count + patch->child_count);
     for (uint32_t i = 0; i < node->child_count; i++) {
@@ -120,9 +120,9 @@ static void append_children(Expander *expander, Node *node, const Node *patch,
 
 // A null that removes nothing is most likely misspelt, and leaves in what it was meant to take out.
 static void merge(Expander *expander, Node *node, const Node *patch) {
-    Diags *diags = expander->crew->diags;
+    Diags *diags = expander->workers->diags;
     uint32_t inherited = node->component_count;
-    node_merge(node, patch, expander->leader.arena);
+    node_merge(node, patch, expander->main_worker.arena);
     for (uint32_t i = inherited; i < node->component_count; i++) {
         const Value *component = &node->components[i];
         if (component->kind != VALUE_NULL) {
@@ -145,7 +145,7 @@ static void merge(Expander *expander, Node *node, const Node *patch) {
 // removed. It is not totalled yet.
 static Node *apply_overrides(Expander *expander, const Node *base, uint32_t object,
                              Targets *targets) {
-    Arena *arena = expander->leader.arena;
+    Arena *arena = expander->main_worker.arena;
     const Target *own = NULL;
     if (targets->next < targets->all.count && targets->all.items[targets->next].object == object) {
         own = &targets->all.items[targets->next++];
@@ -180,7 +180,7 @@ static Node *apply_overrides(Expander *expander, const Node *base, uint32_t obje
 
 // The prefab's tree under the keys of `written`. It is not totalled yet.
 static Node *instantiate(Expander *expander, Prefab *prefab, const Node *written, bool is_variant) {
-    Arena *arena = expander->leader.arena;
+    Arena *arena = expander->main_worker.arena;
     Targets targets = {.scopes_kept = is_variant};
     if (node_extra(written)->override_count && !prefab->index) {
         expander->laid_out += prefab->root->size;
@@ -188,13 +188,13 @@ static Node *instantiate(Expander *expander, Prefab *prefab, const Node *written
     if (expander->laid_out <= 2 * (uint64_t)MAX_ENTITIES) {
         find_targets(expander, prefab, written, 0, &targets);
     } else if (!expander->over_limit) {
-        report_too_many_entities(written->place, expander->crew->diags);
+        report_too_many_entities(written->place, expander->workers->diags);
         expander->over_limit = true;
     }
     array_sort(&targets.all, by_object);
     drop_repeats(expander, written, &targets);
     Node *node = apply_overrides(expander, prefab->root, 0, &targets);
-    heap_free(expander->crew->heap, targets.all.items);
+    heap_free(expander->workers->heap, targets.all.items);
     merge(expander, node, written);
     append_children(expander, node, written, !is_variant);
     node->place = written->place;
@@ -209,7 +209,7 @@ static Node *expand_copy(Expander *expander, const Node *node, bool is_variant) 
     if (prefab && prefab->root) {
         return instantiate(expander, prefab, node, is_variant);
     }
-    Node *copy = node_copy(node, expander->leader.arena);
+    Node *copy = node_copy(node, expander->main_worker.arena);
     if (is_instance) {
         copy->name = copy->name ? copy->name : extra->prefab;
         copy->extra->prefab = NULL;
@@ -230,7 +230,7 @@ static const Node *expand(Expander *expander, const Node *node) {
 
 // Makes a root stand as its instances' will, so that one with no keys of its own is a plain copy.
 static void seal(Expander *expander, Prefab *prefab, Node *root) {
-    Arena *arena = expander->leader.arena;
+    Arena *arena = expander->main_worker.arena;
     NodeExtra *extra = node_edit_extra(root, arena);
     if (extra->id) {
         extra->inner_ids = arena_copy(
@@ -242,7 +242,7 @@ static void seal(Expander *expander, Prefab *prefab, Node *root) {
     root->name = root->given & GIVEN_NAME ? root->name : prefab->definition.name;
     node_total(root);
     if (root->height > MAX_TREE_DEPTH && !expander->over_limit) {
-        report_too_deep(prefab->definition.place, expander->crew->diags);
+        report_too_deep(prefab->definition.place, expander->workers->diags);
         expander->over_limit = true;
     }
     prefab->root = root;
@@ -266,11 +266,11 @@ static void expand_prefab(Expander *expander, Prefab *prefab) {
     }
 }
 
-const Node *prefabs_expand(Library *library, const Crew *crew) {
+const Node *prefabs_expand(Library *library, const Workers *workers) {
     Expander expander = {.library = library,
-                         .crew = crew,
-                         .leader = crew_leader(crew),
-                         .blames.last_by_node.heap = crew->heap};
+                         .workers = workers,
+                         .main_worker = workers_main(workers),
+                         .blames.last_by_node.heap = workers->heap};
     prefabs_count(&expander);
     for (size_t i = 0; i < expander.order.count && !expander.over_limit; i++) {
         expand_prefab(&expander, expander.order.items[i]);
@@ -278,14 +278,14 @@ const Node *prefabs_expand(Library *library, const Crew *crew) {
     const Node *top = expander.over_limit ? NULL : expand(&expander, library->main->top);
     for (size_t i = 0; i < library->documents.count && !expander.over_limit; i++) {
         blame_give_paths(&expander.blames, library->documents.items[i], library,
-                         expander.leader.interner, crew->diags);
+                         expander.main_worker.interner, workers->diags);
     }
     if (top && top->height - 1 > MAX_TREE_DEPTH) {
         const Node *deepest = top->children[0];
         for (uint32_t i = 0; i < top->child_count; i++) {
             deepest = top->children[i]->height > deepest->height ? top->children[i] : deepest;
         }
-        report_too_deep(deepest->place, crew->diags);
+        report_too_deep(deepest->place, workers->diags);
         return NULL;
     }
     return expander.over_limit ? NULL : top;

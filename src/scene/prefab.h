@@ -2,19 +2,19 @@
 #ifndef BAKE_SCENE_PREFAB_H
 #define BAKE_SCENE_PREFAB_H
 
-#include "scene/blame.h"
+#include "scene/diag_paths.h"
 
 #define MAX_PREFAB_NESTING 64
 
 // Expands every prefab of the library and the main document's objects, and returns the node above
 // those. Null if the result would pass a limit. An instance that has errors stays a plain object.
-const Node *prefabs_expand(Library *library, const Crew *crew);
+const Node *prefabs_expand(Library *library, const Workers *workers);
 
 // What the two files behind that share.
 typedef struct Expander {
     Library *library;
-    const Crew *crew;
-    Worker leader;
+    const Workers *workers;
+    Worker main_worker;
     ARRAY(Prefab *) order; // each after those that it holds
     ARRAY(const Prefab *) open;
     bool over_limit;
@@ -24,7 +24,7 @@ typedef struct Expander {
 
 // Notes that the diagnostic last added is about this instance.
 static inline void expander_blame(Expander *expander, const Node *written) {
-    blame_add(&expander->blames, expander->crew->diags->list.count - 1, written);
+    blame_add(&expander->blames, expander->workers->diags->list.count - 1, written);
 }
 
 // Finds cycles and unknown prefabs, and counts objects before any is made. Sets `order`.

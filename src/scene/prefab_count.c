@@ -67,7 +67,7 @@ static uint64_t all_elements(Prefab *prefab) {
 }
 
 static void report_unknown(Expander *expander, const NodeExtra *instance) {
-    Diags *diags = expander->crew->diags;
+    Diags *diags = expander->workers->diags;
     diag_add(diags, CODE_UNKNOWN_PREFAB, instance->prefab_place, "unknown prefab \"%s\"",
              BRIEF(instance->prefab));
     const Str *nearest = suggest_affordable(diags)
@@ -81,7 +81,7 @@ static void report_unknown(Expander *expander, const NodeExtra *instance) {
 }
 
 static void report_cycle(Expander *expander, const Prefab *prefab, Place place) {
-    Text chain = {.heap = expander->crew->heap};
+    Text chain = {.heap = expander->workers->heap};
     bool started = false;
     for (size_t i = 0; i < expander->open.count; i++) {
         started |= expander->open.items[i] == prefab;
@@ -89,18 +89,18 @@ static void report_cycle(Expander *expander, const Prefab *prefab, Place place) 
             text_format(&chain, "%s -> ", BRIEF(expander->open.items[i]->definition.name));
         }
     }
-    diag_add(expander->crew->diags, CODE_PREFAB_CYCLE, place, "the prefabs form a cycle: %s%s",
+    diag_add(expander->workers->diags, CODE_PREFAB_CYCLE, place, "the prefabs form a cycle: %s%s",
              text_string(&chain), BRIEF(prefab->definition.name));
-    diag_hint(expander->crew->diags, "to spawn it at run time, use a reference such as \"@%s\"",
+    diag_hint(expander->workers->diags, "to spawn it at run time, use a reference such as \"@%s\"",
               BRIEF(prefab->definition.name));
     text_free(&chain);
 }
 
 static void report_nesting(Expander *expander, Place place) {
     if (!expander->over_limit) {
-        diag_add(expander->crew->diags, CODE_LIMIT, place, "prefabs nest more than %d deep",
+        diag_add(expander->workers->diags, CODE_LIMIT, place, "prefabs nest more than %d deep",
                  MAX_PREFAB_NESTING);
-        diag_hint(expander->crew->diags, "flatten some of them");
+        diag_hint(expander->workers->diags, "flatten some of them");
     }
     expander->over_limit = true;
 }
@@ -110,7 +110,7 @@ static void count_prefab(Expander *expander, Prefab *prefab);
 // Adds what the instances in `node` bring to `total`.
 static void count_tree(Expander *expander, const Node *node, Prefab *total) {
     Instances instances = {0};
-    total->size += list_instances(node, &instances, expander->crew->heap);
+    total->size += list_instances(node, &instances, expander->workers->heap);
     for (size_t i = 0; i < instances.count && !expander->over_limit; i++) {
         const NodeExtra *extra = instances.items[i]->extra;
         Prefab *prefab = library_prefab(expander->library, extra->prefab);
@@ -124,7 +124,7 @@ static void count_tree(Expander *expander, const Node *node, Prefab *total) {
             report_nesting(expander, extra->prefab_place);
         } else {
             count_prefab(expander, prefab);
-            array_push(expander->crew->heap, &total->holds, prefab);
+            array_push(expander->workers->heap, &total->holds, prefab);
             total->size += prefab->size;
             total->repeated_elements +=
                 prefab->used ? all_elements(prefab) : prefab->repeated_elements;
@@ -132,21 +132,21 @@ static void count_tree(Expander *expander, const Node *node, Prefab *total) {
             total->nesting = MAX(total->nesting, prefab->nesting);
         }
     }
-    heap_free(expander->crew->heap, (void *)instances.items);
+    heap_free(expander->workers->heap, (void *)instances.items);
 }
 
 static void check_size(Expander *expander, uint64_t size, Place place) {
     if (size > MAX_ENTITIES && !expander->over_limit) {
-        report_too_many_entities(place, expander->crew->diags);
+        report_too_many_entities(place, expander->workers->diags);
         expander->over_limit = true;
     }
 }
 
 static void check_elements(Expander *expander, uint64_t elements, Place place) {
     if (elements > MAX_LIST_ELEMENTS && !expander->over_limit) {
-        diag_add(expander->crew->diags, CODE_LIMIT, place,
+        diag_add(expander->workers->diags, CODE_LIMIT, place,
                  "this expands to more than 256 million elements of lists");
-        diag_hint(expander->crew->diags, "look for a long list in a prefab with many instances");
+        diag_hint(expander->workers->diags, "look for a long list in a prefab with many instances");
         expander->over_limit = true;
     }
 }
@@ -156,7 +156,7 @@ static void count_prefab(Expander *expander, Prefab *prefab) {
         return;
     }
     prefab->state = PREFAB_OPEN;
-    array_push(expander->crew->heap, &expander->open, prefab);
+    array_push(expander->workers->heap, &expander->open, prefab);
     count_tree(expander, prefab->definition.root, prefab);
     if (prefab->file) {
         count_tree(expander, prefab->file->top, prefab);
@@ -169,7 +169,7 @@ static void count_prefab(Expander *expander, Prefab *prefab) {
     }
     check_size(expander, prefab->size, prefab->definition.place);
     check_elements(expander, prefab->repeated_elements, prefab->definition.place);
-    array_push(expander->crew->heap, &expander->order, prefab);
+    array_push(expander->workers->heap, &expander->order, prefab);
 }
 
 void prefabs_count(Expander *expander) {

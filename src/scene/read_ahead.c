@@ -62,15 +62,15 @@ static void read_slice(void *context, size_t slice, Worker *worker) {
     file_done_with(&source->file, start, SLICE_BYTES);
 }
 
-Runs read_ahead(const Source *source, const Crew *crew, Arena *arenas, Heap *scratch) {
+Runs read_ahead(const Source *source, const Workers *workers, Arena *arenas, Heap *scratch) {
     Runs all = {0};
     size_t slice_count = (source->size + SLICE_BYTES - 1) / SLICE_BYTES;
-    if (slice_count < 2 || pool_size(crew->pool) == 1) {
+    if (slice_count < 2 || pool_size(workers->pool) == 1) {
         return all;
     }
     Lookahead lookahead = {source, arenas, scratch, HEAP_NEW(scratch, Runs, slice_count),
-                           HEAP_NEW(scratch, ComponentMemo *, pool_size(crew->pool))};
-    crew_run(crew, slice_count, read_slice, &lookahead);
+                           HEAP_NEW(scratch, ComponentMemo *, pool_size(workers->pool))};
+    workers_run(workers, slice_count, read_slice, &lookahead);
     for (size_t slice = 0; slice < slice_count; slice++) {
         for (size_t i = 0; i < lookahead.runs[slice].count; i++) {
             array_push(scratch, &all, lookahead.runs[slice].items[i]);

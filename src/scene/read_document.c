@@ -1,5 +1,5 @@
 // The top level of a scene file.
-#include "diag/input.h"
+#include "input/decode.h"
 #include "scene/reader.h"
 #include "json/expect.h"
 
@@ -94,24 +94,24 @@ static void read_members(Reader *reader, Document *document, Node *top) {
     }
 }
 
-Document *document_read(Source *source, const Crew *crew) {
-    Worker leader = crew_leader(crew);
-    if (!source->text && !input_decode(source, crew->heap, crew->diags)) {
+Document *document_read(Source *source, const Workers *workers) {
+    Worker main_worker = workers_main(workers);
+    if (!source->text && !input_decode(source, workers->heap, workers->diags)) {
         return NULL;
     }
-    Heap *scratch = heap_create(crew->heap);
-    Arena *bulk = arenas_create(heap_create(crew->heap), pool_size(crew->pool));
-    Reader reader = {.scanner =
-                         scanner_start(source, leader.arena, leader.interner, scratch, crew->diags),
+    Heap *scratch = heap_create(workers->heap);
+    Arena *bulk = arenas_create(heap_create(workers->heap), pool_size(workers->pool));
+    Reader reader = {.scanner = scanner_start(source, main_worker.arena, main_worker.interner,
+                                              scratch, workers->diags),
                      .scratch = scratch,
                      .memo = component_memo_create(source, scratch),
-                     .runs = read_ahead(source, crew, bulk, scratch),
+                     .runs = read_ahead(source, workers, bulk, scratch),
                      .bulk = bulk,
-                     .first_diag = crew->diags->list.count};
+                     .first_diag = workers->diags->list.count};
     Scanner *scanner = &reader.scanner;
-    Document *document = NEW(leader.arena, Document);
+    Document *document = NEW(main_worker.arena, Document);
     scan_peek(scanner);
-    Node *top = node_create(leader.arena, scan_place(scanner));
+    Node *top = node_create(main_worker.arena, scan_place(scanner));
     *document = (Document){.source = source, .top = top, .bulk = bulk->heap};
     if (scan_take(scanner, '{')) {
         read_members(&reader, document, top);
@@ -119,12 +119,12 @@ Document *document_read(Source *source, const Crew *crew) {
         Value value = scan_value(scanner);
         if (!scanner->failed) {
             expect_failed(&value, "a scene", "an object, such as {\"objects\": [...]}",
-                          crew->diags);
+                          workers->diags);
             scan_stop(scanner);
         }
     }
     scan_finish(scanner);
-    bool whole = !scanner->failed && link_flat_objects(top, crew, scratch);
+    bool whole = !scanner->failed && link_flat_objects(top, workers, scratch);
     node_total(top);
     reader_add_paths(&reader, document);
     file_done_with(&source->file, 0, source->file.size);

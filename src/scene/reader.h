@@ -80,10 +80,10 @@ void reader_add_paths(Reader *reader, const Document *document);
 
 // Reads slices of a large file on all threads, each into its own of `arenas`.
 // Empty if it is small or there is one thread.
-Runs read_ahead(const Source *source, const Crew *crew, Arena *arenas, Heap *scratch);
+Runs read_ahead(const Source *source, const Workers *workers, Arena *arenas, Heap *scratch);
 
 // Moves the top-level objects that have a "parent" under it. False if that makes the tree too deep.
-bool link_flat_objects(Node *top, const Crew *crew, Heap *scratch);
+bool link_flat_objects(Node *top, const Workers *workers, Heap *scratch);
 
 void report_misplaced(Diags *diags, Place place, const char *message, const char *hint);
 

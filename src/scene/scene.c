@@ -10,7 +10,7 @@ typedef struct Layout {
     Scene *scene;
     Heap *scratch;
     const Str *unnamed;
-    Worker *leader; // null on the threads, which defer nothing
+    Worker *main_worker; // null on the threads, which defer nothing
     ARRAY(Label) labels;
     Map seen;
     Indices deferred;
@@ -52,7 +52,7 @@ Subject scene_subject(const Scene *scene, uint32_t object) {
     return (Subject){.tree = &scene->tree,
                      .index = object,
                      .id = scene_id(scene, object),
-                     .trail = scene_context(scene, object)->trail};
+                     .instance_chain = scene_context(scene, object)->instance_chain};
 }
 
 static Place id_place(const Node *node, const Str *id) {
@@ -80,9 +80,9 @@ static void add_id(Layout *layout, uint32_t scope, const Str *id, uint32_t objec
     } else if (first == NONE) {
         map_insert(&scene->ids, map_pair(scope, id->id), NULL)->index = object;
     } else if (first != object) {
-        Diag *diag =
-            diag_add(layout->leader->diags, CODE_DUPLICATE_ID, id_place(scene->nodes[object], id),
-                     "two objects have the id \"%s\"", BRIEF(id));
+        Diag *diag = diag_add(layout->main_worker->diags, CODE_DUPLICATE_ID,
+                              id_place(scene->nodes[object], id), "two objects have the id \"%s\"",
+                              BRIEF(id));
         diag->related = id_place(scene->nodes[first], id);
         diag->subject = scene_subject(scene, object);
         diag->hint = "was one copied from the other? Change its id";
@@ -114,11 +114,12 @@ static void enter(Layout *layout, uint32_t object) {
         context.scope = scene->scopes.items[context.scope].outer;
     }
     if (extra->expansion == EXPANSION_BY_IMPORTER) {
-        context.trail = extra->trail;
+        context.instance_chain = extra->instance_chain;
     } else if (extra->prefab && scene->tree.labels[object].mark != MARK_PREFAB) {
-        context.trail =
-            arena_copy(layout->leader->arena,
-                       &(Trail){context.trail, extra->prefab, extra->prefab_place}, sizeof(Trail));
+        context.instance_chain =
+            arena_copy(layout->main_worker->arena,
+                       &(InstanceChain){context.instance_chain, extra->prefab, extra->prefab_place},
+                       sizeof(InstanceChain));
     }
     if (extra->prefab && extra->expansion == EXPANSION_DONE) {
         array_push(scene->heap, &scene->scopes, (Scope){object, context.scope, context.nearest});
@@ -128,7 +129,7 @@ static void enter(Layout *layout, uint32_t object) {
         context.section = extra->section;
     }
     if (extra->prefab || extra->scopes_out ||
-        context.trail != scene_context(scene, object)->trail ||
+        context.instance_chain != scene_context(scene, object)->instance_chain ||
         context.section != scene_context(scene, object)->section) {
         scene->context_of[object] = (uint32_t)scene->contexts.count;
         array_push(scene->heap, &scene->contexts, context);
@@ -163,13 +164,13 @@ static inline void place_object(Layout *layout, const Node *node, uint32_t objec
     if (scene->id_of) {
         scene->id_of[object] = node_extra(node)->id;
     }
-    if (layout->leader && node->extra && (node->below & BELOW_CONTEXT)) {
+    if (layout->main_worker && node->extra && (node->below & BELOW_CONTEXT)) {
         enter(layout, object);
     }
     if (node->child_count == 0) {
         return;
     }
-    if (layout->leader && node->size <= BATCH_OBJECTS && !(node->below & BELOW_CONTEXT)) {
+    if (layout->main_worker && node->size <= BATCH_OBJECTS && !(node->below & BELOW_CONTEXT)) {
         defer(layout, object);
     } else {
         place_family(layout, node, object, object + 1);
@@ -219,45 +220,48 @@ static void check_paths(const Layout *layout, uint32_t first) {
         size_t length = step.length + (parent == NONE ? 0 : lengths[parent - first] + 1);
         lengths[object - first] = (uint32_t)length;
         if (length > MAX_PATH_BYTES) {
-            diag_add(layout->leader->diags, CODE_LIMIT, scene->nodes[object]->place,
+            diag_add(layout->main_worker->diags, CODE_LIMIT, scene->nodes[object]->place,
                      "the object's path is longer than 32 KiB");
-            diag_hint(layout->leader->diags, "shorten its name or those above it");
+            diag_hint(layout->main_worker->diags, "shorten its name or those above it");
             return;
         }
     }
 }
 
-static Layout start_layout(Scene *scene, Worker *leader) {
+static Layout start_layout(Scene *scene, Worker *main_worker) {
     Heap *scratch = heap_create(scene->heap);
     return (Layout){.scene = scene,
                     .scratch = scratch,
-                    .unnamed = intern_text(leader->interner, "Object"),
-                    .leader = leader,
+                    .unnamed = intern_text(main_worker->interner, "Object"),
+                    .main_worker = main_worker,
                     .seen.heap = scratch};
 }
 
-static void finish_layout(Layout *layout, uint32_t first, size_t path_bound, const Crew *crew) {
+static void finish_layout(Layout *layout, uint32_t first, size_t path_bound,
+                          const Workers *workers) {
     array_push(layout->scratch, &layout->batch_ends, (uint32_t)layout->deferred.count);
-    pool_run(crew->pool, layout->batch_ends.count, place_batch, layout);
-    add_ids(layout, first, crew->strings);
+    pool_run(workers->pool, layout->batch_ends.count, place_batch, layout);
+    add_ids(layout, first, workers->strings);
     if (path_bound > MAX_PATH_BYTES) {
         check_paths(layout, first);
     }
     heap_destroy(layout->scratch);
 }
 
-Scene *scene_create(const Node *top, const Library *library, const Crew *crew) {
-    Worker leader = crew_leader(crew);
-    Scene *scene = NEW(leader.arena, Scene);
-    *scene = (Scene){
-        .heap = crew->heap, .library = library, .ids.heap = crew->heap, .prefabs.heap = crew->heap};
-    array_push(crew->heap, &scene->contexts, (Context){0});
-    array_push(crew->heap, &scene->scopes, (Scope){NONE, 0, 0});
+Scene *scene_create(const Node *top, const Library *library, const Workers *workers) {
+    Worker main_worker = workers_main(workers);
+    Scene *scene = NEW(main_worker.arena, Scene);
+    *scene = (Scene){.heap = workers->heap,
+                     .library = library,
+                     .ids.heap = workers->heap,
+                     .prefabs.heap = workers->heap};
+    array_push(workers->heap, &scene->contexts, (Context){0});
+    array_push(workers->heap, &scene->scopes, (Scope){NONE, 0, 0});
     reserve(scene, top->size - 1, top);
     scene->tree.count = scene->authored_count = top->size - 1;
-    Layout layout = start_layout(scene, &leader);
+    Layout layout = start_layout(scene, &main_worker);
     place_family(&layout, top, NONE, 0);
-    finish_layout(&layout, 0, (size_t)top->path_bound * PATH_BOUND_UNIT, crew);
+    finish_layout(&layout, 0, (size_t)top->path_bound * PATH_BOUND_UNIT, workers);
     return scene;
 }
 
@@ -266,23 +270,23 @@ void report_too_many_entities(Place place, Diags *diags) {
     diag_hint(diags, "look for prefabs that multiply, or split the scene");
 }
 
-bool scene_add_prefab(Scene *scene, const Prefab *prefab, const Crew *crew) {
-    Worker leader = crew_leader(crew);
+bool scene_add_prefab(Scene *scene, const Prefab *prefab, const Workers *workers) {
+    Worker main_worker = workers_main(workers);
     const Node *root = prefab->root;
     const Str *name = prefab->definition.name;
     uint32_t first = scene->tree.count;
     if ((uint64_t)first + root->size > MAX_ENTITIES) {
-        report_too_many_entities(prefab->definition.place, crew->diags);
+        report_too_many_entities(prefab->definition.place, workers->diags);
         return false;
     }
     reserve(scene, first + root->size, root);
     scene->tree.count += root->size;
     map_insert(&scene->prefabs, name->id, NULL)->index = first;
     array_push(scene->heap, &scene->contexts, (Context){.in_prefab = true});
-    Layout layout = start_layout(scene, &leader);
+    Layout layout = start_layout(scene, &main_worker);
     place_object(&layout, root, first, NONE, (Label){name, 1, MARK_PREFAB},
                  (uint32_t)scene->contexts.count - 1);
     finish_layout(&layout, first,
-                  (size_t)root->path_bound * PATH_BOUND_UNIT + 2 * (size_t)name->length, crew);
+                  (size_t)root->path_bound * PATH_BOUND_UNIT + 2 * (size_t)name->length, workers);
     return true;
 }

@@ -13,7 +13,7 @@ typedef struct Scope {
 
 // What an object inherits. Most share their parent's.
 typedef struct Context {
-    const Trail *trail;
+    const InstanceChain *instance_chain;
     uint32_t scope;   // that its children's ids belong to, and its own unless it is the root
     uint32_t nearest; // the innermost instance that it lies in
     uint32_t section;
@@ -41,9 +41,9 @@ typedef struct Scene {
 } Scene;
 
 // Lays out the children of `top`, which has no instances left to expand and is within the limits.
-Scene *scene_create(const Node *top, const Library *library, const Crew *crew);
+Scene *scene_create(const Node *top, const Library *library, const Workers *workers);
 // Appends a prefab entity, `@Name`. False, after a diagnostic, if that passes a limit.
-bool scene_add_prefab(Scene *scene, const Prefab *prefab, const Crew *crew);
+bool scene_add_prefab(Scene *scene, const Prefab *prefab, const Workers *workers);
 
 // Frees the scene file's nodes, which are a third of a large bake's memory, and sets `nodes` to
 // null. The document and the library must not be walked again.

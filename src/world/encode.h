@@ -2,7 +2,7 @@
 #ifndef BAKE_WORLD_ENCODE_H
 #define BAKE_WORLD_ENCODE_H
 
-#include "diag/crew.h"
+#include "threads/workers.h"
 #include "world/read_log.h"
 #include "world/type.h"
 

@@ -2,7 +2,7 @@
 #ifndef BAKE_WORLD_SCHEMA_H
 #define BAKE_WORLD_SCHEMA_H
 
-#include "diag/crew.h"
+#include "threads/workers.h"
 #include "world/type.h"
 
 // Start with `(Schema){.by_name.heap = heap}`.

@@ -96,7 +96,7 @@ static inline void copy_value(char *to, const void *from, size_t size) {
     }
 }
 
-void world_fill_page(World *world, size_t page, const Birth *births, Worker *worker) {
+void world_fill_page(World *world, size_t page, const InitialComponents *births, Worker *worker) {
     Grouping grouping;
     uint32_t first = page_first(page);
     uint32_t count = page_end(world, page) - first;

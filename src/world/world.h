@@ -87,14 +87,14 @@ static inline unsigned world_core_bits(const World *world, uint32_t entity) {
 }
 
 // An entity's first components: a value for each of the archetype's types.
-typedef struct Birth {
+typedef struct InitialComponents {
     const Archetype *archetype;
     void *const *values;
     uint32_t section;
-} Birth;
+} InitialComponents;
 
 // Makes a page's tables, from a birth for each of its entities.
-void world_fill_page(World *world, size_t page, const Birth *births, Worker *worker);
+void world_fill_page(World *world, size_t page, const InitialComponents *births, Worker *worker);
 
 typedef struct TypeList {
     const Type *const *types;

@@ -2,9 +2,9 @@
 #include <stdio.h>
 
 #include "base/map.h"
-#include "base/pool.h"
 #include "base/str.h"
 #include "support/support.h"
+#include "threads/pool.h"
 
 enum { THREADS = 4, WORDS = 5000 };
 

@@ -1,8 +1,8 @@
 // Places, diagnostics as text, and suggestions.
 #include "diag/render.h"
-#include "diag/crew.h"
 #include "diag/suggest.h"
 #include "support/support.h"
+#include "threads/workers.h"
 
 static Sources sources;
 static Diags diags;
@@ -29,8 +29,8 @@ static const char *render(RenderOptions options) {
 START_TEST(shows_the_place_the_path_the_hint_and_the_instances) {
     start("{\"first\": 1,\r\n\t\"usage\": [\"Dyn\\\"amc\"]}");
     Interner *interner = strings_interner(strings_create(test_heap(), 1), 0);
-    Trail trail = {NULL, intern_text(interner, "Boat"), place_of("1")};
-    diags.subject = (Subject){.path = "Ship/Mast", .trail = &trail};
+    Trail instance_chain = {NULL, intern_text(interner, "Boat"), place_of("1")};
+    diags.subject = (Subject){.path = "Ship/Mast", .instance_chain = &instance_chain};
     diag_add(&diags, CODE_UNKNOWN_FLAG, place_of("\"Dyn"), "no such flag")->related = place_of("{");
     diag_hint(&diags, "try %s", "another");
     ck_assert_str_eq(render((RenderOptions){0}), "a.json:2:12: error: no such flag [unknown-flag]\n"
@@ -135,9 +135,9 @@ static void report_index(void *context, size_t index, Worker *worker) {
 
 START_TEST(threads_report_in_the_order_of_their_tasks) {
     start("");
-    Crew crew = crew_create(test_heap(), pool_create(test_heap(), 4),
-                            strings_create(test_heap(), 4), &diags);
-    crew_run(&crew, 2000, report_index, NULL);
+    Workers workers = workers_create(test_heap(), pool_create(test_heap(), 4),
+                                     strings_create(test_heap(), 4), &diags);
+    workers_run(&workers, 2000, report_index, NULL);
     size_t ordered = 0;
     while (ordered < diags.list.count && diags.list.items[ordered].place.offset == ordered) {
         ordered++;

@@ -15,7 +15,7 @@ SEEDS_blob := $(wildcard testdata/*/*.bin) $(BAKED_SEEDS)
 
 .PHONY: fuzz
 fuzz: $(BAKED_SEEDS) ## fuzz each reader for FUZZ_SECONDS (300); ONLY='scene blob' runs some
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) CFLAGS='$(FUZZ_FLAGS)' \
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz ASSERTIONS=on CC=$(FUZZ_CC) CFLAGS='$(FUZZ_FLAGS)' \
 		$(patsubst %,$(BUILD)/fuzz/fuzz-%,$(or $(ONLY),$(FUZZ_TARGETS)))
 	@$(foreach target,$(or $(ONLY),$(FUZZ_TARGETS)), \
 		sh tests/fuzz/run.sh $(BUILD)/fuzz $(target) $(FUZZ_SECONDS) $(SEEDS_$(target)) &&) true

@@ -115,7 +115,7 @@ static void bake_and_compare(const Object *objects, uint32_t count, bool unity) 
     }
     text_put(&scene, "]}");
     const Job *job = bake_json(text_string(&scene), (JobOptions){.strip_names = true});
-    const World *world = &job->baking.world;
+    const World *world = job->result.world;
     ck_assert_ptr_nonnull(job->blob.data);
     ck_assert_uint_eq(world->count, count);
     const Object *top = objects;

@@ -178,7 +178,7 @@ static Matrix after_a_tick(const Job *job, uint32_t entity) {
         own.at[3][i] = local->position[i];
     }
     own = post ? times(own, from_floats(post)) : own;
-    uint32_t above = job->baking.world.tree.parents[entity];
+    uint32_t above = job->result.world->tree.parents[entity];
     if (parent && *parent != job->blob.numbers[above]) {
         ck_abort_msg("entity %u has the wrong Parent", entity);
     }
@@ -227,7 +227,7 @@ START_TEST(random_trees_keep_their_poses) {
     text_put(&forest->json, "]}");
     Job *job = bake_json(text_string(&forest->json), (JobOptions){.threads = 2});
     ck_assert_str_eq(diagnostics_of(job), "");
-    ck_assert_double_lt(job->baking.max_pose_error, 0.001);
+    ck_assert_double_lt(job->result.max_pose_error, 0.001);
 
     uint32_t moving = 0;
     for (uint32_t i = 0; i < OBJECT_COUNT; i++) {

@@ -1,5 +1,5 @@
 // Live baking against clean bakes, in one process.
-#include "pipeline/live/live.h"
+#include "watch/live.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 # The plugins that the tests load, built as a user would build them.
 TEST_PLUGINS := $(addprefix $(BUILD)/plugins/,tag.so route.so probe.so)
-test: $(TEST_PLUGINS)
+run-tests: $(TEST_PLUGINS)
 
 vpath %.c tests/programs tests/programs/examples
 $(BUILD)/plugins/%.so: %.c $(wildcard include/bake/*.h)
@@ -16,4 +16,4 @@ $(BUILD)/lint/tests/programs/examples/game.c.ok: $(BUILD)/examples/components.h
 $(BUILD)/lint/tests/programs/examples/game.c.ok: private TEST_FLAGS += -isystem $(BUILD)/examples
 
 # The examples of the plugin diagnostics compile a plugin as if bake were installed.
-test: export CPATH := $(abspath include)$(if $(CPATH),:$(CPATH))
+run-tests: export CPATH := $(abspath include)$(if $(CPATH),:$(CPATH))

@@ -144,7 +144,7 @@ START_TEST(every_remedy_does_what_it_says) {
     for (int scene = 0; scene < SCENES; scene++) {
         Sketch sketch = random_sketch(&seed);
         Job *job = bake_sketch(&sketch, rules);
-        const Explainer *explainer = explainer_create(&job->baking, job->heap);
+        const Explainer *explainer = explainer_create(&job->result, job->heap);
         for (uint32_t entity = 0; entity < OBJECTS; entity++) {
             Explanation explanation = explain(explainer, entity);
             ck_assert_uint_gt(explanation.remedy_count, 0);
@@ -152,11 +152,11 @@ START_TEST(every_remedy_does_what_it_says) {
                 const Remedy *remedy = &explanation.remedies[i];
                 Sketch edited = sketch;
                 for (uint32_t j = 0; j < remedy->edit_count; j++) {
-                    apply(&edited, &remedy->edits[j], &job->baking.world.tree);
+                    apply(&edited, &remedy->edits[j], &job->result.world->tree);
                 }
                 Job *again = bake_sketch(&edited, rules);
                 ck_assert_int_ne(remedy->outcome, explanation.outcome);
-                ck_assert_int_eq(again->baking.world.outcomes[entity], remedy->outcome);
+                ck_assert_int_eq(again->result.world->outcomes[entity], remedy->outcome);
                 heap_destroy(again->heap);
             }
         }

@@ -1,7 +1,7 @@
 #include "robustness/blob_walk.h"
 
 #include "blob/format.h"
-#include "emit/dump.h"
+#include "inspect/dump.h"
 
 typedef struct Walk {
     const bake_blob *blob;

@@ -8,7 +8,7 @@ $(BUILD)/callable.a: $(OBJECTS)
 SWEEP_LIBS = $(wildcard $(shell $(PKG_CONFIG) --variable=libdir yaml-0.1)/libyaml.a) $(LIBS)
 SWEEP_WRAPPED := malloc calloc realloc strdup free mmap mmap64 pthread_create fsync
 
-test: $(BUILD)/bake-sweep
+run-tests: $(BUILD)/bake-sweep
 $(BUILD)/bake-sweep: tests/programs/sweep.c tests/programs/sweep_faults.c $(BUILD)/callable.a
 	@echo "  LINK $@"
 	@$(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(SWEEP_WRAPPED:%=-Wl,--wrap=%) -o $@ $^ $(SWEEP_LIBS)
@@ -16,5 +16,5 @@ $(BUILD)/bake-sweep: tests/programs/sweep.c tests/programs/sweep_faults.c $(BUIL
 .PHONY: coverage
 coverage: ## run the tests, and report the lines of src/ that they reach
 	@find $(BUILD)/coverage -name '*.gcda' -delete 2>/dev/null || true
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/coverage CC=gcc CFLAGS='-O0 -g --coverage' test
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/coverage CC=gcc CFLAGS='-O0 -g --coverage' ASSERTIONS=on run-tests
 	@$(PYTHON) tests/robustness/coverage.py $(BUILD)/coverage

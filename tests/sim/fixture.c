@@ -1,6 +1,6 @@
 #include "sim/fixture.h"
 
-#include "diag/input.h"
+#include "input/decode.h"
 #include "pipeline/job.h"
 
 Result simulate_yard(const char *replay) {

@@ -1,7 +1,7 @@
 #include "support/examples.h"
 
-#include "emit/dump.h"
 #include "emit/report.h"
+#include "inspect/dump.h"
 
 Job *bake_json(const char *scene, JobOptions options) {
     write_json("scene.json", scene);
@@ -36,7 +36,7 @@ static const char *messages_of(Job *job) {
 const char *report_of(Job *job) {
     Text text = {.heap = job->heap};
     ck_assert_msg(job->blob.data, "no blob: %.1000s", messages_of(job));
-    ck_assert(report_write(&job->baking, &job->blob, text_sink(&text)));
+    ck_assert(report_write(&job->result, &job->blob, &job->workers, text_sink(&text)));
     return text_string(&text);
 }
 

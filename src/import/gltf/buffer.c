@@ -1,6 +1,6 @@
 // URIs, and the bytes of the buffers that they name.
-#include "diag/input.h"
 #include "import/gltf/gltf.h"
+#include "input/decode.h"
 
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 

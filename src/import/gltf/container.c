@@ -1,6 +1,6 @@
 // The file's JSON, alone or in the chunks of a GLB.
-#include "diag/input.h"
 #include "import/gltf/gltf.h"
+#include "input/decode.h"
 #include "json/scan.h"
 
 enum { GLB_HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8 };

@@ -107,14 +107,14 @@ static Document *make_document(Gltf *gltf) {
 }
 
 Document *gltf_import(Source *source, const Import *import) {
-    Worker leader = crew_leader(import->crew);
-    Heap *scratch = heap_create(import->crew->heap);
+    Worker main_worker = workers_main(import->workers);
+    Heap *scratch = heap_create(import->workers->heap);
     Gltf gltf = {.import = import,
                  .source = source,
-                 .arena = leader.arena,
+                 .arena = main_worker.arena,
                  .scratch.heap = scratch,
-                 .interner = leader.interner,
-                 .diags = leader.diags,
+                 .interner = main_worker.interner,
+                 .diags = main_worker.diags,
                  .files_read.heap = scratch,
                  .noted.heap = scratch};
     Subject outer = gltf.diags->subject;

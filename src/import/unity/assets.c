@@ -1,7 +1,7 @@
 // The files that a scene refers to. Each prefab is read once, and counted before any is expanded.
 #include "base/hash.h"
-#include "diag/input.h"
 #include "import/unity/importer.h"
+#include "input/decode.h"
 #include "scene/prefab.h"
 
 // The prefabs that are being read, innermost first.
@@ -70,7 +70,8 @@ static UnityFile *load_prefab(Importer *importer, Asset *asset, Place named_at,
         asset->state = ASSET_OPEN;
         Source *source = input_open(import->sources, asset->disk_path, named_at, diags);
         size_t first = diags->list.count;
-        UnityFile *file = source ? unity_file_read(source, import->crew, importer->scratch) : NULL;
+        UnityFile *file =
+            source ? unity_file_read(source, import->workers, importer->scratch) : NULL;
         for (size_t i = first; i < diags->list.count; i++) {
             diags->list.items[i].subject = diags->subject;
         }
@@ -109,9 +110,10 @@ static UnityFile *load_instance(Importer *importer, const Record *instance, cons
     Asset *asset = link.guid ? asset_find(importer, link.guid) : NULL;
     if (asset && asset_is_prefab(asset)) {
         Subject outside = diags->subject;
-        Trail trail = {outside.trail, asset->path, instance->place};
+        InstanceChain instance_chain = {outside.instance_chain, asset->path, instance->place};
         if (asset->state == ASSET_UNREAD) {
-            diags->subject.trail = arena_copy(importer->worker.arena, &trail, sizeof trail);
+            diags->subject.instance_chain =
+                arena_copy(importer->worker.arena, &instance_chain, sizeof instance_chain);
         }
         UnityFile *file = load_prefab(importer, asset, instance_source(instance)->place, chain);
         diags->subject = outside;

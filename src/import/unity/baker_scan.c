@@ -2,8 +2,8 @@
 #include "import/unity/baker_scan.h"
 
 #include "base/hash.h"
-#include "diag/input.h"
 #include "import/unity/project.h"
+#include "input/decode.h"
 #include "json/print.h"
 
 static const char *const doubt_texts[DOUBT_COUNT] = {
@@ -89,7 +89,7 @@ static const char *unique_name(Scanner *scanner, const Class *baker) {
 }
 
 static void put_doubts(Scanner *scanner, const char *name, const Requests *requests) {
-    Diags *diags = scanner->import->crew->diags;
+    Diags *diags = scanner->import->workers->diags;
     bool any = false;
     for (Doubt doubt = 0; doubt < DOUBT_COUNT; doubt++) {
         if (requests->doubts[doubt]) {
@@ -129,7 +129,7 @@ static void put_baker(Scanner *scanner, const Class *baker) {
 }
 
 static void report_generic(const Scanner *scanner, const Class *baker) {
-    diag_add(scanner->import->crew->diags, CODE_UNSURE_BAKER, place_of(scanner, baker->name),
+    diag_add(scanner->import->workers->diags, CODE_UNSURE_BAKER, place_of(scanner, baker->name),
              "unsure of %s: it is generic, so it has no entry",
              brief(baker->name->text, baker->name->length).text)
         ->hint = "give each class that derives from it an entry with its flags";
@@ -168,16 +168,16 @@ static bool may_have_baker(Heap *heap, const char *path) {
 
 static void scan_file(void *context, const char *path) {
     Scanner *scanner = context;
-    const Crew *crew = scanner->import->crew;
-    Arena arena = {.heap = heap_create(crew->heap)};
+    const Workers *workers = scanner->import->workers;
+    Arena arena = {.heap = heap_create(workers->heap)};
     const char *whole = arena_format(&arena, "%s%s", scanner->root, path);
     Source *source = may_have_baker(arena.heap, whole)
-                         ? input_open(scanner->import->sources, whole, (Place){0}, crew->diags)
+                         ? input_open(scanner->import->sources, whole, (Place){0}, workers->diags)
                          : NULL;
     scanner->totals.file_count++;
     if (!source) {
         sources_protect(scanner->import->sources, whole);
-    } else if (input_decode(source, crew->heap, crew->diags)) {
+    } else if (input_decode(source, workers->heap, workers->diags)) {
         scanner->arena = &arena;
         scanner->path = path;
         scanner->source = source;
@@ -188,16 +188,17 @@ static void scan_file(void *context, const char *path) {
 }
 
 BakerScan bakers_scan(const char *folder, const Import *import, Text *json) {
-    const Crew *crew = import->crew;
+    const Workers *workers = import->workers;
     Scanner scanner = {.import = import,
-                       .root = project_named_root(crew_leader(crew).arena, folder, crew->diags),
+                       .root =
+                           project_named_root(workers_main(workers).arena, folder, workers->diags),
                        .json = json,
-                       .names.heap = crew->heap};
+                       .names.heap = workers->heap};
     text_put(json, "{\n  \"_note\": \"From a text scan of C# for Baker<T> classes; nothing was "
                    "compiled. Check each baker that has _unsure, and give each its add.\",\n"
                    "  \"bakers\": [");
     if (scanner.root) {
-        project_walk(crew->heap, scanner.root, ".cs", scan_file, &scanner);
+        project_walk(workers->heap, scanner.root, ".cs", scan_file, &scanner);
     }
     text_put(json, "\n  ]\n}\n");
     return scanner.totals;

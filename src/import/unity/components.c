@@ -243,7 +243,7 @@ void components_convert(Importer *importer, const Part *object, Node *node) {
         neighbours.has_renderer |= class_id == CLASS_MESH_RENDERER;
     }
     for (const Part *part = object->components.first; part; part = part->next) {
-        importer->worker.diags->subject.trail = part->home->trail;
+        importer->worker.diags->subject.instance_chain = part->home->instance_chain;
         Value component =
             part->removed ? (Value){0} : convert_component(importer, part, &neighbours);
         if (component.key) {

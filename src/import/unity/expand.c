@@ -137,20 +137,22 @@ static Instance *expand(Importer *importer, Instance outline);
 
 static void expand_inner(Importer *importer, Instance *outer, Part *part) {
     const Record *record = part->record;
-    const Trail *trail = outer->trail;
+    const InstanceChain *instance_chain = outer->instance_chain;
     if (record->inner->source) {
-        trail = arena_copy(importer->worker.arena,
-                           &(Trail){trail, record->inner->path, record->place}, sizeof(Trail));
+        instance_chain =
+            arena_copy(importer->worker.arena,
+                       &(InstanceChain){instance_chain, record->inner->path, record->place},
+                       sizeof(InstanceChain));
     }
     part->inner =
         expand(importer, (Instance){.file = record->inner,
                                     .outer = outer,
                                     .id_prefix = arena_format(importer->scratch, "%s%" PRId64 ":",
                                                               outer->id_prefix, record->id),
-                                    .trail = trail});
+                                    .instance_chain = instance_chain});
     outer->model_count += part->inner->model_count;
     outer->a_model = outer->a_model ? outer->a_model : part->inner->a_model;
-    importer->worker.diags->subject.trail = outer->trail;
+    importer->worker.diags->subject.instance_chain = outer->instance_chain;
     overrides_apply(importer, part);
 }
 
@@ -184,7 +186,7 @@ static Instance *expand(Importer *importer, Instance outline) {
     for (size_t i = 0; i < file->records.count; i++) {
         resolve(instance, &parts[i]);
     }
-    importer->worker.diags->subject.trail = instance->trail;
+    importer->worker.diags->subject.instance_chain = instance->instance_chain;
     for (size_t i = 0; i < file->attach_order.count; i++) {
         attach(importer, instance, &parts[file->attach_order.items[i]]);
     }

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "diag/input.h"
+#include "input/decode.h"
 
 enum { BATCH_BYTES = 1 << 16 };
 
@@ -163,15 +163,15 @@ static bool is_binary(const FileData *file) {
            file->data[11] != 0;
 }
 
-UnityFile *unity_file_read(Source *source, const Crew *crew, Arena *arenas) {
-    Diags *diags = crew->diags;
+UnityFile *unity_file_read(Source *source, const Workers *workers, Arena *arenas) {
+    Diags *diags = workers->diags;
     size_t first = diags->list.count;
     if (is_binary(&source->file)) {
         diag_add(diags, CODE_BINARY_SCENE, source_whole(source), "this Unity file is binary")
             ->hint = "in Project Settings > Editor, switch Asset Serialization to Force Text";
         return NULL;
     }
-    if (!input_decode(source, crew->heap, diags) || input_report_conflict(source, 0, diags)) {
+    if (!input_decode(source, workers->heap, diags) || input_report_conflict(source, 0, diags)) {
         return NULL;
     }
     UnityFile *file = NEW(arenas, UnityFile);
@@ -180,7 +180,7 @@ UnityFile *unity_file_read(Source *source, const Crew *crew, Arena *arenas) {
     Reading reading = {.file = file, .arenas = arenas};
     split(&reading, diags);
     if (!diags_reach(diags, first, KIND_FATAL)) {
-        crew_run(crew, reading.batch_ends.count, read_batch, &reading);
+        workers_run(workers, reading.batch_ends.count, read_batch, &reading);
     }
     if (!diags_reach(diags, first, KIND_FATAL)) {
         unity_file_check(file, diags);

@@ -2,8 +2,8 @@
 #ifndef BAKE_IMPORT_UNITY_FILE_H
 #define BAKE_IMPORT_UNITY_FILE_H
 
-#include "diag/crew.h"
 #include "import/unity/yaml.h"
+#include "threads/workers.h"
 
 // Unity's numbers for the classes that are imported.
 typedef enum UnityClass {
@@ -79,9 +79,9 @@ typedef struct UnityFile {
     Map nested_by_id;
 } UnityFile;
 
-// Decodes and parses a source into `arenas`, one for each of the crew's threads. Null after a
+// Decodes and parses a source into `arenas`, one for each of the workers' threads. Null after a
 // fatal diagnostic.
-UnityFile *unity_file_read(Source *source, const Crew *crew, Arena *arenas);
+UnityFile *unity_file_read(Source *source, const Workers *workers, Arena *arenas);
 // For unity_file_read. The first finds what a cut or an edit has taken from the records; the second
 // joins them to one another, and puts them in order.
 void unity_file_check(const UnityFile *file, Diags *diags);

@@ -20,7 +20,7 @@ typedef struct Instance {
     UnityFile *file;
     struct Instance *outer;
     const char *id_prefix; // the fileIDs of the instances that lead here, each with a colon
-    const Trail *trail;
+    const InstanceChain *instance_chain;
     Part *parts; // one for each of the file's records
     PartList roots;
     uint32_t model_count; // at any depth

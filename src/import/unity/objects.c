@@ -72,24 +72,26 @@ static Rect convert_pose(Importer *importer, const Part *transform, const Rect *
 }
 
 static void convert_children(Converter *converter, const PartList *list, const Rect *rect,
-                             uint32_t index, const Trail *trail, Node *parent);
+                             uint32_t index, const InstanceChain *instance_chain, Node *parent);
 
-// `outer` is the trail of its parent.
+// `outer` is the instance_chain of its parent.
 static Node *convert_object(Converter *converter, const Part *object, const Rect *within,
-                            uint32_t index, const Trail *outer) {
+                            uint32_t index, const InstanceChain *outer) {
     Importer *importer = converter->importer;
     Diags *diags = importer->worker.diags;
-    const Trail *trail = object->home->trail;
+    const InstanceChain *instance_chain = object->home->instance_chain;
     Node *node = node_create(importer->worker.arena, object->record->place);
     NodeExtra *extra = node_edit_extra(node, importer->worker.arena);
     extra->id = object->id;
     extra->id_place = node->place;
-    if (trail != outer) {
+    if (instance_chain != outer) {
         extra->expansion = EXPANSION_BY_IMPORTER;
-        extra->trail = trail;
+        extra->instance_chain = instance_chain;
     }
-    diags->subject =
-        (Subject){.tree = converter->tree, .index = index, .id = object->id, .trail = trail};
+    diags->subject = (Subject){.tree = converter->tree,
+                               .index = index,
+                               .id = object->id,
+                               .instance_chain = instance_chain};
 
     const Yaml *name = yaml_get(&object->fields, "m_Name");
     if (yaml_is(name, SHAPE_TEXT) && strlen(name->text) < name->count) {
@@ -102,12 +104,12 @@ static Node *convert_object(Converter *converter, const Part *object, const Rect
                             (node->is_static ? GIVEN_STATIC : 0));
     Rect rect = convert_pose(importer, object->transform, within, node);
     components_convert(importer, object, node);
-    convert_children(converter, &object->children, &rect, index, trail, node);
+    convert_children(converter, &object->children, &rect, index, instance_chain, node);
     return node;
 }
 
 static void convert_children(Converter *converter, const PartList *list, const Rect *rect,
-                             uint32_t index, const Trail *trail, Node *parent) {
+                             uint32_t index, const InstanceChain *instance_chain, Node *parent) {
     Worker *worker = &converter->importer->worker;
     uint32_t first = (uint32_t)converter->labels.count;
     for (const Part *child = list->first; child; child = child->next) {
@@ -124,7 +126,7 @@ static void convert_children(Converter *converter, const PartList *list, const R
     for (const Part *child = list->first; child && count; child = child->next) {
         if (!child->removed) {
             parent->children[parent->child_count] =
-                convert_object(converter, child, rect, first + parent->child_count, trail);
+                convert_object(converter, child, rect, first + parent->child_count, instance_chain);
             parent->child_count++;
         }
     }

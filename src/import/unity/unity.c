@@ -66,7 +66,7 @@ static void add_definitions(Importer *importer, Document *document) {
 }
 
 static Document *convert_file(Importer *importer, Source *source) {
-    UnityFile *file = unity_file_read(source, importer->import->crew, importer->scratch);
+    UnityFile *file = unity_file_read(source, importer->import->workers, importer->scratch);
     const Instance *top =
         file && assets_load(importer, file) ? instance_expand(importer, file) : NULL;
     if (!top) {
@@ -82,11 +82,11 @@ static Document *convert_file(Importer *importer, Source *source) {
 }
 
 Document *unity_import(Source *source, const Import *import) {
-    const Crew *crew = import->crew;
-    Heap *heap = heap_create(crew->heap);
+    const Workers *workers = import->workers;
+    Heap *heap = heap_create(workers->heap);
     Importer importer = {.import = import,
-                         .worker = crew_leader(crew),
-                         .scratch = arenas_create(heap, pool_size(crew->pool)),
+                         .worker = workers_main(workers),
+                         .scratch = arenas_create(heap, pool_size(workers->pool)),
                          .assets.heap = heap,
                          .omission_index.heap = heap,
                          .reported.heap = heap,
@@ -95,11 +95,11 @@ Document *unity_import(Source *source, const Import *import) {
                          .values_left = MOST_VALUES};
     const char *named = import->options.project;
     importer.root = named
-                        ? project_named_root(importer.scratch, named, crew->diags)
+                        ? project_named_root(importer.scratch, named, workers->diags)
                         : project_find_root(importer.scratch, source->on_disk ? source->path : "");
-    Subject subject = crew->diags->subject;
+    Subject subject = workers->diags->subject;
     Document *document = named && !importer.root ? NULL : convert_file(&importer, source);
-    crew->diags->subject = subject;
+    workers->diags->subject = subject;
     heap_destroy(heap);
     return document;
 }

@@ -3,8 +3,8 @@
 #include <yaml.h>
 
 #include "base/utf8.h"
-#include "diag/input.h"
 #include "import/unity/yaml.h"
+#include "input/decode.h"
 #include "json/number.h"
 
 typedef struct Parser {

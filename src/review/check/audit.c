@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 
 #include "base/hash.h"
-#include "diag/input.h"
+#include "input/decode.h"
 #include "review/check/survey.h"
 #include "review/skim.h"
 
@@ -20,11 +20,11 @@ typedef struct Auditor {
 
 // False if the file is not for baking. One that the user has named is, unless bake itself wrote it.
 static bool bake_candidate(Job *job, const Candidate *candidate) {
-    Worker leader = crew_leader(&job->crew);
+    Worker main_worker = workers_main(&job->workers);
     Source *source = input_open(&job->sources, candidate->path, (Place){0}, &job->diags);
     JsonKind kind = !source ? JSON_BROKEN
                     : file_has_extension(candidate->path, ".json")
-                        ? skim_file(source, true, &leader)
+                        ? skim_file(source, true, &main_worker)
                         : JSON_SCENE;
     bool is_scene = kind == JSON_SCENE || (kind == JSON_OTHER && candidate->named);
     if (is_scene) {
@@ -52,7 +52,7 @@ static void check_file(void *context, size_t index, unsigned thread) {
 
 // Many scenes get a thread each, and one scene gets them all.
 static void check_files(Auditor *auditor, Heap *heap) {
-    Pool *pool = auditor->own->crew.pool;
+    Pool *pool = auditor->own->workers.pool;
     auditor->each = auditor->options->job;
     auditor->each.threads = auditor->candidates.count > 1 ? 1 : auditor->each.threads;
     auditor->each.import.cache = import_cache_create(auditor->own->heap);
@@ -120,7 +120,7 @@ static void write_baseline(Auditor *auditor, Audit *audit, Baseline *entries, Ou
 static bool prepare(Auditor *auditor, Status *status) {
     Job *own = auditor->own;
     const AuditOptions *options = auditor->options;
-    Worker leader = crew_leader(&own->crew);
+    Worker main_worker = workers_main(&own->workers);
     if (options->new_baseline && holds_something_else(own, options->new_baseline)) {
         diag_add(&own->diags, CODE_WOULD_OVERWRITE, (Place){0}, "%s exists and is not a baseline",
                  options->new_baseline)
@@ -131,7 +131,7 @@ static bool prepare(Auditor *auditor, Status *status) {
     Source *source = options->baseline
                          ? input_open(&own->sources, options->baseline, (Place){0}, &own->diags)
                          : NULL;
-    auditor->baseline = source ? baseline_read(source, &leader) : (Baseline){0};
+    auditor->baseline = source ? baseline_read(source, &main_worker) : (Baseline){0};
     return job_status(own) == STATUS_DONE;
 }
 

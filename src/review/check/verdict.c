@@ -17,13 +17,13 @@ static void add_identity(const Scene *scene, uint32_t object, Text *text) {
 }
 
 static const char *object_of(const Job *job, const Diag *diag, Text *text) {
-    const Baking *baking = &job->baking;
+    const BakeResult *result = &job->result;
     const Subject *subject = &diag->subject;
     text->length = 0;
-    if (subject->id && subject->tree == &baking->world.tree) {
-        add_identity(baking->scene, baking->world.objects[subject->index], text);
-    } else if (subject->id && baking->scene && subject->tree == &baking->scene->tree) {
-        add_identity(baking->scene, subject->index, text);
+    if (subject->id && result->world && subject->tree == &result->world->tree) {
+        add_identity(result->scene, result->world->objects[subject->index], text);
+    } else if (subject->id && result->scene && subject->tree == &result->scene->tree) {
+        add_identity(result->scene, subject->index, text);
     } else if (diag->code != CODE_BUDGET) { // whose object is only an example
         diag_add_path(diag, text);
     }

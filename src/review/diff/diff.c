@@ -125,7 +125,7 @@ static bool compare_places(Differ *differ) {
         uint32_t cause = differ_add_cause(differ, CAUSE_REPARENTED);
         Blame *blame = differ_blame(differ);
         blame->own = blame->carriage = cause;
-        for (Heritage heritage = 0; heritage < HERITAGE_COUNT; heritage++) {
+        for (InheritedTags heritage = 0; heritage < HERITAGE_COUNT; heritage++) {
             blame->heritage[heritage] = cause;
         }
         blame_old_parent(differ, cause);

@@ -5,13 +5,13 @@
 #include "review/diff/diff.h"
 
 // What is inherited, so that a change in it has its cause at the top. The tags are in Core's order.
-typedef enum Heritage {
+typedef enum InheritedTags {
     HERITAGE_STATIC,
     HERITAGE_DISABLED,
     HERITAGE_PREFAB,
     HERITAGE_SECTION,
     HERITAGE_COUNT
-} Heritage;
+} InheritedTags;
 
 // For each new item, the causes that its descendants' changes may come from. NONE for none.
 typedef struct Blame {

@@ -1,5 +1,5 @@
 // A diff as JSON, one change to a line. It can be as bulky as a report, so it is written as one is.
-#include "emit/values.h"
+#include "inspect/values.h"
 #include "review/diff/groups.h"
 #include "review/diff/render.h"
 #include "json/print.h"

@@ -1,8 +1,8 @@
 #include "review/diff/snapshot.h"
 
 #include "blob/format.h"
-#include "diag/input.h"
 #include "emit/report.h"
+#include "input/decode.h"
 #include "review/skim.h"
 
 static uint32_t find_or_add(Snapshot *snapshot, uint32_t parent, uint64_t key, const char *step,
@@ -66,13 +66,15 @@ void item_set_pose(Item *item, const Affine *pose, Quat rotation) {
 static bool read_scene(Snapshot *snapshot, Job *job, Source *source) {
     Text report = {.heap = job->heap};
     job_bake_source(job, source);
-    if (!job->blob.data || !report_write(&job->baking, &job->blob, text_sink(&report))) {
+    if (!job->blob.data ||
+        !report_write(&job->result, &job->blob, &job->workers, text_sink(&report))) {
         return false;
     }
     job->diags.list.count = 0;
     memset(text_room(&report, FILE_PADDING), 0, FILE_PADDING);
-    Worker leader = crew_leader(&job->crew);
-    snapshot_read_report(snapshot, &(Source){.text = report.data, .size = report.length}, &leader);
+    Worker main_worker = workers_main(&job->workers);
+    snapshot_read_report(snapshot, &(Source){.text = report.data, .size = report.length},
+                         &main_worker);
     return true;
 }
 
@@ -86,14 +88,15 @@ static bool read_blob(Snapshot *snapshot, Job *job, const Source *source) {
 }
 
 static bool read_source(Snapshot *snapshot, Job *job, Source *source) {
-    Worker leader = crew_leader(&job->crew);
+    Worker main_worker = workers_main(&job->workers);
     if (source_is_blob(source) || file_has_extension(source->path, ".bin")) {
         return read_blob(snapshot, job, source);
     }
-    JsonKind kind =
-        import_format_of(source) != FORMAT_SCENE ? JSON_SCENE : skim_file(source, false, &leader);
+    JsonKind kind = import_format_of(source) != FORMAT_SCENE
+                        ? JSON_SCENE
+                        : skim_file(source, false, &main_worker);
     if (kind == JSON_REPORT) {
-        snapshot_read_report(snapshot, source, &leader);
+        snapshot_read_report(snapshot, source, &main_worker);
     } else if (kind != JSON_BROKEN && source->file.size > MAX_INPUT_BYTES) {
         input_report_too_large(source->path, (Place){0}, &job->diags);
     } else if (kind != JSON_BROKEN && !read_scene(snapshot, job, source) && kind != JSON_SCENE) {

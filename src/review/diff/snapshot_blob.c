@@ -1,5 +1,5 @@
-#include "emit/census.h"
-#include "emit/values.h"
+#include "inspect/census.h"
+#include "inspect/values.h"
 #include "review/diff/snapshot.h"
 
 typedef struct BlobReader {

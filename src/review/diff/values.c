@@ -120,8 +120,8 @@ static void compare_values(Differ *differ, const Value *was, const Value *is) {
     }
 }
 
-static Heritage tag_of(const Value *component) {
-    Heritage tag = 0;
+static InheritedTags tag_of(const Value *component) {
+    InheritedTags tag = 0;
     while (tag < HERITAGE_SECTION && !str_is(component->key, core_names[CORE_STATIC + tag])) {
         tag++;
     }
@@ -142,7 +142,7 @@ static void compare_component(Differ *differ, const Value *was, const Value *is)
         compare_values(differ, was, is);
         return;
     }
-    Heritage tag = tag_of(was ? was : is);
+    InheritedTags tag = tag_of(was ? was : is);
     Blame *blame = differ_blame(differ);
     if (tag == HERITAGE_COUNT) {
         add_component_cause(differ, was, is);

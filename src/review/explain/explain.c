@@ -20,46 +20,46 @@ typedef struct Grouping {
 } Grouping;
 
 struct Explainer {
-    const Baking *baking;
+    const BakeResult *result;
     const World *world;
     bool unity;
     Lineage *lineages;
-    Grouping requests, touches, diagnostics;
+    Grouping requests, entity_changes, diagnostics;
 };
 
 // NONE if the item is about no entity.
-typedef uint32_t EntityOf(const Baking *baking, size_t index);
+typedef uint32_t EntityOf(const BakeResult *result, size_t index);
 
-static uint32_t entity_of_request(const Baking *baking, size_t index) {
-    return baking->requests.items[index].entity;
+static uint32_t entity_of_request(const BakeResult *result, size_t index) {
+    return result->requests.items[index].entity;
 }
 
-static uint32_t entity_of_touch(const Baking *baking, size_t index) {
-    return baking->touches.items[index].entity;
+static uint32_t entity_of_change(const BakeResult *result, size_t index) {
+    return result->entity_changes.items[index].entity;
 }
 
-static uint32_t entity_of_diagnostic(const Baking *baking, size_t index) {
-    const Diag *diag = &baking->crew->diags->list.items[index];
+static uint32_t entity_of_diagnostic(const BakeResult *result, size_t index) {
+    const Diag *diag = &result->diags->list.items[index];
     if (diag->severity == SEVERITY_OFF) {
         return NONE;
     }
-    if (diag->subject.tree == &baking->scene->tree) {
-        return baking->world.entities[diag->subject.index];
+    if (diag->subject.tree == &result->scene->tree) {
+        return result->world->entities[diag->subject.index];
     }
-    return diag->subject.tree == &baking->world.tree ? diag->subject.index : NONE;
+    return diag->subject.tree == &result->world->tree ? diag->subject.index : NONE;
 }
 
-static Grouping group(const Baking *baking, size_t count, EntityOf *entity_of, Heap *heap) {
-    uint32_t entities = baking->world.count;
+static Grouping group(const BakeResult *result, size_t count, EntityOf *entity_of, Heap *heap) {
+    uint32_t entities = result->world->count;
     Grouping grouping = {HEAP_NEW(heap, uint32_t, entities + 1), HEAP_NEW(heap, uint32_t, count)};
     for (size_t i = 0; i < count; i++) {
-        grouping.starts[MIN(entity_of(baking, i), entities)]++;
+        grouping.starts[MIN(entity_of(result, i), entities)]++;
     }
     for (uint32_t entity = 1; entity <= entities; entity++) {
         grouping.starts[entity] += grouping.starts[entity - 1];
     }
     for (size_t i = count; i-- > 0;) {
-        grouping.items[--grouping.starts[MIN(entity_of(baking, i), entities)]] = (uint32_t)i;
+        grouping.items[--grouping.starts[MIN(entity_of(result, i), entities)]] = (uint32_t)i;
     }
     return grouping;
 }
@@ -88,12 +88,12 @@ static bool ends_walk(unsigned usage) {
 }
 
 static Lineage inherit(const Explainer *explainer, uint32_t entity) {
-    const Baking *baking = explainer->baking;
+    const BakeResult *result = explainer->result;
     const World *world = explainer->world;
     uint32_t parent = world->tree.parents[entity];
     Lineage above = parent == NONE ? (Lineage){{NONE, 0}, {NONE, 0}, NONE, NONE, NONE}
                                    : explainer->lineages[parent];
-    const Node *node = baking_is_additional(baking, entity) ? NULL : baking_node(baking, entity);
+    const Node *node = result_is_additional(result, entity) ? NULL : result_node(result, entity);
     return (Lineage){
         setters_of(entity, above.statics, world->traits[entity] & CORE_BIT(CORE_STATIC),
                    node && node->is_static),
@@ -117,17 +117,16 @@ static bool would_promote(const Explainer *explainer, uint32_t entity) {
     return flags || baking_only ? !(flags & USAGE_WORLD_SPACE) : lineage->promoter != NONE;
 }
 
-Explainer *explainer_create(const Baking *baking, Heap *heap) {
-    const World *world = &baking->world;
+Explainer *explainer_create(const BakeResult *result, Heap *heap) {
+    const World *world = result->world;
     Explainer *explainer = HEAP_NEW(heap, Explainer, 1);
-    *explainer =
-        (Explainer){baking,
-                    world,
-                    baking->rules == RULES_UNITY,
-                    HEAP_NEW(heap, Lineage, world->count),
-                    group(baking, baking->requests.count, entity_of_request, heap),
-                    group(baking, baking->touches.count, entity_of_touch, heap),
-                    group(baking, baking->crew->diags->list.count, entity_of_diagnostic, heap)};
+    *explainer = (Explainer){result,
+                             world,
+                             result->rules == RULES_UNITY,
+                             HEAP_NEW(heap, Lineage, world->count),
+                             group(result, result->requests.count, entity_of_request, heap),
+                             group(result, result->entity_changes.count, entity_of_change, heap),
+                             group(result, result->diags->list.count, entity_of_diagnostic, heap)};
     for (uint32_t entity = 0; entity < world->count; entity++) {
         explainer->lineages[entity] = inherit(explainer, entity);
     }
@@ -283,7 +282,7 @@ Explanation explain(const Explainer *explainer, uint32_t entity) {
                                .decider =
                                    decider_of(&explainer->lineages[entity], world->reasons[entity]),
                                .requests = select_for(explainer->requests, entity),
-                               .touches = select_for(explainer->touches, entity),
+                               .entity_changes = select_for(explainer->entity_changes, entity),
                                .diagnostics = select_for(explainer->diagnostics, entity)};
     // Where a system has overruled the table, the table cannot say what an edit would do.
     if (explainer->lineages[entity].destroyed == NONE &&

@@ -2,7 +2,7 @@
 #ifndef BAKE_REVIEW_EXPLAIN_EXPLAIN_H
 #define BAKE_REVIEW_EXPLAIN_EXPLAIN_H
 
-#include "bakers/baking.h"
+#include "baking/result.h"
 
 typedef enum EditKind {
     EDIT_REQUEST,            // add a request for `usage`
@@ -38,17 +38,17 @@ typedef struct Explanation {
     // By `reason`: the entity that is BakingOnly, static or destroyed, which may be this one; the
     // child that promoted it; or the ancestor at which the walk up ended. NONE if there is none.
     uint32_t decider;
-    Selection requests;    // of Baking.requests
-    Selection touches;     // of Baking.touches
-    Selection diagnostics; // of the crew's, apart from those that are switched off
-    Remedy remedies[3];    // the smallest first, and each to a different outcome
+    Selection requests;       // of BakeResult.requests
+    Selection entity_changes; // of BakeResult.entity_changes
+    Selection diagnostics;    // of the workers', apart from those that are switched off
+    Remedy remedies[3];       // the smallest first, and each to a different outcome
     uint32_t remedy_count;
 } Explanation;
 
 typedef struct Explainer Explainer;
 
 // Indexes a finished, traced bake in linear time. It lasts as long as `heap` and the bake.
-Explainer *explainer_create(const Baking *baking, Heap *heap);
+Explainer *explainer_create(const BakeResult *result, Heap *heap);
 // Takes constant time and allocates nothing, so any thread may call it.
 Explanation explain(const Explainer *explainer, uint32_t entity);
 

@@ -20,7 +20,7 @@ static void add_raw(Writer *writer, cJSON *object, const char *key) {
 
 static void add_path(Writer *writer, cJSON *object, const char *key, uint32_t entity) {
     if (entity != NONE) {
-        tree_add_path(&writer->bake->baking->world.tree, entity, &writer->value);
+        tree_add_path(&writer->bake->result->world->tree, entity, &writer->value);
         add_string(writer, object, key);
     }
 }
@@ -49,7 +49,7 @@ static void add_requests(Writer *writer, cJSON *list, Selection requests) {
                                           [REQUEST_PREFAB_ROOT] = "prefab-root",
                                           [REQUEST_LINKED_GROUP] = "linked-group"};
     for (uint32_t i = 0; i < requests.count; i++) {
-        const Request *request = &writer->bake->baking->requests.items[requests.items[i]];
+        const Request *request = &writer->bake->result->requests.items[requests.items[i]];
         cJSON *entry = json_add_object(list, NULL);
         add_usage(writer, entry, request->usage);
         json_add_string(writer->value.heap, entry, "source", sources[request->kind]);
@@ -64,7 +64,7 @@ static void add_requests(Writer *writer, cJSON *list, Selection requests) {
 static void add_diagnostics(Writer *writer, cJSON *list, Selection diagnostics) {
     Heap *heap = writer->value.heap;
     for (uint32_t i = 0; i < diagnostics.count; i++) {
-        const Diag *diag = &writer->bake->baking->crew->diags->list.items[diagnostics.items[i]];
+        const Diag *diag = &writer->bake->result->diags->list.items[diagnostics.items[i]];
         cJSON *entry = json_add_object(list, NULL);
         json_add_string(heap, entry, "code", diag_code_name(diag));
         json_add_string(heap, entry, "severity", severity_names[diag->severity]);
@@ -79,7 +79,7 @@ static void add_remedy(Writer *writer, cJSON *entry, uint32_t entity, const Reme
                                           [EDIT_CLEAR_STATIC] = "clear-static",
                                           [EDIT_REMOVE_BAKING_ONLY] = "remove-baking-only"};
     json_add_string(writer->value.heap, entry, "outcome", outcome_names[remedy->outcome]);
-    phrase_remedy(writer->bake->baking, entity, remedy, &writer->value);
+    phrase_remedy(writer->bake->result, entity, remedy, &writer->value);
     add_string(writer, entry, "text");
     cJSON *edits = json_add_array(entry, "edits");
     for (const Edit *edit = remedy->edits; edit < remedy->edits + remedy->edit_count; edit++) {
@@ -93,24 +93,24 @@ static void add_remedy(Writer *writer, cJSON *entry, uint32_t entity, const Reme
 }
 
 void explanation_json(const Explained *bake, const Explanation *explanation, Text *text) {
-    const Baking *baking = bake->baking;
+    const BakeResult *result = bake->result;
     uint32_t entity = explanation->entity;
     Heap *heap = heap_create(text->heap);
     Writer writer = {bake, {.heap = heap}};
     cJSON *root = json_document(heap);
-    const Str *id = baking_subject(baking, entity).id;
+    const Str *id = result_subject(result, entity).id;
     add_path(&writer, root, "path", entity);
     if (id) {
         json_add_string(heap, root, "id", id->text);
     }
-    add_place(&writer, root, baking_node(baking, entity)->place);
+    add_place(&writer, root, result_node(result, entity)->place);
     json_add_string(heap, root, "outcome", outcome_names[explanation->outcome]);
     json_add_string(heap, root, "reason", reason_names[explanation->reason]);
-    phrase_reason(baking, explanation, &writer.value);
+    phrase_reason(result, explanation, &writer.value);
     add_string(&writer, root, "because");
     add_path(&writer, root, "decidedBy", explanation->decider);
-    if (baking->world.usage[entity]) {
-        add_usage(&writer, root, baking->world.usage[entity]);
+    if (result->world->usage[entity]) {
+        add_usage(&writer, root, result->world->usage[entity]);
     }
     add_requests(&writer, json_add_array(root, "requests"), explanation->requests);
     BlobRow row = explained_row(bake, entity);
@@ -119,9 +119,9 @@ void explanation_json(const Explained *bake, const Explanation *explanation, Tex
         add_raw(&writer, values, explained_component(bake, &row, i, &writer.value));
     }
     cJSON *systems = json_add_array(root, "systems");
-    for (uint32_t i = 0; i < explanation->touches.count; i++) {
+    for (uint32_t i = 0; i < explanation->entity_changes.count; i++) {
         json_add_string(heap, systems, NULL,
-                        touch_pass_name(baking, explanation->touches.items[i])->text);
+                        change_pass_name(result, explanation->entity_changes.items[i])->text);
     }
     add_diagnostics(&writer, json_add_array(root, "diagnostics"), explanation->diagnostics);
     cJSON *changes = json_add_array(root, "changes");

@@ -9,59 +9,59 @@ const char *const outcome_meanings[] = {[OUTCOME_BAKING_ONLY] = "not in the blob
                                         [OUTCOME_ROOT] = "can move, in world space, with no Parent",
                                         [OUTCOME_CHILD] = "follows its Parent"};
 
-static void put_named(const Baking *baking, const char *before, uint32_t entity, const char *after,
-                      Text *text) {
+static void put_named(const BakeResult *result, const char *before, uint32_t entity,
+                      const char *after, Text *text) {
     text_put(text, before);
-    tree_add_path(&baking->world.tree, entity, text);
+    tree_add_path(&result->world->tree, entity, text);
     text_put(text, after);
 }
 
-static void put_setter(const Baking *baking, const Explanation *explanation, const char *what,
+static void put_setter(const BakeResult *result, const Explanation *explanation, const char *what,
                        Text *text) {
     if (explanation->decider == explanation->entity) {
         text_format(text, "it%s", what);
     } else {
-        put_named(baking, "its ancestor ", explanation->decider, what, text);
+        put_named(result, "its ancestor ", explanation->decider, what, text);
     }
 }
 
 // Why the walk up from it ended as it did.
-static void put_walk(const Baking *baking, const Explanation *explanation, Text *text) {
+static void put_walk(const BakeResult *result, const Explanation *explanation, Text *text) {
     if (explanation->decider == NONE) {
-        text_put(text, baking->world.tree.parents[explanation->entity] == NONE
+        text_put(text, result->world->tree.parents[explanation->entity] == NONE
                            ? "it is at the top, with nothing to carry it"
                            : "no ancestor is Dynamic, so nothing carries it");
         return;
     }
-    Usage usage = baking->world.usage[explanation->decider];
+    Usage usage = result->world->usage[explanation->decider];
     const char *what = " is WorldSpace and not Dynamic, so nothing carries it";
     if (usage & USAGE_MANUAL_OVERRIDE) {
-        what = baking->rules == RULES_UNITY
+        what = result->rules == RULES_UNITY
                    ? " has ManualOverride, which carries it under the unity rules"
                    : " has ManualOverride, which attaches no children";
     } else if (usage & USAGE_DYNAMIC) {
         what = " is Dynamic, and carries it";
     }
-    put_setter(baking, explanation, what, text);
+    put_setter(result, explanation, what, text);
 }
 
-void phrase_reason(const Baking *baking, const Explanation *explanation, Text *text) {
+void phrase_reason(const BakeResult *result, const Explanation *explanation, Text *text) {
     switch (explanation->reason) {
     case REASON_BAKING_ONLY:
-        put_setter(baking, explanation, " has BakingOnly", text);
+        put_setter(result, explanation, " has BakingOnly", text);
         break;
     case REASON_DESTROYED:
-        put_setter(baking, explanation, " was destroyed by a system", text);
+        put_setter(result, explanation, " was destroyed by a system", text);
         break;
     case REASON_STATIC:
-        put_setter(baking, explanation, " is static", text);
+        put_setter(result, explanation, " is static", text);
         break;
     case REASON_MANUAL_OVERRIDE:
         text_put(text, "ManualOverride is requested for it, so other flags are ignored");
         break;
     case REASON_PROMOTED:
         if (explanation->decider != NONE) {
-            put_named(baking, "its child ", explanation->decider, " is carried, and so ", text);
+            put_named(result, "its child ", explanation->decider, " is carried, and so ", text);
         }
         text_put(text, explanation->outcome == OUTCOME_CHILD ? "it is needed as a Parent"
                                                              : "it is kept, but it is static");
@@ -73,22 +73,22 @@ void phrase_reason(const Baking *baking, const Explanation *explanation, Text *t
         text_put(text, "only None is requested for it, and no child needs it as a Parent");
         break;
     case REASON_WORLD_SPACE:
-        put_named(baking, "WorldSpace is requested for it, or else ", explanation->decider,
+        put_named(result, "WorldSpace is requested for it, or else ", explanation->decider,
                   " would carry it", text);
         break;
     case REASON_DYNAMIC:
     case REASON_NOT_CARRIED:
         text_put(text,
                  explanation->reason == REASON_DYNAMIC ? "it is Dynamic; " : "it is not Dynamic; ");
-        put_walk(baking, explanation, text);
+        put_walk(result, explanation, text);
         break;
     case REASON_CARRIED:
-        put_walk(baking, explanation, text);
+        put_walk(result, explanation, text);
         break;
     }
 }
 
-void phrase_request(const Baking *baking, const Request *request, Text *text) {
+void phrase_request(const BakeResult *result, const Request *request, Text *text) {
     const char *baker = request->baker ? request->baker->text : "";
     switch (request->kind) {
     case REQUEST_OWN_USAGE:
@@ -98,20 +98,20 @@ void phrase_request(const Baking *baking, const Request *request, Text *text) {
         text_format(text, "the baker %s", baker);
         break;
     case REQUEST_REFERENCE:
-        put_named(baking, "a reference on ", request->from, ", by the baker ", text);
+        put_named(result, "a reference on ", request->from, ", by the baker ", text);
         text_put(text, baker);
         break;
     case REQUEST_PREFAB_ROOT:
         text_put(text, "being the root of a prefab entity");
         break;
     case REQUEST_LINKED_GROUP:
-        put_named(baking, "the LinkedEntityGroup of ", request->from, "", text);
+        put_named(result, "the LinkedEntityGroup of ", request->from, "", text);
         break;
     }
 }
 
-static void put_edit(const Baking *baking, uint32_t entity, const Edit *edit, Text *text) {
-    Usage left = baking->world.usage[edit->entity] & USAGE_FLAGS & (Usage)~edit->usage;
+static void put_edit(const BakeResult *result, uint32_t entity, const Edit *edit, Text *text) {
+    Usage left = result->world->usage[edit->entity] & USAGE_FLAGS & (Usage)~edit->usage;
     if (edit->kind == EDIT_CLEAR_STATIC) {
         text_put(text, "clear \"static\" on ");
     } else if (edit->kind == EDIT_REMOVE_BAKING_ONLY) {
@@ -126,16 +126,16 @@ static void put_edit(const Baking *baking, uint32_t entity, const Edit *edit, Te
     if (edit->entity == entity) {
         text_put(text, "it");
     } else {
-        tree_add_path(&baking->world.tree, edit->entity, text);
+        tree_add_path(&result->world->tree, edit->entity, text);
     }
     if (edit->more) {
         text_format(text, " and %u more above it", edit->more);
     }
 }
 
-void phrase_remedy(const Baking *baking, uint32_t entity, const Remedy *remedy, Text *text) {
+void phrase_remedy(const BakeResult *result, uint32_t entity, const Remedy *remedy, Text *text) {
     for (uint32_t i = 0; i < remedy->edit_count; i++) {
         text_put(text, i ? ", and " : "");
-        put_edit(baking, entity, &remedy->edits[i], text);
+        put_edit(result, entity, &remedy->edits[i], text);
     }
 }

@@ -1,7 +1,7 @@
 // What the text and the JSON of an explanation share.
 #include "review/explain/render.h"
 
-#include "emit/values.h"
+#include "inspect/values.h"
 
 BlobRow explained_row(const Explained *bake, uint32_t entity) {
     bake_entity number = bake->blob->numbers[entity];
@@ -15,6 +15,6 @@ const char *explained_component(const Explained *bake, const BlobRow *row, uint3
     return blob_type_name(printer.blob, row->columns[column].type);
 }
 
-const Str *touch_pass_name(const Baking *baking, uint32_t touch) {
-    return baking->passes.items[baking->touches.items[touch].pass].name;
+const Str *change_pass_name(const BakeResult *result, uint32_t change) {
+    return result->passes.items[result->entity_changes.items[change].pass].name;
 }

@@ -3,7 +3,7 @@
 #define BAKE_REVIEW_EXPLAIN_RENDER_H
 
 #include "emit/blob.h"
-#include "emit/lookup.h"
+#include "inspect/lookup.h"
 #include "review/explain/explain.h"
 
 // By Outcome: "follows its Parent".
@@ -13,15 +13,15 @@ extern const char *const outcome_meanings[];
 // it goes.
 
 // "its ancestor Ship is Dynamic, and carries it"
-void phrase_reason(const Baking *baking, const Explanation *explanation, Text *text);
+void phrase_reason(const BakeResult *result, const Explanation *explanation, Text *text);
 // "the baker SpinBaker"
-void phrase_request(const Baking *baking, const Request *request, Text *text);
+void phrase_request(const BakeResult *result, const Request *request, Text *text);
 // "request Dynamic for Ship", where `entity` is the one explained
-void phrase_remedy(const Baking *baking, uint32_t entity, const Remedy *remedy, Text *text);
+void phrase_remedy(const BakeResult *result, uint32_t entity, const Remedy *remedy, Text *text);
 
 // A bake that has made its blob.
 typedef struct Explained {
-    const Baking *baking;
+    const BakeResult *result;
     const Blob *blob;
     Sources *sources;
 } Explained;
@@ -31,8 +31,8 @@ BlobRow explained_row(const Explained *bake, uint32_t entity);
 // Appends a component's value, and returns its name.
 const char *explained_component(const Explained *bake, const BlobRow *row, uint32_t column,
                                 Text *text);
-// For an index into Baking.touches.
-const Str *touch_pass_name(const Baking *baking, uint32_t touch);
+// For an index into BakeResult.entity_changes.
+const Str *change_pass_name(const BakeResult *result, uint32_t change);
 
 // Safe for a terminal.
 void explanation_text(const Explained *bake, const Explanation *explanation, Text *text);

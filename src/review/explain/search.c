@@ -3,21 +3,23 @@
 #include "diag/suggest.h"
 #include "scene/reference.h"
 
-static uint32_t find_exactly(const Baking *baking, const char *name, Heap *heap) {
-    Finder finder = finder_start(baking->scene, crew_leader(baking->crew).interner, heap);
+static uint32_t find_exactly(const BakeResult *result, const char *name, Interner *interner,
+                             Heap *heap) {
+    Finder finder = finder_start(result->scene, interner, heap);
     Found found = finder_find(&finder, NONE, name);
-    uint32_t entity = found.object == NONE ? NONE : baking->world.entities[found.object];
+    uint32_t entity = found.object == NONE ? NONE : result->world->entities[found.object];
     if (entity != NONE && found.additional.name) {
-        return tree_find_child(&baking->world.tree, &(ChildFinder){.index.heap = heap}, entity,
+        return tree_find_child(&result->world->tree, &(ChildFinder){.index.heap = heap}, entity,
                                found.additional);
     }
     return entity;
 }
 
-Indices search_entities(const Baking *baking, const char *name, Heap *heap) {
-    const Tree *tree = &baking->world.tree;
+Indices search_entities(const BakeResult *result, const char *name, Interner *interner,
+                        Heap *heap) {
+    const Tree *tree = &result->world->tree;
     Indices matches = {0};
-    uint32_t exact = find_exactly(baking, name, heap);
+    uint32_t exact = find_exactly(result, name, interner, heap);
     if (exact != NONE) {
         array_push(heap, &matches, exact);
         return matches;
@@ -29,9 +31,9 @@ Indices search_entities(const Baking *baking, const char *name, Heap *heap) {
         size_t start = tree->parents[entity] == NONE ? 0 : lengths[tree->parents[entity]];
         path.length = start;
         path_add_label(&path, tree->labels[entity]);
-        const Str *id = baking_is_additional(baking, entity)
+        const Str *id = result_is_additional(result, entity)
                             ? NULL
-                            : node_extra(baking_node(baking, entity))->id;
+                            : node_extra(result_node(result, entity))->id;
         if (strcasestr(text_string(&path) + start - MIN(start, reach), name) ||
             str_is(tree->labels[entity].name, name) || str_is(id, name + (name[0] == '#'))) {
             array_push(heap, &matches, entity);
@@ -42,13 +44,13 @@ Indices search_entities(const Baking *baking, const char *name, Heap *heap) {
     return matches;
 }
 
-void report_no_match(const Baking *baking, const char *name, Diags *diags) {
-    const Library *library = baking->scene->library;
-    const Tree *tree = &baking->world.tree;
+void report_no_match(const BakeResult *result, const char *name, Interner *interner, Diags *diags) {
+    const Library *library = result->scene->library;
+    const Tree *tree = &result->world->tree;
     diag_add(diags, CODE_UNKNOWN_REFERENCE, source_whole(library->main->source),
              "no object matches \"%s\"", BRIEF_TEXT(name))
         ->hint = "give a path, an #id or part of a name";
-    const Str *prefab = intern_text(crew_leader(baking->crew).interner, name + (name[0] == '@'));
+    const Str *prefab = intern_text(interner, name + (name[0] == '@'));
     if (library_prefab(library, prefab)) {
         diag_hint(diags, "that prefab becomes an entity only when a baked reference names it");
         return;
@@ -59,6 +61,6 @@ void report_no_match(const Baking *baking, const char *name, Diags *diags) {
         nearest = suggest_offer(&suggestion, tree->labels[entity].name->text) ? entity : nearest;
     }
     if (nearest != NONE) {
-        diag_hint(diags, "did you mean \"%s\"?", baking_path(baking, nearest, diags->arena));
+        diag_hint(diags, "did you mean \"%s\"?", result_path(result, nearest, diags->arena));
     }
 }

@@ -2,12 +2,12 @@
 #ifndef BAKE_REVIEW_EXPLAIN_SEARCH_H
 #define BAKE_REVIEW_EXPLAIN_SEARCH_H
 
-#include "bakers/baking.h"
+#include "baking/result.h"
 
 // The one entity that `name` is a reference to. Failing that, in order, each whose id it is, or
 // whose path holds it, in any letter case, and reaches into the entity's own name with it.
-Indices search_entities(const Baking *baking, const char *name, Heap *heap);
+Indices search_entities(const BakeResult *result, const char *name, Interner *interner, Heap *heap);
 // Reports that `name` matches nothing, with the nearest name that would.
-void report_no_match(const Baking *baking, const char *name, Diags *diags);
+void report_no_match(const BakeResult *result, const char *name, Interner *interner, Diags *diags);
 
 #endif

@@ -25,33 +25,34 @@ static void end_line(Lines *lines, Place place) {
 }
 
 static void put_requests(Lines *lines, Selection requests) {
-    const Baking *baking = lines->bake->baking;
+    const BakeResult *result = lines->bake->result;
     text_format(lines->out, "\nRequests:%s\n", requests.count ? "" : " none");
     for (uint32_t i = 0; i < requests.count; i++) {
-        const Request *request = &baking->requests.items[requests.items[i]];
+        const Request *request = &result->requests.items[requests.items[i]];
         text_put(&lines->line, "  ");
         usage_add_text(&lines->line, request->usage);
         text_put(&lines->line, ", from ");
-        phrase_request(baking, request, &lines->line);
+        phrase_request(result, request, &lines->line);
         end_line(lines, request->place);
     }
 }
 
 static void put_outcome(Lines *lines, const Explanation *explanation) {
-    const Baking *baking = lines->bake->baking;
-    tree_add_path(&baking->world.tree, explanation->entity, &lines->line);
-    end_line(lines, baking_node(baking, explanation->entity)->place);
-    for (const Trail *trail = baking_subject(baking, explanation->entity).trail; trail;
-         trail = trail->outer) {
-        text_format(&lines->line, "  through an instance of %s", trail->prefab->text);
-        end_line(lines, trail->place);
+    const BakeResult *result = lines->bake->result;
+    tree_add_path(&result->world->tree, explanation->entity, &lines->line);
+    end_line(lines, result_node(result, explanation->entity)->place);
+    for (const InstanceChain *instance_chain =
+             result_subject(result, explanation->entity).instance_chain;
+         instance_chain; instance_chain = instance_chain->outer) {
+        text_format(&lines->line, "  through an instance of %s", instance_chain->prefab->text);
+        end_line(lines, instance_chain->place);
     }
     text_format(lines->out, "\nOutcome: %s (%s)\n", outcome_names[explanation->outcome],
                 outcome_meanings[explanation->outcome]);
     text_put(&lines->line, "  because ");
-    phrase_reason(baking, explanation, &lines->line);
+    phrase_reason(result, explanation, &lines->line);
     end_line(lines, has_another_decider(explanation)
-                        ? baking_node(baking, explanation->decider)->place
+                        ? result_node(result, explanation->decider)->place
                         : (Place){0});
 }
 
@@ -70,22 +71,22 @@ static void put_components(Lines *lines, uint32_t entity) {
 }
 
 void explanation_text(const Explained *bake, const Explanation *explanation, Text *text) {
-    const Baking *baking = bake->baking;
+    const BakeResult *result = bake->result;
     Lines lines = {bake, {.heap = heap_create(text->heap)}, text};
     put_outcome(&lines, explanation);
     put_requests(&lines, explanation->requests);
     put_components(&lines, explanation->entity);
-    text_put(text, explanation->touches.count ? "\nSystems that changed it:" : "");
-    for (uint32_t i = 0; i < explanation->touches.count; i++) {
+    text_put(text, explanation->entity_changes.count ? "\nSystems that changed it:" : "");
+    for (uint32_t i = 0; i < explanation->entity_changes.count; i++) {
         text_format(&lines.line, "%s %s", i ? "," : "",
-                    touch_pass_name(baking, explanation->touches.items[i])->text);
+                    change_pass_name(result, explanation->entity_changes.items[i])->text);
     }
-    if (explanation->touches.count) {
+    if (explanation->entity_changes.count) {
         end_line(&lines, (Place){0});
     }
     text_put(text, explanation->diagnostics.count ? "\nFindings:\n" : "");
     for (uint32_t i = 0; i < explanation->diagnostics.count; i++) {
-        const Diag *diag = &baking->crew->diags->list.items[explanation->diagnostics.items[i]];
+        const Diag *diag = &result->diags->list.items[explanation->diagnostics.items[i]];
         text_format(&lines.line, "  %s: %s [%s]", severity_names[diag->severity], diag->message,
                     diag_code_name(diag));
         end_line(&lines, diag->place);
@@ -93,7 +94,7 @@ void explanation_text(const Explained *bake, const Explanation *explanation, Tex
     text_put(text, explanation->remedy_count ? "\nTo change the outcome:\n" : "");
     for (uint32_t i = 0; i < explanation->remedy_count; i++) {
         text_format(&lines.line, "  to %s: ", outcome_names[explanation->remedies[i].outcome]);
-        phrase_remedy(baking, explanation->entity, &explanation->remedies[i], &lines.line);
+        phrase_remedy(result, explanation->entity, &explanation->remedies[i], &lines.line);
         end_line(&lines, (Place){0});
     }
     heap_destroy(lines.line.heap);

@@ -3,12 +3,12 @@
 
 // NONE if no object has this path.
 static uint32_t find_by_path(View *view, const char *path, ChildFinder *finder) {
-    const Baking *baking = &view->job->baking;
+    const BakeResult *result = &view->job->result;
     uint32_t entity = NONE;
     PathStep step;
-    while (path_next(&path, crew_leader(baking->crew).interner, &view->words, &step)) {
+    while (path_next(&path, workers_main(&view->job->workers).interner, &view->words, &step)) {
         entity = step.kind == STEP_LABEL
-                     ? tree_find_child(&baking->world.tree, finder, entity, step.label)
+                     ? tree_find_child(&result->world->tree, finder, entity, step.label)
                      : NONE;
         if (entity == NONE) {
             break;
@@ -45,13 +45,13 @@ static int by_place(const void *left, const void *right) {
                                 : compare_u64(b->entity, a->entity);
 }
 
-static Placed *sort_by_place(const Baking *baking, Heap *heap) {
-    Placed *placed = HEAP_NEW(heap, Placed, baking->world.count + 1);
-    for (uint32_t entity = 0; entity < baking->world.count; entity++) {
-        Place place = baking_node(baking, entity)->place;
+static Placed *sort_by_place(const BakeResult *result, Heap *heap) {
+    Placed *placed = HEAP_NEW(heap, Placed, result->world->count + 1);
+    for (uint32_t entity = 0; entity < result->world->count; entity++) {
+        Place place = result_node(result, entity)->place;
         placed[entity] = (Placed){map_pair(place.source, place.offset), entity};
     }
-    qsort(placed, baking->world.count, sizeof *placed, by_place);
+    qsort(placed, result->world->count, sizeof *placed, by_place);
     return placed;
 }
 
@@ -78,9 +78,9 @@ static void blame_stand_ins(View *view) {
         const Diag *diag = &job->diags.list.items[i];
         if ((diag->code == CODE_MISSING_PREFAB || diag->code == CODE_MODEL_INSTANCE) &&
             view_blame(view, i)->object == NONE) {
-            placed = placed ? placed : sort_by_place(&job->baking, view->heap);
+            placed = placed ? placed : sort_by_place(&job->result, view->heap);
             view_blame(view, i)->object =
-                find_by_place(placed, job->baking.world.count, diag->place);
+                find_by_place(placed, job->result.world->count, diag->place);
         }
     }
 }

@@ -1,5 +1,5 @@
 // Every object, with all that `bake explain` says of it.
-#include "emit/values.h"
+#include "inspect/values.h"
 #include "review/explain/render.h"
 #include "review/view/view.h"
 #include "scene/pose_walk.h"
@@ -11,16 +11,16 @@ typedef struct Columns {
 
 // Places differ from one object to the next, so they are kept out of the story, in its order.
 static void draft_requests(View *view, Selection requests, Text *places) {
-    const Baking *baking = &view->job->baking;
+    const BakeResult *result = &view->job->result;
     text_put(&view->draft, "\"requests\":[");
     for (uint32_t i = 0; i < requests.count; i++) {
-        const Request *request = &baking->requests.items[requests.items[i]];
+        const Request *request = &result->requests.items[requests.items[i]];
         bool is_from_another =
             request->kind == REQUEST_REFERENCE || request->kind == REQUEST_LINKED_GROUP;
         text_char(&view->draft, '[');
         usage_add_text(&view->words, request->usage);
         item_words(view, &view->draft);
-        phrase_request(baking, request, &view->words);
+        phrase_request(result, request, &view->words);
         item_words(view, &view->draft);
         item_index(&view->draft, is_from_another ? request->from : NONE);
         item_close(&view->draft);
@@ -31,19 +31,20 @@ static void draft_requests(View *view, Selection requests, Text *places) {
 
 static void draft_instances(View *view, uint32_t entity, Text *places) {
     text_put(&view->draft, "\"instances\":[");
-    for (const Trail *trail = baking_subject(&view->job->baking, entity).trail; trail;
-         trail = trail->outer) {
-        item_string(&view->draft, trail->prefab->text);
-        item_place(view, places, trail->place);
+    for (const InstanceChain *instance_chain =
+             result_subject(&view->job->result, entity).instance_chain;
+         instance_chain; instance_chain = instance_chain->outer) {
+        item_string(&view->draft, instance_chain->prefab->text);
+        item_place(view, places, instance_chain->place);
     }
     item_close(&view->draft);
 }
 
-static void draft_systems(View *view, Selection touches) {
-    const Baking *baking = &view->job->baking;
+static void draft_systems(View *view, Selection entity_changes) {
+    const BakeResult *result = &view->job->result;
     text_put(&view->draft, "\"systems\":[");
-    for (uint32_t i = 0; i < touches.count; i++) {
-        item_string(&view->draft, touch_pass_name(baking, touches.items[i])->text);
+    for (uint32_t i = 0; i < entity_changes.count; i++) {
+        item_string(&view->draft, change_pass_name(result, entity_changes.items[i])->text);
     }
     item_close(&view->draft);
 }
@@ -53,7 +54,7 @@ static void draft_remedies(View *view, const Explanation *explanation) {
     for (uint32_t i = 0; i < explanation->remedy_count; i++) {
         text_char(&view->draft, '[');
         item_index(&view->draft, explanation->remedies[i].outcome);
-        phrase_remedy(&view->job->baking, explanation->entity, &explanation->remedies[i],
+        phrase_remedy(&view->job->result, explanation->entity, &explanation->remedies[i],
                       &view->words);
         item_words(view, &view->draft);
         item_close(&view->draft);
@@ -62,17 +63,17 @@ static void draft_remedies(View *view, const Explanation *explanation) {
 }
 
 static void add_story(View *view, const Explanation *explanation, Columns *columns) {
-    const Baking *baking = &view->job->baking;
+    const BakeResult *result = &view->job->result;
     uint32_t entity = explanation->entity;
     text_put(&view->draft, "{\"because\":");
-    phrase_reason(baking, explanation, &view->words);
+    phrase_reason(result, explanation, &view->words);
     item_words(view, &view->draft);
     text_put(&view->draft, "\"decider\":");
     item_index(&view->draft, explanation->decider == entity ? NONE : explanation->decider);
-    item_place(view, &columns->places, baking_node(baking, entity)->place);
+    item_place(view, &columns->places, result_node(result, entity)->place);
     draft_instances(view, entity, &columns->places);
     draft_requests(view, explanation->requests, &columns->places);
-    draft_systems(view, explanation->touches);
+    draft_systems(view, explanation->entity_changes);
     draft_remedies(view, explanation);
     list_close(&view->draft, '}');
     item_index(&columns->stories, view_share(view));
@@ -129,9 +130,9 @@ static void add_box(const Blob *blob, uint32_t entity, uint32_t type, const Affi
 }
 
 static void add_identity(View *view, uint32_t entity, Columns *columns) {
-    const Baking *baking = &view->job->baking;
-    const World *world = &baking->world;
-    const Str *id = baking_subject(baking, entity).id;
+    const BakeResult *result = &view->job->result;
+    const World *world = result->world;
+    const Str *id = result_subject(result, entity).id;
     const uint32_t *parent = world_get(world, entity, world->schema->core[CORE_PARENT]);
     path_add_label(&view->words, world->tree.labels[entity]);
     item_index(&columns->names, view_share_words(view));
@@ -143,8 +144,8 @@ static void add_identity(View *view, uint32_t entity, Columns *columns) {
 }
 
 void view_add_objects(View *view) {
-    const Baking *baking = &view->job->baking;
-    const World *world = &baking->world;
+    const BakeResult *result = &view->job->result;
+    const World *world = result->world;
     Columns columns;
     const struct {
         const char *name;
@@ -158,8 +159,8 @@ void view_add_objects(View *view) {
     for (size_t i = 0; i < COUNT_OF(named); i++) {
         *named[i].items = (Text){.heap = view->heap};
     }
-    const Explainer *explainer = explainer_create(baking, view->heap);
-    PoseWalk *walk = pose_walk_create(baking->scene, &world->tree, world->objects, view->heap);
+    const Explainer *explainer = explainer_create(result, view->heap);
+    PoseWalk *walk = pose_walk_create(result->scene, &world->tree, world->objects, view->heap);
     uint32_t container = built_in_container(&view->job->blob.view);
     for (uint32_t entity = 0; entity < world->count && view->shared.length <= MAX_DATA_BYTES;
          entity++) {

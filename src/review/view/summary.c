@@ -1,9 +1,9 @@
 // What the page says of the bake as a whole: its name and its sizes.
 #include <inttypes.h>
 
-#include "emit/census.h"
-#include "emit/lookup.h"
 #include "emit/report.h"
+#include "inspect/census.h"
+#include "inspect/lookup.h"
 #include "review/explain/render.h"
 #include "review/view/view.h"
 
@@ -36,8 +36,8 @@ void view_add_summary(View *view) {
     text_format(&view->members,
                 "\"rules\":\"%s\",\"blobBytes\":%zu,\"transformBytes\":%" PRIu64
                 ",\"unflaggedBytes\":%" PRIu64 ",",
-                rules_names[job->baking.rules], job->blob.size, census.transform_bytes,
-                unflagged_transform_bytes(&job->baking.world));
+                rules_names[job->result.rules], job->blob.size, census.transform_bytes,
+                unflagged_transform_bytes(job->result.world));
     Text items = {.heap = view->heap};
     for (size_t i = 0; outcome_names[i]; i++) {
         text_format(&items, "[\"%s\",\"%s\"],", outcome_names[i], outcome_meanings[i]);

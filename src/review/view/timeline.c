@@ -33,7 +33,7 @@ static uint32_t object_of(const Recorder *recorder, uint32_t entity) {
 static void number_objects(Recorder *recorder) {
     View *view = recorder->view;
     const Stage *stage = recorder->stage;
-    uint32_t count = view->job->baking.world.count;
+    uint32_t count = view->job->result.world->count;
     for (uint32_t object = 0; object < count; object++) {
         if (view->job->blob.numbers[object] != NONE) {
             recorder->objects[stage->by_source[view->job->blob.numbers[object]]] = object;
@@ -233,7 +233,7 @@ bool view_add_replay(View *view, Source *source) {
     }
     size_t frames = MIN(MOST_SAMPLES / (stage->movable.count + 1), MOST_LOOKS / (stage->count + 1));
     frames = MAX(MIN(frames, MOST_FRAMES), LEAST_FRAMES);
-    SimOptions options = {.pool = job->crew.pool,
+    SimOptions options = {.pool = job->workers.pool,
                           .strict = job->options.strict,
                           .scene = source_whole(job->library.main->source)};
     Text empty = {.heap = view->heap};

@@ -1,6 +1,6 @@
 // --dump: the blob's components, with those that a run changes put in their place.
-#include "emit/census.h"
-#include "emit/values.h"
+#include "inspect/census.h"
+#include "inspect/values.h"
 #include "sim/results/results.h"
 #include "json/print.h"
 

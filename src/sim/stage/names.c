@@ -1,5 +1,5 @@
 // Finding entities and components by name.
-#include "emit/values.h"
+#include "inspect/values.h"
 #include "sim/stage/stage.h"
 
 enum { MOST_SCANS = 32 };

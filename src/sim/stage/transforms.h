@@ -4,7 +4,7 @@
 
 #include "bake/blob.h"
 #include "base/array.h"
-#include "base/pool.h"
+#include "threads/pool.h"
 
 // One matrix to compute.
 typedef struct Link {

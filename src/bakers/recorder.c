@@ -1,0 +1,158 @@
+#include "bakers/recorder.h"
+
+#include "base/hash.h"
+
+void values_add_digest(const Value *values, size_t count, const Sources *sources, Text *bytes) {
+    for (const Value *value = values; count--; value++) {
+        bool nests = value_has_items(value);
+        uint64_t words[] = {(uintptr_t)value->key, value->kind, 0};
+        if (value->kind == VALUE_INTEGER || value->kind == VALUE_REAL) {
+            words[1] |= (uint64_t)(value->kind == VALUE_INTEGER && value->negative) << 8;
+            words[2] = value->magnitude;
+        } else if (value->kind == VALUE_STRING) {
+            words[2] = (uintptr_t)value->string;
+        } else {
+            words[2] = nests ? value->count : value->kind == VALUE_BOOL && value->boolean;
+        }
+        text_add(bytes, (const char *)words, sizeof words);
+        const Source *source = sources ? sources_at(sources, value->place) : NULL;
+        if (source) {
+            text_add(bytes, source->path, strlen(source->path) + 1);
+        }
+        if (nests) {
+            values_add_digest(value->items, value->count, sources, bytes);
+        }
+    }
+}
+
+static uint32_t meet(DependencyRecorder *recorder, uint32_t object) {
+    bool added = false;
+    MapValue *order = map_insert(&recorder->order_met, map_pair(recorder->round, object), &added);
+    if (added) {
+        order->index = recorder->met.count;
+        array_push(recorder->heap, &recorder->met, object);
+    }
+    return (uint32_t)order->index;
+}
+
+// Returns where the answer goes, or null if nothing is being recorded.
+static uint64_t *note(DependencyRecorder *recorder, Ask ask, uint32_t object, const Str *text) {
+    recorder->used = true;
+    if (!recorder->recording) {
+        return NULL;
+    }
+    if (recorder->met.count == 0) {
+        recorder->round++;
+        meet(recorder, recorder->own);
+    }
+    uint32_t about = meet(recorder, object);
+    array_push(recorder->heap, &recorder->questions, (RecordedRead){ask, about, text, 0});
+    return &recorder->questions.items[recorder->questions.count - 1].answer;
+}
+
+static bool lies_in_prefab(const Scene *scene, uint32_t object, const Str *prefab) {
+    uint32_t root = prefab ? map_index(&scene->prefabs, prefab->id) : NONE;
+    return root != NONE && object >= root && object < scene->tree.ends[root];
+}
+
+static uint32_t find(DependencyRecorder *recorder, uint32_t from, const Str *reference) {
+    if (!recorder->finder.scene) {
+        recorder->finder =
+            finder_start(recorder->scene, recorder->worker->interner, recorder->heap);
+    }
+    // Which other prefabs are laid out so far must not show.
+    const Str *prefab = reference_prefab(&recorder->finder, reference->text);
+    return reference->text[0] == MARK_PREFAB && !lies_in_prefab(recorder->scene, from, prefab)
+               ? NONE
+               : finder_find(&recorder->finder, from, reference->text).object;
+}
+
+static uint32_t relative(const Scene *scene, Ask ask, uint32_t object) {
+    uint32_t parent = scene->tree.parents[object];
+    uint32_t end = scene->tree.ends[object];
+    if (ask == ASK_PARENT) {
+        return parent;
+    }
+    if (ask == ASK_FIRST_CHILD) {
+        return object + 1 < end ? object + 1 : NONE;
+    }
+    return end < (parent == NONE ? scene->authored_count : scene->tree.ends[parent]) ? end : NONE;
+}
+
+uint32_t recorder_object(DependencyRecorder *recorder, Ask ask, uint32_t object,
+                         const Str *reference) {
+    uint32_t found = ask == ASK_FIND ? find(recorder, object, reference)
+                                     : relative(recorder->scene, ask, object);
+    uint64_t *answer = note(recorder, ask, object, reference);
+    if (answer) {
+        *answer = found == NONE ? NONE : meet(recorder, found);
+    }
+    return found;
+}
+
+const Str *recorder_text(DependencyRecorder *recorder, Ask ask, uint32_t object) {
+    const Str *text = recorder->scene->tree.labels[object].name;
+    if (ask == ASK_PATH) {
+        recorder->scratch.length = 0;
+        tree_add_path(&recorder->scene->tree, object, &recorder->scratch);
+        text = intern(recorder->worker->interner, recorder->scratch.data, recorder->scratch.length);
+    }
+    uint64_t *answer = note(recorder, ask, object, NULL);
+    if (answer) {
+        *answer = text->id;
+    }
+    return text;
+}
+
+const Value *recorder_component(DependencyRecorder *recorder, uint32_t object, const Str *name) {
+    const Node *node = recorder->scene->nodes[object];
+    uint32_t index = 0;
+    while (index < node->component_count && node->components[index].key != name) {
+        index++;
+    }
+    bool has = index < node->component_count && node->components[index].kind != VALUE_NULL;
+    uint64_t *answer = note(recorder, ASK_COMPONENT, object, name);
+    if (answer && has) {
+        recorder->scratch.length = 0;
+        values_add_digest(&node->components[index], 1, recorder->sources, &recorder->scratch);
+        *answer = hash_bytes(recorder->scratch.data, recorder->scratch.length, 0);
+    }
+    return has ? &node_components(node, recorder->worker->arena)[index] : NULL;
+}
+
+Affine recorder_pose(DependencyRecorder *recorder, uint32_t object, Quat *rotation) {
+    const Scene *scene = recorder->scene;
+    if (!recorder->walk) {
+        recorder->walk = pose_walk_create(scene, &scene->tree, NULL, recorder->heap);
+    }
+    Affine world = pose_walk_to(recorder->walk, object)->world;
+    *rotation = pose_walk_rotation(recorder->walk);
+    uint64_t *answer = note(recorder, ASK_POSE, object, NULL);
+    if (answer) {
+        *answer = hash_bytes(&world, sizeof world, hash_bytes(rotation, sizeof *rotation, 0));
+    }
+    return world;
+}
+
+bool recorder_confirms(DependencyRecorder *recorder, const RecordedRead *questions, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const RecordedRead *question = &questions[i];
+        if (question->about >= MAX(recorder->met.count, 1)) {
+            return false; // the baker made the object's number up
+        }
+        uint32_t object = question->about ? recorder->met.items[question->about] : recorder->own;
+        if (question->ask == ASK_POSE) {
+            recorder_pose(recorder, object, &(Quat){0});
+        } else if (question->ask == ASK_COMPONENT) {
+            recorder_component(recorder, object, question->text);
+        } else if (question->ask >= ASK_NAME) {
+            recorder_text(recorder, question->ask, object);
+        } else {
+            recorder_object(recorder, question->ask, object, question->text);
+        }
+        if (recorder->questions.items[i].answer != question->answer) {
+            return false;
+        }
+    }
+    return true;
+}

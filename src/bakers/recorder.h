@@ -1,0 +1,72 @@
+// What a baker learns of objects, beyond its own component. For live baking each question is
+// recorded with a digest of its answer, so that a later pass can ask them again.
+#ifndef BAKE_BAKERS_RECORDER_H
+#define BAKE_BAKERS_RECORDER_H
+
+#include "scene/pose_walk.h"
+#include "scene/reference.h"
+
+typedef enum Ask {
+    ASK_FIND, // these four give an object
+    ASK_PARENT,
+    ASK_FIRST_CHILD,
+    ASK_NEXT_SIBLING,
+    ASK_NAME, // these two a text
+    ASK_PATH,
+    ASK_COMPONENT,
+    ASK_POSE,
+} Ask;
+
+// Objects' numbers change with every edit, so here they go by the order in which the baker met
+// them.
+typedef struct RecordedRead {
+    Ask ask;
+    uint32_t about;
+    const Str *text;
+    uint64_t answer;
+} RecordedRead;
+
+// For one thread.
+typedef struct DependencyRecorder {
+    const Scene *scene;
+    const Sources *sources;
+    Heap *heap;
+    bool recording;
+
+    Worker *worker;
+    uint32_t own;
+    bool used; // since recorder_start
+    ARRAY(RecordedRead) questions;
+
+    Indices met;
+    Map order_met; // from `round` and an object
+    uint32_t round;
+    Finder finder;
+    PoseWalk *walk;
+    Text scratch;
+} DependencyRecorder;
+
+static inline void recorder_start(DependencyRecorder *recorder, uint32_t object, Worker *worker) {
+    recorder->worker = worker;
+    recorder->own = object;
+    recorder->used = false;
+    recorder->questions.count = recorder->met.count = 0;
+}
+
+// `object` is one of the scene's. `reference` is for ASK_FIND. NONE if there is none.
+uint32_t recorder_object(DependencyRecorder *recorder, Ask ask, uint32_t object,
+                         const Str *reference);
+const Str *recorder_text(DependencyRecorder *recorder, Ask ask, uint32_t object);
+// Null if there is none.
+const Value *recorder_component(DependencyRecorder *recorder, uint32_t object, const Str *name);
+// Where it was authored.
+Affine recorder_pose(DependencyRecorder *recorder, uint32_t object, Quat *rotation);
+
+// After recorder_start: whether these questions still get the same answers.
+bool recorder_confirms(DependencyRecorder *recorder, const RecordedRead *questions, size_t count);
+
+// Appends bytes that stand for the values' content, given one set of interned strings. With
+// `sources`, they also stand for the files in which the values were written.
+void values_add_digest(const Value *values, size_t count, const Sources *sources, Text *bytes);
+
+#endif

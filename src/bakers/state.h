@@ -1,0 +1,59 @@
+// One thread's state while it bakes an object: object.c calls the bakers, baker.c records what they
+// do, and finish.c packs that into their output.
+#ifndef BAKE_BAKERS_STATE_H
+#define BAKE_BAKERS_STATE_H
+
+#include "bakers/output.h"
+
+// An entity in the making. The first is the object's own.
+typedef struct Draft {
+    const Str *name;
+    const Str *authoring;
+    uint32_t handle;
+    Usage usage;
+} Draft;
+
+typedef struct Added {
+    Handle entity;
+    const Type *type;
+    const Baker *baker;
+    Place place;
+    void *value;
+} Added;
+
+// The output for components that many objects share: a prefab's, or the same text in a file.
+typedef struct Memo {
+    const Value *components;
+    uint32_t count;
+    const Baked *baked;
+} Memo;
+
+enum { MEMO_BITS = 12 };
+
+struct bake_baker {
+    const Baking *baking;
+    const Bakers *bakers;
+    Heap *scratch;
+    Worker *worker;
+    ReadLog log;
+    DependencyRecorder recorder;
+
+    const Str *authoring;
+    const Value *data;
+    const Baker *current;
+    Handle own; // NONE for a repeated component, until its entity is wanted
+
+    ARRAY(Draft) drafts;
+    ARRAY(Added) added;
+    ARRAY(Reference) references;
+    ARRAY(BakerAction) actions;
+    ARRAY(const Str *) files;
+    ARRAY(const Type *) types;
+
+    Memo memos[1 << MEMO_BITS];
+};
+
+// Packs what the bakers have done into the worker's arena, and reports their conflicts.
+const Baked *baker_finish(bake_baker *baker);
+
+#endif

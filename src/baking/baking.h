@@ -1,0 +1,30 @@
+// The state of a bake that is under way, which bakers and systems change.
+#ifndef BAKE_BAKING_BAKING_H
+#define BAKE_BAKING_BAKING_H
+
+#include "baking/result.h"
+
+typedef struct Baking {
+    const Workers *workers;
+    Sources *sources;
+    struct BakerCache *cache; // what earlier bakes of this scene made; may be null
+    bool traced;              // keep BakeResult.requests and BakeResult.entity_changes
+
+    Scene *scene;
+    World world;
+    BakeResult result; // a read-only view of the two above, and what the systems found
+
+    Map declared_files;     // by the ids of their paths
+    bool references_faulty; // resolving references gave a diagnostic
+} Baking;
+
+// Records a file that a baker or system has read by itself. Call it from one thread only.
+void baking_depend(Baking *baking, const Str *path);
+// Adds a request to the entity's usage. Call it from one thread only.
+void baking_request(Baking *baking, Request request);
+// Reports a baker or system that adds or removes a transform component on an entity that has no
+// ManualOverride.
+void report_transform_conflict(const Baking *baking, uint32_t entity, const char *who,
+                               const Str *name, const Type *type, Place defined_at, Diags *diags);
+
+#endif

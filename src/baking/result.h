@@ -1,0 +1,74 @@
+// What a bake has made, for the code that only reads it: the blob's writer, the report, the checks
+// and the review commands.
+#ifndef BAKE_BAKING_RESULT_H
+#define BAKE_BAKING_RESULT_H
+
+#include "scene/scene.h"
+#include "world/world.h"
+
+#define DEFAULT_POSE_TOLERANCE 0.001
+
+typedef enum RequestKind {
+    REQUEST_OWN_USAGE,
+    REQUEST_BAKER,
+    REQUEST_REFERENCE, // a baker on the entity `from` wrote a reference to this one
+    REQUEST_PREFAB_ROOT,
+    REQUEST_LINKED_GROUP, // the entity is in the LinkedEntityGroup of `from`
+} RequestKind;
+
+// One contribution to an entity's usage flags.
+typedef struct Request {
+    uint32_t entity, from;
+    RequestKind kind;
+    Usage usage;
+    const Str *baker; // null if none is involved
+    Place place;
+} Request;
+
+// A pass changed an entity.
+typedef struct EntityChange {
+    uint32_t entity;
+    uint32_t pass; // index into BakeResult.passes
+} EntityChange;
+
+typedef struct PassRun {
+    const Str *name;
+    const char *group;
+    uint32_t changed; // how many entities
+    double seconds;
+} PassRun;
+
+typedef struct BakeResult {
+    const Scene *scene;
+    const World *world;
+    const Diags *diags;
+    Rules rules;
+    double pose_tolerance, max_pose_error; // in metres
+    ARRAY(PassRun) passes;                 // in the order they ran
+
+    // Why things came out as they did. Both stay empty unless Baking.traced is set.
+    ARRAY(Request) requests;
+    ARRAY(EntityChange) entity_changes;
+} BakeResult;
+
+// The entity's authored object. An additional entity has that of the object that it is under.
+static inline const Node *result_node(const BakeResult *result, uint32_t entity) {
+    return result->scene->nodes[result->world->objects[entity]];
+}
+
+static inline bool result_is_additional(const BakeResult *result, uint32_t entity) {
+    return result->world->tree.labels[entity].mark == MARK_ADDITIONAL;
+}
+
+// As diag_add, for a diagnostic about an entity. It is placed at the entity's object.
+__attribute__((returns_nonnull))
+PRINTF_LIKE(5) Diag *result_report(const BakeResult *result, Diags *diags, Code code,
+                                   uint32_t entity, const char *format, ...);
+Subject result_subject(const BakeResult *result, uint32_t entity);
+// The entity's path, cut short for a message.
+const char *result_path(const BakeResult *result, uint32_t entity, Arena *arena);
+
+// Reports that the world is past MAX_LIST_ELEMENTS.
+void report_too_many_elements(const BakeResult *result, Diags *diags);
+
+#endif

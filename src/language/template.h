@@ -1,0 +1,48 @@
+// The "add" of a declared baker or system: components whose values are literals, or are taken with
+// {"from": ...} from an authoring component or from the entity's other components.
+#ifndef BAKE_LANGUAGE_TEMPLATE_H
+#define BAKE_LANGUAGE_TEMPLATE_H
+
+#include "world/encode.h"
+#include "world/schema.h"
+
+typedef struct ValueSource ValueSource;
+
+typedef struct ComponentTemplate {
+    const Type *type;
+    Place place;
+    const ValueSource *ingredient;
+} ComponentTemplate;
+
+typedef ARRAY(ComponentTemplate) ComponentTemplates;
+
+// What "from" means.
+typedef struct FromLookup {
+    // Prepares a lookup. Null after a diagnostic. `target` is the field to be filled, if known.
+    const void *(*prepare)(const Schema *schema, const Value *from, const Field *target,
+                           Worker *worker);
+    // The value, or a null pointer if it is absent. It may put the value in `space`.
+    const Value *(*find)(void *context, const void *lookup, Value *space);
+    // Whether hexadecimal text may fill a list of integers or booleans, as Unity writes those.
+    bool unpacks;
+} FromLookup;
+
+// Reads `{"Type": {fields}, ...}`, which may be a null pointer, and checks its literals.
+ComponentTemplates templates_read(const Schema *schema, const Value *add, const FromLookup *source,
+                                  Worker *worker);
+bool templates_make(const ComponentTemplates *recipes, const Type *type);
+
+// Where values are put together.
+typedef struct TemplateSpace {
+    Arena *arena;
+    Value *free; // used before the arena
+    size_t free_count;
+    Diags *diags;
+    Interner *interner;
+} TemplateSpace;
+
+// The fields for one entity, ready for encode_component: an object, or a null pointer for none.
+const Value *template_fill(const ComponentTemplate *recipe, const FromLookup *source, void *context,
+                           TemplateSpace *space);
+
+#endif

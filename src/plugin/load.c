@@ -1,0 +1,194 @@
+// Opening a plugin, and what its set-up function may call.
+#include <dlfcn.h>
+#include <errno.h>
+#include <unistd.h>
+
+#include "emit/schema_types.h"
+#include "plugin/host.h"
+#include "json/scan.h"
+
+#define ENTRY_NAME "bake_plugin_main"
+
+struct bake_plugin {
+    Plugins *all;
+    Worker *worker;
+    const Source *source;
+};
+
+static bool is_given(const char *text) {
+    return text && *text;
+}
+
+static void report_incomplete(const bake_plugin *plugin, const char *what, const char *needs) {
+    diag_add(plugin->worker->diags, CODE_PLUGIN_MISUSE, source_whole(plugin->source),
+             "the plugin registers %s that is not complete", what);
+    diag_hint(plugin->worker->diags, "it needs %s", needs);
+}
+
+static Hook *hook_create(const bake_plugin *plugin, const char *kind, const Str *name, void *user) {
+    Hook *hook = NEW(plugin->worker->arena, Hook);
+    *hook = (Hook){.plugins = plugin->all,
+                   .who = arena_format(plugin->worker->arena, "the %s %s", kind, BRIEF(name)),
+                   .place = source_whole(plugin->source),
+                   .user = user};
+    return hook;
+}
+
+void bake_plugin_add_types(bake_plugin *plugin, const char *json) {
+    Worker *worker = plugin->worker;
+    const char *name = arena_format(worker->arena, "<types of %s>", plugin->source->path);
+    Source *source = sources_add_text(plugin->all->sources, name, json, json ? strlen(json) : 0);
+    const Value *types = json_read(source, worker->arena, worker->interner, worker->diags);
+    array_push(plugin->all->heap, &plugin->all->types, types);
+}
+
+void bake_plugin_add_baker(bake_plugin *plugin, const bake_baker_definition *definition) {
+    if (!is_given(definition->name) || !is_given(definition->authoring) || !definition->run) {
+        report_incomplete(plugin, "a baker", "name, authoring and run");
+        return;
+    }
+    const Str *name = intern_text(plugin->worker->interner, definition->name);
+    Hook *hook = hook_create(plugin, "baker", name, definition->user);
+    hook->run_baker = definition->run;
+    Baker baker = {.name = name,
+                   .authoring = intern_text(plugin->worker->interner, definition->authoring),
+                   .place = hook->place,
+                   .run = hook_run_baker,
+                   .user = hook};
+    array_push(plugin->all->heap, &plugin->all->bakers, baker);
+}
+
+static const Value *name_list(const bake_plugin *plugin, const char *const *names) {
+    size_t count = 0;
+    while (names && names[count]) {
+        count++;
+    }
+    Place place = source_whole(plugin->source);
+    Value *list = NEW_ARRAY(plugin->worker->arena, Value, count + 1);
+    list[0] = value_from_items(VALUE_ARRAY, list + 1, count, place);
+    for (size_t i = 0; i < count; i++) {
+        list[i + 1] = value_from_string(intern_text(plugin->worker->interner, names[i]), place);
+    }
+    return list;
+}
+
+void bake_plugin_add_system(bake_plugin *plugin, const bake_system_definition *definition) {
+    static const Group groups[] = {[BAKE_GROUP_BAKING] = GROUP_BAKING,
+                                   [BAKE_GROUP_PRE] = GROUP_PRE,
+                                   [BAKE_GROUP_TRANSFORM] = GROUP_TRANSFORM,
+                                   [BAKE_GROUP_POST] = GROUP_POST};
+    if (!is_given(definition->name) || !definition->run ||
+        (unsigned)definition->group >= COUNT_OF(groups)) {
+        report_incomplete(plugin, "a system", "name, run and one of the groups");
+        return;
+    }
+    const Str *name = intern_text(plugin->worker->interner, definition->name);
+    Hook *hook = hook_create(plugin, "system", name, definition->user);
+    hook->run_system = definition->run;
+    System system = {.name = name,
+                     .place = hook->place,
+                     .group = groups[definition->group],
+                     .after = name_list(plugin, definition->after),
+                     .before = name_list(plugin, definition->before),
+                     .run = hook_run_system,
+                     .user = hook};
+    array_push(plugin->all->heap, &plugin->all->systems, system);
+}
+
+static void close_library(void *library) {
+    dlclose(library);
+}
+
+static const char *path_to_load(const Source *source, Arena *arena) {
+    // Without a slash, dlopen would search the system's folders.
+    const char *path =
+        arena_format(arena, "%s%s", strchr(source->path, '/') ? "" : "./", source->path);
+    void *loaded = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
+    if (!loaded) {
+        return path;
+    }
+    // C++ libraries often cannot be unloaded, and dlopen would give the old one for a file that has
+    // since been rebuilt. It goes by spelling first, so each inode gets a spelling of its own.
+    dlclose(loaded);
+    Text spelling = {.heap = arena->heap};
+    text_add(&spelling, path, (size_t)(file_base_name(path) - path));
+    for (uint64_t bits = source->file.id.inode; bits; bits >>= 1) {
+        text_put(&spelling, bits & 1 ? ".//" : "./");
+    }
+    text_put(&spelling, file_base_name(path));
+    return text_string(&spelling);
+}
+
+// Null after a diagnostic.
+static const bake_plugin_entry *open_library(const bake_plugin *plugin) {
+    Diags *diags = plugin->worker->diags;
+    Place place = source_whole(plugin->source);
+    const char *path = path_to_load(plugin->source, diags->arena);
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    const char *fault = library ? NULL : arena_format(diags->arena, "%s", dlerror());
+    // If it wants a function that this release lacks, its version is the better explanation.
+    library = library ? library : dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+    const bake_plugin_entry *entry = library ? dlsym(library, ENTRY_NAME) : NULL;
+    if (library) {
+        heap_defer(plugin->all->heap, close_library, library);
+    }
+    if (entry && entry->version != BAKE_PLUGIN_VERSION) {
+        diag_add(
+            diags, CODE_BAD_PLUGIN, place,
+            "the plugin was built for version %u of the interface, and this bake has version %d",
+            entry->version, BAKE_PLUGIN_VERSION)
+            ->hint = "build it again with this release's bake/plugin.h";
+    } else if (fault) {
+        size_t length = strlen(path);
+        fault += strncmp(fault, path, length) == 0 && fault[length] == ':' ? length + 2 : 0;
+        diag_add(diags, CODE_BAD_PLUGIN, place, "cannot load the plugin: %s", fault)->hint =
+            "a plugin is a shared object: cc -shared -fPIC $(pkg-config --cflags bake) plugin.c";
+    } else if (!entry || !entry->set_up) {
+        diag_add(diags, CODE_BAD_PLUGIN, place, "this library is not a plugin")->hint =
+            "name its set-up function with BAKE_PLUGIN(set_up);";
+    } else {
+        return entry;
+    }
+    return NULL;
+}
+
+Plugins *plugins_load(const char *const *paths, size_t count, Sources *sources, Worker *worker) {
+    Plugins *all = NEW(worker->arena, Plugins);
+    *all = (Plugins){.heap = worker->arena->heap, .sources = sources};
+    size_t faults_before = worker->diags->list.count;
+    Map loaded = {.heap = all->heap};
+    for (size_t i = 0; i < count; i++) {
+        sources_depend_on(sources, paths[i]);
+        bake_plugin plugin = {all, worker, sources->all.items[sources->all.count - 1]};
+        if (access(paths[i], R_OK) != 0) {
+            diag_add(worker->diags, CODE_CANNOT_READ, (Place){0}, "cannot read %s: %s", paths[i],
+                     strerror(errno));
+            continue;
+        }
+        const bake_plugin_entry *entry = open_library(&plugin);
+        if (entry && !map_insert(&loaded, (uintptr_t)entry, NULL)->index++) {
+            entry->set_up(&plugin);
+        }
+    }
+    return worker->diags->list.count == faults_before ? all : NULL;
+}
+
+void plugins_declare_types(const Plugins *plugins, Schema *schema, Worker *worker) {
+    for (size_t i = 0; i < plugins->types.count; i++) {
+        schema_declare(schema, plugins->types.items[i], false, worker);
+    }
+}
+
+void plugins_declare(Plugins *plugins, const Schema *schema, Bakers *bakers, Schedule *schedule,
+                     Worker *worker) {
+    plugins->schema = schema;
+    if (plugins->bakers.count || plugins->systems.count) {
+        plugins->layouts = schema_describe(schema, plugins->heap);
+    }
+    for (size_t i = 0; i < plugins->bakers.count; i++) {
+        bakers_add(bakers, plugins->bakers.items[i], worker);
+    }
+    for (size_t i = 0; i < plugins->systems.count; i++) {
+        schedule_add(schedule, plugins->systems.items[i], worker);
+    }
+}

@@ -1,0 +1,14 @@
+// Sleeping until an input has been saved.
+#ifndef BAKE_WATCH_WAIT_H
+#define BAKE_WATCH_WAIT_H
+
+#include "watch/live.h"
+
+typedef struct Waiter Waiter;
+
+// It lasts as long as `heap`.
+Waiter *waiter_create(Heap *heap);
+// After live_rest. Returns when another pass is due.
+void waiter_wait(Waiter *waiter, Live *live);
+
+#endif
