@@ -7,7 +7,7 @@ CFLAGS ?= -O3 -g
 ASSERTIONS ?= off
 PKG_CONFIG ?= pkg-config
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
-VERSION := $(shell sed -n 's/.*BAKE_VERSION "\(.*\)"/\1/p' src/base/version.h)
+VERSION := $(shell sed -En 's/^.define BAKE_VERSION_(MAJOR|MINOR|PATCH) //p' include/bake/blob.h | paste -sd.)
 
 LIBRARIES := libcjson cglm libxxhash yaml-0.1 ode
 BUILD_PACKAGES := gcc libc6-dev pkg-config libcjson-dev libcglm-dev libxxhash-dev libyaml-dev libode-dev lowdown

@@ -8,6 +8,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "blob.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -57,17 +59,17 @@ typedef struct bake_result {
     const char *const *inputs;                 // the files that were read, ending in null
 } bake_result;
 
-// These never return null. `options` may be null, and is not kept.
-const bake_result *bake_file(const char *path, const bake_options *options);
+// bake_file and bake_memory never return null. `options` may be null, and is not kept.
+BAKE_API const bake_result *bake_file(const char *path, const bake_options *options);
 // `name` stands for a path: it decides the format, shows in diagnostics, and is what the files that
 // the scene names are relative to.
-const bake_result *bake_memory(const char *name, const void *data, size_t size,
-                               const bake_options *options);
+BAKE_API const bake_result *bake_memory(const char *name, const void *data, size_t size,
+                                        const bake_options *options);
 // Accepts null.
-void bake_result_free(const bake_result *result);
+BAKE_API void bake_result_free(const bake_result *result);
 
-// The library's release, such as "1.0.0".
-const char *bake_version(void);
+// The library's release, such as "1.1.0".
+BAKE_API const char *bake_version(void);
 
 #ifdef __cplusplus
 }

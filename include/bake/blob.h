@@ -15,6 +15,22 @@
 extern "C" {
 #endif
 
+// The release that these headers belong to. bake_version() gives that of the library in use.
+#define BAKE_VERSION_MAJOR 1
+#define BAKE_VERSION_MINOR 1
+#define BAKE_VERSION_PATCH 0
+// For `#if BAKE_VERSION_NUMBER >= 10100`. Release 1.0.0 has none of these macros, so it reads as 0.
+#define BAKE_VERSION_NUMBER \
+    (BAKE_VERSION_MAJOR * 10000 + BAKE_VERSION_MINOR * 100 + BAKE_VERSION_PATCH)
+
+// Marks the functions that libbake exports. Only its own build defines BAKE_EXPORTS, so a game that
+// compiles src/blob/ by itself exports nothing on that account.
+#ifdef BAKE_EXPORTS
+#define BAKE_API __attribute__((visibility("default")))
+#else
+#define BAKE_API
+#endif
+
 // The newest format version that this reader opens. It opens all earlier ones.
 #define BAKE_BLOB_VERSION 1
 
@@ -55,7 +71,7 @@ typedef enum bake_kind {
     BAKE_KIND_U64,
     BAKE_KIND_F32,
     BAKE_KIND_F64,
-    BAKE_KIND_VEC2, // these five are floats
+    BAKE_KIND_VEC2, // from here to BAKE_KIND_MAT4, made of floats
     BAKE_KIND_VEC3,
     BAKE_KIND_VEC4,
     BAKE_KIND_QUAT,
@@ -150,7 +166,8 @@ typedef struct bake_part {
     uint32_t flags;
     uint64_t offset, size;
     uint64_t checksum;
-    uint32_t section_id; // these three are for a section
+    // The section's id and entities. Zeros for a part of any other kind.
+    uint32_t section_id;
     bake_entity first_entity;
     uint32_t entity_count;
     uint32_t reserved;
@@ -185,80 +202,97 @@ typedef struct bake_blob_error {
 
 // Opens a whole file, and checks every checksum, offset, count, alignment and entity reference.
 // After that, no call below reads outside it. `error` may be null.
-bake_blob_status bake_blob_open(bake_blob *blob, const void *data, size_t size,
-                                bake_blob_error *error);
+BAKE_API bake_blob_status bake_blob_open(bake_blob *blob, const void *data, size_t size,
+                                         bake_blob_error *error);
 
 // For streaming: opens just the first `head_size` bytes, which hold the directory and the types.
 // Load each section from where bake_blob_section_part says, and pass it to bake_section_open. On
 // such a blob, the calls marked "whole" find nothing.
-bake_blob_status bake_blob_open_head(bake_blob *blob, const void *data, size_t size,
-                                     bake_blob_error *error);
-bake_blob_status bake_section_open(const bake_section **section, const bake_blob *blob,
-                                   uint32_t index, const void *data, size_t size,
-                                   bake_blob_error *error);
+BAKE_API bake_blob_status bake_blob_open_head(bake_blob *blob, const void *data, size_t size,
+                                              bake_blob_error *error);
+BAKE_API bake_blob_status bake_section_open(const bake_section **section, const bake_blob *blob,
+                                            uint32_t index, const void *data, size_t size,
+                                            bake_blob_error *error);
+
+// Finds a part by the four letters of its kind, such as a skippable part that this reader does not
+// know. `index` counts the parts of that kind from 0. Null if there is no such part.
+//
+// If `data` is not null, it is set to the part's `size` bytes, or to null unless the blob is whole.
+// Of a kind that it does not know, bake_blob_open has checked only the checksum. Since 1.1.
+BAKE_API const bake_part *bake_blob_find_part(const bake_blob *blob, const char *kind,
+                                              uint32_t index, const void **data);
 
 // ---- Types, which are sorted by name
 
-// Null past the last.
-const bake_blob_type *bake_blob_type_at(const bake_blob *blob, uint32_t type);
-// BAKE_NONE if nothing in the blob uses it.
-uint32_t bake_blob_find_type(const bake_blob *blob, const char *name);
-// Its `field_count` fields, by rising offset.
-const bake_blob_field *bake_blob_fields(const bake_blob *blob, const bake_blob_type *type);
+// Null past the last type.
+BAKE_API const bake_blob_type *bake_blob_type_at(const bake_blob *blob, uint32_t type);
+// The type's index, or BAKE_NONE if nothing in the blob uses the type.
+BAKE_API uint32_t bake_blob_find_type(const bake_blob *blob, const char *name);
+// The type's `field_count` fields, by rising offset.
+BAKE_API const bake_blob_field *bake_blob_fields(const bake_blob *blob, const bake_blob_type *type);
 // The name of a type or a field.
-const char *bake_blob_text(const bake_blob *blob, uint32_t name);
+BAKE_API const char *bake_blob_text(const bake_blob *blob, uint32_t name);
 // Null if `value` has no name.
-const char *bake_blob_enum_name(const bake_blob *blob, const bake_blob_field *field,
-                                uint64_t value);
+BAKE_API const char *bake_blob_enum_name(const bake_blob *blob, const bake_blob_field *field,
+                                         uint64_t value);
 // The size of the field's value or, for a list, of one element.
-uint32_t bake_blob_element_size(const bake_blob *blob, const bake_blob_field *field);
+BAKE_API uint32_t bake_blob_element_size(const bake_blob *blob, const bake_blob_field *field);
 
 // ---- Sections, which are sorted by id
 
 // The index of the section with this id, or of the one that holds an entity. BAKE_NONE if none.
-uint32_t bake_blob_find_section(const bake_blob *blob, uint32_t id);
-uint32_t bake_blob_section_of(const bake_blob *blob, bake_entity entity);
-// Where it lies in the file. Null past the last.
-const bake_part *bake_blob_section_part(const bake_blob *blob, uint32_t index);
-// Whole. Null past the last.
-const bake_section *bake_blob_section(const bake_blob *blob, uint32_t index);
+BAKE_API uint32_t bake_blob_find_section(const bake_blob *blob, uint32_t id);
+BAKE_API uint32_t bake_blob_section_of(const bake_blob *blob, bake_entity entity);
+// Where a section lies in the file. Null past the last section.
+BAKE_API const bake_part *bake_blob_section_part(const bake_blob *blob, uint32_t index);
+// Whole. Null past the last section.
+BAKE_API const bake_section *bake_blob_section(const bake_blob *blob, uint32_t index);
 
-// `section->tables.count` of them.
-const bake_table *bake_section_tables(const bake_section *section);
-// `table->column_count` of them, by rising type.
-const bake_column *bake_table_columns(const bake_section *section, const bake_table *table);
+// An array of `section->tables.count` tables.
+BAKE_API const bake_table *bake_section_tables(const bake_section *section);
+// An array of `table->column_count` columns, by rising type.
+BAKE_API const bake_column *bake_table_columns(const bake_section *section,
+                                               const bake_table *table);
 // Each row's entity, rising.
-const bake_entity *bake_table_entities(const bake_section *section, const bake_table *table);
+BAKE_API const bake_entity *bake_table_entities(const bake_section *section,
+                                                const bake_table *table);
 // `table->row_count` values of a type. Null if the table lacks it; for a tag, only not null.
-const void *bake_table_column(const bake_section *section, const bake_table *table, uint32_t type);
-// `section->movers.count` of them, parents first. One pass in this order, section 0 before the
-// others, computes every LocalToWorld = parent's LocalToWorld * LocalTransform *
-// PostTransformMatrix.
-const bake_mover *bake_section_movers(const bake_section *section);
+BAKE_API const void *bake_table_column(const bake_section *section, const bake_table *table,
+                                       uint32_t type);
+// An array of `section->movers.count` movers, parents first. One pass in this order, section 0
+// before the others, computes every
+// LocalToWorld = parent's LocalToWorld * LocalTransform * PostTransformMatrix.
+BAKE_API const bake_mover *bake_section_movers(const bake_section *section);
 
 // Null if the entity is not in this section.
-const bake_entity_record *bake_section_entity(const bake_section *section, bake_entity entity);
+BAKE_API const bake_entity_record *bake_section_entity(const bake_section *section,
+                                                       bake_entity entity);
 // As bake_table_column, for one entity.
-const void *bake_section_component(const bake_section *section, bake_entity entity, uint32_t type);
+BAKE_API const void *bake_section_component(const bake_section *section, bake_entity entity,
+                                            uint32_t type);
 // The entity's place among all of the blob's in authored order, whatever their sections.
-uint32_t bake_section_authored_order(const bake_section *section, bake_entity entity);
+BAKE_API uint32_t bake_section_authored_order(const bake_section *section, bake_entity entity);
 // For fields of this section's components. A string ends in a NUL; `length` may be null.
-const char *bake_section_string(const bake_section *section, bake_string string, size_t *length);
-const void *bake_section_list(const bake_section *section, bake_list list, size_t *count);
+BAKE_API const char *bake_section_string(const bake_section *section, bake_string string,
+                                         size_t *length);
+BAKE_API const void *bake_section_list(const bake_section *section, bake_list list, size_t *count);
 
 // ---- Keys and paths
 
 // The key of the entity named by a path ("Ship/Window") or, if it has an id, by that: "#w1", and
 // inside a prefab instance "#ship/#gun", or "Ship/#gun" if the instance has no id.
-uint64_t bake_key(const char *name);
-// BAKE_NONE if there is none. The last two are "whole".
-bake_entity bake_section_find_key(const bake_section *section, uint64_t key);
-bake_entity bake_blob_find_key(const bake_blob *blob, uint64_t key);
-// As bake_key, and by its path too if it has an id and the blob has names. That takes a scan.
-bake_entity bake_blob_find(const bake_blob *blob, const char *name);
+BAKE_API uint64_t bake_key(const char *name);
+// The entity with this key, or BAKE_NONE.
+BAKE_API bake_entity bake_section_find_key(const bake_section *section, uint64_t key);
+// Whole. As bake_section_find_key, in every section.
+BAKE_API bake_entity bake_blob_find_key(const bake_blob *blob, uint64_t key);
+// Whole. The entity with a name that bake_key takes, or BAKE_NONE. If the blob has names, an entity
+// with an id is also found by its path, which takes a scan.
+BAKE_API bake_entity bake_blob_find(const bake_blob *blob, const char *name);
 
 // Whole. Writes the path as snprintf would, and returns its length: 0 if the blob has no names.
-size_t bake_blob_path(const bake_blob *blob, bake_entity entity, char *buffer, size_t size);
+BAKE_API size_t bake_blob_path(const bake_blob *blob, bake_entity entity, char *buffer,
+                               size_t size);
 
 #ifdef __cplusplus
 }

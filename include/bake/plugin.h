@@ -18,8 +18,9 @@ extern "C" {
 #endif
 #define BAKE_PRINTF(index) __attribute__((format(printf, index, (index) + 1)))
 
-// A plugin that was built for another is refused.
-#define BAKE_PLUGIN_VERSION 1
+// The version of this interface, which BAKE_PLUGIN records. bake loads a plugin that was built for
+// its own version or any earlier one, and refuses one that was built for a later version.
+#define BAKE_PLUGIN_VERSION 2
 
 typedef struct bake_plugin bake_plugin;
 typedef struct bake_baker bake_baker;
@@ -59,9 +60,9 @@ typedef struct bake_system_definition {
 } bake_system_definition;
 
 // `json` is what a scene would have under "types".
-void bake_plugin_add_types(bake_plugin *plugin, const char *json);
-void bake_plugin_add_baker(bake_plugin *plugin, const bake_baker_definition *definition);
-void bake_plugin_add_system(bake_plugin *plugin, const bake_system_definition *definition);
+BAKE_API void bake_plugin_add_types(bake_plugin *plugin, const char *json);
+BAKE_API void bake_plugin_add_baker(bake_plugin *plugin, const bake_baker_definition *definition);
+BAKE_API void bake_plugin_add_system(bake_plugin *plugin, const bake_system_definition *definition);
 
 // ---- Components
 
@@ -73,9 +74,9 @@ typedef struct bake_type {
     uint64_t layout_hash; // from `bake header`, or 0 to check only the size
 } bake_type;
 
-// The content of a field during the bake. `count` may not be null. Neither may be changed.
-const char *bake_string_text(bake_string string);
-const void *bake_list_items(bake_list list, size_t *count);
+// The content of a field during the bake. Do not change it. `count` may not be null.
+BAKE_API const char *bake_string_text(bake_string string);
+BAKE_API const void *bake_list_items(bake_list list, size_t *count);
 
 // ---- Bakers
 //
@@ -94,39 +95,43 @@ typedef enum bake_value_kind {
     BAKE_VALUE_OBJECT
 } bake_value_kind;
 
-bake_value_kind bake_value_kind_of(const bake_value *value);
+BAKE_API bake_value_kind bake_value_kind_of(const bake_value *value);
 // The items of a list or the members of an object, in the order written. Null past the last.
-const bake_value *bake_value_item(const bake_value *value, size_t index);
-// Of a member; else null.
-const char *bake_value_key(const bake_value *value);
+BAKE_API const bake_value *bake_value_item(const bake_value *value, size_t index);
+// The key of an object's member. Null for any other value.
+BAKE_API const char *bake_value_key(const bake_value *value);
 
 // The authoring component.
-const bake_value *bake_baker_data(bake_baker *baker);
-// Null if there is none. It counts as read, for the warning `unused-field`.
-const bake_value *bake_baker_member(bake_baker *baker, const bake_value *object, const char *key);
+BAKE_API const bake_value *bake_baker_data(bake_baker *baker);
+// Null if there is no such member. The member counts as read, for the warning `unused-field`.
+BAKE_API const bake_value *bake_baker_member(bake_baker *baker, const bake_value *object,
+                                             const char *key);
 // An absent value gives the fallback. One of another kind is reported, and gives it too.
-bool bake_baker_bool(bake_baker *baker, const bake_value *value, bool fallback);
-int64_t bake_baker_integer(bake_baker *baker, const bake_value *value, int64_t fallback);
-double bake_baker_number(bake_baker *baker, const bake_value *value, double fallback);
-const char *bake_baker_text(bake_baker *baker, const bake_value *value, const char *fallback);
+BAKE_API bool bake_baker_bool(bake_baker *baker, const bake_value *value, bool fallback);
+BAKE_API int64_t bake_baker_integer(bake_baker *baker, const bake_value *value, int64_t fallback);
+BAKE_API double bake_baker_number(bake_baker *baker, const bake_value *value, double fallback);
+BAKE_API const char *bake_baker_text(bake_baker *baker, const bake_value *value,
+                                     const char *fallback);
 
 // An authored object, or BAKE_NONE, which every call accepts. Compare two only for equality.
 typedef uint32_t bake_object;
 
-bake_object bake_baker_object(bake_baker *baker);
+BAKE_API bake_object bake_baker_object(bake_baker *baker);
 // What a reference such as "../Gate" or "#dock" names. "@Prefab" only from inside it.
-bake_object bake_baker_find(bake_baker *baker, const char *reference);
-bake_object bake_baker_parent(bake_baker *baker, bake_object object);
-bake_object bake_baker_first_child(bake_baker *baker, bake_object object);
-bake_object bake_baker_next_sibling(bake_baker *baker, bake_object object);
-const char *bake_baker_name(bake_baker *baker, bake_object object);
-// Null if it has none; a list if it was written as one.
-const bake_value *bake_baker_component(bake_baker *baker, bake_object object, const char *name);
-// Where it was authored, column-major.
-void bake_baker_world_matrix(bake_baker *baker, bake_object object, double matrix[16]);
+BAKE_API bake_object bake_baker_find(bake_baker *baker, const char *reference);
+BAKE_API bake_object bake_baker_parent(bake_baker *baker, bake_object object);
+BAKE_API bake_object bake_baker_first_child(bake_baker *baker, bake_object object);
+BAKE_API bake_object bake_baker_next_sibling(bake_baker *baker, bake_object object);
+BAKE_API const char *bake_baker_name(bake_baker *baker, bake_object object);
+// Null if the object lacks the component; a list if the component was written as one.
+BAKE_API const bake_value *bake_baker_component(bake_baker *baker, bake_object object,
+                                                const char *name);
+// Where the object was authored, column-major.
+BAKE_API void bake_baker_world_matrix(bake_baker *baker, bake_object object, double matrix[16]);
 // Declares a file that you read, whether or not it exists, and returns the path to open. `name` is
 // relative to the file in which `beside` was written or, for null, to the working folder.
-const char *bake_baker_depend(bake_baker *baker, const char *name, const bake_value *beside);
+BAKE_API const char *bake_baker_depend(bake_baker *baker, const char *name,
+                                       const bake_value *beside);
 
 // The flags of bake-rules(7).
 enum {
@@ -138,26 +143,32 @@ enum {
     BAKE_USAGE_MANUAL_OVERRIDE = 16
 };
 
-// Each requests an entity, and returns a stand-in for it that is good for this run: to add to, or
-// to store in an entity field. These two give the baker's own, and an additional one under it.
-bake_entity bake_baker_request(bake_baker *baker, unsigned usage);
-bake_entity bake_baker_create(bake_baker *baker, const char *name, unsigned usage);
-// These give another's, to which nothing can be added: by an authored reference, or by object.
-bake_entity bake_baker_reference(bake_baker *baker, const bake_value *reference, unsigned usage);
-bake_entity bake_baker_entity_of(bake_baker *baker, bake_object object, unsigned usage);
+// A request returns a stand-in for an entity that is good for this run: to add to, or to store in
+// an entity field.
+
+// Requests the entity of the baker's own object.
+BAKE_API bake_entity bake_baker_request(bake_baker *baker, unsigned usage);
+// Requests an additional entity under the baker's own.
+BAKE_API bake_entity bake_baker_create(bake_baker *baker, const char *name, unsigned usage);
+// Request another object's entity, by an authored reference or by object. Nothing can be added to
+// it.
+BAKE_API bake_entity bake_baker_reference(bake_baker *baker, const bake_value *reference,
+                                          unsigned usage);
+BAKE_API bake_entity bake_baker_entity_of(bake_baker *baker, bake_object object, unsigned usage);
 
 // Adds a component with its defaults and then any `fields` of the same names, and returns it for
 // you to fill in during this run. Never null.
-void *bake_baker_add(bake_baker *baker, bake_entity entity, const bake_type *type,
-                     const bake_value *fields);
+BAKE_API void *bake_baker_add(bake_baker *baker, bake_entity entity, const bake_type *type,
+                              const bake_value *fields);
 // Values for fields. `item_size` must be that of the field's elements.
-bake_string bake_baker_string(bake_baker *baker, const char *text);
-bake_list bake_baker_list(bake_baker *baker, const void *items, size_t count, size_t item_size);
+BAKE_API bake_string bake_baker_string(bake_baker *baker, const char *text);
+BAKE_API bake_list bake_baker_list(bake_baker *baker, const void *items, size_t count,
+                                   size_t item_size);
 
-// At a value or, for null, at the component. An error fails the bake.
+// Reports at a value or, for null, at the component. An error fails the bake.
 BAKE_PRINTF(4)
-void bake_baker_report(bake_baker *baker, bake_severity severity, const bake_value *at,
-                       const char *format, ...);
+BAKE_API void bake_baker_report(bake_baker *baker, bake_severity severity, const bake_value *at,
+                                const char *format, ...);
 
 // ---- Systems
 
@@ -170,36 +181,68 @@ typedef struct bake_query {
 typedef void bake_visit(bake_system *system, const bake_entity *entities, size_t count, void *user);
 
 // Visits all that match: disabled, prefab and soon-stripped entities too. Visits do not nest.
-void bake_system_each(bake_system *system, const bake_query *query, bake_visit *visit, void *user);
-// In a visit: the batch's values of a type, or null if it has none. The second may be written.
-const void *bake_system_column(bake_system *system, const bake_type *type);
-void *bake_system_edit_column(bake_system *system, const bake_type *type);
+BAKE_API void bake_system_each(bake_system *system, const bake_query *query, bake_visit *visit,
+                               void *user);
+// In a visit: the batch's values of a type, or null if it has none. Those that
+// bake_system_edit_column returns may be written.
+BAKE_API const void *bake_system_column(bake_system *system, const bake_type *type);
+BAKE_API void *bake_system_edit_column(bake_system *system, const bake_type *type);
 // Null if the entity lacks it. In a parallel visit, do not get a type that the visit edits.
-const void *bake_system_get(bake_system *system, bake_entity entity, const bake_type *type);
+BAKE_API const void *bake_system_get(bake_system *system, bake_entity entity,
+                                     const bake_type *type);
 // As authored, whatever the run-time Parent. BAKE_NONE at the top.
-bake_entity bake_system_parent(bake_system *system, bake_entity entity);
+BAKE_API bake_entity bake_system_parent(bake_system *system, bake_entity entity);
 
-// These four take effect, in order, when a bake_system_each next starts or ends, or the system
-// does. Pointers to components last until then. BAKE_NONE and destroyed entities are passed over.
+// The outcomes of bake-rules(7).
+typedef enum bake_outcome {
+    BAKE_OUTCOME_NONE, // not one of the scene's entities
+    BAKE_OUTCOME_BAKING_ONLY,
+    BAKE_OUTCOME_STRIPPED,
+    BAKE_OUTCOME_MANUAL, // this outcome and those after it are in the blob
+    BAKE_OUTCOME_NO_TRANSFORM,
+    BAKE_OUTCOME_IMMOBILE,
+    BAKE_OUTCOME_ROOT,
+    BAKE_OUTCOME_CHILD
+} bake_outcome;
+
+// An entity's usage, outcome, section and path, since version 2. They may be read in any visit, and
+// of a destroyed entity too. BAKE_NONE and the entities of bake_system_create are not the scene's:
+// they give BAKE_USAGE_NONE, BAKE_OUTCOME_NONE, BAKE_NONE and an empty path.
+
+// The BAKE_USAGE_ flags of all the requests for the entity.
+BAKE_API unsigned bake_system_usage(bake_system *system, bake_entity entity);
+// What the report will say, unless the entity is yet to be destroyed or made BakingOnly. Only a
+// system that runs after the pass ResolveUsage may ask, as those of BAKING and POST all do.
+BAKE_API bake_outcome bake_system_outcome(bake_system *system, bake_entity entity);
+// The id of the entity's streaming section.
+BAKE_API uint32_t bake_system_section(bake_system *system, bake_entity entity);
+// Writes the entity's path as snprintf would, and returns its length.
+BAKE_API size_t bake_system_path(bake_system *system, bake_entity entity, char *buffer,
+                                 size_t size);
+
+// Setting, removing, destroying and creating take effect, in order, when a bake_system_each next
+// starts or ends, or the system does. Pointers to components last until then. BAKE_NONE and
+// destroyed entities are passed over.
 
 // Adds or sets, from one value for each entity. With no values, new components get the defaults.
-void bake_system_set(bake_system *system, const bake_entity *entities, size_t count,
-                     const bake_type *type, const void *values);
-void bake_system_remove(bake_system *system, const bake_entity *entities, size_t count,
-                        const bake_type *type);
-// With their descendants.
-void bake_system_destroy(bake_system *system, const bake_entity *entities, size_t count);
+BAKE_API void bake_system_set(bake_system *system, const bake_entity *entities, size_t count,
+                              const bake_type *type, const void *values);
+BAKE_API void bake_system_remove(bake_system *system, const bake_entity *entities, size_t count,
+                                 const bake_type *type);
+// Destroys the entities and their descendants.
+BAKE_API void bake_system_destroy(bake_system *system, const bake_entity *entities, size_t count);
 // An entity that only systems in C see, and that never reaches the blob. Not in a parallel visit.
-bake_entity bake_system_create(bake_system *system);
+BAKE_API bake_entity bake_system_create(bake_system *system);
 
-bake_string bake_system_string(bake_system *system, const char *text);
-bake_list bake_system_list(bake_system *system, const void *items, size_t count, size_t item_size);
+BAKE_API bake_string bake_system_string(bake_system *system, const char *text);
+BAKE_API bake_list bake_system_list(bake_system *system, const void *items, size_t count,
+                                    size_t item_size);
 // Declares a file that you read, whether or not it exists.
-void bake_system_depend(bake_system *system, const char *path);
-// At the entity's object or, for BAKE_NONE, at the plugin.
+BAKE_API void bake_system_depend(bake_system *system, const char *path);
+// Reports at the entity's object or, for BAKE_NONE, at the plugin.
 BAKE_PRINTF(4)
-void bake_system_report(bake_system *system, bake_severity severity, bake_entity entity,
-                        const char *format, ...);
+BAKE_API void bake_system_report(bake_system *system, bake_severity severity, bake_entity entity,
+                                 const char *format, ...);
 
 #ifdef __cplusplus
 }

@@ -169,6 +169,24 @@ bake_blob_status bake_blob_open_head(bake_blob *blob, const void *data, size_t s
     return open_parts(blob, data, size, false, error);
 }
 
+const bake_part *bake_blob_find_part(const bake_blob *blob, const char *kind, uint32_t index,
+                                     const void **data) {
+    const bake_part *parts = directory(blob->header);
+    const bake_part *found = NULL;
+    if (strlen(kind) == sizeof parts->kind) {
+        uint32_t matches = 0;
+        for (uint32_t i = 0; !found && i < blob->header->part_count; i++) {
+            if (is_kind(&parts[i], kind) && matches++ == index) {
+                found = &parts[i];
+            }
+        }
+    }
+    if (data) {
+        *data = found && blob->whole ? BLOB_AT(char, blob->header, found->offset) : NULL;
+    }
+    return found;
+}
+
 bake_blob_status bake_section_open(const bake_section **section, const bake_blob *blob,
                                    uint32_t index, const void *data, size_t size,
                                    bake_blob_error *error) {

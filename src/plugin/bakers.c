@@ -1,34 +1,35 @@
-// The public face of bakers/baker.h.
+// The calls of bake/plugin.h for bakers. They check what the plugin passes, and hand it on to
+// bakers/baker.h.
 #include "plugin/host.h"
 #include "json/expect.h"
 
 _Static_assert((int)BAKE_USAGE_MANUAL_OVERRIDE == USAGE_MANUAL_OVERRIDE && BAKE_NONE == NONE,
-               "the public constants are the inner ones");
+               "the public constants are the internal ones");
 
-static const Value *inner(const bake_value *value) {
+static const Value *internal_value(const bake_value *value) {
     return (const Value *)(const void *)value;
 }
 
-static const bake_value *outer(const Value *value) {
+static const bake_value *public_value(const Value *value) {
     return (const bake_value *)(const void *)value;
 }
 
-static Caller caller_of(bake_baker *baker) {
-    return (Caller){baker_current(baker)->user, baker_worker(baker)};
+static PluginCall call_of(bake_baker *baker) {
+    return (PluginCall){baker_current(baker)->user, baker_worker(baker)};
 }
 
 static const Str *intern_given(bake_baker *baker, const char *text) {
     return intern_text(baker_worker(baker)->interner, text ? text : "");
 }
 
-void hook_run_baker(bake_baker *baker, void *context) {
-    const Hook *hook = context;
+void plugin_run_baker(bake_baker *baker, void *context) {
+    const PluginCallback *callback = context;
     size_t first = baker_added_count(baker);
-    hook->run_baker(baker, hook->user);
+    callback->run_baker(baker, callback->user);
     for (size_t i = first; i < baker_added_count(baker); i++) {
         const Type *type = NULL;
         void *value = baker_added(baker, i, &type);
-        caller_tidy(caller_of(baker), type, value, 1);
+        plugin_call_sanitize(call_of(baker), type, value, 1);
     }
 }
 
@@ -39,29 +40,29 @@ bake_value_kind bake_value_kind_of(const bake_value *value) {
         [VALUE_BOOL] = BAKE_VALUE_BOOL,   [VALUE_INTEGER] = BAKE_VALUE_NUMBER,
         [VALUE_REAL] = BAKE_VALUE_NUMBER, [VALUE_STRING] = BAKE_VALUE_TEXT,
         [VALUE_ARRAY] = BAKE_VALUE_LIST,  [VALUE_OBJECT] = BAKE_VALUE_OBJECT};
-    return value ? kinds[inner(value)->kind] : BAKE_VALUE_NULL;
+    return value ? kinds[internal_value(value)->kind] : BAKE_VALUE_NULL;
 }
 
 const bake_value *bake_value_item(const bake_value *value, size_t index) {
-    bool has = bake_value_kind_of(value) >= BAKE_VALUE_LIST && index < inner(value)->count;
-    return has ? outer(&inner(value)->items[index]) : NULL;
+    bool has = bake_value_kind_of(value) >= BAKE_VALUE_LIST && index < internal_value(value)->count;
+    return has ? public_value(&internal_value(value)->items[index]) : NULL;
 }
 
 const char *bake_value_key(const bake_value *value) {
-    return value && inner(value)->key ? inner(value)->key->text : NULL;
+    return value && internal_value(value)->key ? internal_value(value)->key->text : NULL;
 }
 
 const bake_value *bake_baker_data(bake_baker *baker) {
-    return outer(baker_data(baker));
+    return public_value(baker_data(baker));
 }
 
 const bake_value *bake_baker_member(bake_baker *baker, const bake_value *object, const char *key) {
-    return outer(baker_read(baker, inner(object), intern_given(baker, key)));
+    return public_value(baker_read(baker, internal_value(object), intern_given(baker, key)));
 }
 
-// For the calls of json/expect.h, to which only a null pointer is absent.
-static const Value *given(const bake_value *value) {
-    return value_absent(inner(value)) ? NULL : inner(value);
+// Turns JSON's null into a null pointer, which is all that json/expect.h takes as absent.
+static const Value *present_value(const bake_value *value) {
+    return value_absent(internal_value(value)) ? NULL : internal_value(value);
 }
 
 static const char *name_of(const bake_value *value) {
@@ -69,24 +70,24 @@ static const char *name_of(const bake_value *value) {
 }
 
 bool bake_baker_bool(bake_baker *baker, const bake_value *value, bool fallback) {
-    expect_bool(given(value), name_of(value), &fallback, baker_worker(baker)->diags);
+    expect_bool(present_value(value), name_of(value), &fallback, baker_worker(baker)->diags);
     return fallback;
 }
 
 int64_t bake_baker_integer(bake_baker *baker, const bake_value *value, int64_t fallback) {
-    expect_integer(given(value), name_of(value), INT64_MIN, INT64_MAX, &fallback,
+    expect_integer(present_value(value), name_of(value), INT64_MIN, INT64_MAX, &fallback,
                    baker_worker(baker)->diags);
     return fallback;
 }
 
 double bake_baker_number(bake_baker *baker, const bake_value *value, double fallback) {
-    expect_number(given(value), name_of(value), &fallback, baker_worker(baker)->diags);
+    expect_number(present_value(value), name_of(value), &fallback, baker_worker(baker)->diags);
     return fallback;
 }
 
 const char *bake_baker_text(bake_baker *baker, const bake_value *value, const char *fallback) {
     const Str *text = NULL;
-    expect_string(given(value), name_of(value), &text, baker_worker(baker)->diags);
+    expect_string(present_value(value), name_of(value), &text, baker_worker(baker)->diags);
     return text ? text->text : fallback;
 }
 
@@ -96,7 +97,7 @@ static bool is_object(bake_baker *baker, bake_object object) {
     return object < baker_recorder(baker)->scene->tree.count;
 }
 
-static bake_object relative(bake_baker *baker, Ask ask, bake_object object) {
+static bake_object related_object(bake_baker *baker, Ask ask, bake_object object) {
     return is_object(baker, object) ? recorder_object(baker_recorder(baker), ask, object, NULL)
                                     : NONE;
 }
@@ -110,15 +111,15 @@ bake_object bake_baker_find(bake_baker *baker, const char *reference) {
 }
 
 bake_object bake_baker_parent(bake_baker *baker, bake_object object) {
-    return relative(baker, ASK_PARENT, object);
+    return related_object(baker, ASK_PARENT, object);
 }
 
 bake_object bake_baker_first_child(bake_baker *baker, bake_object object) {
-    return relative(baker, ASK_FIRST_CHILD, object);
+    return related_object(baker, ASK_FIRST_CHILD, object);
 }
 
 bake_object bake_baker_next_sibling(bake_baker *baker, bake_object object) {
-    return relative(baker, ASK_NEXT_SIBLING, object);
+    return related_object(baker, ASK_NEXT_SIBLING, object);
 }
 
 const char *bake_baker_name(bake_baker *baker, bake_object object) {
@@ -127,9 +128,9 @@ const char *bake_baker_name(bake_baker *baker, bake_object object) {
 }
 
 const bake_value *bake_baker_component(bake_baker *baker, bake_object object, const char *name) {
-    return is_object(baker, object)
-               ? outer(recorder_component(baker_recorder(baker), object, intern_given(baker, name)))
-               : NULL;
+    return is_object(baker, object) ? public_value(recorder_component(baker_recorder(baker), object,
+                                                                      intern_given(baker, name)))
+                                    : NULL;
 }
 
 void bake_baker_world_matrix(bake_baker *baker, bake_object object, double matrix[16]) {
@@ -149,7 +150,7 @@ const char *bake_baker_depend(bake_baker *baker, const char *name, const bake_va
         return "";
     }
     const Source *source =
-        beside ? sources_at(baker_recorder(baker)->sources, inner(beside)->place) : NULL;
+        beside ? sources_at(baker_recorder(baker)->sources, internal_value(beside)->place) : NULL;
     const Str *path = intern_given(
         baker, source ? file_beside(baker_worker(baker)->arena, source->path, name) : name);
     baker_depend(baker, path);
@@ -160,8 +161,8 @@ const char *bake_baker_depend(bake_baker *baker, const char *name, const bake_va
 
 static Usage checked_usage(bake_baker *baker, unsigned usage) {
     if (usage > USAGE_FLAGS) {
-        caller_misuse(caller_of(baker), "combine the BAKE_USAGE_ constants",
-                      "requests the unknown flags %u", usage);
+        plugin_call_misuse(call_of(baker), "combine the BAKE_USAGE_ constants",
+                           "requests the unknown flags %u", usage);
     }
     return usage & USAGE_FLAGS;
 }
@@ -178,11 +179,11 @@ bake_entity bake_baker_create(bake_baker *baker, const char *name, unsigned usag
 
 bake_entity bake_baker_reference(bake_baker *baker, const bake_value *reference, unsigned usage) {
     return bake_baker_text(baker, reference, NULL)
-               ? baker_reference(baker, inner(reference), checked_usage(baker, usage))
+               ? baker_reference(baker, internal_value(reference), checked_usage(baker, usage))
                : NONE;
 }
 
-// A baker's output names no object by number, so this goes by way of the path.
+// A baker's output names no object by number, so the request goes by way of the object's path.
 bake_entity bake_baker_entity_of(bake_baker *baker, bake_object object, unsigned usage) {
     if (!is_object(baker, object)) {
         return NONE;
@@ -195,30 +196,32 @@ bake_entity bake_baker_entity_of(bake_baker *baker, bake_object object, unsigned
 void *bake_baker_add(bake_baker *baker, bake_entity entity, const bake_type *type,
                      const bake_value *fields) {
     Worker *worker = baker_worker(baker);
-    const Type *known = caller_type(caller_of(baker), type);
+    bake_type wanted = plugin_call_read_type(call_of(baker), type);
+    const Type *known = plugin_call_type(call_of(baker), wanted);
     if (known && !baker_may_add_to(baker, entity)) {
-        caller_misuse(caller_of(baker), "a system may change any entity",
-                      "adds %s to an entity that is not its own", BRIEF(known->name));
+        plugin_call_misuse(call_of(baker), "a system may change any entity",
+                           "adds %s to an entity that is not its own", BRIEF(known->name));
     } else if (known) {
-        bool has_fields = expect_object(given(fields), name_of(fields), worker->diags);
-        return baker_add(baker, entity, known, has_fields ? inner(fields) : NULL);
+        bool has_fields = expect_object(present_value(fields), name_of(fields), worker->diags);
+        return baker_add(baker, entity, known, has_fields ? internal_value(fields) : NULL);
     }
-    return arena_zeroed(worker->arena, type->size);
+    return arena_zeroed(worker->arena, wanted.size);
 }
 
 bake_string bake_baker_string(bake_baker *baker, const char *text) {
-    return caller_string(caller_of(baker), text);
+    return plugin_call_string(call_of(baker), text);
 }
 
 bake_list bake_baker_list(bake_baker *baker, const void *items, size_t count, size_t item_size) {
-    return caller_list(caller_of(baker), items, count, item_size);
+    return plugin_call_list(call_of(baker), items, count, item_size);
 }
 
 void bake_baker_report(bake_baker *baker, bake_severity severity, const bake_value *at,
                        const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    caller_report(caller_of(baker), severity,
-                  at ? inner(at)->place : value_key_place(baker_data(baker)), format, arguments);
+    plugin_call_report(call_of(baker), severity,
+                       at ? internal_value(at)->place : value_key_place(baker_data(baker)), format,
+                       arguments);
     va_end(arguments);
 }

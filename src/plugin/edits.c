@@ -1,177 +1,190 @@
 #include "plugin/edits.h"
 
 // What is to happen to the entities of one world.
-typedef struct Choices {
+typedef struct WorldChanges {
     World *world;
-    const Change *changes;
-    uint8_t *of_entity; // an EditKind, or 0
-    bool *page_listed;
-    Indices pages;
-} Choices;
+    const Change *changes; // by PluginEditKind
+    uint8_t *choices;      // for each entity, a PluginEditKind or 0
+    bool *page_listed;     // for each page, whether it is in `pages`
+    Indices pages;         // the pages with a choice that is not 0
+} WorldChanges;
 
+// The state of one plugin_apply_edits.
 typedef struct Editor {
-    Turn *turn;
+    PluginSystemRun *run;
     Heap *heap;
-    Choices scene, made;
+    WorldChanges scene, created;
 } Editor;
 
-// Gives a page's new entities an empty table, and keeps what its old ones have.
-static void refill_page(World *made, size_t page, uint32_t old_count, Arena *scratch,
+// Gives a page's new entities an empty table, and keeps the components of its old entities.
+static void refill_page(World *created, size_t page, uint32_t old_count, Arena *scratch,
                         Worker *worker) {
-    InitialComponents *births = NEW_ARRAY(scratch, InitialComponents, PAGE_ENTITIES);
-    for (uint32_t entity = page_first(page); entity < page_end(made, page); entity++) {
-        InitialComponents *birth = &births[entity % PAGE_ENTITIES];
-        const Table *table = entity < old_count ? world_table(made, entity) : NULL;
+    InitialComponents *initial = NEW_ARRAY(scratch, InitialComponents, PAGE_ENTITIES);
+    for (uint32_t entity = page_first(page); entity < page_end(created, page); entity++) {
+        InitialComponents *components = &initial[entity % PAGE_ENTITIES];
+        const Table *table = entity < old_count ? world_table(created, entity) : NULL;
         if (entity >= old_count) {
-            birth->archetype = archetype_of(made->archetypes, worker->thread, NULL, 0);
+            components->archetype = archetype_of(created->archetypes, worker->thread, NULL, 0);
         } else if (table) {
             void **values = NEW_ARRAY(scratch, void *, table->archetype->count);
             for (uint32_t i = 0; i < table->archetype->count; i++) {
-                values[i] = world_get(made, entity, table->archetype->types[i]);
+                values[i] = world_get(created, entity, table->archetype->types[i]);
             }
-            *birth = (InitialComponents){table->archetype, values, 0};
+            *components = (InitialComponents){.archetype = table->archetype, .values = values};
         }
     }
-    world_fill_page(made, page, births, worker);
+    world_fill_page(created, page, initial, worker);
 }
 
-static void create_entities(const Turn *turn, Heap *scratch) {
-    Plugins *plugins = turn->hook->plugins;
-    World *made = &plugins->made;
-    uint32_t old_count = made->count;
-    if (turn->made_count > plugins->made_capacity) {
-        size_t capacity = plugins->made_capacity =
-            (uint32_t)align_up(2 * (uint64_t)turn->made_count, PAGE_ENTITIES);
-        made->slots = heap_resize(plugins->heap, made->slots, capacity * sizeof(Slot));
-        made->pages =
-            heap_resize(plugins->heap, made->pages, capacity / PAGE_ENTITIES * sizeof(Page));
+static void create_entities(const PluginSystemRun *run, Heap *scratch) {
+    Plugins *plugins = run->callback->plugins;
+    World *created = &plugins->created;
+    uint32_t old_count = created->count;
+    assert(old_count < run->created_count && run->created_count <= MAX_ENTITIES);
+    if (run->created_count > plugins->created_capacity) {
+        size_t capacity = align_up(2 * (uint64_t)run->created_count, PAGE_ENTITIES);
+        plugins->created_capacity = (uint32_t)capacity;
+        created->slots = heap_resize(plugins->heap, created->slots, capacity * sizeof(Slot));
+        created->pages =
+            heap_resize(plugins->heap, created->pages, capacity / PAGE_ENTITIES * sizeof(Page));
     }
-    made->schema = plugins->schema;
-    made->archetypes = turn->baking->world.archetypes;
-    made->count = turn->made_count;
-    made->page_count = (made->count + PAGE_ENTITIES - 1) / PAGE_ENTITIES;
-    Worker main_worker = workers_main(turn->baking->workers);
-    for (size_t page = old_count / PAGE_ENTITIES; page < made->page_count; page++) {
-        refill_page(made, page, old_count, &(Arena){.heap = scratch}, &main_worker);
+    created->schema = plugins->schema;
+    created->archetypes = run->baking->world.archetypes;
+    created->count = run->created_count;
+    created->page_count = (created->count + PAGE_ENTITIES - 1) / PAGE_ENTITIES;
+    Worker main_worker = workers_main(run->baking->workers);
+    for (size_t page = old_count / PAGE_ENTITIES; page < created->page_count; page++) {
+        refill_page(created, page, old_count, &(Arena){.heap = scratch}, &main_worker);
     }
 }
 
-static Choices choices_create(World *world, Heap *heap) {
-    return (Choices){.world = world,
-                     .of_entity = HEAP_NEW(heap, uint8_t, world->count),
-                     .page_listed = HEAP_NEW(heap, bool, world->page_count)};
+static WorldChanges world_changes_create(World *world, Heap *heap) {
+    return (WorldChanges){.world = world,
+                          .choices = HEAP_NEW(heap, uint8_t, world->count),
+                          .page_listed = HEAP_NEW(heap, bool, world->page_count)};
 }
 
-static void choose(Editor *editor, const World *world, uint32_t number, EditKind kind) {
-    Choices *choices = world == editor->made.world ? &editor->made : &editor->scene;
-    choices->of_entity[number] = (uint8_t)kind;
-    if (!choices->page_listed[number / PAGE_ENTITIES]) {
-        choices->page_listed[number / PAGE_ENTITIES] = true;
-        array_push(editor->heap, &choices->pages, number / PAGE_ENTITIES);
+static void schedule_change(Editor *editor, const World *world, uint32_t number,
+                            PluginEditKind kind) {
+    WorldChanges *pending = world == editor->created.world ? &editor->created : &editor->scene;
+    assert(world == pending->world && number < world->count);
+    pending->choices[number] = (uint8_t)kind;
+    if (!pending->page_listed[number / PAGE_ENTITIES]) {
+        pending->page_listed[number / PAGE_ENTITIES] = true;
+        array_push(editor->heap, &pending->pages, number / PAGE_ENTITIES);
     }
 }
 
 static void change_page(void *context, size_t index, Worker *worker) {
-    const Choices *choices = context;
-    uint32_t page = choices->pages.items[index];
-    uint8_t *of_page = choices->of_entity + page_first(page);
-    world_change_page(choices->world, page, of_page, choices->changes, worker);
-    memset(of_page, 0, page_end(choices->world, page) - page_first(page));
-    choices->page_listed[page] = false;
+    const WorldChanges *pending = context;
+    uint32_t page = pending->pages.items[index];
+    uint8_t *page_choices = pending->choices + page_first(page);
+    world_change_page(pending->world, page, page_choices, pending->changes, worker);
+    memset(page_choices, 0, page_end(pending->world, page) - page_first(page));
+    pending->page_listed[page] = false;
 }
 
+// Makes the scheduled changes in both worlds, and leaves none scheduled.
 static void change_tables(Editor *editor, const Change *changes) {
-    Choices *both[] = {&editor->scene, &editor->made};
+    WorldChanges *both[] = {&editor->scene, &editor->created};
     for (size_t i = 0; i < COUNT_OF(both); i++) {
         both[i]->changes = changes;
-        workers_run(editor->turn->baking->workers, both[i]->pages.count, change_page, both[i]);
+        workers_run(editor->run->baking->workers, both[i]->pages.count, change_page, both[i]);
         both[i]->pages.count = 0;
     }
 }
 
-static void touch(const Turn *turn, bake_entity entity) {
-    if (!(entity & MADE_BIT)) {
-        turn->touched[entity] = true;
+static void mark_changed(const PluginSystemRun *run, bake_entity entity) {
+    if (!(entity & PLUGIN_CREATED_BIT)) {
+        run->changed[entity] = true;
     }
 }
 
 // Sets and removes components of one type.
-static void edit_type(Editor *editor, const Edit *edits, size_t count) {
-    const Turn *turn = editor->turn;
+static void edit_type(Editor *editor, const PluginEdit *edits, size_t count) {
+    const PluginSystemRun *run = editor->run;
     const Type *type = edits->type;
     uint32_t number = 0;
-    for (const Edit *edit = edits; edit < edits + count; edit++) {
+    for (const PluginEdit *edit = edits; edit < edits + count; edit++) {
+        assert(edit->type == type);
+        assert(edit->kind == PLUGIN_EDIT_SET || edit->kind == PLUGIN_EDIT_REMOVE);
         for (size_t i = 0; i < edit->count; i++) {
-            const World *world = turn_locate(turn, edit->entities[i], &number);
-            if (world) {
-                choose(editor, world, number, edit->kind);
+            const World *world = plugin_locate_entity(run, edit->entities[i], &number);
+            if (!world) {
+                continue;
             }
-            if (world && (world_get(world, number, type) != NULL) != (edit->kind == EDIT_SET)) {
-                touch(turn, edit->entities[i]);
+            schedule_change(editor, world, number, edit->kind);
+            bool has_type = world_get(world, number, type) != NULL;
+            if (has_type != (edit->kind == PLUGIN_EDIT_SET)) {
+                mark_changed(run, edit->entities[i]);
             }
         }
     }
-    const Change changes[] = {[EDIT_SET].add = {&type, 1}, [EDIT_REMOVE].remove = {&type, 1}};
+    const Change changes[] = {
+        [PLUGIN_EDIT_SET].add = {&type, 1}, [PLUGIN_EDIT_REMOVE].remove = {&type, 1}};
     change_tables(editor, changes);
-    for (const Edit *edit = edits; type->size && edit < edits + count; edit++) {
+    for (const PluginEdit *edit = edits; type->size && edit < edits + count; edit++) {
         // What was removed and then added again starts from the defaults.
-        bool removed = edit->kind == EDIT_REMOVE;
+        bool removed = edit->kind == PLUGIN_EDIT_REMOVE;
         for (size_t i = 0; (removed || edit->values) && i < edit->count; i++) {
-            const World *world = turn_locate(turn, edit->entities[i], &number);
+            const World *world = plugin_locate_entity(run, edit->entities[i], &number);
             void *component = world ? world_get(world, number, type) : NULL;
             const void *value =
                 removed ? type->defaults : (const char *)edit->values + i * type->size;
             if (component && memcmp(component, value, type->size) != 0) {
                 memcpy(component, value, type->size);
-                touch(turn, edit->entities[i]);
+                mark_changed(run, edit->entities[i]);
             }
         }
     }
 }
 
+// Schedules the removal of an entity and, if it is one of the scene's, of its descendants.
 static void destroy(Editor *editor, bake_entity entity) {
     uint32_t root = 0;
-    World *world = turn_locate(editor->turn, entity, &root);
-    if (world == editor->made.world) {
-        choose(editor, world, root, EDIT_DESTROY);
-    } else if (world && !editor->scene.of_entity[root]) {
+    World *world = plugin_locate_entity(editor->run, entity, &root);
+    if (world == editor->created.world) {
+        schedule_change(editor, world, root, PLUGIN_EDIT_DESTROY);
+    } else if (world && !editor->scene.choices[root]) {
         world->traits[root] |= TRAIT_DESTROYED;
         for (uint32_t number = root; number < world->tree.ends[root];) {
-            bool done = editor->scene.of_entity[number] || !world_table(world, number);
+            bool done = editor->scene.choices[number] || !world_table(world, number);
             if (!done) {
-                choose(editor, world, number, EDIT_DESTROY);
-                touch(editor->turn, number);
+                schedule_change(editor, world, number, PLUGIN_EDIT_DESTROY);
+                mark_changed(editor->run, number);
             }
             number = done ? world->tree.ends[number] : number + 1;
         }
     }
 }
 
-// Those without a type go last.
+// Edits without a type go last.
 static int by_type(const void *left, const void *right) {
-    const Edit *a = left;
-    const Edit *b = right;
+    const PluginEdit *a = left;
+    const PluginEdit *b = right;
     int order = compare_u64(a->type ? a->type->index : NONE, b->type ? b->type->index : NONE);
     return order ? order : compare_u64(a->order, b->order);
 }
 
-void turn_apply_edits(Turn *turn) {
-    World *made = &turn->hook->plugins->made;
-    if (turn->edits.count == 0 && turn->made_count == made->count) {
+void plugin_apply_edits(PluginSystemRun *run) {
+    World *created = &run->callback->plugins->created;
+    if (run->edits.count == 0 && run->created_count == created->count) {
         return;
     }
-    Heap *heap = heap_create(turn->scratch);
-    if (turn->made_count > made->count) {
-        create_entities(turn, heap);
+    Heap *heap = heap_create(run->scratch);
+    if (run->created_count > created->count) {
+        create_entities(run, heap);
     }
-    Editor editor = {turn, heap, choices_create(&turn->baking->world, heap),
-                     choices_create(made, heap)};
-    Edit *edits = turn->edits.items;
-    size_t count = turn->edits.count;
+    Editor editor = {.run = run,
+                     .heap = heap,
+                     .scene = world_changes_create(&run->baking->world, heap),
+                     .created = world_changes_create(created, heap)};
+    PluginEdit *edits = run->edits.items;
+    size_t count = run->edits.count;
     for (size_t i = 0; i < count; i++) {
         edits[i].order = i;
     }
-    array_sort(&turn->edits, by_type);
+    array_sort(&run->edits, by_type);
     size_t next = 0;
     while (next < count && edits[next].type) {
         size_t first = next;
@@ -181,15 +194,15 @@ void turn_apply_edits(Turn *turn) {
         edit_type(&editor, edits + first, next - first);
     }
     for (; next < count; next++) {
-        if (edits[next].kind == EDIT_DEPEND) {
-            baking_depend(turn->baking, edits[next].values);
+        if (edits[next].kind == PLUGIN_EDIT_DEPEND) {
+            baking_depend(run->baking, edits[next].path);
         }
         for (size_t i = 0; i < edits[next].count; i++) {
             destroy(&editor, edits[next].entities[i]);
         }
     }
-    const Change changes[] = {[EDIT_DESTROY].strip = true};
+    const Change changes[] = {[PLUGIN_EDIT_DESTROY].strip = true};
     change_tables(&editor, changes);
-    turn->edits.count = 0;
+    run->edits.count = 0;
     heap_destroy(heap);
 }

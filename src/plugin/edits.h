@@ -5,41 +5,53 @@
 
 #include "plugin/host.h"
 
-// An entity with this bit is in Plugins.made.
-#define MADE_BIT 0x80000000U
+// A bake_entity with this bit is in Plugins.created, and not in the scene's world.
+#define PLUGIN_CREATED_BIT 0x80000000U
 
-typedef enum EditKind { EDIT_SET = 1, EDIT_REMOVE, EDIT_DESTROY, EDIT_DEPEND } EditKind;
+static_assert(MAX_ENTITIES < PLUGIN_CREATED_BIT, "no entity of the scene has the bit");
 
-typedef struct Edit {
-    EditKind kind;
-    const Type *type;
+// From 1, since world_change_page takes these as choices, where 0 leaves an entity alone.
+typedef enum PluginEditKind {
+    PLUGIN_EDIT_SET = 1,
+    PLUGIN_EDIT_REMOVE,
+    PLUGIN_EDIT_DESTROY,
+    PLUGIN_EDIT_DEPEND
+} PluginEditKind;
+
+typedef struct PluginEdit {
+    PluginEditKind kind;
+    const Type *type; // null unless it sets or removes
     const bake_entity *entities;
     size_t count;
-    const void *values; // one for each entity, or null; for EDIT_DEPEND, the path's Str
-    size_t order;
-} Edit;
+    const void *values; // to set: one for each entity, or null for the defaults
+    const Str *path;    // the file to depend on
+    size_t order;       // its place in the list, which keeps the sort by type stable
+} PluginEdit;
 
-typedef ARRAY(Edit) Edits;
+typedef ARRAY(PluginEdit) PluginEdits;
 
 // One run of a plugin's system.
-typedef struct Turn {
-    const Hook *hook;
+typedef struct PluginSystemRun {
+    const PluginCallback *callback;
     Baking *baking;
+    bool outcomes_known; // the pass ResolveUsage has run
     Heap *scratch;
-    Arena *arenas;       // one a thread, in `scratch`
-    uint8_t *touched;    // by the scene's entities
-    uint32_t made_count; // with those that are not in their world yet
-    Edits edits;
-} Turn;
+    Arena *arenas;          // one for each thread, in `scratch`
+    uint8_t *changed;       // for each of the scene's entities, whether this run has changed it
+    uint32_t created_count; // includes the entities that are not in Plugins.created yet
+    PluginEdits edits;
+} PluginSystemRun;
 
-// The world that has a table for an entity, and its number there. Null if there is none.
-static inline World *turn_locate(const Turn *turn, bake_entity entity, uint32_t *number) {
-    World *world = entity & MADE_BIT ? &turn->hook->plugins->made : &turn->baking->world;
-    *number = entity & ~MADE_BIT;
+// The world that has a table for an entity, and the entity's number there. Null if there is none.
+static inline World *plugin_locate_entity(const PluginSystemRun *run, bake_entity entity,
+                                          uint32_t *number) {
+    World *world =
+        entity & PLUGIN_CREATED_BIT ? &run->callback->plugins->created : &run->baking->world;
+    *number = entity & ~PLUGIN_CREATED_BIT;
     return *number < world->count && world_table(world, *number) ? world : NULL;
 }
 
-// Makes the changes, and empties the list.
-void turn_apply_edits(Turn *turn);
+// Creates the entities that are waiting, makes the changes in `run->edits`, and empties that list.
+void plugin_apply_edits(PluginSystemRun *run);
 
 #endif

@@ -9,10 +9,12 @@
 
 #define ENTRY_NAME "bake_plugin_main"
 
+// A plugin that is being loaded.
 struct bake_plugin {
     Plugins *all;
     Worker *worker;
     const Source *source;
+    const PluginStructSizes *sizes; // null until the plugin's version is known
 };
 
 static bool is_given(const char *text) {
@@ -25,13 +27,16 @@ static void report_incomplete(const bake_plugin *plugin, const char *what, const
     diag_hint(plugin->worker->diags, "it needs %s", needs);
 }
 
-static Hook *hook_create(const bake_plugin *plugin, const char *kind, const Str *name, void *user) {
-    Hook *hook = NEW(plugin->worker->arena, Hook);
-    *hook = (Hook){.plugins = plugin->all,
-                   .who = arena_format(plugin->worker->arena, "the %s %s", kind, BRIEF(name)),
-                   .place = source_whole(plugin->source),
-                   .user = user};
-    return hook;
+static PluginCallback *callback_create(const bake_plugin *plugin, const char *kind, const Str *name,
+                                       void *user) {
+    PluginCallback *callback = NEW(plugin->worker->arena, PluginCallback);
+    *callback = (PluginCallback){
+        .plugins = plugin->all,
+        .sizes = plugin->sizes,
+        .description = arena_format(plugin->worker->arena, "the %s %s", kind, BRIEF(name)),
+        .place = source_whole(plugin->source),
+        .user = user};
+    return callback;
 }
 
 void bake_plugin_add_types(bake_plugin *plugin, const char *json) {
@@ -42,19 +47,21 @@ void bake_plugin_add_types(bake_plugin *plugin, const char *json) {
     array_push(plugin->all->heap, &plugin->all->types, types);
 }
 
-void bake_plugin_add_baker(bake_plugin *plugin, const bake_baker_definition *definition) {
-    if (!is_given(definition->name) || !is_given(definition->authoring) || !definition->run) {
+void bake_plugin_add_baker(bake_plugin *plugin, const bake_baker_definition *given) {
+    bake_baker_definition definition;
+    plugin_read_struct(&definition, sizeof definition, given, plugin->sizes->baker_definition);
+    if (!is_given(definition.name) || !is_given(definition.authoring) || !definition.run) {
         report_incomplete(plugin, "a baker", "name, authoring and run");
         return;
     }
-    const Str *name = intern_text(plugin->worker->interner, definition->name);
-    Hook *hook = hook_create(plugin, "baker", name, definition->user);
-    hook->run_baker = definition->run;
+    const Str *name = intern_text(plugin->worker->interner, definition.name);
+    PluginCallback *callback = callback_create(plugin, "baker", name, definition.user);
+    callback->run_baker = definition.run;
     Baker baker = {.name = name,
-                   .authoring = intern_text(plugin->worker->interner, definition->authoring),
-                   .place = hook->place,
-                   .run = hook_run_baker,
-                   .user = hook};
+                   .authoring = intern_text(plugin->worker->interner, definition.authoring),
+                   .place = callback->place,
+                   .run = plugin_run_baker,
+                   .user = callback};
     array_push(plugin->all->heap, &plugin->all->bakers, baker);
 }
 
@@ -72,26 +79,28 @@ static const Value *name_list(const bake_plugin *plugin, const char *const *name
     return list;
 }
 
-void bake_plugin_add_system(bake_plugin *plugin, const bake_system_definition *definition) {
+void bake_plugin_add_system(bake_plugin *plugin, const bake_system_definition *given) {
     static const Group groups[] = {[BAKE_GROUP_BAKING] = GROUP_BAKING,
                                    [BAKE_GROUP_PRE] = GROUP_PRE,
                                    [BAKE_GROUP_TRANSFORM] = GROUP_TRANSFORM,
                                    [BAKE_GROUP_POST] = GROUP_POST};
-    if (!is_given(definition->name) || !definition->run ||
-        (unsigned)definition->group >= COUNT_OF(groups)) {
+    bake_system_definition definition;
+    plugin_read_struct(&definition, sizeof definition, given, plugin->sizes->system_definition);
+    if (!is_given(definition.name) || !definition.run ||
+        (unsigned)definition.group >= COUNT_OF(groups)) {
         report_incomplete(plugin, "a system", "name, run and one of the groups");
         return;
     }
-    const Str *name = intern_text(plugin->worker->interner, definition->name);
-    Hook *hook = hook_create(plugin, "system", name, definition->user);
-    hook->run_system = definition->run;
+    const Str *name = intern_text(plugin->worker->interner, definition.name);
+    PluginCallback *callback = callback_create(plugin, "system", name, definition.user);
+    callback->run_system = definition.run;
     System system = {.name = name,
-                     .place = hook->place,
-                     .group = groups[definition->group],
-                     .after = name_list(plugin, definition->after),
-                     .before = name_list(plugin, definition->before),
-                     .run = hook_run_system,
-                     .user = hook};
+                     .place = callback->place,
+                     .group = groups[definition.group],
+                     .after = name_list(plugin, definition.after),
+                     .before = name_list(plugin, definition.before),
+                     .run = plugin_run_system,
+                     .user = callback};
     array_push(plugin->all->heap, &plugin->all->systems, system);
 }
 
@@ -108,7 +117,8 @@ static const char *path_to_load(const Source *source, Arena *arena) {
         return path;
     }
     // C++ libraries often cannot be unloaded, and dlopen would give the old one for a file that has
-    // since been rebuilt. It goes by spelling first, so each inode gets a spelling of its own.
+    // since been rebuilt. dlopen looks for a loaded library by the path's spelling first, so each
+    // inode gets a spelling of its own.
     dlclose(loaded);
     Text spelling = {.heap = arena->heap};
     text_add(&spelling, path, (size_t)(file_base_name(path) - path));
@@ -119,35 +129,47 @@ static const char *path_to_load(const Source *source, Arena *arena) {
     return text_string(&spelling);
 }
 
-// Null after a diagnostic.
-static const bake_plugin_entry *open_library(const bake_plugin *plugin) {
+static void report_unknown_version(const bake_plugin *plugin, uint32_t version) {
+    Diags *diags = plugin->worker->diags;
+    diag_add(
+        diags, CODE_BAD_PLUGIN, source_whole(plugin->source),
+        "the plugin was built for version %u of the interface, and this bake has versions 1 to %d",
+        version, BAKE_PLUGIN_VERSION);
+    diag_hint(diags, "use a later bake, or build the plugin with this release's bake/plugin.h");
+}
+
+// Loads the plugin's file, and sets `plugin->sizes` and `*entry`. Returns the address of the entry
+// in the library, which is the same for any two names of one file. Null after a diagnostic.
+static const void *open_library(bake_plugin *plugin, bake_plugin_entry *entry) {
     Diags *diags = plugin->worker->diags;
     Place place = source_whole(plugin->source);
     const char *path = path_to_load(plugin->source, diags->arena);
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     const char *fault = library ? NULL : arena_format(diags->arena, "%s", dlerror());
-    // If it wants a function that this release lacks, its version is the better explanation.
+    // If the plugin wants a function that this release lacks, its version is the better
+    // explanation.
     library = library ? library : dlopen(path, RTLD_LAZY | RTLD_LOCAL);
-    const bake_plugin_entry *entry = library ? dlsym(library, ENTRY_NAME) : NULL;
+    const bake_plugin_entry *exported = library ? dlsym(library, ENTRY_NAME) : NULL;
     if (library) {
         heap_defer(plugin->all->heap, close_library, library);
     }
-    if (entry && entry->version != BAKE_PLUGIN_VERSION) {
-        diag_add(
-            diags, CODE_BAD_PLUGIN, place,
-            "the plugin was built for version %u of the interface, and this bake has version %d",
-            entry->version, BAKE_PLUGIN_VERSION)
-            ->hint = "build it again with this release's bake/plugin.h";
+    *entry = (bake_plugin_entry){0};
+    plugin->sizes = exported ? plugin_struct_sizes(exported->version) : NULL;
+    if (plugin->sizes) {
+        plugin_read_struct(entry, sizeof *entry, exported, plugin->sizes->entry);
+    }
+    if (exported && !plugin->sizes) {
+        report_unknown_version(plugin, exported->version);
     } else if (fault) {
         size_t length = strlen(path);
         fault += strncmp(fault, path, length) == 0 && fault[length] == ':' ? length + 2 : 0;
         diag_add(diags, CODE_BAD_PLUGIN, place, "cannot load the plugin: %s", fault)->hint =
             "a plugin is a shared object: cc -shared -fPIC $(pkg-config --cflags bake) plugin.c";
-    } else if (!entry || !entry->set_up) {
+    } else if (!entry->set_up) {
         diag_add(diags, CODE_BAD_PLUGIN, place, "this library is not a plugin")->hint =
             "name its set-up function with BAKE_PLUGIN(set_up);";
     } else {
-        return entry;
+        return exported;
     }
     return NULL;
 }
@@ -159,15 +181,18 @@ Plugins *plugins_load(const char *const *paths, size_t count, Sources *sources, 
     Map loaded = {.heap = all->heap};
     for (size_t i = 0; i < count; i++) {
         sources_depend_on(sources, paths[i]);
-        bake_plugin plugin = {all, worker, sources->all.items[sources->all.count - 1]};
+        bake_plugin plugin = {
+            .all = all, .worker = worker, .source = sources->all.items[sources->all.count - 1]};
         if (access(paths[i], R_OK) != 0) {
             diag_add(worker->diags, CODE_CANNOT_READ, (Place){0}, "cannot read %s: %s", paths[i],
                      strerror(errno));
             continue;
         }
-        const bake_plugin_entry *entry = open_library(&plugin);
-        if (entry && !map_insert(&loaded, (uintptr_t)entry, NULL)->index++) {
-            entry->set_up(&plugin);
+        bake_plugin_entry entry;
+        const void *identity = open_library(&plugin, &entry);
+        bool is_new = identity && map_insert(&loaded, (uintptr_t)identity, NULL)->index++ == 0;
+        if (is_new) {
+            entry.set_up(&plugin);
         }
     }
     return worker->diags->list.count == faults_before ? all : NULL;

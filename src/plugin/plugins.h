@@ -8,10 +8,12 @@
 // The plugins of one bake.
 typedef struct Plugins Plugins;
 
-// They stay loaded as long as the worker's heap lasts. Null after a diagnostic.
+// Loads the plugins and runs their set-up functions. They stay loaded as long as the worker's heap
+// lasts. Null after a diagnostic.
 Plugins *plugins_load(const char *const *paths, size_t count, Sources *sources, Worker *worker);
+// Adds the plugins' types to a schema that is not finished yet.
 void plugins_declare_types(const Plugins *plugins, Schema *schema, Worker *worker);
-// Once the schema is finished.
+// Adds the plugins' bakers and systems. The schema must be finished.
 void plugins_declare(Plugins *plugins, const Schema *schema, Bakers *bakers, Schedule *schedule,
                      Worker *worker);
 

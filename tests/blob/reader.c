@@ -308,6 +308,36 @@ START_TEST(skips_only_the_unknown_parts_that_say_it_may) {
 }
 END_TEST
 
+START_TEST(finds_a_part_by_its_kind) {
+    File file = bake_sample("");
+    bake_blob_header *header = (void *)file.data;
+    bake_part *last = (bake_part *)(void *)(header + 1) + header->part_count - 1;
+    memcpy(last->kind, "NAVM", sizeof last->kind);
+    seal(file);
+    bake_blob blob = open_file(file);
+    const void *data = NULL;
+    ck_assert_ptr_eq(bake_blob_find_part(&blob, "NAVM", 0, &data), last);
+    ck_assert_ptr_eq(data, file.data + last->offset);
+    for (uint32_t index = 0; index <= blob.section_count; index++) {
+        ck_assert_ptr_eq(bake_blob_find_part(&blob, "SECT", index, &data),
+                         bake_blob_section_part(&blob, index));
+        ck_assert_ptr_eq(data, bake_blob_section(&blob, index));
+    }
+    static const char *const absent[] = {"NAME", "navm", "NAV", "NAVMESH", ""};
+    for (size_t i = 0; i < COUNT_OF(absent); i++) {
+        const char *kind = copy_of(absent[i], strlen(absent[i]) + 1);
+        ck_assert_ptr_null(bake_blob_find_part(&blob, kind, 0, NULL));
+    }
+
+    // The head alone says where the part lies, and does not hold its bytes.
+    char *head = copy_of(file.data, header->head_size);
+    ck_assert_int_eq(bake_blob_open_head(&blob, head, header->head_size, NULL), BAKE_BLOB_OK);
+    data = head;
+    ck_assert_mem_eq(bake_blob_find_part(&blob, "NAVM", 0, &data), last, sizeof *last);
+    ck_assert_ptr_null(data);
+}
+END_TEST
+
 SUITE(blob_reader) {
     tcase_add_loop_test(tests, the_manual_is_enough_to_read_it, 0, 2);
     tcase_add_test(tests, describes_types_and_holds_their_values);
@@ -319,4 +349,5 @@ SUITE(blob_reader) {
     tcase_add_test(tests, notices_any_changed_or_missing_byte);
     tcase_add_test(tests, says_what_is_wrong_behind_good_checksums);
     tcase_add_test(tests, skips_only_the_unknown_parts_that_say_it_may);
+    tcase_add_test(tests, finds_a_part_by_its_kind);
 }

@@ -1,4 +1,4 @@
-// Plugins, through the real program: the two examples, and tests/programs/probe.c.
+// Plugins, through the real program: the two examples, and probe.c and facts.c in tests/programs.
 #include "base/text.h"
 #include "support/support.h"
 
@@ -157,6 +157,124 @@ START_TEST(threads_change_nothing) {
 }
 END_TEST
 
+START_TEST(a_system_reads_usage_outcome_section_and_path) {
+    // The path, usage, outcome and section of each entity.
+    static const char *const expected[][4] = {
+        {"Ship", "2", "root", "0"},
+        {"Ship/Mast", "1", "child", "0"},
+        {"Ship/Mast#2", "5", "immobile", "0"},
+        {"Ship/Hull", "0", "child", "0"},
+        {"Ship/Hull/Lamp", "1", "child", "0"},
+        {"Ship/Own", "16", "manual", "0"},
+        {"Isle", "0", "stripped", "7"},
+        {"Isle/a\\/b", "1", "immobile", "7"},
+        {"Isle/Data", "0", "no-transform", "7"},
+        {"Box", "1", "immobile", "0"},
+        {"Box/+BoxCollider", "1", "immobile", "0"},
+        {"Guide", "0", "baking-only", "0"},
+        {"Gone", "2", "stripped", "3"},
+        {"Gone/Too", "1", "stripped", "3"},
+        {"Late", "2", "baking-only", "0"},
+        {"Late/Too", "1", "baking-only", "0"},
+        {"Late/Gone", "0", "baking-only", "0"},
+        {"@Shot", "2", "root", "0"},
+    };
+    write_json(
+        "scene.json",
+        "{'prefabs': {'Shot': {}}, 'objects': ["
+        "{'name': 'Ship', 'usage': 2, 'children': [{'name': 'Mast', 'usage': 1}, {'name': 'Mast', 'usage': 5},"
+        " {'name': 'Hull', 'children': [{'name': 'Lamp', 'usage': 1}]}, {'name': 'Own', 'usage': 16}]},"
+        "{'name': 'Isle', 'section': 7, 'children': [{'name': 'a/b', 'usage': 1}, {'name': 'Data', 'usage': 0}]},"
+        "{'name': 'Box', 'components': {'BoxCollider': [{}, {}]}},"
+        "{'name': 'Guide', 'components': {'BakingOnly': {}}},"
+        "{'name': 'Gone', 'section': 3, 'usage': 2, 'components': {'Doomed': {}}, 'children': [{'name': 'Too', 'usage': 1}]},"
+        "{'name': 'Late', 'usage': 2, 'components': {'Hidden': {}}, 'children': [{'name': 'Too', 'usage': 1},"
+        " {'name': 'Gone', 'components': {'Doomed': {}}}]},"
+        "{'name': 'A name that does not fit the buffer'},"
+        "{'name': 'Gun', 'components': {'Spawner': {'shot': '@Shot'}}}],"
+        " 'types': {'Spawner': {'usage': 0, 'fields': {'shot': 'entity'}}}}");
+    const char *printed =
+        run_ok("bake scene.json --plugin '%s'", build_path("plugins/facts.so")).out;
+    report = parse_json(read_file("scene.report.json", NULL));
+    for (size_t i = 0; i < COUNT_OF(expected); i++) {
+        const char *const *row = expected[i];
+        assert_contains(printed, format("\n%s %s %s %s\n", row[0], row[1], row[2], row[3]));
+        ck_assert_str_eq(at(row[0], "outcome"), format("'%s'", row[2]));
+    }
+    assert_contains(printed, "\nA name that does no... 0 stripped 0\n");
+    // BAKE_NONE is printed first, and the entity that the system created is printed last.
+    static const char foreign[] = " 0 none -1\n";
+    ck_assert_ptr_eq(strstr(printed, foreign), printed);
+    assert_contains(printed, format("\n%s", foreign));
+}
+END_TEST
+
+START_TEST(a_parallel_visit_reads_the_same_facts) {
+    enum { SHIPS = 3000 };
+    Text objects = {.heap = test_heap()};
+    for (int i = 0; i < SHIPS; i++) {
+        text_format(
+            &objects,
+            "{'name': 'S%d', 'section': %d, 'usage': %d, 'children': [{'name': 'C', 'usage': 1}]},",
+            i, i % 5, i % 2 + 1);
+    }
+    write_json("scene.json", format("{'objects': [%s]}", text_string(&objects)));
+    run_ok("bake scene.json -j4 --plugin '%s'", build_path("plugins/facts.so"));
+    report = parse_json(read_file("scene.report.json", NULL));
+    const cJSON *object = json_at(report, "objects/0");
+    for (int i = 0; i < SHIPS; i++, object = object->next->next) {
+        ck_assert_str_eq(json_text(object, "components/Facts/text"),
+                         format("'S%d %s %d'", i, i % 2 ? "2 root" : "1 immobile", i % 5));
+        ck_assert_str_eq(json_text(object->next, "components/Facts/text"),
+                         format("'S%d/C 1 %s %d'", i, i % 2 ? "child" : "immobile", i % 5));
+    }
+}
+END_TEST
+
+static void compile_plugin(const char *source) {
+    write_file("p.c", format("#include <bake/plugin.h>\n%s\n", source));
+    run_ok("cc -shared -fPIC -I$PROJECT/include p.c -o p.so");
+}
+
+// Where a system runs, and what it reads of entity 0: its path, usage, section and outcome.
+static const struct {
+    const char *placement, *facts;
+    bool too_early;
+} placements[] = {
+    {".group = BAKE_GROUP_PRE", "read  0 -1 0", true},
+    {".group = BAKE_GROUP_TRANSFORM, .before = (const char *[]){\"ResolveUsage\", NULL}",
+     "read Ship 2 4 0", true},
+    {".group = BAKE_GROUP_TRANSFORM, .after = (const char *[]){\"ResolveUsage\", NULL},"
+     " .before = (const char *[]){\"CollapseToWorld\", NULL}",
+     "read Ship 2 4 6", false},
+    {".group = BAKE_GROUP_POST", "read Ship 2 4 6", false},
+};
+
+START_TEST(an_outcome_may_be_read_only_once_it_is_decided) {
+    compile_plugin(format(
+        "static void read(bake_system *s, void *user) {\n"
+        "    char path[8];\n"
+        "    bake_system_path(s, 0, path, sizeof path);\n"
+        "    bake_system_report(s, BAKE_WARNING, BAKE_NONE, \"read %%s %%u %%d %%d\", path,\n"
+        "        bake_system_usage(s, 0), (int)bake_system_section(s, 0), bake_system_outcome(s, 0));\n"
+        "}\n"
+        "static void set_up(bake_plugin *p) {\n"
+        "    bake_plugin_add_system(p, &(bake_system_definition){.name = \"S\", .run = read, %s});\n"
+        "}\n"
+        "BAKE_PLUGIN(set_up);",
+        placements[_i].placement));
+    write_json("scene.json", "{'objects': [{'name': 'Ship', 'section': 4, 'usage': 2}]}");
+    Result result = run("bake scene.json --plugin p.so");
+    const char *misuse = strstr(
+        result.err,
+        "the system S asks for an outcome before ResolveUsage has decided it [plugin-misuse]");
+    assert_contains(result.err, placements[_i].facts);
+    ck_assert_int_eq(misuse != NULL, placements[_i].too_early);
+    ck_assert_int_eq(result.status, placements[_i].too_early);
+    ck_assert_int_eq(file_exists("scene.bin"), !placements[_i].too_early);
+}
+END_TEST
+
 static const struct {
     const char *kind, *message;
 } faults[] = {
@@ -185,8 +303,11 @@ static const struct {
     const char *source, *message;
 } unfit[] = {
     {"void bake_later(void); static void set_up(bake_plugin *p) { bake_later(); }\n"
-     "#undef BAKE_PLUGIN_VERSION\n#define BAKE_PLUGIN_VERSION 2\nBAKE_PLUGIN(set_up);",
-     "built for version 2 of the interface, and this bake has version 1 [bad-plugin]"},
+     "#undef BAKE_PLUGIN_VERSION\n#define BAKE_PLUGIN_VERSION 3\nBAKE_PLUGIN(set_up);",
+     "built for version 3 of the interface, and this bake has versions 1 to 2 [bad-plugin]"},
+    {"static void set_up(bake_plugin *p) {} const bake_plugin_entry bake_plugin_main = {0, set_up};",
+     "built for version 0 of the interface"},
+    {"BAKE_PLUGIN(NULL);", "not a plugin"},
     {"void absent(void); static void set_up(bake_plugin *p) { absent(); } BAKE_PLUGIN(set_up);",
      "undefined symbol: absent"},
     {"int unrelated;", "not a plugin"},
@@ -198,9 +319,8 @@ static const struct {
 };
 
 START_TEST(an_unfit_plugin_is_refused) {
-    write_file("p.c", format("#include <bake/plugin.h>\n%s\n", unfit[_i].source));
+    compile_plugin(unfit[_i].source);
     write_json("scene.json", "{'objects': [{'usage': 1}]}");
-    run_ok("cc -shared -fPIC -I$PROJECT/include p.c -o p.so");
     Result result = run("bake scene.json --plugin p.so");
     ck_assert_int_eq(result.status, 1);
     assert_contains(result.err, unfit[_i].message);
@@ -240,6 +360,10 @@ SUITE(plugins) {
     tcase_add_test(tests, a_system_sets_removes_and_destroys);
     tcase_add_test(tests, created_entities_reach_later_systems_and_not_the_blob);
     tcase_add_test(tests, threads_change_nothing);
+    tcase_add_test(tests, a_system_reads_usage_outcome_section_and_path);
+    tcase_add_test(tests, a_parallel_visit_reads_the_same_facts);
+    tcase_add_loop_test(tests, an_outcome_may_be_read_only_once_it_is_decided, 0,
+                        COUNT_OF(placements));
     tcase_add_loop_test(tests, a_broken_rule_fails_the_bake, 0, COUNT_OF(faults));
     tcase_add_loop_test(tests, an_unfit_plugin_is_refused, 0, COUNT_OF(unfit));
     tcase_add_test(tests, a_plugin_is_loaded_once_and_must_exist);

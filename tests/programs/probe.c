@@ -1,4 +1,5 @@
-// A plugin that uses every call of bake/plugin.h, and on request breaks its rules.
+// A plugin that uses the calls of version 1 of bake/plugin.h, and on request breaks its rules. It
+// is also built against the first release's headers, so it may use nothing newer.
 #include <bake/plugin.h>
 #include <math.h>
 #include <stdio.h>
