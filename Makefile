@@ -16,6 +16,7 @@ CLANG_PACKAGES := clang libclang-rt-dev
 LINT_PACKAGES := clang-format clang-tidy mypy flake8 shellcheck mandoc node-typescript eslint tidy node-css-tree
 BROWSER_PACKAGES := chromium chromium-driver python3-selenium fonts-dejavu-core
 BENCH_PACKAGES := gltfpack
+ABI_PACKAGES := abigail-tools
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	-Wvla -Wformat=2 -Wundef
@@ -53,6 +54,7 @@ setup: ## install the missing system packages that the other goals need
 		$(if $(filter fuzz portability,$(GOALS)),$(CLANG_PACKAGES)) \
 		$(if $(filter lint format,$(GOALS)),$(LINT_PACKAGES)) \
 		$(if $(filter test-browser,$(GOALS)),$(BROWSER_PACKAGES)) \
+		$(if $(filter abi,$(or $(GOALS),abi)),$(ABI_PACKAGES)) \
 		$(if $(filter bench,$(GOALS)),$(BENCH_PACKAGES))
 	$(if $(GOALS),@for goal in $(GOALS); do $(MAKE) --no-print-directory $$goal || exit; done)
 .PHONY: $(GOALS)

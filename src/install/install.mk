@@ -11,23 +11,24 @@ OBJCOPY ?= objcopy
 
 .PHONY: lib man lint-man install uninstall dist
 
-# The program and the libraries share their objects, at no cost to the program.
-LANGUAGE += -fPIC -fno-semantic-interposition
+# The program and the libraries share their objects, at no cost to the program. Only the functions
+# marked BAKE_API can be exported.
+LANGUAGE += -fPIC -fno-semantic-interposition -fvisibility=hidden -DBAKE_EXPORTS
 # Plugins call back into the program.
 $(BUILD)/bake $(BUILD)/bake-tests: private LIBS += -Wl,--dynamic-list=src/install/exports.list
 
-SONAME := libbake.so.$(firstword $(subst ., ,$(VERSION)))
+# Releases only add to the interface, so this does not follow VERSION.
+SONAME := libbake.so.1
 LIB_OBJECTS := $(filter-out $(BUILD)/src/sim/% $(BUILD)/src/review/%,$(CORE_OBJECTS))
 LIB_REQUIRES := libcjson yaml-0.1
 READER_NAMES := bake_blob_* bake_section_* bake_table_* bake_key
 
 lib: $(BUILD)/libbake.a $(BUILD)/libbake.so.$(VERSION) ## build libbake, static and shared
 
-$(BUILD)/libbake.so.$(VERSION): $(LIB_OBJECTS)
+$(BUILD)/libbake.so.$(VERSION): $(LIB_OBJECTS) src/install/libbake.map
 	@echo "  LINK $@"
-	@echo '{ global: bake_*; local: *; };' >$@.map
-	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) -Wl,--version-script=$@.map -o $@ $^ \
-		$(shell $(PKG_CONFIG) --libs $(LIB_REQUIRES)) -lm -ldl -pthread
+	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) -Wl,--version-script=src/install/libbake.map \
+		-Wl,--no-undefined-version -o $@ $(LIB_OBJECTS) $(shell $(PKG_CONFIG) --libs $(LIB_REQUIRES)) -lm -ldl -pthread
 
 # Each member is linked in advance, so that its inner names can be hidden. The reader is a member of
 # its own: a game takes in nothing else.
@@ -46,7 +47,7 @@ page_path = $(MANDIR)/man$(call page_section,$1)/$(patsubst bake.1,$(PROGRAM).1,
 man: $(PAGES:%=$(BUILD)/man/%) ## build the man pages
 
 # Links between pages are for the web. lowdown's font for code is not one that man has.
-$(BUILD)/man/%: man/%.md man/terminal.awk src/base/version.h
+$(BUILD)/man/%: man/%.md man/terminal.awk include/bake/blob.h
 	@command -v lowdown >/dev/null || { echo "lowdown is missing: run 'make setup'" >&2; exit 1; }
 	@mkdir -p $(@D)
 	@echo "  MAN $@"

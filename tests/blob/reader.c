@@ -338,6 +338,26 @@ START_TEST(finds_a_part_by_its_kind) {
 }
 END_TEST
 
+START_TEST(a_game_can_copy_the_reader_and_compile_it_alone) {
+    static const char *const compilers[] = {"cc -std=c11", "c++ -std=c++11 -x c++"};
+    bake_sample("");
+    write_file(
+        "game.c",
+        "#include <stdio.h>\n#include \"bake/blob.h\"\n"
+        "static uint64_t data[9999];\n"
+        "int main(void) {\n"
+        "    bake_blob blob;\n"
+        "    if (bake_blob_open(&blob, data, fread(data, 1, sizeof data, stdin), NULL)) return 1;\n"
+        "    return printf(\"%u\", bake_blob_find_part(&blob, \"SECT\", 2, NULL)->section_id) < 0;\n"
+        "}\n");
+    run_ok("mkdir bake && cp $PROJECT/include/bake/blob.h bake && cp $PROJECT/src/blob/* . &&"
+           " %s -Wall -Wextra -Wpedantic -Werror -fvisibility=hidden -rdynamic -I. *.c -o game",
+           compilers[_i]);
+    ck_assert_str_eq(run_ok("./game <sample.bin").out, "7");
+    assert_lacks(run_ok("nm -D game").out, "bake_");
+}
+END_TEST
+
 SUITE(blob_reader) {
     tcase_add_loop_test(tests, the_manual_is_enough_to_read_it, 0, 2);
     tcase_add_test(tests, describes_types_and_holds_their_values);
@@ -350,4 +370,5 @@ SUITE(blob_reader) {
     tcase_add_test(tests, says_what_is_wrong_behind_good_checksums);
     tcase_add_test(tests, skips_only_the_unknown_parts_that_say_it_may);
     tcase_add_test(tests, finds_a_part_by_its_kind);
+    tcase_add_loop_test(tests, a_game_can_copy_the_reader_and_compile_it_alone, 0, 2);
 }

@@ -21,6 +21,9 @@ static void use_installation(const char *program) {
         " cc tool.c -rdynamic $prefix/lib/libbake.a -Wl,--as-needed $(pkg-config --static --cflags --libs bake) -o static-tool &&"
         " ./static-game patrol.bin >static.txt && ./static-tool patrol.json route.so | cmp - patrol.bin &&"
         " export LD_LIBRARY_PATH=$prefix/lib && ./tool patrol.json route.so | cmp - patrol.bin &&"
+        // A plugin that is linked with the library wants versioned symbols, and must still load.
+        " cc -shared -fPIC route.c $(pkg-config --cflags --libs bake) -o linked.so &&"
+        " $bake -q patrol.json --plugin linked.so -o linked.bin && cmp linked.bin patrol.bin &&"
         " ./game patrol.bin | cmp - static.txt && cat static.txt",
         program);
     ck_assert_str_eq(result.out, "Patrol goes to 10 0 0 at 2.5 m/s\n"
@@ -33,13 +36,17 @@ static void unpack_tarball(void) {
                 " && mv bake-" BAKE_VERSION " source");
 }
 
-// Both libraries define exactly the functions that the headers declare.
+// Both libraries define exactly the functions that the headers declare, and in the shared one each
+// has a version.
 static void check_exports(void) {
     run_ok(
         "cat prefix/include/bake/*.h | grep -v -e '^ *//' -e ^typedef | grep -o '\\bbake_[a-z_]*(' | tr -d '(' | sort -u >declared"
-        " && nm -D --defined-only prefix/lib/libbake.so | awk '{print $3}' | sort | diff declared -"
+        " && nm -D --defined-only prefix/lib/libbake.so | awk '$2 != \"A\" {print $3}' >exported"
+        " && ! grep -v '@@BAKE_1\\.[0-9]*$' exported && sed 's/@.*//' exported | sort | diff declared -"
         " && nm -g --defined-only prefix/lib/libbake.a | awk 'NF == 3 {print $3}' | sort | diff declared -");
-    assert_lacks(run_ok("readelf -d prefix/lib/libbake.so").out, "libode");
+    const char *dynamic = run_ok("readelf -d prefix/lib/libbake.so").out;
+    assert_contains(dynamic, "[libbake.so.1]");
+    assert_lacks(dynamic, "libode");
 }
 
 static void install_from_tarball(void) {
@@ -54,6 +61,7 @@ static void install_from_tarball(void) {
 
     run_ok(MAKE "-C source install PREFIX=/usr \"DESTDIR=$PWD/a stage\"");
     assert_contains(read_file("a stage/usr/lib/pkgconfig/bake.pc", NULL), "prefix=/usr\n");
+    assert_contains(read_file("prefix/lib/pkgconfig/bake.pc", NULL), "Version: " BAKE_VERSION "\n");
     run_ok(MAKE "-C source uninstall PREFIX=/usr \"DESTDIR=$PWD/a stage\"");
     ck_assert_str_eq(run_ok("find 'a stage' ! -type d -o -name bake").out, "");
 }

@@ -1,4 +1,4 @@
-// bake/bake.h
+// The calls of bake/bake.h, from inside the test's own process.
 #include <pthread.h>
 
 #include "bake/bake.h"
@@ -111,7 +111,15 @@ START_TEST(bakes_run_side_by_side) {
 }
 END_TEST
 
+START_TEST(the_version_macros_match_the_library) {
+    int number = BAKE_VERSION_NUMBER;
+    ck_assert_str_eq(bake_version(),
+                     format("%d.%d.%d", number / 10000, number / 100 % 100, number % 100));
+}
+END_TEST
+
 SUITE(library) {
+    tcase_add_test(tests, the_version_macros_match_the_library);
     tcase_add_test(tests, gives_what_the_program_gives);
     tcase_add_test(tests, bakes_from_memory_beside_a_name);
     tcase_add_test(tests, reports_faults_as_data);

@@ -17,3 +17,27 @@ $(BUILD)/lint/tests/programs/examples/game.c.ok: private TEST_FLAGS += -isystem 
 
 # The examples of the plugin diagnostics compile a plugin as if bake were installed.
 run-tests: export CPATH := $(abspath include)$(if $(CPATH),:$(CPATH))
+
+# Plugins and programs as a user of the first release has them: compiled with its headers, and
+# linked against a libbake.so.1 that has its symbols, which carry no version.
+V1 := $(BUILD)/v1
+V1_COMPILE = $(CC) -std=c11 -Itestdata/v1/include -Wall -Wextra -Wpedantic $(CFLAGS)
+run-tests: $(addprefix $(V1)/,tag.so route.so probe.so game tool) $(BUILD)/$(SONAME)
+
+$(V1)/%.so: %.c
+	@mkdir -p $(@D)
+	@echo "  CC $< (v1)"
+	@$(V1_COMPILE) -shared -fPIC -o $@ $<
+
+$(V1)/game $(V1)/tool: $(V1)/%: %.c $(V1)/symbols/libbake.so
+	@echo "  CC $< (v1)"
+	@$(V1_COMPILE) $(LDFLAGS) -o $@ $^
+
+# Only the linker reads this one. The programs run with today's library.
+$(V1)/symbols/libbake.so: testdata/v1/libbake.abi
+	@mkdir -p $(@D)
+	@sed -n "s/.*<elf-symbol name='\([^']*\)'.*/void \1(void) {}/p" $< | \
+		$(CC) -shared -fPIC -Wl,-soname,libbake.so.1 -o $@ -x c -
+
+$(BUILD)/$(SONAME): $(BUILD)/libbake.so.$(VERSION)
+	@ln -sf $(<F) $@
