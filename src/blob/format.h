@@ -17,15 +17,19 @@
 #define BLOB_ALIGNMENT 64
 #define BLOB_MAX_TYPE_DEPTH 32
 
+// The kinds of part.
 #define PART_TYPES "TYPE"
 #define PART_SECTION "SECT"
 #define PART_NAMES "NAME"
-#define PART_SKIPPABLE 1U // by a reader that does not know its kind
+// A part's flag: a reader that does not know the part's kind may skip it.
+#define PART_SKIPPABLE 1U
 
+// The start of the TYPE part.
 typedef struct TypesPart {
     bake_span types, fields, enum_names, text;
 } TypesPart;
 
+// The start of the NAME part.
 typedef struct NamesPart {
     bake_span nodes, entity_nodes, text;
 } NamesPart;
@@ -44,7 +48,7 @@ static_assert(sizeof(bake_blob_type) == 40 && sizeof(bake_blob_field) == 24, "la
 static_assert(sizeof(bake_section) == 168 && sizeof(bake_table) == 24, "layout");
 static_assert(sizeof(bake_column) == 16 && sizeof(bake_mover) == 12, "layout");
 
-// The header and the directory, padded, with their checksum as the last eight bytes.
+// The size of the header and the directory, padded, with their checksum as the last eight bytes.
 static inline uint64_t blob_directory_size(uint64_t part_count) {
     uint64_t size = sizeof(bake_blob_header) + part_count * sizeof(bake_part) + sizeof(uint64_t);
     return (size + BLOB_ALIGNMENT - 1) / BLOB_ALIGNMENT * BLOB_ALIGNMENT;
@@ -63,12 +67,12 @@ static inline size_t blob_step_length(const char *path) {
     return length;
 }
 
-// A key is a chain of these over the steps of a name, from 0.
+// Adds one step of a name to a key. A key starts as 0.
 static inline uint64_t blob_key_step(uint64_t key, const char *step, size_t length) {
     return XXH3_64bits_withSeed(step, length, key);
 }
 
-// Of any kind but a record.
+// The size in bytes of a bake_kind. 0 for a record, whose size is that of its type.
 static inline uint32_t blob_kind_size(uint32_t kind) {
     static const uint8_t sizes[] = {1, 1, 2, 4, 8, 1, 2, 4, 8, 4, 8, 8, 12, 16, 16, 64, 8, 4};
     return kind < sizeof sizes ? sizes[kind] : 0;
@@ -86,7 +90,7 @@ static inline bool blob_kind_is_signed(uint32_t kind) {
     return kind >= BAKE_KIND_I8 && kind <= BAKE_KIND_I64;
 }
 
-// A bool or an integer. A signed one is extended to 64 bits.
+// Reads a bool or an integer of any size. A signed integer is extended to 64 bits.
 static inline uint64_t blob_read_integer(const void *data, uint32_t kind) {
     uint32_t size = blob_kind_size(kind);
     uint64_t bits = 0;
@@ -95,6 +99,7 @@ static inline uint64_t blob_read_integer(const void *data, uint32_t kind) {
     return (bits ^ sign) - sign;
 }
 
+// A pointer to the `Type` that lies `offset` bytes after `part`.
 #define BLOB_AT(Type, part, offset) ((const Type *)(const void *)((const char *)(part) + (offset)))
 
 // Opens bytes that this process has just written, checking nothing.

@@ -1,4 +1,4 @@
-// The header and the directory.
+// Opening a blob or a section: checks the header and the directory, and then each part by its kind.
 #include "verify.h"
 
 static bool is_kind(const bake_part *part, const char *kind) {
@@ -54,7 +54,7 @@ static bake_blob_status check_header(const void *data, size_t size, bake_blob_er
 // sections' entries follow one another.
 static bake_blob_status check_directory(const bake_blob_header *header, bake_blob_error *error) {
     const bake_part *parts = directory(header);
-    const bake_part *section = NULL;
+    const bake_part *last_section = NULL;
     uint64_t end = blob_directory_size(header->part_count);
     uint64_t entity_count = 0;
     for (uint32_t i = 0; i < header->part_count; i++) {
@@ -70,19 +70,20 @@ static bake_blob_status check_directory(const bake_blob_header *header, bake_blo
             return refuse(error, BAKE_BLOB_DAMAGED, at, "the types are not the first part");
         }
         if (is_kind(part, PART_SECTION)) {
-            bool follows = section ? section == part - 1 && part->section_id > section->section_id
-                                   : part->section_id == 0;
+            bool follows = last_section ? last_section == part - 1 &&
+                                              part->section_id > last_section->section_id
+                                        : part->section_id == 0;
             if (!follows || part->first_entity != entity_count) {
                 return refuse(error, BAKE_BLOB_DAMAGED, at, "the sections are out of order");
             }
             entity_count += part->entity_count;
-            section = part;
+            last_section = part;
         } else if (i > 0 && !is_kind(part, PART_NAMES) && !(part->flags & PART_SKIPPABLE)) {
             return refuse(error, BAKE_BLOB_TOO_NEW, at,
                           "it needs a part that is newer than this reader");
         }
     }
-    if (!section || end != header->file_size || entity_count != header->entity_count ||
+    if (!last_section || end != header->file_size || entity_count != header->entity_count ||
         entity_count == BAKE_NONE) {
         return refuse(error, BAKE_BLOB_DAMAGED, 0,
                       "the parts do not add up to what the header says");
@@ -96,8 +97,11 @@ static void locate_parts(bake_blob *blob, const void *data, bool whole) {
     blob->whole = whole;
     const bake_part *parts = directory(blob->header);
     for (uint32_t i = 0; i < blob->header->part_count; i++) {
-        if (is_kind(&parts[i], PART_SECTION) && blob->section_count++ == 0) {
-            blob->section_parts = &parts[i];
+        if (is_kind(&parts[i], PART_SECTION)) {
+            if (blob->section_count == 0) {
+                blob->section_parts = &parts[i];
+            }
+            blob->section_count++;
         } else if (whole && is_kind(&parts[i], PART_NAMES)) {
             blob->names = BLOB_AT(char, data, parts[i].offset);
         }
@@ -112,9 +116,9 @@ void blob_adopt(bake_blob *blob, const void *data) {
 
 static bool check_part(const bake_blob *blob, const bake_part *part, const void *data,
                        bake_blob_error *error) {
-    Verifier verifier = {blob, (const char *)data, part->offset, part->size, error};
-    if (!verify(&verifier, blob_checksum(data, part->size) == part->checksum, data,
-                "the checksum of the part that starts here does not match")) {
+    PartVerifier verifier = {blob, (const char *)data, part->offset, part->size, error};
+    if (!verify_that(&verifier, blob_checksum(data, part->size) == part->checksum, data,
+                     "the checksum of the part that starts here does not match")) {
         return false;
     }
     if (is_kind(part, PART_SECTION)) {
@@ -128,8 +132,8 @@ static bool check_part(const bake_blob *blob, const bake_part *part, const void 
 
 static bake_blob_status open_parts(bake_blob *blob, const void *data, size_t size, bool whole,
                                    bake_blob_error *error) {
-    bake_blob_error unwanted;
-    error = error ? error : &unwanted;
+    bake_blob_error ignored_error;
+    error = error ? error : &ignored_error;
     memset(blob, 0, sizeof *blob);
     bake_blob_status status = check_header(data, size, error);
     if (status != BAKE_BLOB_OK) {
@@ -149,7 +153,8 @@ static bake_blob_status open_parts(bake_blob *blob, const void *data, size_t siz
     }
     bake_blob opened;
     locate_parts(&opened, data, whole);
-    for (uint32_t i = 0; i < (whole ? header->part_count : 1); i++) {
+    uint32_t parts_loaded = whole ? header->part_count : 1; // the head has only the types
+    for (uint32_t i = 0; i < parts_loaded; i++) {
         const bake_part *part = &directory(header)[i];
         if (!check_part(&opened, part, BLOB_AT(char, data, part->offset), error)) {
             return BAKE_BLOB_DAMAGED;
@@ -190,8 +195,8 @@ const bake_part *bake_blob_find_part(const bake_blob *blob, const char *kind, ui
 bake_blob_status bake_section_open(const bake_section **section, const bake_blob *blob,
                                    uint32_t index, const void *data, size_t size,
                                    bake_blob_error *error) {
-    bake_blob_error unwanted;
-    error = error ? error : &unwanted;
+    bake_blob_error ignored_error;
+    error = error ? error : &ignored_error;
     *section = NULL;
     const bake_part *part = bake_blob_section_part(blob, index);
     if (!part) {

@@ -1,4 +1,4 @@
-// Reading sections.
+// Finding sections, and reading the tables, entities and values of one that has been checked.
 #include "format.h"
 
 const bake_part *bake_blob_section_part(const bake_blob *blob, uint32_t index) {
@@ -16,7 +16,11 @@ static uint32_t search_sections(const bake_blob *blob, uint32_t wanted, bool by_
     for (uint32_t high = blob->section_count; high - low > 1;) {
         uint32_t middle = low + (high - low) / 2;
         const bake_part *part = &blob->section_parts[middle];
-        *((by_id ? part->section_id : part->first_entity) <= wanted ? &low : &high) = middle;
+        if ((by_id ? part->section_id : part->first_entity) <= wanted) {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     return low;
 }
@@ -63,7 +67,7 @@ const bake_mover *bake_section_movers(const bake_section *section) {
 }
 
 const bake_entity_record *bake_section_entity(const bake_section *section, bake_entity entity) {
-    uint32_t index = entity - section->first_entity;
+    uint32_t index = entity - section->first_entity; // an earlier entity wraps to a large index
     return index < section->entity_count
                ? BLOB_AT(bake_entity_record, section, section->entities.offset) + index
                : NULL;
@@ -109,7 +113,11 @@ bake_entity bake_section_find_key(const bake_section *section, uint64_t key) {
         if (found == key) {
             return order[middle];
         }
-        *(found < key ? &low : &high) = middle + (found < key);
+        if (found < key) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
     }
     return BAKE_NONE;
 }
