@@ -3,7 +3,8 @@
 #include "base/utf8.h"
 
 void xml_escape(Text *text, const char *string) {
-    // Line ends and tabs too, since a reader turns them into spaces in an attribute.
+    // Line ends and tabs are escaped too: in an attribute a reader would turn them into spaces, and
+    // in a CI log the next line could be taken for a command.
     static const char special[] = "&<>\"'\t\n\r";
     static const char *const entities[] = {"&amp;",  "&lt;", "&gt;",  "&quot;",
                                            "&apos;", "&#9;", "&#10;", "&#13;"};

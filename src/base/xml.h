@@ -1,3 +1,4 @@
+// Escaping users' text for XML.
 #ifndef BAKE_BASE_XML_H
 #define BAKE_BASE_XML_H
 

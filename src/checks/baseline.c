@@ -120,23 +120,24 @@ void baseline_write(Baseline *baseline, const char *path, Text *text) {
         baseline->items[i].file = arena_text(&arena, text_string(&name), name.length);
     }
     array_sort(baseline, compare_entries);
-    text_format(text, "{\"format\": \"" BASELINE_FORMAT "\", \"version\": %d, \"findings\": [",
-                BASELINE_VERSION);
+    Heap *heap = heap_create(text->heap);
+    cJSON *document = json_document(heap);
+    json_add_string(heap, document, "format", BASELINE_FORMAT);
+    json_add_integer(document, "version", BASELINE_VERSION);
+    cJSON *findings = json_add_array(document, "findings");
     for (size_t i = 0; i < baseline->count; i++) {
         const BaselineEntry *entry = &baseline->items[i];
-        Heap *heap = heap_create(text->heap);
-        cJSON *line = json_document(heap);
+        cJSON *line = json_add_object(findings, NULL);
         json_add_string(heap, line, "file", entry->file);
         json_add_string(heap, line, "code", entry->code);
         if (entry->object[0]) {
             json_add_string(heap, line, "object", entry->object);
         }
         json_add_string(heap, line, "message", entry->message);
-        text_put(text, i ? ",\n " : "\n ");
-        json_print(text, line, JSON_ONE_LINE);
-        heap_destroy(heap);
+        json_finish_line(heap, findings);
     }
-    text_put(text, "\n]}\n");
+    json_print(text, document, JSON_ONE_LINE);
+    heap_destroy(heap);
 }
 
 static int compare_to(const BaselineEntry *a, const BaselineEntry *b, bool with_message) {

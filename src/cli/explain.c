@@ -35,7 +35,6 @@ static void list_as_json(const World *world, Indices matches, Text *text) {
                         outcome_names[world->outcomes[matches.items[i]]]);
     }
     json_print(text, root, JSON_ONE_LINE);
-    text_char(text, '\n');
 }
 
 static void answer(const Cli *cli, Job *job, const char *name, Text *text) {

@@ -1,9 +1,11 @@
 #include "emit/report.h"
 
+#include <inttypes.h>
+
+#include "findings/json.h"
 #include "inspect/census.h"
 #include "inspect/lookup.h"
 #include "json/print.h"
-#include "json/tree.h"
 
 // While one batch of pages is being printed, the one before it is being written.
 enum { PAGES_PER_THREAD = 4 };
@@ -30,19 +32,12 @@ static void flush(Report *report, Text *text) {
     text->length = 0;
 }
 
-// Each entry is a document of its own, so that it stands on one line.
-static cJSON *begin_entry(Report *report, Heap **heap) {
-    *heap = heap_create(report->scratch);
-    return json_document(*heap);
-}
-
-static void end_entry(Report *report, const cJSON *entry, Heap *heap, bool first, Text *text) {
-    text_put(text, first ? "\n  " : ",\n  ");
-    json_print(text, entry, JSON_ONE_LINE);
-    heap_destroy(heap);
+// Starts the line of an entry in one of the report's lists.
+static void begin_entry(Report *report, bool is_first, Text *text) {
     if (text_is_ample(text)) {
         flush(report, text);
     }
+    text_put(text, is_first ? "\n  " : ",\n  ");
 }
 
 uint64_t unflagged_transform_bytes(const World *world) {
@@ -58,73 +53,83 @@ static void put_summary(Report *report, const Census *census, Text *text) {
     const World *world = report->result->world;
     uint32_t entities = report->blob->view.header->entity_count;
     uint64_t unflagged = unflagged_transform_bytes(world);
-    cJSON *summary = json_document(report->scratch);
-    json_add_integer(summary, "objects", world->count);
-    json_add_integer(summary, "entities", entities);
-    json_add_integer(summary, "stripped", world->count - entities);
-    json_add_integer(summary, "archetypes", (int64_t)census->archetypes.count);
-    json_add_integer(summary, "blobBytes", (int64_t)report->blob->size);
-    json_add_integer(summary, "transformBytes", (int64_t)census->transform_bytes);
-    json_add_integer(summary, "transformBytesSaved",
-                     (int64_t)unflagged - (int64_t)census->transform_bytes);
     Arena arena = {.heap = report->scratch};
-    json_add_raw(summary, "maxPoseError", number_brief(&arena, report->result->max_pose_error));
-    text_put(text, ",\n \"summary\": ");
-    json_print(text, summary, JSON_ONE_LINE);
+    text_format(text, ",\n \"summary\": {\"objects\": %u", world->count);
+    text_format(text, ", \"entities\": %u", entities);
+    text_format(text, ", \"stripped\": %u", world->count - entities);
+    text_format(text, ", \"archetypes\": %zu", census->archetypes.count);
+    text_format(text, ", \"blobBytes\": %zu", report->blob->size);
+    text_format(text, ", \"transformBytes\": %" PRIu64, census->transform_bytes);
+    text_format(text, ", \"transformBytesSaved\": %" PRId64,
+                (int64_t)unflagged - (int64_t)census->transform_bytes);
+    text_format(text, ", \"maxPoseError\": %s}",
+                number_brief(&arena, report->result->max_pose_error));
 }
 
 static void put_systems(Report *report, Text *text) {
     text_put(text, ",\n \"systems\": [");
     for (size_t i = 0; i < report->result->passes.count; i++) {
         const PassRun *pass = &report->result->passes.items[i];
-        Heap *heap = NULL;
-        cJSON *entry = begin_entry(report, &heap);
-        json_add_string(heap, entry, "name", pass->name->text);
-        json_add_string(heap, entry, "group", pass->group);
-        json_add_integer(entry, "changed", pass->changed);
-        end_entry(report, entry, heap, i == 0, text);
+        begin_entry(report, i == 0, text);
+        text_put(text, "{\"name\": ");
+        json_string(text, pass->name->text, strlen(pass->name->text));
+        text_put(text, ", \"group\": ");
+        json_string(text, pass->group, strlen(pass->group));
+        text_format(text, ", \"changed\": %u}", pass->changed);
     }
     text_put(text, "\n ]");
 }
 
 static void put_archetypes(Report *report, const Census *census, Text *text) {
-    const bake_blob *blob = &report->blob->view;
     text_put(text, ",\n \"archetypes\": [");
     for (size_t i = 0; i < census->archetypes.count; i++) {
         const CensusArchetype *archetype = &census->archetypes.items[i];
-        Heap *heap = NULL;
-        cJSON *entry = begin_entry(report, &heap);
-        cJSON *types = json_add_array(entry, "components");
+        begin_entry(report, i == 0, text);
+        text_put(text, "{\"components\": [");
         for (uint32_t j = 0; j < archetype->column_count; j++) {
-            json_add_string(heap, types, NULL, blob_type_name(blob, archetype->columns[j].type));
+            const char *name = blob_type_name(&report->blob->view, archetype->columns[j].type);
+            text_put(text, j ? ", " : "");
+            json_string(text, name, strlen(name));
         }
-        json_add_integer(entry, "entities", archetype->entities);
-        json_add_integer(entry, "bytes", (int64_t)archetype->bytes);
-        end_entry(report, entry, heap, i == 0, text);
+        text_format(text, "], \"entities\": %u, \"bytes\": %" PRIu64 "}", archetype->entities,
+                    archetype->bytes);
     }
     text_put(text, "\n ]");
 }
 
+// A report's bytes never change, and it has a space after each colon and comma, which cJSON cannot
+// print. So the finding's members, which are all strings here, are copied out one by one.
+static void put_finding(const Finding *finding, Text *text) {
+    Heap *heap = heap_create(text->heap);
+    cJSON *object = json_document(heap);
+    json_add_finding(heap, object, finding, (FindingKeys){.path = true});
+    for (const cJSON *member = object->child; member; member = member->next) {
+        assert(cJSON_IsString(member) || cJSON_IsRaw(member));
+        text_put(text, member == object->child ? "{\"" : ", \"");
+        text_put(text, member->string);
+        text_put(text, "\": ");
+        if (cJSON_IsRaw(member)) {
+            text_put(text, member->valuestring);
+        } else {
+            json_string(text, member->valuestring, strlen(member->valuestring));
+        }
+    }
+    text_char(text, '}');
+    heap_destroy(heap);
+}
+
 static void put_diagnostics(Report *report, Text *text) {
     const Diags *diags = report->result->diags;
-    bool first = true;
+    Text path = {.heap = report->scratch};
+    bool is_first = true;
     text_put(text, ",\n \"diagnostics\": [");
     for (size_t i = 0; i < diags->list.count && !report->failed; i++) {
-        const Diag *diag = &diags->list.items[i];
-        if (diag->severity == SEVERITY_OFF) {
-            continue;
+        if (diags->list.items[i].severity != SEVERITY_OFF) {
+            Finding finding = finding_from_diag(&diags->list.items[i], NULL, &path);
+            begin_entry(report, is_first, text);
+            put_finding(&finding, text);
+            is_first = false;
         }
-        Heap *heap = NULL;
-        cJSON *entry = begin_entry(report, &heap);
-        Text path = {.heap = heap};
-        json_add_string(heap, entry, "code", diag_code_name(diag));
-        json_add_string(heap, entry, "severity", severity_names[diag->severity]);
-        json_add_string(heap, entry, "message", diag->message);
-        if (diag_add_path(diag, &path)) {
-            json_add_string(heap, entry, "path", text_string(&path));
-        }
-        end_entry(report, entry, heap, first, text);
-        first = false;
     }
     text_put(text, "\n ]");
 }

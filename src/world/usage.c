@@ -12,6 +12,11 @@ const char *const reason_names[] = {"baking-only", "manual-override", "promoted"
                                     "none",        "static",          "carried",   "world-space",
                                     "dynamic",     "not-carried",     "destroyed", NULL};
 
+// The flag that usage_names[name] stands for.
+static Usage flag_of_name(size_t name) {
+    return name == 0 ? USAGE_NONE : (Usage)(1U << (name - 1));
+}
+
 static bool read_names(const Value *value, Usage *usage, Diags *diags) {
     bool fine = true;
     for (const char *at = value->string->text; *(at += strspn(at, "|, \t"));) {
@@ -24,7 +29,7 @@ static bool read_names(const Value *value, Usage *usage, Diags *diags) {
             suggest_from(diags, name.text, usage_names);
             fine = false;
         } else {
-            *usage |= (Usage)(1U << found >> 1);
+            *usage |= flag_of_name(found);
         }
         at += length;
     }
@@ -61,16 +66,20 @@ bool expect_usage(const Value *value, Usage *result, Diags *diags) {
     return fine;
 }
 
+// Whether usage_names[name] is one of the names that spell `usage`.
+static bool has_name(Usage usage, size_t name) {
+    return name == 0 ? !(usage & USAGE_FLAGS) : usage & flag_of_name(name);
+}
+
 static void add_names(Text *text, Usage usage, const char *separator) {
     const char *before = "";
-    for (unsigned bit = 0; usage_names[bit + 1]; bit++) {
-        if (usage >> bit & 1) {
+    for (size_t name = 0; usage_names[name]; name++) {
+        if (has_name(usage, name)) {
             text_put(text, before);
-            text_put(text, usage_names[bit + 1]);
+            text_put(text, usage_names[name]);
             before = separator;
         }
     }
-    text_put(text, usage & USAGE_FLAGS ? "" : usage_names[0]);
 }
 
 void usage_add_text(Text *text, Usage usage) {
@@ -81,4 +90,13 @@ void usage_add_json(Text *text, Usage usage) {
     text_put(text, "[\"");
     add_names(text, usage, "\", \"");
     text_put(text, "\"]");
+}
+
+void json_add_usage(Heap *heap, cJSON *parent, const char *key, Usage usage) {
+    cJSON *names = json_add_array(parent, key);
+    for (size_t name = 0; usage_names[name]; name++) {
+        if (has_name(usage, name)) {
+            json_add_string(heap, names, NULL, usage_names[name]);
+        }
+    }
 }

@@ -3,6 +3,7 @@
 #define BAKE_WORLD_USAGE_H
 
 #include "diag/diag.h"
+#include "json/tree.h"
 #include "json/value.h"
 
 typedef uint8_t Usage;
@@ -60,5 +61,7 @@ bool expect_usage(const Value *value, Usage *result, Diags *diags);
 void usage_add_text(Text *text, Usage usage);
 // Appends `["Dynamic", "WorldSpace"]`, or `["None"]`.
 void usage_add_json(Text *text, Usage usage);
+// Adds the same array to a document of json/tree.h.
+void json_add_usage(Heap *heap, cJSON *parent, const char *key, Usage usage);
 
 #endif

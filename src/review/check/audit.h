@@ -4,24 +4,8 @@
 
 #include "checks/baseline.h"
 #include "diag/render.h"
+#include "findings/finding.h"
 #include "pipeline/job.h"
-
-// `file` is null for nowhere, and `at` is zeros for the file as a whole.
-typedef struct Spot {
-    const char *file;
-    LineColumn at;
-} Spot;
-
-// A diagnostic that has outlived its bake.
-typedef struct Finding {
-    Code code;
-    Severity severity;
-    const char *name; // the code's, or "rule/NAME"
-    const char *message;
-    const char *hint, *path; // each may be null
-    const char *object;      // as a baseline has it
-    Spot spot, related;
-} Finding;
 
 typedef struct Tally {
     size_t errors, warnings, notes;

@@ -14,11 +14,10 @@ static void put_github_text(Text *text, const char *string, const char *special)
     }
 }
 
-static void put_annotation(const Verdict *verdict, const Finding *finding, Text *scratch,
-                           Text *text) {
+static void put_annotation(const Finding *finding, Text *scratch, Text *text) {
     static const char in_message[] = "%\r\n";
     static const char in_property[] = "%\r\n:,";
-    const char *file = finding->spot.file;
+    const char *file = finding->location.file;
     text_format(text, "::%s ",
                 finding->severity == SEVERITY_NOTE ? "notice" : severity_names[finding->severity]);
     if (file) {
@@ -26,14 +25,15 @@ static void put_annotation(const Verdict *verdict, const Finding *finding, Text 
         put_github_text(text, file + (strncmp(file, "./", 2) == 0 ? 2 : 0), in_property);
         text_char(text, ',');
     }
-    if (finding->spot.at.line) {
-        text_format(text, "line=%u,col=%u,", finding->spot.at.line, finding->spot.at.column);
+    if (finding->location.at.line) {
+        text_format(text, "line=%u,col=%u,", finding->location.at.line,
+                    finding->location.at.column);
     }
     text_put(text, "title=");
-    put_github_text(text, finding->name, in_property);
+    put_github_text(text, finding->code_name, in_property);
     text_put(text, "::");
     scratch->length = 0;
-    finding_describe(verdict, finding, scratch);
+    finding_describe(finding, scratch);
     put_github_text(text, text_string(scratch), in_message);
     text_char(text, '\n');
 }
@@ -41,10 +41,10 @@ static void put_annotation(const Verdict *verdict, const Finding *finding, Text 
 void audit_github(const Audit *audit, Severity least, Text *text) {
     Text scratch = {.heap = text->heap};
     for (size_t i = 0; i < audit->verdicts.count; i++) {
-        const Verdict *verdict = &audit->verdicts.items[i];
-        for (size_t j = 0; j < verdict->findings.count; j++) {
-            if (verdict->findings.items[j].severity >= least) {
-                put_annotation(verdict, &verdict->findings.items[j], &scratch, text);
+        const Verdict *checked = &audit->verdicts.items[i];
+        for (size_t j = 0; j < checked->findings.count; j++) {
+            if (checked->findings.items[j].severity >= least) {
+                put_annotation(&checked->findings.items[j], &scratch, text);
             }
         }
     }

@@ -14,6 +14,6 @@ void audit_github(const Audit *audit, Severity least, Text *text);
 void audit_junit(const Audit *audit, Severity least, Text *text);
 
 // The message with its object, its hint and, if it lies in another file, its scene, unescaped.
-void finding_describe(const Verdict *verdict, const Finding *finding, Text *text);
+void finding_describe(const Finding *finding, Text *text);
 
 #endif

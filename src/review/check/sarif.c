@@ -9,21 +9,22 @@
 #define SARIF_SCHEMA \
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
-typedef struct Sarif {
+typedef struct SarifWriter {
     Heap *heap;
-    cJSON *rules;
-    Map rule_indices;
+    cJSON *rules, *results;
+    Map rule_indices; // by the hash of a code's name
     Text scratch;
-} Sarif;
+} SarifWriter;
 
-static uint64_t rule_index(Sarif *sarif, const Finding *finding) {
+// SARIF calls a diagnostic code a rule. One is added to `rules` when it is first used.
+static uint64_t rule_index(SarifWriter *sarif, const Finding *finding) {
     bool added = false;
-    MapValue *index = map_insert(&sarif->rule_indices, hash_text(finding->name, 0), &added);
+    MapValue *index = map_insert(&sarif->rule_indices, hash_text(finding->code_name, 0), &added);
     if (added) {
         const CodeInfo *info = code_info(finding->code);
         cJSON *rule = json_add_object(sarif->rules, NULL);
         index->index = sarif->rule_indices.count - 1;
-        json_add_string(sarif->heap, rule, "id", finding->name);
+        json_add_string(sarif->heap, rule, "id", finding->code_name);
         json_add_string(sarif->heap, json_add_object(rule, "shortDescription"), "text",
                         finding->code == CODE_RULE ? finding->message : info->name);
         json_add_string(sarif->heap, json_add_object(rule, "fullDescription"), "text",
@@ -44,85 +45,93 @@ static const char *uri_of(const char *path, Text *text) {
     return text_string(text);
 }
 
-static cJSON *add_location(Sarif *sarif, cJSON *result, const char *key, Spot spot) {
+static cJSON *add_location(SarifWriter *sarif, cJSON *result, const char *key, FileLocation where) {
     cJSON *location = json_add_object(json_add_array(result, key), NULL);
     cJSON *physical = json_add_object(location, "physicalLocation");
     json_add_string(sarif->heap, json_add_object(physical, "artifactLocation"), "uri",
-                    uri_of(spot.file, &sarif->scratch));
-    if (spot.at.line) {
+                    uri_of(where.file, &sarif->scratch));
+    if (where.at.line) {
         cJSON *region = json_add_object(physical, "region");
-        json_add_integer(region, "startLine", spot.at.line);
-        json_add_integer(region, "startColumn", spot.at.column);
+        json_add_integer(region, "startLine", where.at.line);
+        json_add_integer(region, "startColumn", where.at.column);
     }
     return location;
 }
 
-// In a message, [a](b) is a link, so the brackets of what looks like one are escaped.
-static const char *message_of(const Verdict *verdict, const Finding *finding, Heap *heap) {
-    Text plain = {.heap = heap};
-    Text escaped = {.heap = heap};
-    finding_describe(verdict, finding, &plain);
-    if (!strstr(text_string(&plain), "](")) {
-        return plain.data;
+// In a SARIF message [a](b) is a link, so the brackets of what looks like one are escaped.
+static void add_message(SarifWriter *sarif, cJSON *message, const Finding *finding) {
+    sarif->scratch.length = 0;
+    finding_describe(finding, &sarif->scratch);
+    const char *plain = text_string(&sarif->scratch);
+    if (!strstr(plain, "](")) {
+        json_add_string(sarif->heap, message, "text", plain);
+        return;
     }
-    for (const char *at = plain.data; *at; at++) {
-        text_add(&escaped, "\\", strchr("[]\\", *at) != NULL);
+    Text escaped = {.heap = sarif->heap};
+    for (const char *at = plain; *at; at++) {
+        if (strchr("[]\\", *at)) {
+            text_char(&escaped, '\\');
+        }
         text_char(&escaped, *at);
     }
-    return text_string(&escaped);
+    json_add_string(sarif->heap, message, "text", text_string(&escaped));
+    text_free(&escaped);
 }
 
-static void put_result(Sarif *sarif, const Verdict *verdict, const Finding *finding, Text *text) {
-    Heap *heap = heap_create(sarif->heap);
-    cJSON *result = json_document(heap);
-    json_add_string(heap, result, "ruleId", finding->name);
+// It goes by scene, code and object, so that a finding stays the same one when lines move.
+static const char *fingerprint_of(const Finding *finding, Text *text) {
+    uint64_t hash = finding->scene ? hash_text(uri_of(finding->scene, text), 0) : 0;
+    hash = hash_text(finding->object, hash_text(finding->code_name, hash));
+    text->length = 0;
+    text_format(text, "%016" PRIx64, hash);
+    return text_string(text);
+}
+
+static void add_result(SarifWriter *sarif, const Finding *finding) {
+    Heap *heap = sarif->heap;
+    cJSON *result = json_add_object(sarif->results, NULL);
+    json_add_string(heap, result, "ruleId", finding->code_name);
     json_add_integer(result, "ruleIndex", (int64_t)rule_index(sarif, finding));
     json_add_string(heap, result, "level", severity_names[finding->severity]);
-    json_add_string(heap, json_add_object(result, "message"), "text",
-                    message_of(verdict, finding, heap));
-    cJSON *location =
-        finding->spot.file ? add_location(sarif, result, "locations", finding->spot) : NULL;
-    if (location && finding->path) {
-        json_add_string(heap, json_add_object(json_add_array(location, "logicalLocations"), NULL),
-                        "fullyQualifiedName", finding->path);
+    add_message(sarif, json_add_object(result, "message"), finding);
+    if (finding->location.file) {
+        cJSON *location = add_location(sarif, result, "locations", finding->location);
+        if (finding->path) {
+            cJSON *logical = json_add_object(json_add_array(location, "logicalLocations"), NULL);
+            json_add_string(heap, logical, "fullyQualifiedName", finding->path);
+        }
     }
     if (finding->related.file) {
         add_location(sarif, result, "relatedLocations", finding->related);
     }
-    // As in a baseline, a finding stays the same one when lines move.
-    uint64_t scene = verdict->file ? hash_text(uri_of(verdict->file, &sarif->scratch), 0) : 0;
-    sarif->scratch.length = 0;
-    text_format(&sarif->scratch, "%016" PRIx64,
-                hash_text(finding->object, hash_text(finding->name, scene)));
     json_add_string(heap, json_add_object(result, "partialFingerprints"), "bakeObject/v1",
-                    text_string(&sarif->scratch));
-    json_print(text, result, JSON_ONE_LINE);
-    heap_destroy(heap);
+                    fingerprint_of(finding, &sarif->scratch));
+    json_finish_line(heap, sarif->results);
 }
 
 void audit_sarif(const Audit *audit, Severity least, Text *text) {
     Heap *heap = heap_create(text->heap);
-    cJSON *tool = json_document(heap);
-    cJSON *driver = json_add_object(tool, "driver");
+    SarifWriter sarif = {.heap = heap, .rule_indices.heap = heap, .scratch.heap = heap};
+    cJSON *document = json_document(heap);
+    json_add_string(heap, document, "$schema", SARIF_SCHEMA);
+    json_add_string(heap, document, "version", "2.1.0");
+    cJSON *run = json_add_object(json_add_array(document, "runs"), NULL);
+    json_add_string(heap, run, "columnKind", "unicodeCodePoints");
+    sarif.results = json_add_array(run, "results");
+    cJSON *invocation = json_add_object(json_add_array(run, "invocations"), NULL);
+    json_add_bool(invocation, "executionSuccessful", audit->status <= STATUS_CONTENT);
+    cJSON *driver = json_add_object(json_add_object(run, "tool"), "driver");
     json_add_string(heap, driver, "name", "bake");
     json_add_string(heap, driver, "version", BAKE_VERSION);
-    Sarif sarif = {heap, json_add_array(driver, "rules"), {.heap = heap}, {.heap = heap}};
-    const char *separator = "\n ";
-    text_put(text, "{\"$schema\": \"" SARIF_SCHEMA "\",\n\"version\": \"2.1.0\",\n"
-                   "\"runs\": [{\"columnKind\": \"unicodeCodePoints\", \"results\": [");
+    sarif.rules = json_add_array(driver, "rules");
     for (size_t i = 0; i < audit->verdicts.count; i++) {
-        const Verdict *verdict = &audit->verdicts.items[i];
-        for (size_t j = 0; j < verdict->findings.count; j++) {
-            if (verdict->findings.items[j].severity >= least) {
-                text_put(text, separator);
-                put_result(&sarif, verdict, &verdict->findings.items[j], text);
-                separator = ",\n ";
+        const Verdict *checked = &audit->verdicts.items[i];
+        for (size_t j = 0; j < checked->findings.count; j++) {
+            if (checked->findings.items[j].severity >= least) {
+                add_result(&sarif, &checked->findings.items[j]);
             }
         }
     }
-    text_format(text, "\n],\n\"invocations\": [{\"executionSuccessful\": %s}],\n\"tool\": ",
-                audit->status <= STATUS_CONTENT ? "true" : "false");
-    json_print(text, tool, JSON_ONE_LINE);
-    text_put(text, "}]}\n");
+    json_print(text, document, JSON_ONE_LINE);
     heap_destroy(heap);
 }

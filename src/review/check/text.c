@@ -25,11 +25,11 @@ static void put_file_name(Text *text, const char *name) {
 
 void audit_summary(const Audit *audit, Text *text) {
     for (size_t i = 0; i < audit->verdicts.count; i++) {
-        const Verdict *verdict = &audit->verdicts.items[i];
-        if (verdict->file && verdict->status != STATUS_DONE) {
+        const Verdict *checked = &audit->verdicts.items[i];
+        if (checked->file && checked->status != STATUS_DONE) {
             text_put(text, "FAILED ");
-            put_file_name(text, verdict->file);
-            put_tally(text, ": ", verdict->tally);
+            put_file_name(text, checked->file);
+            put_tally(text, ": ", checked->tally);
             text_char(text, '\n');
         }
     }
@@ -49,13 +49,14 @@ void audit_summary(const Audit *audit, Text *text) {
     text_char(text, '\n');
 }
 
-void finding_describe(const Verdict *verdict, const Finding *finding, Text *text) {
+void finding_describe(const Finding *finding, Text *text) {
     text_put(text, finding->message);
     if (finding->path) {
         text_format(text, ", in %s", finding->path);
     }
-    if (verdict->file && finding->spot.file && strcmp(verdict->file, finding->spot.file) != 0) {
-        text_format(text, " (baking %s)", verdict->file);
+    if (finding->scene && finding->location.file &&
+        strcmp(finding->scene, finding->location.file) != 0) {
+        text_format(text, " (baking %s)", finding->scene);
     }
     if (finding->hint) {
         text_format(text, "; %s", finding->hint);

@@ -35,7 +35,7 @@ static bool can_be_accepted(const Diag *diag) {
 }
 
 // Switches off the findings that the baseline knows, which for a new baseline is all.
-static void accept_known(Verdict *verdict, Job *job, const Baseline *baseline, bool is_new,
+static void accept_known(Verdict *checked, Job *job, const Baseline *baseline, bool is_new,
                          Arena *arena) {
     Arena *memory = is_new ? arena : job->diags.arena;
     Text scratch = {.heap = job->heap};
@@ -45,7 +45,7 @@ static void accept_known(Verdict *verdict, Job *job, const Baseline *baseline, b
         if (can_be_accepted(diag)) {
             array_push(
                 memory->heap, &entries,
-                (BaselineEntry){.file = verdict->key,
+                (BaselineEntry){.file = checked->key,
                                 .code = arena_string(memory, diag_code_name(diag)),
                                 .object = arena_string(memory, object_of(job, diag, &scratch)),
                                 .message = arena_string(memory, diag->message)});
@@ -56,22 +56,23 @@ static void accept_known(Verdict *verdict, Job *job, const Baseline *baseline, b
         Diag *diag = &job->diags.list.items[i];
         if (can_be_accepted(diag) && (entries.items[next++].matched || is_new)) {
             diag->severity = SEVERITY_OFF;
-            verdict->tally.known++;
+            checked->tally.known++;
         }
     }
-    verdict->entries = is_new ? entries : (Baseline){0};
+    checked->entries = is_new ? entries : (Baseline){0};
 }
 
-// `files` has the copies of the sources' names so far.
-static Spot spot_of(Job *job, Place place, const char **files, Arena *arena) {
-    const Source *source = sources_at(&job->sources, place);
-    if (source && !files[place.source]) {
-        files[place.source] = arena_string(arena, source->path);
+// The copy of a source's name in `arena`, made once. `copies` goes by Source.number.
+static const char *keep_file_name(const char *name, Place place, const char **copies,
+                                  Arena *arena) {
+    if (!copies[place.source]) {
+        copies[place.source] = arena_string(arena, name);
     }
-    return (Spot){files[place.source], sources_locate(&job->sources, place)};
+    return copies[place.source];
 }
 
-static void keep_findings(Verdict *verdict, Job *job, Arena *arena) {
+// Copies the findings to `arena`, since they outlive the job.
+static void keep_findings(Verdict *checked, Job *job, Arena *arena) {
     const char **files = HEAP_NEW(job->heap, const char *, job->sources.all.count + 1);
     Text scratch = {.heap = job->heap};
     for (size_t i = 0; i < job->diags.list.count; i++) {
@@ -79,37 +80,35 @@ static void keep_findings(Verdict *verdict, Job *job, Arena *arena) {
         if (diag->severity == SEVERITY_OFF) {
             continue;
         }
-        Finding finding = {.code = diag->code,
-                           .severity = diag->severity,
-                           .name =
-                               diag->rule ? arena_string(arena, diag->rule) : diag_code_name(diag),
-                           .message = arena_string(arena, diag->message),
-                           .hint = arena_string(arena, diag->hint),
-                           .object = arena_string(arena, object_of(job, diag, &scratch)),
-                           .spot = spot_of(job, diag->place, files, arena),
-                           .related = spot_of(job, diag->related, files, arena)};
-        scratch.length = 0;
-        finding.path =
-            diag_add_path(diag, &scratch) ? arena_string(arena, text_string(&scratch)) : NULL;
-        finding.spot.file = finding.spot.file ? finding.spot.file : verdict->file;
-        array_push(arena->heap, &verdict->findings, finding);
+        Finding finding = finding_from_diag(diag, &job->sources, &scratch);
+        finding.code_name = diag->rule ? arena_string(arena, diag->rule) : finding.code_name;
+        finding.message = arena_string(arena, finding.message);
+        finding.hint = arena_string(arena, finding.hint);
+        finding.path = arena_string(arena, finding.path);
+        finding.location.file =
+            finding.location.file ? keep_file_name(finding.location.file, diag->place, files, arena)
+                                  : checked->file;
+        finding.related.file = keep_file_name(finding.related.file, diag->related, files, arena);
+        finding.scene = checked->file;
+        finding.object = arena_string(arena, object_of(job, diag, &scratch));
+        array_push(arena->heap, &checked->findings, finding);
     }
 }
 
-void verdict_take(Verdict *verdict, Job *job, const Baseline *baseline, const AuditOptions *options,
+void verdict_take(Verdict *checked, Job *job, const Baseline *baseline, const AuditOptions *options,
                   Arena *arena) {
-    verdict->complete = !diags_reach(&job->diags, 0, KIND_FATAL);
-    if (verdict->key && (baseline->count || options->new_baseline)) {
-        accept_known(verdict, job, baseline, options->new_baseline, arena);
+    checked->complete = !diags_reach(&job->diags, 0, KIND_FATAL);
+    if (checked->key && (baseline->count || options->new_baseline)) {
+        accept_known(checked, job, baseline, options->new_baseline, arena);
     }
-    verdict->status = job_status(job);
-    verdict->tally.errors = diags_count(&job->diags, SEVERITY_ERROR);
-    verdict->tally.warnings = diags_count(&job->diags, SEVERITY_WARNING);
-    verdict->tally.notes = diags_count(&job->diags, SEVERITY_NOTE);
-    verdict->rendered.heap = arena->heap;
+    checked->status = job_status(job);
+    checked->tally.errors = diags_count(&job->diags, SEVERITY_ERROR);
+    checked->tally.warnings = diags_count(&job->diags, SEVERITY_WARNING);
+    checked->tally.notes = diags_count(&job->diags, SEVERITY_NOTE);
+    checked->rendered.heap = arena->heap;
     if (options->render) {
-        diags_render(&job->diags, &job->sources, *options->render, &verdict->rendered);
+        diags_render(&job->diags, &job->sources, *options->render, &checked->rendered);
     } else {
-        keep_findings(verdict, job, arena);
+        keep_findings(checked, job, arena);
     }
 }

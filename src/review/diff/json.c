@@ -1,9 +1,11 @@
-// A diff as JSON, one change to a line. It can be as bulky as a report, so it is written as one is.
+// A diff as JSON, one change to a line. It can be as bulky as a report, so it is streamed with
+// json/print.h.
+#include <inttypes.h>
+
 #include "inspect/values.h"
 #include "review/diff/groups.h"
 #include "review/diff/render.h"
 #include "json/print.h"
-#include "json/tree.h"
 
 static void put_path(const Diff *diff, Side side, uint32_t item, Text *text) {
     size_t start = text->length;
@@ -105,10 +107,9 @@ static void put_change(const Diff *diff, const Outline *outline, const Heading *
     text_put(text, "]}");
 }
 
-static void add_total(cJSON *summary, const char *key, uint64_t was, uint64_t is) {
-    cJSON *total = json_add_object(summary, key);
-    json_add_integer(total, "old", (int64_t)was);
-    json_add_integer(total, "new", (int64_t)is);
+static void put_total(const char *key, uint64_t old_total, uint64_t new_total, Text *text) {
+    text_format(text, ", \"%s\": {\"old\": %" PRIu64 ", \"new\": %" PRIu64 "}", key, old_total,
+                new_total);
 }
 
 void diff_write_json(const Diff *diff, Heap *heap, Sink sink) {
@@ -123,12 +124,9 @@ void diff_write_json(const Diff *diff, Heap *heap, Sink sink) {
             return;
         }
     }
-    cJSON *summary = json_document(heap);
-    json_add_integer(summary, "changes", (int64_t)diff->causes.count);
-    add_total(summary, "entities", sides[OLD]->entities, sides[NEW]->entities);
-    add_total(summary, "blobBytes", sides[OLD]->bytes, sides[NEW]->bytes);
-    text_put(&text, "\n],\n\"summary\": ");
-    json_print(&text, summary, JSON_ONE_LINE);
-    text_put(&text, "}\n");
+    text_format(&text, "\n],\n\"summary\": {\"changes\": %zu", diff->causes.count);
+    put_total("entities", sides[OLD]->entities, sides[NEW]->entities, &text);
+    put_total("blobBytes", sides[OLD]->bytes, sides[NEW]->bytes, &text);
+    text_put(&text, "}}\n");
     text_flush(&text, sink);
 }

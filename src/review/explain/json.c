@@ -1,48 +1,50 @@
 // An explanation as JSON.
+#include "findings/json.h"
 #include "review/explain/render.h"
-#include "json/tree.h"
+#include "json/print.h"
 
-typedef struct Writer {
+typedef struct ExplanationWriter {
     const Explained *bake;
-    Text value;
-} Writer;
+    Heap *heap;
+    Text draft; // a string that is being put together
+} ExplanationWriter;
 
-// These add what has been put in `value`, and empty it.
-static void add_string(Writer *writer, cJSON *object, const char *key) {
-    json_add_string(writer->value.heap, object, key, text_string(&writer->value));
-    writer->value.length = 0;
+// Adds the draft as a string, and empties it.
+static void add_draft(ExplanationWriter *writer, cJSON *object, const char *key) {
+    json_add_string(writer->heap, object, key, text_string(&writer->draft));
+    writer->draft.length = 0;
 }
 
-static void add_raw(Writer *writer, cJSON *object, const char *key) {
-    json_add_raw(object, key, text_string(&writer->value));
-    writer->value.length = 0;
-}
-
-static void add_path(Writer *writer, cJSON *object, const char *key, uint32_t entity) {
+static void add_path(ExplanationWriter *writer, cJSON *object, const char *key, uint32_t entity) {
     if (entity != NONE) {
-        tree_add_path(&writer->bake->result->world->tree, entity, &writer->value);
-        add_string(writer, object, key);
+        tree_add_path(&writer->bake->result->world->tree, entity, &writer->draft);
+        add_draft(writer, object, key);
     }
 }
 
-static void add_usage(Writer *writer, cJSON *object, Usage usage) {
-    usage_add_json(&writer->value, usage);
-    add_raw(writer, object, "usage");
+static void add_place(ExplanationWriter *writer, cJSON *object, Place place) {
+    json_add_location(writer->heap, object, file_location(writer->bake->sources, place), false);
 }
 
-static void add_place(Writer *writer, cJSON *object, Place place) {
-    const Source *source = sources_at(writer->bake->sources, place);
-    LineColumn at = sources_locate(writer->bake->sources, place);
-    if (source) {
-        json_add_string(writer->value.heap, object, "file", source->path);
+// The keys are users' type names, and the values have floats and 64-bit integers. cJSON would print
+// neither exactly, so the object is added as text.
+static void add_components(ExplanationWriter *writer, cJSON *object, uint32_t entity) {
+    BlobRow row = explained_row(writer->bake, entity);
+    Text value = {.heap = writer->heap};
+    Text json = {.heap = writer->heap};
+    text_char(&json, '{');
+    for (uint32_t i = 0; i < row.column_count; i++) {
+        value.length = 0;
+        const char *name = explained_component(writer->bake, &row, i, &value);
+        text_put(&json, i ? ", " : "");
+        json_string(&json, name, strlen(name));
+        text_format(&json, ": %s", text_string(&value));
     }
-    if (at.line) {
-        json_add_integer(object, "line", at.line);
-        json_add_integer(object, "column", at.column);
-    }
+    text_char(&json, '}');
+    json_add_raw(object, "components", text_string(&json));
 }
 
-static void add_requests(Writer *writer, cJSON *list, Selection requests) {
+static void add_requests(ExplanationWriter *writer, cJSON *list, Selection requests) {
     static const char *const sources[] = {[REQUEST_OWN_USAGE] = "usage",
                                           [REQUEST_BAKER] = "baker",
                                           [REQUEST_REFERENCE] = "reference",
@@ -51,43 +53,42 @@ static void add_requests(Writer *writer, cJSON *list, Selection requests) {
     for (uint32_t i = 0; i < requests.count; i++) {
         const Request *request = &writer->bake->result->requests.items[requests.items[i]];
         cJSON *entry = json_add_object(list, NULL);
-        add_usage(writer, entry, request->usage);
-        json_add_string(writer->value.heap, entry, "source", sources[request->kind]);
+        json_add_usage(writer->heap, entry, "usage", request->usage);
+        json_add_string(writer->heap, entry, "source", sources[request->kind]);
         if (request->baker) {
-            json_add_string(writer->value.heap, entry, "baker", request->baker->text);
+            json_add_string(writer->heap, entry, "baker", request->baker->text);
         }
         add_path(writer, entry, "from", request->from);
         add_place(writer, entry, request->place);
     }
 }
 
-static void add_diagnostics(Writer *writer, cJSON *list, Selection diagnostics) {
-    Heap *heap = writer->value.heap;
+static void add_diagnostics(ExplanationWriter *writer, cJSON *list, Selection diagnostics) {
+    Text path = {.heap = writer->heap};
     for (uint32_t i = 0; i < diagnostics.count; i++) {
         const Diag *diag = &writer->bake->result->diags->list.items[diagnostics.items[i]];
-        cJSON *entry = json_add_object(list, NULL);
-        json_add_string(heap, entry, "code", diag_code_name(diag));
-        json_add_string(heap, entry, "severity", severity_names[diag->severity]);
-        json_add_string(heap, entry, "message", diag->message);
-        add_place(writer, entry, diag->place);
+        Finding finding = finding_from_diag(diag, writer->bake->sources, &path);
+        json_add_finding(writer->heap, json_add_object(list, NULL), &finding,
+                         (FindingKeys){.location = true});
     }
 }
 
-static void add_remedy(Writer *writer, cJSON *entry, uint32_t entity, const Remedy *remedy) {
+static void add_remedy(ExplanationWriter *writer, cJSON *entry, uint32_t entity,
+                       const Remedy *remedy) {
     static const char *const actions[] = {[EDIT_REQUEST] = "request",
                                           [EDIT_WITHDRAW] = "withdraw",
                                           [EDIT_CLEAR_STATIC] = "clear-static",
                                           [EDIT_REMOVE_BAKING_ONLY] = "remove-baking-only"};
-    json_add_string(writer->value.heap, entry, "outcome", outcome_names[remedy->outcome]);
-    phrase_remedy(writer->bake->result, entity, remedy, &writer->value);
-    add_string(writer, entry, "text");
+    json_add_string(writer->heap, entry, "outcome", outcome_names[remedy->outcome]);
+    phrase_remedy(writer->bake->result, entity, remedy, &writer->draft);
+    add_draft(writer, entry, "text");
     cJSON *edits = json_add_array(entry, "edits");
     for (const Edit *edit = remedy->edits; edit < remedy->edits + remedy->edit_count; edit++) {
         cJSON *item = json_add_object(edits, NULL);
-        json_add_string(writer->value.heap, item, "action", actions[edit->kind]);
+        json_add_string(writer->heap, item, "action", actions[edit->kind]);
         add_path(writer, item, "path", edit->entity);
         if (edit->kind == EDIT_REQUEST || edit->kind == EDIT_WITHDRAW) {
-            add_usage(writer, item, edit->usage);
+            json_add_usage(writer->heap, item, "usage", edit->usage);
         }
     }
 }
@@ -96,7 +97,7 @@ void explanation_json(const Explained *bake, const Explanation *explanation, Tex
     const BakeResult *result = bake->result;
     uint32_t entity = explanation->entity;
     Heap *heap = heap_create(text->heap);
-    Writer writer = {bake, {.heap = heap}};
+    ExplanationWriter writer = {.bake = bake, .heap = heap, .draft.heap = heap};
     cJSON *root = json_document(heap);
     const Str *id = result_subject(result, entity).id;
     add_path(&writer, root, "path", entity);
@@ -106,18 +107,14 @@ void explanation_json(const Explained *bake, const Explanation *explanation, Tex
     add_place(&writer, root, result_node(result, entity)->place);
     json_add_string(heap, root, "outcome", outcome_names[explanation->outcome]);
     json_add_string(heap, root, "reason", reason_names[explanation->reason]);
-    phrase_reason(result, explanation, &writer.value);
-    add_string(&writer, root, "because");
+    phrase_reason(result, explanation, &writer.draft);
+    add_draft(&writer, root, "because");
     add_path(&writer, root, "decidedBy", explanation->decider);
     if (result->world->usage[entity]) {
-        add_usage(&writer, root, result->world->usage[entity]);
+        json_add_usage(heap, root, "usage", result->world->usage[entity]);
     }
     add_requests(&writer, json_add_array(root, "requests"), explanation->requests);
-    BlobRow row = explained_row(bake, entity);
-    cJSON *values = json_add_object(root, "components");
-    for (uint32_t i = 0; i < row.column_count; i++) {
-        add_raw(&writer, values, explained_component(bake, &row, i, &writer.value));
-    }
+    add_components(&writer, root, entity);
     cJSON *systems = json_add_array(root, "systems");
     for (uint32_t i = 0; i < explanation->entity_changes.count; i++) {
         json_add_string(heap, systems, NULL,
@@ -129,6 +126,5 @@ void explanation_json(const Explained *bake, const Explanation *explanation, Tex
         add_remedy(&writer, json_add_object(changes, NULL), entity, &explanation->remedies[i]);
     }
     json_print(text, root, JSON_ONE_LINE);
-    text_char(text, '\n');
     heap_destroy(heap);
 }
