@@ -29,7 +29,7 @@ static const char *render(RenderOptions options) {
 START_TEST(shows_the_place_the_path_the_hint_and_the_instances) {
     start("{\"first\": 1,\r\n\t\"usage\": [\"Dyn\\\"amc\"]}");
     Interner *interner = strings_interner(strings_create(test_heap(), 1), 0);
-    Trail instance_chain = {NULL, intern_text(interner, "Boat"), place_of("1")};
+    InstanceChain instance_chain = {NULL, intern_text(interner, "Boat"), place_of("1")};
     diags.subject = (Subject){.path = "Ship/Mast", .instance_chain = &instance_chain};
     diag_add(&diags, CODE_UNKNOWN_FLAG, place_of("\"Dyn"), "no such flag")->related = place_of("{");
     diag_hint(&diags, "try %s", "another");
