@@ -65,7 +65,13 @@ static uint32_t encode_reference(void *baker, const Value *text, Usage usage) {
 void *baker_add(bake_baker *baker, Handle entity, const Type *type, const Value *fields) {
     Place place = value_key_place(baker->data);
     void *value = arena_alloc(baker->worker->arena, type->size);
-    Encoder encoder = {baker->worker, encode_reference, baker, &baker->log, place};
+    // Looking up the references in a default expands it, which a trial is there to avoid.
+    bool skips_references = baker->is_trial && type->default_elements > MANY_DEFAULT_ELEMENTS;
+    Encoder encoder = {.worker = baker->worker,
+                       .reference = skips_references ? NULL : encode_reference,
+                       .context = baker,
+                       .log = &baker->log,
+                       .place = place};
     encode_component(&encoder, type, fields, value);
     for (uint32_t i = 0; type->broken && fields && i < fields->count; i++) {
         read_log_add(&baker->log, fields, i);
@@ -104,6 +110,10 @@ uint32_t baker_object(const bake_baker *baker) {
 }
 
 uint32_t baker_find(bake_baker *baker, const char *reference) {
+    if (baker->is_trial) {
+        baker->trial_is_partial = true;
+        return NONE;
+    }
     return recorder_object(&baker->recorder, ASK_FIND, baker->recorder.own,
                            intern_text(baker->worker->interner, reference));
 }

@@ -17,6 +17,7 @@ typedef struct Baker {
     void (*run)(bake_baker *baker, void *user);
     void *user;
     bool once;          // its component may not repeat on an object
+    bool repeatable;    // it has no effect beyond its output, so baker_run_trial may run it too
     struct Baker *next; // of the same component, by name
 } Baker;
 

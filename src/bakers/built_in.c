@@ -131,13 +131,13 @@ void bakers_add_built_in(Bakers *bakers, const Schema *schema, Worker *worker) {
         Plain plain = {type, intern_text(worker->interner, "container"),
                        intern_text(worker->interner, "position"),
                        intern_text(worker->interner, "rotation")};
-        Baker baker = {type->name,
-                       type->name,
-                       type->place,
-                       bake_as_written,
-                       arena_copy(worker->arena, &plain, sizeof plain),
-                       type->built_in,
-                       NULL};
+        Baker baker = {.name = type->name,
+                       .authoring = type->name,
+                       .place = type->place,
+                       .run = bake_as_written,
+                       .user = arena_copy(worker->arena, &plain, sizeof plain),
+                       .once = type->built_in,
+                       .repeatable = true};
         for (size_t j = 0; type->built_in && j < COUNT_OF(special); j++) {
             if (str_is(type->name, special[j].name)) {
                 baker.run = special[j].run;

@@ -197,7 +197,8 @@ static void declare(Bakers *bakers, const Value *definition, const Schema *schem
     Declared *declared = NEW(worker->arena, Declared);
     Baker baker = {.place = found[NAME] ? found[NAME]->place : definition->place,
                    .run = run_declared,
-                   .user = declared};
+                   .user = declared,
+                   .repeatable = true};
     expect_present(found[NAME], definition, "a baker", "name", diags);
     expect_present(found[AUTHORING], definition, "a baker", "authoring", diags);
     expect_string(found[NAME], "name", &baker.name, diags);

@@ -78,39 +78,61 @@ static void bake_component(bake_baker *baker, const Value *component) {
                     ->hint = "put the other on a child";
                 return;
             }
-            baker->current->run(baker, baker->current->user);
+            if (baker->is_trial && !baker->current->repeatable) {
+                baker->trial_is_partial = true;
+            } else {
+                baker->current->run(baker, baker->current->user);
+            }
         }
         read_log_finish(&baker->log, report_unused_field, baker);
     }
 }
 
-const Baked *baker_run(bake_baker *baker, uint32_t object, Worker *worker) {
-    const Scene *scene = baker->baking->scene;
-    const Node *node = scene->nodes[object];
-    if (node->component_count == 0) {
-        return NULL;
-    }
-    Memo *memo = &baker->memos[(uint64_t)(uintptr_t)node->components * 0x9E3779B97F4A7C15U >>
-                               (64 - MEMO_BITS)];
-    if (memo->components == node->components && memo->count == node->component_count) {
-        return memo->baked;
-    }
+static const Baked *bake_node(bake_baker *baker, const Node *node, Worker *worker) {
     const Value *components = node_components(node, worker->arena);
-    size_t first_diag = worker->diags->list.count;
     baker->worker = worker;
-    recorder_start(&baker->recorder, object, worker);
     baker->files.count = 0;
     baker->drafts.count = baker->added.count = baker->references.count = baker->actions.count = 0;
     array_push(baker->scratch, &baker->drafts, (Draft){0});
     for (uint32_t i = 0; i < node->component_count; i++) {
         bake_component(baker, &components[i]);
     }
-    const Baked *baked = baker_finish(baker);
+    return baker_finish(baker);
+}
+
+const Baked *baker_run_trial(bake_baker *baker, const Node *node, Worker *worker, bool *is_whole) {
+    baker->is_trial = true;
+    baker->trial_is_partial = false;
+    const Baked *baked = bake_node(baker, node, worker);
+    *is_whole = !baker->trial_is_partial;
+    baker->is_trial = false;
+    return baked;
+}
+
+const Baked *baker_run(bake_baker *baker, uint32_t object, Worker *worker) {
+    const Scene *scene = baker->baking->scene;
+    assert(object < scene->tree.count);
+    const Node *node = scene->nodes[object];
+    if (node->component_count == 0) {
+        return NULL;
+    }
+    uint64_t hash = (uint64_t)(uintptr_t)node->components * 0x9E3779B97F4A7C15U;
+    Memo *memo = &baker->memos[hash >> (64 - MEMO_BITS)];
+    if (memo->components == node->components && memo->count == node->component_count &&
+        (memo->shift == node->components_shift || !memo->baked->more)) {
+        return memo->baked;
+    }
+    size_t first_diag = worker->diags->list.count;
+    recorder_start(&baker->recorder, object, worker);
+    const Baked *baked = bake_node(baker, node, worker);
     for (size_t i = first_diag; i < worker->diags->list.count; i++) {
         worker->diags->list.items[i].subject = scene_subject(scene, object);
     }
-    if (!baker->recorder.used && !baked->more && worker->diags->list.count == first_diag) {
-        *memo = (Memo){node->components, node->component_count, baked};
+    if (!baker->recorder.used && worker->diags->list.count == first_diag) {
+        *memo = (Memo){.components = node->components,
+                       .count = node->component_count,
+                       .shift = node->components_shift,
+                       .baked = baked};
     }
     return baked;
 }

@@ -52,6 +52,9 @@ struct Baked {
 bake_baker *baker_start(const Baking *baking, const Bakers *bakers, Heap *scratch);
 // Runs the bakers of an object's components. The result is in the worker's arena.
 const Baked *baker_run(bake_baker *baker, uint32_t object, Worker *worker);
+// Runs the repeatable bakers of a node that is in no scene yet. `*is_whole` is false if baker_run
+// could give more or other components. The result may lack references that baker_run would make.
+const Baked *baker_run_trial(bake_baker *baker, const Node *node, Worker *worker, bool *is_whole);
 
 // The output for every object, prefab entities' included.
 typedef struct BakerOutput {

@@ -25,6 +25,7 @@ typedef struct Added {
 typedef struct Memo {
     const Value *components;
     uint32_t count;
+    uint32_t shift; // Node.components_shift, which matters only if the output holds places
     const Baked *baked;
 } Memo;
 
@@ -37,6 +38,8 @@ struct bake_baker {
     Worker *worker;
     ReadLog log;
     DependencyRecorder recorder;
+    bool is_trial;         // in baker_run_trial, where there is no scene
+    bool trial_is_partial; // the trial has skipped a baker, or left a question unanswered
 
     const Str *authoring;
     const Value *data;

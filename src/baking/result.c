@@ -31,7 +31,11 @@ const char *result_path(const BakeResult *result, uint32_t entity, Arena *arena)
 }
 
 void report_too_many_elements(const BakeResult *result, Diags *diags) {
-    diag_add(diags, CODE_LIMIT, result->scene->library->main->top->place,
+    report_too_many_elements_at(result->scene->library->main->top->place, diags);
+}
+
+void report_too_many_elements_at(Place place, Diags *diags) {
+    diag_add(diags, CODE_LIMIT, place,
              "the lists and groups have more than 256 million elements together");
     diag_hint(diags,
               "look for nested LinkedEntityGroups, or a long list in a prefab with many instances");

@@ -68,7 +68,8 @@ Subject result_subject(const BakeResult *result, uint32_t entity);
 // The entity's path, cut short for a message.
 const char *result_path(const BakeResult *result, uint32_t entity, Arena *arena);
 
-// Reports that the world is past MAX_LIST_ELEMENTS.
+// Reports that the world is past MAX_LIST_ELEMENTS, at the scene's objects or at a given place.
 void report_too_many_elements(const BakeResult *result, Diags *diags);
+void report_too_many_elements_at(Place place, Diags *diags);
 
 #endif

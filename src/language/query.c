@@ -161,15 +161,19 @@ bool query_takes_table(const Query *query, const Table *table) {
            (query->any.count == 0 || count_present(archetype, query->any) > 0);
 }
 
+bool filter_holds(const Filter *filter, const void *component, Worker *worker) {
+    const Field *field = &filter->path.field;
+    Value value = decode_field(field, (const char *)component + field->offset, false, (Place){0},
+                               worker->arena, worker->interner);
+    return comparisons_hold(&filter->comparisons, &value);
+}
+
 bool query_takes_row(const Query *query, const Table *table, uint32_t row, Worker *worker) {
+    assert(row < table->count);
     for (size_t i = 0; i < query->where.count; i++) {
         const Filter *filter = &query->where.items[i];
-        const FieldPath *path = &filter->path;
-        const char *bytes = (const char *)table_column(table, path->type) +
-                            (size_t)row * path->type->size + path->field.offset;
-        Value value =
-            decode_field(&path->field, bytes, false, (Place){0}, worker->arena, worker->interner);
-        if (!comparisons_hold(&filter->comparisons, &value)) {
+        const char *column = table_column(table, filter->path.type);
+        if (!filter_holds(filter, column + (size_t)row * filter->path.type->size, worker)) {
             return false;
         }
     }

@@ -29,6 +29,8 @@ TypeList type_list_read(const Schema *schema, const Value *names, Worker *worker
 // A null pointer matches everything. Faults show in the diagnostics.
 Query query_read(const Schema *schema, const Value *definition, Worker *worker);
 
+// `component` is a value of the filter's type.
+bool filter_holds(const Filter *filter, const void *component, Worker *worker);
 // Whether the table's types suit it. Then each row that query_takes_row matches.
 bool query_takes_table(const Query *query, const Table *table);
 bool query_takes_row(const Query *query, const Table *table, uint32_t row, Worker *worker);

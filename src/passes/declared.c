@@ -29,12 +29,21 @@ typedef struct Run {
     Heap *scratch;
 } Run;
 
+// A template's latest result that depended only on the component's old value. Using it again shares
+// its lists among the entities of a page.
+typedef struct ReusableValue {
+    const void *old; // null if the entity lacked the component
+    void *value;
+} ReusableValue;
+
 // One matching entity.
 typedef struct Match {
     const Run *run;
     Visit *visit;
     uint32_t entity;
     Arena *values;
+    ReusableValue *reusable; // one for each template
+    bool read_entity;        // the value being made has a "from" or a reference in it
 } Match;
 
 static const void *prepare_lookup(const Schema *schema, const Value *from, const Field *target,
@@ -47,8 +56,9 @@ static const void *prepare_lookup(const Schema *schema, const Value *from, const
 }
 
 static const Value *find_field(void *context, const void *prepared, Value *space) {
-    const Match *match = context;
+    Match *match = context;
     const Lookup *lookup = prepared;
+    match->read_entity = true;
     const char *component = world_get(match->visit->world, match->entity, lookup->path.type);
     if (!component) {
         return NULL;
@@ -62,7 +72,8 @@ static const Value *find_field(void *context, const void *prepared, Value *space
 static const FromLookup component_fields = {prepare_lookup, find_field, false};
 
 static uint32_t encode_reference(void *context, const Value *text, Usage usage) {
-    const Match *match = context;
+    Match *match = context;
+    match->read_entity = true;
     Worker *worker = match->visit->worker;
     EntityFinder *finder = &match->run->finders[worker->thread];
     (void)usage; // it is too late to request anything
@@ -80,24 +91,42 @@ static uint32_t encode_reference(void *context, const Value *text, Usage usage) 
     return entity;
 }
 
+static void *make_value(Match *match, const ComponentTemplate *recipe, const void *old) {
+    Worker *worker = match->visit->worker;
+    TemplateSpace space = {
+        .arena = match->values, .diags = worker->diags, .interner = worker->interner};
+    const Value *fields = template_fill(recipe, &component_fields, match, &space);
+    Encoder encoder = {
+        .worker = worker, .reference = encode_reference, .context = match, .place = recipe->place};
+    return encode_over(&encoder, recipe->type, fields, old, match->values);
+}
+
+static bool is_same_value(const Type *type, const void *a, const void *b) {
+    return a && b ? memcmp(a, b, type->size) == 0 : a == b;
+}
+
 // Makes each component's new value, from the entity as it was before the system ran.
 static void **make_values(Match *match) {
     const ComponentTemplates *recipes = &match->run->declared->recipes;
-    Worker *worker = match->visit->worker;
+    Diags *diags = match->visit->worker->diags;
     void **values = NEW_ARRAY(match->values, void *, recipes->count);
-    worker->diags->subject = result_subject(&match->visit->baking->result, match->entity);
+    diags->subject = result_subject(&match->visit->baking->result, match->entity);
     for (size_t i = 0; i < recipes->count; i++) {
         const ComponentTemplate *recipe = &recipes->items[i];
-        TemplateSpace space = {
-            .arena = match->values, .diags = worker->diags, .interner = worker->interner};
-        const Value *fields = template_fill(recipe, &component_fields, match, &space);
         const void *old = world_get(match->visit->world, match->entity, recipe->type);
-        Encoder encoder = {worker, encode_reference, match, NULL, recipe->place};
-        values[i] =
-            arena_copy(match->values, old ? old : recipe->type->defaults, recipe->type->size);
-        (old ? encode_update : encode_component)(&encoder, recipe->type, fields, values[i]);
+        ReusableValue *reusable = &match->reusable[i];
+        if (reusable->value && is_same_value(recipe->type, old, reusable->old)) {
+            values[i] = reusable->value;
+            continue;
+        }
+        size_t faults_before = diags->list.count;
+        match->read_entity = false;
+        values[i] = make_value(match, recipe, old);
+        if (!match->read_entity && diags->list.count == faults_before) {
+            *reusable = (ReusableValue){old, values[i]};
+        }
     }
-    worker->diags->subject = (Subject){0};
+    diags->subject = (Subject){0};
     return values;
 }
 
@@ -145,6 +174,10 @@ static void visit_page(Visit *visit, void *context) {
     const Page *page = &visit->world->pages[visit->page];
     Arena arena = {.heap = heap_create(run->scratch)};
     void ***values = declared->has_values ? NEW_ARRAY(&arena, void **, PAGE_ENTITIES) : NULL;
+    Match match = {.run = run,
+                   .visit = visit,
+                   .values = &arena,
+                   .reusable = NEW_ARRAY(&arena, ReusableValue, declared->recipes.count)};
     for (const Table *table = page->tables; table < page->tables + page->table_count; table++) {
         if (!query_takes_table(&declared->query, table)) {
             continue;
@@ -156,8 +189,8 @@ static void visit_page(Visit *visit, void *context) {
                 !meddles(declared, visit, entity)) {
                 visit->choices[entity - visit->first] = alters;
                 if (values) {
-                    values[entity - visit->first] =
-                        make_values(&(Match){run, visit, entity, &arena});
+                    match.entity = entity;
+                    values[entity - visit->first] = make_values(&match);
                 }
             }
         }
@@ -179,6 +212,70 @@ static void run_declared(bake_system *system, void *user) {
         system_visit(system, visit_page, &run);
     }
     heap_destroy(run.scratch);
+}
+
+// Where "from" looks when a system's effect is predicted.
+typedef struct PredictedMatch {
+    const PredictedEntity *entity;
+    bool read_unknown;
+} PredictedMatch;
+
+static const Value *find_predicted_field(void *context, const void *prepared, Value *space) {
+    PredictedMatch *match = context;
+    const Lookup *lookup = prepared;
+    const Worker *worker = match->entity->worker;
+    PredictedComponent component = predicted_get(match->entity, lookup->path.type);
+    // Decoding would expand the lists that defaults share.
+    if (!component.value || component.type->default_elements > MANY_DEFAULT_ELEMENTS) {
+        match->read_unknown |= component.present != CERTAINLY_NOT;
+        return NULL;
+    }
+    const Field *field = &lookup->path.field;
+    *space = decode_field(field, (const char *)component.value + field->offset,
+                          lookup->enum_as_name, (Place){0}, worker->arena, worker->interner);
+    return space;
+}
+
+// The component's value on an entity that certainly matches. Null if it is unknown.
+static const void *predict_value(const PredictedEntity *entity, const ComponentTemplate *recipe) {
+    static const FromLookup predicted_fields = {.find = find_predicted_field};
+    Worker *worker = entity->worker;
+    PredictedComponent old = predicted_get(entity, recipe->type);
+    PredictedMatch match = {.entity = entity,
+                            .read_unknown = old.present != CERTAINLY_NOT && !old.value};
+    TemplateSpace space = {
+        .arena = worker->arena, .diags = worker->diags, .interner = worker->interner};
+    const Value *fields = template_fill(recipe, &predicted_fields, &match, &space);
+    Encoder encoder = {.worker = worker, .place = recipe->place};
+    return match.read_unknown
+               ? NULL
+               : encode_over(&encoder, recipe->type, fields, old.value, worker->arena);
+}
+
+static void predict_declared(PredictedEntity *entity, void *user) {
+    const Declared *declared = user;
+    const Change *change = &declared->changes[1];
+    Certainty applies =
+        declared->broken ? CERTAINLY_NOT : predicted_matches(entity, &declared->query);
+    if ((declared->added_bits | declared->removed_bits) & TRANSFORM_BITS) {
+        applies = MIN(applies, PERHAPS); // only a manual entity allows it
+    }
+    if (applies == CERTAINLY_NOT) {
+        return;
+    }
+    const void **values = NEW_ARRAY(entity->worker->arena, const void *, change->add.count);
+    for (uint32_t i = 0; applies == CERTAINLY && i < change->add.count; i++) {
+        values[i] = predict_value(entity, &declared->recipes.items[i]);
+    }
+    for (uint32_t i = 0; i < change->add.count; i++) {
+        Certainty present = predicted_get(entity, change->add.types[i]).present;
+        predicted_set(entity, change->add.types[i], MAX(present, applies), values[i]);
+    }
+    for (uint32_t i = 0; i < change->remove.count; i++) {
+        Certainty present = predicted_get(entity, change->remove.types[i]).present;
+        predicted_set(entity, change->remove.types[i],
+                      applies == CERTAINLY ? CERTAINLY_NOT : MIN(present, PERHAPS), NULL);
+    }
 }
 
 // One name serves as a list of one.
@@ -233,6 +330,7 @@ static void declare(Schedule *schedule, const Value *definition, const Schema *s
     Declared *declared = NEW(worker->arena, Declared);
     System system = {.place = found[NAME] ? found[NAME]->place : definition->place,
                      .run = run_declared,
+                     .predict = predict_declared,
                      .user = declared};
     uint32_t group = GROUP_BAKING;
     expect_present(found[NAME], definition, "a system", "name", diags);

@@ -7,13 +7,14 @@ static const struct {
     const char *name;
     Group group;
     void (*run)(bake_system *system, void *user);
+    void (*predict)(PredictedEntity *entity, void *user);
 } built_in[] = {
-    {"InheritTags", GROUP_TRANSFORM, inherit_tags},
-    {"ResolveUsage", GROUP_TRANSFORM, resolve_usage},
-    {"CollapseToWorld", GROUP_TRANSFORM, collapse_to_world},
-    {"LinkGroups", GROUP_FINISH, link_groups},
-    {"Strip", GROUP_FINISH, strip},
-    {"CheckPoses", GROUP_FINISH, check_poses},
+    {"InheritTags", GROUP_TRANSFORM, inherit_tags, predict_inherit_tags},
+    {"ResolveUsage", GROUP_TRANSFORM, resolve_usage, predict_resolve_usage},
+    {"CollapseToWorld", GROUP_TRANSFORM, collapse_to_world, predict_collapse_to_world},
+    {"LinkGroups", GROUP_FINISH, link_groups, predict_no_change},
+    {"Strip", GROUP_FINISH, strip, predict_no_change},
+    {"CheckPoses", GROUP_FINISH, check_poses, predict_no_change},
 };
 
 Schedule schedule_create(Worker *worker) {
@@ -22,6 +23,7 @@ Schedule schedule_create(Worker *worker) {
         System system = {.name = intern_text(worker->interner, built_in[i].name),
                          .group = built_in[i].group,
                          .run = built_in[i].run,
+                         .predict = built_in[i].predict,
                          .built_in = true};
         if (i > 0) {
             Value *values = NEW_ARRAY(worker->arena, Value, 2);

@@ -3,6 +3,7 @@
 #define BAKE_PASSES_SYSTEM_H
 
 #include "baking/baking.h"
+#include "passes/prediction.h"
 
 typedef enum Group { GROUP_PRE, GROUP_TRANSFORM, GROUP_BAKING, GROUP_POST, GROUP_FINISH } Group;
 
@@ -22,6 +23,7 @@ typedef struct System {
     Group group;
     const Value *after, *before; // lists of names; each may be null
     void (*run)(bake_system *system, void *user);
+    void (*predict)(PredictedEntity *entity, void *user); // null if `run` could do anything
     void *user;
     bool built_in;
 } System;

@@ -293,7 +293,9 @@ static bool complete_defaults(Encoder *encoder, const Type *type, const Value *o
         } else if (is_inline_record(field) && (!given || member->kind == VALUE_OBJECT)) {
             fine &= complete_defaults(encoder, field->record, member, &defaults,
                                       (char *)component + field->offset);
-        } else if (!given && defaults.count && (field->holds & HOLDS_ENTITY)) {
+        } else if (!given && defaults.count && (field->holds & HOLDS_ENTITY) &&
+                   encoder->reference) {
+            // With no way to look references up, the type's `defaults` already have the result.
             fine &= encode_field(encoder, type, field, defaults.layers[0], component);
         }
     }
@@ -305,6 +307,17 @@ bool encode_component(Encoder *encoder, const Type *type, const Value *object, v
     bool fine =
         !type->defaults_incomplete || complete_defaults(encoder, type, object, NULL, component);
     return encode_update(encoder, type, object, component) && fine;
+}
+
+void *encode_over(Encoder *encoder, const Type *type, const Value *object, const void *old,
+                  Arena *arena) {
+    void *component = arena_alloc(arena, type->size);
+    if (old) {
+        encode_update(encoder, type, object, memcpy(component, old, type->size));
+    } else {
+        encode_component(encoder, type, object, component);
+    }
+    return component;
 }
 
 void encode_plain_default(const Field *field, void *element) {
@@ -339,7 +352,14 @@ bool encode_defaults(Type *type, Worker *worker) {
                                          defaults + field->offset);
         }
         type->defaults_incomplete |= default_is_incomplete(field);
+        if (field->record) {
+            type->default_elements = MAX(type->default_elements, field->record->default_elements);
+        }
     }
     type->defaults = defaults;
+    Map counted = {.heap = worker->arena->heap};
+    uint64_t own_elements = type_count_elements(type, defaults, &counted);
+    type->default_elements = MAX(type->default_elements, own_elements);
+    map_clear(&counted);
     return fine;
 }

@@ -22,6 +22,9 @@ typedef struct Encoder {
 bool encode_component(Encoder *encoder, const Type *type, const Value *object, void *component);
 // Sets only the fields that `object` gives, in records too.
 bool encode_update(Encoder *encoder, const Type *type, const Value *object, void *component);
+// A copy of `old` with the fields that `object` gives, or a new component if `old` is null.
+void *encode_over(Encoder *encoder, const Type *type, const Value *object, const void *old,
+                  Arena *arena);
 // One value, or one element if the field is a list. `owner` names it in messages.
 bool encode_element(Encoder *encoder, const Type *owner, const Field *field, const Value *value,
                     void *element);

@@ -58,6 +58,38 @@ List *list_create(Arena *arena, uint64_t count, uint32_t element_size) {
     return list;
 }
 
+static uint64_t count_list_elements(const Field *field, const List *list, Map *counted) {
+    if (!field->record || !(field->record->holds & HOLDS_LIST)) {
+        return list->count;
+    }
+    const MapValue *known = map_find(counted, (uintptr_t)list);
+    if (known) {
+        return known->index;
+    }
+    uint64_t count = list->count;
+    for (uint64_t i = 0; i < list->count; i++) {
+        count +=
+            type_count_elements(field->record, list->elements + i * field->element_size, counted);
+    }
+    map_insert(counted, (uintptr_t)list, NULL)->index = count;
+    return count;
+}
+
+uint64_t type_count_elements(const Type *type, const void *value, Map *counted) {
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        const Field *field = &type->fields[i];
+        const char *at = (const char *)value + field->offset;
+        if (field->is_list && handle_read(at)) {
+            count += count_list_elements(field, handle_read(at), counted);
+        } else if (!field->is_list && (field->holds & HOLDS_LIST)) {
+            count += type_count_elements(field->record, at, counted);
+        }
+        count = MIN(count, MAX_LIST_ELEMENTS + 1);
+    }
+    return count;
+}
+
 static void map_element(const Field *field, void *element, EntityMap *map, void *context,
                         Arena *arena) {
     uint32_t *entity = element;

@@ -8,6 +8,8 @@
 
 #define MAX_TYPE_BYTES 65536
 #define MAX_LIST_ELEMENTS 256000000
+// Defaults with more list elements than this can multiply a small scene past MAX_LIST_ELEMENTS.
+#define MANY_DEFAULT_ELEMENTS 1024
 
 typedef struct Type Type;
 
@@ -74,7 +76,9 @@ struct Type {
     unsigned holds;
     const void *defaults;
     bool defaults_incomplete; // it has required fields, or default references to be looked up
-    Map field_index;          // for a type with many
+    uint64_t
+        default_elements; // the most list elements in its defaults or in those of a record in it
+    Map field_index;      // for a type with many
 
     unsigned core_bit;
     bool built_in, baking_only;
@@ -106,6 +110,11 @@ static inline void handle_write(void *field, const void *pointer) {
 
 // With its elements uninitialised.
 List *list_create(Arena *arena, uint64_t count, uint32_t element_size);
+
+// The elements of all lists in a value, at any depth, up to MAX_LIST_ELEMENTS + 1. `counted` starts
+// empty and remembers nested lists, so the time goes with the value's memory however much is
+// shared.
+uint64_t type_count_elements(const Type *type, const void *value, Map *counted);
 
 typedef uint32_t EntityMap(void *context, uint32_t entity);
 // Passes each entity in a value, nulls apart, through `map`. Lists may be shared, so those that

@@ -5,8 +5,13 @@
 #define YAML "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n"
 
 // A sanitizer reserves far more addresses than the cap.
+static Result run_within(int mib, const char *arguments) {
+    const char *cap = UNDER_ADDRESS_SANITIZER ? "" : format("ulimit -v %d;", mib * 1024);
+    return run("%s bake %s -j2", cap, arguments);
+}
+
 static Result run_capped(const char *arguments) {
-    return run("%s bake %s -j2", UNDER_ADDRESS_SANITIZER ? "" : "ulimit -v 2097152;", arguments);
+    return run_within(2048, arguments);
 }
 
 static void assert_refused(const char *arguments, const char *code) {
@@ -89,6 +94,101 @@ START_TEST(linked_groups_are_counted) {
                                 nest("{'components': {'LinkedEntityGroup': {}}, 'children': [",
                                      repeat("{'prefab': 'A'},", 300), "]}", 1000)));
     assert_refused("a.json", "limit");
+}
+END_TEST
+
+// Each file in testdata/limits is a few kilobytes, and would take far more than the cap to expand.
+static const char *const small_inputs[] = {
+    "unity-few-sizes/Assets/s.unity",     "unity-nested-sizes/Assets/s.unity",
+    "unity-nested-values/Assets/s.unity", "unity-referenced-sizes/Assets/s.unity",
+    "unity-values/Assets/s.unity",        "unity-variant-sizes/Assets/s.unity",
+};
+
+START_TEST(a_small_input_past_a_limit_is_refused_in_little_memory) {
+    Result result =
+        run_within(200, format("\"$PROJECT/testdata/limits/%s\" -o a.bin", small_inputs[_i]));
+    assert_contains(result.err, "[limit]");
+    ck_assert_int_eq(result.status, 1);
+}
+END_TEST
+
+// The prefabs P0, P1 and so on, each of which has ten instances of the next.
+static const char *tenfold_prefabs(int count) {
+    const char *ten = repeat("{'prefab': 'P*'},", 10);
+    return repeat(replace_all(format("'P$': {'children': [%s]},", ten), '*', '^'), count);
+}
+
+// Ways in which a list that is on 100,000 objects stays out of the blob.
+static const struct {
+    const char *root, *leaf, *systems;
+} absent_lists[] = {
+    {"'BakingOnly': {}", "'Big': {}", ""},
+    {"", "'Scratch': {}", ""},
+    {"", "'Big': {}", "{'name': 's', 'remove': 'Big'}"},
+    {"", "'Big': {}", "{'name': 's', 'query': {'all': 'Big'}, 'add': {'Big': {'v': []}}}"},
+    {"", "'Big': {}", "{'name': 's', 'query': {'none': 'Parent'}, 'remove': 'Big'}"},
+    {"'Mark': {}", "'Big': {}",
+     "{'name': 's', 'query': {'all': 'Mark'}, 'add': {'BakingOnly': {}}}"},
+    {"'Mark': {}", "'Big': {}",
+     "{'name': 's', 'group': 'Transform', 'before': 'InheritTags', 'query': {'all': 'Mark'},"
+     "'add': {'Disabled': {}}}, {'name': 't', 'query': {'all': 'Disabled'}, 'remove': 'Big'}"},
+    {"", "", "{'name': 's', 'add': {'Big': {}}}"},
+    {"", "'Mark': {}", "{'name': 's', 'query': {'all': 'LocalToWorld'}, 'add': {'Big': {}}}"},
+    {"", "'Light': {}",
+     "{'name': 's', 'query': {'where': {'Light.range': 5}}, 'add': {'Big': {}}}"},
+    {"", "'Light': {}, 'Mark': {'e': '.'}",
+     "{'name': 's', 'query': {'all': 'LocalToWorld'}, 'add': {'Big': {}}}"},
+    {"", "'Mark': {'e': '.'}",
+     "{'name': 's', 'query': {'where': {'Mark.e': null}}, 'add': {'Big': {}}}"},
+};
+
+START_TEST(lists_that_miss_the_blob_are_not_counted) {
+    const char *list = format("{'v': {'type': 'u8[]', 'default': [%s]}}", repeat("1,", 3000));
+    write_json("a.json", format("{'types': {'Big': {'usage': 'None', 'fields': %s},"
+                                "'Scratch': {'usage': 'None', 'bakingOnly': true, 'fields': %s},"
+                                "'Mark': {'usage': 'None',"
+                                "'fields': {'e': {'type': 'entity', 'usage': 'ManualOverride'}}}},"
+                                "'prefabs': {%s 'P5': {'components': {%s}}}, 'systems': [%s],"
+                                "'objects': [{'prefab': 'P0', 'components': {%s}}]}",
+                                list, list, tenfold_prefabs(5), absent_lists[_i].leaf,
+                                absent_lists[_i].systems, absent_lists[_i].root));
+    assert_accepted("a.json");
+}
+END_TEST
+
+START_TEST(entities_that_are_never_made_are_not_counted) {
+    static const char *const objects[] = {
+        "{'prefab': 'P3', 'components': {'A': {'on': false}}}",
+        "{'components': {'BakingOnly': {}}, 'children': [{'components': {'Gun': {'shot': '@P0'}}}]}"};
+    write_json(
+        "a.json",
+        format(
+            "{'types': {'Gun': {'usage': 'None', 'fields': {'shot': 'entity'}}},"
+            "'bakers': [{'name': 'b', 'authoring': 'A', 'when': {'on': true}, 'entities': [%s]}],"
+            "'prefabs': {%s 'P6': {'components': {'A': {'on': %s}}}}, 'objects': [%s]}",
+            repeat("{},", 20000), tenfold_prefabs(6), _i ? "true" : "false", objects[_i]));
+    assert_accepted("a.json");
+}
+END_TEST
+
+// What a scene does to a prefab whose script has ten billion values. 332 and 330 are the script and
+// its object, whose ids 12 and 10 are combined with those of two instances, 64 and 256.
+static const char *const unity_rescues[] = {
+    "m_Modifications: [{target: {fileID: 332}, propertyPath: p.Array.size, value: 1}]",
+    "m_Modifications: [{target: {fileID: 332}, propertyPath: m_Enabled, value: 0}]",
+    "m_RemovedComponents: [{fileID: 332}]",
+    "m_RemovedGameObjects: [{fileID: 330}]",
+};
+
+START_TEST(unity_values_that_an_override_takes_away_are_not_counted) {
+    run_ok("cp -R \"$PROJECT/testdata/limits/unity-variant-sizes/Assets\" . && "
+           "mv Assets/s.unity Assets/p3.prefab");
+    write_file("Assets/p3.prefab.meta", format("guid: %032d\n", 3));
+    write_file("Assets/s.unity", format("%s--- !u!1001 &5\nPrefabInstance:\n  m_Modification:\n"
+                                        "    m_TransformParent: {fileID: 0}\n    %s\n"
+                                        "  m_SourcePrefab: {fileID: 100100000, guid: %032d}\n",
+                                        YAML, unity_rescues[_i], 3));
+    assert_accepted("Assets/s.unity");
 }
 END_TEST
 
@@ -300,6 +400,12 @@ SUITE(limits) {
     tcase_add_test(tests, prefabs_nest_64_deep);
     tcase_add_test(tests, lists_are_counted_across_instances);
     tcase_add_test(tests, linked_groups_are_counted);
+    tcase_add_loop_test(tests, a_small_input_past_a_limit_is_refused_in_little_memory, 0,
+                        COUNT_OF(small_inputs));
+    tcase_add_loop_test(tests, lists_that_miss_the_blob_are_not_counted, 0, COUNT_OF(absent_lists));
+    tcase_add_loop_test(tests, entities_that_are_never_made_are_not_counted, 0, 2);
+    tcase_add_loop_test(tests, unity_values_that_an_override_takes_away_are_not_counted, 0,
+                        COUNT_OF(unity_rescues));
     tcase_add_loop_test(tests, trees_are_1024_deep_in_every_form, 0, COUNT_OF(chains));
     tcase_add_test(tests, long_cycles_get_short_messages);
     tcase_add_loop_test(tests, no_reader_follows_deep_nesting, 0, COUNT_OF(nestings));

@@ -125,10 +125,11 @@ static Value asset_or_blank(Importer *importer, const Part *part, const Yaml *li
 static Value convert_renderer(Importer *importer, const Part *renderer, const Part *holder) {
     Place place = renderer->record->place;
     const Yaml *list = yaml_get(&renderer->fields, "m_Materials");
-    uint32_t count = importer_spend(importer, yaml_length(list), place) ? yaml_length(list) : 0;
+    uint32_t length = property_list_length(list);
+    uint32_t count = importer_spend(importer, length, place) ? length : 0;
     Value *materials = NEW_ARRAY(importer->worker.arena, Value, count);
     for (uint32_t i = 0; i < count; i++) {
-        materials[i] = asset_or_blank(importer, renderer, &list->items[i], place);
+        materials[i] = asset_or_blank(importer, renderer, property_list_item(list, i), place);
     }
     const Yaml *mesh = holder ? yaml_get(&holder->fields, "m_Mesh") : NULL;
     Value fields[] = {

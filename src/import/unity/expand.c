@@ -34,6 +34,12 @@ static void list_nested_ids(UnityFile *file) {
     file->has_nested_ids = true;
 }
 
+const NestedId *nested_id_find(UnityFile *file, int64_t id) {
+    list_nested_ids(file);
+    uint32_t index = map_index(&file->nested_by_id, (uint64_t)id);
+    return index == NONE ? NULL : &file->nested_ids.items[index];
+}
+
 Part *instance_find(Instance *instance, int64_t id) {
     UnityFile *file = instance->file;
     uint32_t index = map_index(&file->by_id, (uint64_t)id);
@@ -44,9 +50,7 @@ Part *instance_find(Instance *instance, int64_t id) {
     if (!file->source) {
         return &instance->parts[file->records.count - 1];
     }
-    list_nested_ids(file);
-    index = map_index(&file->nested_by_id, (uint64_t)id);
-    const NestedId *nested = index == NONE ? NULL : &file->nested_ids.items[index];
+    const NestedId *nested = nested_id_find(file, id);
     return nested ? instance_find(instance->parts[nested->instance].inner, nested->inner_id) : NULL;
 }
 
@@ -223,6 +227,9 @@ Instance *instance_expand(Importer *importer, UnityFile *file) {
             }
         }
         report_too_many_entities(largest->place, importer->worker.diags);
+        return NULL;
+    }
+    if (!values_foresee(importer, file)) {
         return NULL;
     }
     importer->objects_left -= file->object_count;

@@ -165,16 +165,17 @@ static Value convert(Importer *importer, const Part *script, const Yaml *value, 
     if (depth && yaml_link(value, &link)) {
         return link_convert(importer, script, value);
     }
+    bool is_list = value->kind == SHAPE_LIST;
+    uint32_t length = is_list ? property_list_length(value) : value->count;
     if (value->kind == SHAPE_ABSENT ||
-        !importer_spend(importer, depth < MAX_YAML_DEPTH ? value->count : UINT64_MAX,
-                        value->place)) {
+        !importer_spend(importer, depth < MAX_YAML_DEPTH ? length : UINT64_MAX, value->place)) {
         return (Value){.place = value->place};
     }
-    Value *items = NEW_ARRAY(importer->worker.arena, Value, value->count);
+    Value *items = NEW_ARRAY(importer->worker.arena, Value, length);
     uint32_t count = 0;
     Map seen = {.heap = importer->scratch->heap};
-    for (uint32_t i = 0; i < value->count; i++) {
-        const Yaml *item = &value->items[i];
+    for (uint32_t i = 0; i < length; i++) {
+        const Yaml *item = is_list ? property_list_item(value, i) : &value->items[i];
         if (item->key && is_engines(item->key, depth == 0)) {
             continue;
         }
@@ -196,6 +197,51 @@ Value fields_convert(Importer *importer, const Part *script) {
     Value fields = convert(importer, script, &script->fields, 0);
     fields.place = script->record->place;
     return fields;
+}
+
+static uint64_t count_values(const Yaml *value, uint32_t depth, Map *counted);
+
+static uint64_t count_list_values(const Yaml *list, uint32_t depth, Map *counted) {
+    const MapValue *known = map_find(counted, (uintptr_t)list->items);
+    if (known) {
+        return known->index;
+    }
+    uint32_t stored = property_list_stored(list);
+    uint32_t length = property_list_length(list);
+    uint64_t count = length;
+    for (uint32_t i = 0; i < stored; i++) {
+        count += count_values(&list->items[i], depth + 1, counted);
+    }
+    if (length > stored) {
+        count +=
+            (length - stored) * count_values(property_list_item(list, stored), depth + 1, counted);
+    }
+    map_insert(counted, (uintptr_t)list->items, NULL)->index = count;
+    return count;
+}
+
+// It stops just past the limit, so that products of sizes cannot overflow.
+static uint64_t count_values(const Yaml *value, uint32_t depth, Map *counted) {
+    enum { MOST_MEMBERS = 256 }; // looked into, since finding a repeated key is a search
+    Link link;
+    uint64_t count = 0;
+    if (value->kind == SHAPE_LIST && value->count) {
+        count = count_list_values(value, depth, counted);
+    } else if (value->kind == SHAPE_MAP && !(depth && yaml_link(value, &link))) {
+        count = value->count;
+        for (uint32_t i = 0; i < MIN(value->count, MOST_MEMBERS); i++) {
+            const Yaml *member = &value->items[i];
+            if (member->kind != SHAPE_TEXT && !is_engines(member->key, depth == 0) &&
+                yaml_get(value, member->key) == member) {
+                count += count_values(member, depth + 1, counted);
+            }
+        }
+    }
+    return MIN(count, MAX_UNITY_VALUES + 1);
+}
+
+uint64_t fields_count_values(const Yaml *fields, Map *counted) {
+    return count_values(fields, 0, counted);
 }
 
 static void read_number(Importer *importer, const Yaml *value, const char *what, double *result) {

@@ -1,5 +1,6 @@
 // What the steps of one Unity import share. In order:
 //   assets.c      reads the file and every prefab under it, and counts what they expand to
+//   value_count.c counts the values that the fields will expand to, without expanding anything
 //   expand.c      makes an Instance for each use of a file, and joins their Parts in one tree
 //   override.c    applies an instance's overrides to the Parts in it, with property.c
 //   objects.c     turns the tree into Nodes, with components.c, scripts.c and fields.c
@@ -8,6 +9,9 @@
 
 #include "import/unity/file.h"
 #include "import/unity/project.h"
+
+// The most values in scripts' fields, with each `Array.size` counting as that many more.
+#define MAX_UNITY_VALUES 64000000
 
 typedef struct Part Part;
 
@@ -79,7 +83,8 @@ typedef struct Importer {
     Map omission_index;
     Map reported;
     uint64_t objects_left, records_left, values_left;
-    bool failed; // there will be no document
+    struct ValueCounter *value_counter; // null until values_foresee is first called
+    bool failed;                        // there will be no document
 } Importer;
 
 // Never null. The first call for a GUID records its .meta file as an input.
@@ -97,12 +102,36 @@ UnityFile *stand_in_create(Importer *importer, const Record *instance, Asset *mo
 Instance *instance_expand(Importer *importer, UnityFile *file);
 // What an id of the instance's file names, even in a nested instance. Null if nothing.
 Part *instance_find(Instance *instance, int64_t id);
+// Where an id that is not one of the file's own leads. Null if it names nothing in an instance.
+const NestedId *nested_id_find(UnityFile *file, int64_t id);
 // The GameObject that a part is, or belongs to. Accepts null, and may return it.
 Part *part_object(Part *part);
 // Applies the overrides and removals of an instance record's part.
 void overrides_apply(Importer *importer, const Part *instance);
-// Applies one item of m_Modifications to its target. False if the property is gone.
-bool property_set(Importer *importer, Part *target, const Yaml *override);
+// An item of m_Modifications.
+typedef struct Modification {
+    const Yaml *written;
+    size_t resize_depth; // the length of its path if it is an `Array.size`; else SIZE_MAX
+} Modification;
+// An instance record's modifications in the order in which they apply. The caller frees the array.
+Modification *modifications_in_order(const Record *instance, Heap *heap, uint32_t *count);
+// The id in the instance's prefab that an override or a removal is for. 0 if there is none.
+int64_t override_target_id(const Record *instance, const Yaml *target);
+// Applies one item of m_Modifications to its target's fields. False if the property is gone.
+bool property_set(Importer *importer, Yaml *fields, const Yaml *override);
+// A list that `Array.size` has grown stores its repeats once, so read an overridden list with
+// these.
+uint32_t property_list_length(const Yaml *list);
+uint32_t property_list_stored(const Yaml *list); // the items from this index on are all alike
+const Yaml *property_list_item(const Yaml *list, uint32_t index);
+
+// False, after a diagnostic, if expanding and converting the file is certain to pass the limit on
+// values. Call it once for each expansion, before it.
+bool values_foresee(Importer *importer, UnityFile *file);
+// The values that fields_convert counts, or fewer. `counted` remembers lists that are shared.
+uint64_t fields_count_values(const Yaml *fields, Map *counted);
+// Whether script_convert is certain to convert a MonoBehaviour with these fields.
+bool script_is_converted(const Yaml *fields);
 
 // A node whose children are the instance's roots.
 Node *objects_convert(Importer *importer, const Instance *top, const Str *prefab_name);

@@ -3,19 +3,19 @@
 
 #include "import/unity/importer.h"
 
-typedef struct Change {
-    const Yaml *written;
-    size_t resize_depth; // the length of its path if it is an `Array.size`; else SIZE_MAX
-} Change;
+int64_t override_target_id(const Record *instance, const Yaml *target) {
+    Link source;
+    Link link;
+    yaml_link(instance_source(instance), &source);
+    yaml_link(target, &link);
+    bool is_foreign = link.guid && source.guid && strcasecmp(link.guid, source.guid) != 0;
+    return is_foreign ? 0 : link.id;
+}
 
 // Null if it is gone, or is in some other prefab.
 static Part *find_target(const Part *instance, const Yaml *target) {
-    Link source;
-    Link link;
-    yaml_link(instance_source(instance->record), &source);
-    yaml_link(target, &link);
-    bool is_foreign = link.guid && source.guid && strcasecmp(link.guid, source.guid) != 0;
-    return link.id && !is_foreign ? instance_find(instance->inner, link.id) : NULL;
+    int64_t id = override_target_id(instance->record, target);
+    return id ? instance_find(instance->inner, id) : NULL;
 }
 
 // Whether there is a real part to change.
@@ -28,11 +28,24 @@ static bool can_change(Importer *importer, const Part *target, Place place) {
 }
 
 // Sizes go first, outer lists before inner ones, so that every item has its place.
-static int by_turn(const void *left, const void *right) {
-    const Change *a = left;
-    const Change *b = right;
+static int sizes_first(const void *left, const void *right) {
+    const Modification *a = left;
+    const Modification *b = right;
     int order = compare_u64(a->resize_depth, b->resize_depth);
     return order ? order : compare_u64(a->written->place.offset, b->written->place.offset);
+}
+
+Modification *modifications_in_order(const Record *instance, Heap *heap, uint32_t *count) {
+    const Yaml *list = instance_changes(instance, "m_Modifications");
+    *count = yaml_length(list);
+    Modification *changes = HEAP_NEW(heap, Modification, *count + 1);
+    for (uint32_t i = 0; i < *count; i++) {
+        const char *path = yaml_text(yaml_get(&list->items[i], "propertyPath"));
+        bool resizes = file_has_extension(path, ".Array.size");
+        changes[i] = (Modification){&list->items[i], resizes ? strlen(path) : SIZE_MAX};
+    }
+    qsort(changes, *count, sizeof *changes, sizes_first);
+    return changes;
 }
 
 // The overrides that came to nothing.
@@ -46,21 +59,14 @@ static void add_stale(Stale *stale, Place place) {
 }
 
 static void apply_changes(Importer *importer, const Part *instance, Stale *stale) {
-    static const char size_ending[] = ".Array.size";
-    const Yaml *list = instance_changes(instance->record, "m_Modifications");
-    uint32_t count = yaml_length(list);
-    Change *changes = HEAP_NEW(importer->scratch->heap, Change, count + 1);
-    for (uint32_t i = 0; i < count; i++) {
-        const char *path = yaml_text(yaml_get(&list->items[i], "propertyPath"));
-        changes[i] = (Change){&list->items[i],
-                              file_has_extension(path, size_ending) ? strlen(path) : SIZE_MAX};
-    }
-    qsort(changes, count, sizeof *changes, by_turn);
+    uint32_t count = 0;
+    Modification *changes =
+        modifications_in_order(instance->record, importer->scratch->heap, &count);
     for (uint32_t i = 0; i < count; i++) {
         Place place = changes[i].written->place;
         Part *target = find_target(instance, yaml_get(changes[i].written, "target"));
         if (!target || (can_change(importer, target, place) && target->record->fields_kept &&
-                        !property_set(importer, target, changes[i].written))) {
+                        !property_set(importer, &target->fields, changes[i].written))) {
             add_stale(stale, place);
         }
     }

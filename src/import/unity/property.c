@@ -34,6 +34,46 @@ static Yaml *append(Arena *arena, Yaml *holder, Yaml item) {
     return &holder->items[holder->count++];
 }
 
+// A list that has grown ends in a run: an entry with this key, which stands for `count` copies of
+// the value at its `items`. So a size costs no memory until the list is converted.
+static const char run_key[] = "repeats";
+
+// Null if the list does not end in a run.
+static Yaml *run_of(const Yaml *list) {
+    uint32_t count = yaml_length(list);
+    return count && list->items[count - 1].key == run_key ? &list->items[count - 1] : NULL;
+}
+
+uint32_t property_list_stored(const Yaml *list) {
+    return yaml_length(list) - (run_of(list) != NULL);
+}
+
+uint32_t property_list_length(const Yaml *list) {
+    const Yaml *run = run_of(list);
+    return property_list_stored(list) + (run ? run->count : 0);
+}
+
+const Yaml *property_list_item(const Yaml *list, uint32_t index) {
+    assert(index < property_list_length(list));
+    return index < property_list_stored(list) ? &list->items[index] : run_of(list)->items;
+}
+
+// Gives each of the first `count` items an entry of its own, so that it can be changed.
+static void store_items(Arena *arena, Yaml *list, uint32_t count) {
+    assert(list->capacity && count <= property_list_length(list));
+    if (count <= property_list_stored(list)) {
+        return;
+    }
+    Yaml run = list->items[--list->count];
+    reserve_items(arena, list, count + 1);
+    for (; list->count < count; run.count--) {
+        list->items[list->count++] = *run.items;
+    }
+    if (run.count) {
+        list->items[list->count++] = run;
+    }
+}
+
 // It is added if it is absent: the script may have gained the field since the prefab was saved.
 static Yaml *edit_member(Arena *arena, Yaml *map, const char *key, Place place) {
     reshape(map, SHAPE_MAP);
@@ -97,14 +137,22 @@ static bool resize(Importer *importer, Yaml *list, const Yaml *size) {
                         size->place)) {
         return true;
     }
-    reserve_items(importer->scratch, list, (uint32_t)count);
-    for (uint32_t i = list->count; i < count; i++) {
-        if (i) {
-            list->items[i - 1].capacity = 0;
+    uint32_t stored = property_list_stored(list);
+    if (count <= stored) {
+        list->count = (uint32_t)count;
+    } else if (run_of(list)) {
+        run_of(list)->count = (uint32_t)count - stored;
+    } else {
+        Yaml repeated = {.place = size->place};
+        if (stored) {
+            list->items[stored - 1].capacity = 0; // what it holds is shared from now on
+            repeated = list->items[stored - 1];
         }
-        list->items[i] = i ? list->items[i - 1] : (Yaml){.place = size->place};
+        append(importer->scratch, list,
+               (Yaml){.key = run_key,
+                      .items = arena_copy(importer->scratch, &repeated, sizeof repeated),
+                      .count = (uint32_t)count - stored});
     }
-    list->count = (uint32_t)count;
     return true;
 }
 
@@ -114,6 +162,7 @@ static Yaml *edit_managed(Arena *arena, Yaml *fields, const char *number, Place 
         edit_member(arena, edit_member(arena, fields, "references", place), "RefIds", place);
     reshape(list, SHAPE_LIST);
     reserve_items(arena, list, list->count);
+    store_items(arena, list, property_list_length(list));
     for (uint32_t i = 0; i < list->count; i++) {
         if (strcmp(yaml_text(yaml_get(&list->items[i], "rid")), number) == 0) {
             return &list->items[i];
@@ -143,9 +192,12 @@ static Yaml *step(Arena *arena, Yaml *fields, Yaml *at, const char **path, Place
     int64_t index = 0;
     if (skip(path, "Array.data[")) {
         *path = scan_integer(*path, &index);
-        return *path && skip(path, "]") && edit_list(arena, at) && index >= 0 && index < at->count
-                   ? &at->items[index]
-                   : NULL;
+        if (!*path || !skip(path, "]") || !edit_list(arena, at) || index < 0 ||
+            index >= property_list_length(at)) {
+            return NULL;
+        }
+        store_items(arena, at, (uint32_t)index + 1);
+        return &at->items[index];
     }
     bool is_managed = at == fields && skip(path, "managedReferences[");
     size_t length = strcspn(*path, is_managed ? "]" : ".");
@@ -184,21 +236,20 @@ static void assign(Arena *arena, Yaml *field, const Yaml *override) {
     *field = changed;
 }
 
-bool property_set(Importer *importer, Part *target, const Yaml *override) {
+bool property_set(Importer *importer, Yaml *fields, const Yaml *override) {
     const Yaml *property = yaml_get(override, "propertyPath");
     Place place = property->place;
     const char *path = yaml_text(property);
-    Yaml *at = &target->fields;
+    Yaml *at = fields;
     for (uint32_t depth = 0; at && *path; depth++) {
         if (strcmp(path, "Array.size") == 0) {
             return resize(importer, at, yaml_get(override, "value"));
         }
-        at = depth < MAX_YAML_DEPTH / 2 ? step(importer->scratch, &target->fields, at, &path, place)
-                                        : NULL;
+        at = depth < MAX_YAML_DEPTH / 2 ? step(importer->scratch, fields, at, &path, place) : NULL;
         path += at && *path == '.';
     }
-    if (at && at != &target->fields) {
+    if (at && at != fields) {
         assign(importer->scratch, at, override);
     }
-    return at && at != &target->fields;
+    return at && at != fields;
 }

@@ -37,6 +37,12 @@ static void report_subscene(Importer *importer, const Part *script) {
         ->hint = "bake it separately";
 }
 
+bool script_is_converted(const Yaml *fields) {
+    Link link;
+    yaml_link(yaml_get(fields, "m_Script"), &link);
+    return link.guid && strcmp(link.guid, SUBSCENE_GUID) != 0;
+}
+
 Value script_convert(Importer *importer, const Part *script) {
     Link link;
     yaml_link(yaml_get(&script->fields, "m_Script"), &link);

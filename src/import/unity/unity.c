@@ -4,7 +4,7 @@
 #include "world/world.h"
 
 // With the limit on entities, these bound what a few small files can expand to.
-enum { MOST_RECORDS = 4 * MAX_ENTITIES, MOST_VALUES = MAX_LIST_ELEMENTS / 4 };
+enum { MOST_RECORDS = 4 * MAX_ENTITIES };
 
 void importer_omit(Importer *importer, Place place, const char *what, const char *hint) {
     bool added = false;
@@ -92,7 +92,7 @@ Document *unity_import(Source *source, const Import *import) {
                          .reported.heap = heap,
                          .objects_left = MAX_ENTITIES,
                          .records_left = MOST_RECORDS,
-                         .values_left = MOST_VALUES};
+                         .values_left = MAX_UNITY_VALUES};
     const char *named = import->options.project;
     importer.root = named
                         ? project_named_root(importer.scratch, named, workers->diags)
