@@ -1,4 +1,4 @@
-// What a baker calls.
+// The calls that a baker makes while it runs.
 #include "bakers/state.h"
 
 const Value *baker_data(const bake_baker *baker) {
@@ -26,23 +26,27 @@ Worker *baker_worker(bake_baker *baker) {
     return baker->worker;
 }
 
-static void add_request(bake_baker *baker, Handle entity, Usage usage) {
-    baker->drafts.items[entity].usage |= USAGE_REQUESTED | usage;
+static void add_request(bake_baker *baker, EntityHandle entity, Usage usage) {
+    assert(entity < baker->entities.count);
+    baker->entities.items[entity].usage |= USAGE_REQUESTED | usage;
     if (baker->baking->traced) {
-        array_push(
-            baker->scratch, &baker->actions,
-            (BakerAction){entity, baker->current, value_key_place(baker->data), usage, NULL});
+        array_push(baker->scratch, &baker->actions,
+                   (BakerAction){.entity = entity,
+                                 .baker = baker->current,
+                                 .place = value_key_place(baker->data),
+                                 .usage = usage});
     }
 }
 
-Handle baker_create(bake_baker *baker, const Str *name, Usage usage) {
-    Handle handle = (Handle)baker->drafts.count;
-    array_push(baker->scratch, &baker->drafts, (Draft){name, baker->authoring, handle, 0});
+EntityHandle baker_create(bake_baker *baker, const Str *name, Usage usage) {
+    EntityHandle handle = (EntityHandle)baker->entities.count;
+    array_push(baker->scratch, &baker->entities,
+               (PendingEntity){.name = name, .authoring = baker->authoring, .handle = handle});
     add_request(baker, handle, usage);
     return handle;
 }
 
-Handle baker_request(bake_baker *baker, Usage usage) {
+EntityHandle baker_request(bake_baker *baker, Usage usage) {
     add_request(baker, 0, usage);
     if (baker->own == NONE) {
         baker->own = baker_create(baker, baker->authoring, usage);
@@ -52,17 +56,18 @@ Handle baker_request(bake_baker *baker, Usage usage) {
     return baker->own;
 }
 
-Handle baker_reference(bake_baker *baker, const Value *reference, Usage usage) {
+EntityHandle baker_reference(bake_baker *baker, const Value *reference, Usage usage) {
     const Value *kept = arena_copy(baker->worker->arena, reference, sizeof *reference);
-    array_push(baker->scratch, &baker->references, (Reference){kept, baker->current, usage});
-    return HANDLE_REFERENCE | (Handle)(baker->references.count - 1);
+    array_push(baker->scratch, &baker->references, (BakerReference){kept, baker->current, usage});
+    return HANDLE_REFERENCE | (EntityHandle)(baker->references.count - 1);
 }
 
 static uint32_t encode_reference(void *baker, const Value *text, Usage usage) {
     return baker_reference(baker, text, usage);
 }
 
-void *baker_add(bake_baker *baker, Handle entity, const Type *type, const Value *fields) {
+void *baker_add(bake_baker *baker, EntityHandle entity, const Type *type, const Value *fields) {
+    assert(baker_may_add_to(baker, entity));
     Place place = value_key_place(baker->data);
     void *value = arena_alloc(baker->worker->arena, type->size);
     // Looking up the references in a default expands it, which a trial is there to avoid.
@@ -76,16 +81,22 @@ void *baker_add(bake_baker *baker, Handle entity, const Type *type, const Value 
     for (uint32_t i = 0; type->broken && fields && i < fields->count; i++) {
         read_log_add(&baker->log, fields, i);
     }
-    array_push(baker->scratch, &baker->added, (Added){entity, type, baker->current, place, value});
+    array_push(baker->scratch, &baker->added,
+               (AddedComponent){.entity = entity,
+                                .type = type,
+                                .baker = baker->current,
+                                .place = place,
+                                .value = value});
     if (type->core_bit & TRANSFORM_BITS) {
         array_push(baker->scratch, &baker->actions,
-                   (BakerAction){entity, baker->current, place, 0, type});
+                   (BakerAction){
+                       .entity = entity, .baker = baker->current, .place = place, .added = type});
     }
     return value;
 }
 
-bool baker_may_add_to(const bake_baker *baker, Handle entity) {
-    return entity < baker->drafts.count;
+bool baker_may_add_to(const bake_baker *baker, EntityHandle entity) {
+    return entity < baker->entities.count;
 }
 
 size_t baker_added_count(const bake_baker *baker) {
@@ -93,6 +104,7 @@ size_t baker_added_count(const bake_baker *baker) {
 }
 
 void *baker_added(const bake_baker *baker, size_t index, const Type **type) {
+    assert(index < baker->added.count);
     *type = baker->added.items[index].type;
     return baker->added.items[index].value;
 }

@@ -1,5 +1,5 @@
-// What a baker is, and all that it may do. Built-in and declared bakers use nothing else, and
-// bake/plugin.h is a thin face of it.
+// What a baker is, and all that it may do. Built-in and declared bakers use nothing else, and the
+// calls of bake/plugin.h wrap these.
 #ifndef BAKE_BAKERS_BAKER_H
 #define BAKE_BAKERS_BAKER_H
 
@@ -27,11 +27,11 @@ typedef struct Bakers {
     ARRAY(const Baker *) all;
 } Bakers;
 
-// Reports a name that is taken.
+// Adds a baker, or reports that its name is taken.
 void bakers_add(Bakers *bakers, Baker baker, Worker *worker);
-// For a baker that is named after its type, which takes no name from the others.
+// Adds a baker that is named after its type. Another baker may have the same name.
 void bakers_add_unnamed(Bakers *bakers, Baker baker, Worker *worker);
-// Adds those of a "bakers" list, which may be null.
+// Adds the bakers of a "bakers" list, which may be null.
 void bakers_declare(Bakers *bakers, const Value *list, const Schema *schema, Worker *worker);
 
 // The "types" of the built-in components.
@@ -42,38 +42,39 @@ void bakers_add_built_in(Bakers *bakers, const Schema *schema, Worker *worker);
 
 // An entity as a baker knows it, and as it writes it into an entity field: its own, one that it has
 // created, or a reference. NONE is null.
-typedef uint32_t Handle;
+typedef uint32_t EntityHandle;
 
 // The authoring component: an object.
 const Value *baker_data(const bake_baker *baker);
-// A member of that or of an object in it, which now counts as read. Null if there is none.
+// A member of baker_data or of an object in it, which now counts as read. Null if there is none.
 const Value *baker_read(bake_baker *baker, const Value *object, const Str *key);
 // For memory that lasts as long as the baker's output, and for diagnostics, which get their object.
 Worker *baker_worker(bake_baker *baker);
 const Baker *baker_current(const bake_baker *baker);
 
 // Requests the baker's own entity.
-Handle baker_request(bake_baker *baker, Usage usage);
+EntityHandle baker_request(bake_baker *baker, Usage usage);
 // An additional entity, under the baker's object.
-Handle baker_create(bake_baker *baker, const Str *name, Usage usage);
+EntityHandle baker_create(bake_baker *baker, const Str *name, Usage usage);
 // Requests what a reference, which is a string, names. Nothing can be added to the result.
-Handle baker_reference(bake_baker *baker, const Value *reference, Usage usage);
+EntityHandle baker_reference(bake_baker *baker, const Value *reference, Usage usage);
 // Adds a component with the fields of `fields`, an object or null, and returns it to be filled in.
-void *baker_add(bake_baker *baker, Handle entity, const Type *type, const Value *fields);
+void *baker_add(bake_baker *baker, EntityHandle entity, const Type *type, const Value *fields);
 // Whether a handle is of the object's own entity, or of an additional one.
-bool baker_may_add_to(const bake_baker *baker, Handle entity);
+bool baker_may_add_to(const bake_baker *baker, EntityHandle entity);
 // The components that the object's bakers have added so far.
 size_t baker_added_count(const bake_baker *baker);
 void *baker_added(const bake_baker *baker, size_t index, const Type **type);
-// The output depends on this file.
+// Records that the baker's output depends on a file.
 void baker_depend(bake_baker *baker, const Str *path);
 
-// For reading other objects: the baker's own, the one that a reference names (or NONE), and where
-// an object was authored.
+// The object that is being baked.
 uint32_t baker_object(const bake_baker *baker);
+// The object that a reference names, or NONE.
 uint32_t baker_find(bake_baker *baker, const char *reference);
+// Where an object was authored, in world space.
 Affine baker_world_pose(bake_baker *baker, uint32_t object, Quat *rotation);
-// For all other questions.
+// For any other question about the scene's objects.
 DependencyRecorder *baker_recorder(bake_baker *baker);
 
 #endif

@@ -8,11 +8,11 @@ static const unsigned char definitions[] = {
 #include "bakers/built_in.json.inc"
 };
 
-// What a baker of one type needs to know.
-typedef struct Plain {
+// The `user` of a baker that bakes one type. The names are FrameAttachment's fields.
+typedef struct TypeBaker {
     const Type *type;
     const Str *container, *position, *rotation;
-} Plain;
+} TypeBaker;
 
 const Value *built_in_types(Sources *sources, Worker *worker) {
     Source *source =
@@ -20,29 +20,29 @@ const Value *built_in_types(Sources *sources, Worker *worker) {
     return json_read(source, worker->arena, worker->interner, worker->diags);
 }
 
-static void *add_as_written(bake_baker *baker, const Plain *plain) {
-    return baker_add(baker, baker_request(baker, plain->type->usage), plain->type,
+static void *add_as_written(bake_baker *baker, const TypeBaker *type_baker) {
+    return baker_add(baker, baker_request(baker, type_baker->type->usage), type_baker->type,
                      baker_data(baker));
 }
 
-static void bake_as_written(bake_baker *baker, void *plain) {
-    add_as_written(baker, plain);
+static void bake_as_written(bake_baker *baker, void *type_baker) {
+    add_as_written(baker, type_baker);
 }
 
 // A tag on the entity, for the passes. It requests nothing, and an entity with it is in no blob.
 static void bake_baking_only(bake_baker *baker, void *user) {
-    const Plain *plain = user;
-    baker_add(baker, 0, plain->type, NULL);
+    const TypeBaker *type_baker = user;
+    baker_add(baker, 0, type_baker->type, NULL);
 }
 
-// LinkGroups fills it in.
+// The group starts empty, and the pass LinkGroups fills it in.
 static void bake_linked_group(bake_baker *baker, void *user) {
-    const Plain *plain = user;
-    baker_add(baker, baker_request(baker, USAGE_NONE), plain->type, NULL);
+    const TypeBaker *type_baker = user;
+    baker_add(baker, baker_request(baker, USAGE_NONE), type_baker->type, NULL);
 }
 
-static void bake_rigidbody(bake_baker *baker, void *plain) {
-    const Rigidbody *body = add_as_written(baker, plain);
+static void bake_rigidbody(bake_baker *baker, void *type_baker) {
+    const Rigidbody *body = add_as_written(baker, type_baker);
     if (!body->kinematic) {
         baker_request(baker, USAGE_WORLD_SPACE);
     }
@@ -50,15 +50,15 @@ static void bake_rigidbody(bake_baker *baker, void *plain) {
 
 // The kind decides the request, so the component goes on the entity before that is made.
 static void bake_container(bake_baker *baker, void *user) {
-    const Plain *plain = user;
-    const Container *container = baker_add(baker, 0, plain->type, baker_data(baker));
+    const TypeBaker *type_baker = user;
+    const Container *container = baker_add(baker, 0, type_baker->type, baker_data(baker));
     baker_request(baker, container->kind == CONTAINER_FIXED ? USAGE_RENDERABLE : USAGE_DYNAMIC);
 }
 
 static void bake_attachment(bake_baker *baker, void *user) {
-    const Plain *plain = user;
+    const TypeBaker *type_baker = user;
     const Value *data = baker_data(baker);
-    FrameAttachment *attachment = add_as_written(baker, plain);
+    FrameAttachment *attachment = add_as_written(baker, type_baker);
     const float *given = attachment->rotation;
     Quat rotation = {given[0], given[1], given[2], given[3]};
     if (rotation.x == 0 && rotation.y == 0 && rotation.z == 0 && rotation.w == 0) {
@@ -67,29 +67,29 @@ static void bake_attachment(bake_baker *baker, void *user) {
             ->hint = "no rotation is [0, 0, 0, 1]";
         return;
     }
-    const Value *reference = value_member(data, plain->container);
+    const Value *reference = value_member(data, type_baker->container);
     uint32_t container =
         value_is(reference, VALUE_STRING) ? baker_find(baker, reference->string->text) : NONE;
     if (container != NONE) {
-        Quat own_turn;
-        Quat container_turn;
+        Quat own_rotation;
+        Quat container_rotation;
         Affine into_container;
-        Vec3 origin = baker_world_pose(baker, baker_object(baker), &own_turn).origin;
-        Affine frame = baker_world_pose(baker, container, &container_turn);
+        Vec3 origin = baker_world_pose(baker, baker_object(baker), &own_rotation).origin;
+        Affine frame = baker_world_pose(baker, container, &container_rotation);
         // A game has only the container's LocalToWorld, which a mirror or shear turns differently.
-        container_turn = quat_from_basis(&frame.basis);
+        container_rotation = quat_from_basis(&frame.basis);
         if (!affine_invert(&frame, &into_container)) {
-            into_container.basis = quat_matrix(quat_conjugate(container_turn));
+            into_container.basis = quat_matrix(quat_conjugate(container_rotation));
         }
         Vec3 at = mat3_apply(&into_container.basis, vec3_sub(origin, frame.origin));
-        if (value_absent(value_member(data, plain->position)) &&
+        if (value_absent(value_member(data, type_baker->position)) &&
             !vec3_to_floats(at, attachment->position)) {
             diag_add(baker_worker(baker)->diags, CODE_BAD_POSE, data->place,
                      "its place in the container is beyond what a float holds")
                 ->hint = "check the container's scale";
         }
-        if (value_absent(value_member(data, plain->rotation))) {
-            rotation = quat_mul(quat_conjugate(container_turn), own_turn);
+        if (value_absent(value_member(data, type_baker->rotation))) {
+            rotation = quat_mul(quat_conjugate(container_rotation), own_rotation);
         }
     }
     quat_to_floats(quat_normalize(rotation), attachment->rotation);
@@ -112,7 +112,8 @@ static const struct {
     {"BakingOnly", bake_baking_only, false},
 };
 
-// By a baker of its name, or by one that does its job, with which it could only conflict.
+// A built-in baker gives way to a baker of the same name, and to a declared baker that adds its
+// type, with which it could only conflict.
 static bool is_replaced(const Bakers *bakers, const Type *type) {
     bool replaced = map_find(&bakers->by_name, type->name->id) != NULL;
     for (const Baker *other = map_pointer(&bakers->by_authoring, type->name->id); other;
@@ -128,14 +129,14 @@ void bakers_add_built_in(Bakers *bakers, const Schema *schema, Worker *worker) {
         if (!type->is_authoring || (type->built_in && is_replaced(bakers, type))) {
             continue;
         }
-        Plain plain = {type, intern_text(worker->interner, "container"),
-                       intern_text(worker->interner, "position"),
-                       intern_text(worker->interner, "rotation")};
+        TypeBaker type_baker = {type, intern_text(worker->interner, "container"),
+                                intern_text(worker->interner, "position"),
+                                intern_text(worker->interner, "rotation")};
         Baker baker = {.name = type->name,
                        .authoring = type->name,
                        .place = type->place,
                        .run = bake_as_written,
-                       .user = arena_copy(worker->arena, &plain, sizeof plain),
+                       .user = arena_copy(worker->arena, &type_baker, sizeof type_baker),
                        .once = type->built_in,
                        .repeatable = true};
         for (size_t j = 0; type->built_in && j < COUNT_OF(special); j++) {

@@ -38,8 +38,8 @@ typedef struct Container {
     uint8_t kind;
 } Container;
 
-// Attached, it is at the container's LocalToWorld * position, turned by the container's rotation *
-// rotation.
+// While an entity is attached, its world position is the container's LocalToWorld * `position`, and
+// its world rotation is the container's rotation * `rotation`.
 typedef struct FrameAttachment {
     bake_entity container;
     float detach_depenetration_velocity;

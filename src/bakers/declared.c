@@ -6,34 +6,34 @@
 #include "json/expect.h"
 
 // "field.subfield" in an authoring component.
-typedef struct Lookup {
+typedef struct AuthoringPath {
     const Str *whole; // a field's own name may have dots
     const Str **steps;
     size_t step_count;
-} Lookup;
+} AuthoringPath;
 
-typedef struct When {
-    const Lookup *lookup;
+typedef struct WhenCondition {
+    const AuthoringPath *lookup;
     Comparisons comparisons;
     const Field *as_enum; // if the authoring component is a type in which this field is an enum
-} When;
+} WhenCondition;
 
 // The baker's own entity, or an additional one.
-typedef struct Product {
+typedef struct EntityTemplate {
     const Str *name;
     Usage usage;
-    ComponentTemplates recipes;
-} Product;
+    ComponentTemplates components;
+} EntityTemplate;
 
-typedef struct Declared {
-    ARRAY(When) when;
-    ARRAY(Product) products; // its own first
+typedef struct DeclaredBaker {
+    ARRAY(WhenCondition) when;
+    ARRAY(EntityTemplate) entities; // the baker's own entity is first
     bool broken;
-} Declared;
+} DeclaredBaker;
 
-static const Lookup *make_lookup(const Str *path, Worker *worker) {
-    Lookup *lookup = NEW(worker->arena, Lookup);
-    *lookup = (Lookup){path, NEW_ARRAY(worker->arena, const Str *, path->length + 1), 0};
+static const AuthoringPath *make_lookup(const Str *path, Worker *worker) {
+    AuthoringPath *lookup = NEW(worker->arena, AuthoringPath);
+    *lookup = (AuthoringPath){path, NEW_ARRAY(worker->arena, const Str *, path->length + 1), 0};
     const char *at = path->text;
     do {
         size_t length = strcspn(at, ".");
@@ -78,7 +78,7 @@ static const Value *step_into(bake_baker *baker, const Value *holder, const Str 
 
 static const Value *find_field(void *context, const void *prepared, Value *space) {
     bake_baker *baker = context;
-    const Lookup *lookup = prepared;
+    const AuthoringPath *lookup = prepared;
     const Value *value = baker_read(baker, baker_data(baker), lookup->whole);
     (void)space;
     if (value || lookup->step_count == 1) {
@@ -94,12 +94,12 @@ static const Value *find_field(void *context, const void *prepared, Value *space
 static const FromLookup authoring_fields = {prepare_lookup, find_field, true};
 
 // An enum is compared by index, whichever way it is written.
-static Value comparable(const When *when, const Value *value) {
+static Value comparable(const WhenCondition *when, const Value *value) {
     uint32_t index = when->as_enum ? field_enum_index(when->as_enum, value) : NONE;
     return index == NONE ? *value : value_from_integer(index, value->place);
 }
 
-static bool when_holds(bake_baker *baker, const When *when) {
+static bool when_holds(bake_baker *baker, const WhenCondition *when) {
     const Value *written = find_field(baker, when->lookup, NULL);
     if (value_absent(written)) {
         return false;
@@ -109,51 +109,54 @@ static bool when_holds(bake_baker *baker, const When *when) {
 }
 
 static void run_declared(bake_baker *baker, void *user) {
-    const Declared *declared = user;
+    const DeclaredBaker *declared = user;
     const Value *data = baker_data(baker);
     bool matches = !declared->broken;
     for (uint32_t i = 0; declared->broken && i < data->count; i++) {
-        baker_read(baker, data, data->items[i].key); // its own errors are enough
+        baker_read(baker, data, data->items[i].key); // spares a warning for each unused field
     }
     for (size_t i = 0; i < declared->when.count; i++) {
         matches &= when_holds(baker, &declared->when.items[i]);
     }
-    for (size_t i = 0; i < declared->products.count && !declared->broken; i++) {
-        const Product *product = &declared->products.items[i];
-        Handle entity = !matches ? NONE
-                        : i == 0 ? baker_request(baker, product->usage)
-                                 : baker_create(baker, product->name, product->usage);
+    for (size_t i = 0; i < declared->entities.count && !declared->broken; i++) {
+        const EntityTemplate *made = &declared->entities.items[i];
+        EntityHandle entity = !matches ? NONE
+                              : i == 0 ? baker_request(baker, made->usage)
+                                       : baker_create(baker, made->name, made->usage);
         // The fields are looked up even with no match, so that they count as read.
-        for (size_t j = 0; j < product->recipes.count; j++) {
+        for (size_t j = 0; j < made->components.count; j++) {
             Value values[32];
             Worker *worker = baker_worker(baker);
             Diags unwanted = {.arena = worker->arena};
-            TemplateSpace space = {worker->arena, values, COUNT_OF(values),
-                                   matches ? worker->diags : &unwanted, worker->interner};
+            TemplateSpace space = {.arena = worker->arena,
+                                   .free = values,
+                                   .free_count = COUNT_OF(values),
+                                   .diags = matches ? worker->diags : &unwanted,
+                                   .interner = worker->interner};
             const Value *fields =
-                template_fill(&product->recipes.items[j], &authoring_fields, baker, &space);
+                template_fill(&made->components.items[j], &authoring_fields, baker, &space);
             if (matches) {
-                baker_add(baker, entity, product->recipes.items[j].type, fields);
+                baker_add(baker, entity, made->components.items[j].type, fields);
             }
         }
     }
 }
 
 bool declared_baker_adds(const Baker *baker, const Type *type) {
-    const Declared *declared = baker->run == run_declared ? baker->user : NULL;
-    return declared && templates_make(&declared->products.items[0].recipes, type);
+    const DeclaredBaker *declared = baker->run == run_declared ? baker->user : NULL;
+    return declared && templates_make(&declared->entities.items[0].components, type);
 }
 
-static void add_product(Declared *declared, const Str *name, const Value *usage, const Value *add,
-                        const Schema *schema, Worker *worker) {
-    Product product = {.name = name,
-                       .recipes = templates_read(schema, add, &authoring_fields, worker)};
-    expect_usage(usage, &product.usage, worker->diags);
-    declared->broken |= value_is(add, VALUE_OBJECT) && product.recipes.count != add->count;
-    array_push(worker->arena->heap, &declared->products, product);
+static void add_entity_template(DeclaredBaker *declared, const Str *name, const Value *usage,
+                                const Value *add, const Schema *schema, Worker *worker) {
+    EntityTemplate made = {.name = name,
+                           .components = templates_read(schema, add, &authoring_fields, worker)};
+    expect_usage(usage, &made.usage, worker->diags);
+    declared->broken |= value_is(add, VALUE_OBJECT) && made.components.count != add->count;
+    array_push(worker->arena->heap, &declared->entities, made);
 }
 
-static void read_additional(Declared *declared, const Value *definition, const Schema *schema,
+static void read_additional(DeclaredBaker *declared, const Value *definition, const Schema *schema,
                             Worker *worker) {
     enum { NAME, USAGE, ADD, KEY_COUNT };
     static const char *const keys[] = {"name", "usage", "add", NULL};
@@ -162,16 +165,16 @@ static void read_additional(Declared *declared, const Value *definition, const S
     if (expect_keys(definition, "an additional entity", keys, found, worker->diags)) {
         expect_string(found[NAME], "name", &name, worker->diags);
         name = name && name->length ? name : intern_text(worker->interner, "Object");
-        add_product(declared, name, found[USAGE], found[ADD], schema, worker);
+        add_entity_template(declared, name, found[USAGE], found[ADD], schema, worker);
     }
 }
 
 // `type` is the authoring component's, and may be null.
-static When read_when(const Value *member, const Type *type, Worker *worker) {
+static WhenCondition read_when(const Value *member, const Type *type, Worker *worker) {
     const Field *field = type ? type_field(type, member->key) : NULL;
-    When when = {make_lookup(member->key, worker),
-                 comparisons_read(member, worker->arena->heap, worker->diags),
-                 field && field->names ? field : NULL};
+    WhenCondition when = {make_lookup(member->key, worker),
+                          comparisons_read(member, worker->arena->heap, worker->diags),
+                          field && field->names ? field : NULL};
     for (size_t i = 0; i < when.comparisons.count; i++) {
         Comparison *comparison = &when.comparisons.items[i];
         Value *operand = &comparison->operand;
@@ -194,7 +197,7 @@ static void declare(Bakers *bakers, const Value *definition, const Schema *schem
     if (!expect_keys(definition, "a baker", keys, found, diags)) {
         return;
     }
-    Declared *declared = NEW(worker->arena, Declared);
+    DeclaredBaker *declared = NEW(worker->arena, DeclaredBaker);
     Baker baker = {.place = found[NAME] ? found[NAME]->place : definition->place,
                    .run = run_declared,
                    .user = declared,
@@ -210,11 +213,9 @@ static void declare(Bakers *bakers, const Value *definition, const Schema *schem
                        read_when(&found[WHEN]->items[i], type, worker));
         }
     }
-    add_product(declared, NULL, found[USAGE], found[ADD], schema, worker);
-    for (uint32_t i = 0, count = expect_array(found[ENTITIES], "\"entities\"", diags)
-                                     ? found[ENTITIES]->count
-                                     : 0;
-         i < count; i++) {
+    add_entity_template(declared, NULL, found[USAGE], found[ADD], schema, worker);
+    bool has_entities = expect_array(found[ENTITIES], "\"entities\"", diags);
+    for (uint32_t i = 0; has_entities && i < found[ENTITIES]->count; i++) {
         read_additional(declared, &found[ENTITIES]->items[i], schema, worker);
     }
     declared->broken |= diags->list.count > faults_before;
@@ -227,8 +228,8 @@ static void declare(Bakers *bakers, const Value *definition, const Schema *schem
 }
 
 void bakers_declare(Bakers *bakers, const Value *list, const Schema *schema, Worker *worker) {
-    for (uint32_t i = 0, count = expect_array(list, "\"bakers\"", worker->diags) ? list->count : 0;
-         i < count; i++) {
+    uint32_t count = expect_array(list, "\"bakers\"", worker->diags) ? list->count : 0;
+    for (uint32_t i = 0; i < count; i++) {
         declare(bakers, &list->items[i], schema, worker);
     }
 }

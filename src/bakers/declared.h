@@ -4,7 +4,7 @@
 
 #include "bakers/baker.h"
 
-// Whether it is a declared baker that adds the type to its object's own entity.
+// Whether `baker` is a declared baker that adds the type to its object's own entity.
 bool declared_baker_adds(const Baker *baker, const Type *type);
 
 #endif

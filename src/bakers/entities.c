@@ -1,13 +1,13 @@
 // From the bakers' output to the world: one entity for each object, and the additional ones.
 #include "bakers/output.h"
 
-typedef struct Creation {
+typedef struct EntityBuilder {
     Baking *baking;
     const BakerOutput *output;
     const Archetype *empty;
     const Baked **additional; // by entity; null if entities and objects are numbered alike
     uint32_t next;
-} Creation;
+} EntityBuilder;
 
 typedef struct PrefabRoot {
     const Str *name;
@@ -16,9 +16,10 @@ typedef struct PrefabRoot {
 
 typedef ARRAY(PrefabRoot) PrefabRoots;
 
-static uint32_t add_entity(Creation *creation, uint32_t object, uint32_t parent, Label label) {
-    World *world = &creation->baking->world;
-    uint32_t entity = creation->next++;
+static uint32_t add_entity(EntityBuilder *builder, uint32_t object, uint32_t parent, Label label) {
+    World *world = &builder->baking->world;
+    uint32_t entity = builder->next++;
+    assert(entity < world->count);
     world->objects[entity] = object;
     world->tree.parents[entity] = parent;
     world->tree.labels[entity] = label;
@@ -26,31 +27,32 @@ static uint32_t add_entity(Creation *creation, uint32_t object, uint32_t parent,
     return entity;
 }
 
-static void number_subtree(Creation *creation, uint32_t object, uint32_t parent) {
-    const Tree *objects = &creation->baking->scene->tree;
-    World *world = &creation->baking->world;
+static void number_subtree(EntityBuilder *builder, uint32_t object, uint32_t parent) {
+    const Tree *objects = &builder->baking->scene->tree;
+    World *world = &builder->baking->world;
     uint32_t entity = world->entities[object] =
-        add_entity(creation, object, parent, objects->labels[object]);
+        add_entity(builder, object, parent, objects->labels[object]);
     for (uint32_t child = object + 1; child < objects->ends[object]; child = objects->ends[child]) {
-        number_subtree(creation, child, entity);
+        number_subtree(builder, child, entity);
     }
-    const Baked *baked = creation->output->of_object.items[object];
-    uint32_t first = creation->next;
+    const Baked *baked = builder->output->of_object.items[object];
+    uint32_t first = builder->next;
     for (uint32_t i = 0; baked && baked->more && i < baked->more->additional_count; i++) {
         const Additional *additional = &baked->more->additional[i];
-        creation->next = first + additional->rank;
-        creation->additional[add_entity(creation, object, entity, additional->label)] =
+        builder->next = first + additional->rank;
+        builder->additional[add_entity(builder, object, entity, additional->label)] =
             additional->baked;
-        creation->next = first + baked->more->additional_count;
+        builder->next = first + baked->more->additional_count;
     }
-    world->tree.ends[entity] = creation->next;
+    world->tree.ends[entity] = builder->next;
 }
 
 static int by_name(const void *a, const void *b) {
     return str_compare(((const PrefabRoot *)a)->name, ((const PrefabRoot *)b)->name);
 }
 
-// Lists them by name. False if that is not the order in which they were laid out.
+// Lists the roots of the prefab entities by name. False if that is not the order in which they were
+// laid out.
 static bool list_prefab_roots(const Scene *scene, Heap *heap, PrefabRoots *roots) {
     const Tree *tree = &scene->tree;
     bool in_order = true;
@@ -64,43 +66,44 @@ static bool list_prefab_roots(const Scene *scene, Heap *heap, PrefabRoots *roots
     return in_order;
 }
 
-static void number_entities(Creation *creation, const PrefabRoots *roots) {
-    const Scene *scene = creation->baking->scene;
-    World *world = &creation->baking->world;
+static void number_entities(EntityBuilder *builder, const PrefabRoots *roots) {
+    const Scene *scene = builder->baking->scene;
+    World *world = &builder->baking->world;
     Heap *heap = scene->heap;
     world->tree =
         (Tree){world->count, HEAP_NEW(heap, uint32_t, world->count),
                HEAP_NEW(heap, uint32_t, world->count), HEAP_NEW(heap, Label, world->count)};
     world->entities = HEAP_NEW(heap, uint32_t, scene->tree.count);
-    creation->additional = HEAP_NEW(creation->output->scratch, const Baked *, world->count);
+    builder->additional = HEAP_NEW(builder->output->scratch, const Baked *, world->count);
     for (uint32_t object = 0; object < scene->authored_count; object = scene->tree.ends[object]) {
-        number_subtree(creation, object, NONE);
+        number_subtree(builder, object, NONE);
     }
     for (size_t i = 0; i < roots->count; i++) {
-        number_subtree(creation, roots->items[i].object, NONE);
+        number_subtree(builder, roots->items[i].object, NONE);
     }
+    assert(builder->next == world->count);
 }
 
 static void create_page(void *context, size_t page, Worker *worker) {
-    const Creation *creation = context;
-    const Scene *scene = creation->baking->scene;
-    World *world = &creation->baking->world;
-    InitialComponents births[PAGE_ENTITIES];
+    const EntityBuilder *builder = context;
+    const Scene *scene = builder->baking->scene;
+    World *world = &builder->baking->world;
+    InitialComponents initial[PAGE_ENTITIES];
     for (uint32_t entity = page_first(page); entity < page_end(world, page); entity++) {
         uint32_t object = world->objects[entity] =
-            creation->additional ? world->objects[entity] : entity;
-        const Baked *baked = creation->additional ? creation->additional[entity] : NULL;
+            builder->additional ? world->objects[entity] : entity;
+        const Baked *baked = builder->additional ? builder->additional[entity] : NULL;
         unsigned flags = baked ? 0 : scene->flags[object];
-        baked = baked ? baked : creation->output->of_object.items[object];
+        baked = baked ? baked : builder->output->of_object.items[object];
         world->usage[entity] =
             (Usage)((flags & (USAGE_REQUESTED | USAGE_FLAGS)) | (baked ? baked->usage : 0));
         world->traits[entity] = (uint8_t)((flags & OBJECT_STATIC ? CORE_BIT(CORE_STATIC) : 0) |
                                           (flags & OBJECT_INACTIVE ? CORE_BIT(CORE_DISABLED) : 0));
-        births[entity % PAGE_ENTITIES] = (InitialComponents){
-            baked ? baked->archetype : creation->empty, baked ? baked->values : NULL,
+        initial[entity % PAGE_ENTITIES] = (InitialComponents){
+            baked ? baked->archetype : builder->empty, baked ? baked->values : NULL,
             scene_context(scene, object)->section};
     }
-    world_fill_page(world, page, births, worker);
+    world_fill_page(world, page, initial, worker);
 }
 
 static void trace_own_usage(Baking *baking) {
@@ -108,9 +111,11 @@ static void trace_own_usage(Baking *baking) {
     for (uint32_t object = 0; object < scene->tree.count; object++) {
         const Node *node = scene->nodes[object];
         if (node->given & GIVEN_USAGE) {
-            baking_request(baking,
-                           (Request){baking->world.entities[object], NONE, REQUEST_OWN_USAGE,
-                                     node->usage, NULL, node_extra(node)->usage_place});
+            baking_request(baking, (Request){.entity = baking->world.entities[object],
+                                             .from = NONE,
+                                             .kind = REQUEST_OWN_USAGE,
+                                             .usage = node->usage,
+                                             .place = node_extra(node)->usage_place});
         }
     }
 }
@@ -129,24 +134,27 @@ bool entities_create(Baking *baking, const BakerOutput *output) {
     }
     world_start(world, scene->heap, (uint32_t)count);
     world->objects = heap_alloc(scene->heap, count * sizeof *world->objects);
-    Creation creation = {
+    EntityBuilder builder = {
         .baking = baking, .output = output, .empty = archetype_of(world->archetypes, 0, NULL, 0)};
     PrefabRoots roots = {0};
     if (list_prefab_roots(scene, output->scratch, &roots) && count == scene->tree.count) {
         world->tree = scene->tree;
         world->entities = world->objects;
     } else {
-        number_entities(&creation, &roots);
+        number_entities(&builder, &roots);
     }
-    workers_run(baking->workers, world->page_count, create_page, &creation);
+    workers_run(baking->workers, world->page_count, create_page, &builder);
     if (baking->traced) {
         trace_own_usage(baking);
     }
     for (size_t i = 0; i < roots.count; i++) {
         uint32_t root = world->entities[roots.items[i].object];
         world->traits[root] |= CORE_BIT(CORE_PREFAB);
-        baking_request(baking, (Request){root, NONE, REQUEST_PREFAB_ROOT, USAGE_DYNAMIC, NULL,
-                                         result_node(&baking->result, root)->place});
+        baking_request(baking, (Request){.entity = root,
+                                         .from = NONE,
+                                         .kind = REQUEST_PREFAB_ROOT,
+                                         .usage = USAGE_DYNAMIC,
+                                         .place = result_node(&baking->result, root)->place});
     }
     return true;
 }

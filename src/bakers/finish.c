@@ -2,28 +2,29 @@
 #include "bakers/state.h"
 
 static int by_entity_then_type(const void *left, const void *right) {
-    const Added *a = left;
-    const Added *b = right;
+    const AddedComponent *a = left;
+    const AddedComponent *b = right;
     int order =
         compare_u64(map_pair(a->entity, a->type->index), map_pair(b->entity, b->type->index));
     return order ? order : str_compare(a->baker->name, b->baker->name);
 }
 
 static void sort_added(bake_baker *baker) {
-    Added *added = baker->added.items;
+    AddedComponent *added = baker->added.items;
     if (baker->added.count > 8) {
         array_sort(&baker->added, by_entity_then_type);
     }
     for (size_t i = 1; i < baker->added.count; i++) {
         for (size_t j = i; j > 0 && by_entity_then_type(&added[j - 1], &added[j]) > 0; j--) {
-            Added moved = added[j];
+            AddedComponent moved = added[j];
             added[j] = added[j - 1];
             added[j - 1] = moved;
         }
     }
 }
 
-static void report_conflict(bake_baker *baker, const Added *first, const Added *second) {
+static void report_conflict(bake_baker *baker, const AddedComponent *first,
+                            const AddedComponent *second) {
     Diag *diag = diag_add(baker->worker->diags, CODE_BAKER_CONFLICT, second->place,
                           "the bakers %s and %s both add %s", BRIEF(first->baker->name),
                           BRIEF(second->baker->name), BRIEF(first->type->name));
@@ -32,9 +33,10 @@ static void report_conflict(bake_baker *baker, const Added *first, const Added *
     diag->hint = "an entity has one of each type";
 }
 
-// Makes an entity of its components, which are those from `*next` on.
-static Baked *finish_draft(bake_baker *baker, Handle entity, size_t *next) {
-    const Added *added = baker->added.items;
+// Packs one entity. Its components start at `*next` in the sorted `added`, and `*next` moves past
+// them.
+static Baked *finish_entity(bake_baker *baker, EntityHandle entity, size_t *next) {
+    const AddedComponent *added = baker->added.items;
     size_t end = *next;
     while (end < baker->added.count && added[end].entity == entity) {
         end++;
@@ -54,15 +56,15 @@ static Baked *finish_draft(bake_baker *baker, Handle entity, size_t *next) {
     *next = end;
     baked->archetype = archetype_of(baker->baking->world.archetypes, baker->worker->thread,
                                     baker->types.items, count);
-    baked->usage = baker->drafts.items[entity].usage;
+    baked->usage = baker->entities.items[entity].usage;
     baked->more = NULL;
     return baked;
 }
 
 // Bakers ran in order of name, so within one component the order of creation is the right one.
 static int by_authoring(const void *left, const void *right) {
-    const Draft *a = left;
-    const Draft *b = right;
+    const PendingEntity *a = left;
+    const PendingEntity *b = right;
     int order = str_compare(a->authoring, b->authoring);
     return order ? order : compare_u64(a->handle, b->handle);
 }
@@ -71,17 +73,17 @@ static const Additional *finish_additional(bake_baker *baker, uint32_t count, si
     Additional *additional = NEW_ARRAY(baker->worker->arena, Additional, count);
     Label *labels = NEW_ARRAY(baker->worker->arena, Label, count);
     for (uint32_t i = 0; i < count; i++) {
-        additional[i].baked = finish_draft(baker, i + 1, next);
+        additional[i].baked = finish_entity(baker, i + 1, next);
     }
-    Draft *drafts = baker->drafts.items + 1;
-    qsort(drafts, count, sizeof *drafts, by_authoring);
+    PendingEntity *entities = baker->entities.items + 1;
+    qsort(entities, count, sizeof *entities, by_authoring);
     for (uint32_t rank = 0; rank < count; rank++) {
-        labels[rank] = (Label){drafts[rank].name, 0, MARK_ADDITIONAL};
+        labels[rank] = (Label){entities[rank].name, 0, MARK_ADDITIONAL};
     }
     labels_number(labels, count, &(Map){.heap = baker->scratch});
     for (uint32_t rank = 0; rank < count; rank++) {
-        additional[drafts[rank].handle - 1].label = labels[rank];
-        additional[drafts[rank].handle - 1].rank = rank;
+        additional[entities[rank].handle - 1].label = labels[rank];
+        additional[entities[rank].handle - 1].rank = rank;
     }
     return additional;
 }
@@ -90,8 +92,8 @@ const Baked *baker_finish(bake_baker *baker) {
     Arena *arena = baker->worker->arena;
     size_t next = 0;
     sort_added(baker);
-    Baked *baked = finish_draft(baker, 0, &next);
-    uint32_t additional_count = (uint32_t)baker->drafts.count - 1;
+    Baked *baked = finish_entity(baker, 0, &next);
+    uint32_t additional_count = (uint32_t)baker->entities.count - 1;
     if (additional_count || baker->references.count || baker->actions.count || baker->files.count ||
         (baked->archetype->holds & HOLDS_ENTITY)) {
         BakedMore *more = NEW(arena, BakedMore);
@@ -99,8 +101,8 @@ const Baked *baker_finish(bake_baker *baker) {
         more->additional =
             additional_count ? finish_additional(baker, additional_count, &next) : NULL;
         more->reference_count = (uint32_t)baker->references.count;
-        more->references =
-            arena_copy(arena, baker->references.items, baker->references.count * sizeof(Reference));
+        more->references = arena_copy(arena, baker->references.items,
+                                      baker->references.count * sizeof(BakerReference));
         more->action_count = (uint32_t)baker->actions.count;
         more->actions =
             arena_copy(arena, baker->actions.items, baker->actions.count * sizeof(BakerAction));
@@ -109,5 +111,6 @@ const Baked *baker_finish(bake_baker *baker) {
             arena_copy(arena, (const void *)baker->files.items, baker->files.count * sizeof(Str *));
         baked->more = more;
     }
+    assert(next == baker->added.count);
     return baked;
 }

@@ -12,7 +12,7 @@ bake_baker *baker_start(const Baking *baking, const Bakers *bakers, Heap *scratc
                                            .sources = baking->sources,
                                            .heap = scratch,
                                            .recording = baking->cache != NULL,
-                                           .order_met.heap = scratch,
+                                           .local_numbers.heap = scratch,
                                            .scratch.heap = scratch};
     return baker;
 }
@@ -60,7 +60,7 @@ static void bake_component(bake_baker *baker, const Value *component) {
     bool listed = component->kind == VALUE_ARRAY;
     const Baker *first = map_pointer(&baker->bakers->by_authoring, component->key->id);
     baker->authoring = component->key;
-    for (uint32_t i = 0, taken = 0; i < (listed ? component->count : 1); i++) {
+    for (uint32_t i = 0, instances_seen = 0; i < (listed ? component->count : 1); i++) {
         baker->data = listed ? &component->items[i] : component;
         if (baker->data->kind == VALUE_NULL) {
             continue;
@@ -69,10 +69,10 @@ static void bake_component(bake_baker *baker, const Value *component) {
             report_no_baker(baker, component);
             return;
         }
-        baker->own = taken++ ? NONE : 0;
+        baker->own = instances_seen++ ? NONE : 0;
         read_log_start(&baker->log, baker->data);
         for (baker->current = first; baker->current; baker->current = baker->current->next) {
-            if (taken > 1 && baker->current->once) {
+            if (instances_seen > 1 && baker->current->once) {
                 diag_add(baker->worker->diags, CODE_REPEATED_COMPONENT, baker->data->place,
                          "an object may have only one %s", BRIEF(component->key))
                     ->hint = "put the other on a child";
@@ -92,8 +92,8 @@ static const Baked *bake_node(bake_baker *baker, const Node *node, Worker *worke
     const Value *components = node_components(node, worker->arena);
     baker->worker = worker;
     baker->files.count = 0;
-    baker->drafts.count = baker->added.count = baker->references.count = baker->actions.count = 0;
-    array_push(baker->scratch, &baker->drafts, (Draft){0});
+    baker->entities.count = baker->added.count = baker->references.count = baker->actions.count = 0;
+    array_push(baker->scratch, &baker->entities, (PendingEntity){0});
     for (uint32_t i = 0; i < node->component_count; i++) {
         bake_component(baker, &components[i]);
     }
@@ -117,10 +117,10 @@ const Baked *baker_run(bake_baker *baker, uint32_t object, Worker *worker) {
         return NULL;
     }
     uint64_t hash = (uint64_t)(uintptr_t)node->components * 0x9E3779B97F4A7C15U;
-    Memo *memo = &baker->memos[hash >> (64 - MEMO_BITS)];
-    if (memo->components == node->components && memo->count == node->component_count &&
-        (memo->shift == node->components_shift || !memo->baked->more)) {
-        return memo->baked;
+    SharedOutput *shared = &baker->shared_outputs[hash >> (64 - SHARED_OUTPUT_BITS)];
+    if (shared->components == node->components && shared->count == node->component_count &&
+        (shared->shift == node->components_shift || !shared->baked->more)) {
+        return shared->baked;
     }
     size_t first_diag = worker->diags->list.count;
     recorder_start(&baker->recorder, object, worker);
@@ -129,10 +129,10 @@ const Baked *baker_run(bake_baker *baker, uint32_t object, Worker *worker) {
         worker->diags->list.items[i].subject = scene_subject(scene, object);
     }
     if (!baker->recorder.used && worker->diags->list.count == first_diag) {
-        *memo = (Memo){.components = node->components,
-                       .count = node->component_count,
-                       .shift = node->components_shift,
-                       .baked = baked};
+        *shared = (SharedOutput){.components = node->components,
+                                 .count = node->component_count,
+                                 .shift = node->components_shift,
+                                 .baked = baked};
     }
     return baked;
 }

@@ -5,8 +5,8 @@
 #include "bakers/baker.h"
 #include "baking/baking.h"
 
-// A Handle with this bit is an index into `references`. Else 0 is the object's own entity, and
-// n is `additional[n - 1]`.
+// A EntityHandle with this bit is an index into `references`. Else 0 is the object's own entity,
+// and n is `additional[n - 1]`.
 #define HANDLE_REFERENCE 0x80000000U
 
 typedef struct Baked Baked;
@@ -17,27 +17,28 @@ typedef struct Additional {
     const Baked *baked;
 } Additional;
 
-typedef struct Reference {
+typedef struct BakerReference {
     const Value *text;
     const Baker *baker;
     Usage usage;
-} Reference;
+} BakerReference;
 
-// A request, when they are traced, or the adding of a transform component.
+// What a baker did that is looked at again once the world exists: a request, if the bake is traced,
+// or the adding of a transform component.
 typedef struct BakerAction {
-    Handle entity;
+    EntityHandle entity;
     const Baker *baker;
     Place place;
     Usage usage;
     const Type *added; // null for a request
 } BakerAction;
 
-// What few objects have.
+// The parts of the output that few objects have.
 typedef struct BakedMore {
     const Additional *additional;
-    const Reference *references;
+    const BakerReference *references;
     const BakerAction *actions;
-    const Str *const *files; // that it depends on
+    const Str *const *files; // that the output depends on
     uint32_t additional_count, reference_count, action_count, file_count;
 } BakedMore;
 
@@ -48,7 +49,7 @@ struct Baked {
     void *values[]; // one for each of the archetype's types
 };
 
-// One thread's working memory.
+// Allocates one thread's working memory.
 bake_baker *baker_start(const Baking *baking, const Bakers *bakers, Heap *scratch);
 // Runs the bakers of an object's components. The result is in the worker's arena.
 const Baked *baker_run(bake_baker *baker, uint32_t object, Worker *worker);
@@ -60,26 +61,29 @@ const Baked *baker_run_trial(bake_baker *baker, const Node *node, Worker *worker
 typedef struct BakerOutput {
     Heap *scratch;
     ARRAY(const Baked *) of_object; // null for one with no components
-    ARRAY(uint8_t) baking_only;     // it or an ancestor
+    ARRAY(uint8_t) baking_only;     // the object or an ancestor is BakingOnly
     Indices with_more;              // the objects that have `more`, in order
 } BakerOutput;
 
-// Runs the bakers, and lays out and bakes each prefab that a reference names. False at a limit.
+// Runs the bakers, and lays out and bakes each prefab that a reference names. False, after a
+// diagnostic, past MAX_ENTITIES.
 bool bakers_run(Baking *baking, const Bakers *bakers, BakerOutput *output);
-// Numbers the entities and makes the world's tables. False at a limit.
+// Numbers the entities and makes the world's tables. False, after a diagnostic, past MAX_ENTITIES.
 bool entities_create(Baking *baking, const BakerOutput *output);
 // Turns handles into entities, and adds the requests that references make.
 void references_resolve(Baking *baking, const BakerOutput *output);
 
-// The entity that a handle without HANDLE_REFERENCE stands for. `owner` is the object's.
+// The entity that a handle without HANDLE_REFERENCE stands for. `owner` is the object's own entity.
 static inline uint32_t entity_of_handle(const World *world, uint32_t owner, const BakedMore *more,
-                                        Handle handle) {
+                                        EntityHandle handle) {
+    assert(handle <= more->additional_count);
     return handle == 0 ? owner
                        : world->tree.ends[owner] - more->additional_count +
                              more->additional[handle - 1].rank;
 }
 
-// All three. False at a limit.
+// Calls bakers_run, entities_create and references_resolve. False, after a diagnostic, if the world
+// would have more than MAX_ENTITIES.
 bool bakers_make_world(Baking *baking, const Bakers *bakers);
 
 #endif

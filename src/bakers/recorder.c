@@ -25,27 +25,29 @@ void values_add_digest(const Value *values, size_t count, const Sources *sources
     }
 }
 
-static uint32_t meet(DependencyRecorder *recorder, uint32_t object) {
+static uint32_t local_number(DependencyRecorder *recorder, uint32_t object) {
     bool added = false;
-    MapValue *order = map_insert(&recorder->order_met, map_pair(recorder->round, object), &added);
+    MapValue *number =
+        map_insert(&recorder->local_numbers, map_pair(recorder->round, object), &added);
     if (added) {
-        order->index = recorder->met.count;
-        array_push(recorder->heap, &recorder->met, object);
+        number->index = recorder->known_objects.count;
+        array_push(recorder->heap, &recorder->known_objects, object);
     }
-    return (uint32_t)order->index;
+    return (uint32_t)number->index;
 }
 
 // Returns where the answer goes, or null if nothing is being recorded.
-static uint64_t *note(DependencyRecorder *recorder, Ask ask, uint32_t object, const Str *text) {
+static uint64_t *record_question(DependencyRecorder *recorder, Ask ask, uint32_t object,
+                                 const Str *text) {
     recorder->used = true;
     if (!recorder->recording) {
         return NULL;
     }
-    if (recorder->met.count == 0) {
+    if (recorder->known_objects.count == 0) {
         recorder->round++;
-        meet(recorder, recorder->own);
+        local_number(recorder, recorder->own);
     }
-    uint32_t about = meet(recorder, object);
+    uint32_t about = local_number(recorder, object);
     array_push(recorder->heap, &recorder->questions, (RecordedRead){ask, about, text, 0});
     return &recorder->questions.items[recorder->questions.count - 1].answer;
 }
@@ -67,7 +69,7 @@ static uint32_t find(DependencyRecorder *recorder, uint32_t from, const Str *ref
                : finder_find(&recorder->finder, from, reference->text).object;
 }
 
-static uint32_t relative(const Scene *scene, Ask ask, uint32_t object) {
+static uint32_t find_relative(const Scene *scene, Ask ask, uint32_t object) {
     uint32_t parent = scene->tree.parents[object];
     uint32_t end = scene->tree.ends[object];
     if (ask == ASK_PARENT) {
@@ -81,23 +83,25 @@ static uint32_t relative(const Scene *scene, Ask ask, uint32_t object) {
 
 uint32_t recorder_object(DependencyRecorder *recorder, Ask ask, uint32_t object,
                          const Str *reference) {
+    assert(ask <= ASK_NEXT_SIBLING);
     uint32_t found = ask == ASK_FIND ? find(recorder, object, reference)
-                                     : relative(recorder->scene, ask, object);
-    uint64_t *answer = note(recorder, ask, object, reference);
+                                     : find_relative(recorder->scene, ask, object);
+    uint64_t *answer = record_question(recorder, ask, object, reference);
     if (answer) {
-        *answer = found == NONE ? NONE : meet(recorder, found);
+        *answer = found == NONE ? NONE : local_number(recorder, found);
     }
     return found;
 }
 
 const Str *recorder_text(DependencyRecorder *recorder, Ask ask, uint32_t object) {
+    assert(ask == ASK_NAME || ask == ASK_PATH);
     const Str *text = recorder->scene->tree.labels[object].name;
     if (ask == ASK_PATH) {
         recorder->scratch.length = 0;
         tree_add_path(&recorder->scene->tree, object, &recorder->scratch);
         text = intern(recorder->worker->interner, recorder->scratch.data, recorder->scratch.length);
     }
-    uint64_t *answer = note(recorder, ask, object, NULL);
+    uint64_t *answer = record_question(recorder, ask, object, NULL);
     if (answer) {
         *answer = text->id;
     }
@@ -111,7 +115,7 @@ const Value *recorder_component(DependencyRecorder *recorder, uint32_t object, c
         index++;
     }
     bool has = index < node->component_count && node->components[index].kind != VALUE_NULL;
-    uint64_t *answer = note(recorder, ASK_COMPONENT, object, name);
+    uint64_t *answer = record_question(recorder, ASK_COMPONENT, object, name);
     if (answer && has) {
         recorder->scratch.length = 0;
         values_add_digest(&node->components[index], 1, recorder->sources, &recorder->scratch);
@@ -127,7 +131,7 @@ Affine recorder_pose(DependencyRecorder *recorder, uint32_t object, Quat *rotati
     }
     Affine world = pose_walk_to(recorder->walk, object)->world;
     *rotation = pose_walk_rotation(recorder->walk);
-    uint64_t *answer = note(recorder, ASK_POSE, object, NULL);
+    uint64_t *answer = record_question(recorder, ASK_POSE, object, NULL);
     if (answer) {
         *answer = hash_bytes(&world, sizeof world, hash_bytes(rotation, sizeof *rotation, 0));
     }
@@ -137,10 +141,11 @@ Affine recorder_pose(DependencyRecorder *recorder, uint32_t object, Quat *rotati
 bool recorder_confirms(DependencyRecorder *recorder, const RecordedRead *questions, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const RecordedRead *question = &questions[i];
-        if (question->about >= MAX(recorder->met.count, 1)) {
+        if (question->about >= MAX(recorder->known_objects.count, 1)) {
             return false; // the baker made the object's number up
         }
-        uint32_t object = question->about ? recorder->met.items[question->about] : recorder->own;
+        uint32_t object =
+            question->about ? recorder->known_objects.items[question->about] : recorder->own;
         if (question->ask == ASK_POSE) {
             recorder_pose(recorder, object, &(Quat){0});
         } else if (question->ask == ASK_COMPONENT) {

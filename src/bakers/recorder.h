@@ -7,18 +7,20 @@
 #include "scene/reference.h"
 
 typedef enum Ask {
-    ASK_FIND, // these four give an object
+    // For recorder_object.
+    ASK_FIND,
     ASK_PARENT,
     ASK_FIRST_CHILD,
     ASK_NEXT_SIBLING,
-    ASK_NAME, // these two a text
+    // For recorder_text.
+    ASK_NAME,
     ASK_PATH,
-    ASK_COMPONENT,
-    ASK_POSE,
+    ASK_COMPONENT, // for recorder_component
+    ASK_POSE,      // for recorder_pose
 } Ask;
 
-// Objects' numbers change with every edit, so here they go by the order in which the baker met
-// them.
+// One question and a digest of its answer. An object's number changes with every edit, so `about`
+// is a local number: objects are counted in the order in which the baker first learns of them.
 typedef struct RecordedRead {
     Ask ask;
     uint32_t about;
@@ -38,9 +40,9 @@ typedef struct DependencyRecorder {
     bool used; // since recorder_start
     ARRAY(RecordedRead) questions;
 
-    Indices met;
-    Map order_met; // from `round` and an object
-    uint32_t round;
+    Indices known_objects; // by local number
+    Map local_numbers;     // from `round` and an object
+    uint32_t round;        // one for each object that is baked, so that the map need not be cleared
     Finder finder;
     PoseWalk *walk;
     Text scratch;
@@ -50,19 +52,19 @@ static inline void recorder_start(DependencyRecorder *recorder, uint32_t object,
     recorder->worker = worker;
     recorder->own = object;
     recorder->used = false;
-    recorder->questions.count = recorder->met.count = 0;
+    recorder->questions.count = recorder->known_objects.count = 0;
 }
 
 // `object` is one of the scene's. `reference` is for ASK_FIND. NONE if there is none.
 uint32_t recorder_object(DependencyRecorder *recorder, Ask ask, uint32_t object,
                          const Str *reference);
 const Str *recorder_text(DependencyRecorder *recorder, Ask ask, uint32_t object);
-// Null if there is none.
+// The object's authoring component of this name. Null if there is none.
 const Value *recorder_component(DependencyRecorder *recorder, uint32_t object, const Str *name);
-// Where it was authored.
+// Where the object was authored, in world space.
 Affine recorder_pose(DependencyRecorder *recorder, uint32_t object, Quat *rotation);
 
-// After recorder_start: whether these questions still get the same answers.
+// After recorder_start: whether the recorded questions still get the same answers.
 bool recorder_confirms(DependencyRecorder *recorder, const RecordedRead *questions, size_t count);
 
 // Appends bytes that stand for the values' content, given one set of interned strings. With

@@ -3,12 +3,12 @@
 #include "bakers/output.h"
 
 // The handles of one object.
-typedef struct Handles {
+typedef struct ObjectHandles {
     const World *world;
     uint32_t owner;
     const BakedMore *more;
     Indices referenced;
-} Handles;
+} ObjectHandles;
 
 EntityFinder entity_finder_start(const Baking *baking, Interner *interner, Heap *heap) {
     return (EntityFinder){
@@ -37,7 +37,7 @@ uint32_t entity_find(EntityFinder *finder, uint32_t from, const Value *reference
 }
 
 static uint32_t handle_to_entity(void *context, uint32_t handle) {
-    const Handles *handles = context;
+    const ObjectHandles *handles = context;
     uint32_t index = handle & ~HANDLE_REFERENCE;
     if (handle & HANDLE_REFERENCE) {
         return index < handles->referenced.count ? handles->referenced.items[index] : NONE;
@@ -47,8 +47,8 @@ static uint32_t handle_to_entity(void *context, uint32_t handle) {
                : NONE;
 }
 
-static void replace_handles(Handles *handles, Arena *arena) {
-    for (Handle handle = 0; handle <= handles->more->additional_count; handle++) {
+static void replace_handles(ObjectHandles *handles, Arena *arena) {
+    for (EntityHandle handle = 0; handle <= handles->more->additional_count; handle++) {
         uint32_t entity = entity_of_handle(handles->world, handles->owner, handles->more, handle);
         const Archetype *archetype = world_table(handles->world, entity)->archetype;
         for (uint32_t i = 0; i < archetype->count; i++) {
@@ -61,14 +61,19 @@ static void replace_handles(Handles *handles, Arena *arena) {
     }
 }
 
-// Once every request is in, it is known which entities are manual.
-static void review_deeds(Baking *baking, uint32_t owner, const BakedMore *more) {
+// Traces requests, and reports transform components on entities that are not manual. That is known
+// only once every request is in.
+static void review_actions(Baking *baking, uint32_t owner, const BakedMore *more) {
     for (uint32_t i = 0; i < more->action_count; i++) {
         const BakerAction *action = &more->actions[i];
         uint32_t entity = entity_of_handle(&baking->world, owner, more, action->entity);
         if (!action->added) {
-            baking_request(baking, (Request){entity, NONE, REQUEST_BAKER, action->usage,
-                                             action->baker->name, action->place});
+            baking_request(baking, (Request){.entity = entity,
+                                             .from = NONE,
+                                             .kind = REQUEST_BAKER,
+                                             .usage = action->usage,
+                                             .baker = action->baker->name,
+                                             .place = action->place});
         } else if (!(baking->world.usage[entity] & USAGE_MANUAL_OVERRIDE)) {
             report_transform_conflict(baking, entity, "baker", action->baker->name, action->added,
                                       action->baker->place, baking->workers->diags);
@@ -79,27 +84,31 @@ static void review_deeds(Baking *baking, uint32_t owner, const BakedMore *more) 
 void references_resolve(Baking *baking, const BakerOutput *output) {
     Worker main_worker = workers_main(baking->workers);
     EntityFinder finder = entity_finder_start(baking, main_worker.interner, output->scratch);
-    Handles handles = {.world = &baking->world};
+    ObjectHandles handles = {.world = &baking->world};
     for (size_t i = 0; i < output->with_more.count; i++) {
         uint32_t object = output->with_more.items[i];
         handles.owner = baking->world.entities[object];
         handles.more = output->of_object.items[object]->more;
         handles.referenced.count = 0;
         for (uint32_t j = 0; j < handles.more->reference_count; j++) {
-            const Reference *reference = &handles.more->references[j];
+            const BakerReference *reference = &handles.more->references[j];
             uint32_t target =
                 entity_find(&finder, handles.owner, reference->text, main_worker.diags);
             array_push(output->scratch, &handles.referenced, target);
             if (target != NONE && !output->baking_only.items[object]) {
-                baking_request(baking,
-                               (Request){target, handles.owner, REQUEST_REFERENCE, reference->usage,
-                                         reference->baker->name, reference->text->place});
+                baking_request(baking, (Request){.entity = target,
+                                                 .from = handles.owner,
+                                                 .kind = REQUEST_REFERENCE,
+                                                 .usage = reference->usage,
+                                                 .baker = reference->baker->name,
+                                                 .place = reference->text->place});
             }
         }
         replace_handles(&handles, main_worker.arena);
     }
     for (size_t i = 0; i < output->with_more.count; i++) {
         uint32_t object = output->with_more.items[i];
-        review_deeds(baking, baking->world.entities[object], output->of_object.items[object]->more);
+        review_actions(baking, baking->world.entities[object],
+                       output->of_object.items[object]->more);
     }
 }

@@ -5,7 +5,7 @@
 #include "baking/baking.h"
 #include "scene/reference.h"
 
-// For one thread.
+// Finds the entities that references name. Each thread needs its own.
 typedef struct EntityFinder {
     const Baking *baking;
     Finder objects;

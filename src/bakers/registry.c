@@ -1,3 +1,4 @@
+// The table of bakers, by name and by authoring component.
 #include "bakers/baker.h"
 
 void bakers_add_unnamed(Bakers *bakers, Baker baker, Worker *worker) {

@@ -1,19 +1,20 @@
 // Running the bakers of every object, and of each prefab that their references name.
 #include "bakers/cache.h"
 
-typedef struct Round {
+// Baking the objects that are new: first the scene's, then those of each set of prefab entities.
+typedef struct BakerRound {
     const Baking *baking;
     BakerOutput *output;
     bake_baker **bakers; // one a thread
     uint32_t first, end;
     Indices *with_more; // one for each batch
     bool *saw_baking_only;
-} Round;
+} BakerRound;
 
 typedef ARRAY(Prefab *) Prefabs;
 
 static void bake_batch(void *context, size_t batch, Worker *worker) {
-    const Round *round = context;
+    const BakerRound *round = context;
     uint32_t first = round->first + page_first(batch);
     BakerCache *cache = round->baking->cache;
     bake_baker *baker = round->bakers[worker->thread];
@@ -36,7 +37,7 @@ static void bake_batch(void *context, size_t batch, Worker *worker) {
     round->saw_baking_only[batch] = core_bits & CORE_BIT(CORE_BAKING_ONLY);
 }
 
-static void mark_baking_only(const Round *round, uint32_t first, uint32_t end) {
+static void mark_baking_only(const BakerRound *round, uint32_t first, uint32_t end) {
     const Tree *tree = &round->baking->scene->tree;
     uint8_t *marks = round->output->baking_only.items;
     for (uint32_t object = first; object < end; object++) {
@@ -47,7 +48,7 @@ static void mark_baking_only(const Round *round, uint32_t first, uint32_t end) {
     }
 }
 
-static void bake_new_objects(Round *round) {
+static void bake_new_objects(BakerRound *round) {
     BakerOutput *output = round->output;
     round->first = round->end;
     round->end = round->baking->scene->tree.count;
@@ -100,8 +101,9 @@ static void find_named_prefabs(const BakerOutput *output, size_t from, Finder *f
 bool bakers_run(Baking *baking, const Bakers *bakers, BakerOutput *output) {
     const Workers *workers = baking->workers;
     unsigned threads = pool_size(workers->pool);
-    Round round = {baking, output, HEAP_NEW(output->scratch, bake_baker *, threads), 0, 0,
-                   NULL,   NULL};
+    BakerRound round = {.baking = baking,
+                        .output = output,
+                        .bakers = HEAP_NEW(output->scratch, bake_baker *, threads)};
     for (unsigned i = 0; i < threads; i++) {
         round.bakers[i] = baker_start(baking, bakers, output->scratch);
     }

@@ -5,31 +5,31 @@
 
 #include "bakers/output.h"
 
-// An entity in the making. The first is the object's own.
-typedef struct Draft {
+// An entity that bakers may still add to. Its handle is its index, and 0 is the object's own.
+typedef struct PendingEntity {
     const Str *name;
     const Str *authoring;
     uint32_t handle;
     Usage usage;
-} Draft;
+} PendingEntity;
 
-typedef struct Added {
-    Handle entity;
+typedef struct AddedComponent {
+    EntityHandle entity;
     const Type *type;
     const Baker *baker;
     Place place;
     void *value;
-} Added;
+} AddedComponent;
 
 // The output for components that many objects share: a prefab's, or the same text in a file.
-typedef struct Memo {
+typedef struct SharedOutput {
     const Value *components;
     uint32_t count;
     uint32_t shift; // Node.components_shift, which matters only if the output holds places
     const Baked *baked;
-} Memo;
+} SharedOutput;
 
-enum { MEMO_BITS = 12 };
+enum { SHARED_OUTPUT_BITS = 12 };
 
 struct bake_baker {
     const Baking *baking;
@@ -44,16 +44,16 @@ struct bake_baker {
     const Str *authoring;
     const Value *data;
     const Baker *current;
-    Handle own; // NONE for a repeated component, until its entity is wanted
+    EntityHandle own; // NONE for a repeated component, until its entity is wanted
 
-    ARRAY(Draft) drafts;
-    ARRAY(Added) added;
-    ARRAY(Reference) references;
+    ARRAY(PendingEntity) entities;
+    ARRAY(AddedComponent) added;
+    ARRAY(BakerReference) references;
     ARRAY(BakerAction) actions;
     ARRAY(const Str *) files;
     ARRAY(const Type *) types;
 
-    Memo memos[1 << MEMO_BITS];
+    SharedOutput shared_outputs[1 << SHARED_OUTPUT_BITS];
 };
 
 // Packs what the bakers have done into the worker's arena, and reports their conflicts.

@@ -8,6 +8,7 @@ void baking_depend(Baking *baking, const Str *path) {
 }
 
 void baking_request(Baking *baking, Request request) {
+    assert(request.entity < baking->world.count);
     baking->world.usage[request.entity] |= USAGE_REQUESTED | request.usage;
     if (baking->traced) {
         array_push(baking->workers->heap, &baking->result.requests, request);

@@ -12,7 +12,7 @@ typedef struct Baking {
 
     Scene *scene;
     World world;
-    BakeResult result; // a read-only view of the two above, and what the systems found
+    BakeResult result; // a read-only view of `scene` and `world`, and what the systems found
 
     Map declared_files;     // by the ids of their paths
     bool references_faulty; // resolving references gave a diagnostic

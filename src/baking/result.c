@@ -1,6 +1,7 @@
 #include "baking/result.h"
 
 Subject result_subject(const BakeResult *result, uint32_t entity) {
+    assert(entity < result->world->count);
     Subject subject = scene_subject(result->scene, result->world->objects[entity]);
     subject.tree = &result->world->tree;
     subject.index = entity;

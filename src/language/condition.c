@@ -45,7 +45,7 @@ static bool as_number(const Value *value, Value *number) {
 
 static unsigned relate(const Value *a, const Value *b);
 
-// Also a list against {"x": 1, "y": 2}.
+// Compares two lists or two objects, or a list with a vector such as {"x": 1, "y": 2}.
 static bool same_items(const Value *a, const Value *b) {
     if (a->kind == VALUE_ARRAY && b->kind == VALUE_OBJECT) {
         return same_items(b, a);

@@ -129,7 +129,7 @@ Query query_read(const Schema *schema, const Value *definition, Worker *worker) 
         expect_object(found[WHERE], "\"where\"", worker->diags) ? found[WHERE]->count : 0;
     for (uint32_t i = 0; i < filter_count; i++) {
         const Value *member = &found[WHERE]->items[i];
-        Filter filter;
+        FieldFilter filter;
         if (field_path_read(schema, member->key, value_key_place(member), &filter.path, worker)) {
             filter.comparisons = comparisons_read(member, worker->arena->heap, worker->diags);
             for (size_t j = 0; j < filter.comparisons.count; j++) {
@@ -161,7 +161,7 @@ bool query_takes_table(const Query *query, const Table *table) {
            (query->any.count == 0 || count_present(archetype, query->any) > 0);
 }
 
-bool filter_holds(const Filter *filter, const void *component, Worker *worker) {
+bool filter_holds(const FieldFilter *filter, const void *component, Worker *worker) {
     const Field *field = &filter->path.field;
     Value value = decode_field(field, (const char *)component + field->offset, false, (Place){0},
                                worker->arena, worker->interner);
@@ -171,8 +171,9 @@ bool filter_holds(const Filter *filter, const void *component, Worker *worker) {
 bool query_takes_row(const Query *query, const Table *table, uint32_t row, Worker *worker) {
     assert(row < table->count);
     for (size_t i = 0; i < query->where.count; i++) {
-        const Filter *filter = &query->where.items[i];
+        const FieldFilter *filter = &query->where.items[i];
         const char *column = table_column(table, filter->path.type);
+        assert(column);
         if (!filter_holds(filter, column + (size_t)row * filter->path.type->size, worker)) {
             return false;
         }

@@ -11,17 +11,17 @@ typedef struct FieldPath {
     Field field; // with its offset from the start of `type`
 } FieldPath;
 
-typedef struct Filter {
+typedef struct FieldFilter {
     FieldPath path;
     Comparisons comparisons;
-} Filter;
+} FieldFilter;
 
 typedef struct Query {
     TypeList all, any, none;
-    ARRAY(Filter) where;
+    ARRAY(FieldFilter) where;
 } Query;
 
-// False after a diagnostic.
+// Resolves "Type.field". False after a diagnostic.
 bool field_path_read(const Schema *schema, const Str *text, Place place, FieldPath *path,
                      Worker *worker);
 // A list of type names, or one name. A null pointer is an empty list.
@@ -30,9 +30,10 @@ TypeList type_list_read(const Schema *schema, const Value *names, Worker *worker
 Query query_read(const Schema *schema, const Value *definition, Worker *worker);
 
 // `component` is a value of the filter's type.
-bool filter_holds(const Filter *filter, const void *component, Worker *worker);
-// Whether the table's types suit it. Then each row that query_takes_row matches.
+bool filter_holds(const FieldFilter *filter, const void *component, Worker *worker);
+// Whether the table has the types that the query asks for.
 bool query_takes_table(const Query *query, const Table *table);
+// Whether a row passes the "where". The query must take the table.
 bool query_takes_row(const Query *query, const Table *table, uint32_t row, Worker *worker);
 
 #endif

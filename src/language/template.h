@@ -11,12 +11,12 @@ typedef struct ValueSource ValueSource;
 typedef struct ComponentTemplate {
     const Type *type;
     Place place;
-    const ValueSource *ingredient;
+    const ValueSource *source;
 } ComponentTemplate;
 
 typedef ARRAY(ComponentTemplate) ComponentTemplates;
 
-// What "from" means.
+// How a "from" is looked up, which differs between bakers and systems.
 typedef struct FromLookup {
     // Prepares a lookup. Null after a diagnostic. `target` is the field to be filled, if known.
     const void *(*prepare)(const Schema *schema, const Value *from, const Field *target,
@@ -28,9 +28,10 @@ typedef struct FromLookup {
 } FromLookup;
 
 // Reads `{"Type": {fields}, ...}`, which may be a null pointer, and checks its literals.
-ComponentTemplates templates_read(const Schema *schema, const Value *add, const FromLookup *source,
-                                  Worker *worker);
-bool templates_make(const ComponentTemplates *recipes, const Type *type);
+ComponentTemplates templates_read(const Schema *schema, const Value *add,
+                                  const FromLookup *from_lookup, Worker *worker);
+// Whether one of the templates is for this type.
+bool templates_make(const ComponentTemplates *templates, const Type *type);
 
 // Where values are put together.
 typedef struct TemplateSpace {
@@ -42,7 +43,7 @@ typedef struct TemplateSpace {
 } TemplateSpace;
 
 // The fields for one entity, ready for encode_component: an object, or a null pointer for none.
-const Value *template_fill(const ComponentTemplate *recipe, const FromLookup *source, void *context,
-                           TemplateSpace *space);
+const Value *template_fill(const ComponentTemplate *component, const FromLookup *from_lookup,
+                           void *context, TemplateSpace *space);
 
 #endif

@@ -1,4 +1,4 @@
-// Filling in a recipe for one entity.
+// Filling in a template for one entity.
 #include <math.h>
 
 #include "blob/format.h"
@@ -53,7 +53,8 @@ Value template_scale(const Value *value, const Value *scale, TemplateSpace *spac
     return result;
 }
 
-// Little-endian elements, of which an enum's are four bytes. Any other value stays as it is.
+// Turns hexadecimal text into a list of little-endian elements, four bytes each for an enum. Any
+// other value stays as it is.
 static Value unpacked(const Value *value, const Field *field, TemplateSpace *space) {
     bake_kind kind = field->names                    ? BAKE_KIND_I32
                      : field->kind == BAKE_KIND_BOOL ? BAKE_KIND_U8
@@ -64,6 +65,7 @@ static Value unpacked(const Value *value, const Field *field, TemplateSpace *spa
         strspn(text->text, HEX_DIGITS) != text->length) {
         return *value;
     }
+    assert(size <= sizeof(uint64_t));
     size_t count = text->length / (2 * size);
     Value *items = take_values(space, count);
     const char *at = text->text;
@@ -77,12 +79,13 @@ static Value unpacked(const Value *value, const Field *field, TemplateSpace *spa
     return value_from_items(VALUE_ARRAY, items, count, value->place);
 }
 
-// For Unity's files, in which the text "12" and the number 12 are written alike.
-static Value spelled(const Value *value, TemplateSpace *space) {
+// Turns numbers into text, for Unity's files, in which the text "12" and the number 12 are written
+// alike.
+static Value numbers_as_text(const Value *value, TemplateSpace *space) {
     if (value->kind == VALUE_ARRAY) {
         Value *items = take_values(space, value->count);
         for (uint32_t i = 0; i < value->count; i++) {
-            items[i] = spelled(&value->items[i], space);
+            items[i] = numbers_as_text(&value->items[i], space);
         }
         return value_from_items(VALUE_ARRAY, items, value->count, value->place);
     }
@@ -96,47 +99,48 @@ static Value spelled(const Value *value, TemplateSpace *space) {
     return value_from_string(string, value->place);
 }
 
-static bool look_up(const ValueSource *ingredient, const FromLookup *source, void *context,
+static bool look_up(const ValueSource *source, const FromLookup *from_lookup, void *context,
                     TemplateSpace *space, Value *result) {
-    const Value *value = source->find(context, ingredient->lookup, result);
-    bool absent = !value || (value->kind == VALUE_NULL && !ingredient->null_is_a_value);
-    value = absent ? ingredient->fallback : value;
+    const Value *value = from_lookup->find(context, source->lookup, result);
+    bool absent = !value || (value->kind == VALUE_NULL && !source->null_is_a_value);
+    value = absent ? source->fallback : value;
     if (value) {
-        *result = ingredient->packed ? unpacked(value, ingredient->packed, space) : *value;
-        *result = ingredient->scale ? template_scale(result, ingredient->scale, space) : *result;
-        *result = ingredient->as_text ? spelled(result, space) : *result;
-    } else if (ingredient->otherwise) {
-        *result = *ingredient->otherwise;
+        *result = source->packed ? unpacked(value, source->packed, space) : *value;
+        *result = source->scale ? template_scale(result, source->scale, space) : *result;
+        *result = source->as_text ? numbers_as_text(result, space) : *result;
+    } else if (source->otherwise) {
+        *result = *source->otherwise;
     }
-    result->key = ingredient->written->key;
-    return value || ingredient->otherwise;
+    result->key = source->written->key;
+    return value || source->otherwise;
 }
 
-// False if it has no value.
-static bool fill(const ValueSource *ingredient, const FromLookup *source, void *context,
+// False if the value is a "from" that finds nothing and has no default.
+static bool fill(const ValueSource *source, const FromLookup *from_lookup, void *context,
                  TemplateSpace *space, Value *result) {
-    const Value *written = ingredient->written;
-    if (ingredient->lookup) {
-        return look_up(ingredient, source, context, space, result);
+    const Value *written = source->written;
+    if (source->lookup) {
+        return look_up(source, from_lookup, context, space, result);
     }
     *result = *written;
-    if (ingredient->items) {
+    if (source->items) {
         Value *items = take_values(space, written->count);
         result->items = items;
         result->count = 0;
         for (uint32_t i = 0; i < written->count; i++) {
             result->count +=
-                fill(&ingredient->items[i], source, context, space, &items[result->count]);
+                fill(&source->items[i], from_lookup, context, space, &items[result->count]);
         }
     }
     return true;
 }
 
-const Value *template_fill(const ComponentTemplate *recipe, const FromLookup *source, void *context,
-                           TemplateSpace *space) {
+const Value *template_fill(const ComponentTemplate *component, const FromLookup *from_lookup,
+                           void *context, TemplateSpace *space) {
     Value *fields = take_values(space, 1);
     *fields = (Value){0};
     bool given =
-        fill(recipe->ingredient, source, context, space, fields) && fields->kind != VALUE_NULL;
-    return given && expect_object(fields, recipe->type->name->text, space->diags) ? fields : NULL;
+        fill(component->source, from_lookup, context, space, fields) && fields->kind != VALUE_NULL;
+    return given && expect_object(fields, component->type->name->text, space->diags) ? fields
+                                                                                     : NULL;
 }

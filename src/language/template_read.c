@@ -1,23 +1,23 @@
-// Reading and checking recipes.
+// Reading and checking templates.
 #include "blob/format.h"
 #include "language/value_source.h"
 #include "json/expect.h"
 
-// What an ingredient must turn out to be: a record, a field's value or one of its elements.
-typedef struct Target {
+// What a value of a template must turn out to be: a record, a field's value or one of its elements.
+typedef struct TemplateTarget {
     const Type *owner;
     const Type *record;
     const Field *field;
     bool is_list;
-} Target;
+} TemplateTarget;
 
 typedef struct TemplateReader {
     const Schema *schema;
-    const FromLookup *source;
+    const FromLookup *from_lookup;
     Worker *worker;
 } TemplateReader;
 
-static bool is_lookup(const Value *value, Target target) {
+static bool is_lookup(const Value *value, TemplateTarget target) {
     for (uint32_t i = 0; value->kind == VALUE_OBJECT && i < value->count; i++) {
         const Str *key = value->items[i].key;
         if (keyword_is(key->text, key->length, "from")) {
@@ -27,8 +27,8 @@ static bool is_lookup(const Value *value, Target target) {
     return false;
 }
 
-// So that a mistake is reported once, and even if no object uses the recipe.
-static void check_literal(const TemplateReader *reader, const Value *value, Target target) {
+// Checking a literal here reports a mistake once, even if no object uses the template.
+static void check_literal(const TemplateReader *reader, const Value *value, TemplateTarget target) {
     Worker *worker = reader->worker;
     if (value->kind == VALUE_NULL || !target.owner) {
         return;
@@ -49,41 +49,42 @@ static void check_literal(const TemplateReader *reader, const Value *value, Targ
     }
 }
 
-static void read_lookup(const TemplateReader *reader, ValueSource *ingredient, Target target) {
+static void read_lookup(const TemplateReader *reader, ValueSource *source, TemplateTarget target) {
     enum { FROM, SCALE, DEFAULT, AS_TEXT, KEY_COUNT };
     static const char *const keys[] = {"from", "scale", "default", "asText", NULL};
     Diags *diags = reader->worker->diags;
     const Value *found[KEY_COUNT];
     const Str *from = NULL;
     double scale = 0;
-    expect_keys(ingredient->written, "a \"from\" value", keys, found, diags);
-    if (expect_present(found[FROM], ingredient->written, "this value", "from", diags) &&
+    expect_keys(source->written, "a \"from\" value", keys, found, diags);
+    if (expect_present(found[FROM], source->written, "this value", "from", diags) &&
         expect_string(found[FROM], "\"from\"", &from, diags)) {
-        ingredient->lookup =
-            reader->source->prepare(reader->schema, found[FROM], target.field, reader->worker);
+        source->lookup =
+            reader->from_lookup->prepare(reader->schema, found[FROM], target.field, reader->worker);
     }
     if (expect_number(found[SCALE], "\"scale\"", &scale, diags)) {
         Value *number = NEW(reader->worker->arena, Value);
         value_as_number(found[SCALE], number);
-        ingredient->scale = number;
+        source->scale = number;
     }
-    expect_bool(found[AS_TEXT], "\"asText\"", &ingredient->as_text, diags);
-    ingredient->fallback = found[DEFAULT];
-    ingredient->null_is_a_value =
+    expect_bool(found[AS_TEXT], "\"asText\"", &source->as_text, diags);
+    source->fallback = found[DEFAULT];
+    source->null_is_a_value =
         target.field && !target.is_list && target.field->kind == BAKE_KIND_ENTITY;
-    if (reader->source->unpacks && target.field && target.is_list &&
+    if (reader->from_lookup->unpacks && target.field && target.is_list &&
         (target.field->kind == BAKE_KIND_BOOL || blob_kind_is_integer(target.field->kind))) {
-        ingredient->packed = target.field;
+        source->packed = target.field;
     }
     if (found[DEFAULT]) {
         TemplateSpace space = {.arena = reader->worker->arena, .diags = diags};
-        Value value = ingredient->scale ? template_scale(found[DEFAULT], ingredient->scale, &space)
-                                        : *found[DEFAULT];
+        Value value =
+            source->scale ? template_scale(found[DEFAULT], source->scale, &space) : *found[DEFAULT];
         check_literal(reader, &value, target);
     }
 }
 
-static Target target_within(const TemplateReader *reader, Target target, const Value *item) {
+static TemplateTarget target_within(const TemplateReader *reader, TemplateTarget target,
+                                    const Value *item) {
     if (target.is_list && !item->key) {
         target.is_list = false;
         return target;
@@ -91,17 +92,20 @@ static Target target_within(const TemplateReader *reader, Target target, const V
     const Field *field =
         target.record && !target.is_list && item->key ? type_field(target.record, item->key) : NULL;
     if (field) {
-        return (Target){target.record, field->record, field, field->is_list};
+        return (TemplateTarget){.owner = target.record,
+                                .record = field->record,
+                                .field = field,
+                                .is_list = field->is_list};
     }
     if (target.record && !target.is_list && item->key) {
         report_unknown_field(target.record, item->key, value_key_place(item),
                              reader->worker->diags);
     }
-    return (Target){0};
+    return (TemplateTarget){0};
 }
 
 static void give_parts_defaults(const TemplateReader *reader, const ValueSource *vector,
-                                Target target) {
+                                TemplateTarget target) {
     const Field *field = target.field;
     Worker *worker = reader->worker;
     if (!field || target.is_list || field->kind < BAKE_KIND_VEC2 || field->kind > BAKE_KIND_MAT4) {
@@ -122,24 +126,24 @@ static void give_parts_defaults(const TemplateReader *reader, const ValueSource 
     }
 }
 
-// True if it has a "from" in it.
-static bool read_ingredient(const TemplateReader *reader, ValueSource *ingredient,
-                            const Value *value, Target target) {
-    *ingredient = (ValueSource){.written = value};
+// True if the value has a "from" anywhere in it.
+static bool read_source(const TemplateReader *reader, ValueSource *source, const Value *value,
+                        TemplateTarget target) {
+    *source = (ValueSource){.written = value};
     if (is_lookup(value, target)) {
-        read_lookup(reader, ingredient, target);
+        read_lookup(reader, source, target);
         return true;
     }
     bool varies = false;
     if (value_has_items(value)) {
         ValueSource *items = NEW_ARRAY(reader->worker->arena, ValueSource, value->count);
         for (uint32_t i = 0; i < value->count; i++) {
-            varies |= read_ingredient(reader, &items[i], &value->items[i],
-                                      target_within(reader, target, &value->items[i]));
+            varies |= read_source(reader, &items[i], &value->items[i],
+                                  target_within(reader, target, &value->items[i]));
         }
         if (varies) {
-            ingredient->items = items;
-            give_parts_defaults(reader, ingredient, target);
+            source->items = items;
+            give_parts_defaults(reader, source, target);
         }
     }
     if (!varies || target.is_list || target.record) {
@@ -148,10 +152,10 @@ static bool read_ingredient(const TemplateReader *reader, ValueSource *ingredien
     return varies;
 }
 
-ComponentTemplates templates_read(const Schema *schema, const Value *add, const FromLookup *source,
-                                  Worker *worker) {
-    ComponentTemplates recipes = {0};
-    TemplateReader reader = {schema, source, worker};
+ComponentTemplates templates_read(const Schema *schema, const Value *add,
+                                  const FromLookup *from_lookup, Worker *worker) {
+    ComponentTemplates templates = {0};
+    TemplateReader reader = {schema, from_lookup, worker};
     uint32_t count = expect_object(add, "\"add\"", worker->diags) ? add->count : 0;
     for (uint32_t i = 0; i < count; i++) {
         const Value *member = &add->items[i];
@@ -161,20 +165,20 @@ ComponentTemplates templates_read(const Schema *schema, const Value *add, const 
         if (!type || type->broken) {
             continue;
         }
-        ValueSource *ingredient = NEW(worker->arena, ValueSource);
-        read_ingredient(&reader, ingredient, member, (Target){.owner = type, .record = type});
+        ValueSource *source = NEW(worker->arena, ValueSource);
+        read_source(&reader, source, member, (TemplateTarget){.owner = type, .record = type});
         if (worker->diags->list.count == faults_before) {
-            array_push(worker->arena->heap, &recipes,
-                       (ComponentTemplate){type, value_key_place(member), ingredient});
+            array_push(worker->arena->heap, &templates,
+                       (ComponentTemplate){type, value_key_place(member), source});
         }
     }
-    return recipes;
+    return templates;
 }
 
-bool templates_make(const ComponentTemplates *recipes, const Type *type) {
+bool templates_make(const ComponentTemplates *templates, const Type *type) {
     bool makes = false;
-    for (size_t i = 0; i < recipes->count; i++) {
-        makes |= recipes->items[i].type == type;
+    for (size_t i = 0; i < templates->count; i++) {
+        makes |= templates->items[i].type == type;
     }
     return makes;
 }

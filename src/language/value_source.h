@@ -1,4 +1,4 @@
-// One value of a recipe, as template_read.c leaves it for template_fill.c.
+// One value of a template, as template_read.c leaves it for template_fill.c.
 #ifndef BAKE_LANGUAGE_VALUE_SOURCE_H
 #define BAKE_LANGUAGE_VALUE_SOURCE_H
 

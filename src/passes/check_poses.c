@@ -7,24 +7,24 @@
 #include "json/print.h"
 
 // An entity after the first tick.
-typedef struct Ticked {
+typedef struct TickedPose {
     uint32_t entity;
     bool has_matrix;
     uint32_t levels; // of its chain of Parents, itself included
     double reach;    // the chain's largest coordinate
     bake_matrix matrix;
-} Ticked;
+} TickedPose;
 
-// For one thread.
-typedef struct Checker {
+// One thread's state.
+typedef struct PoseChecker {
     PoseWalk *walk;
     double worst;
-    Ticked by_depth[MAX_TREE_DEPTH + 1]; // the latest at each depth of the tree
-} Checker;
+    TickedPose by_depth[MAX_TREE_DEPTH + 1]; // the latest at each depth of the tree
+} PoseChecker;
 
 typedef struct PoseCheck {
     Heap *scratch;
-    Checker **checkers;
+    PoseChecker **checkers;
 } PoseCheck;
 
 // An entity's transform components, each null if it lacks it.
@@ -71,12 +71,12 @@ static void check_manual_parents(Visit *visit, void *context) {
 }
 
 // `above` is the entity's Parent, if that has been worked out already.
-static void tick(const World *world, uint32_t entity, const Ticked *above, Ticked *result) {
+static void tick(const World *world, uint32_t entity, const TickedPose *above, TickedPose *result) {
     Transforms own = transforms_of(world, entity);
     const bake_matrix *baked = own.local_to_world;
     const bake_local_transform *local = own.local;
     uint32_t parent = local ? own.parent : NONE;
-    Ticked found;
+    TickedPose found;
     if (parent != NONE && (!above || above->entity != parent)) {
         tick(world, parent, NULL, &found);
         above = &found;
@@ -121,9 +121,9 @@ static void report_drift(const Visit *visit, uint32_t entity, double error, doub
 static void check_page(Visit *visit, void *context) {
     const PoseCheck *check = context;
     const World *world = visit->world;
-    Checker *checker = check->checkers[visit->worker->thread];
+    PoseChecker *checker = check->checkers[visit->worker->thread];
     if (!checker) {
-        checker = check->checkers[visit->worker->thread] = HEAP_NEW(check->scratch, Checker, 1);
+        checker = check->checkers[visit->worker->thread] = HEAP_NEW(check->scratch, PoseChecker, 1);
         checker->walk =
             pose_walk_create(visit->baking->scene, &world->tree, world->objects, check->scratch);
         for (size_t i = 0; i < COUNT_OF(checker->by_depth); i++) {
@@ -136,10 +136,11 @@ static void check_page(Visit *visit, void *context) {
         }
         pose_walk_prefetch(checker->walk, entity);
         const PoseLevel *level = pose_walk_to(checker->walk, entity);
-        Ticked *ticked = &checker->by_depth[checker->walk->depth - 1];
+        assert(checker->walk->depth >= 1 && checker->walk->depth <= COUNT_OF(checker->by_depth));
+        TickedPose *ticked = &checker->by_depth[checker->walk->depth - 1];
         tick(world, entity, checker->walk->depth > 1 ? ticked - 1 : NULL, ticked);
         if (!ticked->has_matrix) {
-            continue; // it has an error already
+            continue; // an error has been reported for it
         }
         Affine after = affine_from_floats(ticked->matrix.value);
         double error = affine_distance(&after, &level->world);
@@ -164,7 +165,7 @@ void check_poses(bake_system *system, void *user) {
     }
     unsigned threads = pool_size(baking->workers->pool);
     PoseCheck check = {heap_create(baking->workers->heap), NULL};
-    check.checkers = HEAP_NEW(check.scratch, Checker *, threads);
+    check.checkers = HEAP_NEW(check.scratch, PoseChecker *, threads);
     system_visit(system, check_page, &check);
     for (unsigned i = 0; i < threads; i++) {
         baking->result.max_pose_error =

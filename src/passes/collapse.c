@@ -6,16 +6,16 @@
 #define UNITY_UNIFORM_WITHIN 0.001
 
 // One page's values, worked out before it is known which tables they go to. One for each thread.
-typedef struct Staging {
+typedef struct PageTransforms {
     PoseWalk *walk;
     double worst_squared; // the largest error that rounding gave an immobile entity
     bake_matrix local_to_world[PAGE_ENTITIES], post[PAGE_ENTITIES];
     bake_local_transform local[PAGE_ENTITIES];
-} Staging;
+} PageTransforms;
 
 typedef struct Collapse {
     Heap *scratch;
-    Staging **staging;
+    PageTransforms **transforms;
     const Type *types[TRANSFORM_BITS + 1][CORE_STATIC];
     Change changes[TRANSFORM_BITS + 1]; // by the CORE_BITs to add
 } Collapse;
@@ -30,7 +30,7 @@ static bool is_uniform(const Mat3 *s, double *scale) {
            vec3_reach(rest.z) <= allowed;
 }
 
-// Drops the shear, too.
+// As is_uniform, by Unity's looser test. It also drops the shear from `s`.
 static bool is_uniform_to_unity(Mat3 *s, double *scale) {
     Vec3 d = {s->x.x, s->y.y, s->z.z};
     *s = mat3_diagonal(d);
@@ -48,12 +48,13 @@ static bool is_finite(const bake_matrix *matrix) {
 }
 
 // Works out LocalTransform, and returns whether a PostTransformMatrix is needed beside it.
-static bool split_pose(const Visit *visit, Staging *staging, const PoseLevel *level,
+static bool split_pose(const Visit *visit, PageTransforms *transforms, const PoseLevel *level,
                        uint32_t entity) {
     const Node *node = level->node;
     bool is_child = visit->world->outcomes[entity] == OUTCOME_CHILD;
     const Mat3 *matrix = is_child ? node_extra(node)->matrix : &level->world.basis;
-    Quat rotation = is_child ? quat_normalize(node->rotation) : pose_walk_rotation(staging->walk);
+    Quat rotation =
+        is_child ? quat_normalize(node->rotation) : pose_walk_rotation(transforms->walk);
     double scale = 1;
     bool needs_post = visit->world->usage[entity] & USAGE_NON_UNIFORM_SCALE;
     if (matrix || node->scale || needs_post) {
@@ -62,38 +63,40 @@ static bool split_pose(const Visit *visit, Staging *staging, const PoseLevel *le
         needs_post |= !(visit->baking->result.rules == RULES_UNITY
                             ? is_uniform_to_unity(&stretch.basis, &scale)
                             : is_uniform(&stretch.basis, &scale));
-        affine_to_floats(&stretch, staging->post[entity - visit->first].value);
+        affine_to_floats(&stretch, transforms->post[entity - visit->first].value);
     }
-    bake_local_transform *local = &staging->local[entity - visit->first];
+    bake_local_transform *local = &transforms->local[entity - visit->first];
     vec3_to_floats(is_child ? node->position : level->world.origin, local->position);
     quat_to_floats(rotation, local->rotation);
     local->scale = needs_post ? 1 : (float)scale + 0.0F;
     return needs_post;
 }
 
-// Stages the entity's values, and returns the CORE_BITs of its components.
-static unsigned stage(const Visit *visit, Staging *staging, uint32_t entity) {
+// Works out the entity's transform components, and returns the CORE_BITs of its components.
+static unsigned compute_transforms(const Visit *visit, PageTransforms *transforms,
+                                   uint32_t entity) {
     const World *world = visit->world;
+    assert(entity >= visit->first && entity < visit->end);
     uint32_t index = entity - visit->first;
     Outcome outcome = world->outcomes[entity];
-    const PoseLevel *level = pose_walk_to(staging->walk, entity);
-    affine_to_floats(&level->world, staging->local_to_world[index].value);
-    bool finite = is_finite(&staging->local_to_world[index]);
+    const PoseLevel *level = pose_walk_to(transforms->walk, entity);
+    affine_to_floats(&level->world, transforms->local_to_world[index].value);
+    bool finite = is_finite(&transforms->local_to_world[index]);
     unsigned bits = outcome_transforms(outcome);
     if (outcome == OUTCOME_IMMOBILE && finite) {
-        Affine rounded = affine_from_floats(staging->local_to_world[index].value);
+        Affine rounded = affine_from_floats(transforms->local_to_world[index].value);
         double error = affine_distance_squared(&rounded, &level->world);
-        staging->worst_squared = MAX(staging->worst_squared, error);
+        transforms->worst_squared = MAX(transforms->worst_squared, error);
     }
     bool keeps_scale = visit->baking->result.rules == RULES_UNITY &&
                        (world->usage[entity] & USAGE_NON_UNIFORM_SCALE) &&
                        !(world->traits[entity] & CORE_BIT(CORE_STATIC));
     if (finite && (outcome >= OUTCOME_ROOT || keeps_scale)) {
         bits |=
-            split_pose(visit, staging, level, entity) ? CORE_BIT(CORE_POST_TRANSFORM_MATRIX) : 0;
+            split_pose(visit, transforms, level, entity) ? CORE_BIT(CORE_POST_TRANSFORM_MATRIX) : 0;
         finite = bits & CORE_BIT(CORE_POST_TRANSFORM_MATRIX)
-                     ? is_finite(&staging->post[index])
-                     : isfinite(staging->local[index].scale);
+                     ? is_finite(&transforms->post[index])
+                     : isfinite(transforms->local[index].scale);
     }
     if (!finite) {
         result_report(&visit->baking->result, visit->worker->diags, CODE_BAD_POSE, entity,
@@ -103,7 +106,8 @@ static unsigned stage(const Visit *visit, Staging *staging, uint32_t entity) {
     return finite ? bits : 0;
 }
 
-static void store(const Visit *visit, const Staging *staging, const Table *table) {
+static void store_transforms(const Visit *visit, const PageTransforms *transforms,
+                             const Table *table) {
     const Type *const *core = visit->world->schema->core;
     bake_matrix *local_to_world = table_column(table, core[CORE_LOCAL_TO_WORLD]);
     bake_local_transform *local = table_column(table, core[CORE_LOCAL_TRANSFORM]);
@@ -112,14 +116,14 @@ static void store(const Visit *visit, const Staging *staging, const Table *table
     for (uint32_t row = 0; local_to_world && row < table->count; row++) {
         uint32_t index = table->entities[row] - visit->first;
         if (!visit->choices[index]) {
-            continue; // manual
+            continue; // a manual entity keeps its own
         }
-        local_to_world[row] = staging->local_to_world[index];
+        local_to_world[row] = transforms->local_to_world[index];
         if (local) {
-            local[row] = staging->local[index];
+            local[row] = transforms->local[index];
         }
         if (post) {
-            post[row] = staging->post[index];
+            post[row] = transforms->post[index];
         }
         if (parents) {
             parents[row] = visit->world->tree.parents[table->entities[row]];
@@ -130,22 +134,23 @@ static void store(const Visit *visit, const Staging *staging, const Table *table
 static void collapse_page(Visit *visit, void *context) {
     const Collapse *collapse = context;
     const World *world = visit->world;
-    Staging **staging = &collapse->staging[visit->worker->thread];
-    if (!*staging) {
-        *staging = heap_alloc(collapse->scratch, sizeof **staging);
-        (*staging)->worst_squared = 0;
-        (*staging)->walk =
+    PageTransforms **transforms = &collapse->transforms[visit->worker->thread];
+    if (!*transforms) {
+        *transforms = heap_alloc(collapse->scratch, sizeof **transforms);
+        (*transforms)->worst_squared = 0;
+        (*transforms)->walk =
             pose_walk_create(visit->baking->scene, &world->tree, world->objects, collapse->scratch);
     }
     for (uint32_t entity = visit->first; entity < visit->end; entity++) {
-        pose_walk_prefetch((*staging)->walk, entity);
+        pose_walk_prefetch((*transforms)->walk, entity);
         if (world->outcomes[entity] >= OUTCOME_IMMOBILE) {
-            visit->choices[entity - visit->first] = (uint8_t)stage(visit, *staging, entity);
+            visit->choices[entity - visit->first] =
+                (uint8_t)compute_transforms(visit, *transforms, entity);
         }
     }
     visit_change(visit, collapse->changes);
     for (uint32_t i = 0; i < world->pages[visit->page].table_count; i++) {
-        store(visit, *staging, &world->pages[visit->page].tables[i]);
+        store_transforms(visit, *transforms, &world->pages[visit->page].tables[i]);
     }
 }
 
@@ -153,7 +158,8 @@ void collapse_to_world(bake_system *system, void *user) {
     Baking *baking = system->baking;
     Collapse collapse = {.scratch = heap_create(baking->workers->heap)};
     (void)user;
-    collapse.staging = HEAP_NEW(collapse.scratch, Staging *, pool_size(baking->workers->pool));
+    collapse.transforms =
+        HEAP_NEW(collapse.scratch, PageTransforms *, pool_size(baking->workers->pool));
     for (unsigned bits = 1; bits <= TRANSFORM_BITS; bits++) {
         Change *change = &collapse.changes[bits];
         *change = (Change){.add.types = collapse.types[bits], .filled_by_caller = true};
@@ -165,7 +171,7 @@ void collapse_to_world(bake_system *system, void *user) {
     }
     system_visit(system, collapse_page, &collapse);
     for (unsigned i = 0; i < pool_size(baking->workers->pool); i++) {
-        double worst = collapse.staging[i] ? sqrt(collapse.staging[i]->worst_squared) : 0;
+        double worst = collapse.transforms[i] ? sqrt(collapse.transforms[i]->worst_squared) : 0;
         baking->result.max_pose_error = MAX(baking->result.max_pose_error, worst);
     }
     heap_destroy(collapse.scratch);

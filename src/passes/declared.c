@@ -8,26 +8,26 @@
 // One bad reference fails on every page, and each search for a near match goes over the scene.
 enum { PAGES_WITH_SUGGESTIONS = 2 };
 
-typedef struct Declared {
+typedef struct DeclaredSystem {
     Query query;
-    ComponentTemplates recipes;
-    Change changes[2];                 // the second is for a match
+    ComponentTemplates templates;
+    Change changes[2];                 // by choice: 0 leaves an entity alone, and 1 is for a match
     unsigned added_bits, removed_bits; // CORE_BITs
     bool has_values;
     bool broken;
-} Declared;
+} DeclaredSystem;
 
 // "Type.field"
-typedef struct Lookup {
+typedef struct FieldLookup {
     FieldPath path;
     bool enum_as_name;
-} Lookup;
+} FieldLookup;
 
-typedef struct Run {
-    const Declared *declared;
+typedef struct DeclaredRun {
+    const DeclaredSystem *declared;
     EntityFinder *finders; // one a thread
     Heap *scratch;
-} Run;
+} DeclaredRun;
 
 // A template's latest result that depended only on the component's old value. Using it again shares
 // its lists among the entities of a page.
@@ -37,18 +37,18 @@ typedef struct ReusableValue {
 } ReusableValue;
 
 // One matching entity.
-typedef struct Match {
-    const Run *run;
+typedef struct MatchedEntity {
+    const DeclaredRun *run;
     Visit *visit;
     uint32_t entity;
     Arena *values;
     ReusableValue *reusable; // one for each template
     bool read_entity;        // the value being made has a "from" or a reference in it
-} Match;
+} MatchedEntity;
 
 static const void *prepare_lookup(const Schema *schema, const Value *from, const Field *target,
                                   Worker *worker) {
-    Lookup *lookup = NEW(worker->arena, Lookup);
+    FieldLookup *lookup = NEW(worker->arena, FieldLookup);
     lookup->enum_as_name =
         !target || target->names || target->record || target->kind == BAKE_KIND_STRING;
     return field_path_read(schema, from->string, from->place, &lookup->path, worker) ? lookup
@@ -56,8 +56,8 @@ static const void *prepare_lookup(const Schema *schema, const Value *from, const
 }
 
 static const Value *find_field(void *context, const void *prepared, Value *space) {
-    Match *match = context;
-    const Lookup *lookup = prepared;
+    MatchedEntity *match = context;
+    const FieldLookup *lookup = prepared;
     match->read_entity = true;
     const char *component = world_get(match->visit->world, match->entity, lookup->path.type);
     if (!component) {
@@ -72,7 +72,7 @@ static const Value *find_field(void *context, const void *prepared, Value *space
 static const FromLookup component_fields = {prepare_lookup, find_field, false};
 
 static uint32_t encode_reference(void *context, const Value *text, Usage usage) {
-    Match *match = context;
+    MatchedEntity *match = context;
     match->read_entity = true;
     Worker *worker = match->visit->worker;
     EntityFinder *finder = &match->run->finders[worker->thread];
@@ -91,14 +91,14 @@ static uint32_t encode_reference(void *context, const Value *text, Usage usage) 
     return entity;
 }
 
-static void *make_value(Match *match, const ComponentTemplate *recipe, const void *old) {
+static void *make_value(MatchedEntity *match, const ComponentTemplate *added, const void *old) {
     Worker *worker = match->visit->worker;
     TemplateSpace space = {
         .arena = match->values, .diags = worker->diags, .interner = worker->interner};
-    const Value *fields = template_fill(recipe, &component_fields, match, &space);
+    const Value *fields = template_fill(added, &component_fields, match, &space);
     Encoder encoder = {
-        .worker = worker, .reference = encode_reference, .context = match, .place = recipe->place};
-    return encode_over(&encoder, recipe->type, fields, old, match->values);
+        .worker = worker, .reference = encode_reference, .context = match, .place = added->place};
+    return encode_over(&encoder, added->type, fields, old, match->values);
 }
 
 static bool is_same_value(const Type *type, const void *a, const void *b) {
@@ -106,22 +106,22 @@ static bool is_same_value(const Type *type, const void *a, const void *b) {
 }
 
 // Makes each component's new value, from the entity as it was before the system ran.
-static void **make_values(Match *match) {
-    const ComponentTemplates *recipes = &match->run->declared->recipes;
+static void **make_values(MatchedEntity *match) {
+    const ComponentTemplates *templates = &match->run->declared->templates;
     Diags *diags = match->visit->worker->diags;
-    void **values = NEW_ARRAY(match->values, void *, recipes->count);
+    void **values = NEW_ARRAY(match->values, void *, templates->count);
     diags->subject = result_subject(&match->visit->baking->result, match->entity);
-    for (size_t i = 0; i < recipes->count; i++) {
-        const ComponentTemplate *recipe = &recipes->items[i];
-        const void *old = world_get(match->visit->world, match->entity, recipe->type);
+    for (size_t i = 0; i < templates->count; i++) {
+        const ComponentTemplate *added = &templates->items[i];
+        const void *old = world_get(match->visit->world, match->entity, added->type);
         ReusableValue *reusable = &match->reusable[i];
-        if (reusable->value && is_same_value(recipe->type, old, reusable->old)) {
+        if (reusable->value && is_same_value(added->type, old, reusable->old)) {
             values[i] = reusable->value;
             continue;
         }
         size_t faults_before = diags->list.count;
         match->read_entity = false;
-        values[i] = make_value(match, recipe, old);
+        values[i] = make_value(match, added, old);
         if (!match->read_entity && diags->list.count == faults_before) {
             *reusable = (ReusableValue){old, values[i]};
         }
@@ -130,7 +130,7 @@ static void **make_values(Match *match) {
     return values;
 }
 
-static bool alters_types(const Declared *declared, const Archetype *archetype) {
+static bool alters_types(const DeclaredSystem *declared, const Archetype *archetype) {
     const Change *change = &declared->changes[1];
     bool alters = false;
     for (uint32_t i = 0; i < change->add.count; i++) {
@@ -142,7 +142,9 @@ static bool alters_types(const Declared *declared, const Archetype *archetype) {
     return alters;
 }
 
-static bool meddles(const Declared *declared, const Visit *visit, uint32_t entity) {
+// Reports a change to the transform components of an entity that is not manual.
+static bool reports_transform_conflict(const DeclaredSystem *declared, const Visit *visit,
+                                       uint32_t entity) {
     const World *world = visit->world;
     const System *system = visit->system->definition;
     unsigned changed = TRANSFORM_BITS & (declared->added_bits |
@@ -156,10 +158,10 @@ static bool meddles(const Declared *declared, const Visit *visit, uint32_t entit
     return true;
 }
 
-static void store_values(const Declared *declared, Visit *visit, uint32_t entity,
+static void store_values(const DeclaredSystem *declared, Visit *visit, uint32_t entity,
                          void *const *values) {
-    for (size_t i = 0; i < declared->recipes.count; i++) {
-        const Type *type = declared->recipes.items[i].type;
+    for (size_t i = 0; i < declared->templates.count; i++) {
+        const Type *type = declared->templates.items[i].type;
         void *component = world_get(visit->world, entity, type);
         if (component && memcmp(component, values[i], type->size) != 0) {
             memcpy(component, values[i], type->size);
@@ -169,15 +171,15 @@ static void store_values(const Declared *declared, Visit *visit, uint32_t entity
 }
 
 static void visit_page(Visit *visit, void *context) {
-    const Run *run = context;
-    const Declared *declared = run->declared;
+    const DeclaredRun *run = context;
+    const DeclaredSystem *declared = run->declared;
     const Page *page = &visit->world->pages[visit->page];
     Arena arena = {.heap = heap_create(run->scratch)};
     void ***values = declared->has_values ? NEW_ARRAY(&arena, void **, PAGE_ENTITIES) : NULL;
-    Match match = {.run = run,
-                   .visit = visit,
-                   .values = &arena,
-                   .reusable = NEW_ARRAY(&arena, ReusableValue, declared->recipes.count)};
+    MatchedEntity match = {.run = run,
+                           .visit = visit,
+                           .values = &arena,
+                           .reusable = NEW_ARRAY(&arena, ReusableValue, declared->templates.count)};
     for (const Table *table = page->tables; table < page->tables + page->table_count; table++) {
         if (!query_takes_table(&declared->query, table)) {
             continue;
@@ -186,7 +188,7 @@ static void visit_page(Visit *visit, void *context) {
         for (uint32_t row = 0; row < table->count; row++) {
             uint32_t entity = table->entities[row];
             if (query_takes_row(&declared->query, table, row, visit->worker) &&
-                !meddles(declared, visit, entity)) {
+                !reports_transform_conflict(declared, visit, entity)) {
                 visit->choices[entity - visit->first] = alters;
                 if (values) {
                     match.entity = entity;
@@ -206,7 +208,7 @@ static void visit_page(Visit *visit, void *context) {
 
 static void run_declared(bake_system *system, void *user) {
     const Workers *workers = system->baking->workers;
-    Run run = {user, NULL, heap_create(workers->heap)};
+    DeclaredRun run = {user, NULL, heap_create(workers->heap)};
     run.finders = HEAP_NEW(run.scratch, EntityFinder, pool_size(workers->pool));
     if (!run.declared->broken) {
         system_visit(system, visit_page, &run);
@@ -222,7 +224,7 @@ typedef struct PredictedMatch {
 
 static const Value *find_predicted_field(void *context, const void *prepared, Value *space) {
     PredictedMatch *match = context;
-    const Lookup *lookup = prepared;
+    const FieldLookup *lookup = prepared;
     const Worker *worker = match->entity->worker;
     PredictedComponent component = predicted_get(match->entity, lookup->path.type);
     // Decoding would expand the lists that defaults share.
@@ -237,23 +239,23 @@ static const Value *find_predicted_field(void *context, const void *prepared, Va
 }
 
 // The component's value on an entity that certainly matches. Null if it is unknown.
-static const void *predict_value(const PredictedEntity *entity, const ComponentTemplate *recipe) {
+static const void *predict_value(const PredictedEntity *entity, const ComponentTemplate *added) {
     static const FromLookup predicted_fields = {.find = find_predicted_field};
     Worker *worker = entity->worker;
-    PredictedComponent old = predicted_get(entity, recipe->type);
+    PredictedComponent old = predicted_get(entity, added->type);
     PredictedMatch match = {.entity = entity,
                             .read_unknown = old.present != CERTAINLY_NOT && !old.value};
     TemplateSpace space = {
         .arena = worker->arena, .diags = worker->diags, .interner = worker->interner};
-    const Value *fields = template_fill(recipe, &predicted_fields, &match, &space);
-    Encoder encoder = {.worker = worker, .place = recipe->place};
+    const Value *fields = template_fill(added, &predicted_fields, &match, &space);
+    Encoder encoder = {.worker = worker, .place = added->place};
     return match.read_unknown
                ? NULL
-               : encode_over(&encoder, recipe->type, fields, old.value, worker->arena);
+               : encode_over(&encoder, added->type, fields, old.value, worker->arena);
 }
 
 static void predict_declared(PredictedEntity *entity, void *user) {
-    const Declared *declared = user;
+    const DeclaredSystem *declared = user;
     const Change *change = &declared->changes[1];
     Certainty applies =
         declared->broken ? CERTAINLY_NOT : predicted_matches(entity, &declared->query);
@@ -265,7 +267,7 @@ static void predict_declared(PredictedEntity *entity, void *user) {
     }
     const void **values = NEW_ARRAY(entity->worker->arena, const void *, change->add.count);
     for (uint32_t i = 0; applies == CERTAINLY && i < change->add.count; i++) {
-        values[i] = predict_value(entity, &declared->recipes.items[i]);
+        values[i] = predict_value(entity, &declared->templates.items[i]);
     }
     for (uint32_t i = 0; i < change->add.count; i++) {
         Certainty present = predicted_get(entity, change->add.types[i]).present;
@@ -278,7 +280,7 @@ static void predict_declared(PredictedEntity *entity, void *user) {
     }
 }
 
-// One name serves as a list of one.
+// Reads an "after" or a "before". One name serves as a list of one.
 static const Value *read_names(const Value *names, Worker *worker) {
     if (value_is(names, VALUE_STRING)) {
         Value list = value_from_items(VALUE_ARRAY, names, 1, names->place);
@@ -292,27 +294,27 @@ static const Value *read_names(const Value *names, Worker *worker) {
     return fine ? names : NULL;
 }
 
-static void read_effects(Declared *declared, const Value *add, const Value *remove,
+static void read_effects(DeclaredSystem *declared, const Value *add, const Value *remove,
                          const Schema *schema, Worker *worker) {
     Change *change = &declared->changes[1];
     change->remove = type_list_read(schema, remove, worker);
-    declared->recipes = templates_read(schema, add, &component_fields, worker);
+    declared->templates = templates_read(schema, add, &component_fields, worker);
     for (uint32_t i = 0; i < change->remove.count; i++) {
         const Type *type = change->remove.types[i];
         declared->removed_bits |= type->core_bit;
-        if (templates_make(&declared->recipes, type)) {
+        if (templates_make(&declared->templates, type)) {
             diag_add(worker->diags, CODE_DUPLICATE_KEY, remove->place,
                      "the system both adds and removes %s", BRIEF(type->name))
                 ->hint = "keep one of them";
         }
     }
-    const Type **added = NEW_ARRAY(worker->arena, const Type *, declared->recipes.count);
-    for (size_t i = 0; i < declared->recipes.count; i++) {
-        added[i] = declared->recipes.items[i].type;
+    const Type **added = NEW_ARRAY(worker->arena, const Type *, declared->templates.count);
+    for (size_t i = 0; i < declared->templates.count; i++) {
+        added[i] = declared->templates.items[i].type;
         declared->has_values |= added[i]->size > 0;
         declared->added_bits |= added[i]->core_bit;
     }
-    change->add = (TypeList){added, (uint32_t)declared->recipes.count};
+    change->add = (TypeList){added, (uint32_t)declared->templates.count};
 }
 
 static void declare(Schedule *schedule, const Value *definition, const Schema *schema,
@@ -327,7 +329,7 @@ static void declare(Schedule *schedule, const Value *definition, const Schema *s
     if (!expect_keys(definition, "a system", keys, found, diags)) {
         return;
     }
-    Declared *declared = NEW(worker->arena, Declared);
+    DeclaredSystem *declared = NEW(worker->arena, DeclaredSystem);
     System system = {.place = found[NAME] ? found[NAME]->place : definition->place,
                      .run = run_declared,
                      .predict = predict_declared,
@@ -352,8 +354,8 @@ static void declare(Schedule *schedule, const Value *definition, const Schema *s
 }
 
 void schedule_declare(Schedule *schedule, const Value *list, const Schema *schema, Worker *worker) {
-    for (uint32_t i = 0, count = expect_array(list, "\"systems\"", worker->diags) ? list->count : 0;
-         i < count; i++) {
+    uint32_t count = expect_array(list, "\"systems\"", worker->diags) ? list->count : 0;
+    for (uint32_t i = 0; i < count; i++) {
         declare(schedule, &list->items[i], schema, worker);
     }
 }

@@ -6,16 +6,16 @@
 
 typedef struct Linking {
     Change changes[2];
-    atomic_uint_fast64_t elements; // at most, if nothing were stripped
+    atomic_uint_fast64_t elements; // of all groups, counting descendants that are stripped too
 } Linking;
 
-static bool leads_group(const World *world, uint32_t entity) {
+static bool is_group_root(const World *world, uint32_t entity) {
     bool listed = world->tree.labels[entity].mark == MARK_PREFAB ||
                   (world_core_bits(world, entity) & CORE_BIT(CORE_LINKED_ENTITY_GROUP));
     return listed && outcome_in_blob(world->outcomes[entity]);
 }
 
-static bool may_hold_leaders(const Visit *visit) {
+static bool may_hold_group_roots(const Visit *visit) {
     const Page *page = &visit->world->pages[visit->page];
     bool may = visit->world->objects[visit->end - 1] >= visit->baking->scene->authored_count;
     for (uint32_t i = 0; i < page->table_count; i++) {
@@ -27,10 +27,10 @@ static bool may_hold_leaders(const Visit *visit) {
 static void count_page(Visit *visit, void *context) {
     Linking *linking = context;
     uint64_t elements = 0;
-    for (uint32_t entity = may_hold_leaders(visit) ? visit->first : visit->end; entity < visit->end;
-         entity++) {
+    for (uint32_t entity = may_hold_group_roots(visit) ? visit->first : visit->end;
+         entity < visit->end; entity++) {
         elements +=
-            leads_group(visit->world, entity) ? visit->world->tree.ends[entity] - entity : 0;
+            is_group_root(visit->world, entity) ? visit->world->tree.ends[entity] - entity : 0;
     }
     linking->elements += elements;
 }
@@ -49,11 +49,11 @@ static const List *list_members(const World *world, uint32_t root, Arena *arena)
 static void link_page(Visit *visit, void *context) {
     const Linking *linking = context;
     const World *world = visit->world;
-    if (!may_hold_leaders(visit)) {
+    if (!may_hold_group_roots(visit)) {
         return;
     }
     for (uint32_t entity = visit->first; entity < visit->end; entity++) {
-        visit->choices[entity - visit->first] = leads_group(world, entity);
+        visit->choices[entity - visit->first] = is_group_root(world, entity);
     }
     visit_change(visit, linking->changes);
     for (uint32_t entity = visit->first; entity < visit->end; entity++) {

@@ -59,7 +59,7 @@ static void add_edges(Sorter *sorter, uint32_t index, const Value *names, bool a
     }
 }
 
-// What a built-in pass waits for is as urgent as the pass, or a bystander would get in first.
+// What a built-in pass waits for is as urgent as the pass, or an unrelated system would run first.
 static void set_priorities(Sorter *sorter) {
     const uint64_t ordinary = (uint64_t)1 << 32;
     Indices urgent = {0};
@@ -94,6 +94,7 @@ static void push_ready(Sorter *sorter, uint32_t index) {
 }
 
 static uint32_t pop_ready(Sorter *sorter) {
+    assert(sorter->ready.count > 0);
     uint32_t *items = sorter->ready.items;
     uint32_t first = items[0];
     uint32_t last = items[--sorter->ready.count];
@@ -111,6 +112,7 @@ static uint32_t pop_ready(Sorter *sorter) {
 }
 
 static uint32_t unplaced_predecessor(const Sorter *sorter, uint32_t index) {
+    assert(sorter->vertices[index].waiting_for > 0);
     const uint32_t *earlier = sorter->vertices[index].earlier.items;
     while (sorter->vertices[*earlier].placed) {
         earlier++;
@@ -118,7 +120,7 @@ static uint32_t unplaced_predecessor(const Sorter *sorter, uint32_t index) {
     return *earlier;
 }
 
-// Each system that is left waits for another, so going backwards must come round.
+// Each system that is left waits for another, so following predecessors must end in a cycle.
 static void report_cycle(Sorter *sorter) {
     const System *systems = sorter->schedule->systems.items;
     uint32_t start = 0;
@@ -146,7 +148,10 @@ static void report_cycle(Sorter *sorter) {
 void schedule_sort(Schedule *schedule, Worker *worker) {
     uint32_t count = (uint32_t)schedule->systems.count;
     Heap *scratch = heap_create(worker->arena->heap);
-    Sorter sorter = {schedule, worker->diags, scratch, HEAP_NEW(scratch, Vertex, count), {0}};
+    Sorter sorter = {.schedule = schedule,
+                     .diags = worker->diags,
+                     .scratch = scratch,
+                     .vertices = HEAP_NEW(scratch, Vertex, count)};
     for (uint32_t i = 0; i < count; i++) {
         add_edges(&sorter, i, schedule->systems.items[i].after, true);
         add_edges(&sorter, i, schedule->systems.items[i].before, false);

@@ -36,7 +36,7 @@ static Certainty has_any(const PredictedEntity *entity, TypeList list) {
     return any;
 }
 
-static Certainty passes_filter(const PredictedEntity *entity, const Filter *filter) {
+static Certainty passes_filter(const PredictedEntity *entity, const FieldFilter *filter) {
     PredictedComponent component = predicted_get(entity, filter->path.type);
     if (!component.value || (filter->path.field.holds & (HOLDS_ENTITY | HOLDS_LIST))) {
         return MIN(component.present, PERHAPS);

@@ -9,13 +9,14 @@ typedef struct Schedule {
     ARRAY(System) systems; // as declared, and then, after schedule_sort, as they run
 } Schedule;
 
-// With just the built-in passes.
+// A schedule that has just the built-in passes.
 Schedule schedule_create(Worker *worker);
-// Reports a name that is taken.
+// Adds a system, or reports that its name is taken.
 void schedule_add(Schedule *schedule, System system, Worker *worker);
-// Adds those of a "systems" list, which may be null.
+// Adds the systems of a "systems" list, which may be null.
 void schedule_declare(Schedule *schedule, const Value *list, const Schema *schema, Worker *worker);
-// Reports an order that cannot be, and then settles for one that can.
+// Puts the systems in order. It reports an "after" or a "before" that cannot be met, and ignores
+// it. After a cycle, only the built-in passes are left.
 void schedule_sort(Schedule *schedule, Worker *worker);
 
 // Runs the systems of the groups from `first` to `last`.

@@ -3,12 +3,12 @@
 #include "passes/passes.h"
 
 // One component whose references are being checked.
-typedef struct Holder {
+typedef struct CheckedComponent {
     Visit *visit;
     uint32_t entity, section;
     const Type *type;
     bool reported;
-} Holder;
+} CheckedComponent;
 
 static void drop_subtree(World *world, uint32_t root, Outcome outcome, Reason reason) {
     for (uint32_t entity = root; entity < world->tree.ends[root]; entity++) {
@@ -50,15 +50,15 @@ static uint32_t section_of(const Baking *baking, uint32_t entity) {
 }
 
 static uint32_t check_reference(void *context, uint32_t target) {
-    Holder *holder = context;
-    const Baking *baking = holder->visit->baking;
+    CheckedComponent *checked = context;
+    const Baking *baking = checked->visit->baking;
     const World *world = &baking->world;
-    Diags *diags = holder->visit->worker->diags;
+    Diags *diags = checked->visit->worker->diags;
     if (target >= world->count || !outcome_in_blob(world->outcomes[target])) {
         bool baking_only = target < world->count && world->outcomes[target] == OUTCOME_BAKING_ONLY;
-        result_report(&baking->result, diags, CODE_DROPPED_REFERENCE, holder->entity,
+        result_report(&baking->result, diags, CODE_DROPPED_REFERENCE, checked->entity,
                       "%s refers to %s, which is not in the blob, so the reference becomes null",
-                      BRIEF(holder->type->name),
+                      BRIEF(checked->type->name),
                       target < world->count ? result_path(&baking->result, target, diags->arena)
                                             : "an entity that a system made")
             ->hint =
@@ -68,11 +68,11 @@ static uint32_t check_reference(void *context, uint32_t target) {
         return NONE;
     }
     uint32_t section = section_of(baking, target);
-    if (section != 0 && section != holder->section && !holder->reported) {
-        holder->reported = true;
-        result_report(&baking->result, diags, CODE_CROSS_SECTION, holder->entity,
-                      "%s points from section %u to %s in section %u", BRIEF(holder->type->name),
-                      holder->section, result_path(&baking->result, target, diags->arena), section)
+    if (section != 0 && section != checked->section && !checked->reported) {
+        checked->reported = true;
+        result_report(&baking->result, diags, CODE_CROSS_SECTION, checked->entity,
+                      "%s points from section %u to %s in section %u", BRIEF(checked->type->name),
+                      checked->section, result_path(&baking->result, target, diags->arena), section)
             ->hint = "put the two in one section, or the target in section 0";
     }
     return target;
@@ -90,9 +90,12 @@ static void check_references(Visit *visit, const Table *table) {
     for (uint32_t column = 0; column < table->archetype->count; column++) {
         const Type *type = table->archetype->types[column];
         for (uint32_t row = 0; (type->holds & HOLDS_ENTITY) && row < table->count; row++) {
-            Holder holder = {visit, table->entities[row], table->section, type, false};
+            CheckedComponent checked = {.visit = visit,
+                                        .entity = table->entities[row],
+                                        .section = table->section,
+                                        .type = type};
             type_map_entities(type, table->columns[column] + (size_t)row * type->size,
-                              check_reference, &holder, visit->worker->arena);
+                              check_reference, &checked, visit->worker->arena);
         }
     }
 }

@@ -2,33 +2,33 @@
 
 const char *const group_names[] = {"Pre", "Transform", "Baking", "Post", "Finish", NULL};
 
-typedef struct Tour {
+// One call of system_visit.
+typedef struct PageVisits {
     bake_system *system;
     void (*visit_page)(Visit *visit, void *context);
     void *context;
     uint32_t *changed; // by page
     uint8_t *choices;  // by entity, if the bake is traced
-} Tour;
+} PageVisits;
 
-static void take_page(void *context, size_t page, Worker *worker) {
-    const Tour *tour = context;
-    Baking *baking = tour->system->baking;
-    Visit visit = {tour->system,
-                   baking,
-                   &baking->world,
-                   worker,
-                   page,
-                   page_first(page),
-                   page_end(&baking->world, page),
-                   {0}};
-    tour->visit_page(&visit, tour->context);
+static void visit_one_page(void *context, size_t page, Worker *worker) {
+    const PageVisits *visits = context;
+    Baking *baking = visits->system->baking;
+    Visit visit = {.system = visits->system,
+                   .baking = baking,
+                   .world = &baking->world,
+                   .worker = worker,
+                   .page = page,
+                   .first = page_first(page),
+                   .end = page_end(&baking->world, page)};
+    visits->visit_page(&visit, visits->context);
     uint32_t changed = 0;
     for (size_t i = 0; i < PAGE_ENTITIES; i++) {
         changed += visit.choices[i] != 0;
     }
-    tour->changed[page] = changed;
-    if (tour->choices) {
-        memcpy(tour->choices + visit.first, visit.choices, visit.end - visit.first);
+    visits->changed[page] = changed;
+    if (visits->choices) {
+        memcpy(visits->choices + visit.first, visit.choices, visit.end - visit.first);
     }
 }
 
@@ -45,17 +45,21 @@ void system_visit(bake_system *system, void (*visit_page)(Visit *visit, void *co
                   void *context) {
     const Baking *baking = system->baking;
     Heap *heap = baking->workers->heap;
-    Tour tour = {system, visit_page, context, HEAP_NEW(heap, uint32_t, baking->world.page_count),
-                 baking->traced ? HEAP_NEW(heap, uint8_t, baking->world.count) : NULL};
-    workers_run(baking->workers, baking->world.page_count, take_page, &tour);
-    for (uint32_t page = 0; !tour.choices && page < baking->world.page_count; page++) {
-        system->changed += tour.changed[page];
+    PageVisits visits = {.system = system,
+                         .visit_page = visit_page,
+                         .context = context,
+                         .changed = HEAP_NEW(heap, uint32_t, baking->world.page_count),
+                         .choices =
+                             baking->traced ? HEAP_NEW(heap, uint8_t, baking->world.count) : NULL};
+    workers_run(baking->workers, baking->world.page_count, visit_one_page, &visits);
+    for (uint32_t page = 0; !visits.choices && page < baking->world.page_count; page++) {
+        system->changed += visits.changed[page];
     }
-    for (uint32_t entity = 0; tour.choices && entity < baking->world.count; entity++) {
-        if (tour.choices[entity]) {
+    for (uint32_t entity = 0; visits.choices && entity < baking->world.count; entity++) {
+        if (visits.choices[entity]) {
             system_note_change(system, entity);
         }
     }
-    heap_free(heap, tour.changed);
-    heap_free(heap, tour.choices);
+    heap_free(heap, visits.changed);
+    heap_free(heap, visits.choices);
 }

@@ -14,7 +14,7 @@ extern const char *const group_names[];
 typedef struct bake_system {
     Baking *baking;
     const struct System *definition;
-    uint32_t changed; // entities
+    uint32_t changed; // how many entities it has changed
 } bake_system;
 
 typedef struct System {
@@ -28,8 +28,8 @@ typedef struct System {
     bool built_in;
 } System;
 
-// A system's turn at one page. It may read any entity's place in the tree, usage and outcome, but
-// the tables only of its own page, since others may be changing.
+// One system at work on one page. It may read any entity's place in the tree, usage and outcome,
+// but the tables only of its own page, since others may be changing.
 typedef struct Visit {
     bake_system *system;
     Baking *baking;

@@ -6,17 +6,17 @@
 #include "world/world.h"
 
 // An override, and the object that it is for, counted from the prefab's root.
-typedef struct Target {
+typedef struct OverrideTarget {
     uint32_t object;
     uint32_t scopes_in; // how many instances deep its children's ids lie
     const Override *override;
-} Target;
+} OverrideTarget;
 
-typedef struct Targets {
-    ARRAY(Target) all;
+typedef struct OverrideTargets {
+    ARRAY(OverrideTarget) all;
     size_t next;
     uint32_t scopes_kept; // 1 for a variant, whose additions share its base's ids
-} Targets;
+} OverrideTargets;
 
 // A prefab laid out, to find objects in.
 struct PrefabIndex {
@@ -27,7 +27,7 @@ static const Node *expand(Expander *expander, const Node *node);
 
 static Finder *finder_for(Expander *expander, Prefab *prefab) {
     if (!prefab->index) {
-        // Its faults are reported where it is used.
+        // The prefab's faults are reported where it is used.
         Workers quiet = *expander->workers;
         quiet.diags = &(Diags){.arena = expander->main_worker.arena};
         Node top = {.children = &prefab->root, .child_count = 1};
@@ -40,7 +40,7 @@ static Finder *finder_for(Expander *expander, Prefab *prefab) {
 }
 
 static void find_targets(Expander *expander, Prefab *prefab, const Node *patch, uint32_t below,
-                         Targets *targets) {
+                         OverrideTargets *targets) {
     const NodeExtra *extra = node_extra(patch);
     Diags *diags = expander->workers->diags;
     for (uint32_t i = 0; i < extra->override_count; i++) {
@@ -54,10 +54,10 @@ static void find_targets(Expander *expander, Prefab *prefab, const Node *patch, 
                      "the prefab \"%s\" has nothing at \"%s\" to override",
                      BRIEF(prefab->definition.name), BRIEF(override->target));
             finder_hint_below(finder, &found, override->target->text, diags);
-            expander_blame(expander, patch);
+            expander_note_instance(expander, patch);
             continue;
         }
-        Target target = {found.object, 0, override};
+        OverrideTarget target = {found.object, 0, override};
         for (uint32_t scope = scene_context(scene, found.object)->scope; scope;
              scope = scene->scopes.items[scope].outer) {
             target.scopes_in++;
@@ -70,15 +70,15 @@ static void find_targets(Expander *expander, Prefab *prefab, const Node *patch, 
 }
 
 static int by_object(const void *left, const void *right) {
-    const Target *a = left;
-    const Target *b = right;
+    const OverrideTarget *a = left;
+    const OverrideTarget *b = right;
     int order = compare_u64(a->object, b->object);
     return order ? order : compare_u64(a->override->place.offset, b->override->place.offset);
 }
 
 // Two keys for one object would make the result depend on their order.
-static void drop_repeats(Expander *expander, const Node *written, Targets *targets) {
-    Target *items = targets->all.items;
+static void drop_repeats(Expander *expander, const Node *written, OverrideTargets *targets) {
+    OverrideTarget *items = targets->all.items;
     size_t kept = 0;
     for (size_t i = 0; i < targets->all.count; i++) {
         if (kept == 0 || items[kept - 1].object != items[i].object) {
@@ -89,7 +89,7 @@ static void drop_repeats(Expander *expander, const Node *written, Targets *targe
                  "two overrides are for one object")
             ->related = items[kept - 1].override->place;
         diag_hint(expander->workers->diags, "make them one");
-        expander_blame(expander, written);
+        expander_note_instance(expander, written);
     }
     targets->all.count = kept;
 }
@@ -137,16 +137,16 @@ static void merge(Expander *expander, Node *node, const Node *patch) {
         if (!suggest_hint(&suggestion, diags)) {
             diag_hint(diags, "leave the key out");
         }
-        expander_blame(expander, patch);
+        expander_note_instance(expander, patch);
     }
 }
 
 // A copy of `base`, the prefab's object at `object`, with the targets in it changed. Null if it is
 // removed. It is not totalled yet.
 static Node *apply_overrides(Expander *expander, const Node *base, uint32_t object,
-                             Targets *targets) {
+                             OverrideTargets *targets) {
     Arena *arena = expander->main_worker.arena;
-    const Target *own = NULL;
+    const OverrideTarget *own = NULL;
     if (targets->next < targets->all.count && targets->all.items[targets->next].object == object) {
         own = &targets->all.items[targets->next++];
     }
@@ -181,7 +181,7 @@ static Node *apply_overrides(Expander *expander, const Node *base, uint32_t obje
 // The prefab's tree under the keys of `written`. It is not totalled yet.
 static Node *instantiate(Expander *expander, Prefab *prefab, const Node *written, bool is_variant) {
     Arena *arena = expander->main_worker.arena;
-    Targets targets = {.scopes_kept = is_variant};
+    OverrideTargets targets = {.scopes_kept = is_variant};
     if (node_extra(written)->override_count && !prefab->index) {
         expander->laid_out += prefab->root->size;
     }
@@ -194,6 +194,7 @@ static Node *instantiate(Expander *expander, Prefab *prefab, const Node *written
     array_sort(&targets.all, by_object);
     drop_repeats(expander, written, &targets);
     Node *node = apply_overrides(expander, prefab->root, 0, &targets);
+    assert(node && targets.next == targets.all.count);
     heap_free(expander->workers->heap, targets.all.items);
     merge(expander, node, written);
     append_children(expander, node, written, !is_variant);
@@ -228,8 +229,9 @@ static const Node *expand(Expander *expander, const Node *node) {
     return copy;
 }
 
-// Makes a root stand as its instances' will, so that one with no keys of its own is a plain copy.
-static void seal(Expander *expander, Prefab *prefab, Node *root) {
+// Gives the prefab its root, in the form that an instance's root has. An instance with no keys of
+// its own is then a plain copy.
+static void set_prefab_root(Expander *expander, Prefab *prefab, Node *root) {
     Arena *arena = expander->main_worker.arena;
     NodeExtra *extra = node_edit_extra(root, arena);
     if (extra->id) {
@@ -252,17 +254,17 @@ static void seal(Expander *expander, Prefab *prefab, Node *root) {
 static void expand_prefab(Expander *expander, Prefab *prefab) {
     const Node *written = prefab->definition.root;
     if (!prefab->file) {
-        seal(expander, prefab, expand_copy(expander, written, true));
+        set_prefab_root(expander, prefab, expand_copy(expander, written, true));
         return;
     }
     const Node *top = prefab->file->top;
-    seal(expander, prefab,
-         expand_copy(expander, top->child_count == 1 ? top->children[0] : top, true));
+    set_prefab_root(expander, prefab,
+                    expand_copy(expander, top->child_count == 1 ? top->children[0] : top, true));
     if (!expander->over_limit) {
         Place place = prefab->root->place;
         Node *root = instantiate(expander, prefab, written, true);
         root->place = place;
-        seal(expander, prefab, root);
+        set_prefab_root(expander, prefab, root);
     }
 }
 

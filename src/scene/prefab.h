@@ -10,20 +10,20 @@
 // those. Null if the result would pass a limit. An instance that has errors stays a plain object.
 const Node *prefabs_expand(Library *library, const Workers *workers);
 
-// What the two files behind that share.
+// The state of prefabs_expand, which prefab_count.c shares with prefab.c.
 typedef struct Expander {
     Library *library;
     const Workers *workers;
     Worker main_worker;
-    ARRAY(Prefab *) order; // each after those that it holds
-    ARRAY(const Prefab *) open;
+    ARRAY(Prefab *) order;      // each after those that it holds
+    ARRAY(const Prefab *) open; // those being counted, outermost first
     bool over_limit;
-    uint64_t laid_out; // objects, for finding the targets of overrides
+    uint64_t laid_out; // how many objects have been laid out to find the targets of overrides
     Blames blames;
 } Expander;
 
 // Notes that the diagnostic last added is about this instance.
-static inline void expander_blame(Expander *expander, const Node *written) {
+static inline void expander_note_instance(Expander *expander, const Node *written) {
     blame_add(&expander->blames, expander->workers->diags->list.count - 1, written);
 }
 

@@ -1,3 +1,4 @@
+// Counting the objects and the list elements that prefabs expand to, before any instance is made.
 #include "diag/suggest.h"
 #include "scene/prefab.h"
 #include "scene/scene.h"
@@ -27,7 +28,8 @@ static uint64_t list_instances(const Node *node, Instances *instances, Heap *hea
     return size;
 }
 
-// A short list may be a vector or a matrix. Those that are not get counted once they are baked.
+// A short list may be a vector or a matrix. Short lists that are neither are counted once the
+// bakers have run.
 static uint64_t count_elements(const Value *value) {
     enum { LONGEST_VECTOR = 16 };
     uint64_t count = value->kind == VALUE_ARRAY && value->count > LONGEST_VECTOR ? value->count : 0;
@@ -37,7 +39,7 @@ static uint64_t count_elements(const Value *value) {
     return count;
 }
 
-// In a tree as written.
+// The elements of the long lists in a tree as written, without its prefabs'.
 static uint64_t count_tree_elements(const Node *node) {
     const NodeExtra *extra = node_extra(node);
     uint64_t count = 0;
@@ -116,10 +118,10 @@ static void count_tree(Expander *expander, const Node *node, Prefab *total) {
         Prefab *prefab = library_prefab(expander->library, extra->prefab);
         if (!prefab) {
             report_unknown(expander, extra);
-            expander_blame(expander, instances.items[i]);
+            expander_note_instance(expander, instances.items[i]);
         } else if (prefab->state == PREFAB_OPEN) {
             report_cycle(expander, prefab, extra->prefab_place);
-            expander_blame(expander, instances.items[i]);
+            expander_note_instance(expander, instances.items[i]);
         } else if (expander->open.count > MAX_PREFAB_NESTING) {
             report_nesting(expander, extra->prefab_place);
         } else {
@@ -162,6 +164,7 @@ static void count_prefab(Expander *expander, Prefab *prefab) {
         count_tree(expander, prefab->file->top, prefab);
         prefab->size -= prefab->file->top->child_count == 1 ? 2 : 1; // the roots become one
     }
+    assert(expander->open.items[expander->open.count - 1] == prefab);
     expander->open.count--;
     prefab->state = PREFAB_COUNTED;
     if (++prefab->nesting > MAX_PREFAB_NESTING) {

@@ -6,7 +6,7 @@
 // laid out on all threads in batches of about as many objects.
 enum { BATCH_OBJECTS = 8192 };
 
-typedef struct Layout {
+typedef struct SceneLayout {
     Scene *scene;
     Heap *scratch;
     const Str *unnamed;
@@ -16,7 +16,7 @@ typedef struct Layout {
     Indices deferred;
     Indices batch_ends;
     uint32_t batch_objects;
-} Layout;
+} SceneLayout;
 
 static void grow(Scene *scene, uint32_t count) {
     Heap *heap = scene->heap;
@@ -72,7 +72,7 @@ uint32_t scene_find_id(const Scene *scene, uint32_t scope, const Str *id) {
     return id->id < scene->top_ids.count ? scene->top_ids.items[id->id] - 1 : NONE;
 }
 
-static void add_id(Layout *layout, uint32_t scope, const Str *id, uint32_t object) {
+static void add_id(SceneLayout *layout, uint32_t scope, const Str *id, uint32_t object) {
     Scene *scene = layout->scene;
     uint32_t first = scene_find_id(scene, scope, id);
     if (first == NONE && scope == 0) {
@@ -89,7 +89,7 @@ static void add_id(Layout *layout, uint32_t scope, const Str *id, uint32_t objec
     }
 }
 
-static void add_ids(Layout *layout, uint32_t first, const Strings *strings) {
+static void add_ids(SceneLayout *layout, uint32_t first, const Strings *strings) {
     Scene *scene = layout->scene;
     for (uint32_t object = first; scene->id_of && object < scene->tree.count; object++) {
         const Str *id = scene->id_of[object];
@@ -105,11 +105,11 @@ static void add_ids(Layout *layout, uint32_t first, const Strings *strings) {
 }
 
 // Gives an object a context of its own if it needs one.
-static void enter(Layout *layout, uint32_t object) {
+static void set_own_context(SceneLayout *layout, uint32_t object) {
     Scene *scene = layout->scene;
     const Node *node = scene->nodes[object];
     const NodeExtra *extra = node->extra;
-    Context context = *scene_context(scene, object);
+    ObjectContext context = *scene_context(scene, object);
     for (uint32_t i = 0; i < extra->scopes_out; i++) {
         context.scope = scene->scopes.items[context.scope].outer;
     }
@@ -122,7 +122,7 @@ static void enter(Layout *layout, uint32_t object) {
                        sizeof(InstanceChain));
     }
     if (extra->prefab && extra->expansion == EXPANSION_DONE) {
-        array_push(scene->heap, &scene->scopes, (Scope){object, context.scope, context.nearest});
+        array_push(scene->heap, &scene->scopes, (IdScope){object, context.scope, context.nearest});
         context.scope = context.nearest = (uint32_t)scene->scopes.count - 1;
     }
     if ((node->given & GIVEN_SECTION) && !context.in_prefab) {
@@ -139,7 +139,7 @@ static void enter(Layout *layout, uint32_t object) {
     }
 }
 
-static void defer(Layout *layout, uint32_t object) {
+static void defer(SceneLayout *layout, uint32_t object) {
     array_push(layout->scratch, &layout->deferred, object);
     layout->batch_objects += layout->scene->nodes[object]->size;
     if (layout->batch_objects >= BATCH_OBJECTS) {
@@ -148,11 +148,12 @@ static void defer(Layout *layout, uint32_t object) {
     }
 }
 
-static void place_family(Layout *layout, const Node *node, uint32_t parent, uint32_t first);
+static void place_children(SceneLayout *layout, const Node *node, uint32_t parent, uint32_t first);
 
-static inline void place_object(Layout *layout, const Node *node, uint32_t object, uint32_t parent,
-                                Label label, uint32_t context) {
+static inline void place_object(SceneLayout *layout, const Node *node, uint32_t object,
+                                uint32_t parent, Label label, uint32_t context) {
     Scene *scene = layout->scene;
+    assert((uint64_t)object + node->size <= scene->tree.count);
     scene->nodes[object] = node;
     scene->tree.parents[object] = parent;
     scene->tree.ends[object] = object + node->size;
@@ -165,7 +166,7 @@ static inline void place_object(Layout *layout, const Node *node, uint32_t objec
         scene->id_of[object] = node_extra(node)->id;
     }
     if (layout->main_worker && node->extra && (node->below & BELOW_CONTEXT)) {
-        enter(layout, object);
+        set_own_context(layout, object);
     }
     if (node->child_count == 0) {
         return;
@@ -173,11 +174,11 @@ static inline void place_object(Layout *layout, const Node *node, uint32_t objec
     if (layout->main_worker && node->size <= BATCH_OBJECTS && !(node->below & BELOW_CONTEXT)) {
         defer(layout, object);
     } else {
-        place_family(layout, node, object, object + 1);
+        place_children(layout, node, object, object + 1);
     }
 }
 
-static void place_family(Layout *layout, const Node *node, uint32_t parent, uint32_t first) {
+static void place_children(SceneLayout *layout, const Node *node, uint32_t parent, uint32_t first) {
     size_t base = layout->labels.count;
     // Nodes lie in the order in which they were read, which is nearly always this one.
     for (size_t ahead = 0; ahead < 16 * sizeof *node; ahead += 64) {
@@ -195,21 +196,21 @@ static void place_family(Layout *layout, const Node *node, uint32_t parent, uint
 }
 
 static void place_batch(void *context, size_t batch, unsigned thread) {
-    const Layout *all = context;
-    Layout layout = {.scene = all->scene,
-                     .scratch = all->scratch,
-                     .unnamed = all->unnamed,
-                     .seen.heap = all->scratch};
+    const SceneLayout *all = context;
+    SceneLayout layout = {.scene = all->scene,
+                          .scratch = all->scratch,
+                          .unnamed = all->unnamed,
+                          .seen.heap = all->scratch};
     (void)thread;
     for (uint32_t i = batch ? all->batch_ends.items[batch - 1] : 0;
          i < all->batch_ends.items[batch]; i++) {
         uint32_t object = all->deferred.items[i];
-        place_family(&layout, all->scene->nodes[object], object, object + 1);
+        place_children(&layout, all->scene->nodes[object], object, object + 1);
     }
     heap_free(layout.scratch, layout.labels.items);
 }
 
-static void check_paths(const Layout *layout, uint32_t first) {
+static void check_paths(const SceneLayout *layout, uint32_t first) {
     const Scene *scene = layout->scene;
     uint32_t *lengths = HEAP_NEW(layout->scratch, uint32_t, scene->tree.count - first);
     Text step = {.heap = layout->scratch};
@@ -228,16 +229,16 @@ static void check_paths(const Layout *layout, uint32_t first) {
     }
 }
 
-static Layout start_layout(Scene *scene, Worker *main_worker) {
+static SceneLayout start_layout(Scene *scene, Worker *main_worker) {
     Heap *scratch = heap_create(scene->heap);
-    return (Layout){.scene = scene,
-                    .scratch = scratch,
-                    .unnamed = intern_text(main_worker->interner, "Object"),
-                    .main_worker = main_worker,
-                    .seen.heap = scratch};
+    return (SceneLayout){.scene = scene,
+                         .scratch = scratch,
+                         .unnamed = intern_text(main_worker->interner, "Object"),
+                         .main_worker = main_worker,
+                         .seen.heap = scratch};
 }
 
-static void finish_layout(Layout *layout, uint32_t first, size_t path_bound,
+static void finish_layout(SceneLayout *layout, uint32_t first, size_t path_bound,
                           const Workers *workers) {
     array_push(layout->scratch, &layout->batch_ends, (uint32_t)layout->deferred.count);
     pool_run(workers->pool, layout->batch_ends.count, place_batch, layout);
@@ -250,17 +251,18 @@ static void finish_layout(Layout *layout, uint32_t first, size_t path_bound,
 
 Scene *scene_create(const Node *top, const Library *library, const Workers *workers) {
     Worker main_worker = workers_main(workers);
+    assert(top->size - 1 <= MAX_ENTITIES);
     Scene *scene = NEW(main_worker.arena, Scene);
     *scene = (Scene){.heap = workers->heap,
                      .library = library,
                      .ids.heap = workers->heap,
                      .prefabs.heap = workers->heap};
-    array_push(workers->heap, &scene->contexts, (Context){0});
-    array_push(workers->heap, &scene->scopes, (Scope){NONE, 0, 0});
+    array_push(workers->heap, &scene->contexts, (ObjectContext){0});
+    array_push(workers->heap, &scene->scopes, (IdScope){NONE, 0, 0});
     reserve(scene, top->size - 1, top);
     scene->tree.count = scene->authored_count = top->size - 1;
-    Layout layout = start_layout(scene, &main_worker);
-    place_family(&layout, top, NONE, 0);
+    SceneLayout layout = start_layout(scene, &main_worker);
+    place_children(&layout, top, NONE, 0);
     finish_layout(&layout, 0, (size_t)top->path_bound * PATH_BOUND_UNIT, workers);
     return scene;
 }
@@ -282,8 +284,8 @@ bool scene_add_prefab(Scene *scene, const Prefab *prefab, const Workers *workers
     reserve(scene, first + root->size, root);
     scene->tree.count += root->size;
     map_insert(&scene->prefabs, name->id, NULL)->index = first;
-    array_push(scene->heap, &scene->contexts, (Context){.in_prefab = true});
-    Layout layout = start_layout(scene, &main_worker);
+    array_push(scene->heap, &scene->contexts, (ObjectContext){.in_prefab = true});
+    SceneLayout layout = start_layout(scene, &main_worker);
     place_object(&layout, root, first, NONE, (Label){name, 1, MARK_PREFAB},
                  (uint32_t)scene->contexts.count - 1);
     finish_layout(&layout, first,

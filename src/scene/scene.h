@@ -5,22 +5,22 @@
 #include "scene/library.h"
 
 // The ids of the whole scene (scope 0) or of one prefab instance.
-typedef struct Scope {
+typedef struct IdScope {
     uint32_t root;      // the instance's; NONE for scope 0
     uint32_t outer;     // the scope in which the instance was written
     uint32_t enclosing; // the instance that it lies in, which differs for an appended child
-} Scope;
+} IdScope;
 
 // What an object inherits. Most share their parent's.
-typedef struct Context {
+typedef struct ObjectContext {
     const InstanceChain *instance_chain;
-    uint32_t scope;   // that its children's ids belong to, and its own unless it is the root
+    uint32_t scope;   // of its children's ids, and of its own id unless it is the scope's root
     uint32_t nearest; // the innermost instance that it lies in
     uint32_t section;
-    bool in_prefab; // entity
-} Context;
+    bool in_prefab; // it is part of a prefab entity, `@Name`
+} ObjectContext;
 
-// Beside the usage flags in Scene.flags, with USAGE_REQUESTED.
+// The bits of Scene.flags, beside the usage flags and USAGE_REQUESTED.
 enum { OBJECT_STATIC = 32, OBJECT_INACTIVE = 64 };
 
 typedef struct Scene {
@@ -32,9 +32,9 @@ typedef struct Scene {
     const Node **nodes;
     uint32_t *context_of;
     const Str **id_of; // null while no object has an id
-    uint8_t *flags;    // its own keys, kept here so that passes need not touch the nodes
-    ARRAY(Context) contexts;
-    ARRAY(Scope) scopes;
+    uint8_t *flags;    // each object's own keys, kept here so that passes need not touch the nodes
+    ARRAY(ObjectContext) contexts;
+    ARRAY(IdScope) scopes;
     Indices top_ids; // by Str.id: the object in scope 0, plus one. A flat scene has a million
     Map ids;         // for the other scopes: from a scope and an id to an object
     Map prefabs;     // from a name to the root of its prefab entity
@@ -42,18 +42,19 @@ typedef struct Scene {
 
 // Lays out the children of `top`, which has no instances left to expand and is within the limits.
 Scene *scene_create(const Node *top, const Library *library, const Workers *workers);
-// Appends a prefab entity, `@Name`. False, after a diagnostic, if that passes a limit.
+// Appends a prefab entity, `@Name`. False, after a diagnostic, past MAX_ENTITIES.
 bool scene_add_prefab(Scene *scene, const Prefab *prefab, const Workers *workers);
 
 // Frees the scene file's nodes, which are a third of a large bake's memory, and sets `nodes` to
 // null. The document and the library must not be walked again.
 void scene_drop_nodes(Scene *scene);
 
-static inline const Context *scene_context(const Scene *scene, uint32_t object) {
+static inline const ObjectContext *scene_context(const Scene *scene, uint32_t object) {
+    assert(object < scene->tree.count);
     return &scene->contexts.items[scene->context_of[object]];
 }
 
-// Null if it has none.
+// The object's id. Null if it has none.
 static inline const Str *scene_id(const Scene *scene, uint32_t object) {
     return scene->id_of ? scene->id_of[object] : NULL;
 }
@@ -67,7 +68,7 @@ static inline uint32_t scene_id_scope(const Scene *scene, uint32_t object) {
     return scene->scopes.items[scope].root == object ? scene->scopes.items[scope].outer : scope;
 }
 
-// For diagnostics. It points into the scene.
+// The object as the subject of a diagnostic. The result points into the scene.
 Subject scene_subject(const Scene *scene, uint32_t object);
 
 void report_too_many_entities(Place place, Diags *diags);

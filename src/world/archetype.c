@@ -63,8 +63,9 @@ static void find_or_make(void *context) {
 
 const Archetype *archetype_of(Archetypes *archetypes, unsigned thread, const Type *const *types,
                               uint32_t count) {
-    Search search = {archetypes, types, count, 0, NULL};
+    Search search = {.archetypes = archetypes, .types = types, .count = count};
     for (uint32_t i = 0; i < count; i++) {
+        assert(i == 0 || types[i - 1]->index < types[i]->index);
         search.hash = (search.hash + types[i]->index + 1) * 0x9E3779B97F4A7C15U;
         search.hash ^= search.hash >> 32;
     }

@@ -27,7 +27,11 @@ static inline uint32_t archetype_column(const Archetype *archetype, const Type *
     uint32_t low = 0;
     for (uint32_t high = archetype->count; high - low > 8;) {
         uint32_t middle = (low + high) / 2;
-        *(archetype->types[middle]->index <= type->index ? &low : &high) = middle;
+        if (archetype->types[middle]->index <= type->index) {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     for (uint32_t i = low; i < archetype->count && i <= low + 8; i++) {
         if (archetype->types[i] == type) {

@@ -1,3 +1,4 @@
+// The bytes of a component's field as a JSON value.
 #include "blob/format.h"
 #include "world/encode.h"
 

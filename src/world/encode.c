@@ -28,7 +28,7 @@ static bool report_range(Encoder *encoder, const Type *owner, const Field *field
     return false;
 }
 
-// In the field's own precision, or a float 0.1 would be above a "max" of 0.1.
+// Compares in the field's own precision. Otherwise a float 0.1 would be above a "max" of 0.1.
 static int compare_with_bound(const Field *field, const Value *number, const Value *bound) {
     if (blob_kind_is_integer(field->kind) || field->kind == BAKE_KIND_F64) {
         return value_compare_numbers(number, bound);
@@ -122,6 +122,7 @@ static bool encode_reals(Encoder *encoder, const Type *owner, const Field *field
     uint32_t count =
         field->kind == BAKE_KIND_F64 ? 1 : field->element_size / (uint32_t)sizeof(float);
     double parts[16] = {0};
+    assert(count <= COUNT_OF(parts));
     if (!read_reals(encoder, owner, field, value, count, parts)) {
         return false;
     }
@@ -220,7 +221,7 @@ static bool encode_field(Encoder *encoder, const Type *owner, const Field *field
 }
 
 // Null gives no value, except in an entity field, where it is the null reference.
-static bool gives(const Field *field, const Value *value) {
+static bool gives_value(const Field *field, const Value *value) {
     return value &&
            (value->kind != VALUE_NULL || (field->kind == BAKE_KIND_ENTITY && !field->is_list));
 }
@@ -236,7 +237,8 @@ bool encode_update(Encoder *encoder, const Type *type, const Value *object, void
         const Field *field = type_field(type, member->key);
         if (field) {
             read_log_add(encoder->log, object, i);
-            fine &= !gives(field, member) || encode_field(encoder, type, field, member, component);
+            fine &= !gives_value(field, member) ||
+                    encode_field(encoder, type, field, member, component);
         } else if (!encoder->log) {
             report_unknown_field(type, member->key, value_key_place(member),
                                  encoder->worker->diags);
@@ -246,23 +248,25 @@ bool encode_update(Encoder *encoder, const Type *type, const Value *object, void
     return fine;
 }
 
-// Whether the type's `defaults` are not the whole story for this field.
+// Whether the field needs more than a copy of the type's `defaults`: a required value, or a default
+// reference to look up.
 static bool default_is_incomplete(const Field *field) {
     return (field->default_value ? (field->holds & HOLDS_ENTITY) != 0 : field->required) ||
            (is_inline_record(field) && field->record->defaults_incomplete);
 }
 
 // The defaults that the fields around a record give it, of which the outermost wins.
-typedef struct Defaults {
+typedef struct DefaultLayers {
     const Value *layers[BLOB_MAX_TYPE_DEPTH + 2];
     size_t count;
-} Defaults;
+} DefaultLayers;
 
-static void find_defaults(const Defaults *outer, const Field *field, Defaults *found) {
+static void find_defaults(const DefaultLayers *outer, const Field *field, DefaultLayers *found) {
     found->count = 0;
     for (size_t i = 0; outer && i < outer->count; i++) {
         const Value *member = value_member(outer->layers[i], field->name);
-        if (gives(field, member)) {
+        if (gives_value(field, member)) {
+            assert(found->count + 1 < COUNT_OF(found->layers));
             found->layers[found->count++] = member;
         }
     }
@@ -274,17 +278,17 @@ static void find_defaults(const Defaults *outer, const Field *field, Defaults *f
 // Looks up the default references of the fields that `object` leaves out, and reports those that
 // are required.
 static bool complete_defaults(Encoder *encoder, const Type *type, const Value *object,
-                              const Defaults *outer, void *component) {
+                              const DefaultLayers *outer, void *component) {
     bool fine = true;
     for (uint32_t i = 0; i < type->field_count; i++) {
         const Field *field = &type->fields[i];
         if (!default_is_incomplete(field) && !(field->holds & HOLDS_ENTITY)) {
             continue;
         }
-        Defaults defaults;
+        DefaultLayers defaults;
         find_defaults(outer, field, &defaults);
         const Value *member = value_member(object, field->name);
-        bool given = gives(field, member);
+        bool given = gives_value(field, member);
         if (!given && field->required && defaults.count == 0) {
             diag_add(encoder->worker->diags, CODE_MISSING_FIELD, encoder->place, "%s is required",
                      describe(encoder, type, field));

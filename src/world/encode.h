@@ -13,10 +13,11 @@ typedef struct Encoder {
     void *context;
     // With a log, members that are not fields are left for it to report. Without, they are errors.
     ReadLog *log;
-    Place place; // to blame for a field that has no value
+    Place place; // where a missing required field is reported
 } Encoder;
 
-// Each reports what does not fit, and then returns false. A null `object` gives no fields.
+// The encode functions report each value that does not fit, and those that return a bool then
+// return false. A null `object` gives no fields.
 
 // A new component: the defaults, and then the fields that `object` gives.
 bool encode_component(Encoder *encoder, const Type *type, const Value *object, void *component);
@@ -28,12 +29,12 @@ void *encode_over(Encoder *encoder, const Type *type, const Value *object, const
 // One value, or one element if the field is a list. `owner` names it in messages.
 bool encode_element(Encoder *encoder, const Type *owner, const Field *field, const Value *value,
                     void *element);
-// Over zeros: one element of a field that has no default of its own.
+// Writes one element of a field that has no default of its own. `element` must be zeros.
 void encode_plain_default(const Field *field, void *element);
 // Makes the `defaults` of a type that has just been laid out.
 bool encode_defaults(Type *type, Worker *worker);
 
-// What encode would turn into these bytes. An enum becomes its name if `enum_as_name`.
+// The value that would be encoded as these bytes. An enum becomes its name if `enum_as_name`.
 Value decode_field(const Field *field, const void *bytes, bool enum_as_name, Place place,
                    Arena *arena, Interner *interner);
 

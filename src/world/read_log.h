@@ -5,17 +5,17 @@
 #include "diag/diag.h"
 #include "json/value.h"
 
-typedef struct Read {
-    const Value *members; // of the object, by which a copy of it is known too
+typedef struct MemberRead {
+    const Value *members; // the object's items, which identify copies of the object too
     uint32_t member;      // NONE when the object was only looked into
-} Read;
+} MemberRead;
 
 // Start with `(ReadLog){.heap = heap}`, and call read_log_start for each component.
 typedef struct ReadLog {
     Heap *heap;
     const Value *component;
-    uint64_t first_members; // the usual case, as bits
-    ARRAY(Read) others;
+    uint64_t first_members; // a bit for each of the component's first 64 members that was read
+    ARRAY(MemberRead) others;
     ARRAY(const Str *) missed; // keys that were asked for and absent, to suggest for a misspelling
 } ReadLog;
 
@@ -30,7 +30,7 @@ static inline void read_log_add(ReadLog *log, const Value *object, uint32_t memb
     if (log && object->items == log->component->items && (member < 64 || member == NONE)) {
         log->first_members |= member == NONE ? 0 : (uint64_t)1 << member;
     } else if (log) {
-        array_push(log->heap, &log->others, (Read){object->items, member});
+        array_push(log->heap, &log->others, (MemberRead){object->items, member});
     }
 }
 

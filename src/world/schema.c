@@ -81,7 +81,7 @@ static int by_alignment_then_name(const void *left, const void *right) {
 }
 
 // A broken type goes on as a tag, so that nothing else need look out for it.
-static void give_up(Type *type) {
+static void make_broken(Type *type) {
     *type = (Type){.name = type->name,
                    .place = type->place,
                    .alignment = 1,
@@ -93,7 +93,7 @@ static void give_up(Type *type) {
 static void lay_out(Type *type, uint32_t level, Worker *worker);
 
 // While a type is being laid out it has an alignment but no defaults.
-static bool settle_record(Type *type, const Field *field, uint32_t level, Worker *worker) {
+static bool lay_out_record(Type *type, const Field *field, uint32_t level, Worker *worker) {
     Type *record = field->record;
     const char *fault = NULL;
     if (record->alignment && !record->defaults) {
@@ -145,7 +145,7 @@ static void lay_out(Type *type, uint32_t level, Worker *worker) {
     type->alignment = 1;
     bool sound = !type->broken;
     for (uint32_t i = 0; i < type->field_count && sound; i++) {
-        sound = !type->fields[i].record || settle_record(type, &type->fields[i], level, worker);
+        sound = !type->fields[i].record || lay_out_record(type, &type->fields[i], level, worker);
     }
     uint64_t size = sound ? place_fields(type, worker->arena->heap) : 0;
     if (size > MAX_TYPE_BYTES) {
@@ -155,7 +155,7 @@ static void lay_out(Type *type, uint32_t level, Worker *worker) {
     }
     type->size = (uint32_t)size;
     if (!sound || size > MAX_TYPE_BYTES || !encode_defaults(type, worker)) {
-        give_up(type);
+        make_broken(type);
     }
 }
 
@@ -164,6 +164,7 @@ static int by_name(const void *a, const void *b) {
 }
 
 void schema_finish(Schema *schema, Worker *worker) {
+    assert(schema->definitions.count == schema->types.count);
     for (size_t i = 0; i < schema->types.count; i++) {
         type_read(schema->types.items[i], schema->definitions.items[i], schema, worker);
     }

@@ -20,15 +20,15 @@ void schema_declare(Schema *schema, const Value *types, bool built_in, Worker *w
 // Reads the definitions and lays the types out.
 void schema_finish(Schema *schema, Worker *worker);
 
-// Null if there is none.
+// The type of this name. Null if there is none.
 static inline const Type *schema_find(const Schema *schema, const Str *name) {
     return map_pointer(&schema->by_name, name->id);
 }
 
-// The same, with a diagnostic.
+// As schema_find, but it reports an unknown type.
 const Type *schema_expect(const Schema *schema, const Str *name, Place place, Diags *diags);
 
-// Between the two files that finish a schema.
+// Fills in a declared type's fields from its definition, for schema_finish.
 void type_read(Type *type, const Value *definition, const Schema *schema, Worker *worker);
 
 #endif

@@ -34,7 +34,7 @@ typedef struct Field {
     const Value *default_value;
     const Value *min, *max; // numbers
     const Value *names;     // an enum's, as a list of strings
-    const Map *name_index;  // for an enum with many
+    const Map *name_index;  // for an enum with many names
     bool required;
     Usage usage; // what a reference requests of its target
 } Field;
@@ -72,13 +72,13 @@ struct Type {
     Field *fields;  // by offset
     uint32_t field_count;
     uint32_t size, alignment;
-    uint32_t depth; // of records within it
+    uint32_t depth; // how deep records nest within it
     unsigned holds;
     const void *defaults;
     bool defaults_incomplete; // it has required fields, or default references to be looked up
     uint64_t
         default_elements; // the most list elements in its defaults or in those of a record in it
-    Map field_index;      // for a type with many
+    Map field_index;      // for a type with many fields
 
     unsigned core_bit;
     bool built_in, baking_only;
@@ -87,9 +87,9 @@ struct Type {
     bool broken; // an error was reported, and its users should add no more
 };
 
-// Null if there is none.
+// The field of this name. Null if there is none.
 const Field *type_field(const Type *type, const Str *name);
-// The index of one of an enum's names. NONE if it is not one.
+// The index of one of an enum's names. NONE if the enum has no such name.
 uint32_t field_enum_index(const Field *field, const Value *name);
 // Reports that the type has no such field.
 void report_unknown_field(const Type *type, const Str *name, Place place, Diags *diags);
@@ -97,6 +97,7 @@ void report_unknown_field(const Type *type, const Str *name, Place place, Diags 
 // By bake_kind, up to records, and ending in null.
 extern const char *const kind_names[];
 
+// A string or a list is stored as a pointer in a field of 8 bytes, which these read and write.
 static inline const void *handle_read(const void *field) {
     const void *pointer = NULL;
     memcpy((void *)&pointer, field, sizeof pointer);
@@ -108,7 +109,7 @@ static inline void handle_write(void *field, const void *pointer) {
     memcpy(field, (const void *)&pointer, sizeof pointer);
 }
 
-// With its elements uninitialised.
+// A new list, with its elements uninitialised.
 List *list_create(Arena *arena, uint64_t count, uint32_t element_size);
 
 // The elements of all lists in a value, at any depth, up to MAX_LIST_ELEMENTS + 1. `counted` starts

@@ -12,6 +12,7 @@ typedef struct Grouping {
 } Grouping;
 
 void world_start(World *world, Heap *heap, uint32_t count) {
+    assert(count <= MAX_ENTITIES);
     world->count = count;
     world->page_count = (count + PAGE_ENTITIES - 1) / PAGE_ENTITIES;
     world->pages = HEAP_NEW(heap, Page, world->page_count);
@@ -27,7 +28,8 @@ static void grouping_start(Grouping *grouping) {
     memset(grouping->by_hash, 0, sizeof grouping->by_hash);
 }
 
-// The index of the table for these two, which is added if need be. A null archetype has NO_TABLE.
+// The index of the table for an archetype and a section, which is added if need be. A null
+// archetype has NO_TABLE.
 static uint16_t grouping_table(Grouping *grouping, const Archetype *archetype, uint32_t section) {
     if (!archetype) {
         return NO_TABLE;
@@ -35,6 +37,7 @@ static uint16_t grouping_table(Grouping *grouping, const Archetype *archetype, u
     for (uint32_t at = (archetype->id * 0x9E3779B1U + section * 0x85EBCA6BU) >> 16;; at++) {
         uint16_t *entry = &grouping->by_hash[at % GROUPING_SLOTS];
         if (!*entry) {
+            assert(grouping->table_count < PAGE_ENTITIES);
             grouping->origins[grouping->table_count] = NULL;
             grouping->tables[grouping->table_count] =
                 (Table){.archetype = archetype, .section = section};
@@ -96,13 +99,15 @@ static inline void copy_value(char *to, const void *from, size_t size) {
     }
 }
 
-void world_fill_page(World *world, size_t page, const InitialComponents *births, Worker *worker) {
+void world_fill_page(World *world, size_t page, const InitialComponents *initial, Worker *worker) {
+    assert(page < world->page_count);
     Grouping grouping;
     uint32_t first = page_first(page);
     uint32_t count = page_end(world, page) - first;
     grouping_start(&grouping);
     for (uint32_t i = 0; i < count; i++) {
-        grouping.slots[i].table = grouping_table(&grouping, births[i].archetype, births[i].section);
+        grouping.slots[i].table =
+            grouping_table(&grouping, initial[i].archetype, initial[i].section);
     }
     grouping_make_rows(&grouping, first, count, worker->arena);
     for (uint32_t i = 0; i < grouping.table_count; i++) {
@@ -111,8 +116,8 @@ void world_fill_page(World *world, size_t page, const InitialComponents *births,
             size_t size = table->archetype->types[column]->size;
             char *values = new_column(table, table->archetype->types[column], worker->arena);
             for (uint32_t row = 0; size && row < table->count; row++) {
-                copy_value(values + row * size, births[table->entities[row] - first].values[column],
-                           size);
+                copy_value(values + row * size,
+                           initial[table->entities[row] - first].values[column], size);
             }
             table->columns[column] = values;
         }
@@ -179,7 +184,9 @@ static bool regroup_table(Grouping *grouping, const World *world, const Table *t
         }
         grouping->slots[index].table = by_choice[choice];
     }
-    if (choice_count == 1 && target != NO_TABLE) { // unless others join it, which the count shows
+    // The new table can keep the columns, unless other entities join it. grouping_make_rows checks
+    // that.
+    if (choice_count == 1 && target != NO_TABLE) {
         grouping->origins[target] = table;
     }
     return differs;
@@ -207,6 +214,7 @@ static char *gather_column(const World *world, const Table *table, const Type *t
 
 void world_change_page(World *world, size_t page, const uint8_t *choices, const Change *changes,
                        Worker *worker) {
+    assert(page < world->page_count);
     uint32_t first = page_first(page);
     uint32_t count = page_end(world, page) - first;
     Grouping grouping;

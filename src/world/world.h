@@ -16,7 +16,7 @@ typedef struct Table {
     const Archetype *archetype;
     uint32_t section;
     uint32_t count;
-    uint32_t *entities; // rising
+    uint32_t *entities; // in rising order
     char **columns;     // one for each of the archetype's types
 } Table;
 
@@ -28,7 +28,7 @@ typedef struct Page {
 #define NO_TABLE UINT16_MAX
 
 typedef struct Slot {
-    uint16_t table; // NO_TABLE once it has been stripped
+    uint16_t table; // NO_TABLE once the entity has been stripped
     uint16_t row;
 } Slot;
 
@@ -47,7 +47,7 @@ typedef struct World {
     uint8_t *outcomes, *reasons;
 } World;
 
-// A trait beside the inherited tags: a system has destroyed it.
+// In World.traits, beside the inherited tags: a system has destroyed the entity.
 #define TRAIT_DESTROYED 1U
 
 // Allocates for `count` entities, all without a table. The caller sets the tree, `objects` and
@@ -62,8 +62,9 @@ static inline uint32_t page_end(const World *world, size_t page) {
     return MIN(page_first(page) + PAGE_ENTITIES, world->count);
 }
 
-// Null once it has been stripped.
+// The entity's table. Null once the entity has been stripped.
 static inline const Table *world_table(const World *world, uint32_t entity) {
+    assert(entity < world->count);
     uint16_t table = world->slots[entity].table;
     return table == NO_TABLE ? NULL : &world->pages[entity / PAGE_ENTITIES].tables[table];
 }
@@ -74,7 +75,8 @@ static inline void *table_column(const Table *table, const Type *type) {
     return column == NONE ? NULL : table->columns[column];
 }
 
-// Null if the entity lacks it. It lasts until the entity's page next changes.
+// The entity's component, or null if it has none of the type. The pointer lasts until the entity's
+// page next changes.
 static inline void *world_get(const World *world, uint32_t entity, const Type *type) {
     const Table *table = world_table(world, entity);
     char *column = table ? table_column(table, type) : NULL;
@@ -93,8 +95,8 @@ typedef struct InitialComponents {
     uint32_t section;
 } InitialComponents;
 
-// Makes a page's tables, from a birth for each of its entities.
-void world_fill_page(World *world, size_t page, const InitialComponents *births, Worker *worker);
+// Makes a page's tables, from one item of `initial` for each of its entities.
+void world_fill_page(World *world, size_t page, const InitialComponents *initial, Worker *worker);
 
 typedef struct TypeList {
     const Type *const *types;

@@ -5,16 +5,16 @@ enum { MOST_FIELDS = 5 };
 
 typedef enum FieldKind { AS_NUMBER, AS_FLAG, AS_VECTOR, AS_COLOUR, AS_LIGHT, AS_AXIS } FieldKind;
 
-typedef struct BuiltIn {
+typedef struct BuiltInComponent {
     UnityClass class_id;
     const char *name;
     struct {
         const char *name, *from;
         FieldKind kind;
     } fields[MOST_FIELDS];
-} BuiltIn;
+} BuiltInComponent;
 
-static const BuiltIn built_ins[] = {
+static const BuiltInComponent built_ins[] = {
     {CLASS_LIGHT,
      "Light",
      {{"kind", "m_Type", AS_LIGHT},
@@ -99,30 +99,33 @@ static Value convert_field(Importer *importer, const Yaml *field, FieldKind kind
     }
 }
 
-static Value convert_built_in(Importer *importer, const Part *part, const BuiltIn *built_in) {
+static Value convert_built_in(Importer *importer, const ExpandedRecord *expanded,
+                              const BuiltInComponent *built_in) {
     Value fields[MOST_FIELDS];
     size_t count = 0;
     for (size_t i = 0; i < MOST_FIELDS && built_in->fields[i].name; i++) {
-        const Yaml *field = yaml_get(&part->fields, built_in->fields[i].from);
+        const Yaml *field = yaml_get(&expanded->fields, built_in->fields[i].from);
         if (field) {
             fields[count++] = named(importer, built_in->fields[i].name,
                                     convert_field(importer, field, built_in->fields[i].kind));
         }
     }
-    return named(
-        importer, built_in->name,
-        value_keep_items(VALUE_OBJECT, fields, count, part->record->place, importer->worker.arena));
+    return named(importer, built_in->name,
+                 value_keep_items(VALUE_OBJECT, fields, count, expanded->record->place,
+                                  importer->worker.arena));
 }
 
-static Value asset_or_blank(Importer *importer, const Part *part, const Yaml *link, Place place) {
-    Value name = link ? link_convert(importer, part, link) : (Value){0};
+static Value asset_or_blank(Importer *importer, const ExpandedRecord *expanded, const Yaml *link,
+                            Place place) {
+    Value name = link ? link_convert(importer, expanded, link) : (Value){0};
     return name.kind == VALUE_STRING
                ? name
                : value_from_string(intern_text(importer->worker.interner, ""), place);
 }
 
 // `holder` has the mesh, and may be null.
-static Value convert_renderer(Importer *importer, const Part *renderer, const Part *holder) {
+static Value convert_renderer(Importer *importer, const ExpandedRecord *renderer,
+                              const ExpandedRecord *holder) {
     Place place = renderer->record->place;
     const Yaml *list = yaml_get(&renderer->fields, "m_Materials");
     uint32_t length = property_list_length(list);
@@ -142,51 +145,54 @@ static Value convert_renderer(Importer *importer, const Part *renderer, const Pa
 
 // What one component needs to know of the others on its object.
 typedef struct Neighbours {
-    const Part *filter;
+    const ExpandedRecord *filter;
     bool has_renderer;
     bool seen[COUNT_OF(built_ins)];
 } Neighbours;
 
 // A prefab may gain a component that an instance had already added.
-static bool is_surplus(const BuiltIn *built_in, Neighbours *neighbours) {
+static bool is_surplus(const BuiltInComponent *built_in, Neighbours *neighbours) {
     bool seen = neighbours->seen[built_in - built_ins];
     neighbours->seen[built_in - built_ins] = true;
     return seen && (built_in->class_id == CLASS_CAMERA || built_in->class_id == CLASS_RIGIDBODY ||
                     built_in->class_id == CLASS_ANIMATOR);
 }
 
-// It has no key if there is nothing to bake.
-static Value convert_component(Importer *importer, const Part *part, Neighbours *neighbours) {
-    const Record *record = part->record;
-    if (record->fields_kept && !field_flag(importer, yaml_get(&part->fields, "m_Enabled"), true)) {
+// The result has no key if there is nothing to bake.
+static Value convert_component(Importer *importer, const ExpandedRecord *expanded,
+                               Neighbours *neighbours) {
+    const Record *record = expanded->record;
+    if (record->fields_kept &&
+        !field_flag(importer, yaml_get(&expanded->fields, "m_Enabled"), true)) {
         importer_omit(importer, record->place, "disabled components", "Unity does not bake them");
         return (Value){0};
     }
     if (record->class_id == CLASS_MONO_BEHAVIOUR) {
-        return script_convert(importer, part);
+        return script_convert(importer, expanded);
     }
     if (record->class_id == CLASS_MESH_RENDERER ||
         record->class_id == CLASS_SKINNED_MESH_RENDERER) {
-        return convert_renderer(
-            importer, part, record->class_id == CLASS_MESH_RENDERER ? neighbours->filter : part);
+        return convert_renderer(importer, expanded,
+                                record->class_id == CLASS_MESH_RENDERER ? neighbours->filter
+                                                                        : expanded);
     }
     for (size_t i = 0; i < COUNT_OF(built_ins); i++) {
         if (record->class_id != built_ins[i].class_id) {
             continue;
         }
         if (!is_surplus(&built_ins[i], neighbours)) {
-            return convert_built_in(importer, part, &built_ins[i]);
+            return convert_built_in(importer, expanded, &built_ins[i]);
         }
         importer_omit(importer, record->place, "second Cameras, Rigidbodies and Animators",
                       "an object has only one of each");
         return (Value){0};
     }
-    if (part != neighbours->filter || !neighbours->has_renderer) {
+    if (expanded != neighbours->filter || !neighbours->has_renderer) {
         const char *type = record->fields.key;
         importer_omit(importer, record->place,
                       arena_format(importer->scratch, "%s components", BRIEF_TEXT(type)),
-                      part == neighbours->filter ? "they have no MeshRenderer"
-                                                 : "there is no such built-in one");
+                      expanded == neighbours->filter ? "they have no MeshRenderer"
+                                                     : "there is no such built-in one");
     }
     return (Value){0};
 }
@@ -205,6 +211,7 @@ static void group_by_name(Importer *importer, Values *all, Node *node) {
     }
     Value *components = NEW_ARRAY(importer->worker.arena, Value, count);
     for (uint32_t i = 0; i < count; i++) {
+        assert(groups[i].count > 0);
         Value first = groups[i].items[0];
         for (size_t j = 0; j < groups[i].count; j++) {
             groups[i].items[j].key = NULL;
@@ -223,10 +230,10 @@ static void group_by_name(Importer *importer, Values *all, Node *node) {
     map_clear(&index_of);
 }
 
-void components_convert(Importer *importer, const Part *object, Node *node) {
+void components_convert(Importer *importer, const ExpandedRecord *object, Node *node) {
     Heap *heap = importer->scratch->heap;
     Values all = {0};
-    const UnityFile *file = object->home->file;
+    const UnityFile *file = object->instance->file;
     if (file->is_model) {
         Value mesh = named(importer, "mesh", value_from_string(file->path, node->place));
         array_push(
@@ -238,15 +245,17 @@ void components_convert(Importer *importer, const Part *object, Node *node) {
         node->extra->usage_place = node->place;
     }
     Neighbours neighbours = {0};
-    for (const Part *part = object->components.first; part; part = part->next) {
-        int64_t class_id = part->removed ? 0 : part->record->class_id;
-        neighbours.filter = class_id == CLASS_MESH_FILTER ? part : neighbours.filter;
+    for (const ExpandedRecord *expanded = object->components.first; expanded;
+         expanded = expanded->next) {
+        int64_t class_id = expanded->removed ? 0 : expanded->record->class_id;
+        neighbours.filter = class_id == CLASS_MESH_FILTER ? expanded : neighbours.filter;
         neighbours.has_renderer |= class_id == CLASS_MESH_RENDERER;
     }
-    for (const Part *part = object->components.first; part; part = part->next) {
-        importer->worker.diags->subject.instance_chain = part->home->instance_chain;
+    for (const ExpandedRecord *expanded = object->components.first; expanded;
+         expanded = expanded->next) {
+        importer->worker.diags->subject.instance_chain = expanded->instance->instance_chain;
         Value component =
-            part->removed ? (Value){0} : convert_component(importer, part, &neighbours);
+            expanded->removed ? (Value){0} : convert_component(importer, expanded, &neighbours);
         if (component.key) {
             array_push(heap, &all, component);
         }

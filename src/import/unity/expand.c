@@ -40,40 +40,43 @@ const NestedId *nested_id_find(UnityFile *file, int64_t id) {
     return index == NONE ? NULL : &file->nested_ids.items[index];
 }
 
-Part *instance_find(Instance *instance, int64_t id) {
+ExpandedRecord *instance_find(Instance *instance, int64_t id) {
     UnityFile *file = instance->file;
     uint32_t index = map_index(&file->by_id, (uint64_t)id);
     if (index != NONE) {
-        Part *part = &instance->parts[index];
-        return part->record->kind == RECORD_STRIPPED ? part->meaning : part;
+        ExpandedRecord *expanded = &instance->records[index];
+        return expanded->record->kind == RECORD_STRIPPED ? expanded->original : expanded;
     }
     if (!file->source) {
-        return &instance->parts[file->records.count - 1];
+        return &instance->records[file->records.count - 1];
     }
     const NestedId *nested = nested_id_find(file, id);
-    return nested ? instance_find(instance->parts[nested->instance].inner, nested->inner_id) : NULL;
+    return nested ? instance_find(instance->records[nested->instance].inner, nested->inner_id)
+                  : NULL;
 }
 
-Part *part_object(Part *part) {
-    return !part || part->record->kind == RECORD_OBJECT ? part : part->object;
+ExpandedRecord *game_object_of(ExpandedRecord *expanded) {
+    return !expanded || expanded->record->kind == RECORD_OBJECT ? expanded : expanded->object;
 }
 
-static void list_insert(PartList *list, Part *part, uint32_t position) {
-    Part **link = position == NONE && list->last ? &list->last->next : &list->first;
+static void list_insert(ExpandedList *list, ExpandedRecord *expanded, uint32_t position) {
+    ExpandedRecord **link = position == NONE && list->last ? &list->last->next : &list->first;
     for (; *link && position > 0; link = &(*link)->next) {
         position -= !(*link)->removed;
     }
-    part->next = *link;
-    *link = part;
-    list->last = part->next ? list->last : part;
+    expanded->next = *link;
+    *link = expanded;
+    list->last = expanded->next ? list->last : expanded;
 }
 
-static Part *meant_by(const Instance *instance, uint32_t record) {
-    Part *part = &instance->parts[record];
-    return part->record->kind == RECORD_STRIPPED ? part->meaning : part;
+// The record at an index or, if that is stripped, what it stands for.
+static ExpandedRecord *unstripped(const Instance *instance, uint32_t record) {
+    assert(record < instance->file->records.count);
+    ExpandedRecord *expanded = &instance->records[record];
+    return expanded->record->kind == RECORD_STRIPPED ? expanded->original : expanded;
 }
 
-static void report_lost_holder(Importer *importer, const Record *record, const char *message,
+static void report_lost_object(Importer *importer, const Record *record, const char *message,
                                const char *hint) {
     if (importer_first_time(importer, &record->parent)) {
         diag_add(importer->worker.diags, CODE_STALE_OVERRIDE, record->place, "%s", message)->hint =
@@ -82,17 +85,17 @@ static void report_lost_holder(Importer *importer, const Record *record, const c
 }
 
 // The list that a transform's object, or an instance's root, goes in.
-static PartList *siblings_of(Importer *importer, Instance *instance, const Record *record) {
+static ExpandedList *siblings_of(Importer *importer, Instance *instance, const Record *record) {
     if (record->parent == NONE) {
         return &instance->roots;
     }
-    Part *parent = part_object(meant_by(instance, record->parent));
+    ExpandedRecord *parent = game_object_of(unstripped(instance, record->parent));
     uint32_t holder = instance->file->records.items[record->parent].instance;
-    const Instance *inner = holder == NONE ? NULL : instance->parts[holder].inner;
+    const Instance *inner = holder == NONE ? NULL : instance->records[holder].inner;
     if (!parent && inner) {
         // What a prefab does not seem to have may be inside a model in it.
-        parent = inner->model_count == 1 ? inner->a_model : inner->roots.first;
-        report_lost_holder(importer, record,
+        parent = inner->model_count == 1 ? inner->first_model : inner->roots.first;
+        report_lost_object(importer, record,
                            "an added object's parent is gone from the prefab, or is inside a model",
                            inner->model_count == 1 ? "it is put under the prefab's model"
                                                    : "it is put under the instance's root");
@@ -100,37 +103,37 @@ static PartList *siblings_of(Importer *importer, Instance *instance, const Recor
     return parent ? &parent->children : &instance->roots;
 }
 
-static void attach_component(Importer *importer, Instance *instance, Part *part) {
-    const Record *record = part->record;
-    Part *object = meant_by(instance, record->object);
+static void attach_component(Importer *importer, Instance *instance, ExpandedRecord *expanded) {
+    const Record *record = expanded->record;
+    ExpandedRecord *object = unstripped(instance, record->object);
     if (object && object->record->kind == RECORD_OBJECT) {
-        part->object = object;
+        expanded->object = object;
         // Unity counts the transform as the first component.
         uint32_t at = record->insert_at;
-        list_insert(&object->components, part, at == NONE || at == 0 ? at : at - 1);
+        list_insert(&object->components, expanded, at == NONE || at == 0 ? at : at - 1);
     } else if (object && object->record->kind == RECORD_INSIDE) {
-        part->object = object->object;
+        expanded->object = object->object;
         importer_omit(importer, record->place, "components added inside a model",
                       "the objects that they are on are unknown");
     } else {
-        report_lost_holder(
+        report_lost_object(
             importer, record,
             "an added component's object is gone from the prefab, or is inside a model",
             "the component is left out");
     }
 }
 
-static void attach(Importer *importer, Instance *instance, Part *part) {
-    const Record *record = part->record;
+static void attach(Importer *importer, Instance *instance, ExpandedRecord *expanded) {
+    const Record *record = expanded->record;
     if (record->kind == RECORD_COMPONENT) {
-        attach_component(importer, instance, part);
+        attach_component(importer, instance, expanded);
         return;
     }
-    PartList *siblings = siblings_of(importer, instance, record);
+    ExpandedList *siblings = siblings_of(importer, instance, record);
     if (record->kind == RECORD_TRANSFORM) {
-        list_insert(siblings, part->object, record->insert_at);
-    } else if (part->inner) {
-        for (Part *root = part->inner->roots.first, *next; root; root = next) {
+        list_insert(siblings, expanded->object, record->insert_at);
+    } else if (expanded->inner) {
+        for (ExpandedRecord *root = expanded->inner->roots.first, *next; root; root = next) {
             next = root->next;
             list_insert(siblings, root, record->insert_at);
         }
@@ -139,8 +142,8 @@ static void attach(Importer *importer, Instance *instance, Part *part) {
 
 static Instance *expand(Importer *importer, Instance outline);
 
-static void expand_inner(Importer *importer, Instance *outer, Part *part) {
-    const Record *record = part->record;
+static void expand_inner(Importer *importer, Instance *outer, ExpandedRecord *expanded) {
+    const Record *record = expanded->record;
     const InstanceChain *instance_chain = outer->instance_chain;
     if (record->inner->source) {
         instance_chain =
@@ -148,27 +151,28 @@ static void expand_inner(Importer *importer, Instance *outer, Part *part) {
                        &(InstanceChain){instance_chain, record->inner->path, record->place},
                        sizeof(InstanceChain));
     }
-    part->inner =
+    expanded->inner =
         expand(importer, (Instance){.file = record->inner,
                                     .outer = outer,
                                     .id_prefix = arena_format(importer->scratch, "%s%" PRId64 ":",
                                                               outer->id_prefix, record->id),
                                     .instance_chain = instance_chain});
-    outer->model_count += part->inner->model_count;
-    outer->a_model = outer->a_model ? outer->a_model : part->inner->a_model;
+    outer->model_count += expanded->inner->model_count;
+    outer->first_model = outer->first_model ? outer->first_model : expanded->inner->first_model;
     importer->worker.diags->subject.instance_chain = outer->instance_chain;
-    overrides_apply(importer, part);
+    overrides_apply(importer, expanded);
 }
 
-static void resolve(Instance *instance, Part *part) {
-    const Record *record = part->record;
+static void resolve(Instance *instance, ExpandedRecord *expanded) {
+    const Record *record = expanded->record;
     if (record->kind == RECORD_STRIPPED && record->instance != NONE) {
-        Instance *inner = instance->parts[record->instance].inner;
-        part->meaning = inner ? instance_find(inner, yaml_link_id(record_original(record))) : NULL;
+        Instance *inner = instance->records[record->instance].inner;
+        expanded->original =
+            inner ? instance_find(inner, yaml_link_id(record_original(record))) : NULL;
     } else if (record->kind != RECORD_COMPONENT && record->object != NONE) {
-        part->object = &instance->parts[record->object];
+        expanded->object = &instance->records[record->object];
         if (record->kind == RECORD_TRANSFORM) {
-            part->object->transform = part;
+            expanded->object->transform = expanded;
         }
     }
 }
@@ -176,29 +180,30 @@ static void resolve(Instance *instance, Part *part) {
 static Instance *expand(Importer *importer, Instance outline) {
     Instance *instance = arena_copy(importer->scratch, &outline, sizeof outline);
     const UnityFile *file = instance->file;
-    Part *parts = instance->parts = NEW_ARRAY(importer->scratch, Part, file->records.count);
+    ExpandedRecord *records = instance->records =
+        NEW_ARRAY(importer->scratch, ExpandedRecord, file->records.count);
     instance->model_count = file->is_model;
-    instance->a_model = file->is_model ? parts : NULL;
+    instance->first_model = file->is_model ? records : NULL;
     for (size_t i = 0; i < file->records.count; i++) {
-        parts[i].record = &file->records.items[i];
-        parts[i].home = instance;
-        parts[i].fields = parts[i].record->fields;
-        if (parts[i].record->inner) {
-            expand_inner(importer, instance, &parts[i]);
+        records[i].record = &file->records.items[i];
+        records[i].instance = instance;
+        records[i].fields = records[i].record->fields;
+        if (records[i].record->inner) {
+            expand_inner(importer, instance, &records[i]);
         }
     }
     for (size_t i = 0; i < file->records.count; i++) {
-        resolve(instance, &parts[i]);
+        resolve(instance, &records[i]);
     }
     importer->worker.diags->subject.instance_chain = instance->instance_chain;
     for (size_t i = 0; i < file->attach_order.count; i++) {
-        attach(importer, instance, &parts[file->attach_order.items[i]]);
+        attach(importer, instance, &records[file->attach_order.items[i]]);
     }
     return instance;
 }
 
-static bool give_ids(Importer *importer, const PartList *objects, uint32_t depth, Text *id) {
-    for (Part *object = objects->first; object; object = object->next) {
+static bool give_ids(Importer *importer, const ExpandedList *objects, uint32_t depth, Text *id) {
+    for (ExpandedRecord *object = objects->first; object; object = object->next) {
         if (object->removed) {
             continue;
         }
@@ -207,7 +212,7 @@ static bool give_ids(Importer *importer, const PartList *objects, uint32_t depth
             return false;
         }
         id->length = 0;
-        text_format(id, "%s%" PRId64, object->home->id_prefix, object->record->id);
+        text_format(id, "%s%" PRId64, object->instance->id_prefix, object->record->id);
         object->id = intern(importer->worker.interner, id->data, id->length);
         if (!give_ids(importer, &object->children, depth + 1, id)) {
             return false;

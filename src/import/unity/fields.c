@@ -84,9 +84,9 @@ static Value prefab_reference(Importer *importer, Asset *asset, int64_t id, Plac
     if (!asset->as_definition) {
         return (Value){.place = place};
     }
-    const Part *root = asset->as_definition->roots.first;
-    Part *target = instance_find(asset->as_definition, id);
-    const Part *object = id == WHOLE_PREFAB ? root : part_object(target);
+    const ExpandedRecord *root = asset->as_definition->roots.first;
+    ExpandedRecord *target = instance_find(asset->as_definition, id);
+    const ExpandedRecord *object = id == WHOLE_PREFAB ? root : game_object_of(target);
     if (!object || !object->id || (target && target->removed)) {
         return dead_link(importer, place);
     }
@@ -106,38 +106,40 @@ static Value asset_name(Importer *importer, const char *path, int64_t id, Place 
 }
 
 // An id means what it does in the file where it was written, which for an override is further out.
-static Value local_reference(Importer *importer, Instance *home, int64_t id, Place place) {
-    while (home->outer && (!home->file->source || home->file->source->number != place.source)) {
-        home = home->outer;
+static Value local_reference(Importer *importer, Instance *instance, int64_t id, Place place) {
+    while (instance->outer &&
+           (!instance->file->source || instance->file->source->number != place.source)) {
+        instance = instance->outer;
     }
-    Part *target = map_find(&home->file->by_id, (uint64_t)id) ? instance_find(home, id) : NULL;
+    ExpandedRecord *target =
+        map_find(&instance->file->by_id, (uint64_t)id) ? instance_find(instance, id) : NULL;
     if (target && target->record->kind == RECORD_OTHER) {
-        const Str *path = target->home->file->path;
+        const Str *path = target->instance->file->path;
         return asset_name(importer, path ? path->text : "", target->record->id, place);
     }
-    const Part *object = part_object(target);
+    const ExpandedRecord *object = game_object_of(target);
     if (!target || target->removed || !object || !object->id) {
         return dead_link(importer, place);
     }
     return string_at(importer, arena_format(importer->scratch, "#%s", object->id->text), place);
 }
 
-Value link_convert(Importer *importer, const Part *part, const Yaml *value) {
+Value link_convert(Importer *importer, const ExpandedRecord *holder, const Yaml *value) {
     Link link;
     if (!yaml_link(value, &link) || link.id == 0) {
         return (Value){.place = value->place};
     }
     if (!link.guid) {
-        return local_reference(importer, part->home, link.id, value->place);
+        return local_reference(importer, holder->instance, link.id, value->place);
     }
     Asset *asset = asset_find(importer, link.guid);
-    if (part->record->class_id == CLASS_MONO_BEHAVIOUR && asset_is_prefab(asset)) {
+    if (holder->record->class_id == CLASS_MONO_BEHAVIOUR && asset_is_prefab(asset)) {
         return prefab_reference(importer, asset, link.id, value->place);
     }
     return asset_name(importer, asset->path ? asset->path->text : link.guid, link.id, value->place);
 }
 
-static bool is_engines(const char *key, bool at_top) {
+static bool is_engine_key(const char *key, bool at_top) {
     for (size_t i = 0; at_top && key[0] == 'm' && i < COUNT_OF(engine_keys); i++) {
         if (strcmp(key, engine_keys[i]) == 0) {
             return true;
@@ -157,7 +159,8 @@ static bool is_repeat(const Value *earlier, uint32_t count, const Str *key, Map 
     return count >= FEW && map_insert(seen, key->id, NULL)->index++;
 }
 
-static Value convert(Importer *importer, const Part *script, const Yaml *value, uint32_t depth) {
+static Value convert(Importer *importer, const ExpandedRecord *script, const Yaml *value,
+                     uint32_t depth) {
     Link link;
     if (value->kind == SHAPE_TEXT) {
         return convert_scalar(importer, value);
@@ -176,7 +179,7 @@ static Value convert(Importer *importer, const Part *script, const Yaml *value, 
     Map seen = {.heap = importer->scratch->heap};
     for (uint32_t i = 0; i < length; i++) {
         const Yaml *item = is_list ? property_list_item(value, i) : &value->items[i];
-        if (item->key && is_engines(item->key, depth == 0)) {
+        if (item->key && is_engine_key(item->key, depth == 0)) {
             continue;
         }
         const Str *key = item->key ? intern_text(importer->worker.interner, item->key) : NULL;
@@ -193,7 +196,7 @@ static Value convert(Importer *importer, const Part *script, const Yaml *value, 
                             value->place);
 }
 
-Value fields_convert(Importer *importer, const Part *script) {
+Value fields_convert(Importer *importer, const ExpandedRecord *script) {
     Value fields = convert(importer, script, &script->fields, 0);
     fields.place = script->record->place;
     return fields;
@@ -231,7 +234,7 @@ static uint64_t count_values(const Yaml *value, uint32_t depth, Map *counted) {
         count = value->count;
         for (uint32_t i = 0; i < MIN(value->count, MOST_MEMBERS); i++) {
             const Yaml *member = &value->items[i];
-            if (member->kind != SHAPE_TEXT && !is_engines(member->key, depth == 0) &&
+            if (member->kind != SHAPE_TEXT && !is_engine_key(member->key, depth == 0) &&
                 yaml_get(value, member->key) == member) {
                 count += count_values(member, depth + 1, counted);
             }

@@ -1,8 +1,8 @@
 // What the steps of one Unity import share. In order:
 //   assets.c      reads the file and every prefab under it, and counts what they expand to
 //   value_count.c counts the values that the fields will expand to, without expanding anything
-//   expand.c      makes an Instance for each use of a file, and joins their Parts in one tree
-//   override.c    applies an instance's overrides to the Parts in it, with property.c
+//   expand.c      makes an Instance for each use of a file, and joins their records in one tree
+//   override.c    applies an instance's overrides to the records in it, with property.c
 //   objects.c     turns the tree into Nodes, with components.c, scripts.c and fields.c
 #ifndef BAKE_IMPORT_UNITY_IMPORTER_H
 #define BAKE_IMPORT_UNITY_IMPORTER_H
@@ -13,11 +13,11 @@
 // The most values in scripts' fields, with each `Array.size` counting as that many more.
 #define MAX_UNITY_VALUES 64000000
 
-typedef struct Part Part;
+typedef struct ExpandedRecord ExpandedRecord;
 
-typedef struct PartList {
-    Part *first, *last;
-} PartList;
+typedef struct ExpandedList {
+    ExpandedRecord *first, *last;
+} ExpandedList;
 
 // One use of a file: the one being imported, or an instance of a prefab.
 typedef struct Instance {
@@ -25,29 +25,29 @@ typedef struct Instance {
     struct Instance *outer;
     const char *id_prefix; // the fileIDs of the instances that lead here, each with a colon
     const InstanceChain *instance_chain;
-    Part *parts; // one for each of the file's records
-    PartList roots;
-    uint32_t model_count; // at any depth
-    Part *a_model;
+    ExpandedRecord *records; // one for each of the file's records
+    ExpandedList roots;
+    uint32_t model_count;        // at any depth
+    ExpandedRecord *first_model; // the first of those
 } Instance;
 
 // A record as it is in one instance.
-struct Part {
+struct ExpandedRecord {
     const Record *record;
-    Instance *home;
-    Yaml fields; // with overrides
-    Part *next;  // among siblings, or among an object's components
+    Instance *instance;
+    Yaml fields;          // with overrides
+    ExpandedRecord *next; // among siblings, or among an object's components
     bool removed;
     union {
         struct { // a GameObject
-            Part *transform;
-            PartList children, components;
-            const Str *id; // once it is known to be in the tree
+            ExpandedRecord *transform;
+            ExpandedList children, components;
+            const Str *id; // null until the object is known to be in the tree
         };
         struct {
-            Part *object;    // that a transform, a component or a model's inside belongs to
-            Part *meaning;   // of a stripped record; null if that is gone
-            Instance *inner; // of an instance record
+            ExpandedRecord *object; // that a transform, a component or a model's inside belongs to
+            ExpandedRecord *original; // what a stripped record stands for; null if that is gone
+            Instance *inner;          // of an instance record
         };
     };
 };
@@ -78,7 +78,7 @@ typedef struct Importer {
     const Project *project;
     Map assets;
     ARRAY(Asset *) definitions; // the prefabs that scripts refer to, in the order found
-    bool in_definition;         // what is being read is one of those
+    bool in_definition;         // the file being read is one of `definitions`
     ARRAY(Omission) omissions;
     Map omission_index;
     Map reported;
@@ -87,9 +87,10 @@ typedef struct Importer {
     bool failed;                        // there will be no document
 } Importer;
 
-// Never null. The first call for a GUID records its .meta file as an input.
+// The asset with this GUID, which is never null. The first call for a GUID records its .meta file
+// as an input.
 Asset *asset_find(Importer *importer, const char *guid);
-// Whether it is a .prefab whose file is there.
+// Whether the asset is a .prefab whose file is there.
 bool asset_is_prefab(const Asset *asset);
 // Reads the prefabs under a file. False after a diagnostic.
 bool assets_load(Importer *importer, UnityFile *file);
@@ -101,13 +102,13 @@ UnityFile *stand_in_create(Importer *importer, const Record *instance, Asset *mo
 // The whole tree of a loaded file, in which each object has its id. Null after a diagnostic.
 Instance *instance_expand(Importer *importer, UnityFile *file);
 // What an id of the instance's file names, even in a nested instance. Null if nothing.
-Part *instance_find(Instance *instance, int64_t id);
+ExpandedRecord *instance_find(Instance *instance, int64_t id);
 // Where an id that is not one of the file's own leads. Null if it names nothing in an instance.
 const NestedId *nested_id_find(UnityFile *file, int64_t id);
-// The GameObject that a part is, or belongs to. Accepts null, and may return it.
-Part *part_object(Part *part);
-// Applies the overrides and removals of an instance record's part.
-void overrides_apply(Importer *importer, const Part *instance);
+// The GameObject that a record is, or belongs to. Accepts null, and may return it.
+ExpandedRecord *game_object_of(ExpandedRecord *expanded);
+// Applies the overrides and removals of an expanded instance record.
+void overrides_apply(Importer *importer, const ExpandedRecord *instance);
 // An item of m_Modifications.
 typedef struct Modification {
     const Yaml *written;
@@ -135,21 +136,22 @@ bool script_is_converted(const Yaml *fields);
 
 // A node whose children are the instance's roots.
 Node *objects_convert(Importer *importer, const Instance *top, const Str *prefab_name);
-void components_convert(Importer *importer, const Part *object, Node *node);
+void components_convert(Importer *importer, const ExpandedRecord *object, Node *node);
 // A MonoBehaviour as a component, whose key is its class's name. It has no key if it is left out.
-Value script_convert(Importer *importer, const Part *script);
+Value script_convert(Importer *importer, const ExpandedRecord *script);
 // A script's own fields, as an object.
-Value fields_convert(Importer *importer, const Part *script);
-// A link in one of the part's fields, as a reference, an asset's name or null.
-Value link_convert(Importer *importer, const Part *part, const Yaml *value);
-// These leave the result alone if the value is absent or, after a diagnostic, not of its kind.
+Value fields_convert(Importer *importer, const ExpandedRecord *script);
+// A link in one of a record's fields, as a reference, an asset's name or null.
+Value link_convert(Importer *importer, const ExpandedRecord *holder, const Yaml *value);
+// field_number and field_vector leave the result alone, and field_flag returns the fallback, if the
+// value is absent or, after a diagnostic, of the wrong kind.
 void field_number(Importer *importer, const Yaml *value, double *result);
 void field_vector(Importer *importer, const Yaml *value, const char *axes, double *result);
 bool field_flag(Importer *importer, const Yaml *value, bool fallback);
 
 // Counts something towards the one note for its kind. `hint` must outlast the import.
 void importer_omit(Importer *importer, Place place, const char *what, const char *hint);
-// Whether this is the first time of asking, so that a prefab's note is not repeated for each use.
+// Whether this is the first call for `cause`, so that a prefab's note is not repeated for each use.
 bool importer_first_time(Importer *importer, const void *cause);
 // Takes from `values_left`. False, after a diagnostic, if there are too few.
 bool importer_spend(Importer *importer, uint64_t values, Place place);

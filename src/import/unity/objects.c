@@ -39,7 +39,7 @@ static Place place_or(const Yaml *value, Place fallback) {
     return value ? value->place : fallback;
 }
 
-static Rect convert_pose(Importer *importer, const Part *transform, const Rect *parent,
+static Rect convert_pose(Importer *importer, const ExpandedRecord *transform, const Rect *parent,
                          Node *node) {
     const Yaml *fields = &transform->fields;
     const Yaml *position = yaml_get(fields, "m_LocalPosition");
@@ -47,39 +47,39 @@ static Rect convert_pose(Importer *importer, const Part *transform, const Rect *
     const Yaml *scale = yaml_get(fields, "m_LocalScale");
     Diags *diags = importer->worker.diags;
     double at[3] = {0};
-    double turn[4] = {0, 0, 0, 1};
+    double quaternion[4] = {0, 0, 0, 1};
     double size[3] = {1, 1, 1};
     Rect rect = {0};
     // The root of a missing prefab is known only by its overrides.
     if (transform->record->class_id == CLASS_RECT_TRANSFORM ||
-        (!transform->home->file->source && yaml_get(fields, "m_AnchoredPosition"))) {
+        (!transform->instance->file->source && yaml_get(fields, "m_AnchoredPosition"))) {
         rect = lay_out(importer, fields, parent, at);
         field_vector(importer, position, "z", &at[2]);
     } else {
         field_vector(importer, position, "xyz", at);
     }
-    field_vector(importer, rotation, "xyzw", turn);
+    field_vector(importer, rotation, "xyzw", quaternion);
     field_vector(importer, scale, "xyz", size);
-    if (turn[0] == 0 && turn[1] == 0 && turn[2] == 0 && turn[3] == 0) {
+    if (quaternion[0] == 0 && quaternion[1] == 0 && quaternion[2] == 0 && quaternion[3] == 0) {
         importer_omit(importer, place_or(rotation, node->place), "rotations that are all zeros",
                       "they become no rotation");
-        turn[3] = 1;
+        quaternion[3] = 1;
     }
     node_set_position(node, at, place_or(position, node->place), diags);
-    node_set_rotation(node, turn, place_or(rotation, node->place), diags);
+    node_set_rotation(node, quaternion, place_or(rotation, node->place), diags);
     node_set_scale(node, size, importer->worker.arena, place_or(scale, node->place), diags);
     return rect;
 }
 
-static void convert_children(Converter *converter, const PartList *list, const Rect *rect,
+static void convert_children(Converter *converter, const ExpandedList *list, const Rect *rect,
                              uint32_t index, const InstanceChain *instance_chain, Node *parent);
 
 // `outer` is the instance_chain of its parent.
-static Node *convert_object(Converter *converter, const Part *object, const Rect *within,
+static Node *convert_object(Converter *converter, const ExpandedRecord *object, const Rect *within,
                             uint32_t index, const InstanceChain *outer) {
     Importer *importer = converter->importer;
     Diags *diags = importer->worker.diags;
-    const InstanceChain *instance_chain = object->home->instance_chain;
+    const InstanceChain *instance_chain = object->instance->instance_chain;
     Node *node = node_create(importer->worker.arena, object->record->place);
     NodeExtra *extra = node_edit_extra(node, importer->worker.arena);
     extra->id = object->id;
@@ -108,11 +108,11 @@ static Node *convert_object(Converter *converter, const Part *object, const Rect
     return node;
 }
 
-static void convert_children(Converter *converter, const PartList *list, const Rect *rect,
+static void convert_children(Converter *converter, const ExpandedList *list, const Rect *rect,
                              uint32_t index, const InstanceChain *instance_chain, Node *parent) {
     Worker *worker = &converter->importer->worker;
     uint32_t first = (uint32_t)converter->labels.count;
-    for (const Part *child = list->first; child; child = child->next) {
+    for (const ExpandedRecord *child = list->first; child; child = child->next) {
         const char *name = yaml_text(yaml_get(&child->fields, "m_Name"));
         if (!child->removed) {
             array_push(worker->arena->heap, &converter->parents, index);
@@ -123,7 +123,7 @@ static void convert_children(Converter *converter, const PartList *list, const R
     size_t count = converter->labels.count - first;
     labels_number(converter->labels.items + first, count, &converter->seen);
     parent->children = count ? NEW_ARRAY(worker->arena, const Node *, count) : NULL;
-    for (const Part *child = list->first; child && count; child = child->next) {
+    for (const ExpandedRecord *child = list->first; child && count; child = child->next) {
         if (!child->removed) {
             parent->children[parent->child_count] =
                 convert_object(converter, child, rect, first + parent->child_count, instance_chain);

@@ -13,13 +13,13 @@ int64_t override_target_id(const Record *instance, const Yaml *target) {
 }
 
 // Null if it is gone, or is in some other prefab.
-static Part *find_target(const Part *instance, const Yaml *target) {
+static ExpandedRecord *find_target(const ExpandedRecord *instance, const Yaml *target) {
     int64_t id = override_target_id(instance->record, target);
     return id ? instance_find(instance->inner, id) : NULL;
 }
 
-// Whether there is a real part to change.
-static bool can_change(Importer *importer, const Part *target, Place place) {
+// Whether there is a real record to change.
+static bool can_change(Importer *importer, const ExpandedRecord *target, Place place) {
     if (target && target->record->kind == RECORD_INSIDE) {
         importer_omit(importer, place, "overrides inside a model or a missing prefab",
                       "only those of its root are applied");
@@ -49,22 +49,23 @@ Modification *modifications_in_order(const Record *instance, Heap *heap, uint32_
 }
 
 // The overrides that came to nothing.
-typedef struct Stale {
+typedef struct StaleOverrides {
     Place first;
     size_t count;
-} Stale;
+} StaleOverrides;
 
-static void add_stale(Stale *stale, Place place) {
+static void add_stale(StaleOverrides *stale, Place place) {
     stale->first = stale->count++ && stale->first.offset < place.offset ? stale->first : place;
 }
 
-static void apply_changes(Importer *importer, const Part *instance, Stale *stale) {
+static void apply_changes(Importer *importer, const ExpandedRecord *instance,
+                          StaleOverrides *stale) {
     uint32_t count = 0;
     Modification *changes =
         modifications_in_order(instance->record, importer->scratch->heap, &count);
     for (uint32_t i = 0; i < count; i++) {
         Place place = changes[i].written->place;
-        Part *target = find_target(instance, yaml_get(changes[i].written, "target"));
+        ExpandedRecord *target = find_target(instance, yaml_get(changes[i].written, "target"));
         if (!target || (can_change(importer, target, place) && target->record->fields_kept &&
                         !property_set(importer, &target->fields, changes[i].written))) {
             add_stale(stale, place);
@@ -73,11 +74,11 @@ static void apply_changes(Importer *importer, const Part *instance, Stale *stale
     heap_free(importer->scratch->heap, changes);
 }
 
-static void apply_removals(Importer *importer, const Part *instance, const char *name,
-                           Stale *stale) {
+static void apply_removals(Importer *importer, const ExpandedRecord *instance, const char *name,
+                           StaleOverrides *stale) {
     const Yaml *list = instance_changes(instance->record, name);
     for (uint32_t i = 0; i < yaml_length(list); i++) {
-        Part *target = find_target(instance, &list->items[i]);
+        ExpandedRecord *target = find_target(instance, &list->items[i]);
         if (can_change(importer, target, list->items[i].place)) {
             target->removed = true;
         } else if (!target) {
@@ -86,8 +87,8 @@ static void apply_removals(Importer *importer, const Part *instance, const char 
     }
 }
 
-void overrides_apply(Importer *importer, const Part *instance) {
-    Stale stale = {0};
+void overrides_apply(Importer *importer, const ExpandedRecord *instance) {
+    StaleOverrides stale = {0};
     apply_changes(importer, instance, &stale);
     apply_removals(importer, instance, "m_RemovedComponents", &stale);
     apply_removals(importer, instance, "m_RemovedGameObjects", &stale);

@@ -1,5 +1,5 @@
-// Setting the property that an override names, such as `waves.Array.data[2].count`. A part shares
-// its fields with its prefab, and copies only the maps and lists on the way to what changes.
+// Setting the property that an override names, such as `waves.Array.data[2].count`. An instance
+// shares its fields with its prefab, and copies only the maps and lists on the way to what changes.
 #include "import/unity/importer.h"
 
 // The editor cannot show a list anywhere near this long.
@@ -30,6 +30,7 @@ static void reshape(Yaml *value, Shape shape) {
 
 static Yaml *append(Arena *arena, Yaml *holder, Yaml item) {
     reserve_items(arena, holder, holder->count + 1);
+    assert(holder->count < holder->capacity);
     holder->items[holder->count] = item;
     return &holder->items[holder->count++];
 }
@@ -74,7 +75,8 @@ static void store_items(Arena *arena, Yaml *list, uint32_t count) {
     }
 }
 
-// It is added if it is absent: the script may have gained the field since the prefab was saved.
+// A member that may be changed. It is added if it is absent: the script may have gained the field
+// since the prefab was saved.
 static Yaml *edit_member(Arena *arena, Yaml *map, const char *key, Place place) {
     reshape(map, SHAPE_MAP);
     reserve_items(arena, map, map->count);
@@ -112,7 +114,7 @@ static void unpack(Arena *arena, Yaml *value) {
     }
 }
 
-// False if it is something else.
+// Makes a list, or the hex for one, ready to be changed. False if the value is neither.
 static bool edit_list(Arena *arena, Yaml *value) {
     if (value->kind == SHAPE_TEXT && value->count % 2 == 0 &&
         strspn(value->text, "0123456789abcdef") == value->count) {

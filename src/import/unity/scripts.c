@@ -7,7 +7,7 @@
 
 enum { SCRIPT_OF_A_FILE = 11500000 };
 
-static const char *script_name(Importer *importer, const Part *script, Link link) {
+static const char *script_name(Importer *importer, const ExpandedRecord *script, Link link) {
     const Str *path = link.guid ? asset_find(importer, link.guid)->path : NULL;
     if (path && (file_has_extension(path->text, ".cs") || file_has_extension(path->text, ".js"))) {
         return file_with_extension(importer->scratch, file_base_name(path->text), "");
@@ -27,7 +27,7 @@ static const char *script_name(Importer *importer, const Part *script, Link link
                : arena_format(importer->scratch, "script:%s#%" PRId64, link.guid, link.id);
 }
 
-static void report_subscene(Importer *importer, const Part *script) {
+static void report_subscene(Importer *importer, const ExpandedRecord *script) {
     Link link;
     yaml_link(yaml_get(&script->fields, "_SceneAsset"), &link);
     const Str *path = link.guid ? asset_find(importer, link.guid)->path : NULL;
@@ -43,7 +43,7 @@ bool script_is_converted(const Yaml *fields) {
     return link.guid && strcmp(link.guid, SUBSCENE_GUID) != 0;
 }
 
-Value script_convert(Importer *importer, const Part *script) {
+Value script_convert(Importer *importer, const ExpandedRecord *script) {
     Link link;
     yaml_link(yaml_get(&script->fields, "m_Script"), &link);
     if (link.guid && strcmp(link.guid, SUBSCENE_GUID) == 0) {

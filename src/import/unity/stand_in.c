@@ -80,7 +80,8 @@ static RootIds guess_root(Heap *heap, const Yaml *overrides, uint64_t least_evid
     return root;
 }
 
-// The override of this target's property, or for null of any. Null if there is none.
+// The override of the target's `property`, or of any property if that is null. Null if there is
+// none.
 static const Yaml *find_override(const Yaml *overrides, int64_t target, const char *property) {
     for (uint32_t i = 0; target && i < yaml_length(overrides); i++) {
         const Yaml *override = &overrides->items[i];
