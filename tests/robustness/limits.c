@@ -99,9 +99,10 @@ END_TEST
 
 // Each file in testdata/limits is a few kilobytes, and would take far more than the cap to expand.
 static const char *const small_inputs[] = {
-    "unity-few-sizes/Assets/s.unity",     "unity-nested-sizes/Assets/s.unity",
-    "unity-nested-values/Assets/s.unity", "unity-referenced-sizes/Assets/s.unity",
-    "unity-values/Assets/s.unity",        "unity-variant-sizes/Assets/s.unity",
+    "unity-few-sizes/Assets/s.unity",      "unity-nested-sizes/Assets/s.unity",
+    "unity-nested-values/Assets/s.unity",  "unity-referenced-sizes/Assets/s.unity",
+    "unity-removed-object/Assets/s.unity", "unity-values/Assets/s.unity",
+    "unity-variant-sizes/Assets/s.unity",
 };
 
 START_TEST(a_small_input_past_a_limit_is_refused_in_little_memory) {

@@ -241,5 +241,6 @@ Instance *instance_expand(Importer *importer, UnityFile *file) {
     importer->records_left -= file->record_count;
     Instance *top = expand(importer, (Instance){.file = file, .id_prefix = ""});
     Text id = {.heap = importer->scratch->heap};
-    return give_ids(importer, &top->roots, 1, &id) ? top : NULL;
+    return give_ids(importer, &top->roots, 1, &id) && values_foresee_expanded(importer, top) ? top
+                                                                                             : NULL;
 }

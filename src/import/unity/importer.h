@@ -129,6 +129,8 @@ const Yaml *property_list_item(const Yaml *list, uint32_t index);
 // False, after a diagnostic, if expanding and converting the file is certain to pass the limit on
 // values. Call it once for each expansion, before it.
 bool values_foresee(Importer *importer, UnityFile *file);
+// Completes the count of values_foresee for a file that removes GameObjects, once it is expanded.
+bool values_foresee_expanded(Importer *importer, const Instance *top);
 // The values that fields_convert counts, or fewer. `counted` remembers lists that are shared.
 uint64_t fields_count_values(const Yaml *fields, Map *counted);
 // Whether script_convert is certain to convert a MonoBehaviour with these fields.

@@ -245,6 +245,13 @@ static Place place_of_largest(ValueCounter *counter, const UnityFile *file) {
     return place;
 }
 
+static bool check_total(ValueCounter *counter, const UnityFile *file) {
+    if (counter->total > MAX_UNITY_VALUES) {
+        importer_spend(counter->importer, UINT64_MAX, place_of_largest(counter, file));
+    }
+    return !counter->importer->failed;
+}
+
 bool values_foresee(Importer *importer, UnityFile *file) {
     Heap *heap = importer->scratch->heap;
     if (!importer->value_counter) {
@@ -262,8 +269,26 @@ bool values_foresee(Importer *importer, UnityFile *file) {
             count_file(counter, counter->uncounted.items[--counter->uncounted.count]);
         counter->total += values->resized + (values->removes_objects ? 0 : values->converted);
     }
-    if (counter->total > MAX_UNITY_VALUES) {
-        importer_spend(importer, UINT64_MAX, place_of_largest(counter, file));
+    return check_total(counter, file);
+}
+
+static void count_objects(ValueCounter *counter, const ExpandedList *objects) {
+    for (const ExpandedRecord *object = objects->first; object; object = object->next) {
+        if (object->removed || counter->total > MAX_UNITY_VALUES) {
+            continue;
+        }
+        for (const ExpandedRecord *at = object->components.first; at; at = at->next) {
+            counter->total += at->removed ? 0 : component_values(counter, at->record, &at->fields);
+        }
+        count_objects(counter, &object->children);
     }
-    return !importer->failed;
+}
+
+bool values_foresee_expanded(Importer *importer, const Instance *top) {
+    ValueCounter *counter = importer->value_counter;
+    assert(counter);
+    if (values_of(counter, top->file)->removes_objects) {
+        count_objects(counter, &top->roots);
+    }
+    return check_total(counter, top->file);
 }
