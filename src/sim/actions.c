@@ -1,15 +1,15 @@
-// Running a "do" step: who may, and on what.
+// Running a "do" step: checking its entity and its process, and calling its do_* function.
 #include "sim/network.h"
 
-typedef enum Needs {
+typedef enum ActionNeeds {
     NEEDS_NOTHING,
-    NEEDS_ENTITY,    // that exists
-    NEEDS_AUTHORITY, // over it, too
-} Needs;
+    NEEDS_ENTITY,    // an entity that exists
+    NEEDS_AUTHORITY, // that, and the step runs on the entity's authority
+} ActionNeeds;
 
 static const struct {
     Refusal (*run)(Sim *sim, const Step *step);
-    Needs needs;
+    ActionNeeds needs;
 } actions[] = {
     [DO_SET] = {do_set, NEEDS_AUTHORITY},
     [DO_MOTION] = {do_motion, NEEDS_AUTHORITY},
@@ -32,50 +32,56 @@ static const struct {
     [DO_SHIFT_ORIGIN] = {do_shift_origin, NEEDS_NOTHING},
 };
 
+// Checks that a step can act on the entity, and brings its pose up to date.
 static Refusal prepare_entity(Sim *sim, uint32_t entity) {
-    if (!stage_exists(sim->stage, entity)) {
+    if (!entity_exists(sim->world, entity)) {
         return "it does not exist on this tick";
     }
-    if (stage_has(sim->stage, entity, PART_PREFAB)) {
+    if (entity_has(sim->world, entity, SIM_PREFAB)) {
         return "it is a prefab, which takes no part until it is spawned";
     }
-    riders_catch_up(sim, entity);
+    occupants_follow_above(sim, entity);
     return NULL;
 }
 
 static Refusal attempt(Sim *sim, const Step *step) {
     const char *const *names = sim->replay->processes;
-    Needs needs = step->entity == NONE ? NEEDS_NOTHING : actions[step->verb].needs;
-    uint32_t process = step_index(step, WORD_ON);
+    ActionNeeds needs = step->entity == NONE ? NEEDS_NOTHING : actions[step->verb].needs;
+    uint32_t process = step_index(step, STEP_KEY_ON);
     uint32_t authority = network_authority(sim, step->entity);
     if (process != NONE && sim->network->joined_at[process] == NONE && step->verb != DO_JOIN) {
-        return arena_format(&sim->stage->arena, "\"%s\" has not joined yet", names[process]);
+        return arena_format(&sim->world->arena, "\"%s\" has not joined yet", names[process]);
     }
     Refusal refusal = needs == NEEDS_NOTHING ? NULL : prepare_entity(sim, step->entity);
     if (!refusal && needs == NEEDS_AUTHORITY && process != NONE && process != authority) {
-        return arena_format(&sim->stage->arena, "its authority is \"%s\", not \"%s\"",
+        return arena_format(&sim->world->arena, "its authority is \"%s\", not \"%s\"",
                             names[authority], names[process]);
     }
     return refusal ? refusal : actions[step->verb].run(sim, step);
 }
 
 void action_run(Sim *sim, const Step *step) {
+    assert(step->verb < COUNT_OF(actions));
     Refusal refusal = attempt(sim, step);
     if (refusal) {
         sim_raise(sim,
-                  (Fault){CODE_STEP_REFUSED, step, step->entity,
-                          "if it should be, add \"result\": false"},
+                  (SimFault){.code = CODE_STEP_REFUSED,
+                             .step = step,
+                             .entity = step->entity,
+                             .hint = "if it should be, add \"result\": false"},
                   "\"%s\" was refused: %s", verb_names[step->verb], refusal);
     }
 }
 
-void action_answer(Sim *sim, const Step *step) {
+void action_run_request(Sim *sim, const Step *step) {
+    assert(step->verb == DO_REQUEST_ATTACH || step->verb == DO_REQUEST_DETACH);
     Refusal refusal = prepare_entity(sim, step->entity);
     if (!refusal) {
         refusal = step->verb == DO_REQUEST_ATTACH ? do_attach(sim, step) : do_detach(sim, step);
     }
     if (refusal) {
-        sim_raise(sim, (Fault){CODE_REQUEST_REFUSED, step, step->entity, NULL},
+        sim_raise(sim,
+                  (SimFault){.code = CODE_REQUEST_REFUSED, .step = step, .entity = step->entity},
                   "\"%s\" was refused when it arrived: %s", verb_names[step->verb], refusal);
     }
 }

@@ -1,137 +1,145 @@
-// Attaching, detaching, and putting things in containers.
+// The steps that attach, detach and place entities, and that give a container another worker.
 #include "sim/network.h"
 
-void attachment_fix(Sim *sim, Rider *rider, Rider *container, Rigid pose) {
-    Hold *hold = &rider->hold;
-    container_enter(sim, rider, container);
-    hold->attached = true;
-    hold->rests = false;
-    hold->attachment = pose;
-    hold->settled_at = 0;
-    rider->promise = (Promise){container->entity, pose};
+void attachment_set(Sim *sim, Occupant *occupant, Occupant *container, Rigid pose) {
+    assert(occupant->frame_attachment && container);
+    OccupantState *state = &occupant->state;
+    container_enter(sim, occupant, container);
+    state->attached = true;
+    state->rests_in_frame = false;
+    state->attached_pose = pose;
+    state->settled_at = 0;
+    occupant->expected_attachment = (ExpectedAttachment){container->entity, pose};
 }
 
-// How the attached pose moved in its space over the last tick.
-static Velocity attached_velocity(const Sim *sim, const Hold *hold) {
-    const Zone *zone = hold->container->zone;
-    Rigid before = rigid_out_of(&zone->before, hold->attachment);
-    Rigid now = rigid_out_of(&zone->now, hold->attachment);
-    if (hold->space) {
-        before = rigid_relative(rigid_from_affine(&hold->space->zone->before), before);
-        now = rigid_relative(rigid_from_affine(&hold->space->zone->now), now);
+// The velocity that the attached pose had in its space over the last tick.
+static Velocity attached_velocity(const Sim *sim, const OccupantState *state) {
+    assert(state->attached);
+    if (state->space == state->container) {
+        return (Velocity){0};
     }
-    return hold->space == hold->container ? (Velocity){0}
-                                          : rigid_velocity(before, now, sim->replay->dt);
+    const ContainerBox *box = state->container->as_container;
+    Rigid before = rigid_out_of(&box->before, state->attached_pose);
+    Rigid now = rigid_out_of(&box->now, state->attached_pose);
+    if (state->space) {
+        before = rigid_relative(rigid_from_affine(&state->space->as_container->before), before);
+        now = rigid_relative(rigid_from_affine(&state->space->as_container->now), now);
+    }
+    return rigid_velocity(before, now, sim->replay->dt);
 }
 
-void attachment_release(Sim *sim, Rider *rider) {
-    Hold *hold = &rider->hold;
-    if (!hold->attached) {
+void attachment_release(Sim *sim, Occupant *occupant) {
+    OccupantState *state = &occupant->state;
+    if (!state->attached) {
         return;
     }
-    riders_catch_up(sim, rider->entity);
-    rider_update_space(sim, rider);
-    rider_note_pose(sim, rider);
-    hold->velocity = attached_velocity(sim, hold);
-    hold->attached = false;
-    hold->rests = hold->space && (!rider->body || rider->body->kinematic) &&
-                  !stage_has(sim->stage, rider->entity, PART_MOTION);
-    hold->settled_at = sim->tick + (uint32_t)MAX(rider->fastener->detach_settle_ticks, 0);
-    rider->promise.container = NONE;
-    network_announce(sim, rider, false);
+    occupants_follow_above(sim, occupant->entity);
+    occupant_update_space(sim, occupant);
+    occupant_capture_pose(sim, occupant);
+    state->velocity = attached_velocity(sim, state);
+    state->attached = false;
+    state->rests_in_frame = state->space && (!occupant->body || occupant->body->kinematic) &&
+                            !entity_has(sim->world, occupant->entity, SIM_MOTION);
+    state->settled_at =
+        sim->tick + (uint32_t)MAX(occupant->frame_attachment->detach_settle_ticks, 0);
+    occupant->expected_attachment.container = NONE;
+    network_attached_changed(sim, occupant, false);
 }
 
-static Refusal refuse_container(Sim *sim, const Rider *rider, uint32_t target) {
-    const Rider *container = sim_rider(sim, target);
-    Refusal reason = rider ? container_objection(sim, rider, container) : NULL;
-    if (!reason && !(container && container->zone && stage_is_active(sim->stage, target))) {
+// Why a step may not put its entity in the container `target`, or null if it may. `occupant` is
+// null if the entity is not one.
+static Refusal refuse_container(Sim *sim, const Occupant *occupant, uint32_t target) {
+    const Occupant *container = sim_occupant(sim, target);
+    Refusal reason = occupant ? container_refusal(sim, occupant, container) : NULL;
+    if (!reason &&
+        !(container && container->as_container && entity_is_active(sim->world, target))) {
         reason = "that is not an active container";
     }
-    return reason ? arena_format(&sim->stage->arena, "it cannot go in \"%s\": %s",
-                                 stage_name(sim->stage, target), reason)
+    return reason ? arena_format(&sim->world->arena, "it cannot go in \"%s\": %s",
+                                 entity_name(sim->world, target), reason)
                   : NULL;
 }
 
-// For a rider that has been put somewhere, which is not the same as moving there.
-static void start_from_rest(Sim *sim, Rider *rider) {
-    rider->hold.space = space_inside(sim, rider->hold.container);
-    rider->hold.velocity = (Velocity){0};
-    rider_note_pose(sim, rider);
+// An occupant that a step has put somewhere has no velocity from that move.
+static void start_from_rest(Sim *sim, Occupant *occupant) {
+    occupant->state.space = space_of_contents(sim, occupant->state.container);
+    occupant->state.velocity = (Velocity){0};
+    occupant_capture_pose(sim, occupant);
 }
 
 Refusal do_attach(Sim *sim, const Step *step) {
-    Stage *stage = sim->stage;
-    Rider *rider = sim_rider(sim, step->entity);
-    if (!rider || !rider->fastener) {
+    Stage *world = sim->world;
+    Occupant *occupant = sim_occupant(sim, step->entity);
+    if (!occupant || !occupant->frame_attachment) {
         return "it has no FrameAttachment";
     }
-    if (!stage_is_active(stage, step->entity)) {
+    if (!entity_is_active(world, step->entity)) {
         return "it is disabled";
     }
-    uint32_t target = step_index(step, WORD_CONTAINER);
-    target = target == NONE ? rider_entity(rider->hold.container) : target;
+    uint32_t target = step_index(step, STEP_KEY_CONTAINER);
+    target = target == NONE ? occupant_entity(occupant->state.container) : target;
     Refusal refusal =
-        target == NONE ? "it is in no container" : refuse_container(sim, rider, target);
-    if (refusal || !contract_allows_moving(sim, step)) {
+        target == NONE ? "it is in no container" : refuse_container(sim, occupant, target);
+    if (refusal || !step_require_movable(sim, step)) {
         return refusal;
     }
-    riders_catch_up(sim, target);
-    Affine container = stage_pose(stage, target);
-    Rigid from = stage_rigid(stage, step->entity);
-    bool was_attached = rider->hold.attached;
-    attachment_fix(sim, rider, sim_rider(sim, target),
+    occupants_follow_above(sim, target);
+    Affine container = entity_pose(world, target);
+    Rigid from = entity_rigid_pose(world, step->entity);
+    bool was_attached = occupant->state.attached;
+    attachment_set(sim, occupant, sim_occupant(sim, target),
                    step_pose(step, rigid_into(&container, from)));
-    riders_catch_up(sim, step->entity);
-    start_from_rest(sim, rider);
-    network_note_jump(sim, rider, from, step_flag(step, WORD_TELEPORT, false));
+    occupants_follow_above(sim, step->entity);
+    start_from_rest(sim, occupant);
+    network_note_jump(sim, occupant, from, step_flag(step, STEP_KEY_TELEPORT, false));
     if (!was_attached) {
-        network_announce(sim, rider, true);
+        network_attached_changed(sim, occupant, true);
     }
     return NULL;
 }
 
 Refusal do_detach(Sim *sim, const Step *step) {
-    Rider *rider = sim_rider(sim, step->entity);
-    if (!rider || !rider->hold.attached) {
+    Occupant *occupant = sim_occupant(sim, step->entity);
+    if (!occupant || !occupant->state.attached) {
         return "it is not attached";
     }
-    attachment_release(sim, rider);
+    attachment_release(sim, occupant);
     return NULL;
 }
 
 Refusal do_place(Sim *sim, const Step *step) {
-    Stage *stage = sim->stage;
-    Rider *rider = sim_rider(sim, step->entity);
-    uint32_t target = step_index(step, WORD_CONTAINER);
-    Refusal refusal = target == NONE ? NULL : refuse_container(sim, rider, target);
-    if (refusal || !contract_allows_moving(sim, step)) {
+    Stage *world = sim->world;
+    Occupant *occupant = sim_occupant(sim, step->entity);
+    uint32_t target = step_index(step, STEP_KEY_CONTAINER);
+    Refusal refusal = target == NONE ? NULL : refuse_container(sim, occupant, target);
+    if (refusal || !step_require_movable(sim, step)) {
         return refusal;
     }
-    riders_catch_up(sim, target);
-    Affine space = target == NONE ? AFFINE_IDENTITY : stage_pose(stage, target);
-    Rigid pose = step_pose(step, rigid_into(&space, stage_rigid(stage, step->entity)));
-    Rider *container = sim_rider(sim, target);
-    if (rider && rider->hold.container != container) {
-        attachment_release(sim, rider);
-        container_enter(sim, rider, container);
-    } else if (rider && rider->hold.attached) {
-        attachment_fix(sim, rider, container, pose);
+    occupants_follow_above(sim, target);
+    Affine space = target == NONE ? AFFINE_IDENTITY : entity_pose(world, target);
+    Rigid pose = step_pose(step, rigid_into(&space, entity_rigid_pose(world, step->entity)));
+    Occupant *container = sim_occupant(sim, target);
+    if (occupant && occupant->state.container != container) {
+        attachment_release(sim, occupant);
+        container_enter(sim, occupant, container);
+    } else if (occupant && occupant->state.attached) {
+        attachment_set(sim, occupant, container, pose);
     }
-    stage_set_rigid(stage, step->entity, rigid_out_of(&space, pose));
-    contract_set_scale(sim, step);
-    if (rider) {
-        start_from_rest(sim, rider);
-        rider->hold.rests &= rider->hold.space != NULL;
-        zone_reset(sim, rider);
+    entity_set_world_pose(world, step->entity, rigid_out_of(&space, pose));
+    step_apply_scale(sim, step);
+    if (occupant) {
+        start_from_rest(sim, occupant);
+        occupant->state.rests_in_frame &= occupant->state.space != NULL;
+        container_reset(sim, occupant);
     }
     return NULL;
 }
 
 Refusal do_redeal(Sim *sim, const Step *step) {
-    const Rider *container = sim_rider(sim, step->entity);
-    if (!container || !container->zone) {
+    const Occupant *container = sim_occupant(sim, step->entity);
+    if (!container || !container->as_container) {
         return "it has no Container";
     }
-    container->zone->worker = step_index(step, WORD_WORKER);
+    container->as_container->worker = step_index(step, STEP_KEY_WORKER);
     return NULL;
 }

@@ -2,86 +2,92 @@
 
 #include "sim/physics/solver.h"
 
-// The cosine between two axes, past which a body is sheared.
-#define MOST_SHEAR 1e-3
+// A body is sheared if the cosine of the angle between two of its axes exceeds this.
+#define MAX_SHEAR 1e-3
 
-typedef struct Collider {
+_Static_assert(SIM_BOX_COLLIDER + SOLID_SPHERE == SIM_SPHERE_COLLIDER &&
+                   SIM_BOX_COLLIDER + SOLID_CAPSULE == SIM_CAPSULE_COLLIDER,
+               "the collider components are in the order of the shapes");
+
+typedef struct SimCollider {
     uint32_t entity;
-    Shape shape;
-    const void *component;
-} Collider;
+    SolidShape shape;
+    const void *component; // a BoxCollider, SphereCollider or CapsuleCollider
+} SimCollider;
 
-// One of a space's solids, which can move.
-typedef struct Placement {
-    const Collider *collider;
-    const Rider *space;
-    size_t solid;
-} Placement;
+// Links a collider that can move to the solid that stands for it in one space on this tick.
+typedef struct MovingSolid {
+    const SimCollider *collider;
+    const Occupant *space;
+    size_t solid; // an index in that space's solids
+} MovingSolid;
 
 typedef struct Bodies {
-    ARRAY(Collider) moving, still;
-    Scenery scenery;
-    uint32_t scenery_revision;
-    Solver *solver;  // made when first needed
-    Space *spaces;   // the outer one, and then one for each rider, of which frames use theirs
-    uint32_t *slots; // by rider: its place among its space's dynamic bodies, or NONE
-    bool *sheared;   // by rider: it has been reported
-    ARRAY(Placement) placements;
+    ARRAY(SimCollider) moving, immobile;
+    StaticSolids statics;     // made from `immobile`, and solid in the outer space only
+    uint32_t static_revision; // of the world, when `statics` was made
+    PhysicsSolver *solver;    // made when first needed
+    PhysicsSpace *spaces;     // the outer one, then one for each occupant; only frames use theirs
+    uint32_t *body_indices;   // by occupant: an index in its space's bodies, or NONE
+    bool *sheared;            // by occupant: sheared-body has been raised
+    ARRAY(MovingSolid) moving_solids;
 } Bodies;
 
-static Space *space_of(const Sim *sim, const Rider *frame) {
-    return &sim->bodies->spaces[frame ? frame - sim->riders + 1 : 0];
+static PhysicsSpace *space_of(const Sim *sim, const Occupant *frame) {
+    return &sim->bodies->spaces[frame ? occupant_index(sim, frame) + 1 : 0];
 }
 
-static void add_collider(Sim *sim, uint32_t entity, Shape shape) {
+static void add_collider(Sim *sim, uint32_t entity, SolidShape shape) {
     static const size_t trigger_at[] = {offsetof(BoxCollider, is_trigger),
                                         offsetof(SphereCollider, is_trigger),
                                         offsetof(CapsuleCollider, is_trigger)};
-    const Stage *stage = sim->stage;
-    const char *component = stage_part(stage, entity, (Part)(PART_BOX + shape));
+    const Stage *world = sim->world;
+    const char *component =
+        entity_baked_component(world, entity, (SimComponent)(SIM_BOX_COLLIDER + shape));
     if (!component || component[trigger_at[shape]]) {
         return;
     }
-    if (stage_can_move(stage, entity) || sim_rider(sim, entity)) {
-        array_push(sim->heap, &sim->bodies->moving, (Collider){entity, shape, component});
+    if (entity_can_move(world, entity) || sim_occupant(sim, entity)) {
+        array_push(sim->heap, &sim->bodies->moving, (SimCollider){entity, shape, component});
     } else {
-        array_push(sim->heap, &sim->bodies->still, (Collider){entity, shape, component});
+        array_push(sim->heap, &sim->bodies->immobile, (SimCollider){entity, shape, component});
     }
 }
 
 void bodies_create(Sim *sim) {
-    const Stage *stage = sim->stage;
+    const Stage *world = sim->world;
     Bodies *bodies = sim->bodies = HEAP_NEW(sim->heap, Bodies, 1);
-    bodies->spaces = HEAP_NEW(sim->heap, Space, sim->rider_count + 1);
-    bodies->slots = HEAP_NEW(sim->heap, uint32_t, sim->rider_count + 1);
-    bodies->sheared = HEAP_NEW(sim->heap, bool, sim->rider_count + 1);
-    bodies->spaces[0].scenery = &bodies->scenery;
-    bodies->scenery.tree.heap = sim->heap;
-    bodies->scenery_revision = stage->scenery_revision - 1;
-    for (uint32_t entity = 0; entity < stage->count; entity++) {
-        for (Shape shape = SHAPE_BOX; shape <= SHAPE_CAPSULE; shape++) {
-            if (stage_has(stage, entity, (Part)(PART_BOX + shape)) &&
-                stage_has(stage, entity, PART_MATRIX)) {
+    bodies->spaces = HEAP_NEW(sim->heap, PhysicsSpace, sim->occupant_count + 1);
+    bodies->body_indices = HEAP_NEW(sim->heap, uint32_t, sim->occupant_count + 1);
+    bodies->sheared = HEAP_NEW(sim->heap, bool, sim->occupant_count + 1);
+    bodies->spaces[0].statics = &bodies->statics;
+    bodies->statics.tree.heap = sim->heap;
+    bodies->static_revision = world->static_revision - 1;
+    for (uint32_t entity = 0; entity < world->count; entity++) {
+        for (SolidShape shape = SOLID_BOX; shape <= SOLID_CAPSULE; shape++) {
+            if (entity_has(world, entity, (SimComponent)(SIM_BOX_COLLIDER + shape)) &&
+                entity_has(world, entity, SIM_LOCAL_TO_WORLD)) {
                 add_collider(sim, entity, shape);
             }
         }
     }
 }
 
-// A sphere or a capsule stays round, at the largest scale across it.
-static Solid solid_of(const Sim *sim, const Collider *collider, const Rider *space) {
+// The collider as a solid in `space`, at its current pose. Under an uneven scale a sphere or a
+// capsule stays round, and takes the largest scale across it.
+static Solid solid_of(const Sim *sim, const SimCollider *collider, const Occupant *space) {
     static const Quat z_onto[] = {
         {0, M_SQRT1_2, 0, M_SQRT1_2}, {M_SQRT1_2, 0, 0, M_SQRT1_2}, {0, 0, 0, 1}};
-    Affine pose = stage_pose(sim->stage, collider->entity);
+    Affine pose = entity_pose(sim->world, collider->entity);
     double scale[] = {vec3_length(pose.basis.x), vec3_length(pose.basis.y),
                       vec3_length(pose.basis.z)};
-    Solid solid = {collider->shape, RIGID_IDENTITY, .body = NONE, .carrier = NONE};
-    if (collider->shape == SHAPE_BOX) {
+    Solid solid = {.shape = collider->shape, .pose = RIGID_IDENTITY, .body = NONE, .carrier = NONE};
+    if (collider->shape == SOLID_BOX) {
         const BoxCollider *box = collider->component;
         solid.pose.position = vec3_of(box->center);
         solid.half = vec3_abs((Vec3){box->size[0] * scale[0] / 2, box->size[1] * scale[1] / 2,
                                      box->size[2] * scale[2] / 2});
-    } else if (collider->shape == SHAPE_SPHERE) {
+    } else if (collider->shape == SOLID_SPHERE) {
         const SphereCollider *sphere = collider->component;
         double radius = fabsf(sphere->radius) * MAX(MAX(scale[0], scale[1]), scale[2]);
         solid.pose.position = vec3_of(sphere->center);
@@ -97,126 +103,141 @@ static Solid solid_of(const Sim *sim, const Collider *collider, const Rider *spa
     return solid;
 }
 
-static void update_scenery(Sim *sim) {
+static void update_static_solids(Sim *sim) {
     Bodies *bodies = sim->bodies;
-    Scenery *scenery = &bodies->scenery;
-    if (bodies->scenery_revision == sim->stage->scenery_revision) {
+    StaticSolids *statics = &bodies->statics;
+    if (bodies->static_revision == sim->world->static_revision) {
         return;
     }
-    bodies->scenery_revision = sim->stage->scenery_revision;
-    scenery->solids.count = 0;
-    box_tree_clear(&scenery->tree);
-    for (size_t i = 0; i < bodies->still.count; i++) {
-        if (stage_is_active(sim->stage, bodies->still.items[i].entity)) {
-            Solid solid = solid_of(sim, &bodies->still.items[i], NULL);
-            box_tree_add(&scenery->tree, solid_bounds(&solid), (uint32_t)scenery->solids.count);
-            array_push(sim->heap, &scenery->solids, solid);
+    bodies->static_revision = sim->world->static_revision;
+    statics->solids.count = 0;
+    box_tree_clear(&statics->tree);
+    for (size_t i = 0; i < bodies->immobile.count; i++) {
+        if (entity_is_active(sim->world, bodies->immobile.items[i].entity)) {
+            Solid solid = solid_of(sim, &bodies->immobile.items[i], NULL);
+            box_tree_add(&statics->tree, solid_bounds(&solid), (uint32_t)statics->solids.count);
+            array_push(sim->heap, &statics->solids, solid);
         }
     }
-    box_tree_build(&scenery->tree);
+    box_tree_build(&statics->tree);
 }
 
-static uint32_t slot_in(const Sim *sim, const Rider *rider, const Rider *space) {
-    return rider && rider->hold.space == space ? sim->bodies->slots[rider - sim->riders] : NONE;
+// The occupant's index among the dynamic bodies of `space`. NONE if it is not one of them.
+static uint32_t body_index_in(const Sim *sim, const Occupant *occupant, const Occupant *space) {
+    return occupant && occupant->state.space == space
+               ? sim->bodies->body_indices[occupant_index(sim, occupant)]
+               : NONE;
 }
 
 // The nearest dynamic body that an entity is fixed to, through Parents and attachments.
-static const Rider *dynamic_above(const Sim *sim, uint32_t entity) {
+static const Occupant *dynamic_above(const Sim *sim, uint32_t entity) {
     while (entity != NONE) {
-        const Rider *rider = sim_rider(sim, entity);
-        if (rider && rider_is_dynamic(sim, rider)) {
-            return rider;
+        const Occupant *occupant = sim_occupant(sim, entity);
+        if (occupant && occupant_is_dynamic(sim, occupant)) {
+            return occupant;
         }
-        entity = rider && rider->hold.attached ? rider->hold.container->entity
-                                               : sim->stage->entities[entity].parent;
+        entity = occupant && occupant->state.attached ? occupant->state.container->entity
+                                                      : sim->world->entities[entity].parent;
     }
     return NULL;
 }
 
-static void place(Sim *sim, const Collider *collider, const Rider *frame, const Rider *owner) {
-    Space *space = space_of(sim, frame);
+// Adds a solid for the collider to a space, unless that has no dynamic body for it to touch.
+// `owner` is the Rigidbody that the collider belongs to, or null.
+static void add_to_space(Sim *sim, const SimCollider *collider, const Occupant *frame,
+                         const Occupant *owner) {
+    PhysicsSpace *space = space_of(sim, frame);
     if (space->bodies.count == 0) {
         return;
     }
     Solid solid = solid_of(sim, collider, frame);
-    solid.body = slot_in(sim, owner, frame);
+    solid.body = body_index_in(sim, owner, frame);
     if (solid.body == NONE) {
-        solid.carrier = slot_in(sim, dynamic_above(sim, collider->entity), frame);
+        solid.carrier = body_index_in(sim, dynamic_above(sim, collider->entity), frame);
     }
-    array_push(sim->heap, &sim->bodies->placements,
-               (Placement){collider, frame, space->solids.count});
+    array_push(sim->heap, &sim->bodies->moving_solids,
+               (MovingSolid){.collider = collider, .space = frame, .solid = space->solids.count});
     array_push(sim->heap, &space->solids, solid);
 }
 
-// A collider is in its body's space, or else the outer one. A frame's own are in its space as well,
-// and so is scenery that is aboard a frame without being its child.
-static void place_collider(Sim *sim, const Collider *collider) {
-    const Rider *owner = NULL;
-    const Rider *frame = NULL;
-    const Rider *aboard = NULL;
+// A collider is solid in up to three spaces: that of its Rigidbody, or else the outer one; that of
+// the nearest frame at or above it; and that in which the occupants above it lie.
+static void add_to_spaces(Sim *sim, const SimCollider *collider) {
+    const Occupant *owner = NULL;
+    const Occupant *frame = NULL;
+    const Occupant *enclosing_space = NULL;
     for (uint32_t at = collider->entity; at != NONE && !owner;
-         at = sim->stage->entities[at].parent) {
-        const Rider *rider = sim_rider(sim, at);
-        if (rider) {
-            bool is_frame = rider->zone && rider->zone->shape->kind == CONTAINER_FRAME;
-            frame = !frame && is_frame ? rider : frame;
-            aboard = aboard ? aboard : rider->hold.space;
-            owner = rider->body ? rider : NULL;
+         at = sim->world->entities[at].parent) {
+        const Occupant *occupant = sim_occupant(sim, at);
+        if (occupant) {
+            if (!frame && occupant_is_frame(occupant)) {
+                frame = occupant;
+            }
+            if (!enclosing_space) {
+                enclosing_space = occupant->state.space;
+            }
+            owner = occupant->body ? occupant : NULL;
         }
     }
-    const Rider *home = owner ? owner->hold.space : NULL;
-    place(sim, collider, home, owner);
-    if (frame && frame != home) {
-        place(sim, collider, frame, NULL);
+    const Occupant *body_space = owner ? owner->state.space : NULL;
+    add_to_space(sim, collider, body_space, owner);
+    if (frame && frame != body_space) {
+        add_to_space(sim, collider, frame, NULL);
     }
-    if (aboard && aboard != home && aboard != frame) {
-        place(sim, collider, aboard, NULL);
+    if (enclosing_space && enclosing_space != body_space && enclosing_space != frame) {
+        add_to_space(sim, collider, enclosing_space, NULL);
     }
 }
 
-// Whether something other than its place in its space decides where it is.
-static bool is_led(const Sim *sim, const Rider *rider) {
-    return stage_is_active(sim->stage, rider->entity) && !rider->hold.rests &&
-           !rider_is_dynamic(sim, rider);
+// Whether the occupant is moved by its LocalTransform or its attachment, and its `state.pose` and
+// velocity follow from that. For a dynamic or resting occupant, the LocalTransform follows from
+// `state.pose` instead.
+static bool is_kinematic(const Sim *sim, const Occupant *occupant) {
+    return entity_is_active(sim->world, occupant->entity) && !occupant->state.rests_in_frame &&
+           !occupant_is_dynamic(sim, occupant);
 }
 
-void bodies_begin(Sim *sim) {
+void bodies_capture_start(Sim *sim) {
     Bodies *bodies = sim->bodies;
-    bool any = false;
-    bodies->placements.count = 0;
-    for (uint32_t i = 0; i <= sim->rider_count; i++) {
+    bool any_dynamic = false;
+    bodies->moving_solids.count = 0;
+    for (uint32_t i = 0; i <= sim->occupant_count; i++) {
         bodies->spaces[i].bodies.count = bodies->spaces[i].solids.count = 0;
     }
-    for (uint32_t i = 0; i < sim->rider_count; i++) {
-        Rider *rider = &sim->riders[i];
-        bodies->slots[i] = NONE;
-        if (stage_exists(sim->stage, rider->entity)) {
-            rider_update_space(sim, rider);
+    for (uint32_t i = 0; i < sim->occupant_count; i++) {
+        Occupant *occupant = &sim->occupants[i];
+        bodies->body_indices[i] = NONE;
+        if (entity_exists(sim->world, occupant->entity)) {
+            occupant_update_space(sim, occupant);
         }
-        if (is_led(sim, rider)) {
-            rider_note_pose(sim, rider);
-        } else if (rider_is_dynamic(sim, rider)) {
-            Space *space = space_of(sim, rider->hold.space);
-            bodies->slots[i] = (uint32_t)space->bodies.count;
-            array_push(sim->heap, &space->bodies,
-                       (DynamicBody){rider->hold.pose, rider->hold.velocity, rider->body->mass,
-                                     rider_depenetration_cap(sim, rider),
-                                     rider->body->use_gravity});
-            any = true;
+        if (is_kinematic(sim, occupant)) {
+            occupant_capture_pose(sim, occupant);
+        } else if (occupant_is_dynamic(sim, occupant)) {
+            PhysicsSpace *space = space_of(sim, occupant->state.space);
+            bodies->body_indices[i] = (uint32_t)space->bodies.count;
+            DynamicBody body = {.pose = occupant->state.pose,
+                                .velocity = occupant->state.velocity,
+                                .mass = occupant->body->mass,
+                                .depenetration_cap = occupant_depenetration_cap(sim, occupant),
+                                .uses_gravity = occupant->body->use_gravity};
+            array_push(sim->heap, &space->bodies, body);
+            any_dynamic = true;
         }
     }
-    for (size_t i = 0; any && i < bodies->moving.count; i++) {
-        if (stage_is_active(sim->stage, bodies->moving.items[i].entity)) {
-            place_collider(sim, &bodies->moving.items[i]);
+    for (size_t i = 0; any_dynamic && i < bodies->moving.count; i++) {
+        if (entity_is_active(sim->world, bodies->moving.items[i].entity)) {
+            add_to_spaces(sim, &bodies->moving.items[i]);
         }
     }
 }
 
-// Motions have run since bodies_begin: that gives scenery its velocity, and moves bodies outright.
-static void update_solid(Sim *sim, const Placement *placement) {
-    Space *space = space_of(sim, placement->space);
-    Solid *solid = &space->solids.items[placement->solid];
-    Rigid now = solid_of(sim, placement->collider, placement->space).pose;
+// Accounts for the Motions that have run since bodies_capture_start. A dynamic body's solid moves
+// to its new pose. Any other solid stays, and gets the velocity that would take it there.
+static void update_solid(Sim *sim, const MovingSolid *moving) {
+    PhysicsSpace *space = space_of(sim, moving->space);
+    assert(moving->solid < space->solids.count);
+    Solid *solid = &space->solids.items[moving->solid];
+    Rigid now = solid_of(sim, moving->collider, moving->space).pose;
     if (solid->body != NONE) {
         solid->pose = now;
         return;
@@ -231,26 +252,28 @@ static void update_solid(Sim *sim, const Placement *placement) {
     }
 }
 
-static DynamicBody *dynamic_body(const Sim *sim, uint32_t rider) {
-    uint32_t slot = sim->bodies->slots[rider];
-    return slot == NONE ? NULL : &space_of(sim, sim->riders[rider].hold.space)->bodies.items[slot];
+static DynamicBody *dynamic_body(const Sim *sim, uint32_t occupant) {
+    uint32_t index = sim->bodies->body_indices[occupant];
+    return index == NONE
+               ? NULL
+               : &space_of(sim, sim->occupants[occupant].state.space)->bodies.items[index];
 }
 
 static void step_spaces(Sim *sim) {
     Bodies *bodies = sim->bodies;
-    for (uint32_t i = 0; i < sim->rider_count; i++) {
+    for (uint32_t i = 0; i < sim->occupant_count; i++) {
         DynamicBody *body = dynamic_body(sim, i);
         if (body) {
-            body->pose = sim->riders[i].hold.pose;
+            body->pose = sim->occupants[i].state.pose;
         }
     }
-    for (size_t i = 0; i < bodies->placements.count; i++) {
-        update_solid(sim, &bodies->placements.items[i]);
+    for (size_t i = 0; i < bodies->moving_solids.count; i++) {
+        update_solid(sim, &bodies->moving_solids.items[i]);
     }
     if (bodies->spaces[0].bodies.count) {
-        update_scenery(sim);
+        update_static_solids(sim);
     }
-    for (uint32_t i = 0; i <= sim->rider_count; i++) {
+    for (uint32_t i = 0; i <= sim->occupant_count; i++) {
         if (bodies->spaces[i].bodies.count == 0) {
             continue;
         }
@@ -259,50 +282,55 @@ static void step_spaces(Sim *sim) {
         }
         solver_step(bodies->solver, &bodies->spaces[i]);
     }
-    for (uint32_t i = 0; i < sim->rider_count; i++) {
+    for (uint32_t i = 0; i < sim->occupant_count; i++) {
         const DynamicBody *body = dynamic_body(sim, i);
         if (body) {
-            sim->riders[i].hold.pose = body->pose;
-            sim->riders[i].hold.velocity = body->velocity;
+            sim->occupants[i].state.pose = body->pose;
+            sim->occupants[i].state.velocity = body->velocity;
         }
     }
 }
 
 void bodies_step(Sim *sim) {
-    if (sim->bodies->placements.count) {
-        riders_follow(sim);
+    if (sim->bodies->moving_solids.count) {
+        occupants_follow(sim);
     }
     step_spaces(sim);
-    riders_follow(sim);
-    for (Rider *rider = sim->riders; rider < sim->riders + sim->rider_count; rider++) {
-        if (is_led(sim, rider)) {
-            Rigid before = rider->hold.pose;
-            rider_note_pose(sim, rider);
-            rider->hold.velocity = rigid_velocity(before, rider->hold.pose, sim->replay->dt);
-        } else if (rider->hold.rests) {
-            rider->hold.velocity = (Velocity){0};
+    occupants_follow(sim);
+    for (uint32_t i = 0; i < sim->occupant_count; i++) {
+        Occupant *occupant = &sim->occupants[i];
+        if (is_kinematic(sim, occupant)) {
+            Rigid before = occupant->state.pose;
+            occupant_capture_pose(sim, occupant);
+            occupant->state.velocity =
+                rigid_velocity(before, occupant->state.pose, sim->replay->dt);
+        } else if (occupant->state.rests_in_frame) {
+            occupant->state.velocity = (Velocity){0};
         }
     }
 }
 
-static bool is_askew(Vec3 a, Vec3 b) {
-    return fabs(vec3_dot(a, b)) > MOST_SHEAR * vec3_length(a) * vec3_length(b);
+static bool are_oblique(Vec3 a, Vec3 b) {
+    return fabs(vec3_dot(a, b)) > MAX_SHEAR * vec3_length(a) * vec3_length(b);
 }
 
 void bodies_check_shear(Sim *sim) {
-    for (uint32_t i = 0; i < sim->rider_count; i++) {
-        uint32_t entity = sim->riders[i].entity;
-        if (!sim->riders[i].body || sim->bodies->sheared[i] ||
-            !stage_is_active(sim->stage, entity)) {
+    for (uint32_t i = 0; i < sim->occupant_count; i++) {
+        uint32_t entity = sim->occupants[i].entity;
+        if (!sim->occupants[i].body || sim->bodies->sheared[i] ||
+            !entity_is_active(sim->world, entity)) {
             continue;
         }
-        Mat3 axes = stage_pose(sim->stage, entity).basis;
-        if (is_askew(axes.x, axes.y) || is_askew(axes.y, axes.z) || is_askew(axes.z, axes.x)) {
+        Mat3 axes = entity_pose(sim->world, entity).basis;
+        if (are_oblique(axes.x, axes.y) || are_oblique(axes.y, axes.z) ||
+            are_oblique(axes.z, axes.x)) {
             sim->bodies->sheared[i] = true;
-            sim_raise(sim,
-                      (Fault){CODE_SHEARED_BODY, NULL, entity,
-                              "make the scale above it uniform, or do not turn it there"},
-                      "the body is sheared");
+            sim_raise(
+                sim,
+                (SimFault){.code = CODE_SHEARED_BODY,
+                           .entity = entity,
+                           .hint = "make the scale above it uniform, or do not turn it there"},
+                "the body is sheared");
         }
     }
 }

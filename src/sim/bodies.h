@@ -4,13 +4,14 @@
 
 #include "sim/sim.h"
 
+// Gathers the colliders. It needs the occupants to be loaded.
 void bodies_create(Sim *sim);
-// Notes where everything is once the steps have run. What moves after this has a velocity; what a
-// step put somewhere has none.
-void bodies_begin(Sim *sim);
-// Steps every space that has a dynamic body, and leaves every rider at its pose.
+// Records every body's and collider's pose once the tick's steps have run. What moves after this
+// call gets a velocity from that move; what a step put somewhere gets none.
+void bodies_capture_start(Sim *sim);
+// Steps every space that has a dynamic body, and writes every occupant's new pose to its entity.
 void bodies_step(Sim *sim);
-// Raises sheared-body, once for each.
+// Raises sheared-body, once for each body whose world axes are not at right angles.
 void bodies_check_shear(Sim *sim);
 
 #endif

@@ -5,31 +5,34 @@
 #include "base/array.h"
 #include "base/pose.h"
 
-typedef struct Bounds {
-    double least[3], most[3];
-} Bounds;
+// An axis-aligned bounding box.
+typedef struct Aabb {
+    double min[3], max[3];
+} Aabb;
 
+// Nodes are stored depth first, so a branch is followed by its first child.
 typedef struct BoxNode {
-    Bounds bounds;
+    Aabb bounds;
     uint32_t item; // NONE for a branch
-    uint32_t end;  // the first node that is not below this one
+    uint32_t end;  // the index of the first node after this one's subtree
 } BoxNode;
 
-// Start with `(BoxTree){.heap = heap}`.
+// Start with `(BoxTree){.heap = heap}`. To fill it: clear, add each item, and then build.
 typedef struct BoxTree {
     Heap *heap;
     ARRAY(BoxNode) leaves, nodes;
 } BoxTree;
 
-// Around a box with these half sizes along the columns of `axes`, and `margin` more.
-Bounds bounds_around(Vec3 center, const Mat3 *axes, Vec3 half, double margin);
-void bounds_include(Bounds *bounds, const Bounds *other);
+// The bounds of a box with these half sizes along the columns of `axes`, grown by `margin`.
+Aabb aabb_around(Vec3 center, const Mat3 *axes, Vec3 half, double margin);
+// Grows `bounds` to contain `other`.
+void aabb_include(Aabb *bounds, const Aabb *other);
 
 void box_tree_clear(BoxTree *tree);
 // Bounds that are not finite are left out.
-void box_tree_add(BoxTree *tree, Bounds bounds, uint32_t item);
+void box_tree_add(BoxTree *tree, Aabb bounds, uint32_t item);
 void box_tree_build(BoxTree *tree);
-// Appends the items that touch `bounds`.
-void box_tree_query(const BoxTree *tree, const Bounds *bounds, Indices *found);
+// Appends to `found` the items whose bounds overlap or touch `bounds`.
+void box_tree_query(const BoxTree *tree, const Aabb *bounds, Indices *found);
 
 #endif

@@ -1,199 +1,213 @@
-// Which container each rider is in.
+// Measuring the containers, and finding which one each occupant is in.
 #include "sim/box_tree.h"
 #include "sim/sim.h"
 
-// Rounding must not decide which of two equal boxes is larger, or shut out a point on a face.
+// Relative tolerances. Rounding must not decide which of two equal boxes is larger, or shut out a
+// point on a face.
 #define SAME_VOLUME 1e-5
 #define ON_A_FACE 1e-9
 
-typedef struct Containers {
-    BoxTree still, moving;
-    uint32_t scenery_revision; // that `still` is for
+// The bounds of the active containers, by occupant index. Each tree is rebuilt when it is stale.
+typedef struct ContainerTrees {
+    BoxTree immobile, moving;
+    uint32_t static_revision; // of the world, when `immobile` was built
     bool moving_is_stale;
-    Indices candidates;
-} Containers;
+    Indices candidates; // scratch space for a query
+} ContainerTrees;
 
-static Containers *containers_of(Sim *sim) {
-    if (!sim->containers) {
-        sim->containers = HEAP_NEW(sim->heap, Containers, 1);
-        sim->containers->still.heap = sim->containers->moving.heap = sim->heap;
-        sim->containers->scenery_revision = sim->stage->scenery_revision - 1;
+static ContainerTrees *trees_of(Sim *sim) {
+    if (!sim->container_trees) {
+        sim->container_trees = HEAP_NEW(sim->heap, ContainerTrees, 1);
+        sim->container_trees->immobile.heap = sim->container_trees->moving.heap = sim->heap;
+        sim->container_trees->static_revision = sim->world->static_revision - 1;
     }
-    return sim->containers;
+    return sim->container_trees;
 }
 
 void containers_invalidate(Sim *sim) {
-    containers_of(sim)->moving_is_stale = true;
+    trees_of(sim)->moving_is_stale = true;
 }
 
-static void zone_measure(Sim *sim, Rider *rider) {
-    Zone *zone = rider->zone;
-    const Mat3 *axes = &zone->now.basis;
-    Vec3 size = vec3_of(zone->shape->size);
-    zone->now = stage_pose(sim->stage, rider->entity);
-    zone->volume = fabs(size.x * size.y * size.z * vec3_dot(axes->x, vec3_cross(axes->y, axes->z)));
-    if (!affine_invert(&zone->now, &zone->inverse)) {
-        zone->inverse = (Affine){.origin = {NAN, NAN, NAN}};
+static void measure_container(Sim *sim, Occupant *occupant) {
+    ContainerBox *box = occupant->as_container;
+    const Mat3 *axes = &box->now.basis;
+    Vec3 size = vec3_of(box->component->size);
+    box->now = entity_pose(sim->world, occupant->entity);
+    box->volume = fabs(size.x * size.y * size.z * vec3_dot(axes->x, vec3_cross(axes->y, axes->z)));
+    if (!affine_invert(&box->now, &box->inverse)) {
+        box->inverse = (Affine){.origin = {NAN, NAN, NAN}};
     }
 }
 
-void zone_reset(Sim *sim, Rider *rider) {
-    if (rider && rider->zone) {
-        zone_measure(sim, rider);
-        rider->zone->before = rider->zone->after_steps = rider->zone->now;
+void container_reset(Sim *sim, Occupant *occupant) {
+    if (occupant && occupant->as_container) {
+        measure_container(sim, occupant);
+        ContainerBox *box = occupant->as_container;
+        box->before = box->tick_start = box->now;
         containers_invalidate(sim);
     }
 }
 
-static bool is_moving_zone(const Sim *sim, const Rider *rider) {
-    return rider->zone && stage_can_move(sim->stage, rider->entity) &&
-           stage_exists(sim->stage, rider->entity);
+static bool is_moving_container(const Sim *sim, const Occupant *occupant) {
+    return occupant->as_container && entity_can_move(sim->world, occupant->entity) &&
+           entity_exists(sim->world, occupant->entity);
 }
 
-void containers_begin(Sim *sim) {
-    for (Rider *rider = sim->riders; rider < sim->riders + sim->rider_count; rider++) {
-        if (is_moving_zone(sim, rider)) {
-            rider->zone->after_steps = stage_pose(sim->stage, rider->entity);
+void containers_capture_start(Sim *sim) {
+    for (uint32_t i = 0; i < sim->occupant_count; i++) {
+        Occupant *occupant = &sim->occupants[i];
+        if (is_moving_container(sim, occupant)) {
+            occupant->as_container->tick_start = entity_pose(sim->world, occupant->entity);
         }
     }
 }
 
 void containers_measure(Sim *sim) {
-    for (Rider *rider = sim->riders; rider < sim->riders + sim->rider_count; rider++) {
-        if (is_moving_zone(sim, rider)) {
-            rider->zone->before = rider->zone->now;
-            zone_measure(sim, rider);
+    for (uint32_t i = 0; i < sim->occupant_count; i++) {
+        Occupant *occupant = &sim->occupants[i];
+        if (is_moving_container(sim, occupant)) {
+            occupant->as_container->before = occupant->as_container->now;
+            measure_container(sim, occupant);
         }
     }
     containers_invalidate(sim);
 }
 
 void containers_shift(Sim *sim, Vec3 delta) {
-    for (Rider *rider = sim->riders; rider < sim->riders + sim->rider_count; rider++) {
-        Zone *zone = rider->zone;
-        if (zone) {
-            zone->now.origin = vec3_add(zone->now.origin, delta);
-            zone->before.origin = vec3_add(zone->before.origin, delta);
-            zone->after_steps.origin = vec3_add(zone->after_steps.origin, delta);
+    for (uint32_t i = 0; i < sim->occupant_count; i++) {
+        Occupant *occupant = &sim->occupants[i];
+        ContainerBox *box = occupant->as_container;
+        if (box) {
+            box->now.origin = vec3_add(box->now.origin, delta);
+            box->before.origin = vec3_add(box->before.origin, delta);
+            box->tick_start.origin = vec3_add(box->tick_start.origin, delta);
         }
-        if (!rider->hold.space) {
-            rider->hold.pose.position = vec3_add(rider->hold.pose.position, delta);
+        if (!occupant->state.space) {
+            occupant->state.pose.position = vec3_add(occupant->state.pose.position, delta);
         }
     }
     containers_invalidate(sim);
 }
 
-static void plant(Sim *sim, BoxTree *tree, bool moving) {
+static void rebuild_tree(Sim *sim, BoxTree *tree, bool moving) {
     box_tree_clear(tree);
-    for (uint32_t i = 0; i < sim->rider_count; i++) {
-        const Rider *rider = &sim->riders[i];
-        const Zone *zone = rider->zone;
-        if (zone && stage_can_move(sim->stage, rider->entity) == moving &&
-            stage_is_active(sim->stage, rider->entity)) {
-            Vec3 center = affine_apply(&zone->now, vec3_of(zone->shape->center));
-            Vec3 half = vec3_scale(vec3_of(zone->shape->size), 0.5);
-            box_tree_add(tree, bounds_around(center, &zone->now.basis, half, 1e-6), i);
+    for (uint32_t i = 0; i < sim->occupant_count; i++) {
+        const Occupant *occupant = &sim->occupants[i];
+        const ContainerBox *box = occupant->as_container;
+        if (box && entity_can_move(sim->world, occupant->entity) == moving &&
+            entity_is_active(sim->world, occupant->entity)) {
+            Vec3 center = affine_apply(&box->now, vec3_of(box->component->center));
+            Vec3 half = vec3_scale(vec3_of(box->component->size), 0.5);
+            box_tree_add(tree, aabb_around(center, &box->now.basis, half, 1e-6), i);
         }
     }
     box_tree_build(tree);
 }
 
-static Containers *planted(Sim *sim) {
-    Containers *containers = containers_of(sim);
-    if (containers->scenery_revision != sim->stage->scenery_revision) {
-        containers->scenery_revision = sim->stage->scenery_revision;
-        plant(sim, &containers->still, false);
+static ContainerTrees *updated_trees(Sim *sim) {
+    ContainerTrees *trees = trees_of(sim);
+    if (trees->static_revision != sim->world->static_revision) {
+        trees->static_revision = sim->world->static_revision;
+        rebuild_tree(sim, &trees->immobile, false);
     }
-    if (containers->moving_is_stale) {
-        containers->moving_is_stale = false;
-        plant(sim, &containers->moving, true);
+    if (trees->moving_is_stale) {
+        trees->moving_is_stale = false;
+        rebuild_tree(sim, &trees->moving, true);
     }
-    return containers;
+    return trees;
 }
 
-static bool holds(const Zone *zone, Vec3 point) {
-    Vec3 inside = mat3_apply(&zone->inverse.basis, vec3_sub(point, zone->now.origin));
-    Vec3 offset = vec3_abs(vec3_sub(inside, vec3_of(zone->shape->center)));
-    Vec3 half = vec3_scale(vec3_abs(vec3_of(zone->shape->size)), 0.5 + ON_A_FACE);
-    return !isnan(zone->inverse.origin.x) && offset.x <= half.x && offset.y <= half.y &&
+static bool box_contains(const ContainerBox *box, Vec3 point) {
+    Vec3 inside = mat3_apply(&box->inverse.basis, vec3_sub(point, box->now.origin));
+    Vec3 offset = vec3_abs(vec3_sub(inside, vec3_of(box->component->center)));
+    Vec3 half = vec3_scale(vec3_abs(vec3_of(box->component->size)), 0.5 + ON_A_FACE);
+    return !isnan(box->inverse.origin.x) && offset.x <= half.x && offset.y <= half.y &&
            offset.z <= half.z;
 }
 
-static bool is_smaller(const Zone *a, const Zone *b) {
+static bool is_smaller(const ContainerBox *a, const ContainerBox *b) {
     return a->volume < b->volume * (1 - SAME_VOLUME);
 }
 
-static bool is_better(const Sim *sim, const Rider *candidate, const Rider *best) {
-    return !best || is_smaller(candidate->zone, best->zone) ||
-           (!is_smaller(best->zone, candidate->zone) &&
-            stage_rank(sim->stage, candidate->entity) < stage_rank(sim->stage, best->entity));
+// The smallest container wins. Between equal ones, the first in authored order does.
+static bool is_better(const Sim *sim, const Occupant *candidate, const Occupant *best) {
+    return !best || is_smaller(candidate->as_container, best->as_container) ||
+           (!is_smaller(best->as_container, candidate->as_container) &&
+            entity_rank(sim->world, candidate->entity) < entity_rank(sim->world, best->entity));
 }
 
-const char *container_objection(Sim *sim, const Rider *rider, const Rider *container) {
-    if (!container || !container->zone) {
+const char *container_refusal(Sim *sim, const Occupant *occupant, const Occupant *container) {
+    if (!container || !container->as_container) {
         return "that has no Container";
     }
-    if (!stage_exists(sim->stage, container->entity)) {
+    if (!entity_exists(sim->world, container->entity)) {
         return "that container is gone";
     }
-    if (rider_carries(sim, rider->entity, container->entity, true)) {
+    if (occupant_carries(sim, occupant->entity, container->entity, true)) {
         return "it carries that container itself";
     }
-    if (rider->zone && !is_smaller(rider->zone, container->zone)) {
+    if (occupant->as_container && !is_smaller(occupant->as_container, container->as_container)) {
         return "a container can only be in a larger one";
     }
     return NULL;
 }
 
-void container_enter(Sim *sim, Rider *rider, Rider *container) {
-    if (rider->hold.container != container) {
-        rider->hold.container = container;
-        sim_event(sim, (Event){EVENT_CONTAINER, rider->entity, NONE, rider_entity(container)});
+void container_enter(Sim *sim, Occupant *occupant, Occupant *container) {
+    assert(!container || container->as_container);
+    assert(container != occupant);
+    if (occupant->state.container != container) {
+        occupant->state.container = container;
+        sim_event(sim, (SimEvent){.kind = EVENT_CONTAINER,
+                                  .entity = occupant->entity,
+                                  .process = NONE,
+                                  .value = occupant_entity(container)});
     }
 }
 
-void container_assign(Sim *sim, Rider *rider) {
-    if (rider->hold.attached || !stage_is_active(sim->stage, rider->entity)) {
+void container_assign(Sim *sim, Occupant *occupant) {
+    if (occupant->state.attached || !entity_is_active(sim->world, occupant->entity)) {
         return;
     }
-    Containers *containers = planted(sim);
-    Vec3 at = stage_pose(sim->stage, rider->entity).origin;
-    Bounds point = {{at.x, at.y, at.z}, {at.x, at.y, at.z}};
-    containers->candidates.count = 0;
-    box_tree_query(&containers->still, &point, &containers->candidates);
-    // A building is not aboard whatever flies through it.
-    if (!rider->zone || stage_can_move(sim->stage, rider->entity)) {
-        box_tree_query(&containers->moving, &point, &containers->candidates);
+    ContainerTrees *trees = updated_trees(sim);
+    Vec3 at = entity_pose(sim->world, occupant->entity).origin;
+    Aabb point = {{at.x, at.y, at.z}, {at.x, at.y, at.z}};
+    trees->candidates.count = 0;
+    box_tree_query(&trees->immobile, &point, &trees->candidates);
+    // An immobile container, such as a building, is never in a moving one that passes over it.
+    if (!occupant->as_container || entity_can_move(sim->world, occupant->entity)) {
+        box_tree_query(&trees->moving, &point, &trees->candidates);
     }
-    Rider *best = NULL;
-    for (size_t i = 0; i < containers->candidates.count; i++) {
-        Rider *candidate = &sim->riders[containers->candidates.items[i]];
-        if (holds(candidate->zone, at) && is_better(sim, candidate, best) &&
-            !container_objection(sim, rider, candidate)) {
+    Occupant *best = NULL;
+    for (size_t i = 0; i < trees->candidates.count; i++) {
+        Occupant *candidate = &sim->occupants[trees->candidates.items[i]];
+        if (box_contains(candidate->as_container, at) && is_better(sim, candidate, best) &&
+            !container_refusal(sim, occupant, candidate)) {
             best = candidate;
         }
     }
-    container_enter(sim, rider, best);
+    container_enter(sim, occupant, best);
 }
 
 void containers_assign(Sim *sim) {
-    for (uint32_t i = 0; i < sim->rider_count; i++) {
-        container_assign(sim, &sim->riders[i]);
+    for (uint32_t i = 0; i < sim->occupant_count; i++) {
+        container_assign(sim, &sim->occupants[i]);
     }
-    for (uint32_t i = 0; i < sim->rider_count; i++) {
-        if (stage_exists(sim->stage, sim->riders[i].entity)) {
-            rider_update_space(sim, &sim->riders[i]);
+    for (uint32_t i = 0; i < sim->occupant_count; i++) {
+        if (entity_exists(sim->world, sim->occupants[i].entity)) {
+            occupant_update_space(sim, &sim->occupants[i]);
         }
     }
 }
 
-uint32_t container_authority(const Rider *rider) {
-    const Rider *container = rider->hold.container;
+uint32_t container_authority(const Occupant *occupant) {
+    const Occupant *container = occupant->state.container;
     if (!container) {
-        return rider->zone && rider->zone->worker != NONE ? rider->zone->worker : rider->authority;
+        return occupant->as_container && occupant->as_container->worker != NONE
+                   ? occupant->as_container->worker
+                   : occupant->authority;
     }
-    while (container && container->zone->worker == NONE) {
-        container = container->hold.container;
+    while (container && container->as_container->worker == NONE) {
+        container = container->state.container;
     }
-    return container ? container->zone->worker : 0;
+    return container ? container->as_container->worker : 0;
 }

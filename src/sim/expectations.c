@@ -1,154 +1,168 @@
-// A replay's "expect" steps.
+// Checking a replay's "expect" steps. A claim is one key of an expectation, such as "position".
 #include "sim/network.h"
 #include "json/print.h"
 
 #define DEFAULT_TOLERANCE 0.001
 
 // One expectation on one tick.
-typedef struct Look {
+typedef struct ExpectationCheck {
     Sim *sim;
     const Step *step;
-    uint32_t process;
+    uint32_t process; // whose view is checked
     double tolerance;
-    const Rider *rider; // or null
-    const Copy *copy;   // if the process is not the rider's authority; else null
-} Look;
+    const Occupant *occupant; // or null
+    const OccupantCopy *copy; // the process's copy of the occupant; null on the authority
+} ExpectationCheck;
 
-static void fail(const Look *look, Word word, const char *expected, const char *found) {
-    Sim *sim = look->sim;
+static void fail(const ExpectationCheck *check, StepKey key, const char *expected,
+                 const char *found) {
+    Sim *sim = check->sim;
     const char *where =
-        step_get(look->step, WORD_ON)
-            ? arena_format(&sim->stage->arena, " on \"%s\"", sim->replay->processes[look->process])
+        step_get(check->step, STEP_KEY_ON)
+            ? arena_format(&sim->world->arena, " on \"%s\"", sim->replay->processes[check->process])
             : "";
-    sim_raise(sim, (Fault){CODE_EXPECTATION_FAILED, look->step, look->step->entity, NULL},
-              "expected %s %s%s, found %s", word_names[word], expected, where, found);
+    sim_raise(sim,
+              (SimFault){.code = CODE_EXPECTATION_FAILED,
+                         .step = check->step,
+                         .entity = check->step->entity},
+              "expected %s %s%s, found %s", step_key_names[key], expected, where, found);
 }
 
-// As the replay spells it.
-static void differ(const Look *look, const Argument *claim, const char *found) {
-    Text text = {.heap = look->sim->heap};
+// Reports a claim as false, quoting its value as the replay has it.
+static void fail_claim(const ExpectationCheck *check, const StepArgument *claim,
+                       const char *found) {
+    Text text = {.heap = check->sim->heap};
     json_value(&text, claim->value);
-    fail(look, claim->word, text_string(&text), found);
+    fail(check, claim->key, text_string(&text), found);
     text_free(&text);
 }
 
-static void check_flag(const Look *look, const Argument *claim, bool found) {
+static void check_flag(const ExpectationCheck *check, const StepArgument *claim, bool found) {
     if (claim->flag != found) {
-        differ(look, claim, found ? "true" : "false");
+        fail_claim(check, claim, found ? "true" : "false");
     }
 }
 
-static void check_entity(const Look *look, const Argument *claim, uint32_t found) {
-    Stage *stage = look->sim->stage;
+static void check_entity(const ExpectationCheck *check, const StepArgument *claim, uint32_t found) {
+    Stage *world = check->sim->world;
     if (claim->index != found) {
-        differ(look, claim,
-               found == NONE ? "null"
-                             : arena_format(&stage->arena, "\"%s\"", stage_name(stage, found)));
+        fail_claim(check, claim,
+                   found == NONE
+                       ? "null"
+                       : arena_format(&world->arena, "\"%s\"", entity_name(world, found)));
     }
 }
 
-static void check_vector(const Look *look, const Argument *claim, Vec3 found) {
-    if (!(vec3_length(vec3_sub(claim->vector, found)) <= look->tolerance)) {
-        differ(look, claim, sim_vector(look->sim, found));
+static void check_vector(const ExpectationCheck *check, const StepArgument *claim, Vec3 found) {
+    if (!(vec3_length(vec3_sub(claim->vector, found)) <= check->tolerance)) {
+        fail_claim(check, claim, sim_vector(check->sim, found));
     }
 }
 
-static const Copy *copy_on(const Look *look, const Rider *rider) {
-    const Copy *copy = rider ? &network_channel(look->sim, rider)->copies[look->process] : NULL;
+// The process's copy of an occupant. Null if `occupant` is null, or the process is its authority.
+static const OccupantCopy *copy_on(const ExpectationCheck *check, const Occupant *occupant) {
+    const OccupantCopy *copy =
+        occupant ? &network_channel(check->sim, occupant)->copies[check->process] : NULL;
     return copy && !copy->owns ? copy : NULL;
 }
 
-// The copy that an entity is seen through: that of the nearest rider at or above it, if any.
-static const Copy *lens_of(const Look *look, uint32_t *entity) {
-    const Rider *rider = rider_above(look->sim, *entity);
-    *entity = rider_entity(rider);
-    return step_get(look->step, WORD_ON) ? copy_on(look, rider) : NULL;
+// A process sees an entity through its copy of the nearest occupant at or above it. This returns
+// that copy, or null if the process sees the true state, and sets `*entity` to that occupant's
+// entity.
+static const OccupantCopy *nearest_copy(const ExpectationCheck *check, uint32_t *entity) {
+    const Occupant *occupant = occupant_above(check->sim, *entity);
+    *entity = occupant_entity(occupant);
+    return step_get(check->step, STEP_KEY_ON) ? copy_on(check, occupant) : NULL;
 }
 
-static bool exists_on(const Look *look, uint32_t entity) {
-    const Sim *sim = look->sim;
-    if (entity == NONE || sim->network->joined_at[look->process] == NONE) {
+static bool exists_on(const ExpectationCheck *check, uint32_t entity) {
+    const Sim *sim = check->sim;
+    if (entity == NONE || sim->network->joined_at[check->process] == NONE) {
         return false;
     }
     uint32_t top = entity;
-    const Copy *copy = lens_of(look, &top);
-    if (copy && (top == entity || !copy->news.exists)) {
-        return copy->news.exists;
+    const OccupantCopy *copy = nearest_copy(check, &top);
+    if (copy && (top == entity || !copy->update.exists)) {
+        return copy->update.exists;
     }
-    return stage_exists(sim->stage, entity);
+    return entity_exists(sim->world, entity);
 }
 
-static Affine matrix_on(const Look *look, uint32_t entity) {
-    const bake_matrix *matrices = look->sim->stage->matrices;
+// The entity's LocalToWorld, as the process sees it.
+static Affine matrix_on(const ExpectationCheck *check, uint32_t entity) {
+    const bake_matrix *matrices = check->sim->world->matrices;
     Affine matrix = affine_from_floats(matrices[entity].value);
     uint32_t top = entity;
-    const Copy *copy = lens_of(look, &top);
+    const OccupantCopy *copy = nearest_copy(check, &top);
     if (!copy) {
         return matrix;
     }
-    Affine shown = network_shown(look->sim, copy);
-    Affine back = affine_from_floats(matrices[top].value);
+    Affine shown = network_copy_pose(check->sim, copy);
+    Affine actual = affine_from_floats(matrices[top].value);
     Affine inverse;
-    if (top != entity && affine_invert(&back, &inverse)) {
+    if (top != entity && affine_invert(&actual, &inverse)) {
         matrix = affine_mul(&inverse, &matrix);
         return affine_mul(&shown, &matrix);
     }
     return shown;
 }
 
-static void check_rotation(const Look *look, const Argument *claim, Quat found) {
-    Quat turn = quat_mul(quat_conjugate(claim->rotation), found);
-    if (!(vec3_length((Vec3){turn.x, turn.y, turn.z}) <= look->tolerance)) {
-        differ(look, claim,
-               sim_numbers(look->sim, (const double[]){found.x, found.y, found.z, found.w}, 4));
+static void check_rotation(const ExpectationCheck *check, const StepArgument *claim, Quat found) {
+    Quat difference = quat_mul(quat_conjugate(claim->rotation), found);
+    if (!(vec3_length((Vec3){difference.x, difference.y, difference.z}) <= check->tolerance)) {
+        fail_claim(
+            check, claim,
+            sim_numbers(check->sim, (const double[]){found.x, found.y, found.z, found.w}, 4));
     }
 }
 
-static void check_pose(const Look *look, const Argument *claim) {
-    const Stage *stage = look->sim->stage;
-    uint32_t in = step_index(look->step, WORD_IN);
-    if (!stage_has(stage, look->step->entity, PART_MATRIX)) {
-        differ(look, claim, "no LocalToWorld");
+static void check_pose(const ExpectationCheck *check, const StepArgument *claim) {
+    const Stage *world = check->sim->world;
+    uint32_t in = step_index(check->step, STEP_KEY_IN);
+    if (!entity_has(world, check->step->entity, SIM_LOCAL_TO_WORLD)) {
+        fail_claim(check, claim, "no LocalToWorld");
         return;
     }
-    Affine pose = matrix_on(look, look->step->entity);
-    Affine space = in == NONE ? AFFINE_IDENTITY : matrix_on(look, in);
+    Affine pose = matrix_on(check, check->step->entity);
+    Affine space = in == NONE ? AFFINE_IDENTITY : matrix_on(check, in);
     Affine inverse;
-    if ((in != NONE && !(exists_on(look, in) && stage_has(stage, in, PART_MATRIX))) ||
+    if ((in != NONE && !(exists_on(check, in) && entity_has(world, in, SIM_LOCAL_TO_WORLD))) ||
         !affine_invert(&space, &inverse)) {
-        differ(look, claim, "that the entity in \"in\" is gone, flat, or has no LocalToWorld");
+        fail_claim(check, claim, "that the entity in \"in\" is gone, flat, or has no LocalToWorld");
         return;
     }
     Rigid inside = rigid_into(&space, rigid_from_affine(&pose));
-    if (claim->word == WORD_POSITION) {
-        check_vector(look, claim, inside.position);
-    } else if (claim->word == WORD_ROTATION) {
-        check_rotation(look, claim, inside.rotation);
+    if (claim->key == STEP_KEY_POSITION) {
+        check_vector(check, claim, inside.position);
+    } else if (claim->key == STEP_KEY_ROTATION) {
+        check_rotation(check, claim, inside.rotation);
     } else {
-        Vec3 axis = claim->word == WORD_RIGHT ? pose.basis.x
-                    : claim->word == WORD_UP  ? pose.basis.y
-                                              : pose.basis.z;
+        Vec3 axis = claim->key == STEP_KEY_RIGHT ? pose.basis.x
+                    : claim->key == STEP_KEY_UP  ? pose.basis.y
+                                                 : pose.basis.z;
         axis = mat3_apply(&inverse.basis, axis);
-        check_vector(look, claim,
+        check_vector(check, claim,
                      vec3_scale(axis, vec3_length(axis) > 0 ? 1 / vec3_length(axis) : 0));
     }
 }
 
-static void check_components(const Look *look, const Argument *claim) {
-    Stage *stage = look->sim->stage;
+static void check_components(const ExpectationCheck *check, const StepArgument *claim) {
+    Stage *world = check->sim->world;
     for (uint32_t i = 0; i < claim->value->count; i++) {
         const Str *name = claim->value->items[i].string;
-        bool found = stage_has_named(stage, look->step->entity, name->text);
-        if (found != (claim->word == WORD_HAS)) {
-            fail(look, claim->word, arena_format(&stage->arena, "\"%s\"", BRIEF(name)),
+        bool found = entity_has_named(world, check->step->entity, name->text);
+        if (found != (claim->key == STEP_KEY_HAS)) {
+            fail(check, claim->key, arena_format(&world->arena, "\"%s\"", BRIEF(name)),
                  found ? "that it has one" : "none");
         }
     }
 }
 
-static void check_events(const Look *look, const Argument *claim) {
-    Flags seen = look->rider ? network_channel(look->sim, look->rider)->copies[look->process].events
-                             : (Flags){0};
+static void check_events(const ExpectationCheck *check, const StepArgument *claim) {
+    AttachedValues seen =
+        check->occupant
+            ? network_channel(check->sim, check->occupant)->copies[check->process].events
+            : (AttachedValues){0};
     bool same = seen.count == claim->value->count;
     for (size_t i = 0; same && i < seen.count; i++) {
         same = seen.items[i] == claim->value->items[i].boolean;
@@ -156,132 +170,136 @@ static void check_events(const Look *look, const Argument *claim) {
     if (same) {
         return;
     }
-    Text text = {.heap = look->sim->heap};
+    Text text = {.heap = check->sim->heap};
     text_char(&text, '[');
     for (size_t i = 0; i < seen.count; i++) {
         text_format(&text, "%s%s", i ? ", " : "", seen.items[i] ? "true" : "false");
     }
     text_char(&text, ']');
-    differ(look, claim, text_string(&text));
+    fail_claim(check, claim, text_string(&text));
     text_free(&text);
 }
 
 // Only the authority simulates a body, so a copy's is kinematic.
-static void check_body(const Look *look, const Argument *claim) {
-    const Rider *rider = look->rider;
-    if (!rider || (!rider->body &&
-                   (claim->word == WORD_KINEMATIC || claim->word == WORD_DEPENETRATION_CAP))) {
-        differ(look, claim, "no Rigidbody");
+static void check_body(const ExpectationCheck *check, const StepArgument *claim) {
+    const Occupant *occupant = check->occupant;
+    if (!occupant || (!occupant->body && (claim->key == STEP_KEY_KINEMATIC ||
+                                          claim->key == STEP_KEY_DEPENETRATION_CAP))) {
+        fail_claim(check, claim, "no Rigidbody");
         return;
     }
-    Vec3 velocity = look->copy ? look->copy->news.velocity : rider->hold.velocity.linear;
-    double amount = vec3_length(velocity);
-    bool holds = amount <= claim->number + 1e-9;
-    if (claim->word == WORD_KINEMATIC) {
-        check_flag(look, claim, look->copy || rider->hold.attached || rider->body->kinematic);
-        return;
-    }
-    if (claim->word == WORD_VELOCITY) {
-        check_vector(look, claim, velocity);
-        return;
-    }
-    if (claim->word == WORD_DEPENETRATION_CAP) {
-        amount = look->copy ? rider->body->max_depenetration_velocity
-                            : rider_depenetration_cap(look->sim, rider);
-        holds = fabs(amount - claim->number) <= look->tolerance;
-    }
-    if (!holds) {
-        differ(look, claim, sim_numbers(look->sim, &amount, 1));
+    Vec3 velocity = check->copy ? check->copy->update.velocity : occupant->state.velocity.linear;
+    if (claim->key == STEP_KEY_KINEMATIC) {
+        check_flag(check, claim,
+                   check->copy || occupant->state.attached || occupant->body->kinematic);
+    } else if (claim->key == STEP_KEY_VELOCITY) {
+        check_vector(check, claim, velocity);
+    } else if (claim->key == STEP_KEY_DEPENETRATION_CAP) {
+        double cap = check->copy ? occupant->body->max_depenetration_velocity
+                                 : occupant_depenetration_cap(check->sim, occupant);
+        if (!(fabs(cap - claim->number) <= check->tolerance)) {
+            fail_claim(check, claim, sim_numbers(check->sim, &cap, 1));
+        }
+    } else {
+        assert(claim->key == STEP_KEY_MAX_SPEED);
+        double speed = vec3_length(velocity);
+        if (!(speed <= claim->number + 1e-9)) {
+            fail_claim(check, claim, sim_numbers(check->sim, &speed, 1));
+        }
     }
 }
 
-static void check_claim(const Look *look, const Argument *claim) {
-    Sim *sim = look->sim;
-    const News *news = look->copy ? &look->copy->news : NULL;
-    const Hold *hold = look->rider ? &look->rider->hold : &(Hold){0};
-    uint32_t authority = news ? news->authority : network_authority(sim, look->step->entity);
-    switch (claim->word) {
-    case WORD_POSITION:
-    case WORD_ROTATION:
-    case WORD_FORWARD:
-    case WORD_RIGHT:
-    case WORD_UP:
-        check_pose(look, claim);
+static void check_claim(const ExpectationCheck *check, const StepArgument *claim) {
+    Sim *sim = check->sim;
+    const OccupantUpdate *update = check->copy ? &check->copy->update : NULL;
+    const OccupantState *state = check->occupant ? &check->occupant->state : &(OccupantState){0};
+    uint32_t authority = update ? update->authority : network_authority(sim, check->step->entity);
+    switch (claim->key) {
+    case STEP_KEY_POSITION:
+    case STEP_KEY_ROTATION:
+    case STEP_KEY_FORWARD:
+    case STEP_KEY_RIGHT:
+    case STEP_KEY_UP:
+        check_pose(check, claim);
         break;
-    case WORD_PARENT:
-        check_entity(look, claim, sim->stage->entities[look->step->entity].parent);
+    case STEP_KEY_PARENT:
+        check_entity(check, claim, sim->world->entities[check->step->entity].parent);
         break;
-    case WORD_HAS:
-    case WORD_LACKS:
-        check_components(look, claim);
+    case STEP_KEY_HAS:
+    case STEP_KEY_LACKS:
+        check_components(check, claim);
         break;
-    case WORD_ATTACHED:
-        check_flag(look, claim, news ? news->attached : hold->attached);
+    case STEP_KEY_ATTACHED:
+        check_flag(check, claim, update ? update->attached : state->attached);
         break;
-    case WORD_CONTAINER:
-        check_entity(look, claim, news ? news->container : rider_entity(hold->container));
+    case STEP_KEY_CONTAINER:
+        check_entity(check, claim, update ? update->container : occupant_entity(state->container));
         break;
-    case WORD_AUTHORITY:
+    case STEP_KEY_AUTHORITY:
         if (claim->index != authority) {
-            differ(look, claim,
-                   arena_format(&sim->stage->arena, "\"%s\"", sim->replay->processes[authority]));
+            fail_claim(
+                check, claim,
+                arena_format(&sim->world->arena, "\"%s\"", sim->replay->processes[authority]));
         }
         break;
-    case WORD_KINEMATIC:
-    case WORD_DEPENETRATION_CAP:
-    case WORD_VELOCITY:
-    case WORD_MAX_SPEED:
-        check_body(look, claim);
+    case STEP_KEY_KINEMATIC:
+    case STEP_KEY_DEPENETRATION_CAP:
+    case STEP_KEY_VELOCITY:
+    case STEP_KEY_MAX_SPEED:
+        check_body(check, claim);
         break;
     default:
         break;
     }
 }
 
-// Whether it can be judged of an entity that is not there.
-static bool outlives_entity(Word word) {
-    return word == WORD_TICK || word == WORD_UNTIL || word == WORD_EXPECT || word == WORD_ENTITY ||
-           word == WORD_ON || word == WORD_TOLERANCE || word == WORD_IN || word == WORD_EXISTS ||
-           word == WORD_EVENTS;
+// Whether a key makes sense for an entity that does not exist.
+static bool applies_without_entity(StepKey key) {
+    return key == STEP_KEY_TICK || key == STEP_KEY_UNTIL || key == STEP_KEY_EXPECT ||
+           key == STEP_KEY_ENTITY || key == STEP_KEY_ON || key == STEP_KEY_TOLERANCE ||
+           key == STEP_KEY_IN || key == STEP_KEY_EXISTS || key == STEP_KEY_EVENTS;
 }
 
 static void check_step(Sim *sim, const Step *step) {
-    const Argument *tolerance = step_get(step, WORD_TOLERANCE);
-    const Argument *events = step_get(step, WORD_EVENTS);
-    uint32_t process = step_index(step, WORD_ON);
-    Look look = {sim,
-                 step,
-                 process == NONE ? network_authority(sim, step->entity) : process,
-                 tolerance ? tolerance->number : DEFAULT_TOLERANCE,
-                 sim_rider(sim, step->entity),
-                 NULL};
-    look.copy = process == NONE ? NULL : copy_on(&look, look.rider);
+    assert(step->verb == DO_EXPECT);
+    assert(step->tick <= sim->tick && sim->tick <= step->until);
+    const StepArgument *tolerance = step_get(step, STEP_KEY_TOLERANCE);
+    const StepArgument *events = step_get(step, STEP_KEY_EVENTS);
+    uint32_t process = step_index(step, STEP_KEY_ON);
+    ExpectationCheck check = {.sim = sim,
+                              .step = step,
+                              .process =
+                                  process == NONE ? network_authority(sim, step->entity) : process,
+                              .tolerance = tolerance ? tolerance->number : DEFAULT_TOLERANCE,
+                              .occupant = sim_occupant(sim, step->entity)};
+    check.copy = process == NONE ? NULL : copy_on(&check, check.occupant);
+    // Without an "exists" key the entity has to exist, unless "events" is the only claim.
     bool must_exist = !events;
     for (uint32_t i = 0; i < step->argument_count; i++) {
-        must_exist |= !outlives_entity(step->arguments[i].word);
+        must_exist |= !applies_without_entity(step->arguments[i].key);
     }
-    bool exists = exists_on(&look, step->entity);
-    if (exists != step_flag(step, WORD_EXISTS, exists || must_exist)) {
-        fail(&look, WORD_EXISTS, exists ? "false" : "true", exists ? "true" : "false");
+    bool exists = exists_on(&check, step->entity);
+    if (exists != step_flag(step, STEP_KEY_EXISTS, exists || must_exist)) {
+        fail(&check, STEP_KEY_EXISTS, exists ? "false" : "true", exists ? "true" : "false");
         return;
     }
     for (uint32_t i = 0; exists && i < step->argument_count; i++) {
-        check_claim(&look, &step->arguments[i]);
+        check_claim(&check, &step->arguments[i]);
     }
     if (events) {
-        check_events(&look, events);
+        check_events(&check, events);
     }
 }
 
-// One that has failed is dropped, so that it is reported once and not on every later tick.
+// An expectation that has failed is dropped, so that it is not reported again on later ticks.
 void expectations_check(Sim *sim) {
     size_t kept = 0;
-    for (size_t i = 0; i < sim->standing.count; i++) {
-        const Step *step = &sim->replay->steps.items[sim->standing.items[i]];
+    for (size_t i = 0; i < sim->active_expectations.count; i++) {
+        const Step *step = &sim->replay->steps.items[sim->active_expectations.items[i]];
         check_step(sim, step);
-        if (step->until > sim->tick && !sim_verdict(sim, step)->failed) {
-            sim->standing.items[kept++] = sim->standing.items[i];
+        if (step->until > sim->tick && !step_status(sim, step)->failed) {
+            sim->active_expectations.items[kept++] = sim->active_expectations.items[i];
         }
     }
-    sim->standing.count = kept;
+    sim->active_expectations.count = kept;
 }

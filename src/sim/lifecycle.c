@@ -1,19 +1,18 @@
-// Entities coming and going.
+// The steps that spawn, despawn, enable and disable entities.
 #include "sim/network.h"
 
-enum { CARGO_STOW = 1 };
-
-// Members with no Parent to carry them are moved as the root was.
-static void pose_instance(Sim *sim, const Step *step, const Instance *instance) {
-    Stage *stage = sim->stage;
+// Gives a new instance the pose of its spawn step. Entities of the instance that do not follow the
+// root through a Parent are moved by the same amount as the root.
+static void pose_instance(Sim *sim, const Step *step, const SimInstance *instance) {
+    Stage *world = sim->world;
     uint32_t root = instance->first;
-    if (!stage_has(stage, root, PART_LOCAL)) {
+    if (!entity_has(world, root, SIM_LOCAL_TRANSFORM)) {
         return;
     }
-    Affine baked = stage_pose(stage, root);
-    stage_set_local(stage, root, step_pose(step, stage->exact[root]));
-    contract_set_scale(sim, step);
-    Affine posed = stage_pose(stage, root);
+    Affine baked = entity_pose(world, root);
+    entity_set_local_pose(world, root, step_pose(step, world->exact[root]));
+    step_apply_scale(sim, step);
+    Affine posed = entity_pose(world, root);
     Affine change;
     if (affine_invert(&baked, &change)) {
         change = affine_mul(&posed, &change);
@@ -21,51 +20,52 @@ static void pose_instance(Sim *sim, const Step *step, const Instance *instance) 
         change = (Affine){MAT3_IDENTITY, vec3_sub(posed.origin, baked.origin)};
     }
     for (uint32_t entity = root; entity < root + instance->count; entity++) {
-        bool derived = stage_is_derived(stage, entity);
-        Affine pose = affine_from_floats(stage->matrices[entity].value);
+        bool derived = entity_matrix_is_derived(world, entity);
+        Affine pose = affine_from_floats(world->matrices[entity].value);
         pose = affine_mul(&change, &pose);
-        if (!derived || !stage_is_active(stage, entity)) {
-            affine_to_floats(&pose, stage->matrices[entity].value);
+        if (!derived || !entity_is_active(world, entity)) {
+            affine_to_floats(&pose, world->matrices[entity].value);
         }
-        if (!stage_has(stage, entity, PART_LOCAL)) {
-            stage->exact[entity].position = pose.origin;
-        } else if (entity != root && stage->entities[entity].parent == NONE) {
-            stage_set_affine(stage, entity, &pose);
+        if (!entity_has(world, entity, SIM_LOCAL_TRANSFORM)) {
+            world->exact[entity].position = pose.origin;
+        } else if (entity != root && world->entities[entity].parent == NONE) {
+            entity_set_local_matrix(world, entity, &pose);
         }
     }
 }
 
 Refusal do_spawn(Sim *sim, const Step *step) {
-    Stage *stage = sim->stage;
-    Instance *instance = &stage->instances.items[stage->entities[step->entity].instance];
+    Stage *world = sim->world;
+    assert(world->entities[step->entity].instance < world->instances.count);
+    SimInstance *instance = &world->instances.items[world->entities[step->entity].instance];
     uint32_t end = instance->first + instance->count;
     for (uint32_t entity = instance->first; entity < end; entity++) {
-        if (stage_exists(stage, entity)) {
+        if (entity_exists(world, entity)) {
             return "an entity of that name exists";
         }
     }
     instance->spawned_at = sim->tick;
-    stage_instantiate(stage, instance);
+    sim_world_instantiate(world, instance);
     pose_instance(sim, step, instance);
-    Indices riders = {0};
+    Indices occupants = {0};
     for (uint32_t entity = instance->first; entity < end; entity++) {
-        if (sim_rider(sim, entity)) {
-            rider_reset(sim, sim_rider(sim, entity));
-            array_push(sim->heap, &riders, entity);
+        if (sim_occupant(sim, entity)) {
+            occupant_reset(sim, sim_occupant(sim, entity));
+            array_push(sim->heap, &occupants, entity);
         }
     }
-    riders_arrive(sim, riders.items, riders.count);
-    heap_free(sim->heap, riders.items);
+    occupants_enter_world(sim, occupants.items, occupants.count);
+    heap_free(sim->heap, occupants.items);
     return NULL;
 }
 
 Refusal do_enable_or_disable(Sim *sim, const Step *step) {
     Indices group = {0};
-    stage_group(sim->stage, step->entity, &group);
+    entity_linked_group(sim->world, step->entity, &group);
     for (size_t i = 0; i < group.count; i++) {
-        if (stage_exists(sim->stage, group.items[i])) {
-            stage_set_flag(sim->stage, group.items[i], HAS(PART_DISABLED),
-                           step->verb == DO_DISABLE);
+        if (entity_exists(sim->world, group.items[i])) {
+            entity_set_flag(sim->world, group.items[i], COMPONENT_BIT(SIM_DISABLED),
+                            step->verb == DO_DISABLE);
         }
     }
     containers_invalidate(sim);
@@ -75,109 +75,117 @@ Refusal do_enable_or_disable(Sim *sim, const Step *step) {
 
 // What one despawn removes.
 typedef struct Removal {
-    Indices entities;
-    Map members;
+    Indices entities; // the first is the one that the step names
+    Map members;      // the same entities, as a set
     bool has_containers;
 } Removal;
 
-static void condemn(Sim *sim, Removal *removal, uint32_t entity) {
+// Adds the entity and the rest of its LinkedEntityGroup.
+static void add_to_removal(Sim *sim, Removal *removal, uint32_t entity) {
     Indices group = {0};
-    stage_group(sim->stage, entity, &group);
+    entity_linked_group(sim->world, entity, &group);
     for (size_t i = 0; i < group.count; i++) {
         uint32_t member = group.items[i];
-        if (stage_exists(sim->stage, member) && !map_find(&removal->members, member)) {
-            const Rider *rider = sim_rider(sim, member);
+        if (entity_exists(sim->world, member) && !map_find(&removal->members, member)) {
+            const Occupant *occupant = sim_occupant(sim, member);
             map_insert(&removal->members, member, NULL);
             array_push(sim->heap, &removal->entities, member);
-            removal->has_containers |= rider && rider->zone;
+            removal->has_containers |= occupant && occupant->as_container;
         }
     }
     heap_free(sim->heap, group.items);
 }
 
-static bool is_condemned(const Removal *removal, const Rider *rider) {
-    return rider && map_find(&removal->members, rider->entity);
+static bool is_removed(const Removal *removal, const Occupant *occupant) {
+    return occupant && map_find(&removal->members, occupant->entity);
 }
 
-// A fixed container, such as a cabin, is part of what it is in.
-static bool is_cargo(const Removal *removal, const Rider *rider) {
-    const Rider *container = rider->hold.container;
-    while (container && !is_condemned(removal, container) &&
-           container->zone->shape->kind == CONTAINER_FIXED) {
-        container = container->hold.container;
+// Whether an occupant is in a container that is being removed. A fixed container, such as a cabin,
+// counts as part of the container that it is in.
+static bool is_cargo(const Removal *removal, const Occupant *occupant) {
+    const Occupant *container = occupant->state.container;
+    while (container && !is_removed(removal, container) &&
+           container->as_container->component->kind == CONTAINER_FIXED) {
+        container = container->state.container;
     }
-    return is_condemned(removal, container);
+    return is_removed(removal, container);
 }
 
-// Cargo may have cargo of its own.
+// Adds the Persistent cargo to the removal, and saves everything Persistent that is being removed.
+// Cargo may have cargo of its own, so the search repeats until it adds nothing.
 static void stow(Sim *sim, Removal *removal, uint32_t carrier) {
     for (size_t known = 0; removal->has_containers && known < removal->entities.count;) {
         known = removal->entities.count;
-        for (const Rider *rider = sim->riders; rider < sim->riders + sim->rider_count; rider++) {
-            if (store_takes(sim, rider->entity) && is_cargo(removal, rider)) {
-                condemn(sim, removal, rider->entity);
+        for (uint32_t i = 0; i < sim->occupant_count; i++) {
+            const Occupant *occupant = &sim->occupants[i];
+            if (store_accepts(sim, occupant->entity) && is_cargo(removal, occupant)) {
+                add_to_removal(sim, removal, occupant->entity);
             }
         }
     }
     for (size_t i = 0; i < removal->entities.count; i++) {
-        if (store_takes(sim, removal->entities.items[i])) {
+        if (store_accepts(sim, removal->entities.items[i])) {
             store_save(sim, removal->entities.items[i], i ? carrier : NONE);
         }
     }
 }
 
+// Detaches what is left in each removed container, and moves it to the nearest one around that
+// which stays.
 static void set_down(Sim *sim, const Removal *removal) {
-    Rider *end = sim->riders + sim->rider_count;
-    for (Rider *rider = sim->riders; rider < end; rider++) {
-        if (!is_condemned(removal, rider) && is_condemned(removal, rider->hold.container)) {
-            attachment_release(sim, rider);
-            Rider *outer = rider->hold.container;
-            while (is_condemned(removal, outer)) {
-                outer = outer->hold.container;
+    Occupant *end = sim->occupants + sim->occupant_count;
+    for (Occupant *occupant = sim->occupants; occupant < end; occupant++) {
+        if (!is_removed(removal, occupant) && is_removed(removal, occupant->state.container)) {
+            attachment_release(sim, occupant);
+            Occupant *outer = occupant->state.container;
+            while (is_removed(removal, outer)) {
+                outer = outer->state.container;
             }
-            container_enter(sim, rider, outer);
+            container_enter(sim, occupant, outer);
         }
     }
-    for (Rider *rider = sim->riders; rider < end; rider++) {
-        if (!is_condemned(removal, rider) && stage_exists(sim->stage, rider->entity)) {
-            rider_update_space(sim, rider);
+    for (Occupant *occupant = sim->occupants; occupant < end; occupant++) {
+        if (!is_removed(removal, occupant) && entity_exists(sim->world, occupant->entity)) {
+            occupant_update_space(sim, occupant);
         }
     }
 }
 
-static void unparent(Stage *stage, uint32_t entity) {
-    if (stage_has(stage, entity, PART_LOCAL)) {
-        Affine pose = stage_pose(stage, entity);
-        stage_set_affine(stage, entity, &pose);
+// Removes the entity's Parent, and keeps its world pose.
+static void unparent(Stage *world, uint32_t entity) {
+    if (entity_has(world, entity, SIM_LOCAL_TRANSFORM)) {
+        Affine pose = entity_pose(world, entity);
+        entity_set_local_matrix(world, entity, &pose);
     }
-    stage_link(stage, entity, NONE);
-    stage->entities[entity].flags |= TOUCHED;
+    entity_set_parent(world, entity, NONE);
+    world->entities[entity].flags |= ENTITY_TOUCHED;
 }
 
-// Links between two that are removed stay, so that a restore brings the group back whole.
-static void cut_loose(Sim *sim, const Removal *removal, uint32_t entity) {
-    Stage *stage = sim->stage;
-    for (uint32_t child = stage->entities[entity].first_child; child != NONE;) {
-        uint32_t next = stage->entities[child].next_sibling;
-        if (stage_exists(stage, child) && !map_find(&removal->members, child)) {
-            unparent(stage, child);
+// Cuts the Parent links between a removed entity and those that stay. Links between two removed
+// entities are kept, so that a restore brings the group back whole.
+static void unlink_from_survivors(Sim *sim, const Removal *removal, uint32_t entity) {
+    Stage *world = sim->world;
+    for (uint32_t child = world->entities[entity].first_child; child != NONE;) {
+        uint32_t next = world->entities[child].next_sibling;
+        if (entity_exists(world, child) && !map_find(&removal->members, child)) {
+            unparent(world, child);
             map_insert(&sim->reparented, child, NULL);
         }
         child = next;
     }
-    uint32_t parent = stage->entities[entity].parent;
+    uint32_t parent = world->entities[entity].parent;
     if (parent != NONE && !map_find(&removal->members, parent)) {
-        unparent(stage, entity);
+        unparent(world, entity);
     }
 }
 
 Refusal do_despawn(Sim *sim, const Step *step) {
     Removal removal = {.members = {.heap = sim->heap}};
-    condemn(sim, &removal, step->entity);
+    add_to_removal(sim, &removal, step->entity);
     if (removal.has_containers) {
-        riders_follow(sim);
+        occupants_follow(sim);
     }
-    if (step_index(step, WORD_CARGO) == CARGO_STOW) {
+    if (step_index(step, STEP_KEY_CARGO) == CARGO_STOW) {
         stow(sim, &removal, step->entity);
     }
     if (removal.has_containers) {
@@ -185,14 +193,14 @@ Refusal do_despawn(Sim *sim, const Step *step) {
         containers_invalidate(sim);
     }
     for (size_t i = 0; i < removal.entities.count; i++) {
-        cut_loose(sim, &removal, removal.entities.items[i]);
+        unlink_from_survivors(sim, &removal, removal.entities.items[i]);
     }
     for (size_t i = 0; i < removal.entities.count; i++) {
-        Rider *rider = sim_rider(sim, removal.entities.items[i]);
-        stage_set_flag(sim->stage, removal.entities.items[i], EXISTS, false);
-        if (rider) {
-            rider->hold = HOLD_EMPTY;
-            rider->promise.container = NONE;
+        Occupant *occupant = sim_occupant(sim, removal.entities.items[i]);
+        entity_set_flag(sim->world, removal.entities.items[i], ENTITY_EXISTS, false);
+        if (occupant) {
+            occupant->state = OCCUPANT_STATE_EMPTY;
+            occupant->expected_attachment.container = NONE;
         }
     }
     map_clear(&removal.members);
@@ -200,22 +208,22 @@ Refusal do_despawn(Sim *sim, const Step *step) {
     return NULL;
 }
 
-void lifecycle_revive(Sim *sim, uint32_t entity) {
-    Stage *stage = sim->stage;
+void revive_entity(Sim *sim, uint32_t entity) {
+    Stage *world = sim->world;
     Indices group = {0};
-    stage_group(stage, entity, &group);
+    entity_linked_group(world, entity, &group);
     for (size_t i = 0; i < group.count; i++) {
-        stage_set_flag(stage, group.items[i], EXISTS, true);
+        entity_set_flag(world, group.items[i], ENTITY_EXISTS, true);
     }
     for (size_t i = 0; i < group.count; i++) {
-        uint32_t parent = stage->entities[group.items[i]].parent;
-        if (parent != NONE && !stage_exists(stage, parent)) {
-            unparent(stage, group.items[i]);
+        uint32_t parent = world->entities[group.items[i]].parent;
+        if (parent != NONE && !entity_exists(world, parent)) {
+            unparent(world, group.items[i]);
         }
     }
     for (size_t i = 0; i < group.count; i++) {
-        rider_note_pose(sim, sim_rider(sim, group.items[i]));
-        zone_reset(sim, sim_rider(sim, group.items[i]));
+        occupant_capture_pose(sim, sim_occupant(sim, group.items[i]));
+        container_reset(sim, sim_occupant(sim, group.items[i]));
     }
     heap_free(sim->heap, group.items);
 }

@@ -7,70 +7,80 @@ enum { BLEND_TICKS = 3 };
 void network_create(Sim *sim) {
     const Replay *replay = sim->replay;
     Network *network = sim->network = HEAP_NEW(sim->heap, Network, 1);
-    Copy *copies = HEAP_NEW(sim->heap, Copy, (size_t)sim->rider_count * replay->process_count + 1);
+    OccupantCopy *copies =
+        HEAP_NEW(sim->heap, OccupantCopy, (size_t)sim->occupant_count * replay->process_count + 1);
     network->bytes.heap = sim->heap;
-    network->channels = HEAP_NEW(sim->heap, Channel, sim->rider_count + 1);
-    for (uint32_t i = 0; i < sim->rider_count; i++) {
+    network->channels = HEAP_NEW(sim->heap, UpdateChannel, sim->occupant_count + 1);
+    for (uint32_t i = 0; i < sim->occupant_count; i++) {
         network->channels[i].copies = copies + (size_t)i * replay->process_count;
     }
-    for (uint32_t process = replay->founder_count; process < MAX_PROCESSES; process++) {
+    for (uint32_t process = replay->initial_process_count; process < MAX_PROCESSES; process++) {
         network->joined_at[process] = NONE;
     }
 }
 
 uint32_t network_authority(const Sim *sim, uint32_t entity) {
-    const Rider *rider = sim_rider(sim, entity);
-    return rider ? rider->authority : 0;
+    const Occupant *occupant = sim_occupant(sim, entity);
+    return occupant ? occupant->authority : 0;
 }
 
-static void fire(Sim *sim, const Rider *rider, uint32_t process, bool attached) {
-    Flags *events = &network_channel(sim, rider)->copies[process].events;
+static void fire_attached_changed(Sim *sim, const Occupant *occupant, uint32_t process,
+                                  bool attached) {
+    assert(process < sim->replay->process_count);
+    AttachedValues *events = &network_channel(sim, occupant)->copies[process].events;
     array_push(sim->heap, events, attached);
-    sim_event(sim, (Event){EVENT_ATTACHED_CHANGED, rider->entity, process, attached});
+    sim_event(sim, (SimEvent){.kind = EVENT_ATTACHED_CHANGED,
+                              .entity = occupant->entity,
+                              .process = process,
+                              .value = attached});
 }
 
-// Fires those of the first `count` changes that the process has not seen.
-static void fire_changes(Sim *sim, const Rider *rider, uint32_t process, size_t count) {
-    const Channel *channel = network_channel(sim, rider);
-    uint32_t *seen = &channel->copies[process].news.changes;
+// Fires, on one process, those of the occupant's first `count` changes that it has not seen yet.
+static void fire_changes(Sim *sim, const Occupant *occupant, uint32_t process, size_t count) {
+    const UpdateChannel *channel = network_channel(sim, occupant);
+    assert(count <= channel->changes.count);
+    uint32_t *seen = &channel->copies[process].update.changes;
     while (*seen < count) {
-        fire(sim, rider, process, channel->changes.items[(*seen)++]);
+        fire_attached_changed(sim, occupant, process, channel->changes.items[(*seen)++]);
     }
 }
 
-void network_announce(Sim *sim, Rider *rider, bool attached) {
-    Flags *changes = &network_channel(sim, rider)->changes;
+void network_attached_changed(Sim *sim, Occupant *occupant, bool attached) {
+    AttachedValues *changes = &network_channel(sim, occupant)->changes;
     array_push(sim->heap, changes, attached);
-    fire_changes(sim, rider, rider->authority, changes->count);
+    fire_changes(sim, occupant, occupant->authority, changes->count);
 }
 
-// Messages keep their order, so a new authority first hears whatever was still on its way.
-static void take_over(Sim *sim, Rider *rider, uint32_t worker) {
-    Channel *channel = network_channel(sim, rider);
-    rider->authority = worker;
+// Messages keep their order, so a new authority first fires the changes that were still on their
+// way to it.
+static void become_authority(Sim *sim, Occupant *occupant, uint32_t worker) {
+    assert(worker < sim->replay->worker_count);
+    UpdateChannel *channel = network_channel(sim, occupant);
+    occupant->authority = worker;
     channel->copies[worker].owns = true;
     channel->copies[worker].blend_end = 0;
-    fire_changes(sim, rider, worker, channel->changes.count);
+    fire_changes(sim, occupant, worker, channel->changes.count);
 }
 
-void network_admit(Sim *sim, Rider *rider) {
-    network_channel(sim, rider)->copies[rider->authority].owns = false;
-    take_over(sim, rider, container_authority(rider));
-    if (rider->hold.attached) {
-        network_announce(sim, rider, true);
+void network_add_occupant(Sim *sim, Occupant *occupant) {
+    network_channel(sim, occupant)->copies[occupant->authority].owns = false;
+    become_authority(sim, occupant, container_authority(occupant));
+    if (occupant->state.attached) {
+        network_attached_changed(sim, occupant, true);
     }
 }
 
-void network_note_jump(Sim *sim, Rider *rider, Rigid from, bool teleport) {
-    News *next = &network_channel(sim, rider)->next;
+void network_note_jump(Sim *sim, Occupant *occupant, Rigid from, bool teleport) {
+    OccupantUpdate *next = &network_channel(sim, occupant)->next;
     Rigid shown = next->jumped ? rigid_mul(from, next->jump) : from;
-    next->jump =
-        teleport ? RIGID_IDENTITY : rigid_relative(stage_rigid(sim->stage, rider->entity), shown);
+    next->jump = teleport ? RIGID_IDENTITY
+                          : rigid_relative(entity_rigid_pose(sim->world, occupant->entity), shown);
     next->jumped = true;
     next->snaps |= teleport;
 }
 
-static Rigid offset_at(const Copy *copy, uint32_t tick) {
+// What is left of a copy's blend offset on a tick.
+static Rigid offset_at(const OccupantCopy *copy, uint32_t tick) {
     if (tick >= copy->blend_end) {
         return RIGID_IDENTITY;
     }
@@ -81,134 +91,153 @@ static Rigid offset_at(const Copy *copy, uint32_t tick) {
         quat_normalize((Quat){q.x * left, q.y * left, q.z * left, 1 + (q.w - 1) * left})};
 }
 
-Affine network_shown(const Sim *sim, const Copy *copy) {
-    Affine pose = copy->news.pose;
+Affine network_copy_pose(const Sim *sim, const OccupantCopy *copy) {
+    Affine pose = copy->update.pose;
     pose.origin = vec3_add(pose.origin, sim->shift);
     if (sim->tick < copy->blend_end) {
         Rigid target = rigid_from_affine(&pose);
         Rigid shown = rigid_mul(target, offset_at(copy, sim->tick));
-        Mat3 turn = quat_matrix(quat_mul(shown.rotation, quat_conjugate(target.rotation)));
-        pose = (Affine){mat3_mul(&turn, &pose.basis), shown.position};
+        Mat3 rotation = quat_matrix(quat_mul(shown.rotation, quat_conjugate(target.rotation)));
+        pose = (Affine){mat3_mul(&rotation, &pose.basis), shown.position};
     }
     return pose;
 }
 
-static void hear(Sim *sim, const Rider *rider, uint32_t process, const News *news) {
-    Copy *copy = &network_channel(sim, rider)->copies[process];
-    if (copy->owns || news->tick < copy->news.tick) {
-        return; // it was the authority when this was sent, or has been since
+static void receive_update(Sim *sim, const Occupant *occupant, uint32_t process,
+                           const OccupantUpdate *update) {
+    OccupantCopy *copy = &network_channel(sim, occupant)->copies[process];
+    if (copy->owns || update->tick < copy->update.tick) {
+        return; // the process was the authority when this was sent, or has been since
     }
-    if (news->jumped && copy->news.exists && news->tick > copy->news.tick) {
-        Rigid left = news->snaps ? RIGID_IDENTITY : offset_at(copy, sim->tick - 1);
-        copy->offset = rigid_mul(news->jump, left);
+    if (update->jumped && copy->update.exists && update->tick > copy->update.tick) {
+        Rigid left = update->snaps ? RIGID_IDENTITY : offset_at(copy, sim->tick - 1);
+        copy->offset = rigid_mul(update->jump, left);
         copy->blend_end = sim->tick + BLEND_TICKS - 1;
     }
-    fire_changes(sim, rider, process, news->changes);
-    uint32_t seen = copy->news.changes; // more, if it was the authority for part of a tick
-    copy->news = *news;
-    copy->news.changes = seen;
+    fire_changes(sim, occupant, process, update->changes);
+    // A process that was the authority for part of a tick may have seen more than the update
+    // counts.
+    uint32_t seen = copy->update.changes;
+    copy->update = *update;
+    copy->update.changes = seen;
 }
 
-// A late joiner is sent the state of the tick on which it joined, and then the news like anyone.
-static void welcome(Sim *sim, const Rider *rider, uint32_t process) {
-    const Channel *channel = network_channel(sim, rider);
-    channel->copies[process].news = channel->delivered;
+// A late joiner gets the state of the tick on which it joined. After that it gets updates like any
+// other process.
+static void send_initial_state(Sim *sim, const Occupant *occupant, uint32_t process) {
+    const UpdateChannel *channel = network_channel(sim, occupant);
+    channel->copies[process].update = channel->delivered;
     if (channel->delivered.exists && channel->delivered.attached) {
-        fire(sim, rider, process, true);
+        fire_attached_changed(sim, occupant, process, true);
     }
 }
 
-// Delivers the news of every tick up to `sent_by`.
-static void deliver(Sim *sim, const Rider *rider, uint32_t sent_by) {
+// Delivers the occupant's updates of every tick up to and including `sent_by`.
+static void deliver(Sim *sim, const Occupant *occupant, uint32_t sent_by) {
     const Replay *replay = sim->replay;
     const uint32_t *joined_at = sim->network->joined_at;
-    Channel *channel = network_channel(sim, rider);
-    News *queue = channel->under_way.items;
-    size_t first = channel->first_under_way;
-    for (; first < channel->under_way.count && queue[first].tick <= sent_by; first++) {
+    UpdateChannel *channel = network_channel(sim, occupant);
+    OccupantUpdate *queue = channel->in_flight.items;
+    size_t first = channel->first_in_flight;
+    for (; first < channel->in_flight.count && queue[first].tick <= sent_by; first++) {
         channel->delivered = queue[first];
         for (uint32_t process = 0; process < replay->process_count; process++) {
-            if (process < replay->founder_count || joined_at[process] < sent_by) {
-                hear(sim, rider, process, &queue[first]);
+            if (process < replay->initial_process_count || joined_at[process] < sent_by) {
+                receive_update(sim, occupant, process, &queue[first]);
             }
         }
     }
-    if (first > channel->under_way.count / 2) {
-        channel->under_way.count -= first;
-        memmove(queue, queue + first, channel->under_way.count * sizeof *queue);
+    // Delivered updates are dropped only once they are most of the queue, which keeps the cost
+    // linear.
+    if (first > channel->in_flight.count / 2) {
+        channel->in_flight.count -= first;
+        memmove(queue, queue + first, channel->in_flight.count * sizeof *queue);
         first = 0;
     }
-    channel->first_under_way = first;
-    for (uint32_t process = replay->founder_count; process < replay->process_count; process++) {
+    channel->first_in_flight = first;
+    for (uint32_t process = replay->initial_process_count; process < replay->process_count;
+         process++) {
         if (joined_at[process] == sent_by) {
-            welcome(sim, rider, process);
+            send_initial_state(sim, occupant, process);
         }
     }
 }
 
-static bool is_old_news(const News *a, const News *b) {
+// Whether `a` tells nothing that the earlier update `b` did not.
+static bool repeats_update(const OccupantUpdate *a, const OccupantUpdate *b) {
     return !a->jumped && a->container == b->container && a->authority == b->authority &&
            a->changes == b->changes && a->exists == b->exists && a->attached == b->attached &&
            affine_distance(&a->pose, &b->pose) == 0 &&
            vec3_reach(vec3_sub(a->velocity, b->velocity)) == 0;
 }
 
-static void publish(Sim *sim, const Rider *rider) {
-    Channel *channel = network_channel(sim, rider);
-    News news = channel->next;
-    news.tick = sim->tick;
-    news.container = rider_entity(rider->hold.container);
-    news.authority = rider->authority;
-    news.changes = (uint32_t)channel->changes.count;
-    news.exists = stage_exists(sim->stage, rider->entity);
-    news.attached = rider->hold.attached;
-    news.pose = affine_from_floats(sim->stage->matrices[rider->entity].value);
-    news.pose.origin = vec3_sub(news.pose.origin, sim->shift);
-    news.velocity = rider->hold.velocity.linear;
+// Queues the occupant's update of this tick, unless nothing has changed.
+static void publish(Sim *sim, const Occupant *occupant) {
+    UpdateChannel *channel = network_channel(sim, occupant);
+    OccupantUpdate update = channel->next;
+    update.tick = sim->tick;
+    update.container = occupant_entity(occupant->state.container);
+    update.authority = occupant->authority;
+    update.changes = (uint32_t)channel->changes.count;
+    update.exists = entity_exists(sim->world, occupant->entity);
+    update.attached = occupant->state.attached;
+    update.pose = affine_from_floats(sim->world->matrices[occupant->entity].value);
+    update.pose.origin = vec3_sub(update.pose.origin, sim->shift);
+    update.velocity = occupant->state.velocity.linear;
     channel->next.jumped = channel->next.snaps = false;
-    channel->copies[rider->authority].news = news;
-    if (!is_old_news(&news, &channel->sent)) {
-        channel->sent = news;
-        array_push(sim->heap, &channel->under_way, news);
+    channel->copies[occupant->authority].update = update;
+    if (!repeats_update(&update, &channel->sent)) {
+        channel->sent = update;
+        array_push(sim->heap, &channel->in_flight, update);
     }
 }
 
-static void send_handover(Sim *sim, Rider *rider, uint32_t worker) {
+static void send_handover(Sim *sim, Occupant *occupant, uint32_t worker) {
+    assert(worker != occupant->authority);
     Network *network = sim->network;
     size_t start = network->bytes.length;
-    record_put_hold(sim, &rider->hold, &network->bytes);
-    array_push(sim->heap, &network->handovers,
-               (Handover){rider, rider->authority, worker, start, network->bytes.length - start});
+    record_put_state(sim, &occupant->state, &network->bytes);
+    Handover handover = {.occupant = occupant,
+                         .from = occupant->authority,
+                         .to = worker,
+                         .start = start,
+                         .size = network->bytes.length - start};
+    array_push(sim->heap, &network->handovers, handover);
 }
 
 void network_send(Sim *sim) {
-    for (uint32_t i = 0; sim->replay->process_count > 1 && i < sim->rider_count; i++) {
-        Rider *rider = &sim->riders[i];
-        publish(sim, rider);
+    for (uint32_t i = 0; sim->replay->process_count > 1 && i < sim->occupant_count; i++) {
+        Occupant *occupant = &sim->occupants[i];
+        publish(sim, occupant);
         if (sim->tick == 0 || sim->replay->latency == 0) {
-            deliver(sim, rider, sim->tick);
+            deliver(sim, occupant, sim->tick);
         }
-        uint32_t worker = container_authority(rider);
-        if (worker != rider->authority && stage_is_active(sim->stage, rider->entity)) {
-            send_handover(sim, rider, worker);
+        uint32_t worker = container_authority(occupant);
+        if (worker != occupant->authority && entity_is_active(sim->world, occupant->entity)) {
+            send_handover(sim, occupant, worker);
         }
     }
 }
 
 static void receive_handover(Sim *sim, const Handover *handover) {
-    Rider *rider = handover->rider;
+    assert(handover->start + handover->size <= sim->network->bytes.length);
+    Occupant *occupant = handover->occupant;
     const char *start = sim->network->bytes.data + handover->start;
-    network_channel(sim, rider)->copies[handover->from].owns = false;
-    rider->hold = HOLD_EMPTY;
-    if (record_take_hold(sim, &(Unread){start, start + handover->size, false}, &rider->hold)) {
-        rider->hold.settled_at--; // a tick has passed since it was written
+    network_channel(sim, occupant)->copies[handover->from].owns = false;
+    occupant->state = OCCUPANT_STATE_EMPTY;
+    RecordReader reader = {.at = start, .end = start + handover->size};
+    if (record_take_state(sim, &reader, &occupant->state)) {
+        occupant->state.settled_at--; // a tick has passed since it was written
     } else {
-        sim_raise(sim, (Fault){.code = CODE_BROKEN_INVARIANT, .entity = rider->entity},
+        sim_raise(sim, (SimFault){.code = CODE_BROKEN_INVARIANT, .entity = occupant->entity},
                   "the record of its handover cannot be read");
-        rider_note_pose(sim, rider);
+        occupant_capture_pose(sim, occupant);
     }
-    take_over(sim, rider, handover->to);
-    sim_event(sim, (Event){EVENT_HANDOVER, rider->entity, handover->to, handover->from});
+    become_authority(sim, occupant, handover->to);
+    sim_event(sim, (SimEvent){.kind = EVENT_HANDOVER,
+                              .entity = occupant->entity,
+                              .process = handover->to,
+                              .value = handover->from});
 }
 
 void network_receive(Sim *sim) {
@@ -218,36 +247,37 @@ void network_receive(Sim *sim) {
         receive_handover(sim, &network->handovers.items[i]);
     }
     network->handovers.count = network->bytes.length = 0;
-    bool news_is_due = latency && sim->tick > latency && sim->replay->process_count > 1;
-    for (uint32_t i = 0; news_is_due && i < sim->rider_count; i++) {
-        deliver(sim, &sim->riders[i], sim->tick - latency);
+    bool updates_are_due = latency && sim->tick > latency && sim->replay->process_count > 1;
+    for (uint32_t i = 0; updates_are_due && i < sim->occupant_count; i++) {
+        deliver(sim, &sim->occupants[i], sim->tick - latency);
     }
     while (network->first_request < network->requests.count &&
            network->requests.items[network->first_request].due <= sim->tick) {
         const Step *step = network->requests.items[network->first_request++].step;
-        action_answer(sim, step);
-        sim_verdict(sim, step)->pending = false;
-        sim_judge(sim, step);
+        assert(step_status(sim, step)->pending);
+        action_run_request(sim, step);
+        step_status(sim, step)->pending = false;
+        step_check_result(sim, step);
     }
 }
 
 Refusal do_request(Sim *sim, const Step *step) {
-    uint32_t sender = step_index(step, WORD_ON);
+    uint32_t sender = step_index(step, STEP_KEY_ON);
     if (sender != NONE && sender >= sim->replay->worker_count) {
         return "only a worker can send a request";
     }
     if (sim->replay->latency == 0) {
-        action_answer(sim, step);
+        action_run_request(sim, step);
     } else {
-        sim_verdict(sim, step)->pending = true;
+        step_status(sim, step)->pending = true;
         array_push(sim->heap, &sim->network->requests,
-                   (Request){sim->tick + sim->replay->latency, step});
+                   (PendingRequest){sim->tick + sim->replay->latency, step});
     }
     return NULL;
 }
 
 Refusal do_join(Sim *sim, const Step *step) {
-    uint32_t *joined_at = &sim->network->joined_at[step_index(step, WORD_CLIENT)];
+    uint32_t *joined_at = &sim->network->joined_at[step_index(step, STEP_KEY_CLIENT)];
     if (*joined_at != NONE) {
         return "a process of that name is there already";
     }

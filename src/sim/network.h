@@ -1,86 +1,95 @@
-// Workers and clients. Each has its own copy of every rider, which changes only when a message
-// reaches it. The authority's Hold goes to another worker only as the bytes of a handover.
+// The model of workers and clients, together called processes. Each process has its own copy of
+// every occupant, which changes only when a message reaches it. The authority's OccupantState goes
+// to another worker only as the bytes of a handover.
 #ifndef BAKE_SIM_NETWORK_H
 #define BAKE_SIM_NETWORK_H
 
 #include "sim/sim.h"
 
-typedef ARRAY(bool) Flags;
+// The values of a series of AttachedChanged events, oldest first.
+typedef ARRAY(bool) AttachedValues;
 
-// What an authority tells everyone of a rider at the end of a tick.
-typedef struct News {
-    uint32_t tick;
-    uint32_t container, authority;
-    uint32_t changes; // how many of the rider's AttachedChanged values have been sent, ever
+// What an occupant's authority sends to every other process at the end of a tick.
+typedef struct OccupantUpdate {
+    uint32_t tick;      // when it was sent
+    uint32_t container; // an entity, or NONE
+    uint32_t authority;
+    uint32_t changes; // how many of UpdateChannel.changes had happened by then
     bool exists, attached;
-    bool jumped, snaps; // it was attached on this tick; with `teleport`
-    Rigid jump;         // where it was before that, as seen from where it is
-    Affine pose;        // less the origin's shift, which every process makes at once
+    bool jumped; // an attach step moved the occupant on this tick
+    bool snaps;  // that step had `teleport`
+    Rigid jump;  // the pose before the attach, relative to the pose after it
+    Affine pose; // in the world, less Sim.shift, which every process applies at once
     Vec3 velocity;
-} News;
+} OccupantUpdate;
 
-// One process's knowledge of one rider.
-typedef struct Copy {
-    bool owns;
-    News news; // the latest
-    Flags events;
-    Rigid offset;       // that it is blending away
-    uint32_t blend_end; // the tick on which none is left
-} Copy;
+// What one process knows of one occupant.
+typedef struct OccupantCopy {
+    bool owns;             // this process is the authority
+    OccupantUpdate update; // the latest that it has received or, as the authority, sent
+    AttachedValues events; // every AttachedChanged that has fired on this process
+    Rigid offset;          // from the received pose to the shown one, when a blend starts
+    uint32_t blend_end;    // the first tick on which none of the offset is left
+} OccupantCopy;
 
-// One rider's messages.
-typedef struct Channel {
-    Copy *copies;  // by process
-    Flags changes; // every AttachedChanged value that has been announced
-    News next;     // what is known so far of this tick's
-    News sent, delivered;
-    ARRAY(News) under_way;
-    size_t first_under_way;
-} Channel;
+// The updates of one occupant, and every process's copy of it.
+typedef struct UpdateChannel {
+    OccupantCopy *copies;            // by process
+    AttachedValues changes;          // every AttachedChanged that an authority has fired
+    OccupantUpdate next;             // collects this tick's jump until the update is sent
+    OccupantUpdate sent, delivered;  // the latest of each
+    ARRAY(OccupantUpdate) in_flight; // by tick
+    size_t first_in_flight;          // the updates before this index have been delivered
+} UpdateChannel;
 
+// An occupant's state on its way from one worker to another. It arrives on the next tick.
 typedef struct Handover {
-    Rider *rider;
+    Occupant *occupant;
     uint32_t from, to;
-    size_t start, size; // in Network.bytes
+    size_t start, size; // of its record (record.h) in Network.bytes
 } Handover;
 
-typedef struct Request {
-    uint32_t due;
+// A requestAttach or requestDetach step on its way to the entity's authority.
+typedef struct PendingRequest {
+    uint32_t due; // the tick on which it arrives
     const Step *step;
-} Request;
+} PendingRequest;
 
 typedef struct Network {
-    Channel *channels; // by rider
-    // By process. NONE until it joins.
-    uint32_t joined_at[MAX_PROCESSES];
+    UpdateChannel *channels;           // by occupant
+    uint32_t joined_at[MAX_PROCESSES]; // by process: a tick, or NONE until it joins
     ARRAY(Handover) handovers;
-    Text bytes;
-    ARRAY(Request) requests;
-    size_t first_request;
+    Text bytes;                     // the records of the handovers
+    ARRAY(PendingRequest) requests; // by due tick
+    size_t first_request;           // the requests before this index have arrived
 } Network;
 
 void network_create(Sim *sim);
-// Gives a rider that has come to exist its first authority.
-void network_admit(Sim *sim, Rider *rider);
-// Fires AttachedChanged on the authority, and sends word of it.
-void network_announce(Sim *sim, Rider *rider, bool attached);
-// Sends word that an attach has moved it from this world pose.
-void network_note_jump(Sim *sim, Rider *rider, Rigid from, bool teleport);
+// Chooses the authority of an occupant that has just been loaded, spawned or restored.
+void network_add_occupant(Sim *sim, Occupant *occupant);
+// Fires AttachedChanged on the authority now, and on each other process when the update arrives.
+void network_attached_changed(Sim *sim, Occupant *occupant, bool attached);
+// Records that an attach has moved the occupant from the world pose `from`, so that copies can
+// blend from there. With `teleport` they snap instead.
+void network_note_jump(Sim *sim, Occupant *occupant, Rigid from, bool teleport);
 Refusal do_request(Sim *sim, const Step *step);
 Refusal do_join(Sim *sim, const Step *step);
 
-// The start of a tick: handovers arrive, then news, then requests.
+// Runs at the start of a tick: delivers the handovers, then the updates, then the requests that are
+// due.
 void network_receive(Sim *sim);
-// The end of one: news is sent, and handovers are decided.
+// Runs at the end of a tick: sends the updates, and starts a handover of each occupant whose
+// container belongs to another worker.
 void network_send(Sim *sim);
 
-static inline Channel *network_channel(const Sim *sim, const Rider *rider) {
-    return &sim->network->channels[rider - sim->riders];
+static inline UpdateChannel *network_channel(const Sim *sim, const Occupant *occupant) {
+    return &sim->network->channels[occupant_index(sim, occupant)];
 }
 
-// Of any entity.
+// The worker that may change an entity. For one that is not an occupant, that is the first worker.
 uint32_t network_authority(const Sim *sim, uint32_t entity);
-// Where a process that is not its authority shows a rider.
-Affine network_shown(const Sim *sim, const Copy *copy);
+// The world pose at which a process other than the authority shows an occupant, with any blend
+// applied.
+Affine network_copy_pose(const Sim *sim, const OccupantCopy *copy);
 
 #endif

@@ -5,7 +5,7 @@ static void put(Text *bytes, const void *value, size_t size) {
     text_add(bytes, value, size);
 }
 
-void record_take(Unread *bytes, void *value, size_t size) {
+void record_take(RecordReader *bytes, void *value, size_t size) {
     bytes->failed |= (size_t)(bytes->end - bytes->at) < size;
     if (bytes->failed) {
         memset(value, 0, size);
@@ -16,56 +16,57 @@ void record_take(Unread *bytes, void *value, size_t size) {
 }
 
 _Static_assert(sizeof(Rigid) == 7 * sizeof(double) && sizeof(Velocity) == 6 * sizeof(double),
-               "these are written as they lie");
+               "a record holds a Rigid and a Velocity as their bytes in memory");
 
 void record_put_rigid(Text *bytes, Rigid pose) {
     put(bytes, &pose, sizeof pose);
 }
 
-Rigid record_take_rigid(Unread *bytes) {
+Rigid record_take_rigid(RecordReader *bytes) {
     Rigid pose;
     record_take(bytes, &pose, sizeof pose);
     return pose;
 }
 
-static uint8_t take_byte(Unread *bytes) {
+static uint8_t take_byte(RecordReader *bytes) {
     uint8_t byte = 0;
     record_take(bytes, &byte, 1);
     return byte;
 }
 
-static Rider *take_container(const Sim *sim, Unread *bytes) {
+static Occupant *take_container(const Sim *sim, RecordReader *bytes) {
     uint32_t entity = 0;
     record_take(bytes, &entity, sizeof entity);
-    Rider *rider = entity < sim->stage->count ? sim_rider(sim, entity) : NULL;
-    bytes->failed |= entity != NONE && !(rider && rider->zone);
-    return rider;
+    Occupant *occupant = entity < sim->world->count ? sim_occupant(sim, entity) : NULL;
+    bytes->failed |= entity != NONE && !(occupant && occupant->as_container);
+    return occupant;
 }
 
-void record_put_hold(const Sim *sim, const Hold *hold, Text *bytes) {
-    uint32_t places[] = {rider_entity(hold->container), rider_entity(hold->space)};
-    uint32_t settling = hold->settled_at > sim->tick ? hold->settled_at - sim->tick : 0;
+void record_put_state(const Sim *sim, const OccupantState *state, Text *bytes) {
+    assert(!state->attached || state->container);
+    uint32_t containers[] = {occupant_entity(state->container), occupant_entity(state->space)};
+    uint32_t settling = state->settled_at > sim->tick ? state->settled_at - sim->tick : 0;
     text_char(bytes, RECORD_VERSION);
-    text_char(bytes, (char)hold->attached);
-    if (hold->attached) {
-        record_put_rigid(bytes, hold->attachment);
+    text_char(bytes, (char)state->attached);
+    if (state->attached) {
+        record_put_rigid(bytes, state->attached_pose);
     }
-    put(bytes, places, sizeof places);
-    text_char(bytes, (char)hold->rests);
+    put(bytes, containers, sizeof containers);
+    text_char(bytes, (char)state->rests_in_frame);
     put(bytes, &settling, sizeof settling);
-    record_put_rigid(bytes, hold->pose);
-    put(bytes, &hold->velocity, sizeof hold->velocity);
+    record_put_rigid(bytes, state->pose);
+    put(bytes, &state->velocity, sizeof state->velocity);
 }
 
-bool record_take_hold(const Sim *sim, Unread *bytes, Hold *hold) {
-    Hold read = {0};
+bool record_take_state(const Sim *sim, RecordReader *bytes, OccupantState *state) {
+    OccupantState read = {0};
     uint32_t settling = 0;
     bytes->failed |= take_byte(bytes) != RECORD_VERSION;
     read.attached = take_byte(bytes);
-    read.attachment = read.attached ? record_take_rigid(bytes) : RIGID_IDENTITY;
+    read.attached_pose = read.attached ? record_take_rigid(bytes) : RIGID_IDENTITY;
     read.container = take_container(sim, bytes);
     read.space = take_container(sim, bytes);
-    read.rests = take_byte(bytes);
+    read.rests_in_frame = take_byte(bytes);
     record_take(bytes, &settling, sizeof settling);
     read.settled_at = sim->tick + settling;
     read.pose = record_take_rigid(bytes);
@@ -73,6 +74,6 @@ bool record_take_hold(const Sim *sim, Unread *bytes, Hold *hold) {
     if (bytes->failed || (read.attached && !read.container)) {
         return false;
     }
-    *hold = read;
+    *state = read;
     return true;
 }

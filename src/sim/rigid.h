@@ -32,22 +32,23 @@ static inline Rigid rigid_mul(Rigid a, Rigid b) {
 
 // `pose` as seen from `frame`.
 static inline Rigid rigid_relative(Rigid frame, Rigid pose) {
-    Quat back = quat_conjugate(frame.rotation);
-    return (Rigid){quat_apply(back, vec3_sub(pose.position, frame.position)),
-                   quat_normalize(quat_mul(back, pose.rotation))};
+    Quat inverse = quat_conjugate(frame.rotation);
+    return (Rigid){quat_apply(inverse, vec3_sub(pose.position, frame.position)),
+                   quat_normalize(quat_mul(inverse, pose.rotation))};
 }
 
 static inline Rigid rigid_from_affine(const Affine *matrix) {
     return (Rigid){matrix->origin, quat_from_basis(&matrix->basis)};
 }
 
-// A pose in a space that may be scaled, which moves it but does not stretch it.
+// Brings a pose out of `space`. The scale of the space applies to the position alone.
 static inline Rigid rigid_out_of(const Affine *space, Rigid pose) {
     return (Rigid){affine_apply(space, pose.position),
                    quat_normalize(quat_mul(quat_from_basis(&space->basis), pose.rotation))};
 }
 
-// The reverse. A space that is flat is taken to have no scale.
+// Brings a pose into `space`: the inverse of rigid_out_of. If the space has a scale of zero on some
+// axis, its scale is ignored.
 static inline Rigid rigid_into(const Affine *space, Rigid pose) {
     Rigid inside = rigid_relative(rigid_from_affine(space), pose);
     Affine inverse;
@@ -57,14 +58,16 @@ static inline Rigid rigid_into(const Affine *space, Rigid pose) {
     return inside;
 }
 
-// The turn is 2 tan(angle / 2), which is what a solver's first-order step turns back into it.
+// The velocity that leads from one pose to another. The angle is taken as 2 tan(angle / 2), because
+// that is what the solver's first-order step integrates back into the true angle.
 static inline Velocity rigid_velocity(Rigid from, Rigid to, double seconds) {
-    Quat turn = quat_normalize(quat_mul(to.rotation, quat_conjugate(from.rotation)));
-    return (Velocity){vec3_scale(vec3_sub(to.position, from.position), 1 / seconds),
-                      vec3_scale((Vec3){turn.x, turn.y, turn.z}, 2 / (MAX(turn.w, 0.5) * seconds))};
+    Quat delta = quat_normalize(quat_mul(to.rotation, quat_conjugate(from.rotation)));
+    return (Velocity){
+        vec3_scale(vec3_sub(to.position, from.position), 1 / seconds),
+        vec3_scale((Vec3){delta.x, delta.y, delta.z}, 2 / (MAX(delta.w, 0.5) * seconds))};
 }
 
-static inline Velocity velocity_turned(Quat rotation, Velocity velocity) {
+static inline Velocity velocity_rotated(Quat rotation, Velocity velocity) {
     return (Velocity){quat_apply(rotation, velocity.linear),
                       quat_apply(rotation, velocity.angular)};
 }

@@ -1,16 +1,19 @@
-// The order of a tick.
+// The start of a simulation, and the order of the phases of a tick.
 #include "sim/bodies.h"
 #include "sim/network.h"
 
-static void end_phase(Sim *sim, Phase phase) {
+static void end_phase(Sim *sim, TickPhase phase) {
     if (sim->options.after_phase) {
         sim->options.after_phase(sim, phase, sim->options.context);
     }
 }
 
-static void take_steps(Sim *sim) {
+// Runs the "do" steps of this tick, and puts its "expect" steps in force.
+static void start_due_steps(Sim *sim) {
     const Replay *replay = sim->replay;
     sim->first_step = sim->end_step;
+    assert(sim->end_step == replay->steps.count ||
+           replay->steps.items[sim->end_step].tick >= sim->tick);
     while (sim->end_step < replay->steps.count &&
            replay->steps.items[sim->end_step].tick == sim->tick) {
         sim->end_step++;
@@ -18,84 +21,94 @@ static void take_steps(Sim *sim) {
     for (size_t i = sim->first_step; i < sim->end_step; i++) {
         sim->verdicts[i].ran = true;
         if (replay->steps.items[i].verb == DO_EXPECT) {
-            array_push(sim->heap, &sim->standing, (uint32_t)i);
+            array_push(sim->heap, &sim->active_expectations, (uint32_t)i);
         } else {
             action_run(sim, &replay->steps.items[i]);
         }
     }
 }
 
-static bool is_driven(const Stage *stage, uint32_t entity) {
-    return stage_is_active(stage, entity) && stage_has(stage, entity, PART_MOTION) &&
-           stage_has(stage, entity, PART_LOCAL);
+static bool has_active_motion(const Stage *world, uint32_t entity) {
+    return entity_is_active(world, entity) && entity_has(world, entity, SIM_MOTION) &&
+           entity_has(world, entity, SIM_LOCAL_TRANSFORM);
 }
 
-// A dynamic body's pose in its space is taken before that space moves on.
+// Advances the Motions of dynamic bodies, or else all the other Motions. The bodies must go first:
+// each one's pose is recorded relative to its space, before that space's own Motion moves it.
 static void run_motions(Sim *sim, bool of_bodies) {
-    Stage *stage = sim->stage;
-    for (size_t i = 0; i < stage->drives.count; i++) {
-        const Drive *drive = &stage->drives.items[i];
-        Rider *rider = sim_rider(sim, drive->entity);
-        if (is_driven(stage, drive->entity) &&
-            (rider && rider_is_dynamic(sim, rider)) == of_bodies) {
-            stage_set_local(stage, drive->entity,
-                            drive_advance(drive, stage->exact[drive->entity], sim->replay->dt));
-            rider_note_pose(sim, of_bodies ? rider : NULL);
+    Stage *world = sim->world;
+    for (size_t i = 0; i < world->motions.count; i++) {
+        const SimMotion *motion = &world->motions.items[i];
+        Occupant *occupant = sim_occupant(sim, motion->entity);
+        bool is_body = occupant && occupant_is_dynamic(sim, occupant);
+        if (has_active_motion(world, motion->entity) && is_body == of_bodies) {
+            entity_set_local_pose(
+                world, motion->entity,
+                motion_advance(motion, world->exact[motion->entity], sim->replay->dt));
+            occupant_capture_pose(sim, of_bodies ? occupant : NULL);
         }
     }
 }
 
-// Gives the containers the tick of history that their Motion implies, so that a detach on the first
-// tick has a velocity to take.
-static void imagine_the_past(Sim *sim) {
-    Stage *stage = sim->stage;
-    Rigid *present = HEAP_NEW(sim->heap, Rigid, stage->drives.count + 1);
-    for (size_t i = 0; i < stage->drives.count; i++) {
-        const Drive *drive = &stage->drives.items[i];
-        present[i] = stage->exact[drive->entity];
-        if (is_driven(stage, drive->entity)) {
-            stage->exact[drive->entity] = drive_advance(drive, present[i], -sim->replay->dt);
+// Runs the Motions one tick backwards to give each container a previous pose, so that a detach on
+// the first tick has a velocity to take.
+static void seed_container_history(Sim *sim) {
+    Stage *world = sim->world;
+    Rigid *present = HEAP_NEW(sim->heap, Rigid, world->motions.count + 1);
+    for (size_t i = 0; i < world->motions.count; i++) {
+        const SimMotion *motion = &world->motions.items[i];
+        present[i] = world->exact[motion->entity];
+        if (has_active_motion(world, motion->entity)) {
+            world->exact[motion->entity] = motion_advance(motion, present[i], -sim->replay->dt);
         }
     }
     containers_measure(sim);
-    containers_begin(sim);
-    for (size_t i = 0; i < stage->drives.count; i++) {
-        stage->exact[stage->drives.items[i].entity] = present[i];
+    containers_capture_start(sim);
+    for (size_t i = 0; i < world->motions.count; i++) {
+        world->exact[world->motions.items[i].entity] = present[i];
     }
     containers_measure(sim);
     heap_free(sim->heap, present);
 }
 
-static void check(Sim *sim) {
+static void check_tick(Sim *sim) {
     bodies_check_shear(sim);
     verify_tick(sim);
     expectations_check(sim);
     for (size_t i = sim->first_step; i < sim->end_step; i++) {
         if (!sim->verdicts[i].pending) {
-            sim_judge(sim, &sim->replay->steps.items[i]);
+            step_check_result(sim, &sim->replay->steps.items[i]);
         }
     }
 }
 
-Sim *sim_start(Stage *stage, const Replay *replay, Diags *diags, SimOptions options) {
-    Heap *heap = stage->heap;
+Sim *sim_start(Stage *world, const Replay *replay, Diags *diags, SimOptions options) {
+    assert(replay->worker_count >= 1 && replay->worker_count <= replay->initial_process_count);
+    assert(replay->initial_process_count <= replay->process_count);
+    assert(replay->process_count <= MAX_PROCESSES);
+    Heap *heap = world->heap;
     Sim *sim = HEAP_NEW(heap, Sim, 1);
-    *sim = (Sim){heap, stage, replay, diags, options, .reparented = {.heap = heap}};
-    sim->verdicts = HEAP_NEW(heap, SimVerdict, replay->steps.count + 1);
-    riders_load(sim);
+    *sim = (Sim){.heap = heap,
+                 .world = world,
+                 .replay = replay,
+                 .diags = diags,
+                 .options = options,
+                 .reparented = {.heap = heap}};
+    sim->verdicts = HEAP_NEW(heap, StepStatus, replay->steps.count + 1);
+    occupants_load(sim);
     network_create(sim);
     bodies_create(sim);
     Indices present = {0};
-    for (uint32_t i = 0; i < sim->rider_count; i++) {
-        if (stage_exists(stage, sim->riders[i].entity)) {
-            array_push(heap, &present, sim->riders[i].entity);
+    for (uint32_t i = 0; i < sim->occupant_count; i++) {
+        if (entity_exists(world, sim->occupants[i].entity)) {
+            array_push(heap, &present, sim->occupants[i].entity);
         }
     }
-    riders_arrive(sim, present.items, present.count);
-    imagine_the_past(sim);
-    take_steps(sim);
+    occupants_enter_world(sim, present.items, present.count);
+    seed_container_history(sim);
+    start_due_steps(sim);
     network_send(sim);
-    check(sim);
+    check_tick(sim);
     return sim;
 }
 
@@ -106,10 +119,10 @@ void sim_tick(Sim *sim) {
     network_receive(sim);
     end_phase(sim, PHASE_MESSAGES);
 
-    take_steps(sim);
-    riders_follow(sim);
-    containers_begin(sim);
-    bodies_begin(sim);
+    start_due_steps(sim);
+    occupants_follow(sim);
+    containers_capture_start(sim);
+    bodies_capture_start(sim);
     end_phase(sim, PHASE_STEPS);
 
     run_motions(sim, true);
@@ -120,18 +133,18 @@ void sim_tick(Sim *sim) {
     containers_assign(sim);
     end_phase(sim, PHASE_BODIES);
 
-    stage_run_transforms(sim->stage, sim->options.pool);
+    sim_world_run_transforms(sim->world, sim->options.pool);
     end_phase(sim, PHASE_TRANSFORMS);
 
-    contract_check_reads(sim);
+    check_matrix_reads(sim);
     network_send(sim);
-    check(sim);
+    check_tick(sim);
 }
 
 void sim_finish(Sim *sim) {
     for (size_t i = 0; i < sim->end_step; i++) {
         if (sim->verdicts[i].pending) {
-            sim_judge(sim, &sim->replay->steps.items[i]);
+            step_check_result(sim, &sim->replay->steps.items[i]);
         }
     }
 }

@@ -1,160 +1,191 @@
-// A simulation: a stage, the replay that drives it, and what has come of that so far. It all
-// belongs to the stage's heap. sim.c has the order of a tick, and is the place to start reading.
+// A simulation: a world of entities, the replay that drives it, and the results so far. All its
+// memory belongs to the world's heap. sim.c has the order of a tick, and is the place to start
+// reading.
 #ifndef BAKE_SIM_SIM_H
 #define BAKE_SIM_SIM_H
 
+#include "sim/occupant.h"
 #include "sim/replay/replay.h"
-#include "sim/rider.h"
 
-typedef enum EventKind {
-    EVENT_ATTACHED_CHANGED, // `value` is a bool
-    EVENT_HANDOVER,         // `value` is the worker that had it
-    EVENT_CONTAINER         // `value` is its new container, or NONE
-} EventKind;
+typedef enum SimEventKind {
+    EVENT_ATTACHED_CHANGED, // fired on `process`; `value` is whether the entity is attached
+    EVENT_HANDOVER,         // from the worker `value` to the worker `process`
+    EVENT_CONTAINER         // `value` is the entity's new container, or NONE
+} SimEventKind;
 
-typedef struct Event {
-    EventKind kind;
+// Something that happened to an entity, for the trace and the page's timeline.
+typedef struct SimEvent {
+    SimEventKind kind;
     uint32_t entity, process, value;
-} Event;
+} SimEvent;
 
 // A diagnostic that the run raised.
 typedef struct SimFinding {
     uint32_t tick;
     const Step *step; // or null
-    size_t diag;      // in Sim.diags
+    size_t diag;      // an index in Sim.diags
 } SimFinding;
 
-// How a step has gone.
-typedef struct SimVerdict {
-    bool ran, failed;
-    bool refused;
-    bool raised;  // the code in its "error"
-    bool pending; // a request that is still on its way
-} SimVerdict;
+// What has become of one step of the replay.
+typedef struct StepStatus {
+    bool ran;     // the run has reached its tick
+    bool failed;  // an error was reported against it
+    bool refused; // it was refused or raised an error, whether or not the replay expected that
+    bool raised;  // it raised the code that its "error" key names
+    bool pending; // it is a request that has not arrived yet
+} StepStatus;
 
-// A readLocalToWorld, to be judged once the transform system has run.
-typedef struct Read {
+// What a readLocalToWorld step saw. It is checked once the transform system has run.
+typedef struct MatrixRead {
     const Step *step;
     bake_matrix seen;
-} Read;
+} MatrixRead;
 
-typedef enum Phase { PHASE_MESSAGES, PHASE_STEPS, PHASE_BODIES, PHASE_TRANSFORMS } Phase;
+typedef enum TickPhase { PHASE_MESSAGES, PHASE_STEPS, PHASE_BODIES, PHASE_TRANSFORMS } TickPhase;
 
 typedef struct SimOptions {
     Pool *pool;  // may be null
     bool strict; // warnings are errors
-    Place scene; // for a finding that no step is to blame for
-    // Called after each phase of a tick. Tests break the runtime from here.
-    void (*after_phase)(Sim *sim, Phase phase, void *context);
+    Place scene; // the place of a finding that no step caused
+    // If set, it is called after each phase of a tick. Tests inject faults through it.
+    void (*after_phase)(Sim *sim, TickPhase phase, void *context);
     void *context;
 } SimOptions;
 
 struct Sim {
     Heap *heap;
-    Stage *stage;
+    Stage *world;
     const Replay *replay;
     Diags *diags;
     SimOptions options;
 
     uint32_t tick;
-    size_t first_step, end_step; // those that start on this tick
-    Indices standing;            // expectations that are in force
-    SimVerdict *verdicts;        // in the order of the replay's steps
+    size_t first_step, end_step; // the range of steps that start on this tick
+    Indices active_expectations; // indices of the expect steps that are in force
+    StepStatus *verdicts;        // in the order of the replay's steps
     ARRAY(SimFinding) findings;
-    ARRAY(Event) events; // of this tick
-    ARRAY(Read) reads;
-    Map reparented; // on this tick
-    Vec3 shift;     // the sum of every shiftOrigin
+    ARRAY(SimEvent) events;  // of this tick
+    ARRAY(MatrixRead) reads; // of this tick
+    Map reparented;          // the set of entities whose Parent changed on this tick
+    Vec3 shift;              // the sum of every shiftOrigin
 
-    Rider *riders;
-    uint32_t rider_count;
-    uint64_t visit; // a fresh value marks the riders that one walk has reached
-    struct Containers *containers;
+    Occupant *occupants;
+    uint32_t occupant_count;
+    uint64_t walk_mark; // incremented to start a walk over the occupants
+
+    // The state of containers.c, bodies.c, network.c, store.c and verify.c.
+    struct ContainerTrees *container_trees;
     struct Bodies *bodies;
     struct Network *network;
     struct Store *store;
-    struct Ledger *ledger;
+    struct InvariantChecker *checker;
 };
 
-// Loads tick 0 and checks it. The stage and the replay must outlast it.
-Sim *sim_start(Stage *stage, const Replay *replay, Diags *diags, SimOptions options);
+// Sets up tick 0 and checks it. The world and the replay must outlast the result.
+Sim *sim_start(Stage *world, const Replay *replay, Diags *diags, SimOptions options);
 // Runs the next tick and checks it.
 void sim_tick(Sim *sim);
-// Judges what is still open after the last tick.
+// Checks the requests that had not arrived by the last tick.
 void sim_finish(Sim *sim);
 
-// Null if it cannot be in a container.
-static inline Rider *sim_rider(const Sim *sim, uint32_t entity) {
-    uint32_t index = entity == NONE ? NONE : sim->stage->entities[entity].rider;
-    return index == NONE ? NULL : &sim->riders[index];
+// Null if the entity is NONE, or cannot be in a container.
+static inline Occupant *sim_occupant(const Sim *sim, uint32_t entity) {
+    assert(entity == NONE || entity < sim->world->count);
+    uint32_t index = entity == NONE ? NONE : sim->world->entities[entity].occupant;
+    return index == NONE ? NULL : &sim->occupants[index];
 }
 
-static inline SimVerdict *sim_verdict(const Sim *sim, const Step *step) {
-    return &sim->verdicts[step - sim->replay->steps.items];
+static inline uint32_t occupant_index(const Sim *sim, const Occupant *occupant) {
+    assert(occupant >= sim->occupants && occupant < sim->occupants + sim->occupant_count);
+    return (uint32_t)(occupant - sim->occupants);
 }
 
-static inline void sim_event(Sim *sim, Event event) {
+static inline StepStatus *step_status(const Sim *sim, const Step *step) {
+    size_t index = (size_t)(step - sim->replay->steps.items);
+    assert(index < sim->replay->steps.count);
+    return &sim->verdicts[index];
+}
+
+static inline void sim_event(Sim *sim, SimEvent event) {
     array_push(sim->heap, &sim->events, event);
 }
 
 // ---- findings.c
 
-typedef struct Fault {
+// What a diagnostic is, and what it is about.
+typedef struct SimFault {
     Code code;
     const Step *step; // or null
     uint32_t entity;  // or NONE
     const char *hint; // or null
-} Fault;
+} SimFault;
 
-// Reports it with the tick, unless a step said that it would be raised.
-PRINTF_LIKE(3) void sim_raise(Sim *sim, Fault fault, const char *format, ...);
-// Holds a finished step to its "result" and its "error".
-void sim_judge(Sim *sim, const Step *step);
-// For messages: `[1, 2.5, 3]`. It lasts as long as the stage.
+// Reports a fault with the current tick, unless a step's "error" or "result" key expects it.
+PRINTF_LIKE(3) void sim_raise(Sim *sim, SimFault fault, const char *format, ...);
+// Fails a finished step that did not do what its "result" and "error" keys say.
+void step_check_result(Sim *sim, const Step *step);
+// These format numbers for a message, as `[1, 2.5, 3]`. The text lasts as long as the world.
 const char *sim_numbers(Sim *sim, const double *numbers, size_t count);
 const char *sim_vector(Sim *sim, Vec3 vector);
 
 // ---- actions.c
 
-// Why an action could not be done, or null if it was.
+// Why an action could not be done. Null if it was done, or if it has raised an error of its own.
 typedef const char *Refusal;
 
+// Runs a "do" step, by calling its do_* function, and reports a refusal.
 void action_run(Sim *sim, const Step *step);
-// A request has reached the entity's authority.
-void action_answer(Sim *sim, const Step *step);
+// Runs a requestAttach or requestDetach step that has reached the entity's authority.
+void action_run_request(Sim *sim, const Step *step);
 
-// ---- contract.c: the actions on transforms
+// ---- transform_actions.c
 
-// False after raising not-movable.
-bool contract_allows_moving(Sim *sim, const Step *step);
-void contract_set_scale(Sim *sim, const Step *step);
+// Marks the step's entity as having cause to move. If it has no LocalTransform, this raises
+// not-movable instead and returns false.
+bool step_require_movable(Sim *sim, const Step *step);
+// Writes the step's "scale", if it has one, to its entity's LocalTransform.
+void step_apply_scale(Sim *sim, const Step *step);
 Refusal do_set(Sim *sim, const Step *step);
 Refusal do_motion(Sim *sim, const Step *step);
 Refusal do_reparent(Sim *sim, const Step *step);
 Refusal do_write_matrix(Sim *sim, const Step *step);
 Refusal do_read_matrix(Sim *sim, const Step *step);
 Refusal do_shift_origin(Sim *sim, const Step *step);
-void contract_check_reads(Sim *sim);
+// Raises stale-local-to-world for each of this tick's reads whose matrix has since changed.
+void check_matrix_reads(Sim *sim);
+
+// ---- attachments.c
+
+Refusal do_attach(Sim *sim, const Step *step);
+Refusal do_detach(Sim *sim, const Step *step);
+Refusal do_place(Sim *sim, const Step *step);
+Refusal do_redeal(Sim *sim, const Step *step);
 
 // ---- lifecycle.c
 
 Refusal do_spawn(Sim *sim, const Step *step);
 Refusal do_despawn(Sim *sim, const Step *step);
 Refusal do_enable_or_disable(Sim *sim, const Step *step);
-// Brings back what a despawn of this entity removed.
-void lifecycle_revive(Sim *sim, uint32_t entity);
+// Makes a despawned entity exist again, along with the rest of its LinkedEntityGroup.
+void revive_entity(Sim *sim, uint32_t entity);
 
 // ---- store.c
 
 Refusal do_save(Sim *sim, const Step *step);
 Refusal do_restore(Sim *sim, const Step *step);
-bool store_takes(const Sim *sim, uint32_t entity);
-// `with` is the entity whose restoring brings this one back too, or NONE.
-void store_save(Sim *sim, uint32_t entity, uint32_t with);
+// Whether the entity can be saved: it exists, is Persistent, and is not a prefab.
+bool store_accepts(const Sim *sim, uint32_t entity);
+// Restoring the entity `stowed_with`, unless that is NONE, will restore this one too.
+void store_save(Sim *sim, uint32_t entity, uint32_t stowed_with);
 
-// ---- expectations.c and verify.c
+// ---- expectations.c
 
+// Checks the expect steps that are in force on this tick.
 void expectations_check(Sim *sim);
+
+// ---- verify.c
+
+// Checks the invariants that bake-replay(5) lists.
 void verify_tick(Sim *sim);
 
 #endif

@@ -1,34 +1,36 @@
 // The store: the saved state of Persistent entities, as bytes. An entry is the entity's record
-// (record.h), then its Parent, scale, LocalTransform and world pose. World positions are kept less
-// the origin's shift, so that they still mean the same place after another.
+// (record.h), then its Parent, scale, LocalTransform and world pose. World positions are saved less
+// Sim.shift, so that they still mean the same place after a later shiftOrigin.
 #include "sim/network.h"
 #include "sim/record.h"
 
-typedef struct Entry {
+typedef struct StoreEntry {
     uint32_t entity;
-    uint32_t with; // the carrier that it was stowed with, or NONE
+    uint32_t stowed_with; // the carrier that it was stowed with, or NONE
     Text bytes;
-} Entry;
+} StoreEntry;
 
 typedef struct Store {
-    ARRAY(Entry) entries;
-    Map by_entity;
+    ARRAY(StoreEntry) entries;
+    Map by_entity; // an index in `entries`
 } Store;
 
 // An entry, read back.
-typedef struct Saved {
+typedef struct SavedEntity {
     uint32_t entity;
-    Hold hold;
+    OccupantState state; // its pose is relative to its container, not to its space
     uint32_t parent;
     float scale;
-    Rigid local, world;
-    bool was_gone, is_placed;
-} Saved;
+    Rigid local_pose, world_pose;
+    bool was_gone;  // it did not exist when the restore began
+    bool is_placed; // restore_entity has reached it
+} SavedEntity;
 
-typedef struct Restoring {
-    ARRAY(Saved) list;
-    Map by_entity;
-} Restoring;
+// The entities that one restore step brings back.
+typedef struct RestoreSet {
+    ARRAY(SavedEntity) list;
+    Map by_entity; // an index in `list`
+} RestoreSet;
 
 static Store *store_of(Sim *sim) {
     if (!sim->store) {
@@ -38,132 +40,138 @@ static Store *store_of(Sim *sim) {
     return sim->store;
 }
 
-bool store_takes(const Sim *sim, uint32_t entity) {
-    return stage_exists(sim->stage, entity) && stage_has(sim->stage, entity, PART_PERSISTENT) &&
-           !stage_has(sim->stage, entity, PART_PREFAB);
+bool store_accepts(const Sim *sim, uint32_t entity) {
+    return entity_exists(sim->world, entity) && entity_has(sim->world, entity, SIM_PERSISTENT) &&
+           !entity_has(sim->world, entity, SIM_PREFAB);
 }
 
-void store_save(Sim *sim, uint32_t entity, uint32_t with) {
+void store_save(Sim *sim, uint32_t entity, uint32_t stowed_with) {
+    assert(store_accepts(sim, entity));
     Store *store = store_of(sim);
-    const Stage *stage = sim->stage;
+    const Stage *world = sim->world;
     if (!map_find(&store->by_entity, entity)) {
         map_insert(&store->by_entity, entity, NULL)->index = store->entries.count;
-        array_push(sim->heap, &store->entries, (Entry){entity, NONE, {.heap = sim->heap}});
+        array_push(
+            sim->heap, &store->entries,
+            (StoreEntry){.entity = entity, .stowed_with = NONE, .bytes = {.heap = sim->heap}});
     }
-    Entry *entry = &store->entries.items[map_index(&store->by_entity, entity)];
-    const Rider *rider = sim_rider(sim, entity);
-    float scale = stage_has(stage, entity, PART_LOCAL) ? stage->locals[entity].scale : 1;
-    riders_catch_up(sim, entity);
-    Hold hold = rider ? rider->hold : (Hold){0};
-    Rigid world = stage_rigid(stage, entity);
-    // Loose in a carrier, it is where it is on that carrier.
-    Affine container = hold.container ? stage_pose(stage, hold.container->entity) : AFFINE_IDENTITY;
-    hold.pose = rigid_into(&container, world);
-    world.position = vec3_sub(world.position, sim->shift);
-    entry->with = with;
+    StoreEntry *entry = &store->entries.items[map_index(&store->by_entity, entity)];
+    const Occupant *occupant = sim_occupant(sim, entity);
+    float scale = entity_has(world, entity, SIM_LOCAL_TRANSFORM) ? world->locals[entity].scale : 1;
+    occupants_follow_above(sim, entity);
+    OccupantState state = occupant ? occupant->state : (OccupantState){0};
+    Rigid world_pose = entity_rigid_pose(world, entity);
+    // The pose is saved relative to the container, so loose cargo comes back on its carrier.
+    Affine container =
+        state.container ? entity_pose(world, state.container->entity) : AFFINE_IDENTITY;
+    state.pose = rigid_into(&container, world_pose);
+    world_pose.position = vec3_sub(world_pose.position, sim->shift);
+    entry->stowed_with = stowed_with;
     entry->bytes.length = 0;
-    record_put_hold(sim, &hold, &entry->bytes);
-    text_add(&entry->bytes, (const char *)&stage->entities[entity].parent, sizeof(uint32_t));
+    record_put_state(sim, &state, &entry->bytes);
+    text_add(&entry->bytes, (const char *)&world->entities[entity].parent, sizeof(uint32_t));
     text_add(&entry->bytes, (const char *)&scale, sizeof scale);
-    record_put_rigid(&entry->bytes, stage->exact[entity]);
-    record_put_rigid(&entry->bytes, world);
+    record_put_rigid(&entry->bytes, world->exact[entity]);
+    record_put_rigid(&entry->bytes, world_pose);
 }
 
 Refusal do_save(Sim *sim, const Step *step) {
-    if (step->entity != NONE && !store_takes(sim, step->entity)) {
+    if (step->entity != NONE && !store_accepts(sim, step->entity)) {
         return "it is not Persistent";
     }
     uint32_t first = step->entity == NONE ? 0 : step->entity;
-    uint32_t end = step->entity == NONE ? sim->stage->count : first + 1;
+    uint32_t end = step->entity == NONE ? sim->world->count : first + 1;
     for (uint32_t entity = first; entity < end; entity++) {
-        if (store_takes(sim, entity)) {
+        if (store_accepts(sim, entity)) {
             store_save(sim, entity, NONE);
         }
     }
     return NULL;
 }
 
-static void read_entry(Sim *sim, const Entry *entry, Restoring *restoring) {
-    Unread bytes = {entry->bytes.data, entry->bytes.data + entry->bytes.length, false};
-    Saved saved = {.entity = entry->entity, .was_gone = !stage_exists(sim->stage, entry->entity)};
-    bool sound = record_take_hold(sim, &bytes, &saved.hold);
+static void read_entry(Sim *sim, const StoreEntry *entry, RestoreSet *set) {
+    RecordReader bytes = {.at = entry->bytes.data, .end = entry->bytes.data + entry->bytes.length};
+    SavedEntity saved = {.entity = entry->entity,
+                         .was_gone = !entity_exists(sim->world, entry->entity)};
+    bool is_valid = record_take_state(sim, &bytes, &saved.state);
     record_take(&bytes, &saved.parent, sizeof saved.parent);
     record_take(&bytes, &saved.scale, sizeof saved.scale);
-    saved.local = record_take_rigid(&bytes);
-    saved.world = record_take_rigid(&bytes);
-    saved.world.position = vec3_add(saved.world.position, sim->shift);
-    if (!sound || bytes.failed) {
-        sim_raise(sim, (Fault){.code = CODE_BROKEN_INVARIANT, .entity = entry->entity},
+    saved.local_pose = record_take_rigid(&bytes);
+    saved.world_pose = record_take_rigid(&bytes);
+    saved.world_pose.position = vec3_add(saved.world_pose.position, sim->shift);
+    if (!is_valid || bytes.failed) {
+        sim_raise(sim, (SimFault){.code = CODE_BROKEN_INVARIANT, .entity = entry->entity},
                   "its record in the store cannot be read");
         return;
     }
-    map_insert(&restoring->by_entity, saved.entity, NULL)->index = restoring->list.count;
-    array_push(sim->heap, &restoring->list, saved);
+    map_insert(&set->by_entity, saved.entity, NULL)->index = set->list.count;
+    array_push(sim->heap, &set->list, saved);
 }
 
-static void put_back_transform(Sim *sim, const Saved *saved) {
-    Stage *stage = sim->stage;
+static void restore_transform(Sim *sim, const SavedEntity *saved) {
+    Stage *world = sim->world;
     uint32_t entity = saved->entity;
     uint32_t parent = saved->parent;
-    if (!stage_has(stage, entity, PART_LOCAL)) {
+    if (!entity_has(world, entity, SIM_LOCAL_TRANSFORM)) {
         return;
     }
-    bool has_parent =
-        parent != NONE && stage_exists(stage, parent) && !rider_carries(sim, entity, parent, true);
-    stage_link(stage, entity, has_parent ? parent : NONE);
-    stage_set_local(stage, entity, has_parent ? saved->local : saved->world);
-    stage->locals[entity].scale = saved->scale;
-    stage->entities[entity].flags |= TOUCHED;
+    bool has_parent = parent != NONE && entity_exists(world, parent) &&
+                      !occupant_carries(sim, entity, parent, true);
+    entity_set_parent(world, entity, has_parent ? parent : NONE);
+    entity_set_local_pose(world, entity, has_parent ? saved->local_pose : saved->world_pose);
+    world->locals[entity].scale = saved->scale;
+    world->entities[entity].flags |= ENTITY_TOUCHED;
 }
 
-// With its container gone, it comes back loose where it was in the world.
-static void put_back_rider(Sim *sim, Rider *rider, const Saved *saved) {
-    Stage *stage = sim->stage;
-    Hold *hold = &rider->hold;
-    bool was_attached = hold->attached;
-    Rider *container = saved->hold.container;
-    zone_reset(sim, rider);
-    container = container && !container_objection(sim, rider, container) ? container : NULL;
-    hold->attached = false;
-    rider->promise.container = NONE;
-    container_enter(sim, rider, container);
-    if (container && saved->hold.attached) {
-        attachment_fix(sim, rider, container, saved->hold.attachment);
-        riders_catch_up(sim, rider->entity);
-    } else if (container && stage_has(stage, rider->entity, PART_LOCAL)) {
-        riders_catch_up(sim, container->entity);
-        Affine space = stage_pose(stage, container->entity);
-        stage_set_rigid(stage, rider->entity, rigid_out_of(&space, saved->hold.pose));
+// If the saved container is gone, the occupant comes back loose where it was in the world.
+static void restore_occupant(Sim *sim, Occupant *occupant, const SavedEntity *saved) {
+    Stage *world = sim->world;
+    OccupantState *state = &occupant->state;
+    bool was_attached = state->attached;
+    Occupant *container = saved->state.container;
+    container_reset(sim, occupant);
+    container = container && !container_refusal(sim, occupant, container) ? container : NULL;
+    state->attached = false;
+    occupant->expected_attachment.container = NONE;
+    container_enter(sim, occupant, container);
+    if (container && saved->state.attached) {
+        attachment_set(sim, occupant, container, saved->state.attached_pose);
+        occupants_follow_above(sim, occupant->entity);
+    } else if (container && entity_has(world, occupant->entity, SIM_LOCAL_TRANSFORM)) {
+        occupants_follow_above(sim, container->entity);
+        Affine space = entity_pose(world, container->entity);
+        entity_set_world_pose(world, occupant->entity, rigid_out_of(&space, saved->state.pose));
     }
-    hold->space = space_inside(sim, container);
-    hold->rests = saved->hold.rests && hold->space;
-    hold->velocity = hold->space == saved->hold.space ? saved->hold.velocity : (Velocity){0};
-    hold->settled_at = saved->hold.settled_at;
-    rider_note_pose(sim, rider);
-    zone_reset(sim, rider);
+    state->space = space_of_contents(sim, container);
+    state->rests_in_frame = saved->state.rests_in_frame && state->space;
+    state->velocity = state->space == saved->state.space ? saved->state.velocity : (Velocity){0};
+    state->settled_at = saved->state.settled_at;
+    occupant_capture_pose(sim, occupant);
+    container_reset(sim, occupant);
     if (saved->was_gone) {
-        network_admit(sim, rider);
-    } else if (hold->attached || was_attached) {
-        network_announce(sim, rider, hold->attached);
+        network_add_occupant(sim, occupant);
+    } else if (state->attached || was_attached) {
+        network_attached_changed(sim, occupant, state->attached);
     }
 }
 
-// Whatever its pose is relative to goes first.
-static void put_back(Sim *sim, Restoring *restoring, uint32_t entity) {
-    while (entity != NONE && !map_find(&restoring->by_entity, entity)) {
-        entity = sim->stage->entities[entity].parent;
+// Restores the nearest entity of the set at or above `entity`. Its saved Parent and container are
+// restored first, because its pose is relative to them.
+static void restore_entity(Sim *sim, RestoreSet *set, uint32_t entity) {
+    while (entity != NONE && !map_find(&set->by_entity, entity)) {
+        entity = sim->world->entities[entity].parent;
     }
-    Saved *saved =
-        entity == NONE ? NULL : &restoring->list.items[map_index(&restoring->by_entity, entity)];
+    SavedEntity *saved =
+        entity == NONE ? NULL : &set->list.items[map_index(&set->by_entity, entity)];
     if (!saved || saved->is_placed) {
         return;
     }
     saved->is_placed = true;
-    put_back(sim, restoring, saved->parent);
-    put_back(sim, restoring, rider_entity(saved->hold.container));
-    put_back_transform(sim, saved);
-    if (sim_rider(sim, entity)) {
-        put_back_rider(sim, sim_rider(sim, entity), saved);
+    restore_entity(sim, set, saved->parent);
+    restore_entity(sim, set, occupant_entity(saved->state.container));
+    restore_transform(sim, saved);
+    if (sim_occupant(sim, entity)) {
+        restore_occupant(sim, sim_occupant(sim, entity), saved);
     }
 }
 
@@ -171,27 +179,27 @@ Refusal do_restore(Sim *sim, const Step *step) {
     Store *store = store_of(sim);
     uint32_t only = step->entity;
     if (only != NONE && !map_find(&store->by_entity, only)) {
-        return stage_has(sim->stage, only, PART_PERSISTENT) ? "it has not been saved"
+        return entity_has(sim->world, only, SIM_PERSISTENT) ? "it has not been saved"
                                                             : "it is not Persistent";
     }
-    Restoring restoring = {.by_entity = {.heap = sim->heap}};
+    RestoreSet set = {.by_entity = {.heap = sim->heap}};
     for (size_t i = 0; i < store->entries.count; i++) {
-        Entry *entry = &store->entries.items[i];
+        StoreEntry *entry = &store->entries.items[i];
         if (only == NONE || entry->entity == only ||
-            (entry->with == only && !stage_exists(sim->stage, entry->entity))) {
-            read_entry(sim, entry, &restoring);
-            entry->with = NONE; // it is no longer stowed
+            (entry->stowed_with == only && !entity_exists(sim->world, entry->entity))) {
+            read_entry(sim, entry, &set);
+            entry->stowed_with = NONE; // it is no longer stowed
         }
     }
-    for (size_t i = 0; i < restoring.list.count; i++) {
-        if (!stage_exists(sim->stage, restoring.list.items[i].entity)) {
-            lifecycle_revive(sim, restoring.list.items[i].entity);
+    for (size_t i = 0; i < set.list.count; i++) {
+        if (!entity_exists(sim->world, set.list.items[i].entity)) {
+            revive_entity(sim, set.list.items[i].entity);
         }
     }
-    for (size_t i = 0; i < restoring.list.count; i++) {
-        put_back(sim, &restoring, restoring.list.items[i].entity);
+    for (size_t i = 0; i < set.list.count; i++) {
+        restore_entity(sim, &set, set.list.items[i].entity);
     }
-    map_clear(&restoring.by_entity);
-    heap_free(sim->heap, restoring.list.items);
+    map_clear(&set.by_entity);
+    heap_free(sim->heap, set.list.items);
     return NULL;
 }

@@ -1,74 +1,83 @@
-// The invariants. This reads only the components that a game would have, works in double precision,
-// and finds its own way up each chain: it shares neither code nor order with the transform system.
+// The invariants. This file reads only the components that a game would have, works in double
+// precision, and walks each chain of Parents itself. It shares neither code nor order with the
+// transform system, so a fault there cannot hide itself.
 #include "sim/network.h"
 
 // What an entity has been reported for, so that a fault that lasts is reported once.
-enum { OFF_CHAIN = 1, MOVED = 2, NOT_FINITE = 4, DANGLING = 8, ADRIFT = 16, DISPUTED = 32 };
+enum {
+    OFF_CHAIN = 1,
+    MOVED = 2,
+    NOT_FINITE = 4,
+    PARENT_GONE = 8,
+    OFF_ATTACHMENT = 16,
+    NOT_ONE_AUTHORITY = 32
+};
 
-// An entity's LocalToWorld, as the components above it imply.
-typedef struct Chain {
+// An entity's LocalToWorld, as its chain of Parents and LocalTransforms implies it.
+typedef struct ChainPose {
     Affine matrix;
-    double reach; // the largest coordinate on the way
+    double reach; // the largest coordinate along the chain, which scales the tolerance
     uint32_t levels;
-    bool has_cause; // to move
-} Chain;
+    bool has_cause; // something in the chain may move on the first tick
+} ChainPose;
 
 // A LocalToWorld that should never change.
-typedef struct Still {
+typedef struct FixedMatrix {
     uint32_t entity;
     bake_matrix matrix;
-} Still;
+} FixedMatrix;
 
-typedef struct Ledger {
-    uint8_t *reported; // by entity
-    uint32_t *places;  // by entity: in `chains` if it has a LocalTransform, or NONE
-    Chain *chains;
-    uint32_t *worked_out; // beside `chains`: the tick, plus one
-    Indices path;
-    ARRAY(Still) stills;
-    Vec3 shift;  // that `stills` are at
-    bool *known; // beside `stills`: its matrix has been taken
-} Ledger;
+typedef struct InvariantChecker {
+    uint8_t *reported;       // by entity: OFF_CHAIN and the other bits
+    uint32_t *chain_indices; // by entity: an index in `chains`, or NONE if it has no LocalTransform
+    ChainPose *chains;
+    uint32_t *computed_at; // parallel to `chains`: one more than the tick that it is for
+    Indices path;          // scratch space for chain_of
+    ARRAY(FixedMatrix) fixed_matrices;
+    bool *has_fixed_matrix; // parallel to `fixed_matrices`: whether the matrix has been recorded
+    Vec3 shift;             // Sim.shift when `fixed_matrices` were last checked
+} InvariantChecker;
 
-static Ledger *ledger_create(Sim *sim) {
-    const Stage *stage = sim->stage;
-    Ledger *ledger = HEAP_NEW(sim->heap, Ledger, 1);
-    ledger->reported = HEAP_NEW(sim->heap, uint8_t, stage->count + 1);
-    ledger->places = HEAP_NEW(sim->heap, uint32_t, stage->count + 1);
-    ledger->chains = HEAP_NEW(sim->heap, Chain, stage->movable.count + 1);
-    ledger->worked_out = HEAP_NEW(sim->heap, uint32_t, stage->movable.count + 1);
-    array_reserve(sim->heap, &ledger->stills, stage->count - stage->movable.count);
-    for (uint32_t entity = 0, count = 0; entity < stage->count; entity++) {
-        bool movable = stage_has(stage, entity, PART_LOCAL);
-        ledger->places[entity] = movable ? count++ : NONE;
-        if (!movable && stage_has(stage, entity, PART_MATRIX) &&
-            !stage_has(stage, entity, PART_CUSTOM)) {
-            array_push(sim->heap, &ledger->stills, (Still){.entity = entity});
+static InvariantChecker *checker_create(Sim *sim) {
+    const Stage *world = sim->world;
+    InvariantChecker *checker = HEAP_NEW(sim->heap, InvariantChecker, 1);
+    checker->reported = HEAP_NEW(sim->heap, uint8_t, world->count + 1);
+    checker->chain_indices = HEAP_NEW(sim->heap, uint32_t, world->count + 1);
+    checker->chains = HEAP_NEW(sim->heap, ChainPose, world->movable.count + 1);
+    checker->computed_at = HEAP_NEW(sim->heap, uint32_t, world->movable.count + 1);
+    array_reserve(sim->heap, &checker->fixed_matrices, world->count - world->movable.count);
+    for (uint32_t entity = 0, count = 0; entity < world->count; entity++) {
+        bool movable = entity_has(world, entity, SIM_LOCAL_TRANSFORM);
+        checker->chain_indices[entity] = movable ? count++ : NONE;
+        if (!movable && entity_has(world, entity, SIM_LOCAL_TO_WORLD) &&
+            !entity_has(world, entity, SIM_CUSTOM_LOCAL_TO_WORLD)) {
+            array_push(sim->heap, &checker->fixed_matrices, (FixedMatrix){.entity = entity});
         }
     }
-    ledger->known = HEAP_NEW(sim->heap, bool, ledger->stills.count + 1);
-    return ledger;
+    checker->has_fixed_matrix = HEAP_NEW(sim->heap, bool, checker->fixed_matrices.count + 1);
+    return checker;
 }
 
-static bool is_news(const Sim *sim, uint32_t entity, uint8_t fault) {
-    bool fresh = !(sim->ledger->reported[entity] & fault);
-    sim->ledger->reported[entity] |= fault;
+// Marks the fault as reported for this entity, and returns whether it had not been before.
+static bool is_first_report(const Sim *sim, uint32_t entity, uint8_t fault) {
+    bool fresh = !(sim->checker->reported[entity] & fault);
+    sim->checker->reported[entity] |= fault;
     return fresh;
 }
 
-static Fault broken(uint32_t entity, const char *hint) {
-    return (Fault){CODE_BROKEN_INVARIANT, NULL, entity, hint};
+static SimFault broken_invariant(uint32_t entity, const char *hint) {
+    return (SimFault){.code = CODE_BROKEN_INVARIANT, .entity = entity, .hint = hint};
 }
 
 static const char *difference(Sim *sim, const Affine *expected, const Affine *found) {
     double distance = affine_distance(expected, found);
-    return arena_format(&sim->stage->arena, "expected it at %s, found it at %s, off by %s m",
+    return arena_format(&sim->world->arena, "expected it at %s, found it at %s, off by %s m",
                         sim_vector(sim, expected->origin), sim_vector(sim, found->origin),
                         sim_numbers(sim, &distance, 1));
 }
 
 static Affine matrix_of(const Sim *sim, uint32_t entity) {
-    return affine_from_floats(sim->stage->matrices[entity].value);
+    return affine_from_floats(sim->world->matrices[entity].value);
 }
 
 static double reach_of(const Affine *m) {
@@ -76,67 +85,77 @@ static double reach_of(const Affine *m) {
                MAX(vec3_reach(m->basis.z), vec3_reach(m->origin)));
 }
 
-static bool agree(const Sim *sim, const Chain *expected, const Affine *found) {
-    double floor = sim->stage->blob->header->pose_tolerance;
+static bool agree(const Sim *sim, const ChainPose *expected, const Affine *found) {
+    double min_tolerance = sim->world->blob->header->pose_tolerance;
     double distance = affine_distance(&expected->matrix, found);
-    return distance <= floor ||
-           distance <= pose_tolerance(floor, expected->reach, expected->levels);
+    return distance <= min_tolerance ||
+           distance <= pose_tolerance(min_tolerance, expected->reach, expected->levels);
 }
 
-// An entity's scale and PostTransformMatrix, at some pose.
-static Affine compose(const Stage *stage, uint32_t entity, Vec3 position, Quat rotation) {
-    double scale = stage->locals[entity].scale;
-    Mat3 turn = quat_matrix(rotation);
+// The entity's local matrix if it had this position and rotation, with its own scale and
+// PostTransformMatrix.
+static Affine compose(const Stage *world, uint32_t entity, Vec3 position, Quat rotation) {
+    double scale = world->locals[entity].scale;
+    Mat3 axes = quat_matrix(rotation);
     Affine local = {
-        {vec3_scale(turn.x, scale), vec3_scale(turn.y, scale), vec3_scale(turn.z, scale)},
+        {vec3_scale(axes.x, scale), vec3_scale(axes.y, scale), vec3_scale(axes.z, scale)},
         position};
-    if (stage_has(stage, entity, PART_POST)) {
-        Affine post = affine_from_floats(stage->posts.items[stage->entities[entity].post].value);
+    if (entity_has(world, entity, SIM_POST_TRANSFORM)) {
+        Affine post = affine_from_floats(world->posts.items[world->entities[entity].post].value);
         local = affine_mul(&local, &post);
     }
     return local;
 }
 
-static bool has_chain(const Stage *stage, uint32_t entity) {
-    uint32_t parent = stage->entities[entity].parent;
-    return stage_is_active(stage, entity) && stage_has(stage, entity, PART_LOCAL) &&
-           stage_has(stage, entity, PART_MATRIX) && !stage_has(stage, entity, PART_CUSTOM) &&
-           (parent == NONE || stage_has(stage, parent, PART_MATRIX));
+// Whether the entity's LocalToWorld should follow from its LocalTransform and its Parent.
+static bool has_chain(const Stage *world, uint32_t entity) {
+    uint32_t parent = world->entities[entity].parent;
+    return entity_is_active(world, entity) && entity_has(world, entity, SIM_LOCAL_TRANSFORM) &&
+           entity_has(world, entity, SIM_LOCAL_TO_WORLD) &&
+           !entity_has(world, entity, SIM_CUSTOM_LOCAL_TO_WORLD) &&
+           (parent == NONE || entity_has(world, parent, SIM_LOCAL_TO_WORLD));
 }
 
+// Whether the entity, apart from its ancestors, has a reason to move on the first tick.
 static bool has_own_cause(const Sim *sim, uint32_t entity) {
-    const Rider *rider = sim_rider(sim, entity);
-    return sim->stage->entities[entity].flags & (TOUCHED | HAS(PART_MOTION) | HAS(PART_CUSTOM)) ||
-           sim->ledger->reported[entity] ||
-           (rider && (rider->hold.attached || (rider->body && !rider->body->kinematic)));
+    const Occupant *occupant = sim_occupant(sim, entity);
+    return sim->world->entities[entity].flags & (ENTITY_TOUCHED | COMPONENT_BIT(SIM_MOTION) |
+                                                 COMPONENT_BIT(SIM_CUSTOM_LOCAL_TO_WORLD)) ||
+           sim->checker->reported[entity] ||
+           (occupant &&
+            (occupant->state.attached || (occupant->body && !occupant->body->kinematic)));
 }
 
-static Chain chain_of(const Sim *sim, uint32_t entity) {
-    const Stage *stage = sim->stage;
-    Ledger *ledger = sim->ledger;
+// Walks up to the first ancestor whose pose is known on this tick, and then multiplies back down,
+// keeping each result.
+static ChainPose chain_of(const Sim *sim, uint32_t entity) {
+    const Stage *world = sim->world;
+    InvariantChecker *checker = sim->checker;
     uint32_t at = entity;
-    for (;
-         at != NONE && has_chain(stage, at) && ledger->worked_out[ledger->places[at]] <= sim->tick;
-         at = stage->entities[at].parent) {
-        array_push(sim->heap, &ledger->path, at);
+    assert(checker->path.count == 0);
+    while (at != NONE && has_chain(world, at) &&
+           checker->computed_at[checker->chain_indices[at]] <= sim->tick) {
+        array_push(sim->heap, &checker->path, at);
+        at = world->entities[at].parent;
     }
-    Chain chain = {AFFINE_IDENTITY, 0, 0, false};
-    if (at != NONE && has_chain(stage, at)) {
-        chain = ledger->chains[ledger->places[at]];
+    ChainPose chain = {.matrix = AFFINE_IDENTITY};
+    if (at != NONE && has_chain(world, at)) {
+        chain = checker->chains[checker->chain_indices[at]];
     } else if (at != NONE) {
-        chain = (Chain){matrix_of(sim, at), 0, 1, has_own_cause(sim, at)};
+        chain = (ChainPose){
+            .matrix = matrix_of(sim, at), .levels = 1, .has_cause = has_own_cause(sim, at)};
         chain.reach = reach_of(&chain.matrix);
     }
-    while (ledger->path.count) {
-        at = ledger->path.items[--ledger->path.count];
-        const bake_local_transform *transform = &stage->locals[at];
+    while (checker->path.count) {
+        at = checker->path.items[--checker->path.count];
+        const bake_local_transform *transform = &world->locals[at];
         Affine local =
-            compose(stage, at, vec3_of(transform->position), quat_of(transform->rotation));
+            compose(world, at, vec3_of(transform->position), quat_of(transform->rotation));
         chain.matrix = chain.levels++ ? affine_mul(&chain.matrix, &local) : local;
         chain.reach = MAX(chain.reach, reach_of(&chain.matrix));
         chain.has_cause |= sim->tick == 1 && has_own_cause(sim, at);
-        ledger->chains[ledger->places[at]] = chain;
-        ledger->worked_out[ledger->places[at]] = sim->tick + 1;
+        checker->chains[checker->chain_indices[at]] = chain;
+        checker->computed_at[checker->chain_indices[at]] = sim->tick + 1;
     }
     return chain;
 }
@@ -144,50 +163,58 @@ static Chain chain_of(const Sim *sim, uint32_t entity) {
 static bool check_finite(Sim *sim, uint32_t entity) {
     double sum = 0;
     for (size_t i = 0; i < 16; i++) {
-        sum += sim->stage->matrices[entity].value[i];
+        sum += sim->world->matrices[entity].value[i];
     }
-    if (!isfinite(sum) && is_news(sim, entity, NOT_FINITE)) {
-        sim_raise(sim, broken(entity, "check the sizes of its velocity, position and scale"),
+    if (!isfinite(sum) && is_first_report(sim, entity, NOT_FINITE)) {
+        sim_raise(sim,
+                  broken_invariant(entity, "check the sizes of its velocity, position and scale"),
                   "expected a finite LocalToWorld, found NaN or infinity");
     }
     return isfinite(sum);
 }
 
-// As loaded, a LocalToWorld that is not its chain is one that the first tick would move.
-static void report_off_chain(Sim *sim, uint32_t entity, const Chain *chain, const Affine *found) {
-    if (sim->tick == 0 && sim->stage->blob->header->flags & BAKE_BLOB_UNITY_RULES) {
-        sim->ledger->reported[entity] |= MOVED;
+// On tick 0 under the unity rules, a mismatch is shear that those rules dropped. That is only the
+// warning pose-drift.
+static void report_off_chain(Sim *sim, uint32_t entity, const ChainPose *chain,
+                             const Affine *found) {
+    if (sim->tick == 0 && sim->world->blob->header->flags & BAKE_BLOB_UNITY_RULES) {
+        sim->checker->reported[entity] |= MOVED;
         sim_raise(sim,
-                  (Fault){CODE_POSE_DRIFT, NULL, entity, difference(sim, found, &chain->matrix)},
+                  (SimFault){.code = CODE_POSE_DRIFT,
+                             .entity = entity,
+                             .hint = difference(sim, found, &chain->matrix)},
                   "the unity rules dropped its shear, so the first tick moves it");
-    } else if (is_news(sim, entity, OFF_CHAIN)) {
-        sim_raise(sim, broken(entity, NULL), "LocalToWorld is not its chain: %s",
+    } else if (is_first_report(sim, entity, OFF_CHAIN)) {
+        sim_raise(sim, broken_invariant(entity, NULL), "LocalToWorld is not its chain: %s",
                   difference(sim, &chain->matrix, found));
     }
 }
 
-static void check_first_move(Sim *sim, uint32_t entity, Chain chain, const Affine *found) {
-    const bake_matrix *baked = stage_part(sim->stage, entity, PART_MATRIX);
+// Checks that the first tick left an entity at its baked pose.
+static void check_first_move(Sim *sim, uint32_t entity, ChainPose chain, const Affine *found) {
+    const bake_matrix *baked = entity_baked_component(sim->world, entity, SIM_LOCAL_TO_WORLD);
     chain.matrix = affine_from_floats(baked->value);
     chain.reach = MAX(chain.reach, reach_of(&chain.matrix));
     chain.matrix.origin = vec3_add(chain.matrix.origin, sim->shift);
-    if (!agree(sim, &chain, found) && is_news(sim, entity, MOVED)) {
-        sim_raise(sim, broken(entity, NULL), "the first tick moved it with no cause: %s",
+    if (!agree(sim, &chain, found) && is_first_report(sim, entity, MOVED)) {
+        sim_raise(sim, broken_invariant(entity, NULL), "the first tick moved it with no cause: %s",
                   difference(sim, &chain.matrix, found));
     }
 }
 
 static void check_movable(Sim *sim, uint32_t entity) {
-    const Stage *stage = sim->stage;
-    uint32_t parent = stage->entities[entity].parent;
-    if (parent != NONE && !stage_exists(stage, parent) && is_news(sim, entity, DANGLING)) {
-        sim_raise(sim, broken(entity, NULL), "expected its Parent \"%s\" to exist, found it gone",
-                  stage_name(sim->stage, parent));
+    const Stage *world = sim->world;
+    uint32_t parent = world->entities[entity].parent;
+    if (parent != NONE && !entity_exists(world, parent) &&
+        is_first_report(sim, entity, PARENT_GONE)) {
+        sim_raise(sim, broken_invariant(entity, NULL),
+                  "expected its Parent \"%s\" to exist, found it gone",
+                  entity_name(sim->world, parent));
     }
-    if (!check_finite(sim, entity) || !has_chain(stage, entity)) {
+    if (!check_finite(sim, entity) || !has_chain(world, entity)) {
         return;
     }
-    Chain chain = chain_of(sim, entity);
+    ChainPose chain = chain_of(sim, entity);
     Affine found = matrix_of(sim, entity);
     if (!agree(sim, &chain, &found)) {
         report_off_chain(sim, entity, &chain, &found);
@@ -196,101 +223,106 @@ static void check_movable(Sim *sim, uint32_t entity) {
     }
 }
 
-static void check_stills(Sim *sim) {
-    Ledger *ledger = sim->ledger;
-    Vec3 delta = vec3_sub(sim->shift, ledger->shift);
+static void check_fixed_matrices(Sim *sim) {
+    InvariantChecker *checker = sim->checker;
+    Vec3 delta = vec3_sub(sim->shift, checker->shift);
     bool shifted = vec3_reach(delta) > 0;
-    ledger->shift = sim->shift;
-    for (size_t i = 0; i < ledger->stills.count; i++) {
-        Still *still = &ledger->stills.items[i];
-        const Entity *it = &sim->stage->entities[still->entity];
-        const bake_matrix *now = &sim->stage->matrices[still->entity];
-        if (ledger->known[i] && !shifted &&
-            memcmp((const char *)now, (const char *)&still->matrix, sizeof *now) == 0) {
+    checker->shift = sim->shift;
+    for (size_t i = 0; i < checker->fixed_matrices.count; i++) {
+        FixedMatrix *fixed = &checker->fixed_matrices.items[i];
+        const SimEntity *it = &sim->world->entities[fixed->entity];
+        const bake_matrix *now = &sim->world->matrices[fixed->entity];
+        if (checker->has_fixed_matrix[i] && !shifted &&
+            memcmp((const char *)now, (const char *)&fixed->matrix, sizeof *now) == 0) {
             continue;
         }
-        // A spawn puts it anywhere, even on the tick on which its namesake went.
-        bool is_new = !ledger->known[i] ||
+        // A spawn may put the entity anywhere, even if it was despawned earlier on this tick.
+        bool is_new = !checker->has_fixed_matrix[i] ||
                       (it->instance != NONE &&
-                       sim->stage->instances.items[it->instance].spawned_at == sim->tick);
-        Chain expected = {affine_from_floats(still->matrix.value), 0, 1, false};
+                       sim->world->instances.items[it->instance].spawned_at == sim->tick);
+        ChainPose expected = {.matrix = affine_from_floats(fixed->matrix.value), .levels = 1};
         expected.reach = reach_of(&expected.matrix) + vec3_reach(delta);
         expected.matrix.origin = vec3_add(expected.matrix.origin, delta);
-        Affine found = matrix_of(sim, still->entity);
-        if (stage_is_active(sim->stage, still->entity) && check_finite(sim, still->entity) &&
-            !is_new && !agree(sim, &expected, &found) && is_news(sim, still->entity, MOVED)) {
-            sim_raise(sim, broken(still->entity, NULL), "it moved with no LocalTransform: %s",
+        Affine found = matrix_of(sim, fixed->entity);
+        if (entity_is_active(sim->world, fixed->entity) && check_finite(sim, fixed->entity) &&
+            !is_new && !agree(sim, &expected, &found) &&
+            is_first_report(sim, fixed->entity, MOVED)) {
+            sim_raise(sim, broken_invariant(fixed->entity, NULL),
+                      "it moved with no LocalTransform: %s",
                       difference(sim, &expected.matrix, &found));
         }
-        // Short of a shift it is held to where it began, so that it cannot creep.
-        still->matrix = is_new || shifted ? *now : still->matrix;
-        ledger->known[i] = true;
+        // Unless the origin shifted, the first matrix is kept, so that slow creep adds up and is
+        // caught.
+        fixed->matrix = is_new || shifted ? *now : fixed->matrix;
+        checker->has_fixed_matrix[i] = true;
     }
 }
 
-static void check_attached_pose(Sim *sim, const Rider *rider) {
-    const Stage *stage = sim->stage;
-    const Promise *promise = &rider->promise;
-    uint32_t entity = rider->entity;
-    Affine container = matrix_of(sim, promise->container);
+static void check_attached_pose(Sim *sim, const Occupant *occupant) {
+    const Stage *world = sim->world;
+    const ExpectedAttachment *attachment = &occupant->expected_attachment;
+    assert(attachment->container != NONE);
+    uint32_t entity = occupant->entity;
+    Affine container = matrix_of(sim, attachment->container);
     Affine found = matrix_of(sim, entity);
-    Chain own = chain_of(sim, entity);
-    Chain expected = chain_of(sim, promise->container);
+    ChainPose own = chain_of(sim, entity);
+    ChainPose expected = chain_of(sim, attachment->container);
     expected.reach = MAX(expected.reach, own.reach);
     expected.levels += own.levels;
-    expected.matrix = (Affine){found.basis, affine_apply(&container, promise->pose.position)};
-    if (has_chain(stage, entity) && stage->entities[entity].parent == NONE) {
-        Quat rotation = quat_mul(quat_from_basis(&container.basis), promise->pose.rotation);
-        expected.matrix = compose(stage, entity, expected.matrix.origin, rotation);
+    expected.matrix = (Affine){found.basis, affine_apply(&container, attachment->pose.position)};
+    if (has_chain(world, entity) && world->entities[entity].parent == NONE) {
+        Quat rotation = quat_mul(quat_from_basis(&container.basis), attachment->pose.rotation);
+        expected.matrix = compose(world, entity, expected.matrix.origin, rotation);
     }
-    if (!agree(sim, &expected, &found) && is_news(sim, entity, ADRIFT)) {
+    if (!agree(sim, &expected, &found) && is_first_report(sim, entity, OFF_ATTACHMENT)) {
         sim_raise(sim,
-                  broken(entity, stage_has(stage, entity, PART_LOCAL)
-                                     ? NULL
-                                     : "it has no LocalTransform, so it cannot follow"),
+                  broken_invariant(entity, entity_has(world, entity, SIM_LOCAL_TRANSFORM)
+                                               ? NULL
+                                               : "it has no LocalTransform, so it cannot follow"),
                   "it is not at its attached pose in \"%s\": %s",
-                  stage_name(sim->stage, promise->container),
+                  entity_name(sim->world, attachment->container),
                   difference(sim, &expected.matrix, &found));
     }
 }
 
-static void check_rider(Sim *sim, const Rider *rider) {
-    Stage *stage = sim->stage;
+static void check_occupant(Sim *sim, const Occupant *occupant) {
+    Stage *world = sim->world;
     uint32_t owners = 0;
     for (uint32_t process = 0; process < sim->replay->process_count; process++) {
-        owners += network_channel(sim, rider)->copies[process].owns;
+        owners += network_channel(sim, occupant)->copies[process].owns;
     }
-    if (owners != 1 && is_news(sim, rider->entity, DISPUTED)) {
-        sim_raise(sim, broken(rider->entity, NULL), "expected one authority, found %u", owners);
+    if (owners != 1 && is_first_report(sim, occupant->entity, NOT_ONE_AUTHORITY)) {
+        sim_raise(sim, broken_invariant(occupant->entity, NULL), "expected one authority, found %u",
+                  owners);
     }
-    uint32_t promised = rider->promise.container;
-    uint32_t actual = rider->hold.attached ? rider_entity(rider->hold.container) : NONE;
-    if (promised != actual) {
-        if (is_news(sim, rider->entity, ADRIFT)) {
-            sim_raise(sim, broken(rider->entity, NULL),
+    uint32_t expected = occupant->expected_attachment.container;
+    uint32_t actual = occupant->state.attached ? occupant_entity(occupant->state.container) : NONE;
+    if (expected != actual) {
+        if (is_first_report(sim, occupant->entity, OFF_ATTACHMENT)) {
+            sim_raise(sim, broken_invariant(occupant->entity, NULL),
                       "expected it attached to %s, found it attached to %s",
-                      stage_name(stage, promised), stage_name(stage, actual));
+                      entity_name(world, expected), entity_name(world, actual));
         }
-    } else if (promised != NONE && sim->tick > 0 && stage_is_active(stage, promised) &&
-               !stage_has(stage, rider->entity, PART_CUSTOM)) {
-        check_attached_pose(sim, rider);
+    } else if (expected != NONE && sim->tick > 0 && entity_is_active(world, expected) &&
+               !entity_has(world, occupant->entity, SIM_CUSTOM_LOCAL_TO_WORLD)) {
+        check_attached_pose(sim, occupant);
     }
 }
 
 void verify_tick(Sim *sim) {
-    const Stage *stage = sim->stage;
-    if (!sim->ledger) {
-        sim->ledger = ledger_create(sim);
+    const Stage *world = sim->world;
+    if (!sim->checker) {
+        sim->checker = checker_create(sim);
     }
-    for (size_t i = 0; i < stage->movable.count; i++) {
-        if (stage_is_active(stage, stage->movable.items[i])) {
-            check_movable(sim, stage->movable.items[i]);
+    for (size_t i = 0; i < world->movable.count; i++) {
+        if (entity_is_active(world, world->movable.items[i])) {
+            check_movable(sim, world->movable.items[i]);
         }
     }
-    check_stills(sim);
-    for (uint32_t i = 0; i < sim->rider_count; i++) {
-        if (stage_is_active(stage, sim->riders[i].entity)) {
-            check_rider(sim, &sim->riders[i]);
+    check_fixed_matrices(sim);
+    for (uint32_t i = 0; i < sim->occupant_count; i++) {
+        if (entity_is_active(world, sim->occupants[i].entity)) {
+            check_occupant(sim, &sim->occupants[i]);
         }
     }
 }

@@ -5,7 +5,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "sim/stage/stage.h"
+#include "sim/world/world.h"
 
 enum { ONE_THREAD, TWO_THREADS, CGLM, MEMCPY, WAYS };
 enum { ROUNDS = 41 };
@@ -13,7 +13,7 @@ enum { ROUNDS = 41 };
 typedef struct Bench {
     const char *path;
     Heap *heap;
-    Stage *stage;
+    Stage *world;
     Pool *pool;
     // For cglm, which needs them aligned.
     mat4 *matrices, *posts;
@@ -23,23 +23,23 @@ typedef struct Bench {
 } Bench;
 
 static void run_cglm(const Bench *bench) {
-    const Stage *stage = bench->stage;
-    for (size_t i = 0; i < stage->order.links.count; i++) {
-        Link link = stage->order.links.items[i];
-        const bake_local_transform *local = &stage->locals[link.self];
+    const Stage *world = bench->world;
+    for (size_t i = 0; i < world->order.nodes.count; i++) {
+        TransformNode node = world->order.nodes.items[i];
+        const bake_local_transform *local = &world->locals[node.self];
         versor rotation = {local->rotation[0], local->rotation[1], local->rotation[2],
                            local->rotation[3]};
         mat4 matrix;
         glm_quat_mat4(rotation, matrix);
         glm_scale_uni(matrix, local->scale);
         memcpy(matrix[3], local->position, sizeof local->position);
-        if (link.post != NONE) {
-            glm_mul(matrix, bench->posts[link.post], matrix);
+        if (node.post != NONE) {
+            glm_mul(matrix, bench->posts[node.post], matrix);
         }
-        if (link.parent == NONE) {
-            glm_mat4_copy(matrix, bench->matrices[link.self]);
+        if (node.parent == NONE) {
+            glm_mat4_copy(matrix, bench->matrices[node.self]);
         } else {
-            glm_mul(bench->matrices[link.parent], matrix, bench->matrices[link.self]);
+            glm_mul(bench->matrices[node.parent], matrix, bench->matrices[node.self]);
         }
     }
 }
@@ -51,9 +51,9 @@ static double time_once(const Bench *bench, int way) {
     } else if (way == MEMCPY) {
         memcpy(bench->to, bench->from, bench->copied);
     } else {
-        stage_run_transforms(bench->stage, way == TWO_THREADS ? bench->pool : NULL);
+        sim_world_run_transforms(bench->world, way == TWO_THREADS ? bench->pool : NULL);
     }
-    return (clock_seconds() - start) * 1e9 / (double)bench->stage->order.links.count;
+    return (clock_seconds() - start) * 1e9 / (double)bench->world->order.nodes.count;
 }
 
 static mat4 *aligned_copy(Heap *heap, const bake_matrix *matrices, size_t count) {
@@ -63,26 +63,27 @@ static mat4 *aligned_copy(Heap *heap, const bake_matrix *matrices, size_t count)
 }
 
 static void prepare(Bench *bench) {
-    const Stage *stage = bench->stage;
+    const Stage *world = bench->world;
     // A copy reads one byte and writes one, so it moves half of the pass's reads and writes.
-    bench->copied = (stage->order.links.count *
-                         (sizeof(Link) + sizeof(bake_local_transform) + sizeof(bake_matrix)) +
-                     stage->posts.count * sizeof(bake_matrix)) /
-                    2;
+    bench->copied =
+        (world->order.nodes.count *
+             (sizeof(TransformNode) + sizeof(bake_local_transform) + sizeof(bake_matrix)) +
+         world->posts.count * sizeof(bake_matrix)) /
+        2;
     bench->from = memset(heap_alloc(bench->heap, bench->copied), 1, bench->copied);
     bench->to = memset(heap_alloc(bench->heap, bench->copied), 2, bench->copied);
-    bench->matrices = aligned_copy(bench->heap, stage->matrices, stage->count);
-    bench->posts = aligned_copy(bench->heap, stage->posts.items, stage->posts.count);
+    bench->matrices = aligned_copy(bench->heap, world->matrices, world->count);
+    bench->posts = aligned_copy(bench->heap, world->posts.items, world->posts.count);
     bench->pool = pool_create(bench->heap, 2);
 }
 
-// So that neither can be fast by being wrong. Floats far from the origin differ by half a
-// millimetre.
+// Compares the two results, so that neither loop can be fast by being wrong. The tolerance allows
+// for floats far from the origin, which differ by half a millimetre.
 static bool results_agree(const Bench *bench) {
     bool agree = true;
-    for (size_t i = 0; i < bench->stage->order.links.count; i++) {
-        uint32_t entity = bench->stage->order.links.items[i].self;
-        Affine ours = affine_from_floats(bench->stage->matrices[entity].value);
+    for (size_t i = 0; i < bench->world->order.nodes.count; i++) {
+        uint32_t entity = bench->world->order.nodes.items[i].self;
+        Affine ours = affine_from_floats(bench->world->matrices[entity].value);
         Affine theirs = affine_from_floats((const float *)bench->matrices[entity]);
         agree &= affine_distance(&ours, &theirs) < 0.01;
     }
@@ -103,9 +104,9 @@ static void measure(void *context) {
         fprintf(stderr, "%s is not a blob that can be read\n", bench->path);
         return;
     }
-    bench->stage = stage_load(&blob, bench->heap);
-    stage_sort(bench->stage);
-    if (bench->stage->order.links.count == 0) {
+    bench->world = stage_load(&blob, bench->heap);
+    sim_world_sort(bench->world);
+    if (bench->world->order.nodes.count == 0) {
         fprintf(stderr, "nothing in %s moves\n", bench->path);
         return;
     }
@@ -113,7 +114,7 @@ static void measure(void *context) {
     double times[WAYS][ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
         for (int way = 0; way < WAYS; way++) {
-            time_once(bench, way); // each starts with the caches as its own last tick left them
+            time_once(bench, way); // warms the caches, as a previous tick would
             times[way][round] = time_once(bench, way);
         }
     }
@@ -121,7 +122,7 @@ static void measure(void *context) {
         fprintf(stderr, "the transform system and cglm disagree\n");
         return;
     }
-    printf("{\"movers\": %zu", bench->stage->order.links.count);
+    printf("{\"movers\": %zu", bench->world->order.nodes.count);
     for (int way = 0; way < WAYS; way++) {
         qsort(times[way], ROUNDS, sizeof(double), compare_times);
         printf(", \"%s\": %.2f", names[way], times[way][ROUNDS / 2]);

@@ -22,16 +22,16 @@ void assert_passes_at(Result result, const char *file, int line) {
 Sim *sim_open(const char *scene, const char *replay, SimOptions options) {
     Job *job = job_create(test_heap(), &(JobOptions){.threads = 1});
     ck_assert_int_eq(job_bake(job, scene), STATUS_DONE);
-    Stage *stage = stage_load(&job->blob.view, job->heap);
+    Stage *world = stage_load(&job->blob.view, job->heap);
     Replay *steps = HEAP_NEW(job->heap, Replay, 1);
     Source *source = input_open(&job->sources, replay, (Place){0}, &job->diags);
     ck_assert_ptr_nonnull(source);
-    ck_assert_msg(replay_read(steps, source, stage, &job->diags), "%s",
+    ck_assert_msg(replay_read(steps, source, world, &job->diags), "%s",
                   job->diags.list.items[0].message);
-    return sim_start(stage, steps, &job->diags, options);
+    return sim_start(world, steps, &job->diags, options);
 }
 
-const char *sim_run_out(Sim *sim) {
+const char *sim_run_to_end(Sim *sim) {
     while (sim->tick < sim->replay->ticks) {
         sim_tick(sim);
     }

@@ -7,7 +7,8 @@
 
 #define YARD "$PROJECT/testdata/replays/yard.json"
 
-// Runs `bake simulate` on a replay of the yard, or on a scene of its own. Both have ' for ".
+// These run `bake simulate` on a replay of the yard, or of the given scene. The JSON is written
+// with ' in place of ".
 Result simulate_yard(const char *replay);
 Result simulate_scene(const char *scene, const char *replay);
 #define assert_passes(result) assert_passes_at(result, __FILE__, __LINE__)
@@ -15,7 +16,7 @@ void assert_passes_at(Result result, const char *file, int line);
 
 // Starts a simulation in this process. The paths are absolute, and both files must be sound.
 Sim *sim_open(const char *scene, const char *replay, SimOptions options);
-// Runs it to the end, and returns its diagnostics, a line each: `CODE PATH: MESSAGE`.
-const char *sim_run_out(Sim *sim);
+// Runs the remaining ticks, and returns the diagnostics, a line each: `CODE PATH: MESSAGE`.
+const char *sim_run_to_end(Sim *sim);
 
 #endif

@@ -102,7 +102,8 @@ START_TEST(a_body_authored_kinematic_stays_so_and_stays_aboard) {
 }
 END_TEST
 
-// More contacts than the exact stepper is given, so this is the one that shuffles.
+// The wall has too many contacts for the exact stepper, so this tests the quick one, which shuffles
+// its rows.
 START_TEST(a_wall_of_crates_stands_and_repeats) {
     Text crates = {.heap = test_heap()};
     for (int i = 0; i < 18; i++) {
@@ -159,6 +160,6 @@ SUITE(physics) {
     tcase_add_test(tests, a_body_authored_kinematic_stays_so_and_stays_aboard);
     tcase_add_test(tests, a_wall_of_crates_stands_and_repeats);
     tcase_add_loop_test(tests, no_number_makes_the_solver_print_or_abort, 0, 24);
-    // This one has a contact very far from a very small body.
+    // This seed has a contact very far from a very small body.
     tcase_add_loop_test(tests, no_number_makes_the_solver_print_or_abort, 336, 337);
 }

@@ -2,18 +2,18 @@
 #include "sim/fixture.h"
 #include "sim/network.h"
 
-enum { ACTIVE_TICKS = 60, STEPS = 240, MOST_LATENCY = 4 };
+enum { ACTIVE_TICKS = 60, STEPS = 240, MAX_TESTED_LATENCY = 4 };
 
 static const char *const crates[] = {"Pinned",     "Spare", "Ship/Strapped", "Ship/Loose",
                                      "Truck/Load", "P",     "R/Barrel"};
-static const char *const holders[] = {"West", "East", "Ship", "Truck", "R"};
+static const char *const containers[] = {"West", "East", "Ship", "Truck", "R"};
 static const char *const others[] = {"Ship/Mast", "Ship/Mast/Flag", "Billboard/Lamp", "P/Tag"};
 
 #define PICK(list) (list)[random_below(seed, COUNT_OF(list))]
 
 static const char *anything(uint64_t *seed) {
     uint32_t kind = random_below(seed, 3);
-    return kind == 0 ? PICK(crates) : kind == 1 ? PICK(holders) : PICK(others);
+    return kind == 0 ? PICK(crates) : kind == 1 ? PICK(containers) : PICK(others);
 }
 
 static const char *triple(uint64_t *seed, int reach) {
@@ -27,7 +27,7 @@ static const char *triple(uint64_t *seed, int reach) {
 static const char *random_action(uint64_t *seed) {
     static const char *const workers[] = {"west", "east", "third"};
     const char *crate = PICK(crates);
-    const char *holder = PICK(holders);
+    const char *container = PICK(containers);
     const char *any = anything(seed);
     const char *other = anything(seed);
     const char *worker = PICK(workers);
@@ -35,18 +35,19 @@ static const char *random_action(uint64_t *seed) {
     const char *turn = triple(seed, 180);
     const char *const actions[] = {
         format("'attach','entity':'%s'", crate),
-        format("'attach','entity':'%s','container':'%s','position':%s,'euler':%s", crate, holder,
+        format("'attach','entity':'%s','container':'%s','position':%s,'euler':%s", crate, container,
                near, turn),
-        format("'requestAttach','entity':'%s','container':'%s','on':'%s'", crate, holder, worker),
+        format("'requestAttach','entity':'%s','container':'%s','on':'%s'", crate, container,
+               worker),
         format("'detach','entity':'%s'", crate),
         format("'requestDetach','entity':'%s','on':'%s'", crate, worker),
-        format("'place','entity':'%s','container':'%s','position':%s", any, holder, near),
+        format("'place','entity':'%s','container':'%s','position':%s", any, container, near),
         format("'set','entity':'%s','position':%s,'euler':%s", any, near, turn),
         format("'set','entity':'%s','scale':%s", any, worker[0] == 'w' ? "0.8" : "1.25"),
         format("'motion','entity':'%s','velocity':%s,'angularVelocity':%s", any, near, turn),
         format("'reparent','entity':'%s','parent':'%s'", any, other),
         format("'reparent','entity':'%s','parent':null,'keepWorld':false", any),
-        format("'redeal','container':'%s','worker':'%s'", holder, worker),
+        format("'redeal','container':'%s','worker':'%s'", container, worker),
         format("'spawn','prefab':'@Parcel','name':'P','position':%s", near),
         format("'spawn','prefab':'@Raft','name':'R','position':%s", near),
         format("'despawn','entity':'%s','cargo':'%s'", any, worker[0] == 'w' ? "setDown" : "stow"),
@@ -61,18 +62,19 @@ static const char *random_action(uint64_t *seed) {
     return PICK(actions);
 }
 
-// Once the news has had time to arrive, every process has seen what the authority has.
+// Once the updates have had time to arrive, every process has seen what the authority has.
 static void assert_copies_agree(const Sim *sim) {
-    for (const Rider *rider = sim->riders; rider < sim->riders + sim->rider_count; rider++) {
-        const Channel *channel = network_channel(sim, rider);
+    for (uint32_t i = 0; i < sim->occupant_count; i++) {
+        const Occupant *occupant = &sim->occupants[i];
+        const UpdateChannel *channel = network_channel(sim, occupant);
         for (uint32_t process = 0; process < sim->replay->process_count; process++) {
-            const Copy *copy = &channel->copies[process];
+            const OccupantCopy *copy = &channel->copies[process];
             if (sim->network->joined_at[process] == NONE) {
                 continue;
             }
-            ck_assert_int_eq(copy->news.attached, rider->hold.attached);
-            ck_assert_int_eq(copy->news.exists, stage_exists(sim->stage, rider->entity));
-            ck_assert(process >= sim->replay->founder_count ||
+            ck_assert_int_eq(copy->update.attached, occupant->state.attached);
+            ck_assert_int_eq(copy->update.exists, entity_exists(sim->world, occupant->entity));
+            ck_assert(process >= sim->replay->initial_process_count ||
                       copy->events.count == channel->changes.count);
         }
     }
@@ -90,11 +92,11 @@ START_TEST(random_actions_keep_every_invariant) {
                format("{'ticks':%d,'latency':%d,'workers':['west','east','third'],'clients':['c'],"
                       "'steps':[{'tick':1,'do':'spawn','prefab':'@Parcel','name':'P'},"
                       "{'tick':1,'do':'spawn','prefab':'@Raft','name':'R'},\n%s]}",
-                      ACTIVE_TICKS + 2 * MOST_LATENCY, _i % (MOST_LATENCY + 1),
+                      ACTIVE_TICKS + 2 * MAX_TESTED_LATENCY, _i % (MAX_TESTED_LATENCY + 1),
                       text_string(&steps)));
     Sim *sim = sim_open(project_path("testdata/replays/yard.json"), scratch_path("replay.json"),
                         (SimOptions){0});
-    const char *broken = strstr(sim_run_out(sim), "broken-invariant");
+    const char *broken = strstr(sim_run_to_end(sim), "broken-invariant");
     ck_assert_msg(!broken, "seed %d: %.300s", _i, broken);
     ck_assert_uint_lt(sim->findings.count, STEPS * 2 / 3); // so plenty were done
     assert_copies_agree(sim);
@@ -103,6 +105,6 @@ END_TEST
 
 SUITE(random_replays) {
     tcase_add_loop_test(tests, random_actions_keep_every_invariant, 0, 40);
-    // In this one, a worker is an authority for only part of a tick.
+    // With this seed, a worker is an authority for only part of a tick.
     tcase_add_loop_test(tests, random_actions_keep_every_invariant, 82, 83);
 }

@@ -170,8 +170,8 @@ START_TEST(the_schema_fits_the_examples_and_the_manual) {
     assert_passes(run("bake simulate $PROJECT/testdata/harbour.json manual.replay.json"));
     const char *schema = read_file(project_path("schemas/replay.schema.json"), NULL);
     const char *manual = read_file(project_path("man/bake-replay.5.md"), NULL);
-    for (size_t i = 0; i < WORD_COUNT + DO_EXPECT; i++) {
-        const char *name = i < WORD_COUNT ? word_names[i] : verb_names[i - WORD_COUNT];
+    for (size_t i = 0; i < STEP_KEY_COUNT + DO_EXPECT; i++) {
+        const char *name = i < STEP_KEY_COUNT ? step_key_names[i] : verb_names[i - STEP_KEY_COUNT];
         assert_contains(schema, format("\"%s\"", name));
         assert_contains(manual, format("`%s`", name));
     }

@@ -1,4 +1,4 @@
-// The command: its options and what it writes.
+// The options of `bake simulate`, and what it writes.
 #include "sim/fixture.h"
 
 #define HARBOUR "$PROJECT/testdata/harbour.json $PROJECT/testdata/harbour.replay.json"

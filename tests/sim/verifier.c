@@ -1,60 +1,61 @@
-// The runtime is broken on purpose, and each break must be caught.
+// Faults are injected into the simulator, and the verifier must catch each one.
 #include "sim/fixture.h"
 #include "sim/network.h"
 
 enum { BREAK_AT = 5 };
 
 static uint32_t find(const Sim *sim, const char *name) {
-    return stage_find(sim->stage, name);
+    return sim_world_find(sim->world, name);
 }
 
 // The crate is put back before the ship moves, and not after.
-static void attachment_lags(Sim *sim, Phase phase, void *saved) {
+static void attachment_lags(Sim *sim, TickPhase phase, void *saved) {
     uint32_t crate = find(sim, "Ship/Strapped");
     if (phase == PHASE_STEPS) {
-        *(Rigid *)saved = sim->stage->exact[crate];
+        *(Rigid *)saved = sim->world->exact[crate];
     } else if (phase == PHASE_BODIES && sim->tick >= BREAK_AT) {
-        stage_set_local(sim->stage, crate, *(Rigid *)saved);
+        entity_set_local_pose(sim->world, crate, *(Rigid *)saved);
     }
 }
 
-static Link *link_of(const Sim *sim, const char *name) {
-    Link *link = sim->stage->order.links.items;
-    while (link->self != find(sim, name)) {
-        link++;
+static TransformNode *node_of(const Sim *sim, const char *name) {
+    TransformNode *node = sim->world->order.nodes.items;
+    while (node->self != find(sim, name)) {
+        node++;
     }
-    return link;
+    return node;
 }
 
 // The child goes first, so it sees its parent's matrix of the last tick.
-static void child_lags(Sim *sim, Phase phase, void *unused) {
+static void child_lags(Sim *sim, TickPhase phase, void *unused) {
     (void)unused;
     if (phase == PHASE_BODIES && sim->tick == BREAK_AT) {
-        Link *parent = link_of(sim, "Ship/Mast");
-        Link *child = link_of(sim, "Ship/Mast/Flag");
-        Link first = *parent;
+        TransformNode *parent = node_of(sim, "Ship/Mast");
+        TransformNode *child = node_of(sim, "Ship/Mast/Flag");
+        TransformNode first = *parent;
         *parent = *child;
         *child = first;
     }
 }
 
-static void branch_is_skipped(Sim *sim, Phase phase, void *unused) {
+static void branch_is_skipped(Sim *sim, TickPhase phase, void *unused) {
     (void)unused;
     if (phase == PHASE_BODIES && sim->tick == BREAK_AT) {
-        *link_of(sim, "Ship/Mast") = *link_of(sim, "Ship");
+        *node_of(sim, "Ship/Mast") = *node_of(sim, "Ship");
     }
 }
 
 static char *bytes_handed_over(const Sim *sim, const char *name) {
     for (size_t i = 0; i < sim->network->handovers.count; i++) {
-        if (sim->network->handovers.items[i].rider->entity == find(sim, name)) {
+        if (sim->network->handovers.items[i].occupant->entity == find(sim, name)) {
             return sim->network->bytes.data + sim->network->handovers.items[i].start;
         }
     }
     return NULL;
 }
 
-// These three are called between ticks, when the bytes are on their way.
+// The next three functions damage a handover's record. They run between ticks, while it is in
+// flight.
 static void attachment_is_lost(Sim *sim) {
     char *record = bytes_handed_over(sim, "Pinned");
     record[1] = 0;
@@ -69,44 +70,44 @@ static void record_is_garbled(Sim *sim) {
     bytes_handed_over(sim, "Pinned")[0] = 99;
 }
 
-static void old_authority_holds_on(Sim *sim, Phase phase, void *unused) {
+static void old_authority_holds_on(Sim *sim, TickPhase phase, void *unused) {
     (void)unused;
     if (phase == PHASE_MESSAGES && sim->tick == BREAK_AT) {
-        network_channel(sim, sim_rider(sim, find(sim, "Pinned")))->copies[0].owns = true;
+        network_channel(sim, sim_occupant(sim, find(sim, "Pinned")))->copies[0].owns = true;
     }
 }
 
-static void scenery_creeps(Sim *sim, Phase phase, void *unused) {
+static void static_entity_creeps(Sim *sim, TickPhase phase, void *unused) {
     (void)unused;
     if (phase == PHASE_TRANSFORMS) {
-        sim->stage->matrices[find(sim, "Ground")].value[12] += 0.00022F;
+        sim->world->matrices[find(sim, "Ground")].value[12] += 0.00022F;
     }
 }
 
-static void first_tick_nudges(Sim *sim, Phase phase, void *unused) {
+static void first_tick_nudges(Sim *sim, TickPhase phase, void *unused) {
     (void)unused;
     if (phase == PHASE_STEPS && sim->tick == 1) {
         uint32_t idle = find(sim, "Idle");
-        stage_set_local(sim->stage, idle, (Rigid){{0, 0.01, 0}, QUAT_IDENTITY});
+        entity_set_local_pose(sim->world, idle, (Rigid){{0, 0.01, 0}, QUAT_IDENTITY});
     }
 }
 
-static void nan_gets_in(Sim *sim, Phase phase, void *unused) {
+static void nan_gets_in(Sim *sim, TickPhase phase, void *unused) {
     (void)unused;
     if (phase == PHASE_BODIES && sim->tick == BREAK_AT) {
-        sim->stage->locals[find(sim, "Ship/Mast/Flag")].scale = NAN;
+        sim->world->locals[find(sim, "Ship/Mast/Flag")].scale = NAN;
     }
 }
 
-static void parent_vanishes(Sim *sim, Phase phase, void *unused) {
+static void parent_vanishes(Sim *sim, TickPhase phase, void *unused) {
     (void)unused;
     if (phase == PHASE_STEPS && sim->tick == BREAK_AT) {
-        stage_set_flag(sim->stage, find(sim, "Ship/Mast"), EXISTS, false);
+        entity_set_flag(sim->world, find(sim, "Ship/Mast"), ENTITY_EXISTS, false);
     }
 }
 
 static const struct {
-    void (*after_phase)(Sim *sim, Phase phase, void *context);
+    void (*after_phase)(Sim *sim, TickPhase phase, void *context);
     void (*in_transit)(Sim *sim);
     const char *caught;
 } breaks[] = {
@@ -118,7 +119,7 @@ static const struct {
     {NULL, attached_pose_is_lost, "Pinned: tick 5: it is not at its attached pose"},
     {NULL, record_is_garbled, "Pinned: tick 5: the record of its handover cannot be read"},
     {old_authority_holds_on, NULL, "Pinned: tick 5: expected one authority, found 2"},
-    {scenery_creeps, NULL, "Ground: tick 5: it moved with no LocalTransform"},
+    {static_entity_creeps, NULL, "Ground: tick 5: it moved with no LocalTransform"},
     {nan_gets_in, NULL, "Ship/Mast/Flag: tick 5: expected a finite LocalToWorld"},
     {parent_vanishes, NULL, "Ship/Mast/Flag: tick 5: expected its Parent \"Ship/Mast\" to exist"},
 };
@@ -135,7 +136,7 @@ START_TEST(a_break_is_caught_on_its_tick) {
     if (breaks[_i].in_transit) {
         breaks[_i].in_transit(sim);
     }
-    const char *found = sim_run_out(sim);
+    const char *found = sim_run_to_end(sim);
     if (breaks[_i].caught) {
         assert_contains(found, format("broken-invariant %s", breaks[_i].caught));
     } else {
@@ -149,7 +150,7 @@ START_TEST(a_move_with_no_cause_is_caught) {
     write_json("replay.json", "{'ticks':2}");
     Sim *sim = sim_open(scratch_path("scene.json"), scratch_path("replay.json"),
                         (SimOptions){.after_phase = first_tick_nudges});
-    assert_contains(sim_run_out(sim), "Idle: tick 1: the first tick moved it with no cause");
+    assert_contains(sim_run_to_end(sim), "Idle: tick 1: the first tick moved it with no cause");
 }
 END_TEST
 

@@ -1,126 +1,133 @@
-// A replay, recorded: its events, and samples of whatever has changed. A long replay or a large
-// scene is sampled less often, which bounds the size of the page.
+// Runs a replay and records it for the page's timeline: its events, and samples of the entities
+// that change. A long replay or a large scene is sampled less often, which bounds the size of the
+// page.
 #include "review/view/view.h"
 #include "sim/sim.h"
 #include "json/print.h"
 
-enum { LEAST_FRAMES = 4, MOST_FRAMES = 2000, MOST_EVENTS = 50000 };
-// Frames are counted as if every entity that can move does so, and every one must be looked at.
-enum { MOST_SAMPLES = 200000, MOST_LOOKS = 50000000 };
+enum { MIN_FRAMES = 4, MAX_FRAMES = 2000, MAX_EVENTS = 50000 };
+// These limit the number of frames too. A frame visits every entity, and at worst writes a sample
+// for every one that can move.
+enum { MAX_SAMPLES = 200000, MAX_ENTITY_VISITS = 50000000 };
 
 // What the page shows of an entity, in a form that memcmp can compare.
-typedef struct Look {
+typedef struct EntitySample {
     bake_matrix matrix; // only a container's basis is kept
     uint32_t flags, parent, container, authority, attached;
-} Look;
+} EntitySample;
 
-typedef struct Recorder {
+typedef struct TimelineRecorder {
     View *view;
-    Stage *stage;
+    Stage *world;
     Sim *sim;
-    uint32_t *objects; // the page's number for each of the stage's entities
-    Look *looks;       // as last sampled
-    Text spawned, sampled, samples, events;
-    uint32_t stride;       // in ticks
-    uint32_t spare_frames; // for ticks on which something happens
+    uint32_t *objects;                      // the page's number for each of the world's entities
+    EntitySample *last_samples;             // by entity
+    Text spawned, sampled, samples, events; // the columns that data.js describes
+    uint32_t stride;                        // the ticks between regular frames
+    uint32_t spare_frames;                  // extra frames left for ticks that have an event
     size_t event_count;
-} Recorder;
+} TimelineRecorder;
 
-static uint32_t object_of(const Recorder *recorder, uint32_t entity) {
+static uint32_t object_of(const TimelineRecorder *recorder, uint32_t entity) {
     return entity == NONE ? NONE : recorder->objects[entity];
 }
 
-static void number_objects(Recorder *recorder) {
+static void number_objects(TimelineRecorder *recorder) {
     View *view = recorder->view;
-    const Stage *stage = recorder->stage;
+    const Stage *world = recorder->world;
     uint32_t count = view->job->result.world->count;
     for (uint32_t object = 0; object < count; object++) {
         if (view->job->blob.numbers[object] != NONE) {
-            recorder->objects[stage->by_source[view->job->blob.numbers[object]]] = object;
+            recorder->objects[world->by_source[view->job->blob.numbers[object]]] = object;
         }
     }
-    for (uint32_t entity = 0; entity < stage->count; entity++) {
-        if (stage->entities[entity].instance != NONE) {
+    for (uint32_t entity = 0; entity < world->count; entity++) {
+        if (world->entities[entity].instance != NONE) {
             recorder->objects[entity] = count++;
             text_char(&recorder->spawned, '[');
-            stage_add_name(stage, entity, &view->words);
+            entity_add_name(world, entity, &view->words);
             item_words(view, &recorder->spawned);
             item_index(&recorder->spawned,
-                       object_of(recorder, stage->by_source[stage->entities[entity].source]));
+                       object_of(recorder, world->by_source[world->entities[entity].source]));
             item_close(&recorder->spawned);
         }
     }
 }
 
-// Shifts of the origin are undone, so that the scenery stays still.
-static Look look_at(const Recorder *recorder, uint32_t entity) {
-    const Stage *stage = recorder->stage;
-    const Rider *rider = sim_rider(recorder->sim, entity);
-    Look look = {.flags = stage->entities[entity].flags & (EXISTS | HAS(PART_DISABLED))};
-    if (!stage_exists(stage, entity)) {
-        return (Look){0};
+// Shifts of the origin are undone, so that static entities stay still on the page.
+static EntitySample sample_entity(const TimelineRecorder *recorder, uint32_t entity) {
+    const Stage *world = recorder->world;
+    const Occupant *occupant = sim_occupant(recorder->sim, entity);
+    EntitySample sample = {.flags = world->entities[entity].flags &
+                                    (ENTITY_EXISTS | COMPONENT_BIT(SIM_DISABLED))};
+    if (!entity_exists(world, entity)) {
+        return (EntitySample){0};
     }
-    Affine pose = affine_from_floats(stage->matrices[entity].value);
-    pose.origin = stage_has(stage, entity, PART_MATRIX) && !stage_has(stage, entity, PART_PREFAB)
-                      ? vec3_sub(pose.origin, recorder->sim->shift)
-                      : (Vec3){NAN, NAN, NAN};
-    pose.basis = rider && rider->zone ? pose.basis : MAT3_IDENTITY;
-    affine_to_floats(&pose, look.matrix.value);
-    look.parent = stage->entities[entity].parent;
-    look.container = rider ? rider_entity(rider->hold.container) : NONE;
-    look.authority = rider ? rider->authority : NONE;
-    look.attached = rider && rider->hold.attached;
-    return look;
+    Affine pose = affine_from_floats(world->matrices[entity].value);
+    pose.origin =
+        entity_has(world, entity, SIM_LOCAL_TO_WORLD) && !entity_has(world, entity, SIM_PREFAB)
+            ? vec3_sub(pose.origin, recorder->sim->shift)
+            : (Vec3){NAN, NAN, NAN};
+    pose.basis = occupant && occupant->as_container ? pose.basis : MAT3_IDENTITY;
+    affine_to_floats(&pose, sample.matrix.value);
+    sample.parent = world->entities[entity].parent;
+    sample.container = occupant ? occupant_entity(occupant->state.container) : NONE;
+    sample.authority = occupant ? occupant->authority : NONE;
+    sample.attached = occupant && occupant->state.attached;
+    return sample;
 }
 
-static uint32_t share_standing(const Recorder *recorder, uint32_t entity, const Look *look,
-                               const Affine *pose) {
+// Adds the entity's state, apart from its position, to the view's shared values. Returns its index
+// there.
+static uint32_t share_entity_state(const TimelineRecorder *recorder, uint32_t entity,
+                                   const EntitySample *sample, const Affine *pose) {
     Text *draft = &recorder->view->draft;
-    const Rider *rider = sim_rider(recorder->sim, entity);
-    if (!look->flags) {
+    const Occupant *occupant = sim_occupant(recorder->sim, entity);
+    if (!sample->flags) {
         text_put(draft, "null");
         return view_share(recorder->view);
     }
     text_put(draft, "{\"parent\":");
-    item_index(draft, object_of(recorder, look->parent));
-    text_put(draft, look->flags & HAS(PART_DISABLED) ? "\"disabled\":true," : "");
-    if (rider) {
-        text_put(draft, look->attached ? "\"attached\":true,\"container\":" : "\"container\":");
-        item_index(draft, object_of(recorder, look->container));
+    item_index(draft, object_of(recorder, sample->parent));
+    text_put(draft, sample->flags & COMPONENT_BIT(SIM_DISABLED) ? "\"disabled\":true," : "");
+    if (occupant) {
+        text_put(draft, sample->attached ? "\"attached\":true,\"container\":" : "\"container\":");
+        item_index(draft, object_of(recorder, sample->container));
         text_put(draft, "\"authority\":");
-        item_string(draft, look->authority == NONE
+        item_string(draft, sample->authority == NONE
                                ? NULL
-                               : recorder->sim->replay->processes[look->authority]);
+                               : recorder->sim->replay->processes[sample->authority]);
     }
-    if (rider && rider->zone) {
+    if (occupant && occupant->as_container) {
         text_put(draft, "\"box\":[");
-        item_box(draft, rider->zone->shape, pose);
+        item_box(draft, occupant->as_container->component, pose);
         item_close(draft);
     }
     list_close(draft, '}');
     return view_share(recorder->view);
 }
 
-static void take_frame(Recorder *recorder) {
+static void take_frame(TimelineRecorder *recorder) {
     item_index(&recorder->sampled, recorder->sim->tick);
-    for (uint32_t entity = 0; entity < recorder->stage->count; entity++) {
-        Look look = look_at(recorder, entity);
+    for (uint32_t entity = 0; entity < recorder->world->count; entity++) {
+        EntitySample sample = sample_entity(recorder, entity);
         if (recorder->sim->tick > 0 &&
-            memcmp((const char *)&look, (const char *)&recorder->looks[entity], sizeof look) == 0) {
+            memcmp((const char *)&sample, (const char *)&recorder->last_samples[entity],
+                   sizeof sample) == 0) {
             continue;
         }
-        Affine pose = affine_from_floats(look.matrix.value);
-        recorder->looks[entity] = look;
+        Affine pose = affine_from_floats(sample.matrix.value);
+        recorder->last_samples[entity] = sample;
         item_index(&recorder->samples, recorder->sim->tick);
         item_index(&recorder->samples, object_of(recorder, entity));
         item_vector(&recorder->samples, pose.origin);
-        item_index(&recorder->samples, share_standing(recorder, entity, &look, &pose));
+        item_index(&recorder->samples, share_entity_state(recorder, entity, &sample, &pose));
     }
 }
 
-// Takes what is in the view's `words`.
-static void add_event(Recorder *recorder, const char *kind, uint32_t entity) {
-    if (recorder->event_count++ >= MOST_EVENTS) {
+// Adds an event whose text is the view's `words`, and empties those.
+static void add_event(TimelineRecorder *recorder, const char *kind, uint32_t entity) {
+    if (recorder->event_count++ >= MAX_EVENTS) {
         recorder->view->words.length = 0;
         return;
     }
@@ -130,24 +137,24 @@ static void add_event(Recorder *recorder, const char *kind, uint32_t entity) {
     item_close(&recorder->events);
 }
 
-static void note_step(Recorder *recorder, const Step *step) {
+static void note_step(TimelineRecorder *recorder, const Step *step) {
     Text *words = &recorder->view->words;
     text_put(words, verb_names[step->verb]);
     for (uint32_t i = 0; i < step->argument_count; i++) {
-        const Argument *argument = &step->arguments[i];
-        if (argument->word != WORD_ENTITY && argument->word != WORD_TICK &&
-            argument->word != WORD_DO) {
-            text_format(words, "  %s: ", word_names[argument->word]);
+        const StepArgument *argument = &step->arguments[i];
+        if (argument->key != STEP_KEY_ENTITY && argument->key != STEP_KEY_TICK &&
+            argument->key != STEP_KEY_DO) {
+            text_format(words, "  %s: ", step_key_names[argument->key]);
             json_value(words, argument->value);
         }
     }
-    text_put(words, sim_verdict(recorder->sim, step)->refused ? "  (refused)" : "");
+    text_put(words, step_status(recorder->sim, step)->refused ? "  (refused)" : "");
     add_event(recorder, "step", step->entity);
 }
 
-static void note_event(Recorder *recorder, const Event *event) {
+static void note_event(TimelineRecorder *recorder, const SimEvent *event) {
     const char *const *processes = recorder->sim->replay->processes;
-    const Rider *rider = sim_rider(recorder->sim, event->entity);
+    const Occupant *occupant = sim_occupant(recorder->sim, event->entity);
     Text *words = &recorder->view->words;
     if (event->kind == EVENT_HANDOVER) {
         text_format(words, "from %s to %s", processes[event->value], processes[event->process]);
@@ -155,21 +162,21 @@ static void note_event(Recorder *recorder, const Event *event) {
     } else if (event->kind == EVENT_CONTAINER) {
         text_put(words, event->value == NONE ? "is in no container" : "is in ");
         if (event->value != NONE) {
-            stage_add_name(recorder->stage, event->value, words);
+            entity_add_name(recorder->world, event->value, words);
         }
         add_event(recorder, "container", event->entity);
-    } else if (event->process == rider->authority) { // the others only hear of it
+    } else if (event->process == occupant->authority) { // other processes only repeat it
         text_put(words, event->value ? "attached" : "detached");
-        if (event->value && rider->hold.attached) {
+        if (event->value && occupant->state.attached) {
             text_put(words, " to ");
-            stage_add_name(recorder->stage, rider->hold.container->entity, words);
+            entity_add_name(recorder->world, occupant->state.container->entity, words);
         }
         text_format(words, " on %s", processes[event->process]);
         add_event(recorder, event->value ? "attach" : "detach", event->entity);
     }
 }
 
-static void record_tick(Recorder *recorder) {
+static void record_tick(TimelineRecorder *recorder) {
     const Sim *sim = recorder->sim;
     size_t events_before = recorder->event_count;
     for (size_t i = sim->first_step; i < sim->end_step; i++) {
@@ -191,7 +198,8 @@ static void record_tick(Recorder *recorder) {
     }
 }
 
-static void blame_findings(const Recorder *recorder) {
+// Tells the view which object and tick each of the run's diagnostics is about.
+static void locate_findings(const TimelineRecorder *recorder) {
     const Sim *sim = recorder->sim;
     Map by_path = {.heap = sim->heap}; // since finding a path can take a scan
     for (size_t i = 0; i < sim->findings.count; i++) {
@@ -201,7 +209,7 @@ static void blame_findings(const Recorder *recorder) {
         if (path) {
             bool added = false;
             MapValue *known = map_insert(&by_path, bake_key(path), &added);
-            known->index = added ? stage_find(recorder->stage, path) : known->index;
+            known->index = added ? sim_world_find(recorder->world, path) : known->index;
             entity = (uint32_t)known->index;
         }
         *view_blame(recorder->view, finding->diag) =
@@ -209,11 +217,11 @@ static void blame_findings(const Recorder *recorder) {
     }
 }
 
-static void add_recording(Recorder *recorder) {
+static void add_recording(TimelineRecorder *recorder) {
     View *view = recorder->view;
     text_format(&view->members, "\n\"replay\":{\"ticks\":%u,\"eventsLeftOut\":%zu,\"dt\":",
                 recorder->sim->replay->ticks,
-                recorder->event_count - MIN(recorder->event_count, MOST_EVENTS));
+                recorder->event_count - MIN(recorder->event_count, MAX_EVENTS));
     json_double(&view->members, recorder->sim->replay->dt);
     text_char(&view->members, ',');
     view_add_column(view, "spawned", &recorder->spawned);
@@ -226,34 +234,38 @@ static void add_recording(Recorder *recorder) {
 
 bool view_add_replay(View *view, Source *source) {
     Job *job = view->job;
-    Stage *stage = stage_load(&job->blob.view, view->heap);
+    Stage *world = stage_load(&job->blob.view, view->heap);
     Replay replay = replay_default();
-    if (!replay_read(&replay, source, stage, &job->diags)) {
+    if (!replay_read(&replay, source, world, &job->diags)) {
         return false;
     }
-    size_t frames = MIN(MOST_SAMPLES / (stage->movable.count + 1), MOST_LOOKS / (stage->count + 1));
-    frames = MAX(MIN(frames, MOST_FRAMES), LEAST_FRAMES);
+    size_t frames =
+        MIN(MAX_SAMPLES / (world->movable.count + 1), MAX_ENTITY_VISITS / (world->count + 1));
+    frames = MAX(MIN(frames, MAX_FRAMES), MIN_FRAMES);
     SimOptions options = {.pool = job->workers.pool,
                           .strict = job->options.strict,
                           .scene = source_whole(job->library.main->source)};
     Text empty = {.heap = view->heap};
-    Recorder recorder = {view,
-                         stage,
-                         sim_start(stage, &replay, &job->diags, options),
-                         HEAP_NEW(view->heap, uint32_t, stage->count + 1),
-                         HEAP_NEW(view->heap, Look, stage->count + 1),
-                         empty,
-                         empty,
-                         empty,
-                         empty,
-                         .stride = (uint32_t)MAX((replay.ticks + frames - 1) / frames, 1),
-                         .spare_frames = (uint32_t)frames};
+    TimelineRecorder recorder = {.view = view,
+                                 .world = world,
+                                 .sim = sim_start(world, &replay, &job->diags, options),
+                                 .objects = HEAP_NEW(view->heap, uint32_t, world->count + 1),
+                                 .last_samples =
+                                     HEAP_NEW(view->heap, EntitySample, world->count + 1),
+                                 .spawned = empty,
+                                 .sampled = empty,
+                                 .samples = empty,
+                                 .events = empty,
+                                 .stride = (uint32_t)MAX((replay.ticks + frames - 1) / frames, 1),
+                                 .spare_frames = (uint32_t)frames};
     number_objects(&recorder);
-    for (record_tick(&recorder); recorder.sim->tick < replay.ticks; record_tick(&recorder)) {
+    record_tick(&recorder);
+    while (recorder.sim->tick < replay.ticks) {
         sim_tick(recorder.sim);
+        record_tick(&recorder);
     }
     sim_finish(recorder.sim);
-    blame_findings(&recorder);
+    locate_findings(&recorder);
     add_recording(&recorder);
     return true;
 }

@@ -6,20 +6,20 @@
 
 #include "sim/physics/solver.h"
 
-enum { MOST_CONTACTS = 4 };
+enum { MAX_PAIR_CONTACTS = 4 };
 
-// Two geoms of each shape, which stand in for whichever pair is being tested.
-typedef struct Probes {
-    dGeomID geoms[2][3];
-} Probes;
+// Two ODE geoms of each shape, which are sized and placed anew for each pair of solids.
+typedef struct ScratchGeoms {
+    dGeomID geoms[2][SOLID_CAPSULE + 1];
+} ScratchGeoms;
 
-// ODE must have been started, and must outlast the heap's use of them.
-Probes *probes_create(Heap *heap);
-// Whether its numbers are ones that ODE can be trusted with.
-bool solid_is_sane(const Solid *solid);
-// Returns how many it found. Normals point from `b` to `a`. Those that nearly touch are found too,
-// with a negative depth.
-int contacts_find(const Probes *probes, const Solid *a, const Solid *b,
-                  dContactGeom found[MOST_CONTACTS]);
+// ODE must be running, and must stay so until the heap is destroyed.
+ScratchGeoms *scratch_geoms_create(Heap *heap);
+// Whether the solid's pose and size are finite, and small enough for ODE to handle.
+bool solid_is_in_range(const Solid *solid);
+// Returns how many contacts it found. Normals point from `b` to `a`. Solids that nearly touch get
+// contacts too, with a negative depth.
+int contacts_find(const ScratchGeoms *scratch, const Solid *a, const Solid *b,
+                  dContactGeom found[MAX_PAIR_CONTACTS]);
 
 #endif

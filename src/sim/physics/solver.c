@@ -1,29 +1,30 @@
 // Building ODE's bodies and joints for one step, and reading the result back.
-#include "sim/physics/touches.h"
+#include "sim/physics/contact_pairs.h"
 
-#define ERP 0.2 // the share of an overlap that one step removes
+#define ERP 0.2 // ODE's error reduction: the fraction of an overlap that one step removes
 #define FRICTION 0.6
-// Relative to a body's mass and its inertia. They keep redundant contacts from making the equations
-// singular.
+// How much a contact gives, relative to a body's mass and to its inertia. Without some give,
+// redundant contacts would make the equations singular.
 #define SOFTNESS 1e-6
 #define LEVER_SOFTNESS 1e-10
-#define LEAST_MASS 1e-6
-#define MOST_MASS 1e12
-#define MOST_SPEED 1e9
-#define MOST_SPIN 1e3
+#define MIN_MASS 1e-6
+#define MAX_MASS 1e12
+#define MAX_SPEED 1e9
+#define MAX_SPIN 1e3
 
-// The exact stepper does not creep, but is cubic in an island's contacts, and aborts if extreme
-// numbers defeat its pivoting. The quick one takes the islands that are large or extreme.
-enum { MOST_EXACT_CONTACTS = 48, QUICK_ITERATIONS = 40 };
+// ODE has two steppers. The exact one lets nothing creep, but is cubic in an island's contacts, and
+// aborts if extreme numbers defeat its pivoting. The quick one takes the islands that are large or
+// extreme.
+enum { MAX_EXACT_CONTACTS = 48, QUICK_ITERATIONS = 40 };
 
-static void say_nothing(int number, const char *format, va_list arguments) {
+static void ignore_message(int number, const char *format, va_list arguments) {
     (void)number;
     (void)format;
     (void)arguments;
 }
 
 static void stop_ode(void *solver) {
-    dJointGroupDestroy(((Solver *)solver)->joints);
+    dJointGroupDestroy(((PhysicsSolver *)solver)->joints);
     dCloseODE();
 }
 
@@ -31,54 +32,63 @@ static void destroy_world(void *world) {
     dWorldDestroy(world);
 }
 
-static Vec3 limited(Vec3 v, double most) {
+// Scales `v` down until its components' magnitudes sum to at most `max`. Zero if it is not finite.
+static Vec3 clamp_length(Vec3 v, double max) {
     double reach = fabs(v.x) + fabs(v.y) + fabs(v.z);
-    return reach <= most ? v : isfinite(reach) ? vec3_scale(v, most / reach) : (Vec3){0, 0, 0};
+    if (reach <= max) {
+        return v;
+    }
+    return isfinite(reach) ? vec3_scale(v, max / reach) : (Vec3){0, 0, 0};
 }
 
-Solver *solver_create(Heap *heap, double dt, Vec3 gravity) {
-    Solver *solver = HEAP_NEW(heap, Solver, 1);
-    *solver = (Solver){heap, dt, limited(gravity, MOST_SPEED), .tree = {.heap = heap}};
+PhysicsSolver *solver_create(Heap *heap, double dt, Vec3 gravity) {
+    assert(dt > 0);
+    PhysicsSolver *solver = HEAP_NEW(heap, PhysicsSolver, 1);
+    *solver = (PhysicsSolver){.heap = heap,
+                              .dt = dt,
+                              .gravity = clamp_length(gravity, MAX_SPEED),
+                              .tree = {.heap = heap}};
     if (!dInitODE2(0)) {
         heap_exhausted();
     }
-    dSetMessageHandler(say_nothing);
+    dSetMessageHandler(ignore_message);
     solver->joints = dJointGroupCreate(0);
     heap_defer(heap, stop_ode, solver);
-    solver->probes = probes_create(heap);
+    solver->scratch = scratch_geoms_create(heap);
     return solver;
 }
 
-static void measure_bodies(Solver *solver, Space *space) {
-    array_reserve(solver->heap, &solver->slots, space->bodies.count);
+static void measure_bodies(PhysicsSolver *solver, PhysicsSpace *space) {
+    array_reserve(solver->heap, &solver->bodies, space->bodies.count);
     for (uint32_t i = 0; i < space->bodies.count; i++) {
         DynamicBody *body = &space->bodies.items[i];
-        body->mass = MIN(MAX(body->mass, LEAST_MASS), MOST_MASS);
-        solver->slots.items[i] =
-            (Slot){.island = i, .is_sane = solid_is_sane(&(Solid){.pose = body->pose})};
+        body->mass = MIN(MAX(body->mass, MIN_MASS), MAX_MASS);
+        solver->bodies.items[i] = (SolverBody){
+            .island = i, .is_in_range = solid_is_in_range(&(Solid){.pose = body->pose})};
     }
     for (size_t i = 0; i < space->solids.count; i++) {
         const Solid *solid = &space->solids.items[i];
-        if (solid->body == NONE || !solid_is_sane(solid)) {
+        if (solid->body == NONE || !solid_is_in_range(solid)) {
             continue;
         }
-        Slot *slot = &solver->slots.items[solid->body];
+        assert(solid->body < space->bodies.count);
+        SolverBody *entry = &solver->bodies.items[solid->body];
         Rigid inside = rigid_relative(space->bodies.items[solid->body].pose, solid->pose);
         Mat3 axes = quat_matrix(inside.rotation);
-        Bounds bounds = bounds_around(inside.position, &axes, solid->half, 0);
-        slot->is_round = slot->solid_count == 0 && solid->shape == SHAPE_SPHERE;
-        if (slot->solid_count++ == 0) {
-            slot->extent = bounds;
+        Aabb bounds = aabb_around(inside.position, &axes, solid->half, 0);
+        entry->is_round = entry->solid_count == 0 && solid->shape == SOLID_SPHERE;
+        if (entry->solid_count++ == 0) {
+            entry->extent = bounds;
         }
-        bounds_include(&slot->extent, &bounds);
+        aabb_include(&entry->extent, &bounds);
     }
 }
 
-static dBodyID make_body(Solver *solver, dWorldID world, Vec3 at, Velocity velocity) {
-    Vec3 linear = limited(velocity.linear, MOST_SPEED);
-    Vec3 angular = limited(velocity.angular, MOST_SPIN);
+static dBodyID make_body(PhysicsSolver *solver, dWorldID world, Vec3 at, Velocity velocity) {
+    Vec3 linear = clamp_length(velocity.linear, MAX_SPEED);
+    Vec3 angular = clamp_length(velocity.angular, MAX_SPIN);
     dBodyID id = dBodyCreate(world);
-    array_push(solver->heap, &solver->made, id);
+    array_push(solver->heap, &solver->ode_bodies, id);
     dBodySetPosition(id, at.x, at.y, at.z);
     dBodySetLinearVel(id, linear.x, linear.y, linear.z);
     dBodySetAngularVel(id, angular.x, angular.y, angular.z);
@@ -86,33 +96,36 @@ static dBodyID make_body(Solver *solver, dWorldID world, Vec3 at, Velocity veloc
     return id;
 }
 
-// It has the inertia of the box around its solids, thickened if need be to keep that invertible.
-static void add_dynamic(Solver *solver, dWorldID world, const DynamicBody *body, Slot *slot) {
-    Vec3 least = {slot->extent.least[0], slot->extent.least[1], slot->extent.least[2]};
-    Vec3 most = {slot->extent.most[0], slot->extent.most[1], slot->extent.most[2]};
-    Vec3 size = vec3_sub(most, least);
+// A body gets the inertia of the box around its solids. A very thin box is thickened, to keep the
+// inertia invertible.
+static void add_dynamic(PhysicsSolver *solver, dWorldID world, const DynamicBody *body,
+                        SolverBody *entry) {
+    Vec3 min = {entry->extent.min[0], entry->extent.min[1], entry->extent.min[2]};
+    Vec3 max = {entry->extent.max[0], entry->extent.max[1], entry->extent.max[2]};
+    Vec3 size = vec3_sub(max, min);
     double thinnest = MAX(vec3_reach(size) / 100, 1e-3);
     Quat q = quat_normalize(body->pose.rotation);
     dMass mass;
-    if (slot->is_round) {
+    if (entry->is_round) {
         dMassSetSphereTotal(&mass, body->mass, MAX(size.x, thinnest) / 2);
     } else {
         dMassSetBoxTotal(&mass, body->mass, MAX(size.x, thinnest), MAX(size.y, thinnest),
                          MAX(size.z, thinnest));
     }
-    slot->least_inertia = MIN(MIN(mass.I[0], mass.I[5]), mass.I[10]);
-    slot->center = vec3_scale(vec3_add(least, most), 0.5);
-    slot->id = make_body(solver, world, vec3_add(body->pose.position, quat_apply(q, slot->center)),
-                         body->velocity);
-    dBodySetMass(slot->id, &mass);
-    dBodySetQuaternion(slot->id, (const dReal[]){q.w, q.x, q.y, q.z});
-    dBodySetGravityMode(slot->id, body->feels_gravity);
+    entry->min_inertia = MIN(MIN(mass.I[0], mass.I[5]), mass.I[10]);
+    entry->center = vec3_scale(vec3_add(min, max), 0.5);
+    entry->id = make_body(
+        solver, world, vec3_add(body->pose.position, quat_apply(q, entry->center)), body->velocity);
+    dBodySetMass(entry->id, &mass);
+    dBodySetQuaternion(entry->id, (const dReal[]){q.w, q.x, q.y, q.z});
+    dBodySetGravityMode(entry->id, body->uses_gravity);
 }
 
-// Each touch of a moving solid gets its own kinematic body, which keeps the islands apart.
-static dBodyID body_behind(Solver *solver, dWorldID world, const Solid *solid) {
+// The ODE body of a pair's second solid, or null if that stands still. A moving solid with no
+// dynamic body gets a new kinematic body for each pair, so that it does not join islands.
+static dBodyID body_behind(PhysicsSolver *solver, dWorldID world, const Solid *solid) {
     if (solid->body != NONE) {
-        return solver->slots.items[solid->body].id;
+        return solver->bodies.items[solid->body].id;
     }
     if (vec3_reach(solid->velocity.linear) == 0 && vec3_reach(solid->velocity.angular) == 0) {
         return NULL;
@@ -123,73 +136,79 @@ static dBodyID body_behind(Solver *solver, dWorldID world, const Solid *solid) {
     return id;
 }
 
-static double softness_at(const Solver *solver, const Space *space, uint32_t body,
+static double softness_at(const PhysicsSolver *solver, const PhysicsSpace *space, uint32_t body,
                           const dReal *point) {
     if (body == NONE) {
         return 0;
     }
-    const Slot *slot = &solver->slots.items[body];
-    double lever = dCalcPointsDistance3(point, dBodyGetPosition(slot->id));
+    const SolverBody *entry = &solver->bodies.items[body];
+    double lever = dCalcPointsDistance3(point, dBodyGetPosition(entry->id));
     return solver->dt * MAX(SOFTNESS / space->bodies.items[body].mass,
-                            LEVER_SOFTNESS * lever * lever / slot->least_inertia);
+                            LEVER_SOFTNESS * lever * lever / entry->min_inertia);
 }
 
-static void add_contacts(Solver *solver, const Space *space, const Touch *touch) {
-    const DynamicBody *a = &space->bodies.items[touch->a->body];
-    const DynamicBody *b = touch->b->body == NONE ? a : &space->bodies.items[touch->b->body];
-    double cap = MIN(MAX(MIN(a->depenetration_cap, b->depenetration_cap), 0), MOST_SPEED);
-    dBodyID other = body_behind(solver, space->world, touch->b);
-    for (int i = 0; i < touch->count; i++) {
-        double depth = touch->points[i].depth;
-        double softness = MAX(softness_at(solver, space, touch->a->body, touch->points[i].pos),
-                              softness_at(solver, space, touch->b->body, touch->points[i].pos));
-        dContact contact = {.geom = touch->points[i],
+static void add_contacts(PhysicsSolver *solver, const PhysicsSpace *space,
+                         const ContactPair *pair) {
+    assert(pair->a->body != NONE);
+    const DynamicBody *a = &space->bodies.items[pair->a->body];
+    const DynamicBody *b = pair->b->body == NONE ? a : &space->bodies.items[pair->b->body];
+    double cap = MIN(MAX(MIN(a->depenetration_cap, b->depenetration_cap), 0), MAX_SPEED);
+    dBodyID other = body_behind(solver, space->world, pair->b);
+    for (int i = 0; i < pair->count; i++) {
+        double depth = pair->points[i].depth;
+        double softness = MAX(softness_at(solver, space, pair->a->body, pair->points[i].pos),
+                              softness_at(solver, space, pair->b->body, pair->points[i].pos));
+        // Solids that are not quite touching may approach fast enough to close the gap.
+        double gap_speed = MIN(depth, 0) / solver->dt;
+        dContact contact = {.geom = pair->points[i],
                             .surface = {.mode = dContactApprox1 | dContactSoftCFM | dContactSlip1 |
                                                 dContactSlip2 | dContactMotionN,
                                         .mu = FRICTION,
                                         .soft_cfm = softness,
                                         .slip1 = softness,
                                         .slip2 = softness,
-                                        .motionN = MIN(depth, 0) / solver->dt}}; // may close a gap
-        // ODE's own cap is for a whole world. This has the same effect on one pair.
+                                        .motionN = gap_speed}};
+        // ODE's own depenetration cap is for a whole world. Limiting the depth has the same effect
+        // on one pair.
         contact.geom.depth = MIN(MAX(depth, 0), cap * solver->dt / ERP);
         dJointAttach(dJointCreateContact(space->world, solver->joints, &contact),
-                     solver->slots.items[touch->a->body].id, other);
+                     solver->bodies.items[pair->a->body].id, other);
     }
 }
 
-static void read_back(const Slot *slot, DynamicBody *body) {
-    const dReal *at = dBodyGetPosition(slot->id);
-    const dReal *q = dBodyGetQuaternion(slot->id);
-    const dReal *linear = dBodyGetLinearVel(slot->id);
-    const dReal *angular = dBodyGetAngularVel(slot->id);
+static void read_back(const SolverBody *entry, DynamicBody *body) {
+    const dReal *at = dBodyGetPosition(entry->id);
+    const dReal *q = dBodyGetQuaternion(entry->id);
+    const dReal *linear = dBodyGetLinearVel(entry->id);
+    const dReal *angular = dBodyGetAngularVel(entry->id);
     Quat rotation = {q[1], q[2], q[3], q[0]};
-    body->pose = (Rigid){vec3_sub((Vec3){at[0], at[1], at[2]}, quat_apply(rotation, slot->center)),
+    body->pose = (Rigid){vec3_sub((Vec3){at[0], at[1], at[2]}, quat_apply(rotation, entry->center)),
                          rotation};
     body->velocity =
         (Velocity){{linear[0], linear[1], linear[2]}, {angular[0], angular[1], angular[2]}};
 }
 
-static bool is_in_pass(Solver *solver, uint32_t body, bool exact) {
-    const Slot *island = island_of(solver, body);
-    return solver->slots.items[body].is_sane &&
-           (island->contact_count <= MOST_EXACT_CONTACTS && !island->is_extreme) == exact;
+// Whether the body's island goes to the exact stepper or, if `exact` is false, to the quick one.
+static bool is_in_pass(PhysicsSolver *solver, uint32_t body, bool exact) {
+    const SolverBody *island = island_of(solver, body);
+    return solver->bodies.items[body].is_in_range &&
+           (island->contact_count <= MAX_EXACT_CONTACTS && !island->is_extreme) == exact;
 }
 
 // Steps the islands of one stepper.
-static void step_islands(Solver *solver, Space *space, bool exact) {
-    solver->made.count = 0;
+static void step_islands(PhysicsSolver *solver, PhysicsSpace *space, bool exact) {
+    solver->ode_bodies.count = 0;
     for (uint32_t i = 0; i < space->bodies.count; i++) {
         if (is_in_pass(solver, i, exact)) {
-            add_dynamic(solver, space->world, &space->bodies.items[i], &solver->slots.items[i]);
+            add_dynamic(solver, space->world, &space->bodies.items[i], &solver->bodies.items[i]);
         }
     }
-    if (solver->made.count == 0) {
+    if (solver->ode_bodies.count == 0) {
         return;
     }
-    for (size_t i = 0; i < solver->touches.count; i++) {
-        if (is_in_pass(solver, solver->touches.items[i].a->body, exact)) {
-            add_contacts(solver, space, &solver->touches.items[i]);
+    for (size_t i = 0; i < solver->pairs.count; i++) {
+        if (is_in_pass(solver, solver->pairs.items[i].a->body, exact)) {
+            add_contacts(solver, space, &solver->pairs.items[i]);
         }
     }
     dRandSetSeed(0); // the quick stepper shuffles its rows
@@ -198,16 +217,16 @@ static void step_islands(Solver *solver, Space *space, bool exact) {
     }
     for (uint32_t i = 0; i < space->bodies.count; i++) {
         if (is_in_pass(solver, i, exact)) {
-            read_back(&solver->slots.items[i], &space->bodies.items[i]);
+            read_back(&solver->bodies.items[i], &space->bodies.items[i]);
         }
     }
     dJointGroupEmpty(solver->joints);
-    for (size_t i = 0; i < solver->made.count; i++) {
-        dBodyDestroy(solver->made.items[i]);
+    for (size_t i = 0; i < solver->ode_bodies.count; i++) {
+        dBodyDestroy(solver->ode_bodies.items[i]);
     }
 }
 
-void solver_step(Solver *solver, Space *space) {
+void solver_step(PhysicsSolver *solver, PhysicsSpace *space) {
     if (!space->world) {
         space->world = dWorldCreate();
         heap_defer(solver->heap, destroy_world, space->world);
@@ -216,7 +235,7 @@ void solver_step(Solver *solver, Space *space) {
         dWorldSetQuickStepNumIterations(space->world, QUICK_ITERATIONS);
     }
     measure_bodies(solver, space);
-    touches_find(solver, space);
+    contact_pairs_find(solver, space);
     step_islands(solver, space, true);
     step_islands(solver, space, false);
 }

@@ -1,13 +1,13 @@
-// The values of a step's keys.
+// Reading the value of each key of a step, according to its form in step_keys.def.
 #include <float.h>
 
 #include "diag/suggest.h"
 #include "sim/replay/reader.h"
 #include "json/expect.h"
 
-enum { MOST_SUGGESTED = 100000 };
+enum { MAX_SUGGESTED = 100000 };
 
-typedef enum Form {
+typedef enum ValueForm {
     FORM_OTHER, // read with the step as a whole
     FORM_TICK,
     FORM_FLAG,
@@ -25,27 +25,27 @@ typedef enum Form {
     FORM_CARGO,
     FORM_NAMES,
     FORM_FLAGS
-} Form;
+} ValueForm;
 
-static const Form forms[] = {
-#define WORD(id, name, form) FORM_##form,
-#include "sim/replay/words.def"
-#undef WORD
+static const ValueForm forms[] = {
+#define STEP_KEY(id, name, form) FORM_##form,
+#include "sim/replay/step_keys.def"
+#undef STEP_KEY
 };
 
-const char *const word_names[] = {
-#define WORD(id, name, form) name,
-#include "sim/replay/words.def"
-#undef WORD
+const char *const step_key_names[] = {
+#define STEP_KEY(id, name, form) name,
+#include "sim/replay/step_keys.def"
+#undef STEP_KEY
 };
 
 static void suggest_entity(const ReplayReader *reader, const char *name) {
     Suggestion suggestion = {.wanted = name};
-    Text path = {.heap = reader->stage->heap};
-    uint32_t count = suggest_affordable(reader->diags) ? reader->stage->count : 0;
-    for (uint32_t entity = 0; entity < MIN(count, MOST_SUGGESTED); entity++) {
+    Text path = {.heap = reader->world->heap};
+    uint32_t count = suggest_affordable(reader->diags) ? reader->world->count : 0;
+    for (uint32_t entity = 0; entity < MIN(count, MAX_SUGGESTED); entity++) {
         path.length = 0;
-        stage_add_name(reader->stage, entity, &path);
+        entity_add_name(reader->world, entity, &path);
         const char *whole = text_string(&path);
         if (suggest_offer(&suggestion, whole) ||
             suggest_offer(&suggestion, file_base_name(whole))) {
@@ -60,7 +60,7 @@ uint32_t replay_read_entity(const ReplayReader *reader, const Value *value, cons
     if (!expect_string(value, what, &name, reader->diags)) {
         return NONE;
     }
-    uint32_t entity = stage_find(reader->stage, name->text);
+    uint32_t entity = sim_world_find(reader->world, name->text);
     if (entity == NONE) {
         diag_add(reader->diags, CODE_UNKNOWN_REFERENCE, value->place,
                  "there is no entity \"%s\", and no step spawns one", BRIEF(name))
@@ -79,11 +79,11 @@ uint32_t replay_find_process(const Replay *replay, const char *name) {
     return NONE;
 }
 
-static bool read_process(const ReplayReader *reader, Argument *argument, bool only_workers) {
+static bool read_process(const ReplayReader *reader, StepArgument *argument, bool only_workers) {
     const Replay *replay = reader->replay;
     uint32_t count = only_workers ? replay->worker_count : replay->process_count;
     const Str *name = NULL;
-    if (!expect_string(argument->value, word_names[argument->word], &name, reader->diags)) {
+    if (!expect_string(argument->value, step_key_names[argument->key], &name, reader->diags)) {
         return false;
     }
     argument->index = replay_find_process(replay, name->text);
@@ -98,7 +98,7 @@ static bool read_process(const ReplayReader *reader, Argument *argument, bool on
     return argument->index < count;
 }
 
-static bool read_code(Argument *argument, Diags *diags) {
+static bool read_code(StepArgument *argument, Diags *diags) {
     const Str *name = NULL;
     if (!expect_string(argument->value, "error", &name, diags)) {
         return false;
@@ -115,16 +115,18 @@ static bool read_code(Argument *argument, Diags *diags) {
     return argument->index != CODE_COUNT;
 }
 
-static bool reject(const Argument *argument, Code code, const char *fault, Diags *diags) {
-    diag_add(diags, code, argument->value->place, "\"%s\" %s", word_names[argument->word], fault);
+static bool reject(const StepArgument *argument, Code code, const char *fault, Diags *diags) {
+    diag_add(diags, code, argument->value->place, "\"%s\" %s", step_key_names[argument->key],
+             fault);
     return false;
 }
 
-// Numbers that a float holds. A scale may be one number for all three.
-static bool read_floats(const Argument *argument, uint32_t count, double *parts, Diags *diags) {
+// Reads `count` numbers, each of which must fit in a float. A scale may be one number for all three
+// axes.
+static bool read_floats(const StepArgument *argument, uint32_t count, double *parts, Diags *diags) {
     const Value *value = argument->value;
-    const char *what = word_names[argument->word];
-    if (forms[argument->word] == FORM_SCALE && !value_has_items(value)) {
+    const char *what = step_key_names[argument->key];
+    if (forms[argument->key] == FORM_SCALE && !value_has_items(value)) {
         if (!expect_number(value, what, parts, diags)) {
             return false;
         }
@@ -140,7 +142,7 @@ static bool read_floats(const Argument *argument, uint32_t count, double *parts,
     return true;
 }
 
-static bool read_geometry(const ReplayReader *reader, Argument *argument, Form form) {
+static bool read_geometry(const ReplayReader *reader, StepArgument *argument, ValueForm form) {
     double n[16] = {0};
     uint32_t count = form == FORM_MATRIX ? 16 : form == FORM_ROTATION ? 4 : 3;
     if (!read_floats(argument, count, n, reader->diags)) {
@@ -157,7 +159,7 @@ static bool read_geometry(const ReplayReader *reader, Argument *argument, Form f
                           "must be column-major, with a last row of 0, 0, 0, 1", reader->diags);
         }
         Affine matrix = {{vector, {n[4], n[5], n[6]}, {n[8], n[9], n[10]}}, {n[12], n[13], n[14]}};
-        argument->matrix = arena_copy(&reader->stage->arena, &matrix, sizeof matrix);
+        argument->matrix = arena_copy(&reader->world->arena, &matrix, sizeof matrix);
     } else if (form == FORM_ROTATION) {
         argument->rotation = quat_normalize((Quat){n[0], n[1], n[2], n[3]});
     } else if (form == FORM_EULER) {
@@ -168,9 +170,9 @@ static bool read_geometry(const ReplayReader *reader, Argument *argument, Form f
     return true;
 }
 
-// The items stay in the argument's value.
-static bool read_list(const Argument *argument, Form form, Diags *diags) {
-    const char *what = word_names[argument->word];
+// Only checks the items of a list. They are later read from the argument's `value`.
+static bool read_list(const StepArgument *argument, ValueForm form, Diags *diags) {
+    const char *what = step_key_names[argument->key];
     if (!expect_array(argument->value, what, diags)) {
         return false;
     }
@@ -186,12 +188,14 @@ static bool read_list(const Argument *argument, Form form, Diags *diags) {
     return fine;
 }
 
-bool replay_read_argument(const ReplayReader *reader, Argument *argument) {
-    static const char *const cargo_names[] = {"setDown", "stow", NULL};
+bool replay_read_argument(const ReplayReader *reader, StepArgument *argument) {
+    assert(argument->key < STEP_KEY_COUNT);
+    static const char *const cargo_names[] = {
+        [CARGO_SET_DOWN] = "setDown", [CARGO_STOW] = "stow", NULL};
     const Value *value = argument->value;
-    const char *what = word_names[argument->word];
+    const char *what = step_key_names[argument->key];
     Diags *diags = reader->diags;
-    Form form = forms[argument->word];
+    ValueForm form = forms[argument->key];
     int64_t tick = 0;
     switch (form) {
     case FORM_OTHER:

@@ -6,19 +6,19 @@
 
 typedef struct ReplayReader {
     Replay *replay;
-    Stage *stage;
+    Stage *world;
     Diags *diags;
 } ReplayReader;
 
-// Fills in an argument from its `word` and `value`. False after an error.
-bool replay_read_argument(const ReplayReader *reader, Argument *argument);
-// NONE after an error.
+// Fills in an argument from its `key` and `value`. False after an error.
+bool replay_read_argument(const ReplayReader *reader, StepArgument *argument);
+// The entity that a string names. NONE after an error.
 uint32_t replay_read_entity(const ReplayReader *reader, const Value *value, const char *what);
-// NONE if the replay has none of that name.
+// The index of a worker or client. NONE if the replay has none of that name.
 uint32_t replay_find_process(const Replay *replay, const char *name);
-// False after an error.
+// Reads one item of "steps". False after an error.
 bool replay_read_step(const ReplayReader *reader, const Value *object, Step *step);
-// A step's key, in any letter case. Null if it is absent.
+// The value of an object's key, which may be in any letter case. Null if it is absent or null.
 const Value *replay_peek(const Value *object, const char *key);
 
 #endif

@@ -1,11 +1,11 @@
-// A replay as a whole: its settings, its processes and what it spawns.
+// Reading a replay as a whole: its settings, its processes and the names that it spawns.
 #include "diag/suggest.h"
 #include "sim/replay/reader.h"
 #include "json/expect.h"
 #include "json/scan.h"
 
-#define LEAST_DT 1e-6
-#define MOST_DT 3600.0
+#define MIN_DT 1e-6
+#define MAX_DT 3600.0
 
 enum { VERSION, TICKS, DT, GRAVITY, WORKERS, CLIENTS, LATENCY, STEPS, KEY_COUNT };
 
@@ -16,7 +16,7 @@ Replay replay_default(void) {
                     .gravity = {0, -9.81, 0},
                     .processes = {"main"},
                     .worker_count = 1,
-                    .founder_count = 1,
+                    .initial_process_count = 1,
                     .process_count = 1};
 }
 
@@ -54,7 +54,7 @@ static void read_processes(Replay *replay, const Value *workers, const Value *cl
     for (uint32_t i = 0; i < count; i++) {
         add_process(replay, &clients->items[i], diags);
     }
-    replay->founder_count = replay->process_count;
+    replay->initial_process_count = replay->process_count;
 }
 
 static void read_settings(Replay *replay, const Value *const *found, Diags *diags) {
@@ -64,7 +64,7 @@ static void read_settings(Replay *replay, const Value *const *found, Diags *diag
         replay->latency = (uint32_t)number;
     }
     if (expect_number(found[DT], "dt", &replay->dt, diags) &&
-        (replay->dt < LEAST_DT || replay->dt > MOST_DT)) {
+        (replay->dt < MIN_DT || replay->dt > MAX_DT)) {
         diag_add(diags, CODE_OUT_OF_RANGE, found[DT]->place,
                  "\"dt\" must be from 0.000001 to 3600 seconds");
     }
@@ -75,13 +75,13 @@ static void read_settings(Replay *replay, const Value *const *found, Diags *diag
 }
 
 static uint32_t read_prefab(const ReplayReader *reader, const Value *value) {
-    Stage *stage = reader->stage;
+    Stage *world = reader->world;
     uint32_t prefab = NONE;
     if (value->kind == VALUE_STRING && value->string->text[0] != '@') {
-        prefab = stage_find(stage, arena_format(&stage->arena, "@%s", value->string->text));
+        prefab = sim_world_find(world, arena_format(&world->arena, "@%s", value->string->text));
     }
     prefab = prefab == NONE ? replay_read_entity(reader, value, "prefab") : prefab;
-    if (prefab != NONE && !stage_has(stage, prefab, PART_PREFAB)) {
+    if (prefab != NONE && !entity_has(world, prefab, SIM_PREFAB)) {
         diag_add(reader->diags, CODE_UNKNOWN_PREFAB, value->place, "\"%s\" is not a prefab entity",
                  BRIEF(value->string))
             ->hint = "a prefab is in the blob, as \"@Name\", only if a component refers to it";
@@ -90,9 +90,10 @@ static uint32_t read_prefab(const ReplayReader *reader, const Value *value) {
     return prefab;
 }
 
-// A name may be spawned again once it is gone, but always stands for the same prefab.
+// Reserves the entities of a spawn step. A name may be spawned again after a despawn, but always
+// stands for the same prefab.
 static void declare_spawn(const ReplayReader *reader, const Value *step) {
-    Stage *stage = reader->stage;
+    Stage *world = reader->world;
     const Value *original = replay_peek(step, "prefab");
     const Value *value = replay_peek(step, "name");
     uint32_t prefab = original ? read_prefab(reader, original) : NONE;
@@ -100,21 +101,22 @@ static void declare_spawn(const ReplayReader *reader, const Value *step) {
     if (!expect_string(value, "name", &name, reader->diags) || prefab == NONE) {
         return;
     }
-    uint32_t holder = stage_find(stage, name->text);
-    uint32_t index = holder == NONE ? NONE : stage->entities[holder].instance;
+    uint32_t holder = sim_world_find(world, name->text);
+    uint32_t index = holder == NONE ? NONE : world->entities[holder].instance;
     if (name->length == 0) {
         expect_failed(value, "name", "some text", reader->diags);
     } else if (holder == NONE) {
-        stage_reserve(stage, prefab, name->text);
-    } else if (index == NONE || stage->instances.items[index].first != holder ||
-               stage->instances.items[index].prefab != prefab) {
+        sim_world_reserve(world, prefab, name->text);
+    } else if (index == NONE || world->instances.items[index].first != holder ||
+               world->instances.items[index].prefab != prefab) {
         diag_add(reader->diags, CODE_DUPLICATE_DEFINITION, value->place,
                  "\"%s\" is the path of another entity", BRIEF(name))
             ->hint = "choose another name";
     }
 }
 
-// Steps need not be sorted, so the names that any of them brings in are gathered first.
+// Declares the entity or the client that a step introduces. Steps may be in any order, so this is
+// done for all of them before any is read.
 static void declare_names(const ReplayReader *reader, const Value *step) {
     const Value *action = replay_peek(step, "do");
     uint32_t verb = value_is(action, VALUE_STRING)
@@ -144,14 +146,16 @@ static void read_steps(const ReplayReader *reader, const Value *steps) {
         Step step;
         if (replay_read_step(reader, &steps->items[i], &step)) {
             step.index = i;
+            // The first step replaces the default length; later ones can only extend it.
             replay->ticks = MAX(replay->steps.count ? replay->ticks : 0, step.until);
-            array_push(reader->stage->heap, &replay->steps, step);
+            array_push(reader->world->heap, &replay->steps, step);
         }
     }
     array_sort(&replay->steps, compare_steps);
 }
 
-// A step that never runs would pass unseen.
+// Reads "ticks". A step after the last tick is an error, since it would seem to pass without
+// running.
 static void read_length(Replay *replay, const Value *value, Diags *diags) {
     int64_t ticks = 0;
     if (!expect_integer(value, "ticks", 0, MAX_TICKS, &ticks, diags)) {
@@ -169,12 +173,12 @@ static void read_length(Replay *replay, const Value *value, Diags *diags) {
     }
 }
 
-bool replay_read(Replay *replay, Source *source, Stage *stage, Diags *diags) {
+bool replay_read(Replay *replay, Source *source, Stage *world, Diags *diags) {
     static const char *const keys[] = {"version", "ticks",   "dt",    "gravity", "workers",
                                        "clients", "latency", "steps", NULL};
     size_t faults = diags_count(diags, SEVERITY_ERROR);
-    Interner *interner = strings_interner(strings_create(stage->heap, 1), 0);
-    const Value *root = json_read(source, &stage->arena, interner, diags);
+    Interner *interner = strings_interner(strings_create(world->heap, 1), 0);
+    const Value *root = json_read(source, &world->arena, interner, diags);
     const Value *found[KEY_COUNT];
     *replay = replay_default();
     // The version goes first: a newer one may have keys that this one lacks.
@@ -184,7 +188,7 @@ bool replay_read(Replay *replay, Source *source, Stage *stage, Diags *diags) {
     }
     read_settings(replay, found, diags);
     if (expect_array(found[STEPS], "steps", diags)) {
-        read_steps(&(ReplayReader){replay, stage, diags}, found[STEPS]);
+        read_steps(&(ReplayReader){replay, world, diags}, found[STEPS]);
     }
     read_length(replay, found[TICKS], diags);
     return diags_count(diags, SEVERITY_ERROR) == faults;

@@ -3,12 +3,13 @@
 #define BAKE_SIM_REPLAY_REPLAY_H
 
 #include "diag/diag.h"
-#include "sim/stage/stage.h"
+#include "sim/world/world.h"
 #include "json/value.h"
 
 enum { MAX_TICKS = 10000000, MAX_PROCESSES = 64, MAX_LATENCY = 1000 };
 
-typedef enum Verb {
+// What a step does: the value of its "do" key, or DO_EXPECT if it has none.
+typedef enum StepVerb {
     DO_SET,
     DO_MOTION,
     DO_REPARENT,
@@ -29,19 +30,22 @@ typedef enum Verb {
     DO_RESTORE,
     DO_SHIFT_ORIGIN,
     DO_EXPECT
-} Verb;
+} StepVerb;
+
+// The choices of a despawn's "cargo" key.
+enum { CARGO_SET_DOWN, CARGO_STOW };
 
 // The keys of steps and of expectations.
-typedef enum Word {
-#define WORD(id, name, form) WORD_##id,
-#include "sim/replay/words.def"
-#undef WORD
-    WORD_COUNT
-} Word;
+typedef enum StepKey {
+#define STEP_KEY(id, name, form) STEP_KEY_##id,
+#include "sim/replay/step_keys.def"
+#undef STEP_KEY
+    STEP_KEY_COUNT
+} StepKey;
 
-// A key's value. Which member holds it depends on the key's form in words.def.
-typedef struct Argument {
-    Word word;
+// A key's value. Which member holds it depends on the key's form in step_keys.def.
+typedef struct StepArgument {
+    StepKey key;
     const Value *value; // as written
     union {
         bool flag;
@@ -51,16 +55,17 @@ typedef struct Argument {
         Quat rotation;
         const Affine *matrix;
     };
-} Argument;
+} StepArgument;
 
 typedef struct Step {
-    Verb verb;
+    StepVerb verb;
     Place place;
-    uint32_t index; // in the file
-    uint32_t tick, until;
-    uint32_t entity;  // NONE if it names none, or rightly names one that is not in the blob
+    uint32_t index;       // its position in the file
+    uint32_t tick, until; // its first and last ticks
+    uint32_t entity; // NONE if it names none, or expects that one which is not in the blob does not
+                     // exist
     const char *name; // of the entity, as written; or null
-    const Argument *arguments;
+    const StepArgument *arguments;
     uint32_t argument_count;
 } Step;
 
@@ -70,44 +75,47 @@ typedef struct Replay {
     Vec3 gravity;
     // Workers, then the clients that are there from the start, then those that join.
     const char *processes[MAX_PROCESSES + 1];
-    uint32_t worker_count, founder_count, process_count;
+    uint32_t worker_count;
+    uint32_t initial_process_count; // the workers, and the clients that are there from the start
+    uint32_t process_count;
     ARRAY(Step) steps; // by tick, and then in file order
 } Replay;
 
-extern const char *const verb_names[]; // ends in null
-extern const char *const word_names[];
+extern const char *const verb_names[]; // by StepVerb, with null for DO_EXPECT
+extern const char *const step_key_names[];
 
 // What runs when there is no replay file.
 Replay replay_default(void);
-// Reserves on the stage what it will spawn. False after errors, which leave it unfit to run.
-bool replay_read(Replay *replay, Source *source, Stage *stage, Diags *diags);
+// Reads a replay, and reserves in the world the entities that it will spawn. False after errors,
+// which leave the replay unfit to run.
+bool replay_read(Replay *replay, Source *source, Stage *world, Diags *diags);
 
-// Null if it is not given.
-static inline const Argument *step_get(const Step *step, Word word) {
+// Null if the step does not have the key.
+static inline const StepArgument *step_get(const Step *step, StepKey key) {
     for (uint32_t i = 0; i < step->argument_count; i++) {
-        if (step->arguments[i].word == word) {
+        if (step->arguments[i].key == key) {
             return &step->arguments[i];
         }
     }
     return NULL;
 }
 
-static inline bool step_flag(const Step *step, Word word, bool otherwise) {
-    const Argument *argument = step_get(step, word);
+static inline bool step_flag(const Step *step, StepKey key, bool otherwise) {
+    const StepArgument *argument = step_get(step, key);
     return argument ? argument->flag : otherwise;
 }
 
-// NONE if it is not given, or null.
-static inline uint32_t step_index(const Step *step, Word word) {
-    const Argument *argument = step_get(step, word);
+// NONE if the step does not have the key, or its value is null.
+static inline uint32_t step_index(const Step *step, StepKey key) {
+    const StepArgument *argument = step_get(step, key);
     return argument ? argument->index : NONE;
 }
 
 // `pose`, with whatever position and rotation the step gives.
 static inline Rigid step_pose(const Step *step, Rigid pose) {
-    const Argument *position = step_get(step, WORD_POSITION);
-    const Argument *rotation = step_get(step, WORD_ROTATION);
-    rotation = rotation ? rotation : step_get(step, WORD_EULER);
+    const StepArgument *position = step_get(step, STEP_KEY_POSITION);
+    const StepArgument *rotation = step_get(step, STEP_KEY_ROTATION);
+    rotation = rotation ? rotation : step_get(step, STEP_KEY_EULER);
     return (Rigid){position ? position->vector : pose.position,
                    rotation ? rotation->rotation : pose.rotation};
 }

@@ -1,70 +1,75 @@
-// Which keys each kind of step takes, and what they must agree on.
+// Reading one step: which keys each kind of step takes, and which keys conflict.
 #include "sim/replay/reader.h"
 #include "json/expect.h"
 
-typedef uint64_t Words;
+// A bit for each StepKey.
+typedef uint64_t KeySet;
+_Static_assert(STEP_KEY_COUNT <= 64, "a KeySet has a bit for each key");
 
-#define W(id) ((Words)1 << WORD_##id)
-#define ANY_ACTION (W(TICK) | W(DO) | W(ON) | W(RESULT) | W(ERROR))
-#define RIGID (W(POSITION) | W(ROTATION) | W(EULER))
-#define POSE (RIGID | W(SCALE))
-#define ATTACH (RIGID | W(CONTAINER) | W(TELEPORT))
-#define CLAIMS                                                                                    \
-    (W(POSITION) | W(ROTATION) | W(FORWARD) | W(RIGHT) | W(UP) | W(EXISTS) | W(PARENT) | W(HAS) | \
-     W(LACKS) | W(ATTACHED) | W(CONTAINER) | W(AUTHORITY) | W(KINEMATIC) | W(DEPENETRATION_CAP) | \
-     W(VELOCITY) | W(MAX_SPEED) | W(EVENTS))
+#define KEY(id) ((KeySet)1 << STEP_KEY_##id)
+#define ANY_ACTION (KEY(TICK) | KEY(DO) | KEY(ON) | KEY(RESULT) | KEY(ERROR))
+#define RIGID (KEY(POSITION) | KEY(ROTATION) | KEY(EULER))
+#define POSE (RIGID | KEY(SCALE))
+#define ATTACH (RIGID | KEY(CONTAINER) | KEY(TELEPORT))
+#define CLAIMS                                                                               \
+    (KEY(POSITION) | KEY(ROTATION) | KEY(FORWARD) | KEY(RIGHT) | KEY(UP) | KEY(EXISTS) |     \
+     KEY(PARENT) | KEY(HAS) | KEY(LACKS) | KEY(ATTACHED) | KEY(CONTAINER) | KEY(AUTHORITY) | \
+     KEY(KINEMATIC) | KEY(DEPENETRATION_CAP) | KEY(VELOCITY) | KEY(MAX_SPEED) | KEY(EVENTS))
 
-const char *const verb_names[] = {"set",
-                                  "motion",
-                                  "reparent",
-                                  "spawn",
-                                  "despawn",
-                                  "enable",
-                                  "disable",
-                                  "writeLocalToWorld",
-                                  "readLocalToWorld",
-                                  "attach",
-                                  "detach",
-                                  "requestAttach",
-                                  "requestDetach",
-                                  "place",
-                                  "redeal",
-                                  "join",
-                                  "save",
-                                  "restore",
-                                  "shiftOrigin",
-                                  NULL};
-
-static const struct {
-    Words needed, optional;
-} grammar[] = {
-    [DO_SET] = {W(ENTITY), POSE | W(POSITION_OF)},
-    [DO_MOTION] = {W(ENTITY), W(VELOCITY) | W(ANGULAR_VELOCITY)},
-    [DO_REPARENT] = {W(ENTITY) | W(PARENT), W(KEEP_WORLD)},
-    [DO_SPAWN] = {W(PREFAB) | W(NAME), POSE},
-    [DO_DESPAWN] = {W(ENTITY), W(CARGO)},
-    [DO_ENABLE] = {W(ENTITY), 0},
-    [DO_DISABLE] = {W(ENTITY), 0},
-    [DO_WRITE_MATRIX] = {W(ENTITY), POSE | W(MATRIX)},
-    [DO_READ_MATRIX] = {W(ENTITY), W(ACCEPT_STALE)},
-    [DO_ATTACH] = {W(ENTITY), ATTACH},
-    [DO_DETACH] = {W(ENTITY), 0},
-    [DO_REQUEST_ATTACH] = {W(ENTITY), ATTACH},
-    [DO_REQUEST_DETACH] = {W(ENTITY), 0},
-    [DO_PLACE] = {W(ENTITY), POSE | W(CONTAINER)},
-    [DO_REDEAL] = {W(CONTAINER) | W(WORKER), 0},
-    [DO_JOIN] = {W(CLIENT), 0},
-    [DO_SAVE] = {0, W(ENTITY)},
-    [DO_RESTORE] = {0, W(ENTITY)},
-    [DO_SHIFT_ORIGIN] = {W(DELTA), 0},
-    [DO_EXPECT] = {W(ENTITY), CLAIMS | W(ON) | W(TOLERANCE) | W(IN)},
+const char *const verb_names[] = {
+    [DO_SET] = "set",
+    [DO_MOTION] = "motion",
+    [DO_REPARENT] = "reparent",
+    [DO_SPAWN] = "spawn",
+    [DO_DESPAWN] = "despawn",
+    [DO_ENABLE] = "enable",
+    [DO_DISABLE] = "disable",
+    [DO_WRITE_MATRIX] = "writeLocalToWorld",
+    [DO_READ_MATRIX] = "readLocalToWorld",
+    [DO_ATTACH] = "attach",
+    [DO_DETACH] = "detach",
+    [DO_REQUEST_ATTACH] = "requestAttach",
+    [DO_REQUEST_DETACH] = "requestDetach",
+    [DO_PLACE] = "place",
+    [DO_REDEAL] = "redeal",
+    [DO_JOIN] = "join",
+    [DO_SAVE] = "save",
+    [DO_RESTORE] = "restore",
+    [DO_SHIFT_ORIGIN] = "shiftOrigin",
+    [DO_EXPECT] = NULL,
 };
 
-typedef struct Draft {
+static const struct {
+    KeySet needed, optional;
+} grammar[] = {
+    [DO_SET] = {KEY(ENTITY), POSE | KEY(POSITION_OF)},
+    [DO_MOTION] = {KEY(ENTITY), KEY(VELOCITY) | KEY(ANGULAR_VELOCITY)},
+    [DO_REPARENT] = {KEY(ENTITY) | KEY(PARENT), KEY(KEEP_WORLD)},
+    [DO_SPAWN] = {KEY(PREFAB) | KEY(NAME), POSE},
+    [DO_DESPAWN] = {KEY(ENTITY), KEY(CARGO)},
+    [DO_ENABLE] = {KEY(ENTITY), 0},
+    [DO_DISABLE] = {KEY(ENTITY), 0},
+    [DO_WRITE_MATRIX] = {KEY(ENTITY), POSE | KEY(MATRIX)},
+    [DO_READ_MATRIX] = {KEY(ENTITY), KEY(ACCEPT_STALE)},
+    [DO_ATTACH] = {KEY(ENTITY), ATTACH},
+    [DO_DETACH] = {KEY(ENTITY), 0},
+    [DO_REQUEST_ATTACH] = {KEY(ENTITY), ATTACH},
+    [DO_REQUEST_DETACH] = {KEY(ENTITY), 0},
+    [DO_PLACE] = {KEY(ENTITY), POSE | KEY(CONTAINER)},
+    [DO_REDEAL] = {KEY(CONTAINER) | KEY(WORKER), 0},
+    [DO_JOIN] = {KEY(CLIENT), 0},
+    [DO_SAVE] = {0, KEY(ENTITY)},
+    [DO_RESTORE] = {0, KEY(ENTITY)},
+    [DO_SHIFT_ORIGIN] = {KEY(DELTA), 0},
+    [DO_EXPECT] = {KEY(ENTITY), CLAIMS | KEY(ON) | KEY(TOLERANCE) | KEY(IN)},
+};
+
+// A step that is being read, with room for every argument.
+typedef struct StepDraft {
     const ReplayReader *reader;
     Step *step;
-    Argument arguments[WORD_COUNT];
-} Draft;
+    StepArgument arguments[STEP_KEY_COUNT];
+} StepDraft;
 
 const Value *replay_peek(const Value *object, const char *key) {
     for (uint32_t i = 0; value_is(object, VALUE_OBJECT) && i < object->count; i++) {
@@ -76,68 +81,72 @@ const Value *replay_peek(const Value *object, const char *key) {
     return NULL;
 }
 
-static void read_keys(Draft *draft, const Value *object, const char *what, Words needed,
-                      Words optional) {
-    const char *keys[WORD_COUNT + 1] = {0};
-    const Value *found[WORD_COUNT];
-    Word words[WORD_COUNT];
+static void read_keys(StepDraft *draft, const Value *object, const char *what, KeySet needed,
+                      KeySet optional) {
+    const char *keys[STEP_KEY_COUNT + 1] = {0};
+    const Value *found[STEP_KEY_COUNT];
+    StepKey ids[STEP_KEY_COUNT];
     size_t count = 0;
-    for (Word word = 0; word < WORD_COUNT; word++) {
-        if ((needed | optional) >> word & 1) {
-            keys[count] = word_names[word];
-            words[count++] = word;
+    for (StepKey key = 0; key < STEP_KEY_COUNT; key++) {
+        if ((needed | optional) >> key & 1) {
+            keys[count] = step_key_names[key];
+            ids[count++] = key;
         }
     }
     if (!expect_keys_or_null(object, what, keys, found, draft->reader->diags)) {
         return;
     }
     for (size_t i = 0; i < count; i++) {
-        bool takes_null = words[i] == WORD_PARENT ||
-                          (words[i] == WORD_CONTAINER && draft->step->verb != DO_REDEAL);
-        Argument argument = {.word = words[i], .value = found[i]};
+        bool takes_null = ids[i] == STEP_KEY_PARENT ||
+                          (ids[i] == STEP_KEY_CONTAINER && draft->step->verb != DO_REDEAL);
+        StepArgument argument = {.key = ids[i], .value = found[i]};
         if (!found[i] || (value_absent(found[i]) && !takes_null)) {
-            if (needed >> words[i] & 1) {
+            if (needed >> ids[i] & 1) {
                 expect_present(NULL, object, what, keys[i], draft->reader->diags);
             }
             continue;
         }
         if (replay_read_argument(draft->reader, &argument)) {
+            assert(draft->step->argument_count < STEP_KEY_COUNT);
             draft->arguments[draft->step->argument_count++] = argument;
         }
     }
 }
 
+// Sets the entity that the step acts on.
 static void read_subject(const ReplayReader *reader, Step *step) {
-    Word word = step->verb == DO_SPAWN ? WORD_NAME : WORD_ENTITY;
-    const Argument *subject = step_get(step, step->verb == DO_REDEAL ? WORD_CONTAINER : word);
+    StepKey key = step->verb == DO_SPAWN ? STEP_KEY_NAME : STEP_KEY_ENTITY;
+    const StepArgument *subject =
+        step_get(step, step->verb == DO_REDEAL ? STEP_KEY_CONTAINER : key);
     if (!subject) {
         return;
     }
     const Value *value = subject->value;
     step->name = value->kind == VALUE_STRING ? value->string->text : NULL;
-    // A spawn's name has been checked, and it is fair to expect that a stripped object is absent.
-    if (step->verb == DO_SPAWN || (step->name && !step_flag(step, WORD_EXISTS, true))) {
-        step->entity = step->name ? stage_find(reader->stage, step->name) : NONE;
+    // No error is due here for a spawn, whose name is already checked, or for "exists": false,
+    // which may name an object that the bake stripped.
+    if (step->verb == DO_SPAWN || (step->name && !step_flag(step, STEP_KEY_EXISTS, true))) {
+        step->entity = step->name ? sim_world_find(reader->world, step->name) : NONE;
     } else {
         step->entity = replay_read_entity(reader, value, "entity");
     }
 }
 
 static void check_pose(const Step *step, Diags *diags) {
-    static const Word rivals[][2] = {
-        {WORD_ROTATION, WORD_EULER},  {WORD_POSITION, WORD_POSITION_OF},
-        {WORD_POSITION, WORD_MATRIX}, {WORD_ROTATION, WORD_MATRIX},
-        {WORD_EULER, WORD_MATRIX},    {WORD_SCALE, WORD_MATRIX}};
-    for (size_t i = 0; i < COUNT_OF(rivals); i++) {
-        const Argument *second = step_get(step, rivals[i][1]);
-        if (second && step_get(step, rivals[i][0])) {
+    static const StepKey conflicts[][2] = {
+        {STEP_KEY_ROTATION, STEP_KEY_EULER},  {STEP_KEY_POSITION, STEP_KEY_POSITION_OF},
+        {STEP_KEY_POSITION, STEP_KEY_MATRIX}, {STEP_KEY_ROTATION, STEP_KEY_MATRIX},
+        {STEP_KEY_EULER, STEP_KEY_MATRIX},    {STEP_KEY_SCALE, STEP_KEY_MATRIX}};
+    for (size_t i = 0; i < COUNT_OF(conflicts); i++) {
+        const StepArgument *second = step_get(step, conflicts[i][1]);
+        if (second && step_get(step, conflicts[i][0])) {
             diag_add(diags, CODE_POSE_CONFLICT, value_key_place(second->value),
-                     "\"%s\" and \"%s\" are both given", word_names[rivals[i][0]],
-                     word_names[rivals[i][1]])
+                     "\"%s\" and \"%s\" are both given", step_key_names[conflicts[i][0]],
+                     step_key_names[conflicts[i][1]])
                 ->hint = "keep one of them";
         }
     }
-    const Argument *scale = step_get(step, WORD_SCALE);
+    const StepArgument *scale = step_get(step, STEP_KEY_SCALE);
     if (scale && step->verb != DO_WRITE_MATRIX &&
         (scale->vector.x != scale->vector.y || scale->vector.x != scale->vector.z)) {
         diag_add(diags, CODE_BAD_POSE, scale->value->place,
@@ -147,8 +156,8 @@ static void check_pose(const Step *step, Diags *diags) {
 }
 
 static void read_ticks(Step *step, Diags *diags) {
-    const Argument *tick = step_get(step, WORD_TICK);
-    const Argument *until = step_get(step, WORD_UNTIL);
+    const StepArgument *tick = step_get(step, STEP_KEY_TICK);
+    const StepArgument *until = step_get(step, STEP_KEY_UNTIL);
     step->tick = tick ? tick->index : 0;
     step->until = until ? until->index : step->tick;
     if (tick && step->tick == 0 && step->verb != DO_EXPECT) {
@@ -163,7 +172,7 @@ static void read_ticks(Step *step, Diags *diags) {
 bool replay_read_step(const ReplayReader *reader, const Value *object, Step *step) {
     Diags *diags = reader->diags;
     size_t faults = diags->list.count;
-    Draft draft = {.reader = reader, .step = step};
+    StepDraft draft = {.reader = reader, .step = step};
     const Value *action = replay_peek(object, "do");
     const Value *claims = replay_peek(object, "expect");
     uint32_t verb = DO_EXPECT;
@@ -171,18 +180,21 @@ bool replay_read_step(const ReplayReader *reader, const Value *object, Step *ste
         (action && !expect_keyword(action, "do", verb_names, &verb, diags))) {
         return false;
     }
-    *step = (Step){(Verb)verb, object->place, .entity = NONE, .arguments = draft.arguments};
+    *step = (Step){.verb = (StepVerb)verb,
+                   .place = object->place,
+                   .entity = NONE,
+                   .arguments = draft.arguments};
     if (action) {
         read_keys(&draft, object, arena_format(diags->arena, "a \"%s\" step", verb_names[verb]),
-                  grammar[verb].needed | W(TICK), grammar[verb].optional | ANY_ACTION);
+                  grammar[verb].needed | KEY(TICK), grammar[verb].optional | ANY_ACTION);
     } else if (claims) {
-        read_keys(&draft, object, "an \"expect\" step", W(TICK), W(UNTIL) | W(EXPECT));
+        read_keys(&draft, object, "an \"expect\" step", KEY(TICK), KEY(UNTIL) | KEY(EXPECT));
         read_keys(&draft, claims, "an expectation", grammar[verb].needed, grammar[verb].optional);
     } else {
         diag_add(diags, CODE_MISSING_KEY, object->place, "a step needs \"do\" or \"expect\"");
     }
-    step->arguments =
-        arena_copy(&reader->stage->arena, draft.arguments, step->argument_count * sizeof(Argument));
+    step->arguments = arena_copy(&reader->world->arena, draft.arguments,
+                                 step->argument_count * sizeof(StepArgument));
     read_ticks(step, diags);
     read_subject(reader, step);
     check_pose(step, diags);

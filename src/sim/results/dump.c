@@ -1,4 +1,4 @@
-// --dump: the blob's components, with those that a run changes put in their place.
+// --dump: every entity's baked components, with current values for those that a run can change.
 #include "inspect/census.h"
 #include "inspect/values.h"
 #include "sim/results/results.h"
@@ -10,14 +10,15 @@ typedef struct Dumper {
     Text text;
 } Dumper;
 
-static void put_entity(const Stage *stage, uint32_t entity, Text *text) {
-    stage_add_json_name(stage, entity != NONE && stage_exists(stage, entity) ? entity : NONE, text);
+static void put_entity(const Stage *world, uint32_t entity, Text *text) {
+    entity_add_json_name(world, entity != NONE && entity_exists(world, entity) ? entity : NONE,
+                         text);
 }
 
 static void put_reference(void *context, bake_entity reference, Text *text) {
     const Dumper *dumper = context;
-    const Stage *stage = dumper->sim->stage;
-    put_entity(stage, stage_resolve(stage, dumper->entity, reference), text);
+    const Stage *world = dumper->sim->world;
+    put_entity(world, entity_resolve_reference(world, dumper->entity, reference), text);
 }
 
 static void put_floats(Text *text, const char *before, const float *numbers, size_t count) {
@@ -31,112 +32,120 @@ static void put_vector(Text *text, const char *before, Vec3 vector) {
     put_floats(text, before, floats, 3);
 }
 
+// Adds a comma, unless an object has just been opened.
 static void separate(Text *text) {
     text_put(text, text->data[text->length - 1] == '{' ? "" : ", ");
 }
 
-// These may be on an entity although the blob has no such type.
-static void put_live_part(Dumper *dumper, Part part) {
-    const Stage *stage = dumper->sim->stage;
-    const Entity *it = &stage->entities[dumper->entity];
+// Prints a component that a run can add or change, if the entity has it. The blob may not even have
+// its type.
+static void put_live_component(Dumper *dumper, SimComponent component) {
+    assert(component < SIM_FIRST_CONSTANT);
+    const Stage *world = dumper->sim->world;
+    const SimEntity *it = &world->entities[dumper->entity];
     Text *text = &dumper->text;
-    if (!stage_has(stage, dumper->entity, part)) {
+    if (!entity_has(world, dumper->entity, component)) {
         return;
     }
     separate(text);
-    text_format(text, "\"%s\": {", part_names[part]);
-    if (part == PART_MATRIX || part == PART_POST) {
-        const bake_matrix *matrix =
-            part == PART_POST ? &stage->posts.items[it->post] : &stage->matrices[dumper->entity];
+    text_format(text, "\"%s\": {", sim_component_names[component]);
+    if (component == SIM_LOCAL_TO_WORLD || component == SIM_POST_TRANSFORM) {
+        const bake_matrix *matrix = component == SIM_POST_TRANSFORM
+                                        ? &world->posts.items[it->post]
+                                        : &world->matrices[dumper->entity];
         put_floats(text, "\"value\": ", matrix->value, 16);
-    } else if (part == PART_LOCAL) {
-        const bake_local_transform *local = &stage->locals[dumper->entity];
+    } else if (component == SIM_LOCAL_TRANSFORM) {
+        const bake_local_transform *local = &world->locals[dumper->entity];
         put_floats(text, "\"position\": ", local->position, 3);
         put_floats(text, ", \"rotation\": ", local->rotation, 4);
         text_put(text, ", \"scale\": ");
         json_float(text, local->scale);
-    } else if (part == PART_MOTION) {
-        put_vector(text, "\"angularVelocity\": ", stage->drives.items[it->drive].degrees);
-        put_vector(text, ", \"velocity\": ", stage->drives.items[it->drive].velocity);
-    } else if (part == PART_PARENT) {
+    } else if (component == SIM_MOTION) {
+        put_vector(text, "\"angularVelocity\": ", world->motions.items[it->motion].angular_degrees);
+        put_vector(text, ", \"velocity\": ", world->motions.items[it->motion].velocity);
+    } else if (component == SIM_PARENT) {
         text_put(text, "\"value\": ");
-        put_entity(stage, it->parent, text);
+        put_entity(world, it->parent, text);
     }
     text_char(text, '}');
 }
 
-// Its container may be an entity that the blob has no number for.
+// In a dumped FrameAttachment, `container` is an entity of the world and not of the blob, because
+// it may have been spawned.
 static void put_container(void *context, bake_entity entity, Text *text) {
     put_entity(context, entity, text);
 }
 
 static void put_baked_type(Dumper *dumper, uint32_t type) {
-    Stage *stage = dumper->sim->stage;
-    const Rider *rider = sim_rider(dumper->sim, dumper->entity);
-    ValuePrinter printer = {.blob = stage->blob,
-                            .section = stage_section(stage, dumper->entity),
+    Stage *world = dumper->sim->world;
+    const Occupant *occupant = sim_occupant(dumper->sim, dumper->entity);
+    ValuePrinter printer = {.blob = world->blob,
+                            .section = entity_section(world, dumper->entity),
                             .put_entity = put_reference,
                             .context = dumper};
     const void *value =
-        bake_section_component(printer.section, stage->entities[dumper->entity].source, type);
+        bake_section_component(printer.section, world->entities[dumper->entity].source, type);
     FrameAttachment attachment;
     Rigidbody body;
-    if (rider && type == stage->types[PART_ATTACHMENT]) {
-        attachment = *rider->fastener;
-        attachment.container = rider->hold.attached ? rider->hold.container->entity : BAKE_NONE;
-        if (rider->hold.attached) {
-            vec3_to_floats(rider->hold.attachment.position, attachment.position);
-            quat_to_floats(rider->hold.attachment.rotation, attachment.rotation);
+    if (occupant && type == world->types[SIM_FRAME_ATTACHMENT]) {
+        attachment = *occupant->frame_attachment;
+        attachment.container =
+            occupant->state.attached ? occupant->state.container->entity : BAKE_NONE;
+        if (occupant->state.attached) {
+            vec3_to_floats(occupant->state.attached_pose.position, attachment.position);
+            quat_to_floats(occupant->state.attached_pose.rotation, attachment.rotation);
         }
         printer.put_entity = put_container;
-        printer.context = stage;
+        printer.context = world;
         value = &attachment;
-    } else if (rider && type == stage->types[PART_BODY] && dumper->sim->tick > 0) {
-        body = *rider->body;
-        vec3_to_floats(rider->hold.velocity.linear, body.velocity);
+    } else if (occupant && type == world->types[SIM_RIGIDBODY] && dumper->sim->tick > 0) {
+        body = *occupant->body;
+        vec3_to_floats(occupant->state.velocity.linear, body.velocity);
         value = &body;
-    } else if (rider && type == stage->types[PART_CONTAINER] && rider->zone->worker != NONE) {
-        printer.string = dumper->sim->replay->processes[rider->zone->worker];
+    } else if (occupant && type == world->types[SIM_CONTAINER] &&
+               occupant->as_container->worker != NONE) {
+        printer.string = dumper->sim->replay->processes[occupant->as_container->worker];
     }
     separate(&dumper->text);
     print_named_component(&printer, type, value, &dumper->text);
 }
 
-// The live parts and the blob's types are both in order of name, so they are merged.
+// The components that can change and the blob's columns are both in order of name, so the two lists
+// are merged.
 static void put_components(Dumper *dumper) {
-    const Stage *stage = dumper->sim->stage;
-    BlobRow row = blob_row(stage->blob, stage->entities[dumper->entity].source);
-    Part part = 0;
+    const Stage *world = dumper->sim->world;
+    BlobRow row = blob_row(world->blob, world->entities[dumper->entity].source);
+    SimComponent component = 0;
     for (uint32_t i = 0; i < row.column_count; i++) {
         uint32_t type = row.columns[i].type;
-        const char *name = blob_type_name(stage->blob, type);
-        while (part < PART_FIRST_FIXED && strcmp(part_names[part], name) < 0) {
-            put_live_part(dumper, part++);
+        const char *name = blob_type_name(world->blob, type);
+        while (component < SIM_FIRST_CONSTANT && strcmp(sim_component_names[component], name) < 0) {
+            put_live_component(dumper, component++);
         }
-        if (part == PART_FIRST_FIXED || stage->types[part] != type) {
+        if (component == SIM_FIRST_CONSTANT || world->types[component] != type) {
             put_baked_type(dumper, type);
         }
     }
-    while (part < PART_FIRST_FIXED) {
-        put_live_part(dumper, part++);
+    while (component < SIM_FIRST_CONSTANT) {
+        put_live_component(dumper, component++);
     }
 }
 
 bool dump_stage(const Sim *sim, Sink sink) {
-    const Stage *stage = sim->stage;
-    const bake_entity *order = blob_authored_order(stage->blob, sim->heap);
-    Dumper dumper = {sim, NONE, {.heap = sim->heap}};
+    const Stage *world = sim->world;
+    const bake_entity *order = blob_authored_order(world->blob, sim->heap);
+    Dumper dumper = {.sim = sim, .entity = NONE, .text = {.heap = sim->heap}};
     Text *text = &dumper.text;
     const char *separator = "\n";
     text_put(text, "{\"entities\": [");
-    for (uint32_t i = 0; i < stage->count; i++) {
-        dumper.entity = i < stage->blob->header->entity_count ? stage->by_source[order[i]] : i;
-        if (!stage_exists(stage, dumper.entity)) {
+    for (uint32_t i = 0; i < world->count; i++) {
+        dumper.entity = i < world->blob->header->entity_count ? world->by_source[order[i]] : i;
+        if (!entity_exists(world, dumper.entity)) {
             continue;
         }
-        const bake_section *section = stage_section(stage, dumper.entity);
+        const bake_section *section = entity_section(world, dumper.entity);
         text_format(text, "%s {\"path\": ", separator);
-        put_entity(stage, dumper.entity, text);
+        put_entity(world, dumper.entity, text);
         text_format(text, ", \"section\": %u, \"components\": {", section->id);
         put_components(&dumper);
         text_put(text, "}}");

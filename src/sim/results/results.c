@@ -5,10 +5,13 @@ Totals results_totals(const Sim *sim, const Diags *diags) {
     Totals totals = {.failures = diags_count(diags, SEVERITY_ERROR),
                      .warnings = diags_count(diags, SEVERITY_WARNING)};
     for (size_t i = 0; sim && i < sim->replay->steps.count; i++) {
-        bool expects = sim->replay->steps.items[i].verb == DO_EXPECT;
-        ++*(!sim->verdicts[i].ran ? &totals.not_reached
-            : expects             ? &totals.expectations
-                                  : &totals.actions);
+        if (!sim->verdicts[i].ran) {
+            totals.not_reached++;
+        } else if (sim->replay->steps.items[i].verb == DO_EXPECT) {
+            totals.expectations++;
+        } else {
+            totals.actions++;
+        }
     }
     return totals;
 }
@@ -33,7 +36,13 @@ void results_text(const Sim *sim, Text *text) {
 
 // The run's own diagnostics come after those of loading, one for each finding.
 const SimFinding *results_finding(const Sim *sim, size_t diag) {
-    bool is_ours = sim && sim->findings.count && diag >= sim->findings.items[0].diag &&
-                   diag - sim->findings.items[0].diag < sim->findings.count;
-    return is_ours ? &sim->findings.items[diag - sim->findings.items[0].diag] : NULL;
+    if (!sim || sim->findings.count == 0) {
+        return NULL;
+    }
+    size_t first = sim->findings.items[0].diag;
+    if (diag < first || diag - first >= sim->findings.count) {
+        return NULL;
+    }
+    assert(sim->findings.items[diag - first].diag == diag);
+    return &sim->findings.items[diag - first];
 }

@@ -1,4 +1,4 @@
-// What a simulation has to show.
+// The outputs of a simulation: its outcome as text, JSON or JUnit, the trace and the dump.
 #ifndef BAKE_SIM_RESULTS_RESULTS_H
 #define BAKE_SIM_RESULTS_RESULTS_H
 
@@ -8,9 +8,10 @@ typedef struct Totals {
     size_t actions, expectations, not_reached, failures, warnings;
 } Totals;
 
-// For these two and the JSON and JUnit forms, `sim` is null if errors kept it from starting.
+// `sim` is null if errors kept the run from starting. results_finding, results_json and
+// results_junit accept that too.
 Totals results_totals(const Sim *sim, const Diags *diags);
-// What the diagnostic of this index stands for. Null if it is not the run's own.
+// The finding for an index in the diagnostics. Null if that diagnostic was not raised by the run.
 const SimFinding *results_finding(const Sim *sim, size_t diag);
 
 // Each of these appends the outcome of a finished run. `name` is the replay's or the scene's.
@@ -21,8 +22,8 @@ void results_junit(const Sim *sim, const Diags *diags, Sources *sources, const c
 
 // Appends the line of the tick that has just run: its events and a hash of its state.
 void trace_tick(const Sim *sim, Text *text);
-// Every entity as it now is, in the form of `bake inspect --format json`. False if the sink
-// stopped.
+// Writes every entity as it now is, in the form of `bake inspect --format json`. False if the sink
+// failed.
 bool dump_stage(const Sim *sim, Sink sink);
 
 #endif

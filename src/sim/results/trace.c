@@ -1,4 +1,4 @@
-// --trace
+// --trace: a line of JSON for each tick, with its events and a hash of its state.
 #include <inttypes.h>
 
 #include "base/hash.h"
@@ -6,9 +6,9 @@
 #include "sim/results/results.h"
 #include "json/print.h"
 
-static void put_entity(const Stage *stage, const char *key, uint32_t entity, Text *text) {
+static void put_entity(const Stage *world, const char *key, uint32_t entity, Text *text) {
     text_format(text, ", \"%s\": ", key);
-    stage_add_json_name(stage, entity, text);
+    entity_add_json_name(world, entity, text);
 }
 
 static void put_process(const Sim *sim, const char *key, uint32_t process, Text *text) {
@@ -20,11 +20,13 @@ static void put_process(const Sim *sim, const char *key, uint32_t process, Text 
 static void open_event(const Sim *sim, const char *kind, uint32_t entity, Text *text) {
     text_put(text, text->data[text->length - 1] == '[' ? "" : ", ");
     text_format(text, "{\"event\": \"%s\"", kind);
-    put_entity(sim->stage, "entity", entity, text);
+    put_entity(sim->world, "entity", entity, text);
 }
 
-static void put_event(const Sim *sim, const Event *event, Text *text) {
-    static const char *const kinds[] = {"AttachedChanged", "handover", "container"};
+static void put_event(const Sim *sim, const SimEvent *event, Text *text) {
+    static const char *const kinds[] = {[EVENT_ATTACHED_CHANGED] = "AttachedChanged",
+                                        [EVENT_HANDOVER] = "handover",
+                                        [EVENT_CONTAINER] = "container"};
     open_event(sim, kinds[event->kind], event->entity, text);
     if (event->kind == EVENT_ATTACHED_CHANGED) {
         put_process(sim, "on", event->process, text);
@@ -33,28 +35,30 @@ static void put_event(const Sim *sim, const Event *event, Text *text) {
         put_process(sim, "from", event->value, text);
         put_process(sim, "to", event->process, text);
     } else {
-        put_entity(sim->stage, "container", event->value, text);
+        put_entity(sim->world, "container", event->value, text);
     }
     text_char(text, '}');
 }
 
+// The hash takes in the entities' numbers and flags, so reordering SimComponent changes every
+// trace.
 static uint64_t hash_state(const Sim *sim) {
-    const Stage *stage = sim->stage;
-    uint64_t hash = hash_bytes(stage->matrices, stage->count * sizeof(bake_matrix), 0);
-    for (uint32_t entity = 0; entity < stage->count; entity++) {
-        const Entity *it = &stage->entities[entity];
-        hash = (hash ^ map_pair(it->flags & ~TOUCHED, it->parent)) * 0x9E3779B97F4A7C15U;
+    const Stage *world = sim->world;
+    uint64_t hash = hash_bytes(world->matrices, world->count * sizeof(bake_matrix), 0);
+    for (uint32_t entity = 0; entity < world->count; entity++) {
+        const SimEntity *it = &world->entities[entity];
+        hash = (hash ^ map_pair(it->flags & ~ENTITY_TOUCHED, it->parent)) * 0x9E3779B97F4A7C15U;
     }
-    for (size_t i = 0; i < stage->movable.count; i++) {
-        if (stage_exists(stage, stage->movable.items[i])) {
-            hash = hash_bytes(&stage->locals[stage->movable.items[i]], sizeof *stage->locals, hash);
+    for (size_t i = 0; i < world->movable.count; i++) {
+        if (entity_exists(world, world->movable.items[i])) {
+            hash = hash_bytes(&world->locals[world->movable.items[i]], sizeof *world->locals, hash);
         }
     }
     Text bytes = {.heap = sim->heap};
-    for (uint32_t i = 0; i < sim->rider_count; i++) {
+    for (uint32_t i = 0; i < sim->occupant_count; i++) {
         bytes.length = 0;
-        record_put_hold(sim, &sim->riders[i].hold, &bytes);
-        hash = hash_bytes(bytes.data, bytes.length, hash + sim->riders[i].authority);
+        record_put_state(sim, &sim->occupants[i].state, &bytes);
+        hash = hash_bytes(bytes.data, bytes.length, hash + sim->occupants[i].authority);
     }
     text_free(&bytes);
     return hash;

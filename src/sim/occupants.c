@@ -1,0 +1,228 @@
+// Setting up occupants, and keeping each one with its container and its space.
+#include "sim/network.h"
+
+bool occupant_is_dynamic(const Sim *sim, const Occupant *occupant) {
+    return occupant->body && !occupant->body->kinematic && !occupant->state.attached &&
+           entity_is_active(sim->world, occupant->entity) &&
+           entity_matrix_is_derived(sim->world, occupant->entity);
+}
+
+double occupant_depenetration_cap(const Sim *sim, const Occupant *occupant) {
+    if (occupant->frame_attachment && sim->tick < occupant->state.settled_at) {
+        return occupant->frame_attachment->detach_depenetration_velocity;
+    }
+    return occupant->body ? occupant->body->max_depenetration_velocity : 0;
+}
+
+Rigid space_pose(const Sim *sim, const Occupant *space) {
+    if (!space) {
+        return RIGID_IDENTITY;
+    }
+    assert(space->as_container);
+    Affine pose = entity_pose(sim->world, space->entity);
+    return rigid_from_affine(&pose);
+}
+
+Occupant *space_of_contents(const Sim *sim, Occupant *container) {
+    while (container &&
+           !(occupant_is_frame(container) && entity_is_active(sim->world, container->entity))) {
+        container = container->state.container;
+    }
+    return container;
+}
+
+void occupant_capture_pose(Sim *sim, Occupant *occupant) {
+    if (occupant) {
+        occupant->state.pose = rigid_relative(space_pose(sim, occupant->state.space),
+                                              entity_rigid_pose(sim->world, occupant->entity));
+    }
+}
+
+// The world velocity of the point of a space that is now at `position`.
+static Velocity space_velocity(const Sim *sim, const Occupant *space, Vec3 position) {
+    if (!space) {
+        return (Velocity){0};
+    }
+    Rigid now = rigid_from_affine(&space->as_container->now);
+    Rigid point = {position, QUAT_IDENTITY};
+    Rigid earlier =
+        rigid_mul(rigid_from_affine(&space->as_container->tick_start), rigid_relative(now, point));
+    return rigid_velocity(earlier, point, sim->replay->dt);
+}
+
+void occupant_update_space(Sim *sim, Occupant *occupant) {
+    OccupantState *state = &occupant->state;
+    Occupant *space = space_of_contents(sim, state->container);
+    if (space == state->space) {
+        return;
+    }
+    Vec3 at = entity_rigid_pose(sim->world, occupant->entity).position;
+    Velocity velocity = velocity_rotated(space_pose(sim, state->space).rotation, state->velocity);
+    velocity = velocity_add(velocity, 1, space_velocity(sim, state->space, at));
+    velocity = velocity_add(velocity, -1, space_velocity(sim, space, at));
+    state->velocity = velocity_rotated(quat_conjugate(space_pose(sim, space).rotation), velocity);
+    state->space = space;
+    state->rests_in_frame = false;
+    occupant_capture_pose(sim, occupant);
+}
+
+Occupant *occupant_above(const Sim *sim, uint32_t entity) {
+    while (entity != NONE && !sim_occupant(sim, entity)) {
+        entity = sim->world->entities[entity].parent;
+    }
+    return sim_occupant(sim, entity);
+}
+
+// Updates the LocalTransform of an occupant, after those of the occupants that its pose depends on.
+static void follow(Sim *sim, Occupant *occupant) {
+    if (!occupant || occupant->walk_mark == sim->walk_mark) {
+        return;
+    }
+    Stage *world = sim->world;
+    const OccupantState *state = &occupant->state;
+    occupant->walk_mark = sim->walk_mark;
+    follow(sim, occupant_above(sim, world->entities[occupant->entity].parent));
+    if (!entity_is_active(world, occupant->entity) ||
+        !entity_has(world, occupant->entity, SIM_LOCAL_TRANSFORM)) {
+        return;
+    }
+    if (state->attached) {
+        assert(state->container);
+        follow(sim, state->container);
+        Affine container = entity_pose(world, state->container->entity);
+        entity_set_world_pose(world, occupant->entity,
+                              rigid_out_of(&container, state->attached_pose));
+    } else if (state->rests_in_frame || occupant_is_dynamic(sim, occupant)) {
+        follow(sim, state->space);
+        entity_set_world_pose(world, occupant->entity,
+                              rigid_mul(space_pose(sim, state->space), state->pose));
+    }
+}
+
+void occupants_follow(Sim *sim) {
+    sim->walk_mark++;
+    for (uint32_t i = 0; i < sim->occupant_count; i++) {
+        follow(sim, &sim->occupants[i]);
+    }
+}
+
+void occupants_follow_above(Sim *sim, uint32_t entity) {
+    sim->walk_mark++;
+    follow(sim, occupant_above(sim, entity));
+}
+
+// Walks up from `carried` in search of `entity`, and visits each occupant at most once.
+static bool depends_on(Sim *sim, uint32_t entity, uint32_t carried, bool even_loose) {
+    for (; carried != NONE && carried != entity; carried = sim->world->entities[carried].parent) {
+        Occupant *occupant = sim_occupant(sim, carried);
+        if (!occupant) {
+            continue;
+        }
+        if (occupant->walk_mark == sim->walk_mark) {
+            return false;
+        }
+        occupant->walk_mark = sim->walk_mark;
+        if ((even_loose || occupant->state.attached) &&
+            depends_on(sim, entity, occupant_entity(occupant->state.container), even_loose)) {
+            return true;
+        }
+    }
+    return carried != NONE;
+}
+
+bool occupant_carries(Sim *sim, uint32_t entity, uint32_t carried, bool even_loose) {
+    sim->walk_mark++;
+    return depends_on(sim, entity, carried, even_loose);
+}
+
+void occupant_reset(Sim *sim, Occupant *occupant) {
+    occupant->state = OCCUPANT_STATE_EMPTY;
+    occupant->expected_attachment = (ExpectedAttachment){NONE, RIGID_IDENTITY};
+    if (occupant->as_container) {
+        const char *name = bake_section_string(entity_section(sim->world, occupant->entity),
+                                               occupant->as_container->component->worker, NULL);
+        occupant->as_container->worker = NONE;
+        for (uint32_t i = 0; i < sim->replay->worker_count; i++) {
+            if (strcmp(name, sim->replay->processes[i]) == 0) {
+                occupant->as_container->worker = i;
+            }
+        }
+        container_reset(sim, occupant);
+    }
+}
+
+static void attach_as_baked(Sim *sim, Occupant *occupant) {
+    const FrameAttachment *baked = occupant->frame_attachment;
+    uint32_t target =
+        baked ? entity_resolve_reference(sim->world, occupant->entity, baked->container) : NONE;
+    if (target == NONE) {
+        return;
+    }
+    Occupant *container = sim_occupant(sim, target);
+    const char *refusal = container_refusal(sim, occupant, container);
+    if (refusal) {
+        sim_raise(sim,
+                  (SimFault){.code = CODE_BROKEN_INVARIANT,
+                             .entity = occupant->entity,
+                             .hint = "it starts loose"},
+                  "it cannot start attached to \"%s\": %s", entity_name(sim->world, target),
+                  refusal);
+    } else {
+        attachment_set(sim, occupant, container,
+                       (Rigid){vec3_of(baked->position), quat_of(baked->rotation)});
+    }
+}
+
+// Attachments are made first, since they limit which container may be in which.
+void occupants_enter_world(Sim *sim, const uint32_t *entities, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        attach_as_baked(sim, sim_occupant(sim, entities[i]));
+    }
+    for (size_t i = 0; i < count; i++) {
+        container_assign(sim, sim_occupant(sim, entities[i]));
+    }
+    for (size_t i = 0; i < count; i++) {
+        Occupant *occupant = sim_occupant(sim, entities[i]);
+        occupant->state.space = space_of_contents(sim, occupant->state.container);
+        occupant_capture_pose(sim, occupant);
+        if (occupant->body && !occupant->body->kinematic && !occupant->state.attached) {
+            occupant->state.velocity.linear = vec3_of(occupant->body->velocity);
+        }
+        network_add_occupant(sim, occupant);
+    }
+}
+
+static bool can_be_contained(const Stage *world, uint32_t entity) {
+    uint32_t reasons = COMPONENT_BIT(SIM_RIGIDBODY) | COMPONENT_BIT(SIM_FRAME_ATTACHMENT) |
+                       COMPONENT_BIT(SIM_CONTAINER);
+    return world->entities[entity].flags & reasons &&
+           entity_has(world, entity, SIM_LOCAL_TO_WORLD) && !entity_has(world, entity, SIM_PREFAB);
+}
+
+void occupants_load(Sim *sim) {
+    Stage *world = sim->world;
+    for (uint32_t entity = 0; entity < world->count; entity++) {
+        world->entities[entity].occupant =
+            can_be_contained(world, entity) ? sim->occupant_count++ : NONE;
+    }
+    sim->occupants = HEAP_NEW(sim->heap, Occupant, sim->occupant_count + 1);
+    for (uint32_t entity = 0; entity < world->count; entity++) {
+        Occupant *occupant = sim_occupant(sim, entity);
+        if (!occupant) {
+            continue;
+        }
+        *occupant = (Occupant){.entity = entity,
+                               .body = entity_baked_component(world, entity, SIM_RIGIDBODY),
+                               .frame_attachment =
+                                   entity_baked_component(world, entity, SIM_FRAME_ATTACHMENT),
+                               .expected_attachment = {NONE, RIGID_IDENTITY}};
+        if (entity_has(world, entity, SIM_CONTAINER)) {
+            occupant->as_container = NEW(&world->arena, ContainerBox);
+            occupant->as_container->component =
+                entity_baked_component(world, entity, SIM_CONTAINER);
+        }
+        if (entity_exists(world, entity)) {
+            occupant_reset(sim, occupant);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+// The transform kernel in SSE2. Each lane does the operations of base/transform.h in the same
+// order, so the results have the same bits.
+#include "sim/world/transforms.h"
+
+#if defined(__SSE2__) && !defined(BAKE_PORTABLE)
+#include <emmintrin.h>
+
+// How many nodes ahead memory is prefetched.
+enum { LOOK_AHEAD = 32 };
+
+// The integer shuffle leaves its source alone, which saves a copy.
+#define LANES(v, a, b, c, d) \
+    _mm_castsi128_ps(_mm_shuffle_epi32(_mm_castps_si128(v), _MM_SHUFFLE(d, c, b, a)))
+#define LANE(v, i) LANES(v, i, i, i, i)
+
+typedef struct MatrixColumns {
+    __m128 x, y, z, origin;
+} MatrixColumns;
+
+// The entries of a LocalTransform's matrix. In their names the column comes first, then the row.
+typedef struct LocalEntries {
+    __m128 diagonal;    // xx, yy, zz
+    __m128 sums;        // xy, yz, zx
+    __m128 differences; // yx, zy, xz
+    __m128 position;
+} LocalEntries;
+
+static inline LocalEntries entries_of(const bake_local_transform *local) {
+    __m128 q = _mm_loadu_ps(local->rotation);
+    __m128 twice = _mm_add_ps(q, q);
+    __m128 scale = _mm_set1_ps(local->scale);
+    __m128 squares = _mm_mul_ps(q, twice);
+    __m128 others = _mm_add_ps(LANES(squares, 1, 0, 0, 3), LANES(squares, 2, 2, 1, 3));
+    __m128 mixed = _mm_mul_ps(LANES(q, 0, 1, 0, 3), LANES(twice, 1, 2, 2, 3));
+    __m128 turned = _mm_mul_ps(LANE(q, 3), LANES(twice, 2, 0, 1, 3));
+    return (LocalEntries){_mm_mul_ps(_mm_sub_ps(_mm_set1_ps(1), others), scale),
+                          _mm_mul_ps(_mm_add_ps(mixed, turned), scale),
+                          _mm_mul_ps(_mm_sub_ps(mixed, turned), scale),
+                          _mm_loadu_ps((const float *)local)};
+}
+
+static inline MatrixColumns columns_of(LocalEntries e) {
+    __m128 xyz_mask = _mm_castsi128_ps(_mm_setr_epi32(-1, -1, -1, 0));
+    __m128 x = _mm_shuffle_ps(_mm_unpacklo_ps(e.diagonal, e.sums), e.differences, 0xA4);
+    __m128 y = _mm_shuffle_ps(_mm_unpacklo_ps(e.differences, e.diagonal), e.sums, 0x5C);
+    __m128 z = _mm_shuffle_ps(_mm_shuffle_ps(e.sums, e.differences, 0x5A), e.diagonal, 0xA8);
+    return (MatrixColumns){_mm_and_ps(x, xyz_mask), _mm_and_ps(y, xyz_mask),
+                           _mm_and_ps(z, xyz_mask),
+                           _mm_or_ps(_mm_and_ps(e.position, xyz_mask), _mm_setr_ps(0, 0, 0, 1))};
+}
+
+static inline MatrixColumns load(const bake_matrix *matrix) {
+    const float *m = matrix->value;
+    return (MatrixColumns){_mm_loadu_ps(m), _mm_loadu_ps(m + 4), _mm_loadu_ps(m + 8),
+                           _mm_loadu_ps(m + 12)};
+}
+
+static inline void store(bake_matrix *matrix, MatrixColumns m) {
+    _mm_storeu_ps(matrix->value, m.x);
+    _mm_storeu_ps(matrix->value + 4, m.y);
+    _mm_storeu_ps(matrix->value + 8, m.z);
+    _mm_storeu_ps(matrix->value + 12, m.origin);
+}
+
+static inline __m128 combine(MatrixColumns m, __m128 x, __m128 y, __m128 z) {
+    return _mm_add_ps(_mm_add_ps(_mm_mul_ps(m.x, x), _mm_mul_ps(m.y, y)), _mm_mul_ps(m.z, z));
+}
+
+static inline __m128 apply(MatrixColumns m, __m128 v) {
+    return combine(m, LANE(v, 0), LANE(v, 1), LANE(v, 2));
+}
+
+static inline MatrixColumns multiply(MatrixColumns a, MatrixColumns b) {
+    return (MatrixColumns){apply(a, b.x), apply(a, b.y), apply(a, b.z),
+                           _mm_add_ps(apply(a, b.origin), a.origin)};
+}
+
+// Like multiply(a, columns_of(e)), without the shuffles that put the entries into columns.
+static inline MatrixColumns multiply_entries(MatrixColumns a, LocalEntries e) {
+    return (MatrixColumns){combine(a, LANE(e.diagonal, 0), LANE(e.sums, 0), LANE(e.differences, 2)),
+                           combine(a, LANE(e.differences, 0), LANE(e.diagonal, 1), LANE(e.sums, 1)),
+                           combine(a, LANE(e.sums, 2), LANE(e.differences, 1), LANE(e.diagonal, 2)),
+                           _mm_add_ps(apply(a, e.position), a.origin)};
+}
+
+void transforms_vector(const TransformNode *nodes, size_t count, TransformArrays arrays) {
+    for (size_t i = 0; i < count; i++) {
+        TransformNode node = nodes[i];
+        uint32_t upcoming = nodes[MIN(i + LOOK_AHEAD, count - 1)].self;
+        __builtin_prefetch(&arrays.locals[upcoming]);
+        __builtin_prefetch(&arrays.matrices[upcoming], 1);
+        LocalEntries entries = entries_of(&arrays.locals[node.self]);
+        bake_matrix *result = &arrays.matrices[node.self];
+        if (node.post == NONE && node.parent != NONE) {
+            store(result, multiply_entries(load(&arrays.matrices[node.parent]), entries));
+            continue;
+        }
+        MatrixColumns local = columns_of(entries);
+        if (node.post != NONE) {
+            local = multiply(local, load(&arrays.posts[node.post]));
+        }
+        store(result,
+              node.parent == NONE ? local : multiply(load(&arrays.matrices[node.parent]), local));
+    }
+}
+#else
+void transforms_vector(const TransformNode *nodes, size_t count, TransformArrays arrays) {
+    transforms_portable(nodes, count, arrays);
+}
+#endif

@@ -1,0 +1,189 @@
+// The entities of a simulation: their transforms, hierarchy and names. Everything else about an
+// entity is read from the blob, which must outlast the world.
+//
+// An entity is an index in the world's arrays, which differs from its number in the blob. Those
+// that move come first, so that the transform system reads and writes memory in order. Those that a
+// replay will spawn come last, and are reserved before the first tick.
+#ifndef BAKE_SIM_WORLD_WORLD_H
+#define BAKE_SIM_WORLD_WORLD_H
+
+#include "base/arena.h"
+#include "base/map.h"
+#include "base/text.h"
+#include "sim/rigid.h"
+#include "sim/world/transforms.h"
+
+// The built-in components that the simulator knows. Those before SIM_FIRST_CONSTANT can be added,
+// removed or changed during a run, and must stay in order of name for results/dump.c.
+typedef enum SimComponent {
+    SIM_DISABLED,
+    SIM_LOCAL_TO_WORLD,
+    SIM_LOCAL_TRANSFORM,
+    SIM_MOTION,
+    SIM_PARENT,
+    SIM_POST_TRANSFORM,
+    SIM_PREFAB,
+    SIM_FIRST_CONSTANT,
+    SIM_STATIC = SIM_FIRST_CONSTANT,
+    SIM_CUSTOM_LOCAL_TO_WORLD,
+    SIM_PERSISTENT,
+    SIM_LINKED_GROUP,
+    SIM_RIGIDBODY,
+    SIM_BOX_COLLIDER,
+    SIM_SPHERE_COLLIDER,
+    SIM_CAPSULE_COLLIDER,
+    SIM_CONTAINER,
+    SIM_FRAME_ATTACHMENT,
+    SIM_COMPONENT_COUNT
+} SimComponent;
+
+// The bits of SimEntity.flags.
+#define COMPONENT_BIT(component) (1U << (component))
+#define ENTITY_EXISTS COMPONENT_BIT(SIM_COMPONENT_COUNT)
+#define ENTITY_TOUCHED COMPONENT_BIT(SIM_COMPONENT_COUNT + 1) // a step has given it cause to move
+
+typedef struct SimEntity {
+    uint32_t flags;
+    bake_entity source; // its number in the blob or, if it is spawned, its original's
+    uint32_t instance;  // an index in Stage.instances, or NONE if it is not spawned
+    uint32_t parent, first_child, next_sibling, previous_sibling; // each may be NONE
+    uint32_t post;     // an index in Stage.posts, or NONE
+    uint32_t motion;   // an index in Stage.motions, or NONE
+    uint32_t occupant; // an index in Sim.occupants, or NONE
+} SimEntity;
+
+// An entity's Motion component, in its parent's space.
+typedef struct SimMotion {
+    uint32_t entity;
+    Vec3 velocity;
+    Vec3 angular_degrees; // degrees a second
+} SimMotion;
+
+// A copy of a prefab, which spawn steps bring into being.
+typedef struct SimInstance {
+    const char *name;
+    uint32_t prefab;       // the prefab's root entity
+    uint32_t first, count; // the range of its entities; the first is the root
+    uint32_t spawned_at;   // the tick of its latest spawn, or NONE
+} SimInstance;
+
+typedef struct Stage {
+    Heap *heap;
+    Arena arena;
+    const bake_blob *blob;
+    uint32_t types[SIM_COMPONENT_COUNT]; // each component's type in the blob, or BAKE_NONE
+    uint32_t *by_source;                 // the entity for each number in the blob
+
+    uint32_t count, capacity; // of `entities`, `matrices`, `locals` and `exact`
+    SimEntity *entities;
+    bake_matrix *matrices; // LocalToWorld
+    bake_local_transform *locals;
+    // Each LocalTransform in double precision, so that rounding does not add up over the ticks. For
+    // an entity with no LocalTransform, it holds the position of its LocalToWorld.
+    Rigid *exact;
+    ARRAY(bake_matrix) posts; // PostTransformMatrix
+    ARRAY(SimMotion) motions;
+    Indices movable; // the entities that have a LocalTransform
+
+    ARRAY(SimInstance) instances;
+    Map copies;  // spawned entities, by instance and source
+    Map spawned; // spawned entities, by the key of their path
+    struct PathIndex *paths;
+
+    TransformOrder order;
+    bool order_is_stale;
+    uint32_t static_revision; // changes when an immobile entity comes, goes or is shifted
+} Stage;
+
+extern const char *const sim_component_names[SIM_COMPONENT_COUNT];
+
+// ---- load.c
+
+Stage *stage_load(const bake_blob *blob, Heap *heap);
+// Reserves the entities of a new instance of a prefab, and returns its root. They do not exist
+// until sim_world_instantiate.
+uint32_t sim_world_reserve(Stage *world, uint32_t prefab, const char *name);
+// Makes an instance exist, as the prefab was baked.
+void sim_world_instantiate(Stage *world, const SimInstance *instance);
+
+// ---- components.c
+
+// The component's type in the blob. BAKE_NONE if the blob lacks it, or gives it another layout.
+uint32_t sim_component_type(const bake_blob *blob, SimComponent component);
+// The entity's component as it was baked. Null if it has none.
+const void *entity_baked_component(const Stage *world, uint32_t entity, SimComponent component);
+const bake_section *entity_section(const Stage *world, uint32_t entity);
+// The entity that a reference in one of `holder`'s components points at, or NONE for null. In a
+// spawned instance, a reference into the prefab points at the instance's own copy.
+uint32_t entity_resolve_reference(const Stage *world, uint32_t holder, bake_entity reference);
+// Appends the entity, and then the rest of its LinkedEntityGroup, whether or not they exist.
+void entity_linked_group(const Stage *world, uint32_t entity, Indices *group);
+
+// ---- names.c
+
+struct PathIndex *path_index_create(Heap *heap);
+// Finds an entity by its path, id or key. NONE if there is none.
+uint32_t sim_world_find(const Stage *world, const char *name);
+void entity_add_name(const Stage *world, uint32_t entity, Text *text);
+// Appends the name as a JSON string, or `null` for NONE.
+void entity_add_json_name(const Stage *world, uint32_t entity, Text *text);
+// The name for a message, or "none" for NONE. It lasts as long as the world.
+const char *entity_name(Stage *world, uint32_t entity);
+// A sort key for authored order, in which spawned entities come last.
+uint32_t entity_rank(const Stage *world, uint32_t entity);
+bool entity_has_named(const Stage *world, uint32_t entity, const char *component);
+
+// ---- world.c
+
+static inline bool entity_has(const Stage *world, uint32_t entity, SimComponent component) {
+    assert(entity < world->count);
+    return world->entities[entity].flags & COMPONENT_BIT(component);
+}
+
+static inline bool entity_exists(const Stage *world, uint32_t entity) {
+    assert(entity < world->count);
+    return world->entities[entity].flags & ENTITY_EXISTS;
+}
+
+static inline bool entity_can_move(const Stage *world, uint32_t entity) {
+    return entity_has(world, entity, SIM_LOCAL_TRANSFORM) ||
+           entity_has(world, entity, SIM_CUSTOM_LOCAL_TO_WORLD);
+}
+
+// Whether the entity takes part in a tick: it exists, and is neither Disabled nor a Prefab.
+static inline bool entity_is_active(const Stage *world, uint32_t entity) {
+    assert(entity < world->count);
+    uint32_t flags = world->entities[entity].flags;
+    return (flags & (ENTITY_EXISTS | COMPONENT_BIT(SIM_DISABLED) | COMPONENT_BIT(SIM_PREFAB))) ==
+           ENTITY_EXISTS;
+}
+
+// Whether the transform system writes the entity's LocalToWorld while it is active.
+bool entity_matrix_is_derived(const Stage *world, uint32_t entity);
+// The entity's current world pose, which LocalToWorld will not show until the transform system has
+// run.
+Affine entity_pose(const Stage *world, uint32_t entity);
+// Like entity_pose, without scale.
+Rigid entity_rigid_pose(const Stage *world, uint32_t entity);
+// These write LocalTransform, from a pose in the parent's space or in the world.
+void entity_set_local_pose(Stage *world, uint32_t entity, Rigid pose);
+void entity_set_world_pose(Stage *world, uint32_t entity, Rigid pose);
+// Splits a matrix into LocalTransform and, if need be, PostTransformMatrix.
+void entity_set_local_matrix(Stage *world, uint32_t entity, const Affine *local);
+void entity_set_post_transform(Stage *world, uint32_t entity, const bake_matrix *post);
+// `parent` may be NONE. LocalTransform stays as it is, so the world pose changes.
+void entity_set_parent(Stage *world, uint32_t entity, uint32_t parent);
+// Turns ENTITY_EXISTS or the bit of SIM_DISABLED on or off.
+void entity_set_flag(Stage *world, uint32_t entity, uint32_t flag, bool on);
+// The entity's Motion, which is added if it has none. The pointer is valid until the next call.
+SimMotion *entity_ensure_motion(Stage *world, uint32_t entity);
+// The pose that a Motion leads to from `pose`. `seconds` may be negative.
+Rigid motion_advance(const SimMotion *motion, Rigid pose, double seconds);
+// Adds `delta` to the world position of every entity but the prefabs.
+void sim_world_shift(Stage *world, Vec3 delta);
+// Brings `order` up to date.
+void sim_world_sort(Stage *world);
+// Writes every derived LocalToWorld.
+void sim_world_run_transforms(Stage *world, Pool *pool);
+
+#endif
