@@ -1,6 +1,10 @@
 #include "base/map.h"
 
+// The entry that holds the key, or else the free entry where the key belongs. The search ends
+// because the table is never more than two thirds full.
 static MapEntry *probe(const Map *map, uint64_t stored_key) {
+    assert(stored_key != 0);
+    assert(map->capacity > 0 && (map->capacity & (map->capacity - 1)) == 0);
     uint64_t mixed = (stored_key ^ stored_key >> 32) * 0x9E3779B97F4A7C15U;
     mixed = (mixed ^ mixed >> 29) * 0xBF58476D1CE4E5B9U;
     for (size_t at = mixed >> 32;; at++) {
@@ -13,7 +17,7 @@ static MapEntry *probe(const Map *map, uint64_t stored_key) {
 
 MapValue *map_find(const Map *map, uint64_t key) {
     if (key == UINT64_MAX) {
-        return map->has_last_key ? (MapValue *)&map->last_value : NULL;
+        return map->has_max_key ? (MapValue *)&map->max_key_value : NULL;
     }
     MapEntry *entry = map->entries ? probe(map, key + 1) : NULL;
     return entry && entry->key ? &entry->value : NULL;
@@ -39,10 +43,10 @@ void map_reserve(Map *map, size_t count) {
 }
 
 MapValue *map_insert(Map *map, uint64_t key, bool *added) {
-    bool is_new = !map->has_last_key;
-    MapValue *value = &map->last_value;
+    bool is_new = !map->has_max_key;
+    MapValue *value = &map->max_key_value;
     if (key == UINT64_MAX) {
-        map->has_last_key = true;
+        map->has_max_key = true;
     } else {
         map_reserve(map, map->count + 1);
         MapEntry *entry = probe(map, key + 1);

@@ -2,12 +2,13 @@
 
 #include <float.h>
 
-// An axis this much shorter than it was before projection is only rounding error.
-#define VANISHED 1e-12
+// A length that is below this fraction of what it is compared with is only rounding error.
+#define NEGLIGIBLE 1e-12
 
-// Taylor series, which need ten terms within 45 degrees of zero.
+// Sums the Taylor series, of which ten terms are enough within 45 degrees of zero.
 static void sin_cos_small(double degrees, double *sine, double *cosine) {
-    if (fabs(degrees) == 45) { // the two must be equal, for quarter turns to be exact
+    // Sine and cosine must be equal here, or quarter turns would not be exact.
+    if (fabs(degrees) == 45) {
         *cosine = sqrt(0.5);
         *sine = copysign(*cosine, degrees);
         return;
@@ -43,7 +44,8 @@ Quat quat_from_euler(Vec3 degrees) {
     return quat_mul(quat_mul(y, x), z);
 }
 
-// Works from the largest of the four parts, where the division is safest.
+// `m` is orthonormal. The quaternion is derived from its largest component, which loses the least
+// precision.
 static Quat quat_from_rotation(const Mat3 *m) {
     double trace = m->x.x + m->y.y + m->z.z;
     Vec3 skew = {m->y.z - m->z.y, m->z.x - m->x.z, m->x.y - m->y.x};
@@ -60,21 +62,24 @@ static Quat quat_from_rotation(const Mat3 *m) {
     return quat_normalize((Quat){sum.y, sum.x, 1 + m->z.z - m->x.x - m->y.y, skew.z});
 }
 
-// Makes `axes[which]` from `direction`, square to the axes found so far. False if it vanishes.
+// Sets `axes[which]` to the unit vector along the part of `direction` that is perpendicular to the
+// axes found so far. Returns false if there is no such part.
 static bool add_axis(Vec3 axes[3], bool found[3], int which, Vec3 direction) {
-    double reach = vec3_reach(direction);
-    if (reach < DBL_MIN) {
+    assert(which >= 0 && which < 3 && !found[which]);
+    double largest = vec3_reach(direction);
+    if (largest < DBL_MIN) {
         return false;
     }
-    direction = vec3_scale(direction, 1 / reach);
-    for (int i = 0; i < 6; i++) { // twice over: once leaves nearly parallel axes askew
+    direction = vec3_scale(direction, 1 / largest);
+    // Each axis is projected out twice, since once leaves nearly parallel axes askew.
+    for (int i = 0; i < 6; i++) {
         if (found[i % 3]) {
             direction =
                 vec3_sub(direction, vec3_scale(axes[i % 3], vec3_dot(direction, axes[i % 3])));
         }
     }
     double length = vec3_length(direction);
-    if (length < VANISHED) {
+    if (length < NEGLIGIBLE) {
         return false;
     }
     axes[which] = vec3_scale(direction, 1 / length);
@@ -94,14 +99,17 @@ Quat quat_from_basis(const Mat3 *basis) {
     for (int i = 0; i < 3 && count < 2; i++) {
         count += !found[i] && add_axis(axes, found, i, units[i]);
     }
-    // Rebuilding x from the others is what puts a mirror there.
+    assert(count >= 2);
+    // Two axes fix the rotation. If all three were found, x is the one that is rebuilt, so that a
+    // mirror ends up on x.
     int rebuilt = !found[2] ? 2 : !found[1] ? 1 : 0;
     axes[rebuilt] = vec3_cross(axes[(rebuilt + 1) % 3], axes[(rebuilt + 2) % 3]);
     return quat_from_rotation(&(Mat3){axes[0], axes[1], axes[2]});
 }
 
+// Sets to zero each coordinate that is negligible beside the largest.
 static Vec3 without_noise(Vec3 v) {
-    double noise = vec3_reach(v) * VANISHED;
+    double noise = vec3_reach(v) * NEGLIGIBLE;
     return (Vec3){fabs(v.x) < noise ? 0 : v.x, fabs(v.y) < noise ? 0 : v.y,
                   fabs(v.z) < noise ? 0 : v.z};
 }
@@ -116,7 +124,7 @@ bool affine_invert(const Affine *matrix, Affine *inverse) {
     const Mat3 *m = &matrix->basis;
     double determinant = vec3_dot(m->x, vec3_cross(m->y, m->z));
     double volume = vec3_length(m->x) * vec3_length(m->y) * vec3_length(m->z);
-    if (!(fabs(determinant) > volume * VANISHED) || fabs(determinant) < DBL_MIN) {
+    if (!(fabs(determinant) > volume * NEGLIGIBLE) || fabs(determinant) < DBL_MIN) {
         return false;
     }
     Mat3 rows = {vec3_scale(vec3_cross(m->y, m->z), 1 / determinant),

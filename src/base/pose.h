@@ -14,7 +14,7 @@ typedef struct Quat {
     double x, y, z, w;
 } Quat;
 
-// The three columns.
+// `x`, `y` and `z` are the columns: where the matrix takes each unit axis.
 typedef struct Mat3 {
     Vec3 x, y, z;
 } Mat3;
@@ -25,7 +25,7 @@ typedef struct Affine {
 } Affine;
 
 #define DEGREES_PER_RADIAN (180 / M_PI)
-// A scale counts as uniform if it is that to within this share of its size.
+// A scale counts as uniform if its axes differ by no more than this fraction of its size.
 #define UNIFORM_WITHIN 1e-5
 
 #define QUAT_IDENTITY ((Quat){0, 0, 0, 1})
@@ -56,7 +56,7 @@ static inline double vec3_length(Vec3 v) {
     return sqrt(vec3_dot(v, v));
 }
 
-// The size of its largest coordinate.
+// The largest absolute value among the three coordinates.
 static inline double vec3_reach(Vec3 v) {
     return MAX(MAX(fabs(v.x), fabs(v.y)), fabs(v.z));
 }
@@ -85,7 +85,7 @@ static inline Affine affine_mul(const Affine *a, const Affine *b) {
     return (Affine){mat3_mul(&a->basis, &b->basis), affine_apply(a, b->origin)};
 }
 
-// First `b`, then `a`.
+// The rotation that applies `b` first and then `a`.
 static inline Quat quat_mul(Quat a, Quat b) {
     return (Quat){a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
                   a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
@@ -97,39 +97,41 @@ static inline Quat quat_conjugate(Quat q) {
     return (Quat){-q.x, -q.y, -q.z, q.w};
 }
 
-// Unit length, with w >= 0.
+// The same rotation at unit length and with w >= 0. `q` must not be all zeros.
 static inline Quat quat_normalize(Quat q) {
     double length = sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
     double factor = (q.w < 0 ? -1 : 1) / length;
     return (Quat){q.x * factor, q.y * factor, q.z * factor, q.w * factor};
 }
 
-// `q` need not be unit. This form gives exact zeros at quarter turns; 1 - 2(yy + zz) does not.
+// The rotation matrix of `q`, which need not have unit length. This form gives exact zeros at
+// quarter turns, and the usual 1 - 2(yy + zz) does not.
 static inline Mat3 quat_matrix(Quat q) {
     double xx = q.x * q.x;
     double yy = q.y * q.y;
     double zz = q.z * q.z;
     double ww = q.w * q.w;
-    double once = 1 / ((xx + yy) + (zz + ww));
-    double twice = 2 * once;
-    return (Mat3){{((ww + xx) - (yy + zz)) * once, (q.x * q.y + q.w * q.z) * twice,
-                   (q.x * q.z - q.w * q.y) * twice},
-                  {(q.x * q.y - q.w * q.z) * twice, ((ww + yy) - (xx + zz)) * once,
-                   (q.y * q.z + q.w * q.x) * twice},
-                  {(q.x * q.z + q.w * q.y) * twice, (q.y * q.z - q.w * q.x) * twice,
-                   ((ww + zz) - (xx + yy)) * once}};
+    double inverse_norm = 1 / ((xx + yy) + (zz + ww));
+    double twice_inverse_norm = 2 * inverse_norm;
+    return (Mat3){
+        {((ww + xx) - (yy + zz)) * inverse_norm, (q.x * q.y + q.w * q.z) * twice_inverse_norm,
+         (q.x * q.z - q.w * q.y) * twice_inverse_norm},
+        {(q.x * q.y - q.w * q.z) * twice_inverse_norm, ((ww + yy) - (xx + zz)) * inverse_norm,
+         (q.y * q.z + q.w * q.x) * twice_inverse_norm},
+        {(q.x * q.z + q.w * q.y) * twice_inverse_norm, (q.y * q.z - q.w * q.x) * twice_inverse_norm,
+         ((ww + zz) - (xx + yy)) * inverse_norm}};
 }
 
-// Exact at multiples of 90, and the same on every CPU, which libm's are not.
+// Unlike libm's sin and cos, the results are exact at multiples of 90 and the same on every CPU.
 void sin_cos_degrees(double degrees, double *sine, double *cosine);
-// Z, then X, then Y.
+// The rotation about Z, then about X, then about Y, which is Unity's order.
 Quat quat_from_euler(Vec3 degrees);
-// The rotation of any matrix, by Gram-Schmidt on x, y and z in that order, with a mirror put on x.
-// An axis that vanishes is made from the others.
+// The rotation part of any matrix, found by Gram-Schmidt on x, y and z in that order. A mirror is
+// taken to be a negative scale on x. An axis of zero length is rebuilt from the other axes.
 Quat quat_from_basis(const Mat3 *basis);
 // What `basis` holds besides `rotation`: scale on the diagonal, and shear off it.
 Mat3 mat3_stretch(Quat rotation, const Mat3 *basis);
-// False if it is singular.
+// Returns false, and leaves `inverse` alone, if the matrix is singular.
 bool affine_invert(const Affine *matrix, Affine *inverse);
 
 static inline Affine affine_from_floats(const float matrix[16]) {
@@ -138,7 +140,8 @@ static inline Affine affine_from_floats(const float matrix[16]) {
                     {m[12], m[13], m[14]}};
 }
 
-// These round once, and turn -0 into 0. This one is false if a float cannot hold it.
+// Rounds each coordinate once, and turns -0 into 0, as quat_to_floats and affine_to_floats also do.
+// Returns false if a coordinate is too large for a float.
 static inline bool vec3_to_floats(Vec3 v, float floats[3]) {
     floats[0] = (float)v.x + 0.0F;
     floats[1] = (float)v.y + 0.0F;
@@ -169,6 +172,7 @@ static inline void affine_to_floats(const Affine *m, float matrix[16]) {
     }
 }
 
+// The square of affine_distance, for comparisons that can do without the root.
 static inline double affine_distance_squared(const Affine *a, const Affine *b) {
     Vec3 origin = vec3_sub(a->origin, b->origin);
     Vec3 x = vec3_add(origin, vec3_sub(a->basis.x, b->basis.x));
@@ -179,13 +183,15 @@ static inline double affine_distance_squared(const Affine *a, const Affine *b) {
     return MAX(first, second);
 }
 
-// The largest distance between where the two put the origin and the tips of the three unit axes.
+// How far apart two poses are. Each pose is applied to the origin and to the tips of the three unit
+// axes, and the largest of the four distances is returned.
 static inline double affine_distance(const Affine *a, const Affine *b) {
     return sqrt(affine_distance_squared(a, b));
 }
 
-// How far a pose may be off: `floor`, or four float ulps of the chain's largest coordinate for each
-// of its levels if that is more.
+// How far a world pose may be off through rounding, `levels` deep in the tree. Each level is
+// allowed four float ulps of the largest coordinate on the way down. The result is at least
+// `floor`.
 double pose_tolerance(double floor, double largest_coordinate, uint32_t levels);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "bake/blob.h"
 
-// The rotation is taken to be unit.
+// The matrix of a local transform. Its rotation is assumed to have unit length.
 static inline bake_matrix transform_local(const bake_local_transform *transform) {
     const float *q = transform->rotation;
     const float *p = transform->position;
@@ -22,7 +22,7 @@ static inline bake_matrix transform_local(const bake_local_transform *transform)
                           p[0], p[1], p[2], 1}};
 }
 
-// Both are affine.
+// left * right. Both matrices must be affine: the last row of `right` is not read.
 static inline bake_matrix transform_multiply(const bake_matrix *left, const bake_matrix *right) {
     const float *a = left->value;
     const float *b = right->value;

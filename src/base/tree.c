@@ -1,9 +1,11 @@
 #include "base/tree.h"
 
+#include <stdlib.h>
+
 #include "base/hash.h"
 
 // Up to this many siblings, comparing them beats hashing them.
-enum { SMALL_FAMILY = 12 };
+enum { FEW_SIBLINGS = 12 };
 
 void path_add_name(Text *text, const char *name, size_t length) {
     char *start = text_room(text, 2 * length);
@@ -37,17 +39,20 @@ void tree_add_path(const Tree *tree, uint32_t index, Text *text) {
     path_add_label(text, tree->labels[index]);
 }
 
-// The ordinal in `#12` when that is all that is left of the step, else 0.
+// `*at` is at a `#`. If the rest of the step is a positive number, returns the number and moves
+// `*at` past it. Otherwise returns 0.
 static uint32_t read_ordinal(const char **at) {
-    uint64_t ordinal = 0;
-    const char *digit = *at + 1;
-    for (; *digit >= '0' && *digit <= '9' && ordinal < NONE; digit++) {
-        ordinal = ordinal * 10 + (uint64_t)(*digit - '0');
-    }
-    if ((*digit && *digit != '/') || ordinal == 0 || ordinal >= NONE) {
+    assert(**at == '#');
+    const char *digits = *at + 1;
+    if (*digits < '0' || *digits > '9') { // strtoull would also take a space or a sign
         return 0;
     }
-    *at = digit;
+    char *end = NULL;
+    unsigned long long ordinal = strtoull(digits, &end, 10);
+    if ((*end && *end != '/') || ordinal == 0 || ordinal >= NONE) {
+        return 0;
+    }
+    *at = end;
     return (uint32_t)ordinal;
 }
 
@@ -56,7 +61,7 @@ bool path_next(const char **path, Interner *interner, Text *scratch, PathStep *s
     if (!*at) {
         return false;
     }
-    *step = (PathStep){STEP_LABEL, {.ordinal = 1}};
+    *step = (PathStep){.kind = STEP_LABEL, .label.ordinal = 1};
     size_t dots = strspn(at, ".");
     if ((dots == 1 || dots == 2) && (!at[dots] || at[dots] == '/')) {
         step->kind = dots == 1 ? STEP_HERE : STEP_UP;
@@ -64,7 +69,7 @@ bool path_next(const char **path, Interner *interner, Text *scratch, PathStep *s
         step->kind = STEP_ID;
         at++;
     } else if (*at == MARK_PREFAB || *at == MARK_ADDITIONAL) {
-        step->label.mark = (Mark)*at++;
+        step->label.mark = (LabelMark)*at++;
     }
     scratch->length = 0;
     while (*at && *at != '/') {
@@ -85,14 +90,16 @@ static bool same_label(Label a, Label b) {
     return a.name == b.name && a.ordinal == b.ordinal && a.mark == b.mark;
 }
 
-// Keys collide too seldom to matter to speed, and a collision only costs another `attempt`.
+// A child's key in ChildFinder.index. After a collision, the caller tries the next `attempt`. The
+// top bit keeps these keys apart from the plain indices of parents, which the map also holds.
 static uint64_t child_key(uint32_t parent, Label label, uint64_t attempt) {
     uint32_t parts[] = {parent, label.name->id, label.ordinal, (uint32_t)label.mark};
     return hash_bytes(parts, sizeof parts, attempt) | (uint64_t)1 << 63;
 }
 
-// The top family grows as prefab entities are added, so this goes on from where it left off.
-static void index_family(const Tree *tree, ChildFinder *finder, uint32_t parent) {
+// Adds the children of `parent` to the index. The top level grows as prefab entities are added, so
+// the entry for `parent` itself records where to go on from.
+static void index_children(const Tree *tree, ChildFinder *finder, uint32_t parent) {
     uint32_t child = map_index(&finder->index, parent);
     uint32_t end = tree_end(tree, parent);
     for (child = child == NONE ? tree_first_child(parent) : child; child < end;
@@ -109,7 +116,7 @@ static void index_family(const Tree *tree, ChildFinder *finder, uint32_t parent)
 
 uint32_t tree_find_child(const Tree *tree, ChildFinder *finder, uint32_t parent, Label label) {
     uint32_t child = tree_first_child(parent);
-    for (int tried = 0; tried < SMALL_FAMILY; tried++, child = tree->ends[child]) {
+    for (int tried = 0; tried < FEW_SIBLINGS; tried++, child = tree->ends[child]) {
         if (child >= tree_end(tree, parent)) {
             return NONE;
         }
@@ -117,7 +124,7 @@ uint32_t tree_find_child(const Tree *tree, ChildFinder *finder, uint32_t parent,
             return child;
         }
     }
-    index_family(tree, finder, parent);
+    index_children(tree, finder, parent);
     for (uint64_t attempt = 0;; attempt++) {
         child = map_index(&finder->index, child_key(parent, label, attempt));
         if (child == NONE ||
@@ -128,7 +135,7 @@ uint32_t tree_find_child(const Tree *tree, ChildFinder *finder, uint32_t parent,
 }
 
 void labels_number(Label *labels, size_t count, Map *seen) {
-    if (count <= SMALL_FAMILY) {
+    if (count <= FEW_SIBLINGS) {
         for (size_t i = 0; i < count; i++) {
             labels[i].ordinal = 1;
             for (size_t earlier = 0; earlier < i; earlier++) {

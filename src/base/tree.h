@@ -1,4 +1,5 @@
-// A tree of named things in depth-first order, as columns, and the paths that name them.
+// A tree of named nodes, stored in depth-first order with one array for each property, and the
+// paths that name the nodes.
 #ifndef BAKE_BASE_TREE_H
 #define BAKE_BASE_TREE_H
 
@@ -9,31 +10,35 @@
 #define MAX_TREE_DEPTH 1024
 #define MAX_PATH_BYTES 32768
 
-// What a path puts before a name.
-typedef enum Mark { MARK_NONE = 0, MARK_PREFAB = '@', MARK_ADDITIONAL = '+' } Mark;
+// The character that a path puts before the name of a prefab entity or an additional entity.
+typedef enum LabelMark { MARK_NONE = 0, MARK_PREFAB = '@', MARK_ADDITIONAL = '+' } LabelMark;
 
-// One step of a path: `+Dust#2`.
+// What tells a node from its siblings. A path spells it as one step, such as `+Dust#2`.
 typedef struct Label {
     const Str *name;
     uint32_t ordinal; // 1 for the first sibling of this name and mark
-    Mark mark;
+    LabelMark mark;
 } Label;
 
 typedef struct Tree {
     uint32_t count;
-    uint32_t *parents; // NONE at the top
+    uint32_t *parents; // NONE for a top-level node
     uint32_t *ends;    // one past the last descendant
     Label *labels;
 } Tree;
 
 // Appends a name with `/`, `#`, `\` and a leading `@`, `+` or `.` escaped.
 void path_add_name(Text *text, const char *name, size_t length);
-// Whether a path spells it as just its name, and JSON that too.
+
+// Whether the label is spelled as its bare name, with no escapes, both in a path and in JSON.
 static inline bool label_is_plain(Label label) {
     return label.name->plain && label.ordinal == 1 && label.mark == MARK_NONE;
 }
 
+// Appends the mark, the escaped name and, from the second sibling of a name on, `#` and the
+// ordinal.
 void path_add_label(Text *text, Label label);
+// Appends the labels from the top of the tree down to the node, with slashes between them.
 void tree_add_path(const Tree *tree, uint32_t index, Text *text);
 
 // One step of a path as it was written.
@@ -42,16 +47,17 @@ typedef struct PathStep {
     Label label; // for an id, only the name
 } PathStep;
 
-// Reads the step at `*path`, and moves past it and its slash. False at the end of the path.
+// Reads the step at `*path`, and moves `*path` past the step and its slash. Returns false at the
+// end of the path.
 bool path_next(const char **path, Interner *interner, Text *scratch, PathStep *step);
 
-// Finds children by label. It indexes a large family when it first looks into it, so it is for one
-// thread. Start one with `(ChildFinder){.index.heap = heap}`.
+// The cache behind tree_find_child, for one tree. A long list of children is indexed when it is
+// first searched, so each thread needs its own. Start one with `(ChildFinder){.index.heap = heap}`.
 typedef struct ChildFinder {
     Map index;
 } ChildFinder;
 
-// A child of `parent`, which is NONE for the top. NONE if there is none.
+// The child of `parent` that has this label, or NONE. A `parent` of NONE means the top level.
 uint32_t tree_find_child(const Tree *tree, ChildFinder *finder, uint32_t parent, Label label);
 
 // Children are walked with `for (i = tree_first_child(); i < tree_end(); i = tree->ends[i])`.
@@ -60,10 +66,12 @@ static inline uint32_t tree_first_child(uint32_t parent) {
 }
 
 static inline uint32_t tree_end(const Tree *tree, uint32_t parent) {
+    assert(parent == NONE || parent < tree->count);
     return parent == NONE ? tree->count : tree->ends[parent];
 }
 
-// Gives each label its ordinal among the others. `seen` is scratch space.
+// Sets the ordinals of a list of siblings, counting those of each name from 1. `seen` is an empty
+// map to work in, and is left empty.
 void labels_number(Label *labels, size_t count, Map *seen);
 
 #endif

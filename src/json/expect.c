@@ -56,6 +56,7 @@ bool expect_bool(const Value *value, const char *what, bool *result, Diags *diag
     return true;
 }
 
+// For a string that value_as_number has refused. If it is in the form of a number, it overflowed.
 static bool spells_non_finite(const Str *string) {
     static const char *const words[] = {"nan", "inf", "infinity", NULL};
     size_t sign = string->text[0] == '-' || string->text[0] == '+';
@@ -106,6 +107,7 @@ bool expect_whole(const Value *value, const char *what, Value *result, Diags *di
 
 bool expect_integer(const Value *value, const char *what, int64_t least, int64_t most,
                     int64_t *result, Diags *diags) {
+    assert(least <= most);
     Value number;
     if (!expect_whole(value, what, &number, diags)) {
         return false;
@@ -125,14 +127,15 @@ bool expect_integer(const Value *value, const char *what, int64_t least, int64_t
 static bool read_axes(const Value *value, const char *what, uint32_t count, double *parts,
                       Diags *diags) {
     static const char *const axes[] = {"x", "y", "z", "w"};
+    assert(value->kind == VALUE_OBJECT && count >= 1 && count <= COUNT_OF(axes));
     bool given[4] = {false};
-    bool fine = true;
+    bool valid = true;
     for (uint32_t i = 0; i < value->count; i++) {
         const Value *member = &value->items[i];
         uint32_t axis = vector_axis(member->key);
         bool alpha = axis == 3 && count == 3 && (member->key->text[0] | 0x20) == 'a';
         if (alpha || key_is_ignored(member->key->text, member->key->length)) {
-            continue; // a colour serves as a vec3
+            continue; // alpha is dropped, so that a colour can be given for a vec3
         }
         if (axis >= count || given[axis]) {
             diag_add(diags, axis >= count ? CODE_UNKNOWN_KEY : CODE_DUPLICATE_KEY,
@@ -142,43 +145,48 @@ static bool read_axes(const Value *value, const char *what, uint32_t count, doub
             return false;
         }
         given[axis] = true;
-        fine &= expect_number(member, what, &parts[axis], diags);
+        valid &= expect_number(member, what, &parts[axis], diags);
     }
-    for (uint32_t axis = 0; axis < count && fine; axis++) {
-        fine = expect_present(given[axis] ? value : NULL, value, what, axes[axis], diags);
+    for (uint32_t axis = 0; axis < count && valid; axis++) {
+        valid = expect_present(given[axis] ? value : NULL, value, what, axes[axis], diags);
     }
-    return fine;
+    return valid;
+}
+
+static const char *wrong_length_hint(uint32_t wanted, uint32_t given) {
+    if (wanted == 4 && given == 3) {
+        return "a rotation is [x, y, z, w]; an object's angles go in \"euler\"";
+    }
+    return given > wanted ? "numbers take a point, not a comma" : "give every part, zeros too";
 }
 
 bool expect_vector(const Value *value, const char *what, uint32_t count, double *result,
                    Diags *diags) {
     double parts[16] = {0};
-    bool fine = true;
+    assert(count <= COUNT_OF(parts));
+    bool valid = true;
     if (!value) {
         return false;
     }
     if (value->kind == VALUE_OBJECT && count <= 4) {
-        fine = read_axes(value, what, count, parts, diags);
+        valid = read_axes(value, what, count, parts, diags);
     } else if (value->kind != VALUE_ARRAY) {
         expect_failed(value, what, arena_format(diags->arena, "a list of %u numbers", count),
                       diags);
-        fine = false;
+        valid = false;
     } else if (value->count != count) {
         diag_add(diags, CODE_WRONG_TYPE, value->place, "%s must have %u numbers, not %u", what,
                  count, value->count);
-        diag_hint(diags, count == 4 && value->count == 3
-                             ? "a rotation is [x, y, z, w]; an object's angles go in \"euler\""
-                         : value->count > count ? "numbers take a point, not a comma"
-                                                : "give every part, zeros too");
-        fine = false;
+        diag_hint(diags, "%s", wrong_length_hint(count, value->count));
+        valid = false;
     }
-    for (uint32_t i = 0; fine && value->kind == VALUE_ARRAY && i < count; i++) {
-        fine = expect_number(&value->items[i], what, &parts[i], diags);
+    for (uint32_t i = 0; valid && value->kind == VALUE_ARRAY && i < count; i++) {
+        valid = expect_number(&value->items[i], what, &parts[i], diags);
     }
-    if (fine) {
+    if (valid) {
         memcpy(result, parts, count * sizeof *parts);
     }
-    return fine;
+    return valid;
 }
 
 bool expect_keyword(const Value *value, const char *what, const char *const *keywords,

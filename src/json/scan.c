@@ -1,11 +1,11 @@
-// Tokens: space, comments, strings, and what to say when one is wrong.
+// The scanner's tokens: white space, comments and strings, and the diagnostics for syntax errors.
 #include "json/scan.h"
 
 #include "base/utf8.h"
 #include "input/decode.h"
 
-// Where a failed scanner stands, so that it finds nothing more.
-static const char nothing[FILE_PADDING];
+// A scanner that has failed points at these zeros, so that it finds no more tokens.
+static const char no_input[FILE_PADDING];
 
 Scanner scanner_start(const Source *source, Arena *arena, Interner *interner, Heap *scratch,
                       Diags *diags) {
@@ -21,7 +21,7 @@ Scanner scanner_start(const Source *source, Arena *arena, Interner *interner, He
 void scan_stop(Scanner *scanner) {
     scanner->failed_at = scan_place(scanner).offset;
     scanner->failed = true;
-    scanner->at = nothing;
+    scanner->at = no_input;
 }
 
 static void fail(Scanner *scanner, const char *at, Code code, const char *message,
@@ -36,10 +36,12 @@ static void fail(Scanner *scanner, const char *at, Code code, const char *messag
 }
 
 static size_t bytes_left(const Scanner *scanner, const char *at) {
+    assert(at >= scanner->source->text && at <= scanner->source->text + scanner->source->size);
     return (size_t)(scanner->source->text + scanner->source->size - at);
 }
 
-// Fails on the end of the file, a NUL or invalid UTF-8. Else returns the character's size.
+// Decodes the character at `at` and returns its size. At the end of the file, a NUL or invalid
+// UTF-8, it fails the scan and returns 0.
 static size_t check_character(Scanner *scanner, const char *at, uint32_t *point) {
     size_t left = bytes_left(scanner, at);
     size_t size = left ? utf8_decode(at, left, point) : 0;
@@ -81,8 +83,10 @@ void scan_expected(Scanner *scanner, const char *what) {
     }
 }
 
-// A comment's bytes are not checked: they reach no output, and old editors leave Latin-1 there.
+// Returns the end of the comment at `start`. Its bytes are not checked, since they reach no output
+// and old editors leave Latin-1 there.
 static const char *skip_comment(Scanner *scanner, const char *start) {
+    assert(start[0] == '/' && (start[1] == '/' || start[1] == '*'));
     const char *at = start + 2;
     if (start[1] == '/') {
         while (at < scanner->limit && *at != '\n' && *at != '\r') {
@@ -115,8 +119,10 @@ static bool read_hex4(const char *at, uint32_t *unit) {
     return number >= 0;
 }
 
-// Appends what the escape at `at` stands for, and returns its length.
+// Appends the character that the escape at `at` stands for to `unescaped`. Returns the length of
+// the escape.
 static size_t read_escape(Scanner *scanner, const char *at) {
+    assert(*at == '\\');
     static const char escapes[] = "\"\\/bfnrt";
     static const char meanings[] = "\"\\/\b\f\n\r\t";
     const char *simple = at[1] ? strchr(escapes, at[1]) : NULL;
@@ -148,7 +154,7 @@ static size_t read_escape(Scanner *scanner, const char *at) {
     return length;
 }
 
-Span scan_awkward_string(Scanner *scanner) {
+Span scan_general_string(Scanner *scanner) {
     const char *opening = scanner->at;
     const char *at = opening + 1;
     Text *text = &scanner->unescaped;

@@ -10,23 +10,29 @@
 
 typedef struct Scanner {
     const char *at;
-    const char *limit; // no comment is followed past here
+    const char *limit; // the search for the end of a comment stops here
     const Source *source;
     Arena *arena; // for values
     Interner *interner;
     Diags *diags;
-    bool guessing; // reading ahead on a guess: any fault just fails, with no diagnostic
+    // When set, an error stops the scan with no diagnostic. This is for a caller that only guesses
+    // where a value starts, or what kind of file it has.
+    bool guessing;
     bool failed;
-    size_t failed_at;
+    size_t failed_at;        // the offset at which the scan stopped
     ARRAY(Value) open_items; // of the arrays and objects being read
-    Text unescaped;
+    Text unescaped;          // the last string that could not be used where it lies
 } Scanner;
 
-// Text that lasts until the next string is scanned.
+// The content of a string, which need not end in a NUL. It lasts until the next string is scanned.
 typedef struct Span {
     const char *text;
     size_t length;
 } Span;
+
+static inline bool scanned_text_is(Span scanned, const char *text) {
+    return scanned.length == strlen(text) && memcmp(scanned.text, text, scanned.length) == 0;
+}
 
 // `source` has been through input_decode. Working memory comes from `scratch`.
 Scanner scanner_start(const Source *source, Arena *arena, Interner *interner, Heap *scratch,
@@ -40,12 +46,13 @@ static inline Place scan_place(const Scanner *scanner) {
 
 // Stops the scan with no diagnostic of its own.
 void scan_stop(Scanner *scanner);
-// Stops it with a syntax error: "expected WHAT".
+// Stops the scan with a syntax error: "expected WHAT".
 void scan_expected(Scanner *scanner, const char *what);
 
+// Moves past white space and comments.
 void scan_space(Scanner *scanner);
 
-// The first character of the next token.
+// Moves to the next token, and returns its first character.
 static inline char scan_peek(Scanner *scanner) {
     if ((unsigned char)*scanner->at <= ' ' || *scanner->at == '/') {
         scan_space(scanner);
@@ -77,15 +84,16 @@ static inline bool scan_next(Scanner *scanner, char closer, bool first) {
     return false;
 }
 
-// One with an escape, a fault or anything beyond ASCII.
-Span scan_awkward_string(Scanner *scanner);
+// The general case of scan_string: a string with an escape, an error or a byte beyond ASCII.
+Span scan_general_string(Scanner *scanner);
 
-// The scanner is at its opening quote.
+// Reads the string whose opening quote the scanner is at.
 static inline Span scan_string(Scanner *scanner) {
+    assert(*scanner->at == '"');
     const char *start = scanner->at + 1;
     const char *end = span_plain_text(start);
     if (*end != '"') {
-        return scan_awkward_string(scanner);
+        return scan_general_string(scanner);
     }
     scanner->at = end + 1;
     return (Span){start, (size_t)(end - start)};
@@ -105,12 +113,13 @@ static inline Span scan_key(Scanner *scanner) {
     return key;
 }
 
-// Any value. It is null after a syntax error.
+// Reads any value. After a syntax error the result is a VALUE_NULL.
 Value scan_value(Scanner *scanner);
-// Reports anything but space and comments that is left.
+// Reports an error unless only white space and comments are left in the file.
 void scan_finish(Scanner *scanner);
 
-// Decodes and reads a whole file. Null after a syntax error; a repeated key is reported and read.
+// Decodes and reads a whole file. Returns null after a syntax error. A repeated key is reported
+// too, but then the rest of the file is still returned.
 const Value *json_read(Source *source, Arena *arena, Interner *interner, Diags *diags);
 
 #endif

@@ -1,4 +1,4 @@
-// Whole values, from tokens.
+// Builds whole values from the scanner's tokens.
 #include <math.h>
 
 #include "input/decode.h"
@@ -9,7 +9,7 @@ enum { FEW_KEYS = 16 };
 
 static void scan_nested(Scanner *scanner, unsigned depth, Value *value);
 
-static void refuse(Scanner *scanner, Code code, const char *message, const char *hint) {
+static void fail(Scanner *scanner, Code code, const char *message, const char *hint) {
     if (!scanner->guessing) {
         diag_add(scanner->diags, code, scan_place(scanner), "%s", message)->hint = hint;
     }
@@ -51,9 +51,12 @@ static size_t drop_repeats(Scanner *scanner, Value *members, size_t count) {
     return kept;
 }
 
+// Reads an array or an object. Its items gather on the `open_items` stack until their count is
+// known, and then move to the arena.
 static void scan_items(Scanner *scanner, unsigned depth, Value *value) {
+    assert(depth <= MAX_JSON_DEPTH && (*scanner->at == '{' || *scanner->at == '['));
     if (depth == MAX_JSON_DEPTH) {
-        refuse(scanner, CODE_LIMIT, "values nest more than 128 deep", "flatten the data");
+        fail(scanner, CODE_LIMIT, "values nest more than 128 deep", "flatten the data");
         return;
     }
     bool is_object = *scanner->at++ == '{';
@@ -66,8 +69,8 @@ static void scan_items(Scanner *scanner, unsigned depth, Value *value) {
             item.key = intern(scanner->interner, key.text, key.length);
         }
         scan_nested(scanner, depth + 1, &item);
-        item.key_gap =
-            item.place.offset - start <= UINT16_MAX ? (uint16_t)(item.place.offset - start) : 0;
+        uint32_t key_gap = item.place.offset - start;
+        item.key_gap = key_gap <= UINT16_MAX ? (uint16_t)key_gap : 0;
         array_push(scanner->unescaped.heap, &scanner->open_items, item);
     }
     size_t count = scanner->open_items.count - base;
@@ -92,21 +95,21 @@ static bool take_word(Scanner *scanner, const char *word) {
 
 static void scan_number(Scanner *scanner, Value *value) {
     Decimal decimal;
-    const char *bare = scanner->at + (*scanner->at == '-' || *scanner->at == '+');
+    const char *after_sign = scanner->at + (*scanner->at == '-' || *scanner->at == '+');
     if (decimal_scan(scanner->at, &decimal)) {
         Value number = value_with_key(value->key, value_from_decimal(&decimal, value->place));
         if (number.kind == VALUE_REAL && !isfinite(number.real)) {
-            refuse(scanner, CODE_NOT_FINITE, "the number is too large", "it must fit a double");
+            fail(scanner, CODE_NOT_FINITE, "the number is too large", "it must fit a double");
             return;
         }
         *value = number;
         scanner->at = decimal.end;
-    } else if (keyword_is(bare, 3, "nan") || keyword_is(bare, 3, "inf")) {
-        refuse(scanner, CODE_NOT_FINITE, "NaN and infinity are not allowed",
-               "the program that wrote this may have divided by zero");
-    } else if (is_digit(*bare) || *bare == '.') {
-        refuse(scanner, CODE_SYNTAX, "malformed number",
-               "JSON wants digits on both sides of a point, and no leading + or 0");
+    } else if (keyword_is(after_sign, 3, "nan") || keyword_is(after_sign, 3, "inf")) {
+        fail(scanner, CODE_NOT_FINITE, "NaN and infinity are not allowed",
+             "the program that wrote this may have divided by zero");
+    } else if (is_digit(*after_sign) || *after_sign == '.') {
+        fail(scanner, CODE_SYNTAX, "malformed number",
+             "JSON wants digits on both sides of a point, and no leading + or 0");
     } else {
         scan_expected(scanner, "a value");
     }

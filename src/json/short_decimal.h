@@ -1,5 +1,6 @@
-// Reads the numbers that fill a scene, such as -123.456, eight digits at a time and with no branch
-// that depends on their length. decimal_scan is the plain version that it is tested against.
+// Reads short numbers such as -123.456, which are most of a scene, eight digits at a time and with
+// no branch that depends on their length. decimal_scan is the plain version that this is tested
+// against.
 #ifndef BAKE_JSON_SHORT_DECIMAL_H
 #define BAKE_JSON_SHORT_DECIMAL_H
 
@@ -7,13 +8,13 @@
 
 #include "json/number.h"
 
-// Reads up to eight digits, and returns how many. With none, the value means nothing.
+// Reads up to eight digits into `*value`, and returns how many. If that is 0, `*value` is garbage.
 static inline unsigned short_digits(const char *at, uint64_t *value) {
     uint64_t bytes = 0;
     memcpy(&bytes, at, sizeof bytes);
     bytes ^= 0x3030303030303030U; // a digit becomes its value
-    uint64_t others = ((bytes + 0x7676767676767676U) | bytes) & 0x8080808080808080U;
-    unsigned count = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
+    uint64_t non_digits = ((bytes + 0x7676767676767676U) | bytes) & 0x8080808080808080U;
+    unsigned count = non_digits ? (unsigned)__builtin_ctzll(non_digits) / 8 : 8;
     bytes <<= (64 - 8 * count) & 63; // the first digit is the lowest byte, so this pads with zeros
     bytes = (bytes * (10 << 8 | 1) >> 8) & 0x00FF00FF00FF00FFU;
     bytes = (bytes * (100 << 16 | 1) >> 16) & 0x0000FFFF0000FFFFU;
@@ -21,8 +22,9 @@ static inline unsigned short_digits(const char *at, uint64_t *value) {
     return count;
 }
 
-// The end of the number, or null if it is not one with up to seven digits before any point, up to
-// eight after it, and no exponent. Twenty bytes must be readable. -0 is 0.
+// Reads a number and returns its end. Returns null unless the number has at most seven digits
+// before the point, at most eight after it, and no exponent. Twenty bytes must be readable at `at`.
+// -0 is read as 0.
 static inline const char *short_decimal(const char *at, double *number) {
     static const uint32_t scales[] = {1,      10,      100,      1000,     10000,
                                       100000, 1000000, 10000000, 100000000};

@@ -1,5 +1,6 @@
-// The scanner's inner loops, sixteen bytes at a time, beside the plain ones they are tested
-// against. The text ends in a NUL and has FILE_PADDING readable bytes after it.
+// The scanner's inner loops, each of which measures a span of bytes as strspn does. The SSE2
+// versions take sixteen bytes at a time, and are tested against the portable ones. The text must
+// end in a NUL and have FILE_PADDING readable bytes after it.
 #ifndef BAKE_JSON_SPAN_H
 #define BAKE_JSON_SPAN_H
 
@@ -21,8 +22,9 @@ static inline const char *span_plain_text_portable(const char *at) {
     return at;
 }
 
-// How far it is from an opening brace to just past the one that balances it, heedless of strings.
-// 0 if that is more than `most`, or the text ends first.
+// The length of the text from the opening brace at `start` to the brace that balances it,
+// inclusive. Braces inside strings count too. Returns 0 if the length is over `most`, or the text
+// ends first.
 static inline size_t span_braces_portable(const char *start, size_t most) {
     int depth = 0;
     for (size_t i = 0; i < most && start[i]; i++) {
@@ -57,8 +59,8 @@ static inline const char *span_plain_text(const char *at) {
     for (;; at += 16) {
         __m128i bytes = _mm_loadu_si128((const __m128i *)at);
         __m128i marks = _mm_or_si128(span_equal(bytes, '"'), span_equal(bytes, '\\'));
-        __m128i unprintable =
-            _mm_cmplt_epi8(bytes, _mm_set1_epi8(' ')); // signed, so 0x80 and up too
+        // The comparison is signed, so it also catches the bytes from 0x80 up.
+        __m128i unprintable = _mm_cmplt_epi8(bytes, _mm_set1_epi8(' '));
         unsigned stops = (unsigned)_mm_movemask_epi8(_mm_or_si128(marks, unprintable));
         if (stops) {
             return at + __builtin_ctz(stops);

@@ -2,13 +2,11 @@
 
 #include <math.h>
 
-#define TWO_TO_THE_64 18446744073709551616.0
-
 Value value_from_double(double number, Place place) {
-    double size = fabs(number);
-    if (size < TWO_TO_THE_64 && size == floor(size)) {
+    double magnitude = fabs(number);
+    if (magnitude < 0x1p64 && magnitude == floor(magnitude)) {
         return (Value){.kind = VALUE_INTEGER,
-                       .magnitude = (uint64_t)size,
+                       .magnitude = (uint64_t)magnitude,
                        .negative = number < 0,
                        .place = place};
     }
@@ -16,11 +14,11 @@ Value value_from_double(double number, Place place) {
 }
 
 Value value_from_decimal(const Decimal *decimal, Place place) {
-    uint64_t size = 0;
-    if (decimal_to_whole(decimal, &size)) {
+    uint64_t magnitude = 0;
+    if (decimal_to_whole(decimal, &magnitude)) {
         return (Value){.kind = VALUE_INTEGER,
-                       .magnitude = size,
-                       .negative = decimal->negative && size,
+                       .magnitude = magnitude,
+                       .negative = decimal->negative && magnitude,
                        .place = place};
     }
     return (Value){.kind = VALUE_REAL, .real = decimal_to_double(decimal), .place = place};
@@ -50,6 +48,7 @@ bool value_as_number(const Value *value, Value *number) {
 }
 
 double value_double(const Value *number) {
+    assert(value_is_number(number));
     if (number->kind == VALUE_REAL) {
         return number->real;
     }
@@ -57,11 +56,12 @@ double value_double(const Value *number) {
 }
 
 int value_compare_numbers(const Value *a, const Value *b) {
+    assert(value_is_number(a) && value_is_number(b));
     if (a->kind == VALUE_REAL || b->kind == VALUE_REAL) {
         return (value_double(a) > value_double(b)) - (value_double(a) < value_double(b));
     }
-    int by_size = a->negative == b->negative ? compare_u64(a->magnitude, b->magnitude) : 1;
-    return a->negative ? -by_size : by_size;
+    int by_magnitude = a->negative == b->negative ? compare_u64(a->magnitude, b->magnitude) : 1;
+    return a->negative ? -by_magnitude : by_magnitude;
 }
 
 uint32_t vector_axis(const Str *key) {
@@ -73,5 +73,6 @@ uint32_t vector_axis(const Str *key) {
 const char *value_describe(const Value *value) {
     static const char *const names[] = {"null", "a boolean", "a number",  "a number",
                                         "text", "a list",    "an object", "an entity"};
+    assert(value->kind < COUNT_OF(names));
     return names[value->kind];
 }

@@ -11,7 +11,7 @@
 typedef enum ValueKind {
     VALUE_NULL,
     VALUE_BOOL,
-    VALUE_INTEGER, // any whole number whose size fits 64 bits
+    VALUE_INTEGER, // any whole number whose magnitude fits 64 bits
     VALUE_REAL,    // any other finite number
     VALUE_STRING,
     VALUE_ARRAY,
@@ -20,7 +20,7 @@ typedef enum ValueKind {
 } ValueKind;
 
 typedef struct Value {
-    const Str *key; // in an object; else null
+    const Str *key; // null unless the value is a member of an object
     union {
         bool boolean;
         uint64_t magnitude;
@@ -32,8 +32,8 @@ typedef struct Value {
     Place place;
     uint32_t count;   // of items
     uint16_t key_gap; // how far before the value its key starts
-    uint8_t kind;
-    bool negative; // of an integer
+    uint8_t kind;     // a ValueKind
+    bool negative;    // of an integer
 } Value;
 
 static inline bool value_is(const Value *value, ValueKind kind) {
@@ -56,7 +56,7 @@ static inline Place value_key_place(const Value *value) {
     return (Place){value->place.source, value->place.offset - value->key_gap};
 }
 
-// A number becomes an integer if it is whole, as it would if it were written out and read back.
+// A whole number becomes a VALUE_INTEGER, as it would if it were written out and read back.
 Value value_from_double(double number, Place place);
 Value value_from_decimal(const Decimal *decimal, Place place);
 
@@ -74,13 +74,14 @@ static inline Value value_from_string(const Str *string, Place place) {
     return (Value){.kind = VALUE_STRING, .string = string, .place = place};
 }
 
-// An array or an object. The items are not copied.
+// Makes an array or an object that points at `items`, which are not copied.
 static inline Value value_from_items(ValueKind kind, const Value *items, size_t count,
                                      Place place) {
+    assert((kind == VALUE_ARRAY || kind == VALUE_OBJECT) && count <= UINT32_MAX);
     return (Value){.kind = (uint8_t)kind, .items = items, .count = (uint32_t)count, .place = place};
 }
 
-// The same, with a copy of the items.
+// As value_from_items, with a copy of the items in `arena`.
 static inline Value value_keep_items(ValueKind kind, const Value *items, size_t count, Place place,
                                      Arena *arena) {
     return value_from_items(kind, arena_copy(arena, items, count * sizeof *items), count, place);
@@ -101,15 +102,18 @@ static inline const Value *value_member(const Value *object, const Str *key) {
     return NULL;
 }
 
+// As value_member, for a key that has not been interned.
 const Value *value_get(const Value *object, const char *key);
 
-// The number that it is, or that a string spells. False for anything else.
+// Sets `*number` to the value if that is a number, or to the finite number that a string spells.
+// Returns false for any other value.
 bool value_as_number(const Value *value, Value *number);
-// Of an integer or a real.
+// The nearest double to a VALUE_INTEGER or a VALUE_REAL.
 double value_double(const Value *number);
-// Orders two integers or reals exactly.
+// Orders two numbers, as qsort wants. Two integers are compared exactly, and not as doubles.
 int value_compare_numbers(const Value *a, const Value *b);
-// Which part of a vector a key names: x, y, z, w or r, g, b, a in any case. NONE if none.
+// The index in a vector that a key names: x, y, z, w or r, g, b, a, in either case. NONE for any
+// other key.
 uint32_t vector_axis(const Str *key);
 // "a number", "a list" and so on, for messages.
 const char *value_describe(const Value *value);

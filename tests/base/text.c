@@ -36,7 +36,7 @@ END_TEST
 
 START_TEST(a_path_step_reads_back_as_its_label) {
     static const char letters[] = "a2/#\\@+. ";
-    static const Mark marks[] = {MARK_NONE, MARK_PREFAB, MARK_ADDITIONAL};
+    static const LabelMark marks[] = {MARK_NONE, MARK_PREFAB, MARK_ADDITIONAL};
     Interner *interner = strings_interner(strings_create(test_heap(), 1), 0);
     Text path = {.heap = test_heap()};
     Text scratch = {.heap = test_heap()};
@@ -58,6 +58,24 @@ START_TEST(a_path_step_reads_back_as_its_label) {
                           step.label.mark == label.mark && strcmp(rest, "next") == 0,
                       "%s", path.data);
     }
+}
+END_TEST
+
+START_TEST(only_a_plain_positive_number_is_an_ordinal) {
+    static const char *const names[] = {"A#",   "A#0",  "A#+2",         "A#-2",
+                                        "A# 2", "A#2x", "A#4294967295", "A#18446744073709551618"};
+    Interner *interner = strings_interner(strings_create(test_heap(), 1), 0);
+    Text scratch = {.heap = test_heap()};
+    PathStep step;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *rest = names[i];
+        ck_assert(path_next(&rest, interner, &scratch, &step));
+        ck_assert_str_eq(step.label.name->text, names[i]);
+        ck_assert_uint_eq(step.label.ordinal, 1);
+    }
+    const char *largest = "A#4294967294";
+    ck_assert(path_next(&largest, interner, &scratch, &step));
+    ck_assert_uint_eq(step.label.ordinal, 4294967294U);
 }
 END_TEST
 
@@ -125,6 +143,7 @@ SUITE(base_text) {
     tcase_add_test(tests, utf8_round_trips_and_refuses_other_spellings);
     tcase_add_test(tests, printable_text_cannot_steer_a_terminal);
     tcase_add_test(tests, a_path_step_reads_back_as_its_label);
+    tcase_add_test(tests, only_a_plain_positive_number_is_an_ordinal);
     tcase_add_test(tests, numbers_and_finds_siblings_in_families_of_any_size);
     tcase_add_test(tests, makes_file_names);
     tcase_add_loop_test(tests, files_come_back_whole_and_padded, 0, 5);
