@@ -14,27 +14,29 @@ static int by_types(const void *left, const void *right) {
 }
 
 Census blob_census(const bake_blob *blob, Heap *heap) {
-    Census census = {0};
+    Census totals = {0};
     for (uint32_t i = 0; i < blob->section_count; i++) {
         const bake_section *section = bake_blob_section(blob, i);
-        census.moving += (uint32_t)section->movers.count;
+        totals.moving += (uint32_t)section->movers.count;
         for (uint64_t j = 0; j < section->tables.count; j++) {
             const bake_table *table = &bake_section_tables(section)[j];
-            CensusArchetype archetype = {bake_table_columns(section, table), table->column_count,
-                                         table->row_count, 0};
+            CensusArchetype archetype = {.columns = bake_table_columns(section, table),
+                                         .column_count = table->column_count,
+                                         .entities = table->row_count};
             for (uint32_t k = 0; k < table->column_count; k++) {
                 uint64_t bytes = (uint64_t)archetype.columns[k].stride * table->row_count;
                 archetype.bytes += bytes;
-                census.transform_bytes +=
+                totals.transform_bytes +=
                     type_is_transform(blob, archetype.columns[k].type) ? bytes : 0;
             }
-            array_push(heap, &census.archetypes, archetype);
+            array_push(heap, &totals.archetypes, archetype);
         }
     }
-    array_sort(&census.archetypes, by_types);
-    CensusArchetype *items = census.archetypes.items;
+    // Each section has its own table for an archetype, so equal neighbours are merged.
+    array_sort(&totals.archetypes, by_types);
+    CensusArchetype *items = totals.archetypes.items;
     size_t kept = 0;
-    for (size_t i = 0; i < census.archetypes.count; i++) {
+    for (size_t i = 0; i < totals.archetypes.count; i++) {
         if (kept && by_types(&items[kept - 1], &items[i]) == 0) {
             items[kept - 1].entities += items[i].entities;
             items[kept - 1].bytes += items[i].bytes;
@@ -42,25 +44,28 @@ Census blob_census(const bake_blob *blob, Heap *heap) {
             items[kept++] = items[i];
         }
     }
-    census.archetypes.count = kept;
-    return census;
+    totals.archetypes.count = kept;
+    return totals;
 }
 
-// A counting sort, which gives every entity a place even if a damaged blob gives two the same.
+// A counting sort, so that every entity is listed even if a damaged blob gives two the same rank.
+// The first pass counts the entities of each rank, and the second places them.
 bake_entity *blob_authored_order(const bake_blob *blob, Heap *heap) {
     uint32_t count = blob->header->entity_count;
     bake_entity *order = HEAP_NEW(heap, bake_entity, count);
     uint32_t *starts = HEAP_NEW(heap, uint32_t, (size_t)count + 1);
-    for (int placing = 0; placing < 2; placing++) {
+    for (int pass = 0; pass < 2; pass++) {
+        bool placing = pass == 1;
         for (uint32_t i = 0; i < blob->section_count; i++) {
             const bake_section *section = bake_blob_section(blob, i);
             for (bake_entity entity = section->first_entity;
                  entity - section->first_entity < section->entity_count; entity++) {
-                uint32_t place = bake_section_authored_order(section, entity);
+                uint32_t rank = bake_section_authored_order(section, entity);
+                assert(rank < count);
                 if (placing) {
-                    order[starts[place]++] = entity;
+                    order[starts[rank]++] = entity;
                 } else {
-                    starts[place + 1]++;
+                    starts[rank + 1]++;
                 }
             }
         }

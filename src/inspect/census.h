@@ -1,4 +1,4 @@
-// What a blob holds, added up over its sections.
+// What a blob holds, added up over its sections, and the order in which its entities were authored.
 #ifndef BAKE_INSPECT_CENSUS_H
 #define BAKE_INSPECT_CENSUS_H
 
@@ -6,20 +6,22 @@
 #include "base/array.h"
 
 typedef struct CensusArchetype {
-    const bake_column *columns; // of one of its tables: only `type` and `stride` are for all
+    // The columns of one of the archetype's tables. Only their `type` and `stride` hold for its
+    // other tables too.
+    const bake_column *columns;
     uint32_t column_count;
     uint32_t entities;
     uint64_t bytes; // of its components, without their strings and lists
 } CensusArchetype;
 
 typedef struct Census {
-    ARRAY(CensusArchetype) archetypes; // in order of their types
-    uint32_t moving;                   // entities
-    uint64_t transform_bytes;
+    ARRAY(CensusArchetype) archetypes; // sorted by their lists of types
+    uint32_t moving;                   // how many entities can move
+    uint64_t transform_bytes;          // of all transform components
 } Census;
 
 Census blob_census(const bake_blob *blob, Heap *heap);
-// All of its entities in authored order, which is the report's.
+// Every entity of the blob in authored order, which is the order of a report.
 bake_entity *blob_authored_order(const bake_blob *blob, Heap *heap);
 
 #endif

@@ -3,30 +3,36 @@
 #include "inspect/values.h"
 
 // An entity in one of the two blobs.
-typedef struct Side {
+typedef struct BlobEntity {
     const bake_blob *blob;
     BlobRow row;
-} Side;
+} BlobEntity;
 
-typedef struct Comparer {
-    Side old, new;
-    uint32_t *old_types; // by the new blob's; BAKE_NONE if it had none of that name
-    uint32_t *new_types;
-    bool *kept; // by old entity
+typedef struct BlobComparer {
+    BlobEntity old, new;
+    // For each type of one blob, the type of that name in the other blob, or BAKE_NONE.
+    uint32_t *old_types; // indexed by new type
+    uint32_t *new_types; // indexed by old type
+    bool *kept;          // for each old entity, whether the new blob has it too
     Changes changes;
     uint32_t lines_left;
     Text *lines, detail, name;
-} Comparer;
+} BlobComparer;
 
 static uint64_t key_of(const bake_blob *blob, bake_entity entity) {
     return entity == BAKE_NONE ? 0 : blob_row(blob, entity).record->key;
 }
 
-static bool same_record(const Comparer *comparer, uint32_t type, const char *old, const char *new);
+static const char *string_of(const BlobEntity *side, const bake_string *string) {
+    return bake_section_string(side->row.section, *string, NULL);
+}
 
-// The layouts are equal, so the new blob's describes both.
-static bool same_element(const Comparer *comparer, const bake_blob_field *field, const void *old,
-                         const void *new) {
+static bool same_record(const BlobComparer *comparer, uint32_t type, const char *old,
+                        const char *new);
+
+// The caller has checked that the two layouts are equal, so the new blob's `field` describes both.
+static bool same_element(const BlobComparer *comparer, const bake_blob_field *field,
+                         const void *old, const void *new) {
     switch (field->kind) {
     case BAKE_KIND_RECORD:
         return same_record(comparer, field->record, old, new);
@@ -34,16 +40,13 @@ static bool same_element(const Comparer *comparer, const bake_blob_field *field,
         return key_of(comparer->old.blob, *(const bake_entity *)old) ==
                key_of(comparer->new.blob, *(const bake_entity *)new);
     case BAKE_KIND_STRING:
-        return strcmp(
-                   bake_section_string(comparer->old.row.section, *(const bake_string *)old, NULL),
-                   bake_section_string(comparer->new.row.section, *(const bake_string *)new,
-                                       NULL)) == 0;
+        return strcmp(string_of(&comparer->old, old), string_of(&comparer->new, new)) == 0;
     default:
         return memcmp(old, new, bake_blob_element_size(comparer->new.blob, field)) == 0;
     }
 }
 
-static bool same_field(const Comparer *comparer, const bake_blob_field *field, const void *old,
+static bool same_field(const BlobComparer *comparer, const bake_blob_field *field, const void *old,
                        const void *new) {
     if (!field->is_list) {
         return same_element(comparer, field, old, new);
@@ -62,7 +65,8 @@ static bool same_field(const Comparer *comparer, const bake_blob_field *field, c
     return same;
 }
 
-static bool same_record(const Comparer *comparer, uint32_t type, const char *old, const char *new) {
+static bool same_record(const BlobComparer *comparer, uint32_t type, const char *old,
+                        const char *new) {
     const bake_blob_type *record = bake_blob_type_at(comparer->new.blob, type);
     const bake_blob_field *fields = bake_blob_fields(comparer->new.blob, record);
     bool same = true;
@@ -72,7 +76,8 @@ static bool same_record(const Comparer *comparer, uint32_t type, const char *old
     return same;
 }
 
-static const char *component_of(const Side *side, uint32_t type) {
+// Null if the entity has no component of this type.
+static const char *component_of(const BlobEntity *side, uint32_t type) {
     for (uint32_t i = 0; i < side->row.column_count; i++) {
         if (side->row.columns[i].type == type) {
             return row_value(&side->row, i);
@@ -81,33 +86,35 @@ static const char *component_of(const Side *side, uint32_t type) {
     return NULL;
 }
 
-static void note(Comparer *comparer, const char *sign, const bake_blob *blob, uint32_t type) {
+static void add_detail(BlobComparer *comparer, const char *sign, const bake_blob *blob,
+                       uint32_t type) {
     const char *name = blob_type_name(blob, type);
     text_put(&comparer->detail, comparer->detail.length ? ", " : ": ");
     text_put(&comparer->detail, sign);
     text_printable(&comparer->detail, name, strlen(name));
 }
 
-// Sets `detail` to the components that differ.
-static void compare_components(Comparer *comparer) {
-    const Side *old = &comparer->old;
-    const Side *new = &comparer->new;
+// Lists in `detail` the components that differ, and the new section if that has changed.
+static void compare_components(BlobComparer *comparer) {
+    assert(comparer->detail.length == 0);
+    const BlobEntity *old = &comparer->old;
+    const BlobEntity *new = &comparer->new;
     const bake_column *columns = new->row.columns;
     for (uint32_t i = 0; i < new->row.column_count; i++) {
         uint32_t type = columns[i].type;
         const char *before = component_of(old, comparer->old_types[type]);
         if (!before) {
-            note(comparer, "+", new->blob, type);
+            add_detail(comparer, "+", new->blob, type);
         } else if (bake_blob_type_at(old->blob, comparer->old_types[type])->layout_hash !=
                        bake_blob_type_at(new->blob, type)->layout_hash ||
                    !same_record(comparer, type, before, row_value(&new->row, i))) {
-            note(comparer, "", new->blob, type);
+            add_detail(comparer, "", new->blob, type);
         }
     }
     columns = old->row.columns;
     for (uint32_t i = 0; i < old->row.column_count; i++) {
         if (!component_of(new, comparer->new_types[columns[i].type])) {
-            note(comparer, "-", old->blob, columns[i].type);
+            add_detail(comparer, "-", old->blob, columns[i].type);
         }
     }
     if (old->row.section->id != new->row.section->id) {
@@ -116,7 +123,8 @@ static void compare_components(Comparer *comparer) {
     }
 }
 
-static void list(Comparer *comparer, char sign, const bake_blob *blob, bake_entity entity) {
+// Appends the entity's line, unless there are enough lines already, and empties `detail`.
+static void add_line(BlobComparer *comparer, char sign, const bake_blob *blob, bake_entity entity) {
     if (comparer->lines_left) {
         comparer->lines_left--;
         comparer->name.length = 0;
@@ -140,15 +148,15 @@ static uint32_t *match_types(const bake_blob *from, const bake_blob *to, Heap *h
 Changes changes_list(const bake_blob *old, const bake_blob *new, uint32_t most_lines, Text *lines) {
     Heap *heap = heap_create(lines->heap);
     uint32_t old_count = old->header->entity_count;
-    Comparer comparer = {.old.blob = old,
-                         .new.blob = new,
-                         .old_types = match_types(new, old, heap),
-                         .new_types = match_types(old, new, heap),
-                         .kept = HEAP_NEW(heap, bool, old_count),
-                         .lines_left = most_lines,
-                         .lines = lines,
-                         .detail.heap = heap,
-                         .name.heap = heap};
+    BlobComparer comparer = {.old.blob = old,
+                             .new.blob = new,
+                             .old_types = match_types(new, old, heap),
+                             .new_types = match_types(old, new, heap),
+                             .kept = HEAP_NEW(heap, bool, old_count),
+                             .lines_left = most_lines,
+                             .lines = lines,
+                             .detail.heap = heap,
+                             .name.heap = heap};
     // Most entities come in the same order as before, which spares a search.
     for (bake_entity entity = 0, next = 0; entity < new->header->entity_count; entity++) {
         comparer.new.row = blob_row(new, entity);
@@ -157,7 +165,7 @@ Changes changes_list(const bake_blob *old, const bake_blob *new, uint32_t most_l
             next < old_count && key_of(old, next) == key ? next : bake_blob_find_key(old, key);
         if (was == BAKE_NONE) {
             comparer.changes.added++;
-            list(&comparer, '+', new, entity);
+            add_line(&comparer, '+', new, entity);
             continue;
         }
         next = was + 1;
@@ -166,13 +174,13 @@ Changes changes_list(const bake_blob *old, const bake_blob *new, uint32_t most_l
         compare_components(&comparer);
         if (comparer.detail.length) {
             comparer.changes.changed++;
-            list(&comparer, '~', new, entity);
+            add_line(&comparer, '~', new, entity);
         }
     }
     for (bake_entity entity = 0; entity < old_count; entity++) {
         if (!comparer.kept[entity]) {
             comparer.changes.removed++;
-            list(&comparer, '-', old, entity);
+            add_line(&comparer, '-', old, entity);
         }
     }
     heap_destroy(heap);

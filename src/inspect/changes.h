@@ -6,10 +6,11 @@
 #include "base/text.h"
 
 typedef struct Changes {
-    uint32_t added, removed, changed; // entities
+    uint32_t added, removed, changed; // counts of entities
 } Changes;
 
-// Appends a line, safe for a terminal, for each of the first `most_lines` entities that differ.
+// Counts the entities that differ, and appends a line for each of the first `most_lines` of them.
+// The lines are safe to print on a terminal.
 Changes changes_list(const bake_blob *old, const bake_blob *new, uint32_t most_lines, Text *lines);
 
 #endif

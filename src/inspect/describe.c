@@ -1,3 +1,4 @@
+// A blob, or one of its entities, as text for people.
 #include <inttypes.h>
 
 #include "inspect/census.h"
@@ -65,10 +66,10 @@ static void describe_archetype(const bake_blob *blob, const CensusArchetype *arc
 
 void describe_blob(const bake_blob *blob, Text *text) {
     const bake_blob_header *header = blob->header;
-    Census census = blob_census(blob, text->heap);
+    Census totals = blob_census(blob, text->heap);
     text_format(text, "%u %s in %zu archetype%s, ", header->entity_count,
-                entities_word(header->entity_count), census.archetypes.count,
-                plural(census.archetypes.count));
+                entities_word(header->entity_count), totals.archetypes.count,
+                plural(totals.archetypes.count));
     describe_size(header->file_size, text);
     text_format(text, "\nformat version %u, %s rules, %s\n\n", header->version,
                 rules_names[header->flags & BAKE_BLOB_UNITY_RULES ? RULES_UNITY : RULES_DOCUMENTED],
@@ -76,8 +77,8 @@ void describe_blob(const bake_blob *blob, Text *text) {
     for (uint32_t i = 0; i < blob->section_count; i++) {
         describe_section(blob, i, text);
     }
-    for (size_t i = 0; i < census.archetypes.count; i++) {
-        describe_archetype(blob, &census.archetypes.items[i], i + 1, text);
+    for (size_t i = 0; i < totals.archetypes.count; i++) {
+        describe_archetype(blob, &totals.archetypes.items[i], i + 1, text);
     }
 }
 

@@ -4,11 +4,13 @@
 
 #include "inspect/values.h"
 
-// Every entity, or just `only` if that is not BAKE_NONE. False if the sink stopped it.
+// Writes every entity as JSON, or just `only` if that is not BAKE_NONE. Returns false if the sink
+// refused a write.
 bool dump_write(const bake_blob *blob, bake_entity only, Heap *heap, Sink sink);
 
-// Its sections, archetypes, columns and bytes.
+// Appends the blob's sections, archetypes and columns, each with its size.
 void describe_blob(const bake_blob *blob, Text *text);
+// Appends the entity's name, section and key, and the value of each of its components.
 void describe_entity(const bake_blob *blob, bake_entity entity, Text *text);
 // Appends "812 B" or "1.4 MiB".
 void describe_size(uint64_t bytes, Text *text);

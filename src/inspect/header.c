@@ -1,6 +1,7 @@
 #include "inspect/header.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "base/hash.h"
 #include "inspect/header_names.h"
@@ -16,14 +17,15 @@ typedef struct HeaderWriter {
     const bake_blob *blob;
     const char *prefix;
     Arena *arena;
-    CNames globals;
-    CNames macros; // which no field may be named after
-    CType *types;
+    CNames globals; // every name that is declared outside a struct
+    CNames macros;  // the globals that are macros, whose names a field cannot have either
+    CType *types;   // indexed as in the blob
     Text *text;
 } HeaderWriter;
 
+// How a field of each kind is declared: `type name dimensions;`.
 static const struct {
-    const char *type, *size;
+    const char *type, *dimensions;
 } c_kinds[] = {
     [BAKE_KIND_BOOL] = {"bool", ""},          [BAKE_KIND_I8] = {"int8_t", ""},
     [BAKE_KIND_I16] = {"int16_t", ""},        [BAKE_KIND_I32] = {"int32_t", ""},
@@ -37,7 +39,8 @@ static const struct {
     [BAKE_KIND_RECORD] = {"struct ", ""},
 };
 
-// Names that need no change choose first, so that they never get one.
+// Claims an identifier for each wanted name. Names that are valid as they are go first, so that an
+// altered name never takes the spelling of a valid one.
 static const char **claim_all(CNames *names, const char *const *wanted, size_t count) {
     const char **claimed = NEW_ARRAY(names->arena, const char *, count);
     for (int plain = 1; plain >= 0; plain--) {
@@ -67,8 +70,8 @@ static void name_types(HeaderWriter *writer) {
     const char **names = claim_all(&writer->globals, wanted, count);
     writer->types = NEW_ARRAY(writer->arena, CType, count);
     for (uint32_t i = 0; i < count; i++) {
-        writer->types[i] =
-            (CType){i, bake_blob_type_at(writer->blob, i)->depth, names[i], NULL, NULL};
+        writer->types[i] = (CType){
+            .index = i, .depth = bake_blob_type_at(writer->blob, i)->depth, .name = names[i]};
         writer->types[i].name_macro = claim_macro(writer, names[i], "NAME");
         writer->types[i].layout_macro = claim_macro(writer, names[i], "LAYOUT");
     }
@@ -77,13 +80,14 @@ static void name_types(HeaderWriter *writer) {
 static void write_field(const HeaderWriter *writer, const bake_blob_field *field,
                         const char *name) {
     Text *text = writer->text;
+    assert(field->kind < COUNT_OF(c_kinds) && c_kinds[field->kind].type);
     const char *kind = c_kinds[field->kind].type;
     const char *record = field->kind == BAKE_KIND_RECORD ? writer->types[field->record].name : "";
-    const char *size = c_kinds[field->kind].size;
+    const char *dimensions = c_kinds[field->kind].dimensions;
     if (field->is_list) {
-        text_format(text, "    bake_list %s; // of %s%s%s", name, kind, record, size);
+        text_format(text, "    bake_list %s; // of %s%s%s", name, kind, record, dimensions);
     } else {
-        text_format(text, "    %s%s %s%s;", kind, record, name, size);
+        text_format(text, "    %s%s %s%s;", kind, record, name, dimensions);
     }
     const char *authored = bake_blob_text(writer->blob, field->name);
     if (strcmp(authored, name) != 0) {
@@ -115,7 +119,8 @@ static void write_struct(HeaderWriter *writer, const bake_blob_type *type, const
     for (uint32_t i = 0; i < type->field_count; i++) {
         wanted[i] = bake_blob_text(writer->blob, fields[i].name);
     }
-    CNames members = {writer->arena, {.heap = writer->arena->heap}, &writer->macros};
+    CNames members = {
+        .arena = writer->arena, .taken.heap = writer->arena->heap, .outer = &writer->macros};
     const char **names = claim_all(&members, wanted, type->field_count);
     text_format(text, "typedef struct %s {\n", name);
     for (uint32_t i = 0; i < type->field_count; i++) {
@@ -143,7 +148,8 @@ static int by_depth(const void *left, const void *right) {
 static void write_types(HeaderWriter *writer) {
     uint32_t count = writer->blob->type_count;
     CType *sorted = arena_copy(writer->arena, writer->types, count * sizeof *sorted);
-    qsort(sorted, count, sizeof *sorted, by_depth); // records before what holds them
+    // C needs a record to be defined before the struct that holds it.
+    qsort(sorted, count, sizeof *sorted, by_depth);
     for (const CType *c = sorted; c < sorted + count; c++) {
         const bake_blob_type *type = bake_blob_type_at(writer->blob, c->index);
         text_format(writer->text, "\n#define %s ", c->name_macro);
@@ -192,13 +198,18 @@ void header_write(const bake_blob *types, const char *prefix, Text *text) {
     Arena arena = {.heap = heap_create(text->heap)};
     Text body = {.heap = arena.heap};
     CNames empty = {.arena = &arena, .taken.heap = arena.heap};
-    HeaderWriter writer = {types, prefix, &arena, empty, empty, NULL, &body};
+    HeaderWriter writer = {.blob = types,
+                           .prefix = prefix,
+                           .arena = &arena,
+                           .globals = empty,
+                           .macros = empty,
+                           .text = &body};
     const char *function =
         c_name_claim(&writer.globals, arena_format(&arena, "%scheck_layouts", prefix));
     name_types(&writer);
     write_types(&writer);
     write_check(&writer, function);
-    // The guard follows the content, since the header may be given any name.
+    // The include guard is made from the content, since the header may be saved under any name.
     uint64_t guard = hash_bytes(body.data, body.length, 0);
     text_format(text,
                 "// Components as they lie in a blob. `bake header` wrote this: do not edit it.\n"

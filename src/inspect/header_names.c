@@ -31,16 +31,16 @@ static bool ends_with(const char *name, const char *ending) {
 }
 
 static bool is_reserved(const char *name) {
-    static const char *const limits[] = {"INT",    "UINT",  "SIZE_", "PTRDIFF_",
-                                         "WCHAR_", "WINT_", "SIG_"};
+    static const char *const limit_prefixes[] = {"INT",    "UINT",  "SIZE_", "PTRDIFF_",
+                                                 "WCHAR_", "WINT_", "SIG_"};
     size_t length = strlen(name);
     for (const char *at = reserved_words; (at = strstr(at, name)) != NULL; at++) {
         if (at[-1] == ' ' && at[length] == ' ') {
             return true;
         }
     }
-    for (size_t i = 0; i < COUNT_OF(limits); i++) {
-        if (strncmp(name, limits[i], strlen(limits[i])) == 0 &&
+    for (size_t i = 0; i < COUNT_OF(limit_prefixes); i++) {
+        if (strncmp(name, limit_prefixes[i], strlen(limit_prefixes[i])) == 0 &&
             (ends_with(name, "_MIN") || ends_with(name, "_MAX") || ends_with(name, "_C") ||
              ends_with(name, "_WIDTH"))) {
             return true;
@@ -59,8 +59,10 @@ bool c_name_is_plain(const char *name) {
     return is_letter(name[0]) && !is_reserved(name);
 }
 
-// Letters beyond ASCII become their code points, so that such names stay apart.
+// Spells `name` as an identifier that is not reserved, into an empty text. A character beyond ASCII
+// becomes its code point, so that names in other scripts stay distinct.
 static void add_spelling(Text *text, const char *name) {
+    assert(text->length == 0);
     for (size_t left = strlen(name), size; left; name += size, left -= size) {
         uint32_t point = 0;
         size = utf8_decode(name, left, &point);

@@ -4,8 +4,10 @@
 #include "json/print.h"
 
 void quote_from(Text *text, size_t start) {
+    assert(start <= text->length);
     size_t length = text->length - start;
-    // With room for every escape reserved, the original stays put while it is read.
+    // Room for the longest result is reserved first, so that the buffer does not move while
+    // json_string reads from it.
     text_room(text, 6 * length + 64);
     json_string(text, text->data + start, length);
     memmove(text->data + start, text->data + start + length, text->length - start - length);

@@ -6,23 +6,24 @@
 
 typedef struct ValuePrinter {
     const bake_blob *blob;
-    const bake_section *section; // that holds the value's strings and lists
-    // Appends an entity, which is not null, as a JSON string. By default, print_entity.
+    const bake_section *section; // the section that holds the value's strings and lists
+    // Optional: replaces print_entity for each entity field that is not null.
     void (*put_entity)(void *context, bake_entity entity, Text *text);
     void *context;
-    const char *string; // if given, it stands for each of the value's own strings
+    // Optional: printed in place of every string in the value.
+    const char *string;
 } ValuePrinter;
 
-// `{"field": value, ...}`
+// Appends `{"field": value, ...}`.
 void print_component(const ValuePrinter *printer, uint32_t type, const void *value, Text *text);
-// `"Type": {...}`
+// Appends `"Type": {"field": value, ...}`.
 void print_named_component(const ValuePrinter *printer, uint32_t type, const void *value,
                            Text *text);
 
-// As blob_add_name, in a JSON string.
+// Appends the name that blob_add_name gives, as a JSON string.
 void print_entity(const bake_blob *blob, bake_entity entity, Text *text);
 
-// Turns what was appended from `start` on into a JSON string.
+// Replaces the end of `text`, from offset `start` on, with the same characters as a JSON string.
 void quote_from(Text *text, size_t start);
 
 #endif

@@ -5,22 +5,24 @@
 
 #include "scene/library.h"
 
-typedef struct Blame {
-    size_t diag;
-    uint32_t earlier; // on the same node, or NONE
-} Blame;
+// One diagnostic about a node.
+typedef struct NodeDiag {
+    size_t diag;      // an index into Diags.list
+    uint32_t earlier; // the index in NodeDiags.all of the one before it on the same node, or NONE
+} NodeDiag;
 
-// Start with `(Blames){.last_by_node.heap = heap}`.
+// Which diagnostics are about which nodes. Start with `(NodeDiags){.last_by_node.heap = heap}`.
 typedef struct Blames {
-    Map last_by_node;
-    ARRAY(Blame) all;
+    Map last_by_node; // from a node's address to an index in `all`
+    ARRAY(NodeDiag) all;
 } Blames;
 
 // Notes that the diagnostic at this index is about a node as it was written.
-void blame_add(Blames *blames, size_t diag, const Node *node);
-// Gives paths to those whose nodes are in the document. One in an override gets its instance's.
-// `library` tells what instances are called, and may be null.
-void blame_give_paths(const Blames *blames, const Document *document, const Library *library,
+void blame_add(Blames *node_diags, size_t diag, const Node *node);
+// Gives a path to each noted diagnostic whose node is in the document. A diagnostic inside an
+// override gets the path of the instance. `library` supplies the names of instances that have none
+// of their own, and may be null.
+void blame_give_paths(const Blames *node_diags, const Document *document, const Library *library,
                       Interner *interner, Diags *diags);
 
 #endif

@@ -10,8 +10,11 @@
 typedef struct PrefabDefinition {
     const Str *name;
     Place place;
-    const Node *root; // with `file` in its extra, its keys go over that file's root
-    bool imported;    // an asset: several files may bring the same one, and it may well go unused
+    // If its NodeExtra has a `file`, this node's keys are laid over the root of that file.
+    const Node *root;
+    // Made from an asset by an importer. Several files may define the same imported prefab, and it
+    // is normal for one to go unused.
+    bool imported;
 } PrefabDefinition;
 
 typedef struct Document {
@@ -25,10 +28,12 @@ typedef struct Document {
     Heap *bulk;      // holds the nodes below `top`, if they have a heap of their own
 } Document;
 
-// Reads a scene file into the workers' heap, on all threads if it is large. Null if it is not JSON,
-// or is too new or too deep. After other errors it is as complete as it can be.
+// Reads a scene file into the workers' heap, on all threads if the file is large. Returns null if
+// it is not JSON, has too new a version, or nests too deeply. After any other error the document
+// holds all that could be read.
 Document *document_read(Source *source, const Workers *workers);
-// Writes it as a scene file, which reads back as the same scene.
+// Writes the document as a scene file, which reads back as the same scene. Returns false if the
+// sink refused a write.
 bool document_write(const Document *document, Heap *heap, Sink sink);
 
 #endif

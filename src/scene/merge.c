@@ -1,11 +1,14 @@
 #include "scene/merge.h"
 
+// Up to this many members in a patch, searching for each beats building a map.
 enum { FEW_MEMBERS = 16 };
 
+// Merges the two values of a key that both the base and the patch have.
 typedef Value Combine(const Value *base, const Value *patch, Arena *arena);
 
 // The members of `base` in their order, changed by `patch`, and then those that are new.
 static Value merge_members(const Value *base, const Value *patch, Combine *combine, Arena *arena) {
+    assert(base->kind == VALUE_OBJECT && patch->kind == VALUE_OBJECT);
     Value *members = NEW_ARRAY(arena, Value, (size_t)base->count + patch->count);
     Map index = {.heap = arena->heap};
     bool many = patch->count > FEW_MEMBERS;
@@ -20,8 +23,11 @@ static Value merge_members(const Value *base, const Value *patch, Combine *combi
         const Value *given = &patch->items[i];
         const Value *old =
             many ? map_pointer(&index, given->key->id) : value_member(base, given->key);
-        members[old ? (size_t)(old - base->items) : count++] =
-            old ? combine(old, given, arena) : *given;
+        if (old) {
+            members[old - base->items] = combine(old, given, arena);
+        } else {
+            members[count++] = *given;
+        }
     }
     map_clear(&index);
     Value merged = *patch;
@@ -30,7 +36,8 @@ static Value merge_members(const Value *base, const Value *patch, Combine *combi
     return merged;
 }
 
-// The letters of an object whose keys are all those of a vector, in any case, as bits. Else 0.
+// If every key of the object names an axis of a vector, returns the set of those letters, one bit
+// for each and ignoring case. Otherwise returns 0.
 static uint32_t vector_letters(const Value *value) {
     uint32_t letters = 0;
     for (uint32_t i = 0; i < value->count; i++) {
@@ -43,7 +50,8 @@ static uint32_t vector_letters(const Value *value) {
     return letters;
 }
 
-// Records merge. {"X": 3, "Y": 4} replaces {"x": 1, "y": 2}, as one list does another.
+// Two objects are merged key by key, unless they are vectors with the same axes: {"X": 3, "Y": 4}
+// replaces {"x": 1, "y": 2}, just as one list replaces another.
 static Value merge_field(const Value *base, const Value *patch, Arena *arena) {
     bool records = base->kind == VALUE_OBJECT && patch->kind == VALUE_OBJECT;
     bool replaced = records && base->count > 1 && vector_letters(base) &&
@@ -56,7 +64,8 @@ static Value merge_one_component(const Value *base, const Value *patch, Arena *a
     return both ? merge_members(base, patch, merge_field, arena) : *patch;
 }
 
-// Several of a kind merge by index, and one alone is a list of one.
+// Lists of components of one type are merged by index, and a single component counts as a list of
+// one. A null in the patch's list removes the component at that index.
 static Value merge_component(const Value *base, const Value *patch, Arena *arena) {
     if (base->kind == VALUE_NULL || patch->kind == VALUE_NULL ||
         (base->kind != VALUE_ARRAY && patch->kind != VALUE_ARRAY)) {
@@ -64,17 +73,18 @@ static Value merge_component(const Value *base, const Value *patch, Arena *arena
     }
     uint32_t base_count = base->kind == VALUE_ARRAY ? base->count : 1;
     uint32_t patch_count = patch->kind == VALUE_ARRAY ? patch->count : 1;
-    const Value *olds = base->kind == VALUE_ARRAY ? base->items : base;
-    const Value *givens = patch->kind == VALUE_ARRAY ? patch->items : patch;
+    const Value *base_items = base->kind == VALUE_ARRAY ? base->items : base;
+    const Value *patch_items = patch->kind == VALUE_ARRAY ? patch->items : patch;
     Value *items = NEW_ARRAY(arena, Value, MAX(base_count, patch_count));
     Value merged = *patch;
     merged.kind = VALUE_ARRAY;
     merged.items = items;
     merged.count = 0;
     for (uint32_t i = 0; i < MAX(base_count, patch_count); i++) {
-        Value item = i >= patch_count  ? olds[i]
-                     : i >= base_count ? givens[i]
-                                       : merge_one_component(&olds[i], &givens[i], arena);
+        Value item = i >= patch_count ? base_items[i]
+                     : i >= base_count
+                         ? patch_items[i]
+                         : merge_one_component(&base_items[i], &patch_items[i], arena);
         if (item.kind != VALUE_NULL) {
             items[merged.count++] = value_with_key(NULL, item);
         }
@@ -87,11 +97,12 @@ static void merge_pose(Node *node, const Node *patch, Arena *arena) {
     if (patch->given & GIVEN_SCALE) {
         node->scale = patch->scale;
         matrix = node_extra(patch)->matrix;
-    } else if (matrix && (patch->given & GIVEN_ROTATION)) { // its scale and shear stay
+        // The matrix is given the new rotation, and keeps its scale and shear.
+    } else if (matrix && (patch->given & GIVEN_ROTATION)) {
         Mat3 stretch = mat3_stretch(node->rotation, matrix);
-        Mat3 turn = quat_matrix(patch->rotation);
-        Mat3 turned = mat3_mul(&turn, &stretch);
-        matrix = arena_copy(arena, &turned, sizeof turned);
+        Mat3 rotation = quat_matrix(patch->rotation);
+        Mat3 rotated = mat3_mul(&rotation, &stretch);
+        matrix = arena_copy(arena, &rotated, sizeof rotated);
     }
     if (matrix != node_extra(node)->matrix) {
         node_edit_extra(node, arena)->matrix = matrix;
@@ -101,6 +112,7 @@ static void merge_pose(Node *node, const Node *patch, Arena *arena) {
 }
 
 void node_merge(Node *node, const Node *patch, Arena *arena) {
+    assert(node->components_shift == 0);
     const NodeExtra *given = node_extra(patch);
     merge_pose(node, patch, arena);
     node->name = patch->given & GIVEN_NAME ? patch->name : node->name;
@@ -120,11 +132,11 @@ void node_merge(Node *node, const Node *patch, Arena *arena) {
     }
     node->given |= patch->given;
     if (patch->component_count) {
-        Value olds =
+        Value base_items =
             value_from_items(VALUE_OBJECT, node->components, node->component_count, node->place);
-        Value givens = value_from_items(VALUE_OBJECT, node_components(patch, arena),
-                                        patch->component_count, patch->place);
-        Value merged = merge_members(&olds, &givens, merge_component, arena);
+        Value patch_items = value_from_items(VALUE_OBJECT, node_components(patch, arena),
+                                             patch->component_count, patch->place);
+        Value merged = merge_members(&base_items, &patch_items, merge_component, arena);
         node->components = merged.items;
         node->component_count = merged.count;
     }

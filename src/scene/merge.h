@@ -4,7 +4,8 @@
 
 #include "scene/node.h"
 
-// Changes `node`, a fresh copy, by all that `patch` gives except its children and overrides.
+// Applies everything that `patch` gives to `node`, except children and overrides. `node` must be
+// the caller's own copy, from node_copy.
 void node_merge(Node *node, const Node *patch, Arena *arena);
 
 #endif

@@ -4,26 +4,29 @@
 
 #include "json/expect.h"
 
-// An escape for every byte, a mark, an ordinal and a slash; or the default name.
+// The most that a step adds to a path besides twice the length of its name, which allows for an
+// escape before every byte. It covers a mark, an ordinal, a slash and the default name.
 enum { PATH_STEP_EXTRA = 20 };
 
 const NodeExtra node_no_extra;
 
-static const Value *shifted(const Value *values, uint32_t count, uint32_t shift, Arena *arena) {
+// A deep copy of the values, with `shift` added to every place.
+static const Value *copy_shifted(const Value *values, uint32_t count, uint32_t shift,
+                                 Arena *arena) {
     Value *copies = arena_copy(arena, values, count * sizeof *values);
     for (uint32_t i = 0; i < count; i++) {
         copies[i].place.offset += shift;
         if (value_has_items(&copies[i])) {
-            copies[i].items = shifted(copies[i].items, copies[i].count, shift, arena);
+            copies[i].items = copy_shifted(copies[i].items, copies[i].count, shift, arena);
         }
     }
     return copies;
 }
 
 const Value *node_components(const Node *node, Arena *arena) {
-    return node->components_shift
-               ? shifted(node->components, node->component_count, node->components_shift, arena)
-               : node->components;
+    return node->components_shift ? copy_shifted(node->components, node->component_count,
+                                                 node->components_shift, arena)
+                                  : node->components;
 }
 
 NodeExtra *node_edit_extra(Node *node, Arena *arena) {
@@ -56,14 +59,14 @@ void node_total(Node *node) {
     const NodeExtra *extra = node->extra;
     if (extra) {
         below |= extra->id || extra->inner_ids ? BELOW_ID : 0;
-        below |= !extra->prefab                          ? 0
-                 : extra->expansion == EXPANSION_PENDING ? BELOW_INSTANCE
-                                                         : BELOW_CONTEXT;
+        if (extra->prefab) {
+            below |= extra->expansion == EXPANSION_PENDING ? BELOW_INSTANCE : BELOW_CONTEXT;
+        }
         below |= extra->expansion == EXPANSION_BY_IMPORTER ? BELOW_CONTEXT : 0;
         below |= extra->scopes_out || (node->given & GIVEN_SECTION) ? BELOW_CONTEXT : 0;
     }
-    path_bound += 1 + (PATH_STEP_EXTRA + (node->name ? 2 * (uint64_t)node->name->length : 0)) /
-                          PATH_BOUND_UNIT;
+    uint64_t step_bytes = PATH_STEP_EXTRA + (node->name ? 2 * (uint64_t)node->name->length : 0);
+    path_bound += 1 + step_bytes / PATH_BOUND_UNIT;
     node->size = (uint32_t)MIN(size, UINT32_MAX);
     node->height = (uint16_t)MIN(height + 1, UINT16_MAX);
     node->path_bound = (uint8_t)MIN(path_bound, UINT8_MAX);
@@ -74,7 +77,7 @@ static bool fits_float(const double *numbers, size_t count, const char *what, Pl
                        Diags *diags) {
     bool fits = true;
     for (size_t i = 0; i < count; i++) {
-        fits &= fabs(numbers[i]) < 0x1.ffffffp127;
+        fits &= fabs(numbers[i]) < 0x1.ffffffp127; // the least that rounds to a float's infinity
     }
     if (!fits) {
         diag_add(diags, CODE_BAD_POSE, place, "the %s is beyond what a float holds", what);
@@ -97,7 +100,7 @@ void node_set_rotation(Node *node, const double xyzw[4], Place place, Diags *dia
         diag_add(diags, CODE_BAD_POSE, place, "the rotation is all zeros");
         diag_hint(diags, "no rotation is [0, 0, 0, 1]");
     } else if (size < (double)FLT_MAX || fits_float(xyzw, 4, "rotation", place, diags)) {
-        // The squares of a tiny one would vanish.
+        // A tiny quaternion is scaled up, since the squares of its parts would underflow.
         node->rotation = size < 1e-30 ? (Quat){q.x / size, q.y / size, q.z / size, q.w / size} : q;
         node->given |= GIVEN_ROTATION;
     }
@@ -134,33 +137,34 @@ void node_set_matrix(Node *node, const double matrix[16], Arena *arena, Place pl
     node->given |= GIVEN_POSITION | GIVEN_ROTATION | GIVEN_SCALE;
 }
 
-static bool component_is_sound(const Value *component, Diags *diags) {
-    bool listed = component->kind == VALUE_ARRAY;
-    bool sound = true;
-    for (uint32_t i = 0; i < (listed ? component->count : 1); i++) {
-        const Value *one = listed ? &component->items[i] : component;
+static bool check_component(const Value *component, Diags *diags) {
+    bool is_list = component->kind == VALUE_ARRAY;
+    bool valid = true;
+    for (uint32_t i = 0; i < (is_list ? component->count : 1); i++) {
+        const Value *one = is_list ? &component->items[i] : component;
         if (one->kind != VALUE_OBJECT && one->kind != VALUE_NULL) {
             expect_failed(one,
                           arena_format(diags->arena, "the component %s", BRIEF(component->key)),
                           "an object of fields, or {}", diags);
-            sound = false;
+            valid = false;
         }
     }
-    return sound;
+    return valid;
 }
 
 void node_set_components(Node *node, const Value *components, Arena *arena, Diags *diags) {
     if (!expect_object(components, "\"components\"", diags)) {
         return;
     }
-    Value *kept = NULL;
+    Value *kept = NULL; // a copy, made only once a component has to be dropped
     node->components = components->items;
     node->component_count = node->components_shift = 0;
     for (uint32_t i = 0; i < components->count; i++) {
-        if (!component_is_sound(&components->items[i], diags)) {
-            node->components = kept =
-                kept ? kept
-                     : arena_copy(arena, components->items, components->count * sizeof *kept);
+        if (!check_component(&components->items[i], diags)) {
+            if (!kept) {
+                kept = arena_copy(arena, components->items, components->count * sizeof *kept);
+                node->components = kept;
+            }
             continue;
         }
         if (kept) {

@@ -8,9 +8,11 @@
 
 typedef struct Node Node;
 
+// The unit of Node.path_bound, in bytes.
 #define PATH_BOUND_UNIT 256
 
-// The keys that were written, which are those that an instance or an override replaces.
+// The bits of Node.given: the keys that the author wrote. An instance or an override replaces only
+// those keys of the prefab's object.
 enum {
     GIVEN_NAME = 1 << 0,
     GIVEN_POSITION = 1 << 1,
@@ -22,73 +24,81 @@ enum {
     GIVEN_SECTION = 1 << 7,
 };
 
-// What a node or one of its descendants has, so that walks can pass over the rest.
+// The bits of Node.below: what the node or one of its descendants has. A walk that looks for one of
+// these can skip the subtrees that lack it.
 enum {
     BELOW_ID = 1 << 0,
-    BELOW_INSTANCE = 1 << 1, // one that is not expanded yet
+    BELOW_INSTANCE = 1 << 1, // a prefab instance that is not expanded yet
     BELOW_CONTEXT = 1 << 2,  // an expanded instance, an appended child or a section
 };
 
+// Whether a prefab instance has been replaced by the prefab's objects.
 typedef enum Expansion {
     EXPANSION_PENDING,
     EXPANSION_DONE,
-    EXPANSION_BY_IMPORTER, // only for diagnostics to tell of: it has no ids of its own
+    // The importer expanded it. It is marked only so that diagnostics can name the instance, and it
+    // is not a scope for ids.
+    EXPANSION_BY_IMPORTER,
 } Expansion;
 
 typedef struct Override {
-    const Str *target;
+    const Str *target; // a path or an #id, from below the instance's root
     Place place;
     const Node *patch; // null removes the target
 } Override;
 
+// A list of the ids by which an instance's root is known inside its prefabs.
 typedef struct InnerId {
     const struct InnerId *next;
     const Str *id;
     Place place;
 } InnerId;
 
-// What few nodes have.
+// The keys that few nodes have, kept apart so that Node stays small.
 typedef struct NodeExtra {
     const Str *id, *parent_id;
-    const Str *prefab; // it is an instance of this
-    const Str *file;   // for a prefab's definition
+    const Str *prefab; // the prefab that the node is an instance of
+    const Str *file;   // in a prefab's definition: the file that holds its objects
     Place id_place, parent_place, prefab_place, usage_place;
-    const Mat3 *matrix; // when given; `rotation` and `scale` are then made from it
+    // The "matrix" key, or null. Node.rotation and Node.scale are derived from it.
+    const Mat3 *matrix;
     const Override *overrides;
     uint32_t override_count;
     uint32_t section;
     const InnerId *inner_ids; // the ids that an instance's root has inside the prefab
     Expansion expansion;
-    const InstanceChain
-        *instance_chain; // with EXPANSION_BY_IMPORTER: every instance that it came through
+    // With EXPANSION_BY_IMPORTER: every instance that the node came through.
+    const InstanceChain *instance_chain;
     uint32_t scopes_out; // an appended child's ids belong this many instances further out
 } NodeExtra;
 
 struct Node {
     Vec3 position;
     Quat rotation;     // as written: not zero, but perhaps not unit
-    const Vec3 *scale; // null is 1
+    const Vec3 *scale; // null means (1, 1, 1)
     NodeExtra *extra;  // may be null; read it through node_extra
-    const Str *name;   // null is the default
-    // Members, each an object, a list of them, or null to remove one. Nodes with the same text may
-    // share them, so where their places matter, read them through node_components.
+    const Str *name;   // null means "Object"
+    // The members of "components". Each is an object, a list of objects, or null to remove a
+    // prefab's component. Nodes with the same text may share this array, so where places matter,
+    // read it through node_components.
     const Value *components;
     const Node **children;
     Place place;
     uint32_t component_count, child_count;
     uint32_t components_shift; // to add to the places of shared components
-    uint8_t given;
+    uint8_t given;             // GIVEN_ bits
     Usage usage;
     bool is_static, inactive;
 
-    // Totals that include the node itself, set by node_total. They stop at their type's largest.
-    uint32_t size;
-    uint16_t height;
+    // Totals over the node and its descendants, set by node_update_totals. Each saturates at the
+    // largest value of its type.
+    uint32_t size;      // in nodes
+    uint16_t height;    // 1 for a leaf
     uint8_t path_bound; // no path from here down is longer, in units of PATH_BOUND_UNIT
-    uint8_t below;
+    uint8_t below;      // BELOW_ bits
 };
 
-// With an identity pose and nothing given.
+// A node with an identity pose and no keys given.
 static inline Node *node_create(Arena *arena, Place place) {
     static const Node blank = {.rotation = {0, 0, 0, 1}};
     Node *node = arena_copy(arena, &blank, sizeof blank);
@@ -96,11 +106,12 @@ static inline Node *node_create(Arena *arena, Place place) {
     return node;
 }
 
-// For setting the rare keys.
+// The node's NodeExtra, for writing. It is created if the node has none.
 NodeExtra *node_edit_extra(Node *node, Arena *arena);
-// Call it when a node and its children are complete.
+// Sets the node's totals from those of its children. Call it once the children are complete.
 void node_total(Node *node);
-// A copy that may be changed, extra and all. Its components are at their own places.
+// A copy that may be changed, with its own NodeExtra and with its components at their true places.
+// The list of children is still shared.
 Node *node_copy(const Node *node, Arena *arena);
 
 extern const NodeExtra node_no_extra;
@@ -109,17 +120,19 @@ static inline const NodeExtra *node_extra(const Node *node) {
     return node->extra ? node->extra : &node_no_extra;
 }
 
-// The setters report a pose that is not one, or is beyond a float, and then leave the node alone.
+// The four pose setters report a value that is not a valid pose or does not fit a float, and then
+// leave the node alone.
 void node_set_position(Node *node, const double xyz[3], Place place, Diags *diags);
 void node_set_rotation(Node *node, const double xyzw[4], Place place, Diags *diags);
 void node_set_scale(Node *node, const double xyz[3], Arena *arena, Place place, Diags *diags);
 void node_set_matrix(Node *node, const double matrix[16], Arena *arena, Place place, Diags *diags);
-// Checks an object of authoring components, and gives the node those that are sound.
+// Checks an object of authoring components, and gives the node those that are well formed.
 void node_set_components(Node *node, const Value *components, Arena *arena, Diags *diags);
 // Reads flags as expect_usage does.
 void node_set_usage(Node *node, const Value *usage, Arena *arena, Diags *diags);
 
-// Its `component_count` components, at the places where this node has them. Shared ones are copied.
+// The node's `component_count` components, with the places at which this node has them. Components
+// that are shared with another node are copied into `arena` for that.
 const Value *node_components(const Node *node, Arena *arena);
 
 static inline void node_prefetch(const Node *node) {
@@ -132,9 +145,10 @@ static inline Vec3 node_scale(const Node *node) {
     return node->scale ? *node->scale : (Vec3){1, 1, 1};
 }
 
-// T * R * S
+// The node's local matrix: translation * rotation * scale.
 static inline Affine node_matrix(const Node *node) {
-    if (node->scale && node_extra(node)->matrix) { // a matrix comes with a scale, which is nearer
+    // A node with a matrix always has a scale. Testing that first spares a load of the NodeExtra.
+    if (node->scale && node_extra(node)->matrix) {
         return (Affine){*node->extra->matrix, node->position};
     }
     Mat3 basis = quat_matrix(node->rotation);
@@ -147,7 +161,8 @@ static inline Affine node_matrix(const Node *node) {
 
 void report_too_deep(Place place, Diags *diags);
 
-// Labels for a node's children, with "Object" for the unnamed. `seen` is scratch space.
+// Fills in a label for each of the node's children. A child with no name is called `unnamed`.
+// `seen` is as for labels_number.
 void node_label_children(const Node *node, const Str *unnamed, Label *labels, Map *seen);
 
 #endif

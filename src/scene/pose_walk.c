@@ -12,6 +12,7 @@ PoseWalk *pose_walk_create(const Scene *scene, const Tree *tree, const uint32_t 
     return walk;
 }
 
+// An additional entity has its parent's object and no pose of its own, so it gets the identity.
 static const Node *node_at(const PoseWalk *walk, uint32_t index) {
     uint32_t parent = walk->tree->parents[index];
     if (!walk->objects) {
@@ -22,7 +23,10 @@ static const Node *node_at(const PoseWalk *walk, uint32_t index) {
 }
 
 const PoseLevel *pose_walk_to(PoseWalk *walk, uint32_t index) {
+    assert(index < walk->tree->count);
     uint32_t parent = walk->tree->parents[index];
+    // Keeps the levels down to the parent. An ancestor always has a lower index than its
+    // descendants.
     uint32_t depth = parent == NONE ? 0 : walk->depth;
     while (depth > 0 && walk->levels[depth - 1].index > parent) {
         depth--;
@@ -32,6 +36,7 @@ const PoseLevel *pose_walk_to(PoseWalk *walk, uint32_t index) {
         pose_walk_to(walk, parent);
     }
     walk->rotations_known = MIN(walk->rotations_known, walk->depth);
+    assert(walk->depth < COUNT_OF(walk->levels));
     PoseLevel *level = &walk->levels[walk->depth++];
     level->index = index;
     level->node = node_at(walk, index);
@@ -45,13 +50,15 @@ static double sign_of(double number) {
 }
 
 Quat pose_walk_rotation(PoseWalk *walk) {
+    assert(walk->depth > 0);
     for (; walk->rotations_known < walk->depth; walk->rotations_known++) {
         PoseLevel *level = &walk->levels[walk->rotations_known];
         bool at_top = walk->rotations_known == 0;
         Vec3 above = at_top ? (Vec3){1, 1, 1} : level[-1].signs;
         Vec3 d = {above.x < 0 ? -1 : 1, above.y < 0 ? -1 : 1, above.z < 0 ? -1 : 1};
         Quat own = level->node->rotation;
-        Quat mirrored = {own.x * d.y * d.z, own.y * d.x * d.z, own.z * d.x * d.y, own.w}; // D R D
+        // The node's rotation R as seen through the mirrors above it: D R D, where D = diag(d).
+        Quat mirrored = {own.x * d.y * d.z, own.y * d.x * d.z, own.z * d.x * d.y, own.w};
         level->rotation = quat_normalize(at_top ? own : quat_mul(level[-1].rotation, mirrored));
         Vec3 scale = node_scale(level->node);
         level->signs = (Vec3){above.x * sign_of(scale.x), above.y * sign_of(scale.y),

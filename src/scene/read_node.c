@@ -1,4 +1,4 @@
-// Objects, straight from the scanner to nodes.
+// Reads an object of a scene straight from the scanner into a node, with no JSON value in between.
 #include "scene/reader.h"
 #include "json/expect.h"
 #include "json/print.h"
@@ -9,32 +9,33 @@
 
 const char *const object_keys[] = {OBJECT_KEYS, NULL};
 static const char *const prefab_keys[] = {OBJECT_KEYS, "file", NULL};
+static_assert(COUNT_OF(prefab_keys) == KEY_UNKNOWN + 1, "a name for each ObjectKey");
 
-// An object whose keys are being read.
-typedef struct Progress {
-    unsigned pose_keys; // as bits
-    Span id;            // nearly always a new string, so it is interned last, once that is cheap
-} Progress;
+// What is carried from one key of an object to the next.
+typedef struct PartialObject {
+    unsigned pose_keys; // a bit for each ObjectKey of the pose that has been read
+    // An id is nearly always a new string, so interning it would miss the CPU's cache. The memory
+    // is prefetched when the id is read, and the id is interned at the end of the object.
+    Span id;
+} PartialObject;
 
-static inline bool is_exactly(Span key, const char *word) {
-    return key.length == strlen(word) && memcmp(key.text, word, key.length) == 0;
-}
-
-static Key find_key(Span key, Role role) {
-    // Unrolled, each of these is a comparison of one or two integers.
+static ObjectKey find_key(Span key, ObjectRole role) {
+    // Keys are nearly always in lower case. Once the loop is unrolled, each test is a comparison of
+    // one or two integers.
 #pragma GCC unroll 16
-    for (Key which = 0; which < KEY_FILE; which++) {
-        if (is_exactly(key, object_keys[which])) {
+    for (ObjectKey which = 0; which < KEY_FILE; which++) {
+        if (scanned_text_is(key, object_keys[which])) {
             return which;
         }
     }
     uint32_t found =
         keyword_find(key.text, key.length, role == ROLE_PREFAB ? prefab_keys : object_keys);
-    return found == NONE ? KEY_UNKNOWN : (Key)found;
+    return found == NONE ? KEY_UNKNOWN : (ObjectKey)found;
 }
 
-// Null if it is absent or empty. Exporters number their ids, so those may be integers.
-static const Str *read_word(Scanner *scanner, Key key) {
+// Reads a name, an id or a file name. Returns null for JSON's null, for empty text, and after a
+// diagnostic. An id may also be an integer, since exporters number their objects.
+static const Str *read_name_or_id(Scanner *scanner, ObjectKey key) {
     if (*scanner->at == '"') {
         Span text = scan_string(scanner);
         return text.length ? intern(scanner->interner, text.text, text.length) : NULL;
@@ -51,25 +52,29 @@ static const Str *read_word(Scanner *scanner, Key key) {
     return NULL;
 }
 
-static bool put_off_id(Scanner *scanner, Node *node, Progress *progress) {
+// Reads an id into `partial`, to be interned later. Returns false, having read nothing, unless the
+// id is a string of plain ASCII that is not empty.
+static bool read_id_deferred(Scanner *scanner, Node *node, PartialObject *partial) {
     const char *start = scanner->at + 1;
     const char *end = *scanner->at == '"' ? span_plain_text(start) : start;
     if (end == start || *end != '"') {
         return false;
     }
     node_edit_extra(node, scanner->arena)->id_place = scan_place(scanner);
-    progress->id = (Span){start, (size_t)(end - start)};
-    intern_soon(scanner->interner, start, progress->id.length);
+    partial->id = (Span){start, (size_t)(end - start)};
+    intern_soon(scanner->interner, start, partial->id.length);
     scanner->at = end + 1;
     return true;
 }
 
-static void read_link(Reader *reader, Node *node, Key key, Progress *progress) {
-    if (key == KEY_ID && put_off_id(&reader->scanner, node, progress)) {
+// Reads "id", "parent", "prefab" or "file".
+static void read_identifier(Reader *reader, Node *node, ObjectKey key, PartialObject *partial) {
+    assert(key == KEY_ID || key == KEY_PARENT || key == KEY_PREFAB || key == KEY_FILE);
+    if (key == KEY_ID && read_id_deferred(&reader->scanner, node, partial)) {
         return;
     }
     Place place = scan_place(&reader->scanner);
-    const Str *word = read_word(&reader->scanner, key);
+    const Str *word = read_name_or_id(&reader->scanner, key);
     if (!word) {
         return;
     }
@@ -86,7 +91,8 @@ static void read_link(Reader *reader, Node *node, Key key, Progress *progress) {
     }
 }
 
-static void read_setting(Scanner *scanner, Node *node, Key key) {
+static void read_setting(Scanner *scanner, Node *node, ObjectKey key) {
+    assert(key == KEY_USAGE || key == KEY_STATIC || key == KEY_ACTIVE || key == KEY_SECTION);
     Value value = scan_value(scanner);
     Diags *diags = scanner->diags;
     bool active = true;
@@ -108,7 +114,8 @@ static void read_setting(Scanner *scanner, Node *node, Key key) {
     }
 }
 
-// Moves past `opener`. Anything else is read as a value, and is a fault unless it is null.
+// Moves past `opener` and returns true if that is next. Otherwise it skips one value, and reports
+// the value unless it is null.
 static bool open_container(Scanner *scanner, char opener, const char *what) {
     if (scan_take(scanner, opener)) {
         return true;
@@ -147,7 +154,8 @@ void report_misplaced(Diags *diags, Place place, const char *message, const char
     diag_add(diags, CODE_MISPLACED_KEY, place, "%s", message)->hint = hint;
 }
 
-static void check_placement(Node *node, Role role, Diags *diags) {
+// Reports the keys that an object in this role cannot have.
+static void check_placement(Node *node, ObjectRole role, Diags *diags) {
     NodeExtra *extra = node->extra;
     if (extra->parent_id && role != ROLE_OBJECT) {
         report_misplaced(diags, extra->parent_place, "only a top-level object may have \"parent\"",
@@ -167,11 +175,12 @@ static void check_placement(Node *node, Role role, Diags *diags) {
     }
 }
 
-static void read_member(Reader *reader, Node *node, Key key, uint32_t depth, Progress *progress) {
+static void read_member(Reader *reader, Node *node, ObjectKey key, uint32_t depth,
+                        PartialObject *partial) {
     Scanner *scanner = &reader->scanner;
     switch (key) {
     case KEY_NAME:
-        node->name = read_word(scanner, key);
+        node->name = read_name_or_id(scanner, key);
         node->given |= node->name ? GIVEN_NAME : 0;
         break;
     case KEY_POSITION:
@@ -179,13 +188,13 @@ static void read_member(Reader *reader, Node *node, Key key, uint32_t depth, Pro
     case KEY_EULER:
     case KEY_SCALE:
     case KEY_MATRIX:
-        read_pose(scanner, node, key, &progress->pose_keys);
+        read_pose(scanner, node, key, &partial->pose_keys);
         break;
     case KEY_ID:
     case KEY_PARENT:
     case KEY_PREFAB:
     case KEY_FILE:
-        read_link(reader, node, key, progress);
+        read_identifier(reader, node, key, partial);
         break;
     case KEY_COMPONENTS:
         read_components(reader, node);
@@ -203,7 +212,7 @@ static void read_member(Reader *reader, Node *node, Key key, uint32_t depth, Pro
     }
 }
 
-Node *read_node(Reader *reader, Role role, uint32_t depth) {
+Node *read_node(Reader *reader, ObjectRole role, uint32_t depth) {
     Scanner *scanner = &reader->scanner;
     Place place = scan_place(scanner);
     if (*scanner->at != '{') {
@@ -225,12 +234,12 @@ Node *read_node(Reader *reader, Role role, uint32_t depth) {
     }
     scanner->at++;
     Node *node = node_create(scanner->arena, place);
-    unsigned seen = 0;
-    Progress progress = {0};
+    unsigned seen = 0; // a bit for each ObjectKey
+    PartialObject partial = {0};
     for (bool first = true; scan_next(scanner, '}', first); first = false) {
         const char *key_start = scanner->at;
         Span name = scan_key(scanner);
-        Key key = find_key(name, role);
+        ObjectKey key = find_key(name, role);
         if (key == KEY_UNKNOWN || (seen >> key & 1)) {
             Place key_place =
                 source_place(scanner->source, (size_t)(key_start - scanner->source->text));
@@ -245,12 +254,12 @@ Node *read_node(Reader *reader, Role role, uint32_t depth) {
             scan_value(scanner);
         } else {
             seen |= 1U << key;
-            read_member(reader, node, key, depth, &progress);
+            read_member(reader, node, key, depth, &partial);
         }
         blame_new_faults(reader, node);
     }
-    if (node->extra && progress.id.length) {
-        node->extra->id = intern(scanner->interner, progress.id.text, progress.id.length);
+    if (node->extra && partial.id.length) {
+        node->extra->id = intern(scanner->interner, partial.id.text, partial.id.length);
     }
     if (node->extra && !scanner->failed) {
         check_placement(node, role, scanner->diags);

@@ -1,9 +1,10 @@
-// An object's position, rotation, scale or matrix. Their numbers are most of a scene.
+// Reads an object's position, rotation, scale or matrix. These numbers are most of a scene file, so
+// their usual spelling has a fast path.
 #include "scene/reader.h"
 #include "json/expect.h"
 #include "json/short_decimal.h"
 
-// Null if it is not a finite number.
+// Reads a number that short_decimal cannot, and returns its end. Null if there is no finite number.
 static const char *scan_long_part(const char *at, double *part) {
     Decimal decimal;
     if (!decimal_scan(at, &decimal)) {
@@ -13,7 +14,8 @@ static const char *scan_long_part(const char *at, double *part) {
     return isfinite(*part) ? decimal.end : NULL;
 }
 
-// The usual spelling, `[1, 2, 3]`, without making values. The end of it, or null.
+// The fast path: reads a plain list such as `[1, 2, 3]` without making values, and returns its end.
+// Returns null for any other spelling.
 static const char *scan_plain_vector(const char *at, uint32_t count, double *parts) {
     for (uint32_t i = 0; i < count; i++) {
         if (*at != (i ? ',' : '[')) {
@@ -30,7 +32,8 @@ static const char *scan_plain_vector(const char *at, uint32_t count, double *par
     return *at == ']' ? at + 1 : NULL;
 }
 
-static bool read_vector(Scanner *scanner, Key key, uint32_t count, double *parts) {
+// Returns false for JSON's null, and after a diagnostic.
+static bool read_vector(Scanner *scanner, ObjectKey key, uint32_t count, double *parts) {
     const char *end = scan_plain_vector(scanner->at, count, parts);
     if (end) {
         scanner->at = end;
@@ -41,26 +44,30 @@ static bool read_vector(Scanner *scanner, Key key, uint32_t count, double *parts
         return false;
     }
     if (key == KEY_SCALE && !value_has_items(&value)) {
-        bool fine = expect_number(&value, "scale", parts, scanner->diags);
+        bool valid = expect_number(&value, "scale", parts, scanner->diags);
         parts[1] = parts[2] = parts[0];
-        return fine;
+        return valid;
     }
     return expect_vector(&value, object_keys[key], count, parts, scanner->diags);
 }
 
-void read_pose(Scanner *scanner, Node *node, Key key, unsigned *pose_keys) {
+void read_pose(Scanner *scanner, Node *node, ObjectKey key, unsigned *pose_keys) {
+    assert(key == KEY_POSITION || key == KEY_ROTATION || key == KEY_EULER || key == KEY_SCALE ||
+           key == KEY_MATRIX);
     Place place = scan_place(scanner);
     Diags *diags = scanner->diags;
     double parts[16];
     parts[0] = 0;
-    if (!read_vector(scanner, key, key == KEY_MATRIX ? 16 : key == KEY_ROTATION ? 4 : 3, parts)) {
+    uint32_t count = key == KEY_MATRIX ? 16 : key == KEY_ROTATION ? 4 : 3;
+    if (!read_vector(scanner, key, count, parts)) {
         return;
     }
-    unsigned rivals = key == KEY_MATRIX ? ~0U : 1U << KEY_MATRIX;
-    rivals |= key == KEY_ROTATION ? 1U << KEY_EULER : key == KEY_EULER ? 1U << KEY_ROTATION : 0;
-    if (*pose_keys & rivals) {
+    // A matrix excludes every other key of the pose, and "rotation" and "euler" exclude each other.
+    unsigned excluded = key == KEY_MATRIX ? ~0U : 1U << KEY_MATRIX;
+    excluded |= key == KEY_ROTATION ? 1U << KEY_EULER : key == KEY_EULER ? 1U << KEY_ROTATION : 0;
+    if (*pose_keys & excluded) {
         diag_add(diags, CODE_POSE_CONFLICT, place, "\"%s\" and \"%s\" are both given",
-                 object_keys[__builtin_ctz(*pose_keys & rivals)], object_keys[key]);
+                 object_keys[__builtin_ctz(*pose_keys & excluded)], object_keys[key]);
         diag_hint(diags, "keep one of them");
         return;
     }

@@ -1,9 +1,12 @@
 #include "scene/reference.h"
 
 Finder finder_start(const Scene *scene, Interner *interner, Heap *heap) {
-    return (Finder){scene, interner, {.index.heap = heap}, {.heap = heap}, false};
+    return (Finder){
+        .scene = scene, .interner = interner, .children.index.heap = heap, .scratch.heap = heap};
 }
 
+// Looks for the id in the instance that `from` lies in, then in each instance around that one, and
+// last in the scene's own scope.
 static uint32_t find_id_outwards(const Scene *scene, uint32_t from, const Str *id) {
     for (uint32_t scope = from == NONE ? 0 : scene_context(scene, from)->nearest;;
          scope = scene->scopes.items[scope].enclosing) {
@@ -18,17 +21,26 @@ static uint32_t find_id_inside(const Scene *scene, uint32_t holder, const Str *i
     return scene_find_id(scene, holder == NONE ? 0 : scene_context(scene, holder)->scope, id);
 }
 
-// `at` is where the path starts: NONE for the top.
+// Follows a path step by step from the object `at`, or from the top level if that is NONE. A
+// leading `.` or `..` starts at `from` instead.
 static Found follow(Finder *finder, uint32_t from, uint32_t at, const char *path) {
     const Scene *scene = finder->scene;
     Found found = {.object = NONE, .from = from, .start = at, .within = at};
     const char *rest = path;
-    for (PathStep step; found.missing_at = (size_t)(rest - path),
-                        path_next(&rest, finder->interner, &finder->scratch, &step);) {
-        bool leads = found.missing_at == 0;
+    for (;;) {
+        PathStep step;
+        found.missing_at = (size_t)(rest - path);
+        if (!path_next(&rest, finder->interner, &finder->scratch, &step)) {
+            break;
+        }
+        bool is_first = found.missing_at == 0;
+        bool is_relative = step.kind == STEP_HERE || step.kind == STEP_UP;
+        if (is_first && is_relative) {
+            at = from;
+        }
         found.missing = step;
-        found.within = at = leads && (step.kind == STEP_HERE || step.kind == STEP_UP) ? from : at;
-        if (step.kind == STEP_HERE || step.kind == STEP_UP) {
+        found.within = at;
+        if (is_relative) {
             if (at == NONE) {
                 return found;
             }
@@ -36,8 +48,8 @@ static Found follow(Finder *finder, uint32_t from, uint32_t at, const char *path
             continue;
         }
         if (step.kind == STEP_ID) {
-            at = leads && at == NONE ? find_id_outwards(scene, from, step.label.name)
-                                     : find_id_inside(scene, at, step.label.name);
+            at = is_first && at == NONE ? find_id_outwards(scene, from, step.label.name)
+                                        : find_id_inside(scene, at, step.label.name);
         } else if (step.label.mark == MARK_PREFAB) {
             at = at == NONE && step.label.ordinal == 1
                      ? map_index(&scene->prefabs, step.label.name->id)
@@ -57,12 +69,15 @@ static Found follow(Finder *finder, uint32_t from, uint32_t at, const char *path
 }
 
 Found finder_find(Finder *finder, uint32_t from, const char *reference) {
+    assert(from == NONE || from < finder->scene->tree.count);
     Found found = follow(finder, from, NONE, reference);
-    if (found.object == NONE && reference[0] == '#') { // an id with a slash that nobody escaped
+    // The whole reference may be one id, with slashes that were not escaped.
+    if (found.object == NONE && reference[0] == '#') {
         found.object =
             find_id_outwards(finder->scene, from, intern_text(finder->interner, reference + 1));
     }
-    if (found.object == NONE && reference[0] == '@') { // an asset path, likewise
+    // The whole reference may also be a prefab that is named by its asset path.
+    if (found.object == NONE && reference[0] == '@') {
         found.object =
             map_index(&finder->scene->prefabs, intern_text(finder->interner, reference + 1)->id);
     }
@@ -70,6 +85,7 @@ Found finder_find(Finder *finder, uint32_t from, const char *reference) {
 }
 
 Found finder_find_below(Finder *finder, uint32_t root, const char *path) {
+    assert(root < finder->scene->tree.count);
     return follow(finder, root, root, path);
 }
 

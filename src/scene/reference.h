@@ -4,37 +4,42 @@
 
 #include "scene/scene.h"
 
-// For one thread.
+// The working state for looking up references in a scene. Each thread needs its own.
 typedef struct Finder {
     const Scene *scene;
     Interner *interner;
     ChildFinder children;
     Text scratch;
-    bool terse; // hints do not search for the nearest match
+    bool terse; // when set, hints do not search for the nearest match
 } Finder;
 
 Finder finder_start(const Scene *scene, Interner *interner, Heap *heap);
 
+// The object that a reference names, or else what is needed to explain why it names none.
 typedef struct Found {
     uint32_t object; // NONE if the reference names nothing
-    // When the last step names an additional entity of `object`, which only the world can find.
+    // Has a name if the last step is an additional entity of `object`. The scene does not know of
+    // those, so the caller must look it up in the world.
     Label additional;
-    // For the diagnostic: the step that failed, what it was looked for in, and where it starts.
-    PathStep missing;
-    uint32_t within;
-    size_t missing_at;
-    uint32_t from, start; // the referring object, and the root of a search below one, or NONE
+
+    PathStep missing;  // the step that failed
+    uint32_t within;   // the object in which that step was looked for; NONE for the top level
+    size_t missing_at; // the offset of that step in the reference
+    uint32_t from;     // the referring object, or NONE
+    uint32_t start;    // the `root` that was given to reference_find_below, or NONE
 } Found;
 
-// `from` is the referring object, or NONE for one from outside the scene.
+// Looks up a reference. `from` is the object that has it, or NONE if it comes from outside the
+// scene.
 Found finder_find(Finder *finder, uint32_t from, const char *reference);
-// A path that starts below `root`, as an override's key does.
+// Looks up a path that starts below `root`, as the key of an override does.
 Found finder_find_below(Finder *finder, uint32_t root, const char *path);
-// These give the diagnostic last added a hint with the nearest match.
+// After a failed reference_find_below, gives the last diagnostic a hint with the nearest match.
 void finder_hint_below(Finder *finder, const Found *found, const char *path, Diags *diags);
+// After a failed reference_find, gives the last diagnostic a hint with the nearest match.
 void finder_hint(Finder *finder, const Found *found, const char *reference, Diags *diags);
 
-// The prefab that a reference starts at, or null if it starts at none.
+// The name of the prefab that an `@Prefab/...` reference starts at. Null for any other reference.
 const Str *reference_prefab(Finder *finder, const char *reference);
 
 #endif

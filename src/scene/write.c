@@ -1,16 +1,16 @@
-// A document as a scene file, one object to a line.
+// Writes a document as a scene file, with one object on each line.
 #include "scene/document.h"
 #include "json/print.h"
 
 enum { DEEPEST_INDENT = 32 };
 
-typedef struct Writer {
+typedef struct SceneWriter {
     Text text;
     Sink sink;
     bool failed;
-} Writer;
+} SceneWriter;
 
-static void put_line_break(Writer *writer, uint32_t depth) {
+static void put_line_break(SceneWriter *writer, uint32_t depth) {
     text_format(&writer->text, "\n%*s", (int)MIN(depth, DEEPEST_INDENT) * 2, "");
     writer->failed |= !text_spill(&writer->text, writer->sink);
 }
@@ -41,24 +41,26 @@ static void put_numbers(Text *text, const char *key, const double *numbers, size
     text_char(text, ']');
 }
 
-// A default need not be written, unless it replaces a prefab's value.
+// A default value is left out, unless the node is a patch and the value replaces a prefab's.
 static void put_pose(Text *text, const Node *node, bool is_patch, bool *first) {
     const Mat3 *m = node_extra(node)->matrix;
-    Vec3 at = node->position;
-    Quat turn = node->rotation;
+    Vec3 position = node->position;
+    Quat rotation = node->rotation;
     Vec3 scale = node_scale(node);
     unsigned forced = is_patch ? node->given : 0;
     if (m) {
-        double matrix[] = {m->x.x, m->x.y, m->x.z, 0, m->y.x, m->y.y, m->y.z, 0,
-                           m->z.x, m->z.y, m->z.z, 0, at.x,   at.y,   at.z,   1};
+        double matrix[] = {m->x.x, m->x.y, m->x.z, 0, m->y.x,     m->y.y,     m->y.z,     0,
+                           m->z.x, m->z.y, m->z.z, 0, position.x, position.y, position.z, 1};
         put_numbers(text, "matrix", matrix, 16, first);
         return;
     }
-    if (vec3_reach(at) != 0 || (forced & GIVEN_POSITION)) {
-        put_numbers(text, "position", (double[]){at.x, at.y, at.z}, 3, first);
+    if (vec3_reach(position) != 0 || (forced & GIVEN_POSITION)) {
+        put_numbers(text, "position", (double[]){position.x, position.y, position.z}, 3, first);
     }
-    if (turn.x != 0 || turn.y != 0 || turn.z != 0 || turn.w != 1 || (forced & GIVEN_ROTATION)) {
-        put_numbers(text, "rotation", (double[]){turn.x, turn.y, turn.z, turn.w}, 4, first);
+    if (rotation.x != 0 || rotation.y != 0 || rotation.z != 0 || rotation.w != 1 ||
+        (forced & GIVEN_ROTATION)) {
+        put_numbers(text, "rotation", (double[]){rotation.x, rotation.y, rotation.z, rotation.w}, 4,
+                    first);
     }
     if (node->scale || (forced & GIVEN_SCALE)) {
         put_numbers(text, "scale", (double[]){scale.x, scale.y, scale.z}, 3, first);
@@ -91,9 +93,9 @@ static void put_settings(Text *text, const Node *node, bool is_patch, bool *firs
     }
 }
 
-static void put_node(Writer *writer, const Node *node, bool is_override, uint32_t depth);
+static void put_node(SceneWriter *writer, const Node *node, bool is_override, uint32_t depth);
 
-static void put_children(Writer *writer, const Node *node, uint32_t depth) {
+static void put_children(SceneWriter *writer, const Node *node, uint32_t depth) {
     text_char(&writer->text, '[');
     for (uint32_t i = 0; i < node->child_count && !writer->failed; i++) {
         text_put(&writer->text, i ? "," : "");
@@ -104,7 +106,7 @@ static void put_children(Writer *writer, const Node *node, uint32_t depth) {
     text_char(&writer->text, ']');
 }
 
-static void put_member(Writer *writer, size_t index, const Str *key, const Node *node,
+static void put_member(SceneWriter *writer, size_t index, const Str *key, const Node *node,
                        bool is_override, uint32_t depth) {
     text_put(&writer->text, index ? "," : "{");
     put_line_break(writer, depth);
@@ -115,7 +117,7 @@ static void put_member(Writer *writer, size_t index, const Str *key, const Node 
     }
 }
 
-static void put_node(Writer *writer, const Node *node, bool is_override, uint32_t depth) {
+static void put_node(SceneWriter *writer, const Node *node, bool is_override, uint32_t depth) {
     Text *text = &writer->text;
     const NodeExtra *extra = node_extra(node);
     const Str *prefab = extra->expansion == EXPANSION_PENDING ? extra->prefab : NULL;
@@ -148,7 +150,7 @@ bool document_write(const Document *document, Heap *heap, Sink sink) {
                                                   "checks"};
     const Value *definitions[] = {document->include, document->types, document->bakers,
                                   document->systems, document->checks};
-    Writer writer = {.text.heap = heap, .sink = sink};
+    SceneWriter writer = {.text.heap = heap, .sink = sink};
     Text *text = &writer.text;
     text_format(text, "{\n  \"version\": %d", SCENE_VERSION);
     if (document->name) {
