@@ -1,6 +1,7 @@
-// Accessors: typed, strided and perhaps sparse views of a buffer.
+// Decodes accessors, which are typed, strided and perhaps sparse views of a buffer.
 #include "import/gltf/gltf.h"
 
+// One of glTF's values of "componentType".
 typedef struct NumberType {
     int64_t code;
     uint32_t size;
@@ -12,17 +13,18 @@ static const NumberType number_types[] = {
     {5123, 2, UNSIGNED}, {5125, 4, UNSIGNED}, {5126, 4, FLOATING},
 };
 
-typedef struct Element {
+// How one element of an accessor is stored.
+typedef struct ElementFormat {
     const NumberType *type;
-    uint32_t width;
+    uint32_t width; // how many numbers
     bool normalized;
-} Element;
+} ElementFormat;
 
 // Elements that are known to lie inside their buffer.
-typedef struct Strided {
+typedef struct ElementRange {
     const unsigned char *first; // null after a diagnostic
     size_t stride;
-} Strided;
+} ElementRange;
 
 static const char export_again[] = "the file is damaged; export it again";
 
@@ -41,24 +43,28 @@ static const NumberType *read_number_type(Gltf *gltf, const Value *owner, const 
     return NULL;
 }
 
-// An absent one leaves `size` alone, and is fine.
+// Reads an optional size or offset, leaving `*size` alone if it is absent. Returns false after a
+// diagnostic.
 static bool read_size(Gltf *gltf, const Value *object, const char *key, uint64_t *size) {
     const Value *given = gltf_get(object, key);
     int64_t number = (int64_t)*size;
-    bool fine = !given || expect_integer(given, key, 0, UINT32_MAX, &number, gltf->diags);
+    bool valid = !given || expect_integer(given, key, 0, UINT32_MAX, &number, gltf->diags);
     *size = (uint64_t)number;
-    return fine;
+    return valid;
 }
 
-// `owner` has the "bufferView" and the "byteOffset". `count` is at least 1.
-static Strided locate(Gltf *gltf, const Value *owner, uint32_t count, Element element) {
+// Finds `count` elements, and checks that they lie inside their view and the view inside its
+// buffer. `owner` is the object that has the "bufferView" and the "byteOffset".
+static ElementRange locate_elements(Gltf *gltf, const Value *owner, uint32_t count,
+                                    ElementFormat format) {
+    assert(count > 0);
     uint32_t index =
         gltf_index(gltf, gltf_require(gltf, owner, "this", "bufferView"), &gltf->views);
     if (index == NONE) {
-        return (Strided){0};
+        return (ElementRange){0};
     }
     const Value *view = &gltf->views.items[index];
-    uint64_t size = (uint64_t)element.type->size * element.width;
+    uint64_t size = (uint64_t)format.type->size * format.width;
     uint64_t stride = size;
     uint64_t view_start = 0;
     uint64_t view_size = 0;
@@ -70,11 +76,11 @@ static Strided locate(Gltf *gltf, const Value *owner, uint32_t count, Element el
         !read_size(gltf, view, "byteOffset", &view_start) ||
         !read_size(gltf, view, "byteStride", &stride) ||
         !read_size(gltf, owner, "byteOffset", &start)) {
-        return (Strided){0};
+        return (ElementRange){0};
     }
     Bytes bytes = gltf_buffer(gltf, buffer);
     if (!bytes.data) {
-        return (Strided){0};
+        return (ElementRange){0};
     }
     if (view_start + view_size > bytes.size) {
         gltf_fault(gltf, view->place, export_again, "the buffer view runs past its buffer's end");
@@ -84,34 +90,35 @@ static Strided locate(Gltf *gltf, const Value *owner, uint32_t count, Element el
         gltf_fault(gltf, owner->place, export_again,
                    "the accessor runs past its buffer view's end");
     } else {
-        return (Strided){bytes.data + view_start + start, (size_t)stride};
+        return (ElementRange){.first = bytes.data + view_start + start, .stride = (size_t)stride};
     }
-    return (Strided){0};
+    return (ElementRange){0};
 }
 
-static double decode_number(const unsigned char *bytes, Element element) {
-    uint32_t bits = gltf_little_endian(bytes, element.type->size);
-    if (element.type->kind == FLOATING) {
+static double decode_number(const unsigned char *bytes, ElementFormat format) {
+    uint32_t bits = gltf_little_endian(bytes, format.type->size);
+    if (format.type->kind == FLOATING) {
         float number;
         memcpy(&number, &bits, sizeof number);
         return (double)number + 0.0; // no -0, which a scene file does not keep
     }
-    double range = (double)((uint64_t)1 << (8 * element.type->size));
-    if (element.type->kind == UNSIGNED) {
-        return element.normalized ? bits / (range - 1) : bits;
+    double range = (double)((uint64_t)1 << (8 * format.type->size));
+    if (format.type->kind == UNSIGNED) {
+        return format.normalized ? bits / (range - 1) : bits;
     }
     double number = bits < range / 2 ? bits : bits - range;
-    return element.normalized ? MAX(number / (range / 2 - 1), -1) : number;
+    return format.normalized ? MAX(number / (range / 2 - 1), -1) : number;
 }
 
-static void decode_element(Strided from, size_t index, Element element, double *numbers) {
-    for (size_t i = 0; i < element.width; i++) {
+static void decode_element(ElementRange from, size_t index, ElementFormat format, double *numbers) {
+    for (size_t i = 0; i < format.width; i++) {
         numbers[i] =
-            decode_number(from.first + index * from.stride + i * element.type->size, element);
+            decode_number(from.first + index * from.stride + i * format.type->size, format);
     }
 }
 
-static bool apply_sparse(Gltf *gltf, const Value *sparse, uint32_t total, Element element,
+// Overwrites the elements that the sparse part lists. `numbers` has `total` elements.
+static bool apply_sparse(Gltf *gltf, const Value *sparse, uint32_t total, ElementFormat format,
                          double *numbers) {
     const Value *indices = gltf_require(gltf, sparse, "sparse", "indices");
     const Value *values = gltf_require(gltf, sparse, "sparse", "values");
@@ -123,12 +130,12 @@ static bool apply_sparse(Gltf *gltf, const Value *sparse, uint32_t total, Elemen
         !expect_object(values, "values", gltf->diags)) {
         return false;
     }
-    Element position = {read_number_type(gltf, indices, "indices"), 1, false};
+    ElementFormat position = {.type = read_number_type(gltf, indices, "indices"), .width = 1};
     if (!position.type) {
         return false;
     }
-    Strided positions = locate(gltf, indices, (uint32_t)count, position);
-    Strided replacements = locate(gltf, values, (uint32_t)count, element);
+    ElementRange positions = locate_elements(gltf, indices, (uint32_t)count, position);
+    ElementRange replacements = locate_elements(gltf, values, (uint32_t)count, format);
     if (!positions.first || !replacements.first) {
         return false;
     }
@@ -140,7 +147,7 @@ static bool apply_sparse(Gltf *gltf, const Value *sparse, uint32_t total, Elemen
                        "a sparse index is not that of one of the accessor's elements");
             return false;
         }
-        decode_element(replacements, i, element, numbers + (size_t)at * element.width);
+        decode_element(replacements, i, format, numbers + (size_t)at * format.width);
     }
     return true;
 }
@@ -152,36 +159,38 @@ uint32_t gltf_accessor_count(Gltf *gltf, const Value *accessor) {
     return (uint32_t)count;
 }
 
-static bool read_element(Gltf *gltf, const Value *accessor, Element *element) {
-    const char *wanted = element->width == 4 ? "VEC4" : "VEC3";
+static bool read_format(Gltf *gltf, const Value *accessor, ElementFormat *format) {
+    assert(format->width == 3 || format->width == 4);
+    const char *wanted = format->width == 4 ? "VEC4" : "VEC3";
     const Value *shape = gltf_require(gltf, accessor, "an accessor", "type");
     bool fits = value_is(shape, VALUE_STRING) && str_is(shape->string, wanted);
     if (shape && !fits) {
         gltf_fault(gltf, shape->place, "an instance's ROTATION is VEC4, and the others VEC3",
                    "the accessor's type must be %s", wanted);
     }
-    expect_bool(gltf_get(accessor, "normalized"), "normalized", &element->normalized, gltf->diags);
-    element->type = read_number_type(gltf, accessor, "an accessor");
-    return fits && element->type;
+    expect_bool(gltf_get(accessor, "normalized"), "normalized", &format->normalized, gltf->diags);
+    format->type = read_number_type(gltf, accessor, "an accessor");
+    return fits && format->type;
 }
 
 double *gltf_accessor_read(Gltf *gltf, const Value *accessor, uint32_t count, uint32_t width) {
-    Element element = {.width = width};
-    if (!read_element(gltf, accessor, &element)) {
+    ElementFormat format = {.width = width};
+    if (!read_format(gltf, accessor, &format)) {
         return NULL;
     }
-    // With no view, it starts as zeros.
-    bool dense = gltf_get(accessor, "bufferView") != NULL;
-    Strided elements = dense ? locate(gltf, accessor, count, element) : (Strided){0};
-    if (dense && !elements.first) {
+    // An accessor with no buffer view starts as all zeros.
+    bool has_view = gltf_get(accessor, "bufferView") != NULL;
+    ElementRange elements =
+        has_view ? locate_elements(gltf, accessor, count, format) : (ElementRange){0};
+    if (has_view && !elements.first) {
         return NULL;
     }
     double *numbers = HEAP_NEW(gltf->scratch.heap, double, (size_t)count *width);
-    for (size_t i = 0; dense && i < count; i++) {
-        decode_element(elements, i, element, numbers + i * width);
+    for (size_t i = 0; has_view && i < count; i++) {
+        decode_element(elements, i, format, numbers + i * width);
     }
     const Value *sparse = gltf_get(accessor, "sparse");
-    if (sparse && !apply_sparse(gltf, sparse, count, element, numbers)) {
+    if (sparse && !apply_sparse(gltf, sparse, count, format, numbers)) {
         heap_free(gltf->scratch.heap, numbers);
         return NULL;
     }

@@ -1,4 +1,4 @@
-// Which nodes move: the targets of animations, and the joints of skins.
+// Finds the nodes that move: the targets of animations, and the joints of skins.
 #include "import/gltf/gltf.h"
 
 static bool is_pose(const char *property) {
@@ -6,14 +6,15 @@ static bool is_pose(const char *property) {
            strcmp(property, "scale") == 0;
 }
 
-static void mark(Gltf *gltf, const Value *index) {
+static void mark_animated(Gltf *gltf, const Value *index) {
     uint32_t node = gltf_index(gltf, index, &gltf->nodes);
     if (node != NONE) {
         gltf->facts[node].animated = true;
     }
 }
 
-// A pointer such as "/nodes/4/rotation". False if it is to anything but a node's pose.
+// Marks the node that a JSON pointer such as "/nodes/4/rotation" leads to. Returns false if the
+// pointer leads to anything but a node's pose.
 static bool follow_pointer(Gltf *gltf, const Value *pointer) {
     static const char prefix[] = "/nodes/";
     const Str *text = NULL;
@@ -25,7 +26,7 @@ static bool follow_pointer(Gltf *gltf, const Value *pointer) {
         return false;
     }
     Value index = value_from_decimal(&decimal, pointer->place);
-    mark(gltf, &index);
+    mark_animated(gltf, &index);
     return true;
 }
 
@@ -40,9 +41,9 @@ static void read_channel(Gltf *gltf, const Value *channel) {
     const Value *node = gltf_get(target, "node");
     const Value *pointer = gltf_get(gltf_extension(target, "KHR_animation_pointer"), "pointer");
     if (is_pose(path->text)) {
-        mark(gltf, node);
+        mark_animated(gltf, node);
     } else if (!follow_pointer(gltf, pointer)) {
-        gltf_index(gltf, node, &gltf->nodes);
+        gltf_index(gltf, node, &gltf->nodes); // only to report a bad index
         gltf_skip(gltf, target->place, "animation of anything but a node's pose");
     }
 }
@@ -57,7 +58,7 @@ void gltf_find_animated(Gltf *gltf) {
     for (uint32_t i = 0; i < gltf->skins.count; i++) {
         Value joints = gltf_list(gltf, &gltf->skins.items[i], "joints");
         for (uint32_t j = 0; j < joints.count; j++) {
-            mark(gltf, &joints.items[j]);
+            mark_animated(gltf, &joints.items[j]);
         }
     }
 }

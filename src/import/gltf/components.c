@@ -1,25 +1,27 @@
-// A node's mesh, camera, light and extras as authoring components.
+// Converts a node's mesh, camera, light and extras to authoring components.
 #include "import/gltf/gltf.h"
 
 // A component being put together.
-typedef struct Fields {
+typedef struct FieldList {
     Gltf *gltf;
     Value items[5];
     size_t count;
-} Fields;
+} FieldList;
 
 typedef Value Translator(Gltf *gltf, uint32_t index);
 
-static Value named(Gltf *gltf, const char *key, Value value) {
+static Value with_key(Gltf *gltf, const char *key, Value value) {
     return value_with_key(intern_text(gltf->interner, key), value);
 }
 
-static void add_field(Fields *fields, const char *name, Value value) {
-    fields->items[fields->count++] = named(fields->gltf, name, value);
+static void add_field(FieldList *fields, const char *name, Value value) {
+    assert(fields->count < COUNT_OF(fields->items));
+    fields->items[fields->count++] = with_key(fields->gltf, name, value);
 }
 
-// False if `from` has no such number.
-static bool add_number(Fields *fields, const char *name, const Value *from, const char *key,
+// Adds the field `name`, whose value is the number under `key` in `from` times `factor`. Returns
+// false if that number is absent, or after a diagnostic.
+static bool add_number(FieldList *fields, const char *name, const Value *from, const char *key,
                        double factor) {
     const Value *given = gltf_get(from, key);
     double number = 0;
@@ -34,18 +36,18 @@ static bool add_number(Fields *fields, const char *name, const Value *from, cons
     return true;
 }
 
-static Value finish(const Fields *fields, const char *name, Place place) {
-    return named(
+static Value make_component(const FieldList *fields, const char *name, Place place) {
+    return with_key(
         fields->gltf, name,
         value_keep_items(VALUE_OBJECT, fields->items, fields->count, place, fields->gltf->arena));
 }
 
-// A copy that outlasts the file's JSON.
-static Value keep(Gltf *gltf, Value value) {
+// A deep copy in the document's arena, which outlasts the file's JSON.
+static Value copy_value(Gltf *gltf, Value value) {
     if (value_has_items(&value)) {
         Value *items = NEW_ARRAY(gltf->arena, Value, value.count);
         for (uint32_t i = 0; i < value.count; i++) {
-            items[i] = keep(gltf, value.items[i]);
+            items[i] = copy_value(gltf, value.items[i]);
         }
         value.items = items;
     }
@@ -55,7 +57,7 @@ static Value keep(Gltf *gltf, Value value) {
 // `materials` has one name for each primitive, and "" where there is none.
 static Value translate_mesh(Gltf *gltf, uint32_t index) {
     const Value *mesh = &gltf->meshes.items[index];
-    Fields fields = {.gltf = gltf};
+    FieldList fields = {.gltf = gltf};
     add_field(&fields, "mesh",
               value_from_string(gltf_name(gltf, &gltf->meshes, index), mesh->place));
     Value primitives = gltf_list(gltf, mesh, "primitives");
@@ -74,17 +76,17 @@ static Value translate_mesh(Gltf *gltf, uint32_t index) {
         add_field(&fields, "materials",
                   value_from_items(VALUE_ARRAY, names, primitives.count, primitives.place));
     }
-    return finish(&fields, "MeshRenderer", mesh->place);
+    return make_component(&fields, "MeshRenderer", mesh->place);
 }
 
 static Value translate_camera(Gltf *gltf, uint32_t index) {
     static const char *const types[] = {"perspective", "orthographic", NULL};
     const Value *camera = &gltf->cameras.items[index];
     const Value *type = gltf_require(gltf, camera, "a camera", "type");
-    Fields fields = {.gltf = gltf};
+    FieldList fields = {.gltf = gltf};
     uint32_t orthographic = 0;
     if (!expect_keyword(type, "a camera's type", types, &orthographic, gltf->diags)) {
-        return finish(&fields, "Camera", camera->place);
+        return make_component(&fields, "Camera", camera->place);
     }
     const Value *lens = gltf_object(gltf, camera, types[orthographic]);
     if (orthographic) {
@@ -101,10 +103,10 @@ static Value translate_camera(Gltf *gltf, uint32_t index) {
     if (aspect) {
         gltf_skip(gltf, value_key_place(aspect), "a camera's aspect ratio");
     }
-    return finish(&fields, "Camera", camera->place);
+    return make_component(&fields, "Camera", camera->place);
 }
 
-static void add_cone(Fields *fields, const Value *light) {
+static void add_cone(FieldList *fields, const Value *light) {
     const Value *spot = gltf_object(fields->gltf, light, "spot");
     const Value *inner = gltf_get(spot, "innerConeAngle");
     // glTF measures from the axis, and Light across the whole cone.
@@ -120,7 +122,7 @@ static Value translate_light(Gltf *gltf, uint32_t index) {
     const Value *light = &gltf->lights.items[index];
     const Value *type = gltf_require(gltf, light, "a light", "type");
     const Value *color = gltf_get(light, "color");
-    Fields fields = {.gltf = gltf};
+    FieldList fields = {.gltf = gltf};
     const Str *kind = NULL;
     expect_string(type, "a light's type", &kind, gltf->diags);
     if (str_is(kind, "point") || str_is(kind, "spot") || str_is(kind, "directional")) {
@@ -130,31 +132,33 @@ static Value translate_light(Gltf *gltf, uint32_t index) {
                   BRIEF(kind));
     }
     if (expect_vector(color, "color", 3, (double[3]){0}, gltf->diags)) {
-        add_field(&fields, "color", keep(gltf, *color));
+        add_field(&fields, "color", copy_value(gltf, *color));
     }
     add_number(&fields, "intensity", light, "intensity", 1);
     add_number(&fields, "range", light, "range", 1);
     if (str_is(kind, "spot")) {
         add_cone(&fields, light);
     }
-    return finish(&fields, "Light", light->place);
+    return make_component(&fields, "Light", light->place);
 }
 
-// Many nodes may share one mesh, camera or light, and so its component.
-static void add_shared(Gltf *gltf, const Value *index, const Catalogue *catalogue,
+// Adds the component for the mesh, camera or light at `index`, if that is given. Many nodes may
+// refer to one of those, so each is translated only once.
+static void add_shared(Gltf *gltf, const Value *index, const GltfCollection *collection,
                        Translator *translate) {
-    uint32_t item = gltf_index(gltf, index, catalogue);
+    uint32_t item = gltf_index(gltf, index, collection);
     if (item == NONE) {
         return;
     }
-    if (!catalogue->made[item]) {
+    if (!collection->made[item]) {
         Value component = translate(gltf, item);
-        catalogue->made[item] = arena_copy(&gltf->scratch, &component, sizeof component);
+        collection->made[item] = arena_copy(&gltf->scratch, &component, sizeof component);
     }
-    array_push(gltf->scratch.heap, &gltf->components, *(const Value *)catalogue->made[item]);
+    array_push(gltf->scratch.heap, &gltf->components, *(const Value *)collection->made[item]);
 }
 
-// The author's fields go over those that the importer made. A list or a null replaces them all.
+// Lays the fields that the author gave in "extras" over those that the importer made. If the author
+// gave a list or a null, that replaces the whole component.
 static Value overlay(Gltf *gltf, const Value *made, Value authored) {
     if (authored.kind != VALUE_OBJECT) {
         return authored;
@@ -175,7 +179,7 @@ static Value overlay(Gltf *gltf, const Value *made, Value authored) {
 static void add_authored(Gltf *gltf, const Value *components) {
     size_t made_count = gltf->components.count;
     for (uint32_t i = 0; i < components->count; i++) {
-        Value authored = keep(gltf, components->items[i]);
+        Value authored = copy_value(gltf, components->items[i]);
         size_t same = 0;
         while (same < made_count && gltf->components.items[same].key != authored.key) {
             same++;
@@ -189,7 +193,7 @@ static void add_authored(Gltf *gltf, const Value *components) {
 }
 
 static void read_extras(Gltf *gltf, const Value *extras, Node *object) {
-    bool others = extras && extras->kind != VALUE_OBJECT;
+    bool has_others = extras && extras->kind != VALUE_OBJECT;
     for (uint32_t i = 0; value_is(extras, VALUE_OBJECT) && i < extras->count; i++) {
         const Value *member = &extras->items[i];
         if (member->kind == VALUE_NULL) {
@@ -201,16 +205,17 @@ static void read_extras(Gltf *gltf, const Value *extras, Node *object) {
             expect_bool(member, "static", &object->is_static, gltf->diags);
             object->given |= GIVEN_STATIC;
         } else if (!str_is(member->key, "components")) {
-            others = true;
+            has_others = true;
         } else if (expect_object(member, "\"components\"", gltf->diags)) {
             add_authored(gltf, member);
         }
     }
-    if (others) {
+    if (has_others) {
         gltf_skip(gltf, extras->place, "extras other than usage, static and components");
     }
 }
 
+// The index of the node's light, or null.
 static const Value *light_index(Gltf *gltf, const Value *node) {
     static const char name[] = "KHR_lights_punctual";
     return gltf_require(gltf, gltf_object(gltf, gltf_object(gltf, node, "extensions"), name), name,
@@ -218,6 +223,7 @@ static const Value *light_index(Gltf *gltf, const Value *node) {
 }
 
 const Value *gltf_add_components(Gltf *gltf, uint32_t index, Node *object) {
+    assert(index < gltf->nodes.count);
     const Value *node = &gltf->nodes.items[index];
     gltf->components.count = 0;
     add_shared(gltf, gltf_get(node, "mesh"), &gltf->meshes, translate_mesh);
@@ -226,7 +232,7 @@ const Value *gltf_add_components(Gltf *gltf, uint32_t index, Node *object) {
     add_shared(gltf, light_index(gltf, node), &gltf->lights, translate_light);
     gltf_index(gltf, gltf_get(node, "skin"), &gltf->skins);
     if (gltf->facts[index].animated) {
-        Value animated = finish(&(Fields){.gltf = gltf}, "Animated", node->place);
+        Value animated = make_component(&(FieldList){.gltf = gltf}, "Animated", node->place);
         array_push(gltf->scratch.heap, &gltf->components, animated);
     }
     read_extras(gltf, gltf_get(node, "extras"), object);

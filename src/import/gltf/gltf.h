@@ -1,5 +1,5 @@
-// What the files of the glTF importer share. A step that meets a fault reports it and carries on
-// without that part.
+// The state and the steps of one glTF import, shared by the importer's files. A step that finds an
+// error reports it and carries on without that part of the file.
 #ifndef BAKE_IMPORT_GLTF_GLTF_H
 #define BAKE_IMPORT_GLTF_GLTF_H
 
@@ -7,17 +7,18 @@
 #include "json/expect.h"
 
 typedef struct Bytes {
-    const unsigned char *data; // null for none
+    const unsigned char *data; // null if there are no bytes to be had
     size_t size;
 } Bytes;
 
-// One of the file's top-level lists, which the rest of it points into by index.
-typedef struct Catalogue {
-    const char *noun;
+// One of the file's top-level lists, such as "meshes", which the rest of the file refers to by
+// index.
+typedef struct GltfCollection {
+    const char *noun; // what one item is called in messages
     const Value *items;
     uint32_t count;
-    const void **made; // what each item has been turned into, once it was needed
-} Catalogue;
+    const void **made; // caches what each item was converted to; null until it is first needed
+} GltfCollection;
 
 // What is known of a node before it becomes an object.
 typedef struct NodeFacts {
@@ -34,63 +35,84 @@ typedef struct Gltf {
     Diags *diags;
     const Value *root;
     Bytes binary_chunk;
-    Catalogue scenes, nodes, meshes, materials, cameras, lights, skins, animations;
-    Catalogue accessors, views, buffers;
-    NodeFacts *facts;
+    GltfCollection scenes, nodes, meshes, materials, cameras, lights, skins, animations;
+    GltfCollection accessors, views, buffers;
+    NodeFacts *facts;        // one for each of `nodes`
     Map files_read;          // buffers' bytes, by URI
-    Map noted;               // the messages of the notes so far
-    ARRAY(Value) components; // of the node in hand
+    Map noted;               // what gltf_note_skipped has reported so far
+    ARRAY(Value) components; // of the node that is being converted
 } Gltf;
 
-// lookup.c. Keys are case-sensitive, and a null is as good as absent. `object` may be anything.
+// ---- lookup.c
+
+// The member with this key, which is case-sensitive. Returns a null pointer if the member is absent
+// or is JSON's null, or if `object` is not an object.
 const Value *gltf_get(const Value *object, const char *key);
+// The member of the object's "extensions" that has this name, found as by gltf_get.
 const Value *gltf_extension(const Value *object, const char *name);
-// The same as gltf_get, but a value of the wrong kind is reported and counts as absent.
+// As gltf_get, but a member that is not an object is reported and counts as absent.
 const Value *gltf_object(Gltf *gltf, const Value *object, const char *key);
-// An absent list has no items.
+// As gltf_object, for a list. An absent list comes back as an empty one.
 Value gltf_list(Gltf *gltf, const Value *object, const char *key);
-// As gltf_get, and reports a key that an object lacks.
+// As gltf_get, but reports an absent member. `what` names the object in the message.
 const Value *gltf_require(Gltf *gltf, const Value *object, const char *what, const char *key);
-Catalogue gltf_catalogue(Gltf *gltf, const Value *object, const char *key, const char *noun);
-// NONE if `index` is absent, or after a diagnostic.
-uint32_t gltf_index(Gltf *gltf, const Value *index, const Catalogue *catalogue);
-// The item's own name, else one such as `mesh_3`.
-const Str *gltf_name(Gltf *gltf, const Catalogue *catalogue, uint32_t index);
+// Reads the list under `key`, and reports each item that is not an object.
+GltfCollection gltf_catalogue(Gltf *gltf, const Value *object, const char *key, const char *noun);
+// Reads an index into a collection. Returns NONE if `index` is absent, or after a diagnostic.
+uint32_t gltf_index(Gltf *gltf, const Value *index, const GltfCollection *collection);
+// The item's own name or, if it has none, a name such as `mesh_3`.
+const Str *gltf_name(Gltf *gltf, const GltfCollection *collection, uint32_t index);
+// Reports that the file breaks glTF's rules. `hint` must outlast the import.
 PRINTF_LIKE(4) void gltf_fault(Gltf *gltf, Place place, const char *hint, const char *format, ...);
-// Notes that something is left out, unless the same has been said already.
+// Notes that something is not imported. Each distinct message is given only once.
 PRINTF_LIKE(3) void gltf_skip(Gltf *gltf, Place place, const char *format, ...);
 
-// container.c: sets `root` and `binary_chunk`. False after a diagnostic.
+// ---- container.c
+
+// Sets `root` and `binary_chunk`. Returns false after a diagnostic.
 bool gltf_open(Gltf *gltf);
 uint32_t gltf_little_endian(const unsigned char *bytes, size_t size);
 
-// buffer.c
+// ---- buffer.c
+
 void gltf_protect_files(Gltf *gltf, const Value *value);
-// None after a diagnostic.
+// The content of a buffer. Its `data` is null after a diagnostic.
 Bytes gltf_buffer(Gltf *gltf, uint32_t index);
 
-// accessor.c: 0 after a diagnostic.
+// ---- accessor.c
+
+// How many elements the accessor has, or 0 after a diagnostic.
 uint32_t gltf_accessor_count(Gltf *gltf, const Value *accessor);
-// `count` vectors of `width` numbers, to be freed from the scratch heap. Null after a diagnostic.
+// Decodes `count` vectors of `width` numbers each, where `count` is from gltf_accessor_count. The
+// caller frees the result from the scratch heap. Returns null after a diagnostic.
 double *gltf_accessor_read(Gltf *gltf, const Value *accessor, uint32_t count, uint32_t width);
 
-// instances.c
+// ---- instances.c
+
+// How many GPU instances the node has. 0 if it is not instanced, or after a diagnostic.
 uint32_t gltf_count_instances(Gltf *gltf, const Value *node);
-// Appends `count` children, for which `parent` has room.
+// Appends a child for each of the node's `count` instances to `parent`, which has room for them.
+// `renderer` is their one component, and may be null.
 void gltf_add_instances(Gltf *gltf, const Value *node, uint32_t count, const Value *renderer,
                         Node *parent);
 
-// animation.c: sets `animated` in the facts.
+// ---- animation.c
+
+// Sets GltfNodeInfo.animated for each node that an animation or a skin moves.
 void gltf_find_animated(Gltf *gltf);
 
-// components.c: gives `object` its components, usage and `static`. An instanced node's
-// MeshRenderer belongs to its instances, and is returned instead.
+// ---- components.c
+
+// Gives `object` the components, usage and `static` of node `index`. The MeshRenderer of an
+// instanced node belongs to its instances, so it is returned instead. Otherwise the result is null.
 const Value *gltf_add_components(Gltf *gltf, uint32_t index, Node *object);
 // Checks the indices in a node that is not imported.
 void gltf_check_node(Gltf *gltf, const Value *node);
 
-// nodes.c: the objects of `scene`, or of every parentless node if it is null. Null if they are
-// past a limit.
+// ---- nodes.c
+
+// Returns a node whose children are the roots of `scene` or, if `scene` is null, all nodes that
+// have no parent. Returns null, after a diagnostic, if the tree is too deep or too large.
 const Node *gltf_build_tree(Gltf *gltf, const Value *scene);
 
 #endif

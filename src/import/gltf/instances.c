@@ -22,14 +22,15 @@ uint32_t gltf_count_instances(Gltf *gltf, const Value *node) {
     for (uint32_t i = 0; i < attributes->count; i++) {
         const Value *attribute = &attributes->items[i];
         uint32_t index = gltf_index(gltf, attribute, &gltf->accessors);
-        uint32_t own = index == NONE ? 0 : gltf_accessor_count(gltf, &gltf->accessors.items[index]);
-        if (own == 0) {
+        uint32_t own_count =
+            index == NONE ? 0 : gltf_accessor_count(gltf, &gltf->accessors.items[index]);
+        if (own_count == 0) {
             return 0;
         }
-        if (i > 0 && own != count) {
+        if (i > 0 && own_count != count) {
             gltf_fault(gltf, attribute->place, "each attribute has one element an instance",
-                       "%s has %u element%s, and %s has %u", BRIEF(attribute->key), own,
-                       plural(own), BRIEF(attributes->items[0].key), count);
+                       "%s has %u element%s, and %s has %u", BRIEF(attribute->key), own_count,
+                       plural(own_count), BRIEF(attributes->items[0].key), count);
             return 0;
         }
         if (!str_is(attribute->key, part_names[TRANSLATION]) &&
@@ -37,7 +38,7 @@ uint32_t gltf_count_instances(Gltf *gltf, const Value *node) {
             !str_is(attribute->key, part_names[SCALE])) {
             gltf_skip(gltf, value_key_place(attribute), "custom attributes of instances");
         }
-        count = own;
+        count = own_count;
     }
     return count;
 }
@@ -71,9 +72,9 @@ void gltf_add_instances(Gltf *gltf, const Value *node, uint32_t count, const Val
                                              part == ROTATION ? 4 : 3);
         }
     }
-    // They all have one place in the file, so one bad pose says as much as a million.
-    size_t faults = gltf->diags->list.count;
-    for (size_t i = 0; i < count && gltf->diags->list.count == faults; i++) {
+    // All instances have the same place in the file, so only the first bad pose is reported.
+    size_t diags_before = gltf->diags->list.count;
+    for (size_t i = 0; i < count && gltf->diags->list.count == diags_before; i++) {
         Node *instance = make_instance(gltf, i, parts, attributes->place);
         instance->components = renderer;
         instance->component_count = renderer != NULL;

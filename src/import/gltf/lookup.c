@@ -1,4 +1,4 @@
-// Finding things in the file's JSON, and saying what is wrong with them.
+// Finds members and indexed items in a glTF file's JSON, and reports what is wrong with them.
 #include "import/gltf/gltf.h"
 
 const Value *gltf_get(const Value *object, const char *key) {
@@ -28,38 +28,41 @@ const Value *gltf_require(Gltf *gltf, const Value *object, const char *what, con
     return value;
 }
 
-Catalogue gltf_catalogue(Gltf *gltf, const Value *object, const char *key, const char *noun) {
+GltfCollection gltf_catalogue(Gltf *gltf, const Value *object, const char *key, const char *noun) {
     Value list = gltf_list(gltf, object, key);
     const char *what = arena_format(&gltf->scratch, "each of \"%s\"", key);
     for (uint32_t i = 0; i < list.count; i++) {
         expect_object(&list.items[i], what, gltf->diags);
     }
-    return (Catalogue){noun, list.items, list.count,
-                       NEW_ARRAY(&gltf->scratch, const void *, list.count)};
+    return (GltfCollection){.noun = noun,
+                            .items = list.items,
+                            .count = list.count,
+                            .made = NEW_ARRAY(&gltf->scratch, const void *, list.count)};
 }
 
-uint32_t gltf_index(Gltf *gltf, const Value *index, const Catalogue *catalogue) {
+uint32_t gltf_index(Gltf *gltf, const Value *index, const GltfCollection *collection) {
     Value whole;
     if (!expect_whole(index, "an index", &whole, gltf->diags)) {
         return NONE;
     }
-    if (whole.negative || whole.magnitude >= catalogue->count) {
+    if (whole.negative || whole.magnitude >= collection->count) {
         diag_add(gltf->diags, CODE_BAD_GLTF, index->place, "there is no %s with this index",
-                 catalogue->noun);
-        diag_hint(gltf->diags, "the file has %u, counted from 0", catalogue->count);
+                 collection->noun);
+        diag_hint(gltf->diags, "the file has %u, counted from 0", collection->count);
         return NONE;
     }
     return (uint32_t)whole.magnitude;
 }
 
-const Str *gltf_name(Gltf *gltf, const Catalogue *catalogue, uint32_t index) {
+const Str *gltf_name(Gltf *gltf, const GltfCollection *collection, uint32_t index) {
+    assert(index < collection->count);
     const Str *name = NULL;
-    if (expect_string(gltf_get(&catalogue->items[index], "name"), "name", &name, gltf->diags) &&
+    if (expect_string(gltf_get(&collection->items[index], "name"), "name", &name, gltf->diags) &&
         name->length) {
         return name;
     }
     return intern_text(gltf->interner,
-                       arena_format(&gltf->scratch, "%s_%u", catalogue->noun, index));
+                       arena_format(&gltf->scratch, "%s_%u", collection->noun, index));
 }
 
 void gltf_fault(Gltf *gltf, Place place, const char *hint, const char *format, ...) {
@@ -76,7 +79,7 @@ void gltf_skip(Gltf *gltf, Place place, const char *format, ...) {
     const Str *what = intern_text(gltf->interner, arena_vformat(&gltf->scratch, format, arguments));
     va_end(arguments);
     if (map_insert(&gltf->noted, what->id, NULL)->index++ == 0) {
-        // It speaks for all of its kind, so it is about no one object.
+        // The note stands for every such case in the file, so it names no object.
         diag_add(gltf->diags, CODE_NOT_IMPORTED, place, "not imported: %s", what->text)->subject =
             (Subject){0};
     }

@@ -1,19 +1,20 @@
-// The nodes as a tree of objects. It is checked and counted before any object is made.
+// Turns glTF's list of nodes into a tree of objects. The tree is checked and counted before any
+// object is made.
 #include "import/gltf/gltf.h"
 #include "world/world.h"
 
-typedef struct Builder {
+typedef struct TreeBuilder {
     Gltf *gltf;
     Tree *tree;        // parents and labels by node index, for the paths in diagnostics
     Indices *children; // of each node, without those that were refused
     uint64_t object_count;
     bool over_limit;
     Map labels_seen;
-} Builder;
+} TreeBuilder;
 
 static const char tree_hint[] = "glTF's nodes must form trees; export the file again";
 
-static void link_children(Builder *builder, uint32_t parent) {
+static void link_children(TreeBuilder *builder, uint32_t parent) {
     Gltf *gltf = builder->gltf;
     uint32_t *parents = builder->tree->parents;
     Value listed = gltf_list(gltf, &gltf->nodes.items[parent], "children");
@@ -36,8 +37,9 @@ static void link_children(Builder *builder, uint32_t parent) {
     }
 }
 
-// Each walk up stops at a node that an earlier one passed, so all of them together are linear.
-static void report_cycles(const Builder *builder) {
+// Walks up from every node. A walk stops at a node that an earlier walk has passed, so the total
+// cost is linear. A walk that comes back to one of its own nodes has found a cycle.
+static void report_cycles(const TreeBuilder *builder) {
     Gltf *gltf = builder->gltf;
     uint32_t *walk_of = NEW_ARRAY(&gltf->scratch, uint32_t, gltf->nodes.count);
     for (uint32_t start = 0; start < gltf->nodes.count; start++) {
@@ -52,8 +54,9 @@ static void report_cycles(const Builder *builder) {
     }
 }
 
-// Some exporters list a node whose parent is outside the scene. It is a root all the same.
-static Indices find_roots(const Builder *builder, const Value *scene) {
+// Some exporters list a node in the scene although it has a parent outside the scene. Such a node
+// is made a root.
+static Indices find_roots(const TreeBuilder *builder, const Value *scene) {
     Gltf *gltf = builder->gltf;
     uint32_t *parents = builder->tree->parents;
     Indices roots = {0};
@@ -79,19 +82,19 @@ static Indices find_roots(const Builder *builder, const Value *scene) {
     return roots;
 }
 
-static void label_family(Builder *builder, Indices family) {
+static void label_siblings(TreeBuilder *builder, Indices siblings) {
     Gltf *gltf = builder->gltf;
-    Label *labels = NEW_ARRAY(&gltf->scratch, Label, family.count);
-    for (size_t i = 0; i < family.count; i++) {
-        labels[i].name = gltf_name(gltf, &gltf->nodes, family.items[i]);
+    Label *labels = NEW_ARRAY(&gltf->scratch, Label, siblings.count);
+    for (size_t i = 0; i < siblings.count; i++) {
+        labels[i].name = gltf_name(gltf, &gltf->nodes, siblings.items[i]);
     }
-    labels_number(labels, family.count, &builder->labels_seen);
-    for (size_t i = 0; i < family.count; i++) {
-        builder->tree->labels[family.items[i]] = labels[i];
+    labels_number(labels, siblings.count, &builder->labels_seen);
+    for (size_t i = 0; i < siblings.count; i++) {
+        builder->tree->labels[siblings.items[i]] = labels[i];
     }
 }
 
-static void check_limits(Builder *builder, Place place, uint32_t depth) {
+static void check_limits(TreeBuilder *builder, Place place, uint32_t depth) {
     Diags *diags = builder->gltf->diags;
     if (depth > MAX_TREE_DEPTH) {
         report_too_deep(place, diags);
@@ -104,7 +107,8 @@ static void check_limits(Builder *builder, Place place, uint32_t depth) {
     }
 }
 
-static void refuse_roots_as_children(Builder *builder, uint32_t parent) {
+// Reports and drops each child that find_roots has made a root.
+static void refuse_roots_as_children(TreeBuilder *builder, uint32_t parent) {
     Indices *children = &builder->children[parent];
     size_t kept = 0;
     for (size_t i = 0; i < children->count; i++) {
@@ -119,11 +123,12 @@ static void refuse_roots_as_children(Builder *builder, uint32_t parent) {
     children->count = kept;
 }
 
-static void survey(Builder *builder, Indices family, uint32_t depth) {
+// Labels and counts a list of siblings and their descendants, until a limit is passed.
+static void check_subtrees(TreeBuilder *builder, Indices siblings, uint32_t depth) {
     Gltf *gltf = builder->gltf;
-    label_family(builder, family);
-    for (size_t i = 0; i < family.count && !builder->over_limit; i++) {
-        uint32_t index = family.items[i];
+    label_siblings(builder, siblings);
+    for (size_t i = 0; i < siblings.count && !builder->over_limit; i++) {
+        uint32_t index = siblings.items[i];
         const Value *node = &gltf->nodes.items[index];
         gltf->diags->subject = (Subject){.tree = builder->tree, .index = index};
         uint32_t instances = gltf_count_instances(gltf, node);
@@ -134,7 +139,7 @@ static void survey(Builder *builder, Indices family, uint32_t depth) {
         check_limits(builder, node->place, depth + (instances > 0));
         refuse_roots_as_children(builder, index);
         if (builder->children[index].count && !builder->over_limit) {
-            survey(builder, builder->children[index], depth + 1);
+            check_subtrees(builder, builder->children[index], depth + 1);
         }
     }
 }
@@ -160,9 +165,9 @@ static void read_pose(Gltf *gltf, const Value *node, Node *object) {
     }
 }
 
-static void add_children(Builder *builder, Node *parent, Indices family, uint32_t spare);
+static void add_children(TreeBuilder *builder, Node *parent, Indices siblings, uint32_t spare);
 
-static const Node *make_object(Builder *builder, uint32_t index) {
+static const Node *make_object(TreeBuilder *builder, uint32_t index) {
     Gltf *gltf = builder->gltf;
     const Value *node = &gltf->nodes.items[index];
     Subject subject = {.tree = builder->tree, .index = index};
@@ -183,11 +188,11 @@ static const Node *make_object(Builder *builder, uint32_t index) {
     return object;
 }
 
-// Leaves room for `spare` more.
-static void add_children(Builder *builder, Node *parent, Indices family, uint32_t spare) {
-    parent->children = NEW_ARRAY(builder->gltf->arena, const Node *, family.count + spare);
-    for (size_t i = 0; i < family.count; i++) {
-        parent->children[parent->child_count++] = make_object(builder, family.items[i]);
+// Gives `parent` an object for each node, and room for `spare` more children.
+static void add_children(TreeBuilder *builder, Node *parent, Indices siblings, uint32_t spare) {
+    parent->children = NEW_ARRAY(builder->gltf->arena, const Node *, siblings.count + spare);
+    for (size_t i = 0; i < siblings.count; i++) {
+        parent->children[parent->child_count++] = make_object(builder, siblings.items[i]);
     }
 }
 
@@ -197,18 +202,19 @@ const Node *gltf_build_tree(Gltf *gltf, const Value *scene) {
     *tree = (Tree){.count = count,
                    .parents = NEW_ARRAY(gltf->arena, uint32_t, count),
                    .labels = NEW_ARRAY(gltf->arena, Label, count)};
-    memset(tree->parents, 0xFF, count * sizeof *tree->parents);
-    Builder builder = {.gltf = gltf,
-                       .tree = tree,
-                       .children = NEW_ARRAY(&gltf->scratch, Indices, count),
-                       .labels_seen.heap = gltf->scratch.heap};
+    memset(tree->parents, 0xFF, count * sizeof *tree->parents); // all NONE
+    TreeBuilder builder = {.gltf = gltf,
+                           .tree = tree,
+                           .children = NEW_ARRAY(&gltf->scratch, Indices, count),
+                           .labels_seen.heap = gltf->scratch.heap};
     for (uint32_t node = 0; node < count; node++) {
         link_children(&builder, node);
     }
     report_cycles(&builder);
-    // A root is nobody's child and no other node has two parents, so the walks down end.
+    // A root is no node's child and no other node has two parents, so a walk down from the roots
+    // cannot enter a cycle.
     Indices roots = find_roots(&builder, scene);
-    survey(&builder, roots, 1);
+    check_subtrees(&builder, roots, 1);
     if (builder.over_limit) {
         return NULL;
     }

@@ -1,28 +1,30 @@
-// The TransformUsageFlags that a baker class asks for, and how sure that is.
+// Reads the tokens of one C# baker class to find the TransformUsageFlags that it asks for, and
+// notes where the answer may be wrong.
 #include "import/unity/baker_scan.h"
 
-// A call's arguments are looked for no further than this, so that unclosed ones stay cheap.
+// The most tokens that are searched for a call's arguments, so that an unclosed call stays cheap.
 enum { LONGEST_CALL = 400 };
 
-typedef struct Reader {
+typedef struct RequestReader {
     Heap *heap;
     Requests requests;
-    const Token *body;
-    const Token *authoring; // Bake's parameter, while in Bake
-    Usage certain, possible;
-    const Token *first_conditional;
-    bool has_certain;
+    const Token *body;              // the opening brace of the class
+    const Token *authoring;         // the parameter of Bake(); null outside that method
+    Usage certain;                  // the flags of the calls that always run
+    Usage possible;                 // the flags of the calls that may not run
+    const Token *first_conditional; // the first call that may not run
+    bool has_certain;               // some call always runs, even if it asks for no flags
 
-    uint32_t blocks, brackets;
-    uint32_t conditional_from; // the outermost block that may not run; 0 if none
-    bool in_condition;         // the statement so far has one
+    uint32_t blocks, brackets; // how many are open: {} and then () or []
+    uint32_t conditional_from; // the depth of the outermost block that may not run, or 0
+    bool in_condition;         // the current statement has had an `if`, a loop or the like
     bool may_have_returned;
-} Reader;
+} RequestReader;
 
 // The tokens of one argument.
-typedef struct Argument {
+typedef struct CallArgument {
     const Token *first, *end;
-} Argument;
+} CallArgument;
 
 static bool token_among(const Token *token, const char *const *words) {
     while (*words && !token_is(token, *words)) {
@@ -31,12 +33,15 @@ static bool token_among(const Token *token, const char *const *words) {
     return *words != NULL;
 }
 
-static void doubt(Reader *reader, Doubt kind, const Token *at) {
-    reader->requests.doubts[kind] =
-        reader->requests.doubts[kind] ? reader->requests.doubts[kind] : at;
+// Only the first place of each kind is kept.
+static void note_uncertainty(RequestReader *reader, Doubt kind, const Token *at) {
+    assert(kind < DOUBT_COUNT);
+    if (!reader->requests.doubts[kind]) {
+        reader->requests.doubts[kind] = at;
+    }
 }
 
-// False if it is not a flag's name.
+// Adds the flag that the token names to `*usage`. Returns false if it names none.
 static bool add_flag(const Token *token, Usage *usage) {
     static const struct {
         const char *name;
@@ -59,8 +64,9 @@ static bool add_flag(const Token *token, Usage *usage) {
     return false;
 }
 
-// False unless it is only flags, joined by `|`.
-static bool read_flags(Argument argument, Usage *usage) {
+// Adds every flag in the argument to `*usage`. Returns whether the argument is nothing but flags
+// joined by `|`.
+static bool read_flags(CallArgument argument, Usage *usage) {
     static const char *const filler[] = {"TransformUsageFlags", "Unity", "Entities", NULL};
     bool literal = true;
     for (const Token *token = argument.first; token < argument.end; token++) {
@@ -69,9 +75,10 @@ static bool read_flags(Argument argument, Usage *usage) {
     return literal;
 }
 
-// Argument `index` of the call whose name is `call`. It is empty if there is none.
-static Argument find_argument(const Token *call, int index) {
-    Argument argument = {call + 2, call + 2};
+// Argument `index` of the call whose name is the token `call`, without any `name:` before it. The
+// result is empty if the call has no such argument.
+static CallArgument find_argument(const Token *call, int index) {
+    CallArgument argument = {call + 2, call + 2};
     for (int depth = 0; argument.end->length && argument.end < call + LONGEST_CALL;
          argument.end++) {
         if (depth == 0 && token_in(argument.end, ",)")) {
@@ -88,7 +95,8 @@ static Argument find_argument(const Token *call, int index) {
     return argument;
 }
 
-static bool is_own_object(const Reader *reader, Argument argument) {
+// Whether the argument is the authoring component, or its `gameObject` or `transform`.
+static bool is_own_object(const RequestReader *reader, CallArgument argument) {
     const Token *first = argument.first;
     ptrdiff_t length = argument.end - first;
     return reader->authoring && token_same(first, reader->authoring) &&
@@ -96,13 +104,14 @@ static bool is_own_object(const Reader *reader, Argument argument) {
                                             token_is(first + 2, "transform"))));
 }
 
-static bool is_conditional(const Reader *reader, const Token *call) {
+static bool is_conditional(const RequestReader *reader, const Token *call) {
     return !reader->authoring || reader->conditional_from || reader->in_condition ||
            reader->may_have_returned || call->if_depth > reader->body->if_depth;
 }
 
-static Usage read_usage(Reader *reader, const Token *call, Argument flags) {
-    Usage usage = flags.first == flags.end ? USAGE_DYNAMIC : USAGE_NONE; // the old overloads
+static Usage read_usage(RequestReader *reader, const Token *call, CallArgument flags) {
+    // The old overloads, which take no flags, mean Dynamic.
+    Usage usage = flags.first == flags.end ? USAGE_DYNAMIC : USAGE_NONE;
     if (read_flags(flags, &usage)) {
         return usage;
     }
@@ -110,11 +119,12 @@ static Usage read_usage(Reader *reader, const Token *call, Argument flags) {
     for (const Token *token = flags.first; token < flags.end; token++) {
         chooses |= token_is(token, "?");
     }
-    doubt(reader, chooses ? DOUBT_CONDITION : DOUBT_VARIABLE, call);
+    note_uncertainty(reader, chooses ? DOUBT_CONDITION : DOUBT_VARIABLE, call);
     return usage & (Usage)~USAGE_MANUAL_OVERRIDE;
 }
 
-static void request_own(Reader *reader, const Token *call, Argument flags) {
+// Records a request for the baker's own entity.
+static void request_own(RequestReader *reader, const Token *call, CallArgument flags) {
     Usage usage = read_usage(reader, call, flags);
     if (is_conditional(reader, call)) {
         reader->possible |= usage;
@@ -125,28 +135,28 @@ static void request_own(Reader *reader, const Token *call, Argument flags) {
     }
 }
 
-static void read_call(Reader *reader, const Token *call) {
+static void read_call(RequestReader *reader, const Token *call) {
     if (token_is(call, "CreateAdditionalEntity") || token_is(call, "CreateAdditionalEntities")) {
         bool many = token_is(call, "CreateAdditionalEntities");
         Usage usage = read_usage(reader, call, find_argument(call, many));
         array_push(reader->heap, &reader->requests.additional, usage);
         if (many || is_conditional(reader, call)) {
-            doubt(reader, many ? DOUBT_VARIABLE : DOUBT_CONDITION, call);
+            note_uncertainty(reader, many ? DOUBT_VARIABLE : DOUBT_CONDITION, call);
         }
     } else if (token_is(call, "GetEntity") || token_is(call, "AddTransformUsageFlags")) {
-        Argument first = find_argument(call, 0);
-        Argument second = find_argument(call, 1);
+        CallArgument first = find_argument(call, 0);
+        CallArgument second = find_argument(call, 1);
         if (is_own_object(reader, first)) {
             request_own(reader, call, second);
         } else if (second.first == second.end) {
             request_own(reader, call, first);
         } else {
-            doubt(reader, DOUBT_OTHER_OBJECT, call);
+            note_uncertainty(reader, DOUBT_OTHER_OBJECT, call);
         }
     }
 }
 
-static void end_statement(Reader *reader) {
+static void end_statement(RequestReader *reader) {
     reader->in_condition = false;
     if (reader->blocks == 0) {
         reader->authoring = NULL;
@@ -154,8 +164,9 @@ static void end_statement(Reader *reader) {
     }
 }
 
-// Follows which statements may not run. What is in brackets belongs to the statement around it.
-static void follow_flow(Reader *reader, const Token *token) {
+// Keeps track of whether the current statement may not run. Whatever is in round or square brackets
+// belongs to the statement around it.
+static void follow_flow(RequestReader *reader, const Token *token) {
     static const char *const branches[] = {"if",     "else",  "for", "foreach", "while",
                                            "switch", "catch", "?",   NULL};
     reader->in_condition |= token_among(token, branches);
@@ -181,7 +192,8 @@ static void follow_flow(Reader *reader, const Token *token) {
     }
 }
 
-// The flags in `flags = ...;` and `flags |= ...;`, but not in the calls that those make.
+// The flags on the right of any assignment, such as `flags = ...;` or `flags |= ...;`. Flags that
+// are arguments of a call there do not count.
 static Usage assigned_flags(const Token *body, const Token *end) {
     Usage usage = USAGE_NONE;
     bool assigning = false;
@@ -199,7 +211,7 @@ static Usage assigned_flags(const Token *body, const Token *end) {
 }
 
 Requests requests_read(const Token *body, Heap *heap) {
-    Reader reader = {.heap = heap, .body = body};
+    RequestReader reader = {.heap = heap, .body = body};
     const Token *end = token_closer(body + 1);
     for (const Token *token = body + 1; token < end; token++) {
         if (token_is(token, "Bake") && token_is(token + 1, "(") && !reader.blocks &&
@@ -211,12 +223,13 @@ Requests requests_read(const Token *body, Heap *heap) {
         follow_flow(&reader, token);
     }
     if (reader.first_conditional && (!reader.has_certain || (reader.possible & ~reader.certain))) {
-        doubt(&reader, DOUBT_CONDITION, reader.first_conditional);
+        note_uncertainty(&reader, DOUBT_CONDITION, reader.first_conditional);
     } else if (!reader.has_certain) {
-        doubt(&reader, DOUBT_NO_REQUEST, body);
+        note_uncertainty(&reader, DOUBT_NO_REQUEST, body);
     }
     reader.possible |= reader.requests.doubts[DOUBT_VARIABLE] ? assigned_flags(body, end) : 0;
-    // Too many flags only keep a transform that is not needed, but ManualOverride takes them away.
+    // An extra flag only keeps a transform that is not needed, so flags that are merely possible
+    // are included. The exception is ManualOverride, which would take the transforms away.
     reader.requests.usage = reader.certain | (reader.possible & (Usage)~USAGE_MANUAL_OVERRIDE);
     return reader.requests;
 }

@@ -12,11 +12,13 @@ bool token_is_word(const Token *token) {
     return token->length && is_letter(token->text[0]);
 }
 
-static const char *past(const char *at, const char *end, const char *closer, size_t length) {
+// The position just after the next `closer`, or `end` if there is none.
+static const char *skip_past(const char *at, const char *end, const char *closer, size_t length) {
     const char *found = memmem(at, (size_t)(end - at), closer, length);
     return found ? found + length : end;
 }
 
+// The length of the `$` and `@` signs that may come before a string's opening quote.
 static size_t prefix_length(const char *at) {
     size_t length = 0;
     while (length < 4 && (at[length] == '$' || at[length] == '@')) {
@@ -31,8 +33,8 @@ static bool starts_literal(const char *at) {
 
 static const char *skip_literal(const char *at, const char *end, int depth);
 
-// The code between the braces of an interpolated string may have strings of its own.
-static const char *skip_hole(const char *at, const char *end, int depth) {
+// Skips the code between the braces of an interpolated string, which may hold strings of its own.
+static const char *skip_interpolation(const char *at, const char *end, int depth) {
     while (at < end && *at != '}') {
         at = depth < DEEPEST_INTERPOLATION && starts_literal(at) ? skip_literal(at, end, depth + 1)
                                                                  : at + 1;
@@ -41,13 +43,14 @@ static const char *skip_hole(const char *at, const char *end, int depth) {
 }
 
 static const char *skip_literal(const char *at, const char *end, int depth) {
+    assert(starts_literal(at));
     size_t prefix = prefix_length(at);
     bool verbatim = memchr(at, '@', prefix) != NULL;
     bool interpolated = memchr(at, '$', prefix) != NULL;
     at += prefix;
     size_t quotes = strspn(at, "\"");
-    if (quotes >= 3 && !verbatim) {
-        return past(at + quotes, end, at, quotes);
+    if (quotes >= 3 && !verbatim) { // a raw string ends in as many quotes as it starts with
+        return skip_past(at + quotes, end, at, quotes);
     }
     for (char quote = *at++; at < end && (verbatim || *at != '\n');) {
         bool doubled =
@@ -57,7 +60,7 @@ static const char *skip_literal(const char *at, const char *end, int depth) {
         } else if (*at == quote) {
             return at + 1;
         } else {
-            at = interpolated && *at == '{' ? skip_hole(at, end, depth) : at + 1;
+            at = interpolated && *at == '{' ? skip_interpolation(at, end, depth) : at + 1;
         }
     }
     return MIN(at, end);
@@ -78,7 +81,7 @@ const Token *csharp_tokens(Heap *heap, const char *text, size_t size) {
         } else if (at[0] == '/' && at[1] == '/') {
             at += strcspn(at, "\r\n");
         } else if (at[0] == '/' && at[1] == '*') {
-            at = past(at + 2, end, "*/", 2);
+            at = skip_past(at + 2, end, "*/", 2);
         } else if (starts_literal(at)) {
             array_push(heap, &tokens, (Token){at + prefix_length(at), 1, if_depth});
             at = skip_literal(at, end, 0);

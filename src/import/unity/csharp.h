@@ -1,4 +1,5 @@
-// Just enough of C# to find bakers: words and marks, without comments, strings or directives.
+// A tokenizer for just enough of C# to find bakers. It yields words and punctuation, and drops
+// comments, directives and the content of strings.
 #ifndef BAKE_IMPORT_UNITY_CSHARP_H
 #define BAKE_IMPORT_UNITY_CSHARP_H
 
@@ -12,8 +13,8 @@ typedef struct Token {
     uint32_t if_depth; // how many `#if`s it is in
 } Token;
 
-// The last has no length, and the first is a `;`, so every other has one on each side. `text` is
-// followed by FILE_PADDING zeros.
+// Splits the text into tokens. It adds a `;` at the start and an empty token at the end, so every
+// real token has a neighbour on each side. `text` must be followed by FILE_PADDING zeros.
 const Token *csharp_tokens(Heap *heap, const char *text, size_t size);
 
 static inline bool token_is(const Token *token, const char *text) {
@@ -24,13 +25,14 @@ static inline bool token_same(const Token *a, const Token *b) {
     return a->length == b->length && memcmp(a->text, b->text, a->length) == 0;
 }
 
-// Whether it is one of these marks.
+// Whether the token is a single character, and one of those in `marks`.
 static inline bool token_in(const Token *token, const char *marks) {
     return token->length == 1 && token->text[0] && strchr(marks, token->text[0]);
 }
 
+// Whether the token is an identifier or a keyword.
 bool token_is_word(const Token *token);
-// The bracket that closes the one that `token` is in, or else the end.
+// The closing bracket of the innermost pair that `token` is inside, or else the empty last token.
 const Token *token_closer(const Token *token);
 
 #endif

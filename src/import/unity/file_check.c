@@ -1,8 +1,9 @@
-// A file that has lost lines is often still good YAML, so what Unity always writes is looked for.
+// Detects a damaged Unity file. One that has lost lines is often still valid YAML, so this looks
+// for the keys that Unity always writes.
 #include "import/unity/file.h"
 #include "json/expect.h"
 
-// What every version of the editor writes.
+// For each class, the keys that every version of the editor writes.
 static const struct {
     UnityClass class_id;
     const char *keys[9];
@@ -31,7 +32,8 @@ static void report_lacking(const Record *record, const char *key, Diags *diags) 
         ->hint = DAMAGE_HINT;
 }
 
-// Tools write shorter files than the editor does, and leave out what has its default.
+// Whether the editor wrote the record. Other tools write shorter records, and leave out any key
+// that has its default.
 static bool is_from_editor(const Record *record) {
     return yaml_get(&record->fields, "m_ObjectHideFlags") &&
            (record->class_id == CLASS_SCENE_ROOTS || record->kind == RECORD_INSTANCE ||
@@ -40,10 +42,11 @@ static bool is_from_editor(const Record *record) {
 
 static void check_keys(const Record *record, Diags *diags) {
     for (size_t i = 0; i < COUNT_OF(always_written); i++) {
+        if (always_written[i].class_id != record->class_id) {
+            continue;
+        }
         const char *const *keys = always_written[i].keys;
-        for (size_t j = 0; always_written[i].class_id == record->class_id &&
-                           j < COUNT_OF(always_written[i].keys) && keys[j];
-             j++) {
+        for (size_t j = 0; j < COUNT_OF(always_written[i].keys) && keys[j]; j++) {
             if (!yaml_get(&record->fields, keys[j])) {
                 report_lacking(record, keys[j], diags);
                 return;
@@ -52,25 +55,25 @@ static void check_keys(const Record *record, Diags *diags) {
     }
 }
 
-// Two objects that have run together show up in this way, as does a merge that kept both sides.
+// A repeated key is the sign of two objects that have run together, or of a merge that kept both
+// sides.
 static void check_repeats(const Record *record, Diags *diags) {
     enum { MORE_THAN_UNITY_WRITES = 64 };
     const Yaml *fields = &record->fields;
     for (uint32_t i = 1; i < MIN(fields->count, MORE_THAN_UNITY_WRITES); i++) {
         const Yaml *field = &fields->items[i];
         if (yaml_get(fields, field->key) != field) {
-            report_repeated_key(field->key,
-                                (Place){field->place.source, field->place.offset - field->key_gap},
-                                diags);
+            Place key_place = {field->place.source, field->place.offset - field->key_gap};
+            report_repeated_key(field->key, key_place, diags);
             return;
         }
     }
 }
 
-static void check_shape(const Yaml *value, Shape shape, Diags *diags) {
-    if (value && value->kind != shape) {
+static void check_kind(const Yaml *value, Shape kind, Diags *diags) {
+    if (value && value->kind != kind) {
         diag_add(diags, CODE_BAD_UNITY, value->place, "%s must be %s", value->key,
-                 shape == SHAPE_LIST ? "a list" : "text")
+                 kind == SHAPE_LIST ? "a list" : "text")
             ->hint = DAMAGE_HINT;
     }
 }
@@ -88,7 +91,7 @@ static void check_instance(const Record *record, Diags *diags) {
         report_lacking(record, "m_Modification", diags);
     }
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        check_shape(instance_changes(record, lists[i]), SHAPE_LIST, diags);
+        check_kind(instance_changes(record, lists[i]), SHAPE_LIST, diags);
     }
     const Yaml *overrides = instance_changes(record, "m_Modifications");
     for (uint32_t i = 0; i < yaml_length(overrides); i++) {
@@ -116,15 +119,15 @@ static void check_record(const Record *record, Diags *diags) {
         check_instance(record, diags);
     } else if (record->kind == RECORD_OBJECT || record->kind == RECORD_TRANSFORM) {
         check_repeats(record, diags);
-        check_shape(yaml_get(fields, "m_Name"), SHAPE_TEXT, diags);
-        check_shape(yaml_get_either(fields, "m_Component", "m_Children"), SHAPE_LIST, diags);
+        check_kind(yaml_get(fields, "m_Name"), SHAPE_TEXT, diags);
+        check_kind(yaml_get_either(fields, "m_Component", "m_Children"), SHAPE_LIST, diags);
     }
     if (is_from_editor(record)) {
         check_keys(record, diags);
     }
 }
 
-// The editor ends even an empty scene with one of these.
+// Whether the record is of a kind that the editor writes last in a scene with no objects.
 static bool ends_empty_scene(const Record *record) {
     return record->class_id == CLASS_SCENE_ROOTS ||
            (record->class_id == CLASS_NAV_MESH_SETTINGS &&

@@ -1,36 +1,40 @@
-// Who is whose parent and owner within one file, and in what order.
+// Resolves the links between the records of one Unity file: each record's parent, its GameObject,
+// and its order among its siblings.
 #include <inttypes.h>
 
 #include "import/unity/file.h"
 
-// Siblings go by the list that names them, else by m_RootOrder, else as they come in the file.
-typedef struct Rank {
+// A record's sort key. Siblings are ordered by the list that names them, failing that by
+// m_RootOrder, and failing that as they come in the file.
+typedef struct SiblingRank {
     enum { RANK_LISTED, RANK_NUMBERED, RANK_NEITHER } basis;
     int64_t number;
     uint32_t record;
-} Rank;
+} SiblingRank;
 
-typedef struct Linker {
+typedef struct RecordLinker {
     UnityFile *file;
     Record *records;
     Diags *diags;
-    Rank *ranks;
-    int64_t listed;
-    bool has_roots;
-} Linker;
+    SiblingRank *ranks; // one for each record
+    int64_t listed;     // how many records have been ranked by a list
+    bool has_roots;     // a SceneRoots record has been read
+} RecordLinker;
 
-static void report_broken(const Linker *linker, Place place, const char *message) {
+static void report_broken(const RecordLinker *linker, Place place, const char *message) {
     diag_add(linker->diags, CODE_BROKEN_LINK, place, "%s", message)->hint = DAMAGE_HINT;
 }
 
-// The record that a link names. NONE if it is null or, after a diagnostic, broken.
-static uint32_t follow(const Linker *linker, const Yaml *value, const char *what) {
+// The record that a link names. Returns NONE for a null link and, after a diagnostic, for a broken
+// one.
+static uint32_t follow(const RecordLinker *linker, const Yaml *value, const char *what) {
     Link link = {0};
     if (value && !yaml_link(value, &link)) {
         diag_add(linker->diags, CODE_BAD_UNITY, value->place, "%s must be a reference", what)
             ->hint = "one reads {fileID: 400000}";
     }
     uint32_t record = link.id ? map_index(&linker->file->by_id, (uint64_t)link.id) : NONE;
+    assert(record == NONE || record < linker->file->records.count);
     if (link.id && record == NONE) {
         report_broken(
             linker, value->place,
@@ -39,7 +43,8 @@ static uint32_t follow(const Linker *linker, const Yaml *value, const char *what
     return record;
 }
 
-static uint32_t follow_to(const Linker *linker, const Yaml *value, UnityClass wanted) {
+// As follow, and reports a record of any class but `wanted`. A RectTransform counts as a Transform.
+static uint32_t follow_to(const RecordLinker *linker, const Yaml *value, UnityClass wanted) {
     uint32_t record = value ? follow(linker, value, value->key) : NONE;
     int64_t found = record == NONE ? wanted : linker->records[record].class_id;
     if ((found == CLASS_RECT_TRANSFORM ? CLASS_TRANSFORM : found) == wanted) {
@@ -55,8 +60,9 @@ static const Yaml *instance_link(const Record *record) {
     return yaml_get_either(&record->fields, "m_PrefabInstance", "m_PrefabInternal");
 }
 
-// Unity 4, and later ones for an instance that has lost its prefab, write all of its objects out.
-static void retire_written_out_instance(const Linker *linker, const Record *transform) {
+// Unity 4 writes out every object of a prefab instance, as later versions do for an instance that
+// has lost its prefab. The instance's own record must then not be expanded as well.
+static void ignore_written_out_instance(const RecordLinker *linker, const Record *transform) {
     int64_t id = yaml_link_id(instance_link(transform));
     uint32_t instance = id ? map_index(&linker->file->by_id, (uint64_t)id) : NONE;
     if (instance != NONE && linker->records[instance].kind == RECORD_INSTANCE &&
@@ -65,7 +71,7 @@ static void retire_written_out_instance(const Linker *linker, const Record *tran
     }
 }
 
-static void link_record(const Linker *linker, Record *record) {
+static void link_record(const RecordLinker *linker, Record *record) {
     if (record->kind == RECORD_STRIPPED) {
         record->instance = follow_to(linker, instance_link(record), CLASS_PREFAB_INSTANCE);
     } else if (record->kind == RECORD_INSTANCE) {
@@ -80,24 +86,25 @@ static void link_record(const Linker *linker, Record *record) {
     }
     if (record->kind == RECORD_TRANSFORM) {
         record->parent = follow_to(linker, yaml_get(&record->fields, "m_Father"), CLASS_TRANSFORM);
-        retire_written_out_instance(linker, record);
+        ignore_written_out_instance(linker, record);
     }
 }
 
 // A stripped record takes its place in the tree through its instance.
-static uint32_t placed_as(const Linker *linker, uint32_t record) {
+static uint32_t placed_as(const RecordLinker *linker, uint32_t record) {
     return record != NONE && linker->records[record].kind == RECORD_STRIPPED
                ? linker->records[record].instance
                : record;
 }
 
-static void rank_as_listed(Linker *linker, uint32_t record) {
+static void rank_as_listed(RecordLinker *linker, uint32_t record) {
     if (record != NONE) {
-        linker->ranks[record] = (Rank){RANK_LISTED, linker->listed++, record};
+        linker->ranks[record] =
+            (SiblingRank){.basis = RANK_LISTED, .number = linker->listed++, .record = record};
     }
 }
 
-static void rank_children(Linker *linker, const Yaml *list, uint32_t parent) {
+static void rank_children(RecordLinker *linker, const Yaml *list, uint32_t parent) {
     for (uint32_t i = 0; i < yaml_length(list); i++) {
         uint32_t child = placed_as(linker, follow(linker, &list->items[i], list->key));
         if (child == NONE || linker->records[child].parent == parent) {
@@ -112,8 +119,9 @@ static void rank_children(Linker *linker, const Yaml *list, uint32_t parent) {
     }
 }
 
-// An item is `component: {fileID: 1}`, with the class's number as its key before Unity 5.5.
-static void rank_components(Linker *linker, const Yaml *list) {
+// Each item of the list is `component: {fileID: 1}`. Before Unity 5.5, the key is the number of the
+// component's class.
+static void rank_components(RecordLinker *linker, const Yaml *list) {
     for (uint32_t i = 0; i < yaml_length(list); i++) {
         const Yaml *item = &list->items[i];
         bool wrapped = item->kind == SHAPE_MAP && item->count == 1 && !yaml_get(item, "fileID");
@@ -128,7 +136,7 @@ static void rank_components(Linker *linker, const Yaml *list) {
     }
 }
 
-static void rank_additions(Linker *linker, const Yaml *list) {
+static void rank_additions(RecordLinker *linker, const Yaml *list) {
     for (uint32_t i = 0; i < yaml_length(list); i++) {
         const Yaml *item = &list->items[i];
         uint32_t added =
@@ -141,8 +149,9 @@ static void rank_additions(Linker *linker, const Yaml *list) {
     }
 }
 
-// SceneRoots comes last, so this is all that shows of a cut between its lines.
-static void check_roots_listed(const Linker *linker, const Record *roots) {
+// Warns of a top-level object that SceneRoots leaves out. That record is the last in a file, so
+// this is the only sign of a file that was cut between its lines.
+static void check_roots_listed(const RecordLinker *linker, const Record *roots) {
     for (size_t i = 0; i < linker->file->records.count; i++) {
         const Record *record = &linker->records[i];
         if ((record->kind == RECORD_TRANSFORM || record->kind == RECORD_INSTANCE) &&
@@ -157,7 +166,7 @@ static void check_roots_listed(const Linker *linker, const Record *roots) {
     }
 }
 
-static void rank_members(Linker *linker, uint32_t index) {
+static void rank_members(RecordLinker *linker, uint32_t index) {
     const Record *record = &linker->records[index];
     if (record->kind == RECORD_OBJECT) {
         rank_components(linker, yaml_get(&record->fields, "m_Component"));
@@ -173,8 +182,9 @@ static void rank_members(Linker *linker, uint32_t index) {
     }
 }
 
-// An instance may also have leftover m_RootOrders for inner objects. Its root's is told by its
-// place among the pose overrides that Unity writes for every root.
+// The m_RootOrder of a record, or null. An instance may have overrides of that property left over
+// for inner objects too. Unity writes the whole pose of every root as overrides, so the root is
+// taken to be the target with the longest run of them.
 static const Yaml *root_order(const Record *record) {
     const Yaml *overrides = instance_changes(record, "m_Modifications");
     const Yaml *found = NULL;
@@ -199,35 +209,40 @@ static const Yaml *root_order(const Record *record) {
 }
 
 static int by_rank(const void *left, const void *right) {
-    const Rank *a = left;
-    const Rank *b = right;
+    const SiblingRank *a = left;
+    const SiblingRank *b = right;
     int order = compare_u64(a->basis, b->basis);
     order = order ? order : (a->number > b->number) - (a->number < b->number);
     return order ? order : compare_u64(a->record, b->record);
 }
 
-static void check_transforms(const Linker *linker, uint8_t *counts) {
+// Checks that every GameObject has exactly one transform. `has_transform` starts as zeros, one for
+// each record.
+static void check_transforms(const RecordLinker *linker, bool *has_transform) {
     size_t count = linker->file->records.count;
     for (size_t i = 0; i < count; i++) {
         Record *record = &linker->records[i];
         if (record->kind != RECORD_TRANSFORM || record->object == NONE) {
             continue;
         }
-        if (counts[record->object] || linker->records[record->object].kind != RECORD_OBJECT) {
+        if (has_transform[record->object] ||
+            linker->records[record->object].kind != RECORD_OBJECT) {
             report_broken(linker, record->place, "the GameObject already has a transform");
             record->object = NONE;
         } else {
-            counts[record->object] = 1;
+            has_transform[record->object] = true;
         }
     }
     for (size_t i = 0; i < count; i++) {
-        if (linker->records[i].kind == RECORD_OBJECT && !counts[i]) {
+        if (linker->records[i].kind == RECORD_OBJECT && !has_transform[i]) {
             report_broken(linker, linker->records[i].place, "the GameObject has no transform");
         }
     }
 }
 
-static void check_cycles(const Linker *linker, uint32_t *reached_from) {
+// Walks up from every record, stopping where an earlier walk has been. `reached_from` starts as
+// zeros, one for each record.
+static void check_cycles(const RecordLinker *linker, uint32_t *reached_from) {
     for (uint32_t start = 0; start < linker->file->records.count; start++) {
         uint32_t at = start;
         for (; at != NONE && !reached_from[at];
@@ -248,18 +263,23 @@ static void check_cycles(const Linker *linker, uint32_t *reached_from) {
 void unity_file_link(UnityFile *file, Diags *diags) {
     Heap *heap = file->by_id.heap;
     uint32_t count = (uint32_t)file->records.count;
-    Linker linker = {file, file->records.items, diags, HEAP_NEW(heap, Rank, count), 0, false};
+    RecordLinker linker = {.file = file,
+                           .records = file->records.items,
+                           .diags = diags,
+                           .ranks = HEAP_NEW(heap, SiblingRank, count)};
     for (uint32_t i = 0; i < count; i++) {
         link_record(&linker, &linker.records[i]);
         int64_t order = yaml_integer_or(root_order(&linker.records[i]), -1);
-        linker.ranks[i] = (Rank){order < 0 ? RANK_NEITHER : RANK_NUMBERED, MAX(order, 0), i};
+        linker.ranks[i] = (SiblingRank){.basis = order < 0 ? RANK_NEITHER : RANK_NUMBERED,
+                                        .number = MAX(order, 0),
+                                        .record = i};
     }
     for (uint32_t i = 0; i < count; i++) {
         rank_members(&linker, i);
     }
-    check_transforms(&linker, HEAP_NEW(heap, uint8_t, count));
+    check_transforms(&linker, HEAP_NEW(heap, bool, count));
     check_cycles(&linker, HEAP_NEW(heap, uint32_t, count));
-    qsort(linker.ranks, count, sizeof(Rank), by_rank);
+    qsort(linker.ranks, count, sizeof(SiblingRank), by_rank);
     for (uint32_t i = 0; i < count; i++) {
         const Record *record = &linker.records[linker.ranks[i].record];
         if (record->kind == RECORD_INSTANCE || record->object != NONE) {

@@ -1,5 +1,8 @@
 #include "import/unity/yaml.h"
 
+#include <errno.h>
+#include <stdlib.h>
+
 #include "json/number.h"
 
 const Yaml *yaml_get(const Yaml *map, const char *key) {
@@ -17,20 +20,17 @@ const Yaml *yaml_get_either(const Yaml *map, const char *key, const char *older_
 }
 
 const char *scan_integer(const char *text, int64_t *result) {
-    bool negative = *text == '-';
-    const char *at = text + negative;
-    int64_t below_zero = 0;
-    for (; is_digit(*at); at++) {
-        if (__builtin_mul_overflow(below_zero, 10, &below_zero) ||
-            __builtin_sub_overflow(below_zero, *at - '0', &below_zero)) {
-            return NULL;
-        }
-    }
-    if (at == text + negative || (!negative && below_zero == INT64_MIN)) {
+    if (!is_digit(text[*text == '-'])) { // strtoll would also take a space or a plus sign
         return NULL;
     }
-    *result = negative ? below_zero : -below_zero;
-    return at;
+    char *end = NULL;
+    errno = 0;
+    long long number = strtoll(text, &end, 10);
+    if (errno == ERANGE) {
+        return NULL;
+    }
+    *result = number;
+    return end;
 }
 
 bool yaml_integer(const Yaml *value, int64_t *result) {
@@ -51,6 +51,7 @@ bool yaml_link(const Yaml *value, Link *link) {
         return false;
     }
     const char *guid = yaml_text(yaml_get(value, "guid"));
-    *link = (Link){id, guid[strspn(guid, "0")] ? guid : NULL};
+    bool all_zeros = guid[strspn(guid, "0")] == '\0';
+    *link = (Link){.id = id, .guid = all_zeros ? NULL : guid};
     return true;
 }

@@ -13,21 +13,21 @@
 typedef enum Shape { SHAPE_ABSENT, SHAPE_TEXT, SHAPE_LIST, SHAPE_MAP } Shape;
 
 typedef struct Yaml {
-    const char *key; // in a map; else null
+    const char *key; // null unless the value is a member of a map
     union {
-        const char *text; // ends in a NUL, and may hold more
+        const char *text; // ends in a NUL, and may have other NULs inside
         struct Yaml *items;
     };
     Place place;
     uint32_t count;    // of bytes or items
     uint32_t capacity; // 0 while the items are shared with others, and so must not change
     uint16_t key_gap;  // how far before the value its key starts
-    uint8_t kind;
+    uint8_t kind;      // a YamlKind
     bool quoted;
 } Yaml;
 
-// Parses bytes `start` to `end` of a source. False after a diagnostic. Maps and lists more than
-// `kept_depth` levels down are checked, but come out empty.
+// Parses bytes `start` to `end` of a source. Returns false after a diagnostic. Maps and lists more
+// than `kept_depth` levels down are checked, but come out empty.
 bool yaml_read(const Source *source, size_t start, size_t end, uint32_t kept_depth, Arena *arena,
                Diags *diags, Yaml *result);
 
@@ -41,26 +41,28 @@ static inline uint32_t yaml_length(const Yaml *list) {
     return yaml_is(list, SHAPE_LIST) ? list->count : 0;
 }
 
-// "" if it is not text.
+// The text of a scalar, or "" for any other value.
 static inline const char *yaml_text(const Yaml *value) {
     return yaml_is(value, SHAPE_TEXT) ? value->text : "";
 }
 
 const Yaml *yaml_get(const Yaml *map, const char *key);
-// For a key that Unity has renamed.
+// As yaml_get, for a key that Unity has renamed.
 const Yaml *yaml_get_either(const Yaml *map, const char *key, const char *older_key);
+// Whether the value is a decimal integer that fits 64 bits. If so, sets `*result`.
 bool yaml_integer(const Yaml *value, int64_t *result);
 int64_t yaml_integer_or(const Yaml *value, int64_t fallback);
-// Reads a signed 64-bit decimal and returns its end. Null if there is none.
+// Reads the decimal integer that `text` starts with, and returns its end. Returns null if there is
+// none, or if it does not fit 64 bits.
 const char *scan_integer(const char *text, int64_t *result);
 
-// `{fileID: 400000, guid: ..., type: 3}`
+// A reference to an object, which Unity writes as `{fileID: 400000, guid: ..., type: 3}`.
 typedef struct Link {
-    int64_t id;       // 0 is null
-    const char *guid; // null within one file
+    int64_t id;       // the fileID; 0 for a null reference
+    const char *guid; // of the file that has the object; null if that is this file
 } Link;
 
-// False, with a null link, if it is not one.
+// Reads a reference. If the value is not one, returns false and sets `*link` to a null reference.
 bool yaml_link(const Yaml *value, Link *link);
 
 static inline int64_t yaml_link_id(const Yaml *value) {

@@ -1,4 +1,4 @@
-// From libyaml's events to a tree.
+// Builds a Yaml tree from libyaml's events.
 #include <stdio.h>
 #include <yaml.h>
 
@@ -7,78 +7,81 @@
 #include "input/decode.h"
 #include "json/number.h"
 
-typedef struct Parser {
+typedef struct YamlReader {
     yaml_parser_t yaml;
     yaml_event_t event;
     const Source *source;
-    size_t start;
+    size_t start; // the offset of `text` in the source
     const char *text;
     size_t size;
     uint32_t kept_depth;
-    size_t characters, bytes; // libyaml counts characters; this is how far they have been followed
+    // The last position that place_of converted, in both units. libyaml counts characters, and
+    // places count bytes.
+    size_t characters, bytes;
     Arena *arena;
-    ARRAY(Yaml) pending;
+    ARRAY(Yaml) pending; // a stack of the items of every map and list that is still open
     Yaml result;
 
-    const char *problem; // set at the first fault
+    const char *problem; // null until the first error
     Code code;
     Place problem_place;
-} Parser;
+} YamlReader;
 
-static Place place_of(Parser *parser, size_t character) {
-    if (character < parser->characters) {
-        parser->characters = parser->bytes = 0;
+// Converts one of libyaml's positions. They mostly ascend, so it goes on from the last one.
+static Place place_of(YamlReader *reader, size_t character) {
+    if (character < reader->characters) {
+        reader->characters = reader->bytes = 0;
     }
-    size_t at = parser->bytes;
-    for (size_t left = character - parser->characters; left && at < parser->size; left--) {
+    size_t at = reader->bytes;
+    for (size_t left = character - reader->characters; left && at < reader->size; left--) {
         do {
             at++;
-        } while (at < parser->size && utf8_continues(parser->text[at]));
+        } while (at < reader->size && utf8_continues(reader->text[at]));
     }
-    parser->characters = character;
-    parser->bytes = at;
-    return source_place(parser->source, parser->start + at);
+    reader->characters = character;
+    reader->bytes = at;
+    return source_place(reader->source, reader->start + at);
 }
 
-static bool fail(Parser *parser, Code code, Place place, const char *problem) {
-    parser->code = code;
-    parser->problem_place = place;
-    parser->problem = problem;
+static bool fail(YamlReader *reader, Code code, Place place, const char *problem) {
+    reader->code = code;
+    reader->problem_place = place;
+    reader->problem = problem;
     return false;
 }
 
-static bool advance(Parser *parser) {
-    const yaml_parser_t *yaml = &parser->yaml;
-    yaml_event_delete(&parser->event);
-    if (yaml_parser_parse(&parser->yaml, &parser->event)) {
+static bool advance(YamlReader *reader) {
+    const yaml_parser_t *yaml = &reader->yaml;
+    yaml_event_delete(&reader->event);
+    if (yaml_parser_parse(&reader->yaml, &reader->event)) {
         return true;
     }
     if (yaml->error == YAML_MEMORY_ERROR) {
         heap_exhausted();
     }
     if (yaml->error == YAML_READER_ERROR) {
-        Place place = source_place(parser->source, parser->start + yaml->problem_offset);
-        return fail(parser, strstr(yaml->problem, "control") ? CODE_BAD_UNITY : CODE_BAD_ENCODING,
+        Place place = source_place(reader->source, reader->start + yaml->problem_offset);
+        return fail(reader, strstr(yaml->problem, "control") ? CODE_BAD_UNITY : CODE_BAD_ENCODING,
                     place, yaml->problem);
     }
-    // An unfinished key or quotation is only noticed further on.
+    // libyaml notices an unfinished key or quotation only further on, so its start is reported.
     bool began_earlier = yaml->context && (strstr(yaml->context, "simple key") ||
-                                           yaml->problem_mark.index >= parser->size);
+                                           yaml->problem_mark.index >= reader->size);
     size_t at = began_earlier ? yaml->context_mark.index : yaml->problem_mark.index;
-    return fail(parser, CODE_BAD_UNITY, place_of(parser, at), yaml->problem);
+    return fail(reader, CODE_BAD_UNITY, place_of(reader, at), yaml->problem);
 }
 
-static bool read_value(Parser *parser, uint32_t depth, Yaml *value);
+static bool read_value(YamlReader *reader, uint32_t depth, Yaml *value);
 
-static bool read_member(Parser *parser, uint32_t depth, Yaml *member) {
+static bool read_member(YamlReader *reader, uint32_t depth, Yaml *member) {
     Yaml key;
-    if (!read_value(parser, depth, &key)) {
+    if (!read_value(reader, depth, &key)) {
         return false;
     }
     if (key.kind != SHAPE_TEXT) {
-        return fail(parser, CODE_BAD_UNITY, key.place, "a key must be text");
+        return fail(reader, CODE_BAD_UNITY, key.place, "a key must be text");
     }
-    if (!advance(parser) || !read_value(parser, depth, member)) {
+    if (!advance(reader) || !read_value(reader, depth, member)) {
         return false;
     }
     member->key = key.text;
@@ -86,93 +89,95 @@ static bool read_member(Parser *parser, uint32_t depth, Yaml *member) {
     return true;
 }
 
-static bool read_items(Parser *parser, uint32_t depth, Yaml *value) {
+static bool read_items(YamlReader *reader, uint32_t depth, Yaml *value) {
     bool is_map = value->kind == SHAPE_MAP;
-    size_t base = parser->pending.count;
+    size_t base = reader->pending.count;
     if (depth >= MAX_YAML_DEPTH) {
-        return fail(parser, CODE_LIMIT, value->place, "values nest more than 120 deep");
+        return fail(reader, CODE_LIMIT, value->place, "values nest more than 120 deep");
     }
-    while (advance(parser)) {
-        if (parser->event.type == (is_map ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT)) {
-            value->count = (uint32_t)(parser->pending.count - base);
-            value->items = arena_copy(parser->arena, parser->pending.items + base,
+    while (advance(reader)) {
+        if (reader->event.type == (is_map ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT)) {
+            value->count = (uint32_t)(reader->pending.count - base);
+            value->items = arena_copy(reader->arena, reader->pending.items + base,
                                       value->count * sizeof(Yaml));
-            parser->pending.count = base;
+            reader->pending.count = base;
             return true;
         }
         Yaml item;
-        if (!(is_map ? read_member : read_value)(parser, depth + 1, &item)) {
+        if (!(is_map ? read_member : read_value)(reader, depth + 1, &item)) {
             return false;
         }
-        if (depth < parser->kept_depth) {
-            array_push(parser->arena->heap, &parser->pending, item);
+        if (depth < reader->kept_depth) {
+            array_push(reader->arena->heap, &reader->pending, item);
         }
     }
     return false;
 }
 
 // Reads the value that the current event begins.
-static bool read_value(Parser *parser, uint32_t depth, Yaml *value) {
-    const yaml_event_t *event = &parser->event;
-    *value = (Yaml){.place = place_of(parser, event->start_mark.index)};
+static bool read_value(YamlReader *reader, uint32_t depth, Yaml *value) {
+    const yaml_event_t *event = &reader->event;
+    *value = (Yaml){.place = place_of(reader, event->start_mark.index)};
     if (event->type == YAML_SCALAR_EVENT) {
         value->kind = SHAPE_TEXT;
-        value->count = depth > parser->kept_depth ? 0 : (uint32_t)event->data.scalar.length;
+        value->count = depth > reader->kept_depth ? 0 : (uint32_t)event->data.scalar.length;
         value->quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
         value->text =
             value->count
-                ? arena_text(parser->arena, (const char *)event->data.scalar.value, value->count)
+                ? arena_text(reader->arena, (const char *)event->data.scalar.value, value->count)
                 : "";
         return true;
     }
     if (event->type == YAML_ALIAS_EVENT) {
-        return fail(parser, CODE_BAD_UNITY, value->place, "Unity writes no aliases");
+        return fail(reader, CODE_BAD_UNITY, value->place, "Unity writes no aliases");
     }
     value->kind = event->type == YAML_MAPPING_START_EVENT ? SHAPE_MAP : SHAPE_LIST;
-    return read_items(parser, depth, value);
+    return read_items(reader, depth, value);
 }
 
 static void read_stream(void *context) {
-    Parser *parser = context;
-    array_reserve(parser->arena->heap, &parser->pending, 64);
-    for (int documents = 0; advance(parser) && parser->event.type != YAML_STREAM_END_EVENT;) {
-        if (parser->event.type != YAML_DOCUMENT_START_EVENT) {
+    YamlReader *reader = context;
+    array_reserve(reader->arena->heap, &reader->pending, 64);
+    for (int documents = 0; advance(reader) && reader->event.type != YAML_STREAM_END_EVENT;) {
+        if (reader->event.type != YAML_DOCUMENT_START_EVENT) {
             continue;
         }
         if (documents++) {
-            fail(parser, CODE_BAD_UNITY, place_of(parser, parser->event.start_mark.index),
+            fail(reader, CODE_BAD_UNITY, place_of(reader, reader->event.start_mark.index),
                  "expected the next object's header");
             return;
         }
-        if (!advance(parser) || !read_value(parser, 0, &parser->result)) {
+        if (!advance(reader) || !read_value(reader, 0, &reader->result)) {
             return;
         }
     }
 }
 
-static void parse(Parser *parser) {
-    if (!yaml_parser_initialize(&parser->yaml)) {
+// Runs under a guard of its own, so that libyaml's memory is freed even if the heap is exhausted.
+static void parse(YamlReader *reader) {
+    if (!yaml_parser_initialize(&reader->yaml)) {
         heap_exhausted();
     }
-    yaml_parser_set_encoding(&parser->yaml, YAML_UTF8_ENCODING);
-    yaml_parser_set_input_string(&parser->yaml, (const unsigned char *)parser->text, parser->size);
-    bool finished = heap_guard(read_stream, parser);
-    yaml_event_delete(&parser->event);
-    yaml_parser_delete(&parser->yaml);
-    heap_free(parser->arena->heap, parser->pending.items);
+    yaml_parser_set_encoding(&reader->yaml, YAML_UTF8_ENCODING);
+    yaml_parser_set_input_string(&reader->yaml, (const unsigned char *)reader->text, reader->size);
+    bool finished = heap_guard(read_stream, reader);
+    yaml_event_delete(&reader->event);
+    yaml_parser_delete(&reader->yaml);
+    heap_free(reader->arena->heap, reader->pending.items);
     if (!finished) {
         heap_exhausted();
     }
 }
 
-// The code unit that `\uD83D` spells, or 0.
+// The UTF-16 code unit of the escape that `text` starts with, such as `\uD83D`. 0 if there is none.
 static uint32_t escaped_unit(const char *text) {
     int32_t unit = text[0] == '\\' && text[1] == 'u' ? hex_read(text + 2, 4) : 0;
     return unit < 0 ? 0 : (uint32_t)unit;
 }
 
-// Unity escapes a character beyond U+FFFF as two surrogates, which libyaml refuses. What joining
-// them saves goes as spaces at the end of the line, so that later places stay right.
+// Unity escapes a character beyond U+FFFF as two surrogates, which libyaml refuses. This returns a
+// copy in which each such pair is one `\U` escape. That is shorter, so the line is padded with
+// spaces at its end, which keeps later places right.
 static const char *join_surrogates(const char *text, size_t size, Arena *arena) {
     char *joined = arena_alloc(arena, size + 1);
     size_t out = 0;
@@ -200,24 +205,25 @@ static const char *join_surrogates(const char *text, size_t size, Arena *arena) 
 
 bool yaml_read(const Source *source, size_t start, size_t end, uint32_t kept_depth, Arena *arena,
                Diags *diags, Yaml *result) {
-    const Parser fresh = {.source = source,
-                          .start = start,
-                          .text = source->text + start,
-                          .size = end - start,
-                          .kept_depth = kept_depth,
-                          .arena = arena};
-    Parser parser = fresh;
-    parse(&parser);
-    if (parser.problem && strstr(parser.problem, "Unicode character escape")) {
-        parser = fresh;
-        parser.text = join_surrogates(fresh.text, fresh.size, arena);
-        parse(&parser);
+    assert(start <= end && end <= source->size);
+    const YamlReader fresh = {.source = source,
+                              .start = start,
+                              .text = source->text + start,
+                              .size = end - start,
+                              .kept_depth = kept_depth,
+                              .arena = arena};
+    YamlReader reader = fresh;
+    parse(&reader);
+    if (reader.problem && strstr(reader.problem, "Unicode character escape")) {
+        reader = fresh;
+        reader.text = join_surrogates(fresh.text, fresh.size, arena);
+        parse(&reader);
     }
-    if (parser.problem) {
-        diag_add(diags, parser.code, parser.problem_place, "%s%s",
-                 parser.code == CODE_LIMIT ? "" : "this is not Unity's YAML: ", parser.problem);
+    if (reader.problem) {
+        diag_add(diags, reader.code, reader.problem_place, "%s%s",
+                 reader.code == CODE_LIMIT ? "" : "this is not Unity's YAML: ", reader.problem);
         diag_hint(diags, DAMAGE_HINT);
     }
-    *result = parser.result;
-    return !parser.problem;
+    *result = reader.result;
+    return !reader.problem;
 }
