@@ -103,7 +103,7 @@ class Page(unittest.TestCase):
                       for each in [answer, *answer["requests"]] if "line" in each]
             for words in [answer["because"], *places, *answer["systems"], *(c["text"] for c in answer["changes"])]:
                 self.assertIn(words, shown)
-            self.assertEqual(self.texts(".verdict b"), [answer["outcome"]])
+            self.assertEqual(self.texts(".outcome-summary b"), [answer["outcome"]])
             self.assertEqual(self.texts(".component bdi"), list(answer["components"]))
             values = self.script("return Array.from(document.querySelectorAll('.component + dl dd > *'),"
                                  " e => e.title || e.textContent)")

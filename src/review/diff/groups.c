@@ -11,9 +11,13 @@ Side cause_side(const Cause *cause) {
                : NEW;
 }
 
-static void chain_add(Chain *chain, uint32_t *next, uint32_t member) {
-    *(chain->count++ ? &next[chain->last] : &chain->first) = member;
-    chain->last = member;
+static void list_append(IndexList *list, uint32_t *next, uint32_t member) {
+    if (list->count++ == 0) {
+        list->first = member;
+    } else {
+        next[list->last] = member;
+    }
+    list->last = member;
     next[member] = NONE;
 }
 
@@ -22,6 +26,7 @@ static uint32_t rank_of(const Cause *cause) {
     return cause->items[NEW] == NONE ? 0 : cause->items[NEW] + 1;
 }
 
+// The indices of the causes, sorted by rank with a counting sort, which is stable.
 static uint32_t *causes_in_order(const Diff *diff, Heap *heap) {
     size_t ranks = diff->matching.sides[NEW]->items.count + 1;
     uint32_t *starts = HEAP_NEW(heap, uint32_t, ranks + 1);
@@ -39,11 +44,11 @@ static uint32_t *causes_in_order(const Diff *diff, Heap *heap) {
     return order;
 }
 
-static uint64_t likeness(const Cause *cause) {
+static uint64_t fold_key(const Cause *cause) {
     return hash_text(cause->phrase, cause->kind);
 }
 
-// Returns each cause's heading.
+// Makes the headings, and returns the index of the heading of each cause.
 static uint32_t *make_headings(Outline *outline, const Diff *diff, bool fold, Heap *heap) {
     const uint32_t *order = causes_in_order(diff, heap);
     uint32_t *heading_of = HEAP_NEW(heap, uint32_t, diff->causes.count);
@@ -51,10 +56,10 @@ static uint32_t *make_headings(Outline *outline, const Diff *diff, bool fold, He
     Map counts = {.heap = heap};
     Map headings = {.heap = heap};
     for (size_t i = 0; fold && i < diff->causes.count; i++) {
-        map_insert(&counts, likeness(&diff->causes.items[i]), NULL)->index++;
+        map_insert(&counts, fold_key(&diff->causes.items[i]), NULL)->index++;
     }
     for (size_t i = 0; i < diff->causes.count; i++) {
-        uint64_t key = likeness(&diff->causes.items[order[i]]);
+        uint64_t key = fold_key(&diff->causes.items[order[i]]);
         bool added = true;
         uint64_t own = 0;
         uint64_t *heading = fold && map_index(&counts, key) >= FEWEST_FOLDED
@@ -65,12 +70,13 @@ static uint32_t *make_headings(Outline *outline, const Diff *diff, bool fold, He
             array_push(heap, &outline->headings, (Heading){.first_group = NONE});
         }
         heading_of[order[i]] = (uint32_t)*heading;
-        chain_add(&outline->headings.items[*heading].causes, outline->next_cause, order[i]);
+        list_append(&outline->headings.items[*heading].causes, outline->next_cause, order[i]);
     }
     return heading_of;
 }
 
-// A heading has only as many groups as there are kinds of consequence.
+// Inserts a group into its heading's list. A linear search will do, since a heading has only as
+// many groups as there are distinct consequences.
 static void insert_by_size(Outline *outline, uint32_t heading, uint32_t group) {
     EffectGroup *groups = outline->groups.items;
     uint32_t *link = &outline->headings.items[heading].first_group;
@@ -88,7 +94,7 @@ Outline diff_outline(const Diff *diff, bool fold, Heap *heap) {
                        .next_effect = HEAP_NEW(heap, uint32_t, diff->effects.count)};
     const uint32_t *heading_of = make_headings(&outline, diff, fold, heap);
     Map groups = {.heap = heap};
-    Indices owners = {0};
+    Indices owners = {0}; // the heading of each group
     array_reserve(heap, &outline.groups, 1);
     for (uint32_t i = 0; i < diff->effects.count; i++) {
         const Effect *effect = &diff->effects.items[i];
@@ -101,10 +107,11 @@ Outline diff_outline(const Diff *diff, bool fold, Heap *heap) {
             &added);
         if (added) {
             group->index = outline.groups.count;
-            array_push(heap, &outline.groups, (EffectGroup){effect->what, on_itself, {0}, NONE});
+            array_push(heap, &outline.groups,
+                       (EffectGroup){.what = effect->what, .on_itself = on_itself, .next = NONE});
             array_push(heap, &owners, heading);
         }
-        chain_add(&outline.groups.items[group->index].effects, outline.next_effect, i);
+        list_append(&outline.groups.items[group->index].effects, outline.next_effect, i);
     }
     for (uint32_t group = 0; group < owners.count; group++) {
         insert_by_size(&outline, owners.items[group], group);

@@ -1,25 +1,29 @@
-// Objects pair off in rounds, surest first. A round gives each a signature made of some of its
-// traits, and pairs those whose signatures are equal. Once two are paired their children are
-// matched with each other, so a subtree follows its root through a rename or a move.
+// Objects are paired in rounds, the most reliable first. A round gives each unpaired object a
+// signature, which is a hash of some of its traits, and pairs objects whose signatures are equal.
+// Once two objects are paired, their children are matched with each other, so a subtree follows its
+// root through a rename or a move.
 #include "review/diff/match.h"
 
 #include "base/hash.h"
 
-typedef enum Trait {
+// A round is a set of these. BY_ bits go into the signature, and IF_ bits are further conditions.
+typedef enum MatchTrait {
     BY_KEY = 1 << 0,
     BY_PATH = 1 << 1,
     BY_LABEL = 1 << 2,
     BY_NAME = 1 << 3,
     BY_CONTENT = 1 << 4,
     BY_POSE = 1 << 5,
-    BY_OFFSET = 1 << 6,      // its distance from its parent, which a move of that leaves alone
-    IF_UNIQUE = 1 << 7,      // no other on either side has the signature
-    IF_SUBSTANTIAL = 1 << 8, // it has components or children
-    IF_ROOTED = 1 << 9,      // one of the two hangs from something that is on both sides
-} Trait;
+    // The distance from the parent, which stays the same when the parent moves.
+    BY_OFFSET = 1 << 6,
+    IF_UNIQUE = 1 << 7,      // no other object on either side has the signature
+    IF_SUBSTANTIAL = 1 << 8, // the object has components or children
+    IF_ROOTED = 1 << 9,      // one of the two objects is at the top level or has a paired parent
+} MatchTrait;
 
-// Siblings of one name go by content first, or removing one would seem to move all the later ones.
-static const unsigned family_rounds[] = {
+// The rounds among the children of two paired objects. Siblings of one name are matched by content
+// before ordinal, or removing one would seem to move all the later ones.
+static const unsigned sibling_rounds[] = {
     BY_LABEL | BY_CONTENT | BY_POSE,
     BY_NAME | BY_CONTENT | BY_POSE,
     BY_LABEL,
@@ -28,6 +32,7 @@ static const unsigned family_rounds[] = {
     BY_CONTENT | BY_OFFSET | IF_UNIQUE | IF_SUBSTANTIAL,
 };
 
+// The rounds among all the objects that are still unpaired, wherever they are.
 static const unsigned scene_rounds[] = {
     BY_PATH,
     BY_NAME | BY_CONTENT | BY_POSE | IF_ROOTED,
@@ -35,26 +40,26 @@ static const unsigned scene_rounds[] = {
     BY_POSE | BY_CONTENT | IF_UNIQUE | IF_SUBSTANTIAL | IF_ROOTED,
 };
 
-typedef struct Links {
+typedef struct TreeLinks {
     uint32_t first_child, next_sibling;
-} Links;
+} TreeLinks;
 
 // The items of a round that have one signature.
-typedef struct Bucket {
-    uint32_t first; // of the old ones that are still free; the rest follow through `next_alike`
+typedef struct SignatureBucket {
+    uint32_t first; // the first unpaired old item; the rest follow through `next_alike`
     uint32_t counts[2];
-} Bucket;
+} SignatureBucket;
 
 typedef struct Matcher {
     Matching result;
     Heap *heap;
-    bool like_poses;    // both are reports or both blobs, so equal poses have equal bits
-    Links *links[2];    // the one past the last item is the top's
-    Indices waiting[2]; // for the round
+    bool exact_poses;    // both are reports or both blobs, so equal poses have equal bits
+    TreeLinks *links[2]; // for each item, and then one more for the top level
+    Indices waiting[2];  // the unpaired items that take part in the current round
     uint32_t *next_alike;
-    ARRAY(Bucket) buckets;
-    Indices paired; // new items, in the order that they were paired
-    size_t families_done;
+    ARRAY(SignatureBucket) buckets;
+    Indices paired;      // new items, in the order that they were paired
+    size_t parents_done; // how many of `paired` have had their children matched
     Map old_by_key;
     Text scratch;
 } Matcher;
@@ -68,7 +73,7 @@ size_t label_name_length(const char *label) {
 }
 
 static uint64_t hash_pose(const Matcher *matcher, const Item *item, uint64_t hash) {
-    if (matcher->like_poses) {
+    if (matcher->exact_poses) {
         hash = hash_bytes(&item->position, sizeof item->position, hash);
         return hash_bytes(item->basis, sizeof item->basis, hash);
     }
@@ -87,7 +92,8 @@ static uint64_t signature(const Matcher *matcher, Side side, uint32_t index, uns
                           traits & BY_NAME ? label_name_length(item->label) : strlen(item->label),
                           hash);
     }
-    // A bare object is known by its first child, whose name a rename of the parent leaves alone.
+    // An object with no components is recognised by the label of its first child, which stays the
+    // same when the object is renamed.
     uint32_t child = matcher->links[side][index].first_child;
     if ((traits & BY_CONTENT) && item->components_size) {
         hash = hash_bytes(snapshot->values.text + item->components, item->components_size, hash);
@@ -104,6 +110,8 @@ static uint64_t signature(const Matcher *matcher, Side side, uint32_t index, uns
 }
 
 static void pair(Matcher *matcher, uint32_t old, uint32_t new) {
+    assert(matcher->result.partners[OLD][old] == NONE &&
+           matcher->result.partners[NEW][new] == NONE);
     matcher->result.partners[OLD][old] = new;
     matcher->result.partners[NEW][new] = old;
     array_push(matcher->heap, &matcher->paired, new);
@@ -114,7 +122,8 @@ static bool is_rooted(const Matcher *matcher, Side side, uint32_t index) {
     return parent == NONE || matcher->result.partners[side][parent] != NONE;
 }
 
-static bool may_pair(const Matcher *matcher, const Bucket *bucket, uint32_t new, unsigned traits) {
+static bool may_pair(const Matcher *matcher, const SignatureBucket *bucket, uint32_t new,
+                     unsigned traits) {
     if (bucket->first == NONE) {
         return false;
     }
@@ -128,8 +137,8 @@ static bool may_pair(const Matcher *matcher, const Bucket *bucket, uint32_t new,
            (rooted || !(traits & IF_ROOTED)) && (!other_ids || (traits & (BY_LABEL | BY_PATH)));
 }
 
-// Drops those that have been paired. False if a side has none left.
-static bool any_waiting(Matcher *matcher) {
+// Drops the items that have been paired from `waiting`. Returns whether both sides have any left.
+static bool prune_waiting(Matcher *matcher) {
     for (Side side = OLD; side <= NEW; side++) {
         Indices *waiting = &matcher->waiting[side];
         size_t kept = 0;
@@ -143,7 +152,7 @@ static bool any_waiting(Matcher *matcher) {
     return matcher->waiting[OLD].count && matcher->waiting[NEW].count;
 }
 
-static void play_round(Matcher *matcher, unsigned traits) {
+static void run_round(Matcher *matcher, unsigned traits) {
     Map buckets = {.heap = matcher->heap};
     matcher->buckets.count = 0;
     for (Side side = OLD; side <= NEW; side++) {
@@ -153,9 +162,9 @@ static void play_round(Matcher *matcher, unsigned traits) {
             MapValue *slot = map_insert(&buckets, signature(matcher, side, index, traits), &added);
             if (added) {
                 slot->index = matcher->buckets.count;
-                array_push(matcher->heap, &matcher->buckets, (Bucket){NONE, {0}});
+                array_push(matcher->heap, &matcher->buckets, (SignatureBucket){.first = NONE});
             }
-            Bucket *bucket = &matcher->buckets.items[slot->index];
+            SignatureBucket *bucket = &matcher->buckets.items[slot->index];
             bucket->counts[side]++;
             if (side == OLD) {
                 matcher->next_alike[index] = bucket->first;
@@ -165,7 +174,7 @@ static void play_round(Matcher *matcher, unsigned traits) {
     }
     for (size_t i = 0; i < matcher->waiting[NEW].count; i++) {
         uint32_t new = matcher->waiting[NEW].items[i];
-        Bucket *bucket =
+        SignatureBucket *bucket =
             &matcher->buckets.items[map_index(&buckets, signature(matcher, NEW, new, traits))];
         if (may_pair(matcher, bucket, new, traits)) {
             pair(matcher, bucket->first, new);
@@ -191,7 +200,7 @@ static void pair_by_id(Matcher *matcher, uint32_t new) {
     }
 }
 
-static void match_family(Matcher *matcher, const uint32_t parents[2]) {
+static void match_children(Matcher *matcher, const uint32_t parents[2]) {
     for (Side side = OLD; side <= NEW; side++) {
         matcher->waiting[side].count = 0;
         for (uint32_t child = matcher->links[side][parents[side]].first_child; child != NONE;
@@ -202,29 +211,29 @@ static void match_family(Matcher *matcher, const uint32_t parents[2]) {
             }
         }
     }
-    // Most families are as they were, and need no table.
-    any_waiting(matcher);
+    // Most lists of children are unchanged, and can be paired in order without a hash table.
+    prune_waiting(matcher);
     for (size_t i = 0; i < MIN(matcher->waiting[OLD].count, matcher->waiting[NEW].count); i++) {
         uint32_t old = matcher->waiting[OLD].items[i];
         uint32_t new = matcher->waiting[NEW].items[i];
-        if (signature(matcher, OLD, old, family_rounds[0]) ==
-            signature(matcher, NEW, new, family_rounds[0])) {
+        if (signature(matcher, OLD, old, sibling_rounds[0]) ==
+            signature(matcher, NEW, new, sibling_rounds[0])) {
             pair(matcher, old, new);
         }
     }
-    for (size_t i = 0; i < COUNT_OF(family_rounds) && any_waiting(matcher); i++) {
-        play_round(matcher, family_rounds[i]);
+    for (size_t i = 0; i < COUNT_OF(sibling_rounds) && prune_waiting(matcher); i++) {
+        run_round(matcher, sibling_rounds[i]);
     }
 }
 
-static void match_families(Matcher *matcher) {
-    while (matcher->families_done < matcher->paired.count) {
-        uint32_t new = matcher->paired.items[matcher->families_done++];
-        match_family(matcher, (uint32_t[]){matcher->result.partners[NEW][new], new});
+static void match_descendants(Matcher *matcher) {
+    while (matcher->parents_done < matcher->paired.count) {
+        uint32_t new = matcher->paired.items[matcher->parents_done++];
+        match_children(matcher, (uint32_t[]){matcher->result.partners[NEW][new], new});
     }
 }
 
-static void play_scene_round(Matcher *matcher, unsigned traits, bool ids_only) {
+static void run_scene_round(Matcher *matcher, unsigned traits, bool ids_only) {
     for (Side side = OLD; side <= NEW; side++) {
         const Snapshot *snapshot = matcher->result.sides[side];
         matcher->waiting[side].count = 0;
@@ -235,16 +244,17 @@ static void play_scene_round(Matcher *matcher, unsigned traits, bool ids_only) {
             }
         }
     }
-    if (any_waiting(matcher)) {
-        play_round(matcher, traits);
+    if (prune_waiting(matcher)) {
+        run_round(matcher, traits);
     }
 }
 
-static Links *link_families(const Snapshot *snapshot, Heap *heap) {
+static TreeLinks *link_children(const Snapshot *snapshot, Heap *heap) {
     size_t count = snapshot->items.count;
-    Links *links = memset(HEAP_NEW(heap, Links, count + 1), 0xFF, (count + 1) * sizeof(Links));
+    TreeLinks *links =
+        memset(HEAP_NEW(heap, TreeLinks, count + 1), 0xFF, (count + 1) * sizeof(TreeLinks));
     for (size_t i = count; i-- > 0;) {
-        Links *parent = &links[MIN(snapshot->items.items[i].parent, count)];
+        TreeLinks *parent = &links[MIN(snapshot->items.items[i].parent, count)];
         links[i].next_sibling = parent->first_child;
         parent->first_child = (uint32_t)i;
     }
@@ -261,7 +271,7 @@ static void match_named(Matcher *matcher) {
     const Snapshot *old = matcher->result.sides[OLD];
     const Snapshot *new = matcher->result.sides[NEW];
     if (old->is_blob || new->is_blob) {
-        play_scene_round(matcher, BY_KEY, true);
+        run_scene_round(matcher, BY_KEY, true);
     }
     for (uint32_t i = 0; i < old->items.count; i++) {
         if (old->items.items[i].id) {
@@ -269,22 +279,22 @@ static void match_named(Matcher *matcher) {
         }
     }
     pair_all_by_id(matcher);
-    match_family(matcher, (uint32_t[]){(uint32_t)old->items.count, (uint32_t) new->items.count});
-    match_families(matcher);
+    match_children(matcher, (uint32_t[]){(uint32_t)old->items.count, (uint32_t) new->items.count});
+    match_descendants(matcher);
     pair_all_by_id(matcher);
     for (size_t i = 0; i < COUNT_OF(scene_rounds); i++) {
-        match_families(matcher);
-        play_scene_round(matcher, scene_rounds[i], false);
+        match_descendants(matcher);
+        run_scene_round(matcher, scene_rounds[i], false);
     }
-    match_families(matcher);
+    match_descendants(matcher);
 }
 
 Matching match_snapshots(const Snapshot *old, const Snapshot *new, Heap *heap) {
     Heap *scratch = heap_create(heap);
     Matcher matcher = {.result.sides = {old, new},
                        .heap = scratch,
-                       .like_poses = old->is_blob == new->is_blob,
-                       .links = {link_families(old, scratch), link_families(new, scratch)},
+                       .exact_poses = old->is_blob == new->is_blob,
+                       .links = {link_children(old, scratch), link_children(new, scratch)},
                        .next_alike = HEAP_NEW(scratch, uint32_t, old->items.count),
                        .old_by_key.heap = scratch,
                        .scratch.heap = scratch};
@@ -293,7 +303,7 @@ Matching match_snapshots(const Snapshot *old, const Snapshot *new, Heap *heap) {
         matcher.result.partners[side] = memset(heap_alloc(heap, size), 0xFF, size);
     }
     if (old->nameless || new->nameless) {
-        play_scene_round(&matcher, BY_KEY, false);
+        run_scene_round(&matcher, BY_KEY, false);
     } else {
         match_named(&matcher);
     }

@@ -1,14 +1,16 @@
-// Putting each change of outcome down to a cause: the object's own, or else the nearest above it
-// that bears on who is carried, or else, for a promotion, one below it.
-#include "review/diff/differ.h"
+// Finds the cause of each change of outcome. The first choice is a cause on the object itself. Next
+// is the nearest cause above it that changes which objects are carried. Last, if the change may be
+// a promotion, is a cause on a descendant.
+#include "review/diff/builder.h"
 
-// What both sides can tell. A report does not list transform components, so it is silent on a
-// PostTransformMatrix and on those of a manual entity; a blob does not say which are manual.
-static Consequence outcome_change(const Differ *differ) {
-    const Item *was = differ_item(differ, OLD);
-    const Item *is = differ_item(differ, NEW);
+// The current pair's change of outcome, as far as both sides can show it. A report does not list
+// transform components, so it says nothing of a PostTransformMatrix or of a manual entity's
+// components. A blob does not say which entities are manual.
+static Consequence outcome_change(const DiffBuilder *builder) {
+    const Item *was = current_item(builder, OLD);
+    const Item *is = current_item(builder, NEW);
     int blobs =
-        differ->diff.matching.sides[OLD]->is_blob + differ->diff.matching.sides[NEW]->is_blob;
+        builder->diff.matching.sides[OLD]->is_blob + builder->diff.matching.sides[NEW]->is_blob;
     bool manual = was->outcome == OUTCOME_MANUAL || is->outcome == OUTCOME_MANUAL;
     bool in_both = outcome_in_blob(was->outcome) && outcome_in_blob(is->outcome);
     bool in_neither = !outcome_in_blob(was->outcome) && !outcome_in_blob(is->outcome);
@@ -28,85 +30,88 @@ static bool is_change(Consequence change) {
     return change.outcomes[OLD] != change.outcomes[NEW] || change.gained || change.lost;
 }
 
-static bool select_pair(Differ *differ, uint32_t new) {
-    differ->pair[OLD] = differ->diff.matching.partners[NEW][new];
-    differ->pair[NEW] = new;
-    return differ->pair[OLD] != NONE;
+// Makes a new item and its partner the current pair. Returns false if it has no partner.
+static bool select_pair(DiffBuilder *builder, uint32_t new) {
+    builder->pair[OLD] = builder->diff.matching.partners[NEW][new];
+    builder->pair[NEW] = new;
+    return builder->pair[OLD] != NONE;
 }
 
-static uint32_t add_own_cause(Differ *differ, Consequence change) {
+static uint32_t add_own_cause(DiffBuilder *builder, Consequence change) {
     const uint8_t *outcomes = change.outcomes;
     if (outcomes[OLD] == OUTCOME_BAKING_ONLY || outcomes[NEW] == OUTCOME_BAKING_ONLY) {
-        text_put(&differ->phrase, outcomes[NEW] == OUTCOME_BAKING_ONLY ? ": now BakingOnly"
-                                                                       : ": no longer BakingOnly");
+        text_put(&builder->phrase, outcomes[NEW] == OUTCOME_BAKING_ONLY ? ": now BakingOnly"
+                                                                        : ": no longer BakingOnly");
     } else if (outcomes[OLD] == outcomes[NEW]) {
-        text_put(&differ->phrase,
+        text_put(&builder->phrase,
                  change.gained ? ": PostTransformMatrix added" : ": PostTransformMatrix removed");
     } else {
-        text_format(&differ->phrase, ": %s -> %s", outcome_names[outcomes[OLD]],
+        text_format(&builder->phrase, ": %s -> %s", outcome_names[outcomes[OLD]],
                     outcome_names[outcomes[NEW]]);
     }
-    uint32_t cause = differ_add_cause(differ, CAUSE_OUTCOME);
+    uint32_t cause = diff_add_cause(builder, CAUSE_OUTCOME);
     for (Side side = OLD; side <= NEW; side++) {
-        differ->diff.causes.items[cause].values[side] =
-            arena_format(&differ->arena, "\"%s\"", outcome_names[outcomes[side]]);
+        builder->diff.causes.items[cause].values[side] =
+            arena_format(&builder->arena, "\"%s\"", outcome_names[outcomes[side]]);
     }
     return cause;
 }
 
 // BakingOnly leaves no other trace, so the first object to show it is its cause.
-static bool starts_baking_only(Differ *differ, Consequence change) {
+static bool starts_baking_only(DiffBuilder *builder, Consequence change) {
     bool was = change.outcomes[OLD] == OUTCOME_BAKING_ONLY;
     bool is = change.outcomes[NEW] == OUTCOME_BAKING_ONLY;
     Side side = is ? NEW : OLD;
-    uint32_t parent = differ_item(differ, side)->parent;
+    uint32_t parent = current_item(builder, side)->parent;
     return was != is && is_change(change) &&
            (parent == NONE ||
-            matching_item(&differ->diff.matching, side, parent)->outcome != OUTCOME_BAKING_ONLY);
+            matching_item(&builder->diff.matching, side, parent)->outcome != OUTCOME_BAKING_ONLY);
 }
 
 // Only an object with no flags of its own can be promoted.
-static bool may_be_promotion(const Differ *differ, Consequence change) {
+static bool may_be_promotion(const DiffBuilder *builder, Consequence change) {
     return MIN(change.outcomes[OLD], change.outcomes[NEW]) <= OUTCOME_NO_TRANSFORM &&
-           !(differ_item(differ, NEW)->usage & USAGE_FLAGS);
+           !(current_item(builder, NEW)->usage & USAGE_FLAGS);
 }
 
-static void blame_outcome(Differ *differ, Consequence change, uint32_t rules) {
-    Blame *blame = differ_blame(differ);
-    uint32_t cause = blame->own != NONE ? blame->own : blame->carriage;
+static void explain_outcome(DiffBuilder *builder, Consequence change, uint32_t rules) {
+    CandidateCauses *candidates = current_candidates(builder);
+    uint32_t cause = candidates->own != NONE ? candidates->own : candidates->carrying;
     change.is_below = cause != NONE;
     if (cause == NONE) {
-        cause = blame->below != NONE && may_be_promotion(differ, change) ? blame->below : rules;
+        cause = candidates->below != NONE && may_be_promotion(builder, change) ? candidates->below
+                                                                               : rules;
     }
     if (cause == NONE) {
-        blame->carriage = add_own_cause(differ, change);
+        candidates->carrying = add_own_cause(builder, change);
         return;
     }
-    const Cause *found = &differ->diff.causes.items[cause];
-    if (found->kind != CAUSE_OUTCOME || found->items[NEW] != differ->pair[NEW]) {
-        differ_add_effect(differ, cause, change);
+    const Cause *found = &builder->diff.causes.items[cause];
+    if (found->kind != CAUSE_OUTCOME || found->items[NEW] != builder->pair[NEW]) {
+        diff_add_effect(builder, cause, change);
     }
 }
 
-void compare_outcomes(Differ *differ, uint32_t rules) {
-    const Snapshot *new = differ->diff.matching.sides[NEW];
+void compare_outcomes(DiffBuilder *builder, uint32_t rules) {
+    const Snapshot *new = builder->diff.matching.sides[NEW];
     for (uint32_t i = (uint32_t) new->items.count; i-- > 0;) {
-        Blame *blame = &differ->blames[i];
-        if (select_pair(differ, i) && starts_baking_only(differ, outcome_change(differ))) {
-            blame->own = blame->carriage = add_own_cause(differ, outcome_change(differ));
+        CandidateCauses *candidates = &builder->candidates[i];
+        if (select_pair(builder, i) && starts_baking_only(builder, outcome_change(builder))) {
+            candidates->own = candidates->carrying =
+                add_own_cause(builder, outcome_change(builder));
         }
         if (new->items.items[i].parent != NONE) {
-            Blame *above = &differ->blames[new->items.items[i].parent];
-            above->below = MIN(above->below, MIN(blame->own, blame->below));
+            CandidateCauses *above = &builder->candidates[new->items.items[i].parent];
+            above->below = MIN(above->below, MIN(candidates->own, candidates->below));
         }
     }
     for (uint32_t i = 0; i < new->items.count; i++) {
         uint32_t parent = new->items.items[i].parent;
-        if (differ->blames[i].carriage == NONE && parent != NONE) {
-            differ->blames[i].carriage = differ->blames[parent].carriage;
+        if (builder->candidates[i].carrying == NONE && parent != NONE) {
+            builder->candidates[i].carrying = builder->candidates[parent].carrying;
         }
-        if (select_pair(differ, i) && is_change(outcome_change(differ))) {
-            blame_outcome(differ, outcome_change(differ), rules);
+        if (select_pair(builder, i) && is_change(outcome_change(builder))) {
+            explain_outcome(builder, outcome_change(builder), rules);
         }
     }
 }

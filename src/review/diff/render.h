@@ -1,4 +1,4 @@
-// A diff for people, for a pull request, and for programs.
+// Prints a diff: as text for people, as Markdown for a pull request, and as JSON for programs.
 #ifndef BAKE_REVIEW_DIFF_RENDER_H
 #define BAKE_REVIEW_DIFF_RENDER_H
 
@@ -6,13 +6,13 @@
 
 typedef struct DiffStyle {
     bool markdown;
-    bool all; // else like changes fold into one, and long lists are cut short
+    bool all; // when false, changes that are alike fold into one, and long lists are cut short
 } DiffStyle;
 
 // Working memory comes from `heap`.
 void diff_write_text(const Diff *diff, DiffStyle style, Heap *heap, Sink sink);
 void diff_write_json(const Diff *diff, Heap *heap, Sink sink);
-// A heading for one file among several.
+// Appends the heading that introduces one file's diff among several.
 void diff_write_title(const char *name, bool markdown, Text *text);
 
 #endif

@@ -1,3 +1,5 @@
+// Fills a snapshot from a blob. Components are printed as JSON, so that they compare with a
+// report's.
 #include "inspect/census.h"
 #include "inspect/values.h"
 #include "review/diff/snapshot.h"
@@ -16,9 +18,11 @@ static Outcome outcome_of(unsigned transforms) {
                                                          : OUTCOME_NO_TRANSFORM;
 }
 
-// A blob that opens is sound, but its types of these names could still be anything.
+// One of the entity's transform components, or null. The size is checked because even a valid blob
+// may give a type of that name any layout.
 static const void *transform_of(const BlobReader *reader, const bake_section *section,
                                 bake_entity entity, Core core, size_t size) {
+    assert(core < COUNT_OF(reader->transform_types));
     const bake_blob_type *type = bake_blob_type_at(reader->blob, reader->transform_types[core]);
     return type && type->size == size
                ? bake_section_component(section, entity, reader->transform_types[core])
@@ -81,9 +85,9 @@ static void read_entity(BlobReader *reader, bake_entity entity) {
 }
 
 void snapshot_read_blob(Snapshot *snapshot, const bake_blob *blob) {
-
     Heap *heap = snapshot->arena.heap;
-    BlobReader reader = {snapshot, blob, {0}, {.heap = heap}, {.heap = heap}};
+    BlobReader reader = {
+        .snapshot = snapshot, .blob = blob, .path.heap = heap, .values.heap = heap};
     for (Core core = 0; core < CORE_STATIC; core++) {
         reader.transform_types[core] = bake_blob_find_type(blob, core_names[core]);
     }

@@ -1,5 +1,5 @@
-// Reads a report in one pass. Components stay as text, and are parsed only where two differ. Keys
-// that it does not know are passed over, since later releases may add some.
+// Fills a snapshot from a report, in one pass. Components stay as text, and are parsed only where
+// two differ. Unknown keys are skipped, since a later release may add some.
 #include "emit/report.h"
 #include "review/diff/snapshot.h"
 #include "review/skim.h"
@@ -84,13 +84,13 @@ static void read_pose(Scanner *scanner, Item *item) {
     double shear[6] = {0};
     EACH_MEMBER(scanner) {
         Span key = scan_key(scanner);
-        if (span_is(key, "position")) {
+        if (scanned_text_is(key, "position")) {
             read_numbers(scanner, p, COUNT_OF(p));
-        } else if (span_is(key, "rotation")) {
+        } else if (scanned_text_is(key, "rotation")) {
             read_numbers(scanner, q, COUNT_OF(q));
-        } else if (span_is(key, "scale")) {
+        } else if (scanned_text_is(key, "scale")) {
             read_numbers(scanner, s, COUNT_OF(s));
-        } else if (span_is(key, "shear")) {
+        } else if (scanned_text_is(key, "shear")) {
             read_numbers(scanner, shear, COUNT_OF(shear));
         } else {
             skim_value(scanner);
@@ -100,10 +100,11 @@ static void read_pose(Scanner *scanner, Item *item) {
     rotation = isnormal(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3])
                    ? quat_normalize(rotation)
                    : QUAT_IDENTITY;
-    Mat3 turn = quat_matrix(rotation);
+    Mat3 rotation_matrix = quat_matrix(rotation);
     Mat3 stretch = {
         {s[0], shear[0], shear[1]}, {shear[2], s[1], shear[3]}, {shear[4], shear[5], s[2]}};
-    item_set_pose(item, &(Affine){mat3_mul(&turn, &stretch), {p[0], p[1], p[2]}}, rotation);
+    item_set_pose(item, &(Affine){mat3_mul(&rotation_matrix, &stretch), {p[0], p[1], p[2]}},
+                  rotation);
 }
 
 static void read_components(Scanner *scanner, Item *item) {
@@ -118,95 +119,99 @@ static void read_components(Scanner *scanner, Item *item) {
     }
 }
 
-// The keys of paths are kept until the item's place in the tree is known.
-typedef struct Draft {
+// An object of the report while its members are being read. They may come in any order, so it joins
+// the snapshot only at the end.
+typedef struct PendingItem {
     Item item;
     bool has_path, has_outcome;
-    uint64_t instance_key;
-} Draft;
+    uint64_t instance_key; // the key of its "instance" path, or 0
+} PendingItem;
 
-static void read_member(ReportReader *reader, Draft *draft) {
+static void read_member(ReportReader *reader, PendingItem *pending) {
     Scanner *scanner = &reader->scanner;
-    Item *item = &draft->item;
+    Item *item = &pending->item;
     Span key = scan_key(scanner);
-    if (span_is(key, "path")) {
-        draft->has_path = read_text(scanner, &reader->path)[0];
-    } else if (span_is(key, "outcome")) {
+    if (scanned_text_is(key, "path")) {
+        pending->has_path = read_text(scanner, &reader->path)[0];
+    } else if (scanned_text_is(key, "outcome")) {
         item->outcome = (uint8_t)read_name(reader, outcome_names, "an outcome");
-        draft->has_outcome = true;
-    } else if (span_is(key, "world")) {
+        pending->has_outcome = true;
+    } else if (scanned_text_is(key, "world")) {
         read_pose(scanner, item);
-    } else if (span_is(key, "components")) {
+    } else if (scanned_text_is(key, "components")) {
         read_components(scanner, item);
-    } else if (span_is(key, "usage")) {
+    } else if (scanned_text_is(key, "usage")) {
         item->usage = USAGE_REQUESTED;
         EACH_ITEM(scanner) {
+            // The first name is None, which has no bit.
             item->usage |= (Usage)(1U << read_name(reader, usage_names, "a usage flag") >> 1);
         }
-    } else if (span_is(key, "parent")) {
+    } else if (scanned_text_is(key, "parent")) {
         item->parent_key = bake_key(read_text(scanner, &reader->scratch));
-    } else if (span_is(key, "instance")) {
-        draft->instance_key = bake_key(read_text(scanner, &reader->scratch));
-    } else if (span_is(key, "id")) {
+    } else if (scanned_text_is(key, "instance")) {
+        pending->instance_key = bake_key(read_text(scanner, &reader->scratch));
+    } else if (scanned_text_is(key, "id")) {
         const char *id = read_text(scanner, &reader->scratch);
         item->id = arena_text(&reader->snapshot->arena, id, reader->scratch.length);
-    } else if (span_is(key, "section")) {
+    } else if (scanned_text_is(key, "section")) {
         item->section = (uint32_t)read_count(scanner);
     } else {
         skim_value(scanner);
     }
 }
 
-static void settle(ReportReader *reader, const Draft *draft, uint32_t index) {
+// Fills in the item at `index`, which so far has only its place in the tree.
+static void store_item(ReportReader *reader, const PendingItem *pending, uint32_t index) {
     Snapshot *snapshot = reader->snapshot;
-    Item *place = &snapshot->items.items[index];
-    Item item = draft->item;
+    Item *slot = &snapshot->items.items[index];
+    assert(!slot->listed);
+    Item item = pending->item;
     item.listed = true;
-    item.label = place->label;
-    item.parent = place->parent;
-    item.key = item.path_key = place->path_key;
+    item.label = slot->label;
+    item.parent = slot->parent;
+    item.key = item.path_key = slot->path_key;
     item.transforms = (uint8_t)outcome_transforms(item.outcome);
     item.instance =
-        draft->instance_key ? map_index(&snapshot->by_path_key, draft->instance_key) : NONE;
+        pending->instance_key ? map_index(&snapshot->by_path_key, pending->instance_key) : NONE;
     if (item.id) {
         item.key = key_of_id(item.instance == NONE ? 0 : snapshot->items.items[item.instance].key,
                              item.id, &reader->scratch);
     }
-    *place = item;
+    *slot = item;
 }
 
 static void read_object(ReportReader *reader) {
     Scanner *scanner = &reader->scanner;
     Place place = scan_place(scanner);
-    Draft draft = {0};
-    item_set_pose(&draft.item, &AFFINE_IDENTITY, QUAT_IDENTITY);
+    PendingItem pending = {0};
+    item_set_pose(&pending.item, &AFFINE_IDENTITY, QUAT_IDENTITY);
     EACH_MEMBER(scanner) {
-        read_member(reader, &draft);
+        read_member(reader, &pending);
     }
     if (scanner->failed) {
         return;
     }
-    uint32_t index = draft.has_path ? snapshot_reach(reader->snapshot, reader->path.data) : NONE;
-    const char *fault = !draft.has_path                               ? "has no \"path\""
-                        : !draft.has_outcome                          ? "has no \"outcome\""
-                        : index == NONE                               ? "is nested too deeply"
-                        : reader->snapshot->items.items[index].listed ? "is listed twice"
-                                                                      : NULL;
-    if (fault) {
-        diag_add(scanner->diags, CODE_WRONG_FILE, place, "an object of the report %s", fault)
+    uint32_t index = pending.has_path ? snapshot_reach(reader->snapshot, reader->path.data) : NONE;
+    const char *problem = !pending.has_path                             ? "has no \"path\""
+                          : !pending.has_outcome                        ? "has no \"outcome\""
+                          : index == NONE                               ? "is nested too deeply"
+                          : reader->snapshot->items.items[index].listed ? "is listed twice"
+                                                                        : NULL;
+    if (problem) {
+        diag_add(scanner->diags, CODE_WRONG_FILE, place, "an object of the report %s", problem)
             ->hint = "bake the report again";
         scan_stop(scanner);
     } else {
-        settle(reader, &draft, index);
+        store_item(reader, &pending, index);
     }
 }
 
 static void read_summary(Scanner *scanner, Snapshot *snapshot) {
     EACH_MEMBER(scanner) {
         Span key = scan_key(scanner);
-        if (span_is(key, "entities")) {
+        if (scanned_text_is(key, "entities")) {
             snapshot->entities = read_count(scanner);
-        } else if (span_is(key, "blobBytes")) {
+        } else if (scanned_text_is(key, "blobBytes")) {
             snapshot->bytes = read_count(scanner);
         } else {
             skim_value(scanner);
@@ -223,23 +228,23 @@ static void read_objects(ReportReader *reader) {
 void snapshot_read_report(Snapshot *snapshot, const Source *source, Worker *worker) {
     Heap *heap = snapshot->arena.heap;
     ReportReader reader = {
-        snapshot,
-        scanner_start(source, worker->arena, worker->interner, heap, worker->diags),
-        {.heap = heap},
-        {.heap = heap}};
+        .snapshot = snapshot,
+        .scanner = scanner_start(source, worker->arena, worker->interner, heap, worker->diags),
+        .path.heap = heap,
+        .scratch.heap = heap};
     Scanner *scanner = &reader.scanner;
     bool has_objects = false;
     snapshot->values = *source;
     EACH_MEMBER(scanner) {
         Span key = scan_key(scanner);
-        if (span_is(key, "objects")) {
+        if (scanned_text_is(key, "objects")) {
             read_objects(&reader);
             has_objects = true;
-        } else if (span_is(key, "summary")) {
+        } else if (scanned_text_is(key, "summary")) {
             read_summary(scanner, snapshot);
-        } else if (span_is(key, "rules")) {
+        } else if (scanned_text_is(key, "rules")) {
             snapshot->rules = (Rules)read_name(&reader, rules_names, "documented or unity");
-        } else if (span_is(key, "version")) {
+        } else if (scanned_text_is(key, "version")) {
             Value version = scan_value(scanner);
             if (!scanner->failed &&
                 !expect_version(&version, "report", REPORT_VERSION, worker->diags)) {

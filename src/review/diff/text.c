@@ -1,5 +1,6 @@
-// A diff as text or Markdown. A line is put together with users' text in quote marks, which then
-// become nothing or a code span: the one place in Markdown where no link, mention or tag is read.
+// Prints a diff as text or Markdown. Each line is first put together with the user's text between
+// QUOTE_OPEN and QUOTE_CLOSE. In plain text those marks are then dropped. In Markdown they become a
+// code span, the one place where no link, mention or tag is recognised.
 #include <inttypes.h>
 
 #include "base/utf8.h"
@@ -8,13 +9,13 @@
 
 enum { MOST_HEADINGS = 50, MOST_EXAMPLES = 3, LONGEST_QUOTE = 200 };
 
-typedef struct Writer {
+typedef struct DiffWriter {
     const Diff *diff;
     Outline outline;
     DiffStyle style;
     Text line, path, out;
     Sink sink;
-} Writer;
+} DiffWriter;
 
 static void put_code_span(const char *text, size_t length, Text *out) {
     size_t fence = 1;
@@ -32,8 +33,10 @@ static void put_code_span(const char *text, size_t length, Text *out) {
     out->length += fence;
 }
 
-// The middle is what says least in a long path.
+// Replaces the middle of a long text with "...", since that is the least telling part of a path.
+// Returns the new length.
 static size_t shorten(char *text, size_t length) {
+    assert(length > LONGEST_QUOTE);
     size_t head = LONGEST_QUOTE / 2;
     size_t tail = length - LONGEST_QUOTE / 2 + 6;
     while (utf8_continues(text[head])) {
@@ -47,7 +50,8 @@ static size_t shorten(char *text, size_t length) {
     return head + 3 + length - tail;
 }
 
-static void end_line(Writer *writer, int depth) {
+// Moves `line` to the output, indented by `depth` and with its quote marks resolved.
+static void end_line(DiffWriter *writer, int depth) {
     text_format(&writer->out, "%*s%s", 2 * depth, "", writer->style.markdown ? "- " : "");
     text_string(&writer->line);
     for (char *at = writer->line.data; *at;) {
@@ -68,7 +72,7 @@ static void end_line(Writer *writer, int depth) {
     text_spill(&writer->out, writer->sink);
 }
 
-static void put_path(Writer *writer, Side side, uint32_t item) {
+static void put_path(DiffWriter *writer, Side side, uint32_t item) {
     if (item != NONE) {
         writer->path.length = 0;
         snapshot_add_path(writer->diff->matching.sides[side], item, &writer->path);
@@ -76,39 +80,39 @@ static void put_path(Writer *writer, Side side, uint32_t item) {
     }
 }
 
-static void put_cause_path(Writer *writer, uint32_t index) {
+static void put_cause_path(DiffWriter *writer, uint32_t index) {
     const Cause *cause = &writer->diff->causes.items[index];
     put_path(writer, cause_side(cause), cause->items[cause_side(cause)]);
 }
 
-static void put_effect_path(Writer *writer, uint32_t index) {
+static void put_effect_path(DiffWriter *writer, uint32_t index) {
     const Effect *effect = &writer->diff->effects.items[index];
     put_path(writer, effect_side(effect->what), effect->item);
 }
 
-static void put_examples(Writer *writer, Chain chain, const uint32_t *next, uint32_t most,
-                         void (*put)(Writer *writer, uint32_t index)) {
-    uint32_t shown = chain.count <= MOST_EXAMPLES ? chain.count : most;
-    for (uint32_t i = 0, at = chain.first; i < shown; i++, at = next[at]) {
+static void put_examples(DiffWriter *writer, IndexList list, const uint32_t *next, uint32_t most,
+                         void (*put)(DiffWriter *writer, uint32_t index)) {
+    uint32_t shown = list.count <= MOST_EXAMPLES ? list.count : most;
+    for (uint32_t i = 0, at = list.first; i < shown; i++, at = next[at]) {
         text_put(&writer->line, i ? ", " : " (");
         put(writer, at);
     }
-    text_put(&writer->line, shown < chain.count ? ", ...)" : ")");
+    text_put(&writer->line, shown < list.count ? ", ...)" : ")");
 }
 
-static void put_count(Writer *writer, const EffectGroup *group) {
+static void put_count(DiffWriter *writer, const EffectGroup *group) {
     uint32_t count = group->effects.count;
     text_format(&writer->line, "%u %s%s", count,
                 group->what.is_below && !group->on_itself ? "descendant" : "object", plural(count));
 }
 
-// These are told on the heading's own line.
+// Whether the group is summed up on its heading's own line.
 static bool is_brief(const EffectGroup *group) {
     return group->what.kind <= EFFECT_REMOVED;
 }
 
-static void put_group(Writer *writer, const EffectGroup *group) {
-    Chain effects = group->effects;
+static void put_group(DiffWriter *writer, const EffectGroup *group) {
+    IndexList effects = group->effects;
     if (effects.count == 1 || writer->style.all) {
         for (uint32_t at = effects.first; at != NONE; at = writer->outline.next_effect[at]) {
             put_effect_path(writer, at);
@@ -125,7 +129,7 @@ static void put_group(Writer *writer, const EffectGroup *group) {
     end_line(writer, 1);
 }
 
-static void put_heading(Writer *writer, const Heading *heading) {
+static void put_heading(DiffWriter *writer, const Heading *heading) {
     const EffectGroup *groups = writer->outline.groups.items;
     if (heading->causes.count == 1) {
         put_cause_path(writer, heading->causes.first);
@@ -182,13 +186,13 @@ static void put_totals(const Diff *diff, DiffStyle style, Text *out) {
 }
 
 void diff_write_text(const Diff *diff, DiffStyle style, Heap *heap, Sink sink) {
-    Writer writer = {diff,
-                     diff_outline(diff, !style.all, heap),
-                     style,
-                     {.heap = heap},
-                     {.heap = heap},
-                     {.heap = heap},
-                     sink};
+    DiffWriter writer = {.diff = diff,
+                         .outline = diff_outline(diff, !style.all, heap),
+                         .style = style,
+                         .line.heap = heap,
+                         .path.heap = heap,
+                         .out.heap = heap,
+                         .sink = sink};
     size_t count = writer.outline.headings.count;
     size_t shown = style.all ? count : MIN(count, MOST_HEADINGS);
     size_t left_out = diff->causes.count;

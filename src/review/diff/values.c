@@ -1,212 +1,222 @@
-// Comparing two objects' components, field by field.
-#include "review/diff/differ.h"
+// Compares the components of two objects, field by field.
+#include "review/diff/builder.h"
 #include "json/print.h"
 #include "json/scan.h"
 
 enum { PARSED_PER_HEAP = 1024 };
 
-// A reference is as it was if it names the same object, by whatever path.
-static bool same_text(const Differ *differ, const Str *was, const Str *is) {
-    const Matching *matching = &differ->diff.matching;
+// Two different texts count as equal if they are paths to the same object, which was renamed or
+// moved.
+static bool same_text(const DiffBuilder *builder, const Str *was, const Str *is) {
+    const Matching *matching = &builder->diff.matching;
     uint32_t target = was == is ? NONE : snapshot_find(matching->sides[OLD], was->text);
     return was == is ||
            (target != NONE && matching->partners[OLD][target] != NONE &&
             matching->partners[OLD][target] == snapshot_find(matching->sides[NEW], is->text));
 }
 
-// Members mostly keep their order, so it tries the same place first.
+// The member of `other` with the same key as member `index` of `object`, or null. Members mostly
+// keep their order, so the same index is tried first.
 static const Value *counterpart(const Value *object, uint32_t index, const Value *other) {
     return index < other->count && other->items[index].key == object->items[index].key
                ? &other->items[index]
                : value_member(other, object->items[index].key);
 }
 
-static bool same_value(const Differ *differ, const Value *was, const Value *is) {
+static bool same_value(const DiffBuilder *builder, const Value *was, const Value *is) {
     if (value_is_number(was) && value_is_number(is)) {
         bool whole = was->kind == VALUE_INTEGER && is->kind == VALUE_INTEGER;
         return value_compare_numbers(was, is) == 0 ||
-               (!whole && fabs(value_double(was) - value_double(is)) <= differ->tolerance);
+               (!whole && fabs(value_double(was) - value_double(is)) <= builder->tolerance);
     }
     if (was->kind != is->kind) {
         return false;
     }
     if (!value_has_items(was)) {
-        return was->kind == VALUE_STRING ? same_text(differ, was->string, is->string)
+        return was->kind == VALUE_STRING ? same_text(builder, was->string, is->string)
                                          : was->kind == VALUE_NULL || was->boolean == is->boolean;
     }
     bool same = was->count == is->count;
     for (uint32_t i = 0; same && i < was->count; i++) {
         const Value *other = was->kind == VALUE_ARRAY ? &is->items[i] : counterpart(was, i, is);
-        same = other && same_value(differ, &was->items[i], other);
+        same = other && same_value(builder, &was->items[i], other);
     }
     return same;
 }
 
-// Null for a null `value`.
-static const char *keep_json(Differ *differ, const Value *value) {
+// The value as JSON that lasts as long as the diff, or null if `value` is a null pointer.
+static const char *keep_json(DiffBuilder *builder, const Value *value) {
     if (value) {
-        json_value(&differ->scratch, value);
+        json_value(&builder->scratch, value);
     }
-    return value ? differ_keep(differ, &differ->scratch) : NULL;
+    return value ? diff_keep_text(builder, &builder->scratch) : NULL;
 }
 
-static void quote_value(Differ *differ, const Value *value, const char *json) {
+static void quote_value(DiffBuilder *builder, const Value *value, const char *json) {
     if (!value) {
-        text_put(&differ->phrase, "(none)");
+        text_put(&builder->phrase, "(none)");
     } else if (value->kind == VALUE_ARRAY && strlen(json) >= sizeof(Brief)) {
-        text_format(&differ->phrase, "%u item%s", value->count, plural(value->count));
+        text_format(&builder->phrase, "%u item%s", value->count, plural(value->count));
     } else {
-        phrase_quote(&differ->phrase, json, strlen(json));
+        phrase_quote(&builder->phrase, json, strlen(json));
     }
 }
 
-static uint32_t add_field_cause(Differ *differ, CauseKind kind, const char *const values[2]) {
-    uint32_t index = differ_add_cause(differ, kind);
-    Cause *cause = &differ->diff.causes.items[index];
-    cause->field = arena_text(&differ->arena, text_string(&differ->field), differ->field.length);
+static uint32_t add_field_cause(DiffBuilder *builder, CauseKind kind, const char *const values[2]) {
+    uint32_t index = diff_add_cause(builder, kind);
+    Cause *cause = &builder->diff.causes.items[index];
+    cause->field = arena_text(&builder->arena, text_string(&builder->field), builder->field.length);
     cause->values[OLD] = values[OLD];
     cause->values[NEW] = values[NEW];
     return index;
 }
 
-static void add_value_cause(Differ *differ, const Value *was, const Value *is) {
-    const char *values[] = {keep_json(differ, was), keep_json(differ, is)};
-    text_put(&differ->phrase, ": ");
-    phrase_quote(&differ->phrase, differ->field.data, differ->field.length);
-    text_char(&differ->phrase, ' ');
-    quote_value(differ, was, values[OLD]);
-    text_put(&differ->phrase, " -> ");
-    quote_value(differ, is, values[NEW]);
-    add_field_cause(differ, CAUSE_VALUE, values);
+static void add_value_cause(DiffBuilder *builder, const Value *was, const Value *is) {
+    const char *values[] = {keep_json(builder, was), keep_json(builder, is)};
+    text_put(&builder->phrase, ": ");
+    phrase_quote(&builder->phrase, builder->field.data, builder->field.length);
+    text_char(&builder->phrase, ' ');
+    quote_value(builder, was, values[OLD]);
+    text_put(&builder->phrase, " -> ");
+    quote_value(builder, is, values[NEW]);
+    add_field_cause(builder, CAUSE_VALUE, values);
 }
 
-typedef void Comparer(Differ *differ, const Value *was, const Value *is);
+typedef void MemberComparer(DiffBuilder *builder, const Value *was, const Value *is);
 
-// Calls `compare` for each key of either, with `field` set and a null pointer for what is absent.
-static void compare_members(Differ *differ, const Value *was, const Value *is, Comparer *compare) {
-    size_t length = differ->field.length;
+// Calls `compare` for each key that either object has, with the key appended to `field`. The value
+// of an object that lacks the key is a null pointer.
+static void compare_members(DiffBuilder *builder, const Value *was, const Value *is,
+                            MemberComparer *compare) {
+    size_t length = builder->field.length;
     for (uint32_t i = 0; i < was->count + is->count; i++) {
         bool is_old = i < was->count;
         const Value *member = is_old ? &was->items[i] : &is->items[i - was->count];
         const Value *other =
             is_old ? counterpart(was, i, is) : counterpart(is, i - was->count, was);
-        text_add(&differ->field, ".", length > 0);
-        text_add(&differ->field, member->key->text, member->key->length);
+        text_add(&builder->field, ".", length > 0);
+        text_add(&builder->field, member->key->text, member->key->length);
         if (is_old || !other) {
-            compare(differ, is_old ? member : NULL, is_old ? other : member);
+            compare(builder, is_old ? member : NULL, is_old ? other : member);
         }
-        differ->field.length = length;
+        builder->field.length = length;
     }
 }
 
-static void compare_values(Differ *differ, const Value *was, const Value *is) {
+static void compare_values(DiffBuilder *builder, const Value *was, const Value *is) {
     enum { LONGEST_VECTOR = 16 };
     if (!was || !is) {
-        add_value_cause(differ, was, is);
+        add_value_cause(builder, was, is);
         return;
     }
     if (was->kind == VALUE_OBJECT && is->kind == VALUE_OBJECT) {
-        compare_members(differ, was, is, compare_values);
+        compare_members(builder, was, is, compare_values);
     } else if (was->kind == VALUE_ARRAY && is->kind == VALUE_ARRAY && was->count == is->count &&
                was->count && (was->count > LONGEST_VECTOR || !value_is_number(was->items))) {
-        size_t length = differ->field.length;
+        size_t length = builder->field.length;
         for (uint32_t i = 0; i < was->count; i++) {
-            text_format(&differ->field, "[%u]", i);
-            compare_values(differ, &was->items[i], &is->items[i]);
-            differ->field.length = length;
+            text_format(&builder->field, "[%u]", i);
+            compare_values(builder, &was->items[i], &is->items[i]);
+            builder->field.length = length;
         }
-    } else if (!same_value(differ, was, is)) {
-        add_value_cause(differ, was, is);
+    } else if (!same_value(builder, was, is)) {
+        add_value_cause(builder, was, is);
     }
 }
 
-static InheritedTags tag_of(const Value *component) {
-    InheritedTags tag = 0;
-    while (tag < HERITAGE_SECTION && !str_is(component->key, core_names[CORE_STATIC + tag])) {
+// The inherited tag that the component is, or INHERITED_COUNT for any other component.
+static InheritedProperty tag_of(const Value *component) {
+    InheritedProperty tag = 0;
+    while (tag < INHERITED_SECTION && !str_is(component->key, core_names[CORE_STATIC + tag])) {
         tag++;
     }
-    return tag < HERITAGE_SECTION ? tag : HERITAGE_COUNT;
+    return tag < INHERITED_SECTION ? tag : INHERITED_COUNT;
 }
 
-static uint32_t add_component_cause(Differ *differ, const Value *was, const Value *is) {
-    bool is_tag = tag_of(was ? was : is) != HERITAGE_COUNT;
-    text_put(&differ->phrase, !is_tag ? ": " : is ? ": now " : ": no longer ");
-    phrase_quote(&differ->phrase, differ->field.data, differ->field.length);
-    text_put(&differ->phrase, is_tag ? "" : is ? " added" : " removed");
-    return add_field_cause(differ, CAUSE_COMPONENT,
-                           (const char *const[]){keep_json(differ, was), keep_json(differ, is)});
+static uint32_t add_component_cause(DiffBuilder *builder, const Value *was, const Value *is) {
+    bool is_tag = tag_of(was ? was : is) != INHERITED_COUNT;
+    text_put(&builder->phrase, !is_tag ? ": " : is ? ": now " : ": no longer ");
+    phrase_quote(&builder->phrase, builder->field.data, builder->field.length);
+    text_put(&builder->phrase, is_tag ? "" : is ? " added" : " removed");
+    return add_field_cause(builder, CAUSE_COMPONENT,
+                           (const char *const[]){keep_json(builder, was), keep_json(builder, is)});
 }
 
-static void compare_component(Differ *differ, const Value *was, const Value *is) {
+static void compare_component(DiffBuilder *builder, const Value *was, const Value *is) {
+    assert(was || is);
     if (was && is) {
-        compare_values(differ, was, is);
+        compare_values(builder, was, is);
         return;
     }
-    InheritedTags tag = tag_of(was ? was : is);
-    Blame *blame = differ_blame(differ);
-    if (tag == HERITAGE_COUNT) {
-        add_component_cause(differ, was, is);
-    } else if (blame->heritage[tag] != NONE) {
+    InheritedProperty tag = tag_of(was ? was : is);
+    CandidateCauses *candidates = current_candidates(builder);
+    if (tag == INHERITED_COUNT) {
+        add_component_cause(builder, was, is);
+    } else if (candidates->inherited[tag] != NONE) {
         uint8_t bit = (uint8_t)CORE_BIT(CORE_STATIC + tag);
-        differ_add_effect(
-            differ, blame->heritage[tag],
-            (Consequence){EFFECT_TAG, {0}, .gained = is ? bit : 0, .lost = is ? 0 : bit, true});
+        diff_add_effect(builder, candidates->inherited[tag],
+                        (Consequence){.kind = EFFECT_TAG,
+                                      .gained = is ? bit : 0,
+                                      .lost = is ? 0 : bit,
+                                      .is_below = true});
     } else {
-        blame->heritage[tag] = add_component_cause(differ, was, is);
-        if (tag == HERITAGE_STATIC) {
-            blame->own = blame->carriage = blame->heritage[tag];
+        candidates->inherited[tag] = add_component_cause(builder, was, is);
+        if (tag == INHERITED_STATIC) {
+            candidates->own = candidates->carrying = candidates->inherited[tag];
         }
     }
 }
 
-// On an entity that has just come or gone, an inherited tag is no news.
-static void compare_uninherited(Differ *differ, const Value *was, const Value *is) {
-    if (tag_of(was ? was : is) == HERITAGE_COUNT) {
-        compare_component(differ, was, is);
+// For an object that has entered or left the blob, whose inherited tags are not worth reporting.
+static void compare_uninherited(DiffBuilder *builder, const Value *was, const Value *is) {
+    if (tag_of(was ? was : is) == INHERITED_COUNT) {
+        compare_component(builder, was, is);
     }
 }
 
-// What does not parse, having been skimmed before, is at least shown as the text that it is.
-static Value parse_components(Differ *differ, Side side) {
-    const Item *item = differ_item(differ, side);
-    const Source *source = &differ->diff.matching.sides[side]->values;
+// Parses the current item's components. They were only skimmed before, so they may not parse, and
+// then their text is returned as a string.
+static Value parse_components(DiffBuilder *builder, Side side) {
+    const Item *item = current_item(builder, side);
+    const Source *source = &builder->diff.matching.sides[side]->values;
     if (item->components_size == 0) {
         return (Value){.kind = VALUE_OBJECT};
     }
-    Diags ignored = {.arena = &differ->values_arena};
-    Scanner scanner = scanner_start(source, &differ->values_arena, differ->interner,
-                                    differ->values_heap, &ignored);
+    Diags ignored = {.arena = &builder->values_arena};
+    Scanner scanner = scanner_start(source, &builder->values_arena, builder->interner,
+                                    builder->values_heap, &ignored);
     scanner.at += item->components;
     Value value = scan_value(&scanner);
     return value.kind == VALUE_OBJECT
                ? value
-               : value_from_string(intern(differ->interner, source->text + item->components,
+               : value_from_string(intern(builder->interner, source->text + item->components,
                                           item->components_size),
                                    (Place){0});
 }
 
-void compare_components(Differ *differ, bool in_both_blobs) {
-    const Snapshot *const *sides = differ->diff.matching.sides;
-    const Item *old = differ_item(differ, OLD);
-    const Item *new = differ_item(differ, NEW);
+void compare_components(DiffBuilder *builder, bool in_both_blobs) {
+    const Snapshot *const *sides = builder->diff.matching.sides;
+    const Item *old = current_item(builder, OLD);
+    const Item *new = current_item(builder, NEW);
     if (old->components_size == new->components_size &&
         memcmp(sides[OLD]->values.text + old->components, sides[NEW]->values.text + new->components,
                old->components_size) == 0) {
         return;
     }
-    if (differ->parsed++ % PARSED_PER_HEAP == 0) {
-        heap_destroy(differ->values_heap);
-        differ->values_heap = heap_create(differ->arena.heap);
-        differ->values_arena = (Arena){.heap = differ->values_heap};
-        differ->interner = strings_interner(strings_create(differ->values_heap, 1), 0);
+    if (builder->parsed++ % PARSED_PER_HEAP == 0) {
+        heap_destroy(builder->values_heap);
+        builder->values_heap = heap_create(builder->arena.heap);
+        builder->values_arena = (Arena){.heap = builder->values_heap};
+        builder->interner = strings_interner(strings_create(builder->values_heap, 1), 0);
     }
-    Value was = parse_components(differ, OLD);
-    Value is = parse_components(differ, NEW);
+    Value was = parse_components(builder, OLD);
+    Value is = parse_components(builder, NEW);
     if (was.kind == VALUE_OBJECT && is.kind == VALUE_OBJECT) {
-        compare_members(differ, &was, &is, in_both_blobs ? compare_component : compare_uninherited);
+        compare_members(builder, &was, &is,
+                        in_both_blobs ? compare_component : compare_uninherited);
     } else {
-        text_put(&differ->field, "components");
-        add_value_cause(differ, &was, &is);
-        differ->field.length = 0;
+        text_put(&builder->field, "components");
+        add_value_cause(builder, &was, &is);
+        builder->field.length = 0;
     }
 }

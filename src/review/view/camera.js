@@ -12,8 +12,8 @@ class Camera {
     this.right = SIDES[0][0];
     this.up = SIDES[0][1];
     this.centre = [0, 0, 0];
-    this.scale = 1; // pixels a metre
-    this.hasMoved = false; // until it has, the plan keeps everything in sight
+    this.scale = 1; // pixels per metre
+    this.hasMoved = false; // until the user moves it, the plan keeps everything in sight
     const {canvas} = surface;
     canvas.addEventListener("pointerdown", event => this.drag(event));
     canvas.addEventListener("keydown", event => this.press(event));
@@ -42,7 +42,7 @@ class Camera {
   }
 
   /**
-   * Keeps one point of the canvas still.
+   * Zooms about a point of the canvas, which is its middle by default.
    * @param {number} factor
    */
   zoom(factor, x = this.surface.width / 2, y = this.surface.height / 2) {
@@ -53,7 +53,7 @@ class Camera {
   }
 
   /**
-   * A single point is shown at `pointScale`.
+   * Fits the bounds to the canvas. Bounds that are a single point are shown at `pointScale`.
    * @param {Bounds} bounds @param {number} pointScale
    */
   show({least, most}, pointScale) {
@@ -68,7 +68,7 @@ class Camera {
   }
 
   /**
-   * A press that does not move is a click.
+   * Pans while the pointer is down. A press that hardly moves is a click, and picks an object.
    * @param {PointerEvent} start
    */
   drag(start) {
@@ -109,16 +109,16 @@ class Bounds {
   }
 
   /**
-   * Takes in a position and the box there, if any.
+   * Grows to include the position at `numbers[at]`, and the box around that position if there is one.
    * @param {ArrayLike<number|null>} numbers @param {number} at @param {number[]} [box]
    */
   add(numbers, at, box) {
     for (let axis = 0; axis < 3 && Number.isFinite(numbers[at + axis]); axis++) {
       const position = Number(numbers[at + axis]);
       const middle = position + (box ? box[axis] : 0);
-      const reach = box ? Math.abs(box[3 + axis]) + Math.abs(box[6 + axis]) + Math.abs(box[9 + axis]) : 0;
-      this.least[axis] = Math.min(this.least[axis], position, middle - reach);
-      this.most[axis] = Math.max(this.most[axis], position, middle + reach);
+      const extent = box ? Math.abs(box[3 + axis]) + Math.abs(box[6 + axis]) + Math.abs(box[9 + axis]) : 0;
+      this.least[axis] = Math.min(this.least[axis], position, middle - extent);
+      this.most[axis] = Math.max(this.most[axis], position, middle + extent);
     }
   }
 }

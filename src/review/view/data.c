@@ -1,11 +1,13 @@
-// Compact JSON: flat lists of numbers, which point into one list of values that repeat.
+// Helpers that write the page's data as compact JSON: flat lists of numbers, which refer to one
+// list of shared values.
 #include "base/hash.h"
 #include "review/view/view.h"
 #include "json/print.h"
 
 enum { DECIMALS = 4 };
 
-static bool is_draft(const View *view, size_t index) {
+static bool equals_draft(const View *view, size_t index) {
+    assert(index < view->shared_starts.count);
     const size_t *starts = view->shared_starts.items;
     size_t end = index + 1 < view->shared_starts.count ? starts[index + 1] : view->shared.length;
     return end - 1 - starts[index] == view->draft.length &&
@@ -14,6 +16,7 @@ static bool is_draft(const View *view, size_t index) {
 
 uint32_t view_share(View *view) {
     Text *draft = &view->draft;
+    // If another value has the same hash, the next seed is tried.
     for (uint64_t seed = 0;; seed++) {
         bool added = false;
         MapValue *slot =
@@ -24,7 +27,7 @@ uint32_t view_share(View *view) {
             text_add(&view->shared, draft->data, draft->length);
             text_char(&view->shared, ',');
         }
-        if (added || is_draft(view, slot->index)) {
+        if (added || equals_draft(view, slot->index)) {
             draft->length = 0;
             return (uint32_t)slot->index;
         }
@@ -32,8 +35,9 @@ uint32_t view_share(View *view) {
 }
 
 uint32_t view_share_words(View *view) {
+    assert(view->draft.length == 0);
     item_words(view, &view->draft);
-    view->draft.length--;
+    view->draft.length--; // the comma
     return view_share(view);
 }
 
@@ -90,6 +94,7 @@ void item_box(Text *text, const Container *container, const Affine *pose) {
 }
 
 void list_close(Text *text, char bracket) {
+    assert(text->length > 0);
     if (text->data[text->length - 1] == ',') {
         text->length--;
     }

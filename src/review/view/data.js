@@ -1,10 +1,11 @@
-// The bake, as the C files here write it. Objects are numbered in authored order, and -1 is none.
+// The page's data, which the C files in this folder write, and helpers that read it. Objects are
+// numbered in authored order, and -1 means none. "Shared" below means an index into `data.shared`.
 "use strict";
 
 /**
- * @typedef {object} Story What `bake explain` says, apart from places and components.
+ * @typedef {object} Explanation What `bake explain` says, apart from places and components.
  * @property {string} because
- * @property {number} decider
+ * @property {number} decider the other object that decided the outcome, or NONE
  * @property {string[]} instances the prefabs that it came through
  * @property {[usage: string, source: string, from: number][]} requests
  * @property {string[]} systems
@@ -15,7 +16,7 @@
  * @property {number} dt
  * @property {number[]} sampled the ticks on which poses were taken
  * @property {[path: string, original: number][]} spawned numbered after the objects
- * @property {(number|null)[]} samples six each: tick, object, x, y, z, shared Standing
+ * @property {(number|null)[]} samples six each: tick, object, x, y, z, shared SampleState
  * @property {[tick: number, kind: string, object: number, words: string][]} events
  * @property {number} eventsLeftOut
  *
@@ -27,7 +28,7 @@
  * @property {number} unflaggedBytes
  * @property {[name: string, meaning: string][]} outcomeWords
  * @property {[name: string, size: number][]} types
- * @property {[archetype: number, entities: number, bytes: number][]} census
+ * @property {[archetype: number, entities: number, bytes: number][]} census the totals of each archetype
  * @property {number[]} names shared strings, as a path spells them
  * @property {number[]} ids shared strings
  * @property {number[]} parents
@@ -35,7 +36,7 @@
  * @property {number[]} outcomes
  * @property {(number|null)[]} positions three each
  * @property {number[][]} boxes an object, then its container's centre and three half axes
- * @property {number[]} stories shared
+ * @property {number[]} stories a shared Explanation for each object
  * @property {number[]} places file, line and column: of each object, its instances and its requests
  * @property {number[]} archetypes shared lists of types
  * @property {number[]} values shared strings, one for each component of each object
@@ -62,7 +63,7 @@ const objectCount = data.names.length;
 const spawned = data.replay ? data.replay.spawned : [];
 
 /**
- * For an entity that a replay spawned, the object that it is a copy of.
+ * The object that a spawned entity is a copy of. Any other object is its own original.
  * @param {number} object
  */
 const originalOf = object => (object < objectCount ? object : spawned[object - objectCount][1]);
@@ -76,8 +77,8 @@ const parentOf = object => (object < objectCount ? data.parents[object] : NONE);
 const outcomeOf = object => data.outcomeWords[data.outcomes[originalOf(object)]][0];
 /** @param {number} object */
 const isInBlob = object => data.archetypes[originalOf(object)] !== NONE;
-/** @param {number} object @returns {Story} */
-const storyOf = object => data.shared[data.stories[object]];
+/** @param {number} object @returns {Explanation} */
+const explanationOf = object => data.shared[data.stories[object]];
 /** @param {number} object @returns {number[]} */
 const typesOf = object => (isInBlob(object) ? data.shared[data.archetypes[originalOf(object)]] : []);
 
@@ -112,13 +113,13 @@ function startsOf(lengthOf) {
 }
 
 const valueStarts = startsOf(object => typesOf(object).length);
-const placeStarts = startsOf(object => 1 + storyOf(object).instances.length + storyOf(object).requests.length);
+const placeStarts = startsOf(object => 1 + explanationOf(object).instances.length + explanationOf(object).requests.length);
 
-/** @param {number} object @param {number} index 0 for its own */
+/** @param {number} object @param {number} index 0 for the object's own place, then its instances and its requests */
 const placeOf = (object, index) => placeAt(data.places, 3 * (placeStarts[object] + index));
 
 /**
- * The gravest first.
+ * Sorted by severity, errors first.
  * @type {Diagnostic[]}
  */
 const diagnostics = [];

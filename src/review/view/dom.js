@@ -1,9 +1,11 @@
-// Making elements. A string given to these is only ever text.
+// Helpers that make elements, format numbers and paint canvases. A string that is given to them is
+// always shown as text, and never read as HTML.
 "use strict";
 
 /** @typedef {Node|string} Content */
 
-// Everything that has a colour has a shape too. They fill 12 by 12, in trees and on canvases alike.
+// Everything that has a colour has a shape too, so that colour is never the only sign. Each shape
+// fits a 12 by 12 square, and is used both in lists and on canvases.
 /** @type {Record<string, [path: string, colour: string]>} */
 const GLYPHS = {
   "baking-only": ["M1 5h10v2H1z", "baking-only"],
@@ -21,7 +23,7 @@ const GLYPHS = {
   "handover": ["M0 4.5h6V1l6 5-6 5V7.5H0z", "no-transform"],
   "container": ["M1 1h10v10H1zM2.5 2.5v7h7v-7z", "child"],
   "step": ["M5 2h2v8H5z", "faint"],
-  "twist": ["M4 2.5L9 6 4 9.5z", "faint"],
+  "expander": ["M4 2.5L9 6 4 9.5z", "faint"],
 };
 
 /** @param {string} id */
@@ -38,10 +40,10 @@ function element(tag, classes, ...contents) {
 }
 
 /**
- * Users' text, kept from reordering what is around it.
+ * Text from the scene, isolated so that right-to-left characters in it cannot reorder what is around it.
  * @param {string} text
  */
-const quoted = (text, classes = "") => element("bdi", classes, text);
+const userText = (text, classes = "") => element("bdi", classes, text);
 
 /** @param {string} classes @param {() => void} action @param {...Content} contents */
 function button(classes, action, ...contents) {
@@ -68,12 +70,12 @@ const setPressed = (toggle, on) => toggle.setAttribute("aria-pressed", String(on
 
 const numberFormat = new Intl.NumberFormat("en");
 /** @param {number} number */
-const grouped = number => numberFormat.format(number);
+const formatNumber = number => numberFormat.format(number);
 /** @param {number} count @param {string} one */
-const counted = (count, one, many = `${one}s`) => `${grouped(count)} ${count === 1 ? one : many}`;
+const formatCount = (count, one, many = `${one}s`) => `${formatNumber(count)} ${count === 1 ? one : many}`;
 
 /** @param {number} bytes */
-function sized(bytes) {
+function formatBytes(bytes) {
   const power = bytes < 1024 ? 0 : Math.min(3, Math.floor(Math.log2(bytes) / 10));
   return `${(bytes / 1024 ** power).toFixed(power ? 1 : 0)} ${["B", "KiB", "MiB", "GiB"][power]}`;
 }
@@ -83,7 +85,7 @@ class Surface {
   /** @param {string} id @param {() => void} paint */
   constructor(id, paint) {
     this.canvas = /** @type {HTMLCanvasElement} */ (byId(id));
-    this.pen = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
+    this.context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
     this.paint = paint;
     this.pending = false;
     this.width = this.height = 0;
@@ -107,9 +109,9 @@ class Surface {
     this.height = this.canvas.clientHeight;
     this.canvas.width = Math.round(this.width * devicePixelRatio);
     this.canvas.height = Math.round(this.height * devicePixelRatio);
-    this.pen.scale(devicePixelRatio, devicePixelRatio);
-    this.pen.font = `11px ${getComputedStyle(this.canvas).fontFamily}`;
-    this.pen.textBaseline = "middle";
+    this.context.scale(devicePixelRatio, devicePixelRatio);
+    this.context.font = `11px ${getComputedStyle(this.canvas).fontFamily}`;
+    this.context.textBaseline = "middle";
     if (this.width && this.height) {
       this.paint();
     }
@@ -124,12 +126,12 @@ class Surface {
 
   /** @param {string} name @param {number} x @param {number} y @param {number} size */
   glyph(name, x, y, size) {
-    this.pen.save();
-    this.pen.translate(x - size / 2, y - size / 2);
-    this.pen.scale(size / 12, size / 12);
-    this.pen.fillStyle = this.colour(GLYPHS[name][1]);
-    this.pen.fill(/** @type {Path2D} */ (this.shapes.get(name)));
-    this.pen.restore();
+    this.context.save();
+    this.context.translate(x - size / 2, y - size / 2);
+    this.context.scale(size / 12, size / 12);
+    this.context.fillStyle = this.colour(GLYPHS[name][1]);
+    this.context.fill(/** @type {Path2D} */ (this.shapes.get(name)));
+    this.context.restore();
   }
 
   /**
@@ -137,28 +139,28 @@ class Surface {
    * @param {string} colour @param {() => void} trace @param {number[]} dashes
    */
   stroke(colour, trace, dashes = []) {
-    this.pen.beginPath();
+    this.context.beginPath();
     trace();
-    this.pen.strokeStyle = this.colour(colour);
-    this.pen.setLineDash(dashes);
-    this.pen.stroke();
-    this.pen.setLineDash([]);
+    this.context.strokeStyle = this.colour(colour);
+    this.context.setLineDash(dashes);
+    this.context.stroke();
+    this.context.setLineDash([]);
   }
 
   /** @param {number} x @param {number} y @param {number} toX @param {number} toY */
   line(x, y, toX, toY) {
-    this.pen.moveTo(x, y);
-    this.pen.lineTo(toX, toY);
+    this.context.moveTo(x, y);
+    this.context.lineTo(toX, toY);
   }
 
   /** @param {string} text @param {number} x @param {number} y @param {string} colour */
   write(text, x, y, colour) {
-    this.pen.lineWidth = 3;
-    this.pen.lineJoin = "round";
-    this.pen.strokeStyle = this.colour("paper");
-    this.pen.strokeText(text, x, y);
-    this.pen.lineWidth = 1;
-    this.pen.fillStyle = this.colour(colour);
-    this.pen.fillText(text, x, y);
+    this.context.lineWidth = 3;
+    this.context.lineJoin = "round";
+    this.context.strokeStyle = this.colour("paper");
+    this.context.strokeText(text, x, y);
+    this.context.lineWidth = 1;
+    this.context.fillStyle = this.colour(colour);
+    this.context.fillText(text, x, y);
   }
 }

@@ -6,8 +6,8 @@ const componentBox = /** @type {HTMLSelectElement} */ (byId("component"));
 const filters = {outcomes: new Set(), archetype: NONE, flagged: false};
 
 /**
- * As for `bake explain`, a match in a path must reach into the object's own name. So each object
- * needs only the last few letters of its parent's path.
+ * Finds the objects whose path contains `wanted`, or whose id it is. As in `bake explain`, the match
+ * must end in the object's own name, so each object needs only the tail of its parent's path.
  * @param {string} wanted in lower case
  */
 function search(wanted) {
@@ -38,7 +38,7 @@ function applyFilters() {
     (type === NONE || typesOf(object).includes(type)) && (!flagged || diagnosticsByObject.has(object));
   state.matches = isFiltered ? search(wanted).map((found, object) => Number(found && passes(object))) : null;
   byId("matches").textContent = state.matches
-    ? counted(state.matches.reduce((sum, found) => sum + found, 0), "match", "matches") +
+    ? formatCount(state.matches.reduce((sum, found) => sum + found, 0), "match", "matches") +
       (archetype === NONE ? "" : " in one archetype")
     : "";
   byId("clear").hidden = !isFiltered;
@@ -72,7 +72,7 @@ function outcomeToggle(outcome, count) {
       filters.outcomes.add(outcome);
     }
     applyFilters();
-  }, glyph(name), name, element("small", "", grouped(count)));
+  }, glyph(name), name, element("small", "", formatNumber(count)));
   toggle.title = meaning;
   toggle.setAttribute("value", String(outcome));
   setPressed(toggle, false);

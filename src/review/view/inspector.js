@@ -1,4 +1,4 @@
-// The selected object: what `bake explain` says of it, and how it stands in the replay.
+// The inspector pane: what `bake explain` says of the selected object, and its state in the replay.
 "use strict";
 
 const MOST_LISTED = 200; // of one object's requests or diagnostics
@@ -13,7 +13,7 @@ const breakable = path =>
 const linkTo = object => button("link", () => select(object), breakable(pathOf(object)));
 /** @param {string} place */
 const placeLine = place => {
-  const line = element("small", "", quoted(fileNameOf(place)));
+  const line = element("small", "", userText(fileNameOf(place)));
   line.title = place;
   return line;
 };
@@ -29,16 +29,16 @@ const definitions = pairs =>
  * @template T
  * @param {T[]} items @param {(item: T, index: number) => HTMLElement} show
  */
-function listed(items, show) {
+function limitedList(items, show) {
   const more = items.length - MOST_LISTED;
-  return items.slice(0, MOST_LISTED).map(show).concat(more > 0 ? [paragraph(`and ${grouped(more)} more`)] : []);
+  return items.slice(0, MOST_LISTED).map(show).concat(more > 0 ? [paragraph(`and ${formatNumber(more)} more`)] : []);
 }
 
 /**
  * A phrase in which an object's path is a link.
  * @param {string} phrase @param {number} object @returns {Content[]}
  */
-function linked(phrase, object) {
+function withLink(phrase, object) {
   const path = object === NONE ? "" : pathOf(object);
   const at = path ? `${phrase.replace(/,/g, " ")} `.indexOf(` ${path.replace(/,/g, " ")} `) + 1 : 0;
   return at ? [phrase.slice(0, at), linkTo(object), phrase.slice(at + path.length)] : [phrase];
@@ -67,7 +67,7 @@ function fieldsOf(json) {
 function fieldValue(type, value) {
   const cells = type === "LocalToWorld" || type === "PostTransformMatrix" ? value.slice(1, -1).split(", ") : [];
   if (cells.length !== 16) {
-    return quoted(value);
+    return userText(value);
   }
   const matrix = element("div", "matrix", ...cells.map(cell => element("span", "", String(Number(Number(cell).toFixed(3))))));
   matrix.title = value;
@@ -79,63 +79,64 @@ function componentsOf(object) {
   return typesOf(object).map((type, index) => {
     const [name, size] = data.types[type];
     const fields = fieldsOf(data.shared[data.values[valueStarts[object] + index]]);
-    return element("div", "", element("div", "component", quoted(name), element("small", "", size ? sized(size) : "tag")),
+    return element("div", "", element("div", "component", userText(name), element("small", "", size ? formatBytes(size) : "tag")),
                    definitions(fields.map(([field, value]) => [field, fieldValue(name, value)])));
   });
 }
 
 /** @param {number} object */
 function diagnosticsOf(object) {
-  return listed(diagnosticsByObject.get(object) || [], ({severity, code, message, hint, place}) =>
-    paragraph(glyph(severity), " ", element("b", "", severity), ": ", quoted(message), ` [${code}]`,
-              hint ? element("small", "", "hint: ", quoted(hint)) : "", placeLine(place)));
+  return limitedList(diagnosticsByObject.get(object) || [], ({severity, code, message, hint, place}) =>
+    paragraph(glyph(severity), " ", element("b", "", severity), ": ", userText(message), ` [${code}]`,
+              hint ? element("small", "", "hint: ", userText(hint)) : "", placeLine(place)));
 }
 
 /** @param {number} object */
-function standingOf(object) {
-  const track = stage.tracks.get(object);
-  const standing = track && standingAt(currentSample(track));
-  if (!standing) {
+function replayStateOf(object) {
+  const track = tickState.tracks.get(object);
+  const sampleState = track && stateOfSample(currentSample(track));
+  if (!sampleState) {
     return track ? [paragraph("It does not exist.")] : [];
   }
   /** @param {number} other */
   const linkOrNone = other => (other === NONE ? "none" : linkTo(other));
   /** @type {[string, Content][]} */
-  const pairs = [["position", stage.positions.slice(3 * object, 3 * object + 3).join(", ")], ["parent", linkOrNone(standing.parent)]];
-  if (standing.authority) {
-    pairs.push([standing.attached ? "attached to" : "container", linkOrNone(standing.container)],
-               ["authority", quoted(standing.authority)]);
+  const pairs = [["position", tickState.positions.slice(3 * object, 3 * object + 3).join(", ")],
+                 ["parent", linkOrNone(sampleState.parent)]];
+  if (sampleState.authority) {
+    pairs.push([sampleState.attached ? "attached to" : "container", linkOrNone(sampleState.container)],
+               ["authority", userText(sampleState.authority)]);
   }
-  return [definitions(pairs), standing.disabled ? paragraph("It is disabled.") : ""];
+  return [definitions(pairs), sampleState.disabled ? paragraph("It is disabled.") : ""];
 }
 
 /** @param {number} object */
 function headingOf(object) {
   const parent = parentOf(object);
-  const title = element("h2", "", quoted(nameOf(object)), " ", idOf(object) ? element("small", "", quoted(`#${idOf(object)}`)) : "");
+  const title = element("h2", "", userText(nameOf(object)), " ", idOf(object) ? element("small", "", userText(`#${idOf(object)}`)) : "");
   if (object >= objectCount) {
     return [title, paragraph("Spawned by the replay, as a copy of ", linkTo(originalOf(object)))];
   }
   return [title, paragraph(...(parent === NONE ? [] : ["in ", linkTo(parent)]), placeLine(placeOf(object, 0))),
-          ...storyOf(object).instances.map((prefab, index) =>
+          ...explanationOf(object).instances.map((prefab, index) =>
             paragraph("through an instance of ", breakable(prefab), placeLine(placeOf(object, 1 + index))))];
 }
 
 /** @param {number} object */
-function verdictOf(object) {
+function outcomeSummaryOf(object) {
   const [outcome, meaning] = data.outcomeWords[data.outcomes[object]];
-  const {because, decider} = storyOf(object);
-  const verdict = element("div", "verdict", paragraph(glyph(outcome), " ", element("b", "", outcome), `: ${meaning}`),
-                          paragraph("because ", ...linked(because, decider)));
-  verdict.style.color = `var(--${outcome})`;
-  return verdict;
+  const {because, decider} = explanationOf(object);
+  const summary = element("div", "outcome-summary", paragraph(glyph(outcome), " ", element("b", "", outcome), `: ${meaning}`),
+                          paragraph("because ", ...withLink(because, decider)));
+  summary.style.color = `var(--${outcome})`;
+  return summary;
 }
 
 /** @param {number} object */
 function reasonsOf(object) {
-  const {requests, instances, remedies} = storyOf(object);
-  const asked = listed(requests, ([usage, source, from], index) =>
-    paragraph(element("b", "", usage), ", from ", ...linked(source, from), placeLine(placeOf(object, 1 + instances.length + index))));
+  const {requests, instances, remedies} = explanationOf(object);
+  const asked = limitedList(requests, ([usage, source, from], index) =>
+    paragraph(element("b", "", usage), ", from ", ...withLink(source, from), placeLine(placeOf(object, 1 + instances.length + index))));
   return [section("Requests", asked.length ? asked : [paragraph("none")]),
           section("To change the outcome", remedies.map(([outcome, edit]) => {
             const [name] = data.outcomeWords[outcome];
@@ -162,7 +163,7 @@ function legend() {
 
 function startInspector() {
   const now = element("div", "");
-  const showNow = () => redraw(now, [section(`On tick ${grouped(stage.tick)}`, standingOf(state.selected))]);
+  const showNow = () => redraw(now, [section(`On tick ${formatNumber(tickState.tick)}`, replayStateOf(state.selected))]);
   const show = () => {
     const object = state.selected;
     if (object === NONE) {
@@ -170,12 +171,12 @@ function startInspector() {
       return;
     }
     const original = originalOf(object);
-    const {systems} = storyOf(original);
+    const {systems} = explanationOf(original);
     showNow();
     redraw(byId("inspector"), [
-      ...headingOf(object), verdictOf(original), now, section("Diagnostics", diagnosticsOf(object)), ...reasonsOf(original),
+      ...headingOf(object), outcomeSummaryOf(original), now, section("Diagnostics", diagnosticsOf(object)), ...reasonsOf(original),
       section("Components as baked", componentsOf(original)),
-      section("Systems that changed it", systems.length ? [quoted(systems.join(", "))] : []),
+      section("Systems that changed it", systems.length ? [userText(systems.join(", "))] : []),
     ]);
   };
   listen(["selection"], show);

@@ -1,13 +1,13 @@
-// The layers of the plan, from the bottom up.
+// Paints the layers of the plan, which are in order here from the bottom up.
 "use strict";
 
-const MOST_SHAPES = 2500; // more than these are drawn as dots
+const MOST_SHAPES = 2500; // with more objects than this, each is drawn as a dot
 const MOST_LINKS = 3000;
 const MOST_BOXES = 2000;
 const MOST_LABELLED = 400;
 
 /**
- * Returns the metres between lines.
+ * Paints the grid, and returns the distance between its lines in metres.
  * @param {Plan} plan
  */
 function paintGrid({surface, camera}) {
@@ -32,13 +32,13 @@ function paintGrid({surface, camera}) {
 /** @param {Plan} plan */
 function paintBoxes(plan) {
   const {surface, camera: {right, up, scale}} = plan;
-  let room = MOST_BOXES;
-  stage.boxes.forEach((box, object) => {
+  let remaining = MOST_BOXES;
+  tickState.boxes.forEach((box, object) => {
     const [x, y] = [plan.x(object) + box[right] * scale, plan.y(object) - box[up] * scale];
-    const reach = scale * [3, 6, 9].reduce((sum, axis) => sum + Math.hypot(box[axis + right], box[axis + up]), 0);
-    const isNear = Math.abs(x - surface.width / 2) < surface.width / 2 + reach &&
-      Math.abs(y - surface.height / 2) < surface.height / 2 + reach;
-    if (!isNear || reach < CELL || !plan.matches(object) || room-- <= 0) {
+    const extent = scale * [3, 6, 9].reduce((sum, axis) => sum + Math.hypot(box[axis + right], box[axis + up]), 0);
+    const isNear = Math.abs(x - surface.width / 2) < surface.width / 2 + extent &&
+      Math.abs(y - surface.height / 2) < surface.height / 2 + extent;
+    if (!isNear || extent < CELL_SIZE || !plan.matches(object) || remaining-- <= 0) {
       return;
     }
     /** @param {number} corner a bit for each half axis @param {number} axis */
@@ -57,19 +57,19 @@ function paintBoxes(plan) {
 /** @param {Plan} plan */
 function paintLinks(plan) {
   const {surface} = plan;
-  let room = MOST_LINKS;
+  let remaining = MOST_LINKS;
   /** @param {number} object @param {number} other @param {number[]} dashes */
   const link = (object, other, dashes) => {
     const [x, y, toX, toY] = [plan.x(object), plan.y(object), plan.x(other), plan.y(other)];
-    if (Math.hypot(toX - x, toY - y) > 2 * CELL && (plan.isInSight(x, y) || plan.isInSight(toX, toY)) && room-- > 0) {
+    if (Math.hypot(toX - x, toY - y) > 2 * CELL_SIZE && (plan.isInSight(x, y) || plan.isInSight(toX, toY)) && remaining-- > 0) {
       const isSelected = object === state.selected || other === state.selected;
       surface.stroke(isSelected ? "accent" : dashes.length ? "ink" : "link", () => surface.line(x, y, toX, toY), dashes);
     }
   };
-  stage.attachments.forEach((container, object) => plan.matches(object) && link(object, container, [2, 2]));
-  for (let object = 0; object < actorCount && room > 0; object++) {
-    if (stage.parents[object] !== NONE && plan.matches(object)) {
-      link(object, stage.parents[object], []);
+  tickState.attachments.forEach((container, object) => plan.matches(object) && link(object, container, [2, 2]));
+  for (let object = 0; object < allObjectCount && remaining > 0; object++) {
+    if (tickState.parents[object] !== NONE && plan.matches(object)) {
+      link(object, tickState.parents[object], []);
     }
   }
 }
@@ -79,10 +79,10 @@ function paintObjects(plan) {
   const {surface, drawn} = plan;
   const size = drawn.length > MOST_LABELLED ? 7 : 10;
   for (const [outcome] of data.outcomeWords) {
-    surface.pen.fillStyle = surface.colour(outcome);
+    surface.context.fillStyle = surface.colour(outcome);
     for (const object of drawn.filter(each => outcomeOf(each) === outcome)) {
       if (drawn.length > MOST_SHAPES) {
-        surface.pen.fillRect(Math.round(plan.x(object)) - 1, Math.round(plan.y(object)) - 1, 2, 2);
+        surface.context.fillRect(Math.round(plan.x(object)) - 1, Math.round(plan.y(object)) - 1, 2, 2);
       } else {
         surface.glyph(outcome, plan.x(object), plan.y(object), size);
       }
@@ -94,7 +94,7 @@ function paintObjects(plan) {
 const labelOf = object => (nameOf(object).length > 28 ? `${nameOf(object).slice(0, 27)}…` : nameOf(object));
 
 /**
- * Names go where they cover no object and no other name.
+ * Paints each name that can be placed where it covers no object and no other name.
  * @param {Plan} plan
  */
 function paintLabels(plan) {
@@ -104,10 +104,10 @@ function paintLabels(plan) {
   }
   const taken = drawn.map(object => [plan.x(object) - 4, plan.y(object), 8]);
   if (state.selected !== NONE) {
-    taken.push([plan.x(state.selected) - 9, plan.y(state.selected), surface.pen.measureText(labelOf(state.selected)).width + 24]);
+    taken.push([plan.x(state.selected) - 9, plan.y(state.selected), surface.context.measureText(labelOf(state.selected)).width + 24]);
   }
   for (const object of drawn.filter(each => each !== state.selected)) {
-    const {width} = surface.pen.measureText(labelOf(object));
+    const {width} = surface.context.measureText(labelOf(object));
     const [x, y] = [plan.x(object), plan.y(object)];
     const spot = [[x + 8, y], [x - 8 - width, y], [x - width / 2, y - 13], [x - width / 2, y + 13]].find(([left, middle]) =>
       left > 0 && left + width < surface.width &&
@@ -120,48 +120,48 @@ function paintLabels(plan) {
 }
 
 /**
- * A ring round it, and the way that it goes in the replay.
+ * Paints a ring around the selected object, and the route that it takes in the replay.
  * @param {Plan} plan
  */
 function paintSelection(plan) {
   const {surface, camera} = plan;
   const object = state.selected;
   const [x, y] = [plan.x(object), plan.y(object)];
-  surface.pen.globalAlpha = 0.35;
-  surface.pen.lineWidth = 3;
-  surface.stroke("accent", () => (stage.tracks.get(object) || []).filter(standingAt).forEach(at =>
-    surface.pen.lineTo(camera.x(Number(samples[at + 2 + camera.right])), camera.y(Number(samples[at + 2 + camera.up])))));
-  surface.pen.globalAlpha = 1;
+  surface.context.globalAlpha = 0.35;
+  surface.context.lineWidth = 3;
+  surface.stroke("accent", () => (tickState.tracks.get(object) || []).filter(stateOfSample).forEach(at =>
+    surface.context.lineTo(camera.x(Number(samples[at + 2 + camera.right])), camera.y(Number(samples[at + 2 + camera.up])))));
+  surface.context.globalAlpha = 1;
   if (plan.isInSight(x, y)) {
-    surface.pen.lineWidth = 4; // the fill covers its inner half
-    surface.stroke("accent", () => surface.pen.arc(x, y, 7.5, 0, 2 * Math.PI));
-    surface.pen.fillStyle = surface.colour("paper");
-    surface.pen.fill();
+    surface.context.lineWidth = 4; // the fill covers its inner half
+    surface.stroke("accent", () => surface.context.arc(x, y, 7.5, 0, 2 * Math.PI));
+    surface.context.fillStyle = surface.colour("paper");
+    surface.context.fill();
     surface.glyph(outcomeOf(object), x, y, 10);
     surface.write(labelOf(object), x + 13, y, "accent");
   }
-  surface.pen.lineWidth = 1;
+  surface.context.lineWidth = 1;
 }
 
 /** @param {Plan} plan @param {number} step */
-function paintKey({surface, camera}, step) {
+function paintLegend({surface, camera}, step) {
   const y = surface.height - 12;
   const scale = `${"xyz"[camera.right]} →   ${"xyz"[camera.up]} ↑   grid ${Number(step.toPrecision(1))} m`;
   surface.write(scale, 12, y, "faint");
   let x = surface.width - 12;
   /** @param {string} name @param {string} colour @param {(left: number) => void} trace @param {number[]} dashes */
   const entry = (name, colour, trace, dashes = []) => {
-    x -= surface.pen.measureText(name).width;
+    x -= surface.context.measureText(name).width;
     surface.write(name, x, y, "faint");
     surface.stroke(colour, () => trace(x - 18), dashes);
     x -= 28;
   };
   /** @param {number} left */
   const dash = left => surface.line(left, y + 0.5, left + 14, y + 0.5);
-  if (stage.boxes.size) {
-    entry("container", "no-transform", left => surface.pen.rect(Math.floor(left) + 2.5, y - 4.5, 11, 8));
+  if (tickState.boxes.size) {
+    entry("container", "no-transform", left => surface.context.rect(Math.floor(left) + 2.5, y - 4.5, 11, 8));
   }
-  if (stage.attachments.size) {
+  if (tickState.attachments.size) {
     entry("attached", "ink", dash, [2, 2]);
   }
   entry("parent", "link", dash);

@@ -30,9 +30,9 @@ class List {
   }
 
   /** Pixels of rows for each pixel of scrolling. */
-  get gearing() {
-    const sight = this.box.clientHeight;
-    return Math.max(1, (this.length * ROW_HEIGHT - sight) / (MOST_HEIGHT - sight));
+  get scrollRatio() {
+    const viewHeight = this.box.clientHeight;
+    return Math.max(1, (this.length * ROW_HEIGHT - viewHeight) / (MOST_HEIGHT - viewHeight));
   }
 
   resize() {
@@ -41,7 +41,7 @@ class List {
 
   draw() {
     this.resize();
-    const top = this.box.scrollTop * this.gearing;
+    const top = this.box.scrollTop * this.scrollRatio;
     const end = Math.min(this.length, Math.ceil((top + this.box.clientHeight) / ROW_HEIGHT) + 4);
     const rows = [];
     this.box.removeAttribute("aria-activedescendant");
@@ -62,19 +62,19 @@ class List {
   }
 
   /**
-   * Puts the cursor on a row, or NONE, and brings that into sight.
+   * Puts the cursor on a row and scrolls the row into view. NONE removes the cursor.
    * @param {number} index
    */
   point(index) {
     this.cursor = index;
     this.resize();
-    const sight = this.box.clientHeight;
-    const top = this.box.scrollTop * this.gearing;
+    const viewHeight = this.box.clientHeight;
+    const top = this.box.scrollTop * this.scrollRatio;
     const y = index * ROW_HEIGHT;
-    const nearest = Math.max(y + ROW_HEIGHT - sight, Math.min(top, y));
+    const nearest = Math.max(y + ROW_HEIGHT - viewHeight, Math.min(top, y));
     if (index !== NONE && nearest !== top) {
       const isFar = Math.abs(nearest - top) > 2 * ROW_HEIGHT;
-      this.box.scrollTop = (isFar ? y - sight / 2 : nearest) / this.gearing;
+      this.box.scrollTop = (isFar ? y - viewHeight / 2 : nearest) / this.scrollRatio;
     }
     this.draw();
   }

@@ -1,24 +1,25 @@
-// Starts the panes, and has what belongs to the page as a whole: its heading, theme, address and keys.
+// Starts the panes, and handles what belongs to the whole page: its heading, theme, address and
+// keys.
 "use strict";
 
 function showHeading() {
   const entities = data.census.reduce((sum, [, count]) => sum + count, 0);
   document.title = `${data.scene} - bake view`;
-  byId("scene").replaceChildren(quoted(data.scene));
+  byId("scene").replaceChildren(userText(data.scene));
   byId("summary").replaceChildren(
-    element("b", "", counted(objectCount, "object")), " baked into ", element("b", "", counted(entities, "entity", "entities")),
-    ` · ${counted(data.census.length, "archetype")} · ${sized(data.blobBytes)} · ${data.rules} rules`);
+    element("b", "", formatCount(objectCount, "object")), " baked into ", element("b", "", formatCount(entities, "entity", "entities")),
+    ` · ${formatCount(data.census.length, "archetype")} · ${formatBytes(data.blobBytes)} · ${data.rules} rules`);
   for (const severity of ["error", "warning"]) {
     const count = diagnostics.filter(diagnostic => diagnostic.severity === severity).length;
     if (count) {
-      byId("summary").append(" · ", glyph(severity), " ", element("b", "", counted(count, severity)));
+      byId("summary").append(" · ", glyph(severity), " ", element("b", "", formatCount(count, severity)));
     }
   }
 }
 
 function startTheme() {
   const system = matchMedia("(prefers-color-scheme: dark)");
-  /** @param {boolean} [dark] the other one, if not given */
+  /** @param {boolean} [dark] if not given, the theme is switched */
   const use = dark => {
     document.documentElement.classList.toggle("dark", dark);
     announce("theme");
@@ -33,9 +34,9 @@ function startAddress() {
   const read = () => {
     const given = new URLSearchParams(location.hash.slice(1));
     const path = given.get("object") || "";
-    const named = Array.from({length: path ? actorCount : 0}, (_, object) => object)
+    const named = Array.from({length: path ? allObjectCount : 0}, (_, object) => object)
       .find(object => path.endsWith(nameOf(object)) && pathOf(object) === path);
-    visit({object: named === undefined ? NONE : named, tick: Math.floor(Number(given.get("tick"))) || 0});
+    goTo({object: named === undefined ? NONE : named, tick: Math.floor(Number(given.get("tick"))) || 0});
   };
   const write = () => {
     const parts = [state.selected !== NONE && `object=${encodeURIComponent(pathOf(state.selected)).replace(/%2F/g, "/")}`,
@@ -63,9 +64,9 @@ function startKeys() {
     "-": () => byId("zoom-out").click(),
     "0": () => plan.fit(),
     "f": () => plan.frameSelection(),
-    "1": () => plan.turn(0),
-    "2": () => plan.turn(1),
-    "3": () => plan.turn(2),
+    "1": () => plan.setSide(0),
+    "2": () => plan.setSide(1),
+    "3": () => plan.setSide(2),
     "p": () => timeline && timeline.toggle(),
     ",": () => seek(state.tick - 1),
     ".": () => seek(state.tick + 1),
@@ -84,7 +85,7 @@ function startKeys() {
   byId("hide-keys").addEventListener("click", () => help.close());
 }
 
-startStage();
+startTickState();
 const plan = new Plan();
 const timeline = data.replay && new Timeline(data.replay);
 showHeading();

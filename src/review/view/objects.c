@@ -1,15 +1,17 @@
-// Every object, with all that `bake explain` says of it.
+// Adds every object to the page's data, with all that `bake explain` says of it.
 #include "inspect/values.h"
 #include "review/explain/render.h"
 #include "review/view/view.h"
 #include "scene/pose_walk.h"
 
-typedef struct Columns {
+// The lists of the page's data that have items for each object. data.js describes them.
+typedef struct ObjectColumns {
     Text names, ids, parents, baked_parents, outcomes, positions, boxes;
-    Text stories, archetypes, places, values;
-} Columns;
+    Text explanations, archetypes, places, values;
+} ObjectColumns;
 
-// Places differ from one object to the next, so they are kept out of the story, in its order.
+// Many objects have the same explanation but for its places. So the places go in a list of their
+// own, in the order in which the explanation needs them, and the rest can be shared.
 static void draft_requests(View *view, Selection requests, Text *places) {
     const BakeResult *result = &view->job->result;
     text_put(&view->draft, "\"requests\":[");
@@ -31,11 +33,10 @@ static void draft_requests(View *view, Selection requests, Text *places) {
 
 static void draft_instances(View *view, uint32_t entity, Text *places) {
     text_put(&view->draft, "\"instances\":[");
-    for (const InstanceChain *instance_chain =
-             result_subject(&view->job->result, entity).instance_chain;
-         instance_chain; instance_chain = instance_chain->outer) {
-        item_string(&view->draft, instance_chain->prefab->text);
-        item_place(view, places, instance_chain->place);
+    Subject subject = result_subject(&view->job->result, entity);
+    for (const InstanceChain *link = subject.instance_chain; link; link = link->outer) {
+        item_string(&view->draft, link->prefab->text);
+        item_place(view, places, link->place);
     }
     item_close(&view->draft);
 }
@@ -62,7 +63,7 @@ static void draft_remedies(View *view, const Explanation *explanation) {
     item_close(&view->draft);
 }
 
-static void add_story(View *view, const Explanation *explanation, Columns *columns) {
+static void add_explanation(View *view, const Explanation *explanation, ObjectColumns *columns) {
     const BakeResult *result = &view->job->result;
     uint32_t entity = explanation->entity;
     text_put(&view->draft, "{\"because\":");
@@ -76,7 +77,7 @@ static void add_story(View *view, const Explanation *explanation, Columns *colum
     draft_systems(view, explanation->entity_changes);
     draft_remedies(view, explanation);
     list_close(&view->draft, '}');
-    item_index(&columns->stories, view_share(view));
+    item_index(&columns->explanations, view_share(view));
     for (uint32_t i = 0; i < explanation->diagnostics.count; i++) {
         view_blame(view, explanation->diagnostics.items[i])->object = entity;
     }
@@ -92,7 +93,7 @@ uint32_t view_share_archetype(View *view, const bake_column *columns, uint32_t c
 }
 
 // Values are kept as text, since JavaScript would round a 64-bit integer.
-static void add_components(View *view, uint32_t entity, Columns *columns) {
+static void add_components(View *view, uint32_t entity, ObjectColumns *columns) {
     const bake_blob *blob = &view->job->blob.view;
     bake_entity number = view->job->blob.numbers[entity];
     if (number == NONE) {
@@ -129,7 +130,7 @@ static void add_box(const Blob *blob, uint32_t entity, uint32_t type, const Affi
     }
 }
 
-static void add_identity(View *view, uint32_t entity, Columns *columns) {
+static void add_identity(View *view, uint32_t entity, ObjectColumns *columns) {
     const BakeResult *result = &view->job->result;
     const World *world = result->world;
     const Str *id = result_subject(result, entity).id;
@@ -146,14 +147,14 @@ static void add_identity(View *view, uint32_t entity, Columns *columns) {
 void view_add_objects(View *view) {
     const BakeResult *result = &view->job->result;
     const World *world = result->world;
-    Columns columns;
+    ObjectColumns columns;
     const struct {
         const char *name;
         Text *items;
     } named[] = {{"names", &columns.names},       {"ids", &columns.ids},
                  {"parents", &columns.parents},   {"bakedParents", &columns.baked_parents},
                  {"outcomes", &columns.outcomes}, {"positions", &columns.positions},
-                 {"boxes", &columns.boxes},       {"stories", &columns.stories},
+                 {"boxes", &columns.boxes},       {"stories", &columns.explanations},
                  {"places", &columns.places},     {"archetypes", &columns.archetypes},
                  {"values", &columns.values}};
     for (size_t i = 0; i < COUNT_OF(named); i++) {
@@ -169,7 +170,7 @@ void view_add_objects(View *view) {
         add_identity(view, entity, &columns);
         item_vector(&columns.positions, pose->origin);
         add_box(&view->job->blob, entity, container, pose, &columns.boxes);
-        add_story(view, &explanation, &columns);
+        add_explanation(view, &explanation, &columns);
         add_components(view, entity, &columns);
     }
     for (size_t i = 0; i < COUNT_OF(named); i++) {

@@ -1,6 +1,6 @@
 #include "review/view/view.h"
 
-// With its style sheet and scripts inside: see view.mk.
+// page.html, with its style sheet and scripts inlined by review/view.mk.
 static const unsigned char page[] = {
 #include "review/view/page.html.inc"
     0};
@@ -11,7 +11,13 @@ View *view_create(Job *job) {
     Heap *heap = job->heap;
     Text empty = {.heap = heap};
     View *view = HEAP_NEW(heap, View, 1);
-    *view = (View){job, heap, empty, empty, empty, empty, .shared_by_hash = {.heap = heap}};
+    *view = (View){.job = job,
+                   .heap = heap,
+                   .members = empty,
+                   .draft = empty,
+                   .words = empty,
+                   .shared = empty,
+                   .shared_by_hash.heap = heap};
     view_add_summary(view);
     view_add_objects(view);
     return view;
@@ -33,7 +39,8 @@ bool view_finish(View *view) {
     return true;
 }
 
-// With no `<` in it, nothing in the data can end its element or start a comment.
+// Writes JSON with every `<` escaped, so that nothing in it can end the script element or start an
+// HTML comment.
 static void write_escaped(const Text *json, Sink sink) {
     enum { PIECE = 1 << 20 };
     Text piece = {.heap = json->heap};
@@ -52,7 +59,9 @@ static void write_escaped(const Text *json, Sink sink) {
 
 void view_write(const View *view, Sink sink) {
     const char *start = (const char *)page;
-    const char *rest = strstr(start, data_tag) + strlen(data_tag);
+    const char *tag = strstr(start, data_tag);
+    assert(tag);
+    const char *rest = tag + strlen(data_tag);
     sink.write(sink.context, start, (size_t)(rest - start));
     write_escaped(&view->members, sink);
     write_escaped(&view->shared, sink);

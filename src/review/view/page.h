@@ -6,14 +6,16 @@
 
 typedef struct View View;
 
-// Takes in a traced job that has made its blob. The result belongs to the job.
+// Collects the objects and sizes of a traced job that has made its blob. The view lasts as long as
+// the job.
 View *view_create(Job *job);
-// Runs a replay and records it. What goes wrong joins the job's diagnostics. False if the replay
+// Runs a replay and records it. Its diagnostics are added to the job's. Returns false if the replay
 // cannot be run at all.
 bool view_add_replay(View *view, Source *source);
-// Takes in the job's diagnostics. False, after one more, if no browser could open the page.
+// Adds the job's diagnostics, which completes the view. Returns false, after another diagnostic, if
+// the page would be too large for a browser.
 bool view_finish(View *view);
-// Writes a finished view. The sink keeps any failure.
+// Writes the page of a finished view. A failed write is not returned, so the sink must remember it.
 void view_write(const View *view, Sink sink);
 
 #endif

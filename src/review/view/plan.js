@@ -1,18 +1,18 @@
-// The plan. What would be drawn on top of something else is left out, so the cost of painting
-// depends on the size of the canvas and hardly on that of the scene.
+// The plan: a flat map of the scene. An object that would be drawn on top of another is left out,
+// so the cost of painting depends on the size of the canvas and hardly on that of the scene.
 "use strict";
 
-const CELL = 3; // pixels: one object is drawn in each
-const REACH = 14; // pixels, of the pointer
+const CELL_SIZE = 3; // in pixels; at most one object is drawn in each cell
+const PICK_RADIUS = 14; // how near the pointer must be to an object, in pixels
 
 class Plan {
   constructor() {
     this.surface = new Surface("plan", () => this.paint());
-    this.camera = new Camera(this.surface, (x, y) => this.pick(x, y, REACH));
+    this.camera = new Camera(this.surface, (x, y) => this.pick(x, y, PICK_RADIUS));
     /** @type {number[]} */
     this.drawn = [];
     this.sides = Array.from(byId("sides").children);
-    this.sides.forEach((toggle, side) => toggle.addEventListener("click", () => this.turn(side)));
+    this.sides.forEach((toggle, side) => toggle.addEventListener("click", () => this.setSide(side)));
     byId("zoom-in").addEventListener("click", () => this.camera.zoom(1.5));
     byId("zoom-out").addEventListener("click", () => this.camera.zoom(1 / 1.5));
     byId("fit").addEventListener("click", () => this.fit());
@@ -20,12 +20,12 @@ class Plan {
     this.surface.canvas.addEventListener("keydown", event =>
       event.key === "Enter" && this.pick(this.surface.width / 2, this.surface.height / 2, Infinity));
     this.surface.canvas.addEventListener("mousemove", ({offsetX, offsetY}) => {
-      const object = this.nearest(offsetX, offsetY, REACH);
+      const object = this.nearest(offsetX, offsetY, PICK_RADIUS);
       this.surface.canvas.title = object === NONE ? "" : `${pathOf(object)}\n${outcomeOf(object)}`;
     });
     ["focus", "blur"].forEach(type => this.surface.canvas.addEventListener(type, () => this.surface.invalidate()));
     /**
-     * Of what matches, over the whole replay.
+     * The bounds of the objects that match the filters, over the whole replay. Null until measured.
      * @type {Bounds|null}
      */
     this.bounds = null;
@@ -35,12 +35,12 @@ class Plan {
 
   /** @param {number} object */
   x(object) {
-    return this.camera.x(stage.positions[3 * object + this.camera.right]);
+    return this.camera.x(tickState.positions[3 * object + this.camera.right]);
   }
 
   /** @param {number} object */
   y(object) {
-    return this.camera.y(stage.positions[3 * object + this.camera.up]);
+    return this.camera.y(tickState.positions[3 * object + this.camera.up]);
   }
 
   /** @param {number} x @param {number} y */
@@ -54,7 +54,7 @@ class Plan {
   }
 
   /** @param {number} side */
-  turn(side) {
+  setSide(side) {
     [this.camera.right, this.camera.up] = SIDES[side];
     this.sides.forEach((toggle, index) => setPressed(toggle, index === side));
     this.surface.invalidate();
@@ -66,19 +66,22 @@ class Plan {
     this.surface.invalidate();
   }
 
-  /** Objects that only group others are often far from everything, so they count only if asked for. */
+  /**
+   * The bounds of the objects that match the filters. An object that is not in the blob is often a
+   * group that lies far from everything else, so it counts only while a filter is on.
+   */
   measure() {
     const bounds = new Bounds();
     const countsAll = Boolean(state.matches) || !data.census.length;
-    for (let object = 0; object < actorCount; object++) {
+    for (let object = 0; object < allObjectCount; object++) {
       if (this.matches(object) && (countsAll || isInBlob(object))) {
-        bounds.add(stage.positions, 3 * object, stage.boxes.get(object));
+        bounds.add(tickState.positions, 3 * object, tickState.boxes.get(object));
       }
     }
-    for (let at = 0; at < samples.length; at += SAMPLE) {
-      const standing = standingAt(at);
-      if (standing && this.matches(Number(samples[at + 1]))) {
-        bounds.add(samples, at + 2, standing.box);
+    for (let at = 0; at < samples.length; at += SAMPLE_LENGTH) {
+      const sampleState = stateOfSample(at);
+      if (sampleState && this.matches(Number(samples[at + 1]))) {
+        bounds.add(samples, at + 2, sampleState.box);
       }
     }
     return bounds;
@@ -91,7 +94,7 @@ class Plan {
     }
     const bounds = new Bounds();
     for (let object = selected; object === selected || parentOf(object) >= selected; object++) {
-      bounds.add(stage.positions, 3 * object, stage.boxes.get(object));
+      bounds.add(tickState.positions, 3 * object, tickState.boxes.get(object));
     }
     this.camera.show(bounds, Math.max(this.camera.scale, 40));
     this.camera.pan(0, 0);
@@ -104,9 +107,9 @@ class Plan {
     }
   }
 
-  /** @param {number} x @param {number} y @param {number} reach */
-  nearest(x, y, reach) {
-    let [nearest, least] = [NONE, reach];
+  /** @param {number} x @param {number} y @param {number} radius */
+  nearest(x, y, radius) {
+    let [nearest, least] = [NONE, radius];
     for (const object of this.drawn) {
       const distance = Math.hypot(this.x(object) - x, this.y(object) - y);
       if (distance < least) {
@@ -116,24 +119,24 @@ class Plan {
     return nearest;
   }
 
-  /** @param {number} x @param {number} y @param {number} reach */
-  pick(x, y, reach) {
-    this.drawn = this.thin(); // the camera may have moved since the last frame
-    visit({object: this.nearest(x, y, reach), tick: NONE});
+  /** @param {number} x @param {number} y @param {number} radius */
+  pick(x, y, radius) {
+    this.drawn = this.objectsToDraw(); // the camera may have moved since the last frame
+    goTo({object: this.nearest(x, y, radius), tick: NONE});
   }
 
-  /** One object for each cell: a root before other entities, and those before what is not in the blob. */
-  thin() {
+  /** Picks one object for each cell. A root is preferred, then any other entity, then an object that is not in the blob. */
+  objectsToDraw() {
     const ranks = data.outcomeWords.map(([name]) => ["stripped", "baking-only"].includes(name) ? 0 : name === "root" ? 2 : 1);
     /** @param {number} object */
     const rankOf = object => ranks[data.outcomes[originalOf(object)]];
-    const columns = Math.ceil(this.surface.width / CELL);
-    const cells = new Int32Array(columns * Math.ceil(this.surface.height / CELL)).fill(NONE);
-    for (let object = 0; object < actorCount; object++) {
+    const columns = Math.ceil(this.surface.width / CELL_SIZE);
+    const cells = new Int32Array(columns * Math.ceil(this.surface.height / CELL_SIZE)).fill(NONE);
+    for (let object = 0; object < allObjectCount; object++) {
       const x = this.x(object);
       const y = this.y(object);
       if (this.isInSight(x, y) && this.matches(object)) {
-        const cell = Math.floor(y / CELL) * columns + Math.floor(x / CELL);
+        const cell = Math.floor(y / CELL_SIZE) * columns + Math.floor(x / CELL_SIZE);
         if (cells[cell] === NONE || rankOf(object) > rankOf(cells[cell])) {
           cells[cell] = object;
         }
@@ -147,13 +150,13 @@ class Plan {
       this.bounds = this.bounds || this.measure();
       this.camera.show(this.bounds, 40);
     }
-    this.drawn = this.thin();
+    this.drawn = this.objectsToDraw();
     const step = paintGrid(this);
     paintBoxes(this);
     paintLinks(this);
     paintObjects(this);
     paintLabels(this);
     paintSelection(this);
-    paintKey(this, step);
+    paintLegend(this, step);
   }
 }

@@ -1,40 +1,41 @@
-// Where everything is on the current tick. With no replay, that is where it was baked.
+// The state of every object on the current tick of the replay. With no replay, that is the baked
+// state.
 "use strict";
 
 /**
- * @typedef {object} Standing What a sample holds besides a position; null while it does not exist.
+ * @typedef {object} SampleState What a sample holds besides a position. It is null while the entity does not exist.
  * @property {number} parent
  * @property {boolean} [disabled]
- * @property {number} container these three only if it can be in a container
+ * @property {number} container this, `attached` and `authority` are given only for an entity that can be in a container
  * @property {boolean} [attached]
  * @property {string} [authority]
  * @property {number[]} [box]
  */
 
-const SAMPLE = 6;
+const SAMPLE_LENGTH = 6;
 const samples = data.replay ? data.replay.samples : [];
-const actorCount = objectCount + spawned.length;
+const allObjectCount = objectCount + spawned.length;
 
-const stage = {
+const tickState = {
   tick: NONE,
-  /** Three each. NaN is off the plan. */
-  positions: new Float64Array(3 * actorCount).fill(NaN),
-  parents: new Int32Array(actorCount).fill(NONE),
+  /** Three numbers for each object. An object at NaN is not drawn. */
+  positions: new Float64Array(3 * allObjectCount).fill(NaN),
+  parents: new Int32Array(allObjectCount).fill(NONE),
   boxes: new Map(data.boxes.map(([object, ...box]) => [object, box])),
   /**
-   * What is attached, and to what.
+   * From each attached object to the container that it is attached to.
    * @type {Map<number, number>}
    */
   attachments: new Map(),
   /**
-   * Where in `samples` each object's are.
+   * For each object, the offsets in `samples` of its samples, in order of tick.
    * @type {Map<number, number[]>}
    */
   tracks: new Map(),
 };
 
 /**
- * The last index for which `isReached` holds, or NONE.
+ * A binary search for the last index at which `isReached` holds. NONE if it holds at none.
  * @param {number} length @param {(index: number) => boolean} isReached
  */
 function lastReached(length, isReached) {
@@ -52,14 +53,14 @@ function lastReached(length, isReached) {
 
 /** @param {number[]} track */
 const currentSample = track => track[lastReached(track.length, index => Number(samples[track[index]]) <= state.tick)];
-/** @param {number|undefined} sample @returns {Standing|null} */
-const standingAt = sample => (sample === undefined ? null : data.shared[Number(samples[sample + 5])]);
+/** @param {number|undefined} sample @returns {SampleState|null} */
+const stateOfSample = sample => (sample === undefined ? null : data.shared[Number(samples[sample + 5])]);
 
 /** @param {number} object @param {(number|null)[]} numbers @param {number} at */
 function setPosition(object, numbers, at) {
   for (let axis = 0; axis < 3; axis++) {
     const number = numbers[at + axis];
-    stage.positions[3 * object + axis] = typeof number === "number" ? number : NaN;
+    tickState.positions[3 * object + axis] = typeof number === "number" ? number : NaN;
   }
 }
 
@@ -69,36 +70,36 @@ function sampledTick() {
   return sampled[lastReached(sampled.length, index => sampled[index] <= state.tick)];
 }
 
-function poseStage() {
-  if (stage.tick === sampledTick()) {
+function updateTickState() {
+  if (tickState.tick === sampledTick()) {
     return;
   }
-  stage.tick = sampledTick();
-  stage.attachments.clear();
-  stage.tracks.forEach((track, object) => {
+  tickState.tick = sampledTick();
+  tickState.attachments.clear();
+  tickState.tracks.forEach((track, object) => {
     const sample = currentSample(track);
-    const standing = standingAt(sample);
-    setPosition(object, standing ? samples : [], sample + 2);
-    stage.parents[object] = standing ? standing.parent : NONE;
-    if (standing && standing.box) {
-      stage.boxes.set(object, standing.box);
+    const sampleState = stateOfSample(sample);
+    setPosition(object, sampleState ? samples : [], sample + 2);
+    tickState.parents[object] = sampleState ? sampleState.parent : NONE;
+    if (sampleState && sampleState.box) {
+      tickState.boxes.set(object, sampleState.box);
     }
-    if (standing && standing.attached) {
-      stage.attachments.set(object, standing.container);
+    if (sampleState && sampleState.attached) {
+      tickState.attachments.set(object, sampleState.container);
     }
   });
 }
 
-function startStage() {
-  let isPrefab = false; // a prefab entity is a pattern for copies, and is nowhere itself
+function startTickState() {
+  let isPrefab = false; // a prefab entity is only a template, and has no place on the plan
   for (let object = 0; object < objectCount; object++) {
     isPrefab = parentOf(object) === NONE ? nameOf(object).startsWith("@") : isPrefab;
     setPosition(object, isPrefab ? [] : data.positions, 3 * object);
   }
-  stage.parents.set(data.bakedParents);
-  for (let at = 0; at < samples.length; at += SAMPLE) {
-    addToGroup(stage.tracks, Number(samples[at + 1]), at);
+  tickState.parents.set(data.bakedParents);
+  for (let at = 0; at < samples.length; at += SAMPLE_LENGTH) {
+    addToGroup(tickState.tracks, Number(samples[at + 1]), at);
   }
-  listen(["tick"], poseStage);
-  poseStage();
+  listen(["tick"], updateTickState);
+  updateTickState();
 }

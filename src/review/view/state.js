@@ -1,4 +1,5 @@
-// What the panes share. Each changes it through these functions, and listens for what it shows.
+// The state that the panes share. A pane changes it through these functions, and listens for the
+// topics that it shows.
 "use strict";
 
 /** @typedef {"selection"|"filter"|"tick"|"theme"} Topic */
@@ -7,7 +8,7 @@ const state = {
   selected: NONE,
   tick: 0,
   /**
-   * By object; null while nothing is filtered.
+   * For each object, 1 if it passes the filters. Null while no filter is on.
    * @type {Uint8Array|null}
    */
   matches: null,
@@ -40,7 +41,7 @@ function seek(tick) {
  * Goes to what an event or a diagnostic is about.
  * @param {{object: number, tick: number}} subject
  */
-function visit({object, tick}) {
+function goTo({object, tick}) {
   if (tick !== NONE) {
     seek(tick);
   }

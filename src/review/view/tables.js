@@ -17,9 +17,9 @@ function showSavings() {
   const percent = Math.round(100 * Math.abs(saved) / Math.max(1, unflaggedBytes));
   const components = data.census.reduce((sum, [, , bytes]) => sum + bytes, 0);
   /** @param {string} name @param {number} bytes */
-  const line = (name, bytes) => paragraph(element("span", "faint", name), sized(bytes));
+  const line = (name, bytes) => paragraph(element("span", "faint", name), formatBytes(bytes));
   byId("savings").append(
-    element("b", "", `The flags ${saved < 0 ? "cost" : "saved"} ${sized(Math.abs(saved))} (${percent}%)`),
+    element("b", "", `The flags ${saved < 0 ? "cost" : "saved"} ${formatBytes(Math.abs(saved))} (${percent}%)`),
     line("Transforms", transformBytes), meter(transformBytes / most),
     line("If all were Dynamic", unflaggedBytes), meter(unflaggedBytes / most, "before"),
     line("Other components", components - transformBytes), line("Strings and indices", blobBytes - components));
@@ -31,9 +31,9 @@ function costTable(id, costs, getFilter, setFilter) {
   const list = new List(id, {
     fill(row, index) {
       const {key, name, entities, bytes} = costs[index];
-      row.title = `${name}\n${counted(bytes, "byte")}`;
+      row.title = `${name}\n${formatCount(bytes, "byte")}`;
       row.setAttribute("aria-selected", String(key === getFilter()));
-      row.append(quoted(name), element("span", "", grouped(entities)), element("span", "", sized(bytes)),
+      row.append(userText(name), element("span", "", formatNumber(entities)), element("span", "", formatBytes(bytes)),
                  meter(0.97 * bytes / Math.max(1, costs[0].bytes)));
     },
     activate(index) {
@@ -46,7 +46,7 @@ function costTable(id, costs, getFilter, setFilter) {
 }
 
 /**
- * What sets an archetype apart comes first, since a row may be cut short.
+ * Lists an archetype's types. The transform components, which most have, go last in case the row is cut short.
  * @param {number[]} types
  */
 function archetypeName(types) {
@@ -78,15 +78,15 @@ function showCosts() {
 const kindCell = kind => element("span", "kind", glyph(kind), ` ${kind}`);
 
 function showDiagnostics() {
-  byId("diagnostics-count").textContent = grouped(diagnostics.length);
+  byId("diagnostics-count").textContent = formatNumber(diagnostics.length);
   return new List("diagnostics", {
     fill(row, index) {
       const {severity, code, message, hint, object, place} = diagnostics[index];
       row.title = [message, hint && `hint: ${hint}`, object !== NONE && pathOf(object), place].filter(Boolean).join("\n");
-      const subject = object === NONE ? quoted(fileNameOf(place), "subject faint") : quoted(nameOf(object), "subject");
-      row.append(kindCell(severity), subject, quoted(message, "message"), element("small", "", code));
+      const subject = object === NONE ? userText(fileNameOf(place), "subject faint") : userText(nameOf(object), "subject");
+      row.append(kindCell(severity), subject, userText(message, "message"), element("small", "", code));
     },
-    choose: index => visit(diagnostics[index]),
+    choose: index => goTo(diagnostics[index]),
     empty: "No errors, warnings or notes.",
   }, diagnostics.length);
 }
@@ -94,16 +94,16 @@ function showDiagnostics() {
 /** @param {Recording} replay */
 function showEvents({eventsLeftOut}) {
   byId("events-tab").hidden = false;
-  byId("events-count").textContent = grouped(marks.length) + (eventsLeftOut ? ` (${grouped(eventsLeftOut)} more left out)` : "");
+  byId("events-count").textContent = formatNumber(marks.length) + (eventsLeftOut ? ` (${formatNumber(eventsLeftOut)} more left out)` : "");
   const list = new List("events", {
     fill(row, index) {
       const {tick, kind, object, words} = marks[index];
       row.title = words;
       row.classList.toggle("future", tick > state.tick);
-      row.append(element("span", "when", `tick ${tick}`), kindCell(kind), quoted(object === NONE ? "" : pathOf(object), "subject"),
-                 quoted(words, "message"));
+      row.append(element("span", "when", `tick ${tick}`), kindCell(kind), userText(object === NONE ? "" : pathOf(object), "subject"),
+                 userText(words, "message"));
     },
-    choose: index => visit(marks[index]),
+    choose: index => goTo(marks[index]),
     empty: "Nothing happened but motion.",
   }, marks.length);
   listen(["tick"], () => list.point(list.cursor !== NONE && marks[list.cursor].tick === state.tick ? list.cursor : lastMarkBy(state.tick)));

@@ -3,12 +3,12 @@
 
 /** @typedef {{tick: number, kind: string, object: number, words: string}} Mark */
 
-const THUMB = 8; // half the width of a slider's handle, which the track's ends leave free
+const THUMB_RADIUS = 8; // half the width of a slider's handle, which the track's ends leave free
 /** @type {Record<string, number>} */
 const LANES = {error: 0, warning: 0, note: 0, attach: 1, detach: 1, handover: 1, container: 2, step: 2};
 
 /**
- * In order of tick.
+ * The replay's events and diagnostics, in order of tick.
  * @type {Mark[]}
  */
 const marks = (data.replay ? data.replay.events : [])
@@ -30,7 +30,7 @@ class Timeline {
     this.playing = 0;
     this.slider.max = String(replay.ticks);
     this.slider.addEventListener("input", () => seek(Number(this.slider.value)));
-    this.surface.canvas.addEventListener("click", event => visit(this.markNear(event)));
+    this.surface.canvas.addEventListener("click", event => goTo(this.markNear(event)));
     this.surface.canvas.addEventListener("mousemove", event => {
       const {tick, object, words} = this.markNear(event);
       this.surface.canvas.title = `tick ${tick}${object === NONE ? "" : `: ${pathOf(object)}`} ${words}`;
@@ -44,7 +44,7 @@ class Timeline {
 
   /** @param {number} tick */
   x(tick) {
-    return THUMB + (this.surface.width - 2 * THUMB) * tick / Math.max(1, this.replay.ticks);
+    return THUMB_RADIUS + (this.surface.width - 2 * THUMB_RADIUS) * tick / Math.max(1, this.replay.ticks);
   }
 
   /** @param {Mark} mark */
@@ -53,18 +53,18 @@ class Timeline {
   }
 
   /**
-   * The mark under the pointer, or else just its tick.
+   * The mark under the pointer. If there is none, a blank mark at the tick that the pointer is on.
    * @param {MouseEvent} event @returns {Mark}
    */
   markNear({offsetX, offsetY}) {
-    const tick = Math.max(0, Math.round((offsetX - THUMB) / (this.x(1) - THUMB)));
+    const tick = Math.max(0, Math.round((offsetX - THUMB_RADIUS) / (this.x(1) - THUMB_RADIUS)));
     /** @param {Mark} mark */
     const distance = mark => Math.hypot(this.x(mark.tick) - offsetX, this.y(mark) - offsetY);
     const near = marks.filter(mark => distance(mark) < 8).sort((a, b) => distance(a) - distance(b));
     return near[0] || {tick, kind: "step", object: NONE, words: ""};
   }
 
-  /** Each kind is thinned by itself, and errors go on top, so that no failure is hidden. */
+  /** A mark is skipped only if it overlaps one of its own kind, and errors go on top, so no failure is hidden. */
   paint() {
     for (const kind of Object.keys(LANES).reverse()) {
       let lastX = -Infinity;
@@ -80,8 +80,8 @@ class Timeline {
   showTick() {
     const {ticks, dt} = this.replay;
     this.slider.value = String(state.tick);
-    byId("clock").replaceChildren(`${grouped(state.tick)} / ${grouped(ticks)}`, element("small", "",
-      stage.tick === state.tick ? `${(state.tick * dt).toFixed(2)} s` : `as of ${grouped(stage.tick)}`));
+    byId("clock").replaceChildren(`${formatNumber(state.tick)} / ${formatNumber(ticks)}`, element("small", "",
+      tickState.tick === state.tick ? `${(state.tick * dt).toFixed(2)} s` : `as of ${formatNumber(tickState.tick)}`));
   }
 
   toggle() {
@@ -95,11 +95,11 @@ class Timeline {
     }
   }
 
-  /** @param {number} since in milliseconds @param {number} owed the part of a tick that has already passed */
-  play(since, owed) {
+  /** @param {number} since in milliseconds @param {number} tickFraction the part of a tick that has already passed */
+  play(since, tickFraction) {
     this.playing = requestAnimationFrame(now => {
       const speed = Number(/** @type {HTMLSelectElement} */ (byId("speed")).value);
-      const due = owed + Math.max(0, now - since) / 1000 * speed / this.replay.dt;
+      const due = tickFraction + Math.max(0, now - since) / 1000 * speed / this.replay.dt;
       seek(state.tick + Math.floor(due));
       if (state.tick === this.replay.ticks) {
         this.toggle();
@@ -113,7 +113,7 @@ class Timeline {
   skip(backwards) {
     const mark = marks[backwards ? lastMarkBy(state.tick - 1) : lastMarkBy(state.tick) + 1];
     if (mark) {
-      visit(mark);
+      goTo(mark);
     }
   }
 }

@@ -1,4 +1,4 @@
-// The authored tree and the baked one.
+// The two tree panes: the objects as they were authored, and the entities as they were baked.
 "use strict";
 
 const OPEN_ROWS = 300; // levels start open while they add up to no more than this
@@ -89,7 +89,7 @@ class Tree {
   }
 
   /**
-   * Lists the rows again, and points at an object's.
+   * Works out again which rows are shown, and puts the cursor on the row of the object `current`.
    * @param {number} current
    */
   refresh(current) {
@@ -144,12 +144,12 @@ class Tree {
   /** @param {HTMLElement} row @param {number} object */
   fill(row, object) {
     const depth = this.layout.depths[object];
-    const twist = element("span", "twist");
-    const [gravest] = diagnosticsByObject.get(object) || [];
+    const expander = element("span", "expander");
+    const [mostSevere] = diagnosticsByObject.get(object) || [];
     if (this.branches[object]) {
       row.setAttribute("aria-expanded", String(Boolean(this.open[object])));
-      twist.append(glyph("twist"));
-      twist.addEventListener("mousedown", event => {
+      expander.append(glyph("expander"));
+      expander.addEventListener("mousedown", event => {
         event.preventDefault();
         this.setOpen(object, !this.open[object], event.shiftKey);
       });
@@ -157,13 +157,13 @@ class Tree {
     row.setAttribute("role", "treeitem");
     row.setAttribute("aria-level", String(depth + 1));
     row.setAttribute("aria-selected", String(object === state.selected));
-    row.setAttribute("aria-label", [nameOf(object), outcomeOf(object), ...(gravest ? [gravest.severity] : [])].join(", "));
+    row.setAttribute("aria-label", [nameOf(object), outcomeOf(object), ...(mostSevere ? [mostSevere.severity] : [])].join(", "));
     row.title = `${pathOf(object)}\n${outcomeOf(object)}`;
     row.classList.toggle("gone", !isInBlob(object));
     row.classList.toggle("context", Boolean(state.matches && !state.matches[object]));
     row.style.paddingLeft = `min(${6 + 11 * depth}px, 55%)`;
-    row.append(twist, glyph(outcomeOf(object)), quoted(nameOf(object)), gravest ? glyph(gravest.severity) : "",
-               element("small", "remark", quoted(this.remark(object))));
+    row.append(expander, glyph(outcomeOf(object)), userText(nameOf(object)), mostSevere ? glyph(mostSevere.severity) : "",
+               element("small", "remark", userText(this.remark(object))));
   }
 }
 
@@ -173,6 +173,6 @@ function startTrees() {
     parentOf(object) === NONE || parentOf(object) === data.bakedParents[object] ? "" : nameOf(parentOf(object));
   const authored = new Tree("authored", data.parents, () => true, outcomeOf);
   const baked = new Tree("baked", data.bakedParents, isInBlob, object => formerParent(object) && `from ${formerParent(object)}`);
-  byId("authored-count").textContent = counted(authored.layout.order.length, "object");
-  byId("baked-count").textContent = counted(baked.layout.order.length, "entity", "entities");
+  byId("authored-count").textContent = formatCount(authored.layout.order.length, "object");
+  byId("baked-count").textContent = formatCount(baked.layout.order.length, "entity", "entities");
 }
