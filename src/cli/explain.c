@@ -1,4 +1,4 @@
-// bake explain
+// `bake explain`: finds the object that the user names, and prints why it came out as it did.
 #include "cli/cli.h"
 #include "review/explain/render.h"
 #include "review/explain/search.h"
@@ -47,15 +47,15 @@ static void answer(const Cli *cli, Job *job, const char *name, Text *text) {
         (cli->format == JSON ? list_as_json : list_as_text)(result->world, matches, text);
     } else {
         Explanation explanation = explain(explainer_create(result, job->heap), matches.items[0]);
-        (cli->format == JSON ? explanation_json : explanation_text)(
-            &(Explained){result, &job->blob, &job->sources}, &explanation, text);
+        FinishedBake bake = {.result = result, .blob = &job->blob, .sources = &job->sources};
+        (cli->format == JSON ? explanation_json : explanation_text)(&bake, &explanation, text);
     }
 }
 
 static Status run(Cli *cli) {
     cli->job.traced = true;
-    cli->quiet =
-        true; // the object's own warnings are in the answer, and others' are beside the point
+    // The object's own warnings are in the answer, and other objects' are beside the point.
+    cli->quiet = true;
     Job *job = job_create(cli->heap, &cli->job);
     Text text = {.heap = job->heap};
     job_bake(job, cli->operands.items[0]);

@@ -11,17 +11,24 @@ void link_groups(bake_system *system, void *user);
 void strip(bake_system *system, void *user);
 void check_poses(bake_system *system, void *user);
 
-// Whether a walk up from an object's parent carries it, and what ended the walk.
+// What an entity's ancestors do to it.
 typedef enum CarryFlags {
-    CARRY_CARRIED = 1,
-    CARRY_MOVES = 2,        // by something that really moves, static ancestors or not
-    CARRY_UNDER_MANUAL = 4, // and nothing with a transform lies between
+    CARRY_CARRIED = 1, // it is carried, as bake-rules(7) defines that
+    CARRY_MOVES = 2,   // an ancestor that carries it is not static, and so really moves
+    CARRY_UNDER_MANUAL =
+        4, // its nearest ancestor with a transform has ManualOverride, and does not carry it
 } CarryFlags;
 
-// The warnings of findings.c: for any entity, for a manual one, and for the scene as a whole.
-void warn_of_outcome(const Baking *baking, uint32_t entity, unsigned carriage, Diags *diags);
+// ---- warnings.c
+
+// Warns of an entity that will not move as its author expects.
+void warn_of_outcome(const Baking *baking, uint32_t entity, unsigned carry_flags, Diags *diags);
+// Warns of an entity with ManualOverride that lacks components which its other flags ask for.
 void warn_of_ignored_flags(const Baking *baking, uint32_t entity, Diags *diags);
+// Warns of unused prefabs and, unless `any_entity` is in the blob, of an empty scene.
 void warn_of_waste(const Baking *baking, bool any_entity, Diags *diags);
+
+// ---- Used by several passes
 
 // Takes out of the blob, with their descendants, the entities that systems have destroyed or made
 // BakingOnly since ResolveUsage.

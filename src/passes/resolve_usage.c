@@ -1,20 +1,23 @@
 // ResolveUsage: from requests to outcomes, by the table in bake-rules(7). One pass down finds who
 // is carried, and one pass up promotes the parents of children.
 #include "passes/passes.h"
+#include "world/outcome.h"
 
-// Beside an entity's CarryFlags: a child of it needs it as a Parent.
-enum { HAS_ATTACHED_CHILD = 8 };
+// A bit beside an entity's CarryFlags, for OutcomeFacts.has_promoting_child.
+enum { HAS_PROMOTING_CHILD = 8 };
+static_assert((int)HAS_PROMOTING_CHILD > CARRY_UNDER_MANUAL,
+              "the bit is not one of the CarryFlags");
 
-typedef struct Resolution {
+typedef struct UsageResolver {
     World *world;
-    bool unity;
-    uint8_t *carriage;
-} Resolution;
+    Rules rules;
+    uint8_t *carry_flags; // by entity
+} UsageResolver;
 
 // An authored LinkedEntityGroup requests everything that it will list.
 static void request_linked_groups(Baking *baking) {
     const World *world = &baking->world;
-    uint32_t covered = 0;
+    uint32_t group_end = 0;
     for (uint32_t page = 0; page < world->page_count; page++) {
         unsigned core_bits = 0;
         for (uint32_t i = 0; i < world->pages[page].table_count; i++) {
@@ -23,82 +26,46 @@ static void request_linked_groups(Baking *baking) {
         for (uint32_t root = page_first(page);
              (core_bits & CORE_BIT(CORE_LINKED_ENTITY_GROUP)) && root < page_end(world, page);
              root++) {
-            if (root < covered ||
+            if (root < group_end ||
                 !(world_core_bits(world, root) & CORE_BIT(CORE_LINKED_ENTITY_GROUP))) {
                 continue;
             }
-            covered = world->tree.ends[root];
-            for (uint32_t entity = root + 1; entity < covered; entity++) {
-                baking_request(baking, (Request){entity, root, REQUEST_LINKED_GROUP, USAGE_NONE,
-                                                 NULL, result_node(&baking->result, root)->place});
+            group_end = world->tree.ends[root];
+            for (uint32_t entity = root + 1; entity < group_end; entity++) {
+                baking_request(baking,
+                               (Request){.entity = entity,
+                                         .from = root,
+                                         .kind = REQUEST_LINKED_GROUP,
+                                         .usage = USAGE_NONE,
+                                         .place = result_node(&baking->result, root)->place});
             }
         }
     }
 }
 
-static unsigned effective_usage(const Resolution *resolution, uint32_t entity) {
-    bool as_dynamic =
-        resolution->unity && (resolution->world->traits[entity] & CORE_BIT(CORE_BAKING_ONLY));
-    return resolution->world->usage[entity] | (as_dynamic ? USAGE_DYNAMIC : 0);
-}
-
-// The carriage of the entity's children.
-static unsigned carriage_below(const Resolution *resolution, uint32_t entity) {
-    unsigned usage = effective_usage(resolution, entity);
-    unsigned above = resolution->carriage[entity];
-    bool is_static = resolution->world->traits[entity] & CORE_BIT(CORE_STATIC);
-    if (usage & USAGE_MANUAL_OVERRIDE) {
-        return resolution->unity ? CARRY_CARRIED : CARRY_UNDER_MANUAL;
+// The CarryFlags that the entity gives its children.
+static unsigned carry_flags_below(const UsageResolver *resolver, uint32_t entity) {
+    unsigned traits = resolver->world->traits[entity];
+    unsigned usage = usage_in_effect(resolver->rules, resolver->world->usage[entity],
+                                     traits & CORE_BIT(CORE_BAKING_ONLY));
+    unsigned above = resolver->carry_flags[entity];
+    if (!usage_decides_carrying(usage)) {
+        return usage & USAGE_FLAGS ? above & ~(unsigned)CARRY_UNDER_MANUAL : above;
     }
-    unsigned moves = usage & USAGE_WORLD_SPACE ? 0 : above & CARRY_MOVES;
-    if (usage & USAGE_DYNAMIC) {
-        return CARRY_CARRIED | (is_static ? moves : CARRY_MOVES);
+    bool is_manual = usage & USAGE_MANUAL_OVERRIDE;
+    if (!usage_carries_children(resolver->rules, usage)) {
+        return is_manual ? CARRY_UNDER_MANUAL : 0;
     }
-    if (usage & USAGE_WORLD_SPACE) {
-        return 0;
-    }
-    return usage & USAGE_FLAGS ? above & ~(unsigned)CARRY_UNDER_MANUAL : above;
-}
-
-static void decide(World *world, uint32_t entity, Outcome outcome, Reason reason) {
-    world->outcomes[entity] = (uint8_t)outcome;
-    world->reasons[entity] = (uint8_t)reason;
-}
-
-// The rows below `baking-only`. True if the entity promotes its parent.
-static bool resolve(const Resolution *resolution, uint32_t entity) {
-    World *world = resolution->world;
-    unsigned usage = effective_usage(resolution, entity);
-    bool carried = resolution->carriage[entity] & CARRY_CARRIED;
-    bool promoted = !(usage & USAGE_FLAGS) && (resolution->carriage[entity] & HAS_ATTACHED_CHILD);
-    bool attached = promoted || (carried && !(usage & USAGE_WORLD_SPACE));
-    if (usage & USAGE_MANUAL_OVERRIDE) {
-        decide(world, entity, OUTCOME_MANUAL, REASON_MANUAL_OVERRIDE);
-        return resolution->unity && carried;
-    }
-    if (!promoted && !(usage & USAGE_FLAGS)) {
-        decide(world, entity, usage ? OUTCOME_NO_TRANSFORM : OUTCOME_STRIPPED,
-               usage ? REASON_NONE : REASON_UNREQUESTED);
-        return false;
-    }
-    if (world->traits[entity] & CORE_BIT(CORE_STATIC)) {
-        decide(world, entity, OUTCOME_IMMOBILE, promoted ? REASON_PROMOTED : REASON_STATIC);
-        return resolution->unity && attached;
-    }
-    if (attached) {
-        decide(world, entity, OUTCOME_CHILD, promoted ? REASON_PROMOTED : REASON_CARRIED);
-    } else if (usage & USAGE_DYNAMIC) {
-        decide(world, entity, OUTCOME_ROOT, carried ? REASON_WORLD_SPACE : REASON_DYNAMIC);
-    } else {
-        decide(world, entity, OUTCOME_IMMOBILE, carried ? REASON_WORLD_SPACE : REASON_NOT_CARRIED);
-    }
-    return attached;
+    // A static entity does not move by itself, though it is Dynamic.
+    bool moves = !(traits & CORE_BIT(CORE_STATIC)) ||
+                 ((above & CARRY_MOVES) && !(usage & USAGE_WORLD_SPACE));
+    return moves && !is_manual ? CARRY_CARRIED | CARRY_MOVES : CARRY_CARRIED;
 }
 
 // Top-level objects are independent, so a page resolves the whole trees that start in it.
 static void resolve_trees(void *context, size_t page, unsigned thread) {
-    const Resolution *resolution = context;
-    World *world = resolution->world;
+    const UsageResolver *resolver = context;
+    World *world = resolver->world;
     const uint32_t *parents = world->tree.parents;
     (void)thread;
     uint32_t first = page_first(page);
@@ -110,29 +77,36 @@ static void resolve_trees(void *context, size_t page, unsigned thread) {
         end = world->tree.ends[end];
     }
     for (uint32_t entity = first; entity < end; entity++) {
-        resolution->carriage[entity] =
-            (uint8_t)(parents[entity] == NONE ? 0 : carriage_below(resolution, parents[entity]));
+        resolver->carry_flags[entity] =
+            (uint8_t)(parents[entity] == NONE ? 0 : carry_flags_below(resolver, parents[entity]));
     }
     for (uint32_t entity = end; entity-- > first;) {
-        bool promotes = resolve(resolution, entity);
-        if (world->traits[entity] & CORE_BIT(CORE_BAKING_ONLY)) {
-            decide(world, entity, OUTCOME_BAKING_ONLY, REASON_BAKING_ONLY);
-            promotes &= resolution->unity;
-        }
-        if (promotes) {
-            resolution->carriage[parents[entity]] |= HAS_ATTACHED_CHILD;
+        OutcomeDecision decision = outcome_decide((OutcomeFacts){
+            .rules = resolver->rules,
+            .usage = world->usage[entity],
+            .is_static = world->traits[entity] & CORE_BIT(CORE_STATIC),
+            .is_baking_only = world->traits[entity] & CORE_BIT(CORE_BAKING_ONLY),
+            .is_carried = resolver->carry_flags[entity] & CARRY_CARRIED,
+            .has_promoting_child = resolver->carry_flags[entity] & HAS_PROMOTING_CHILD,
+        });
+        world->outcomes[entity] = (uint8_t)decision.outcome;
+        world->reasons[entity] = (uint8_t)decision.reason;
+        if (decision.promotes_parent) {
+            assert(parents[entity] != NONE); // only what is carried promotes
+            resolver->carry_flags[parents[entity]] |= HAS_PROMOTING_CHILD;
         }
     }
 }
 
+// Counts the promoted entities as changed by this pass, and warns of unlikely outcomes.
 static void review_page(Visit *visit, void *context) {
-    const Resolution *resolution = context;
+    const UsageResolver *resolver = context;
     const World *world = visit->world;
     for (uint32_t entity = visit->first; entity < visit->end; entity++) {
-        unsigned carriage = resolution->carriage[entity];
+        unsigned carry_flags = resolver->carry_flags[entity];
         visit->choices[entity - visit->first] = world->reasons[entity] == REASON_PROMOTED;
-        if (world->reasons[entity] == REASON_STATIC || (carriage & CARRY_UNDER_MANUAL)) {
-            warn_of_outcome(visit->baking, entity, carriage, visit->worker->diags);
+        if (world->reasons[entity] == REASON_STATIC || (carry_flags & CARRY_UNDER_MANUAL)) {
+            warn_of_outcome(visit->baking, entity, carry_flags, visit->worker->diags);
         }
     }
 }
@@ -142,9 +116,10 @@ void resolve_usage(bake_system *system, void *user) {
     World *world = &baking->world;
     (void)user;
     request_linked_groups(baking);
-    Resolution resolution = {world, baking->result.rules == RULES_UNITY,
-                             heap_alloc(baking->workers->heap, world->count)};
-    pool_run(baking->workers->pool, world->page_count, resolve_trees, &resolution);
-    system_visit(system, review_page, &resolution);
-    heap_free(baking->workers->heap, resolution.carriage);
+    UsageResolver resolver = {.world = world,
+                              .rules = baking->result.rules,
+                              .carry_flags = heap_alloc(baking->workers->heap, world->count)};
+    pool_run(baking->workers->pool, world->page_count, resolve_trees, &resolver);
+    system_visit(system, review_page, &resolver);
+    heap_free(baking->workers->heap, resolver.carry_flags);
 }

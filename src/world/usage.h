@@ -21,13 +21,14 @@ enum {
 
 typedef enum Rules { RULES_DOCUMENTED, RULES_UNITY } Rules;
 
+// The order matters: code compares outcomes.
 typedef enum Outcome {
     OUTCOME_BAKING_ONLY,
     OUTCOME_STRIPPED,
-    OUTCOME_MANUAL, // this and those after it are in the blob
+    OUTCOME_MANUAL, // from here on, the entity is in the blob
     OUTCOME_NO_TRANSFORM,
-    OUTCOME_IMMOBILE, // this and those after it get a LocalToWorld
-    OUTCOME_ROOT,     // and these a LocalTransform
+    OUTCOME_IMMOBILE, // from here on, it gets a LocalToWorld
+    OUTCOME_ROOT,     // from here on, it gets a LocalTransform
     OUTCOME_CHILD,
 } Outcome;
 
@@ -45,7 +46,8 @@ typedef enum Reason {
     REASON_DESTROYED, // by a system
 } Reason;
 
-// These end in null. The first flag name is None, and then they go by bit.
+// Each list ends in null. usage_names has "None" and then the flags from the lowest bit up; the
+// others go by their enum.
 extern const char *const usage_names[];
 extern const char *const rules_names[];
 extern const char *const outcome_names[];
@@ -55,7 +57,8 @@ static inline bool outcome_in_blob(Outcome outcome) {
     return outcome >= OUTCOME_MANUAL;
 }
 
-// A list of names, "A|B" or the integer, in the manner of json/expect.h.
+// Reads flags that are written as a list of names, as "A|B" or as an integer. It reports faults as
+// the functions of json/expect.h do.
 bool expect_usage(const Value *value, Usage *result, Diags *diags);
 // Appends `Dynamic|WorldSpace`, or `None`.
 void usage_add_text(Text *text, Usage usage);

@@ -72,6 +72,15 @@ START_TEST(keeps_names_as_text) {
 }
 END_TEST
 
+START_TEST(escapes_control_characters_in_a_type_name) {
+    write_json("s.json",
+               "{'types': {'T\\u009b': {'fields': {'n': 'u64'}}}, 'objects': [{'name': 'A', "
+               "'components': {'T\\u009b': {'n': 18446744073709551615}}}]}");
+    assert_contains(run_ok("bake explain s.json A --format json").out,
+                    "\"T\\u009b\": {\"n\": 18446744073709551615}");
+}
+END_TEST
+
 enum { OBJECTS = 7, SCENES = 300, UNREQUESTED = -1 };
 
 typedef struct Sketch {
@@ -119,21 +128,21 @@ static Job *bake_sketch(const Sketch *sketch, Rules rules) {
     return job;
 }
 
-static void apply(Sketch *sketch, const Edit *edit, const Tree *tree) {
+static void apply(Sketch *sketch, const RemedyEdit *edit, const Tree *tree) {
     int *usage = &sketch->objects[edit->entity].usage;
-    if (edit->kind == EDIT_REQUEST) {
+    if (edit->kind == REMEDY_REQUEST) {
         *usage = MAX(*usage, 0) | edit->usage;
-    } else if (edit->kind == EDIT_WITHDRAW) {
+    } else if (edit->kind == REMEDY_WITHDRAW) {
         *usage = *usage == edit->usage ? USAGE_RENDERABLE : *usage & ~edit->usage;
     } else {
         uint32_t cleared = 0;
         for (uint32_t at = edit->entity; at != NONE; at = tree->parents[at]) {
-            bool *tag = edit->kind == EDIT_CLEAR_STATIC ? &sketch->objects[at].is_static
-                                                        : &sketch->objects[at].baking_only;
+            bool *tag = edit->kind == REMEDY_CLEAR_STATIC ? &sketch->objects[at].is_static
+                                                          : &sketch->objects[at].baking_only;
             cleared += *tag;
             *tag = false;
         }
-        ck_assert_uint_eq(cleared, edit->more + 1);
+        ck_assert_uint_eq(cleared, edit->ancestor_count + 1);
     }
 }
 
@@ -171,5 +180,6 @@ SUITE(explain) {
     tcase_add_test(tests, places_each_request);
     tcase_add_test(tests, lists_partial_matches);
     tcase_add_test(tests, keeps_names_as_text);
+    tcase_add_test(tests, escapes_control_characters_in_a_type_name);
     tcase_add_loop_test(tests, every_remedy_does_what_it_says, RULES_DOCUMENTED, RULES_UNITY + 1);
 }

@@ -1,30 +1,32 @@
-// A remedy is found by trying edits against the table of outcomes in bake-rules(7). All that the
-// table asks about other entities is worked out beforehand, in one pass down and one pass up.
+// A remedy is found by trying edits on outcome_decide. The facts that it needs about other entities
+// are worked out beforehand, in one pass down the tree and one pass up.
 #include "review/explain/explain.h"
 
+#include "world/outcome.h"
+
 // The entities at or above one that set an inherited tag themselves.
-typedef struct Setters {
+typedef struct TagSetters {
     uint32_t nearest, count;
-} Setters;
+} TagSetters;
 
-typedef struct Lineage {
-    Setters statics, baking_only;
-    uint32_t destroyed; // the highest entity at or above it that a system destroyed
-    uint32_t walk_end;  // the nearest ancestor with ManualOverride, Dynamic or WorldSpace
-    uint32_t promoter;  // the first child that would want it as a Parent, if it were carried
-} Lineage;
+// The ancestors and the child that bear on one entity's outcome. Each may be NONE.
+typedef struct Relatives {
+    TagSetters statics, baking_only;
+    uint32_t destroyed;       // the highest entity at or above it that a system destroyed
+    uint32_t carry_decider;   // the nearest ancestor for which usage_decides_carrying
+    uint32_t promoting_child; // the first child that would promote it, if it were carried
+} Relatives;
 
-// A list's indices, sorted by entity.
-typedef struct Grouping {
+// A list's indices, sorted by entity. An entity's are from items[starts[entity]] up to the next's.
+typedef struct EntityIndex {
     uint32_t *starts, *items;
-} Grouping;
+} EntityIndex;
 
 struct Explainer {
     const BakeResult *result;
     const World *world;
-    bool unity;
-    Lineage *lineages;
-    Grouping requests, entity_changes, diagnostics;
+    Relatives *relatives; // by entity
+    EntityIndex requests, entity_changes, diagnostics;
 };
 
 // NONE if the item is about no entity.
@@ -49,27 +51,29 @@ static uint32_t entity_of_diagnostic(const BakeResult *result, size_t index) {
     return diag->subject.tree == &result->world->tree ? diag->subject.index : NONE;
 }
 
-static Grouping group(const BakeResult *result, size_t count, EntityOf *entity_of, Heap *heap) {
+// A counting sort, which puts the items that are about no entity last.
+static EntityIndex group_by_entity(const BakeResult *result, size_t count, EntityOf *entity_of,
+                                   Heap *heap) {
     uint32_t entities = result->world->count;
-    Grouping grouping = {HEAP_NEW(heap, uint32_t, entities + 1), HEAP_NEW(heap, uint32_t, count)};
+    EntityIndex index = {HEAP_NEW(heap, uint32_t, entities + 1), HEAP_NEW(heap, uint32_t, count)};
     for (size_t i = 0; i < count; i++) {
-        grouping.starts[MIN(entity_of(result, i), entities)]++;
+        index.starts[MIN(entity_of(result, i), entities)]++;
     }
     for (uint32_t entity = 1; entity <= entities; entity++) {
-        grouping.starts[entity] += grouping.starts[entity - 1];
+        index.starts[entity] += index.starts[entity - 1];
     }
     for (size_t i = count; i-- > 0;) {
-        grouping.items[--grouping.starts[MIN(entity_of(result, i), entities)]] = (uint32_t)i;
+        index.items[--index.starts[MIN(entity_of(result, i), entities)]] = (uint32_t)i;
     }
-    return grouping;
+    return index;
 }
 
-static Selection select_for(Grouping grouping, uint32_t entity) {
-    return (Selection){grouping.items + grouping.starts[entity],
-                       grouping.starts[entity + 1] - grouping.starts[entity]};
+static Selection select_for(EntityIndex index, uint32_t entity) {
+    return (Selection){index.items + index.starts[entity],
+                       index.starts[entity + 1] - index.starts[entity]};
 }
 
-static bool authors(const Node *node, const Type *type) {
+static bool has_authored_component(const Node *node, const Type *type) {
     for (uint32_t i = 0; type && i < node->component_count; i++) {
         if (node->components[i].key == type->name) {
             return node->components[i].kind != VALUE_NULL;
@@ -78,61 +82,71 @@ static bool authors(const Node *node, const Type *type) {
     return false;
 }
 
-// The first in a chain to have a tag has set it, if only through a baker or a system.
-static Setters setters_of(uint32_t entity, Setters above, bool has_tag, bool authored) {
-    return has_tag && (authored || above.count == 0) ? (Setters){entity, above.count + 1} : above;
+// The highest entity with a tag counts as a setter even if it is not authored there, since a baker
+// or a system must then have added it.
+static TagSetters setters_of(uint32_t entity, TagSetters above, bool has_tag, bool authored) {
+    return has_tag && (authored || above.count == 0) ? (TagSetters){entity, above.count + 1}
+                                                     : above;
 }
 
-static bool ends_walk(unsigned usage) {
-    return usage & (USAGE_MANUAL_OVERRIDE | USAGE_DYNAMIC | USAGE_WORLD_SPACE);
-}
-
-static Lineage inherit(const Explainer *explainer, uint32_t entity) {
+// Fills in all but `promoting_child`. The parent's entry must be ready.
+static Relatives inherit(const Explainer *explainer, uint32_t entity) {
+    static const Relatives none = {.statics.nearest = NONE,
+                                   .baking_only.nearest = NONE,
+                                   .destroyed = NONE,
+                                   .carry_decider = NONE,
+                                   .promoting_child = NONE};
     const BakeResult *result = explainer->result;
     const World *world = explainer->world;
     uint32_t parent = world->tree.parents[entity];
-    Lineage above = parent == NONE ? (Lineage){{NONE, 0}, {NONE, 0}, NONE, NONE, NONE}
-                                   : explainer->lineages[parent];
+    assert(parent == NONE || parent < entity);
+    Relatives above = parent == NONE ? none : explainer->relatives[parent];
     const Node *node = result_is_additional(result, entity) ? NULL : result_node(result, entity);
-    return (Lineage){
-        setters_of(entity, above.statics, world->traits[entity] & CORE_BIT(CORE_STATIC),
-                   node && node->is_static),
-        setters_of(entity, above.baking_only, world->outcomes[entity] == OUTCOME_BAKING_ONLY,
-                   node && authors(node, world->schema->core[CORE_BAKING_ONLY])),
-        world->reasons[entity] == REASON_DESTROYED ? MIN(above.destroyed, entity) : above.destroyed,
-        parent != NONE && ends_walk(world->usage[parent]) ? parent : above.walk_end, NONE};
+    bool is_destroyed = world->reasons[entity] == REASON_DESTROYED;
+    bool parent_decides = parent != NONE && usage_decides_carrying(world->usage[parent]);
+    return (Relatives){
+        .statics = setters_of(entity, above.statics, world->traits[entity] & CORE_BIT(CORE_STATIC),
+                              node && node->is_static),
+        .baking_only =
+            setters_of(entity, above.baking_only, world->outcomes[entity] == OUTCOME_BAKING_ONLY,
+                       node && has_authored_component(node, world->schema->core[CORE_BAKING_ONLY])),
+        .destroyed = is_destroyed ? MIN(above.destroyed, entity) : above.destroyed,
+        .carry_decider = parent_decides ? parent : above.carry_decider,
+        .promoting_child = NONE,
+    };
 }
 
-// Supposing that it is carried, and that its parent passes no tag down.
+// Whether the entity would promote its parent, if it were carried and inherited no tag.
 static bool would_promote(const Explainer *explainer, uint32_t entity) {
-    const Lineage *lineage = &explainer->lineages[entity];
-    unsigned flags = explainer->world->usage[entity] & USAGE_FLAGS;
-    bool baking_only = lineage->baking_only.nearest == entity;
-    if (!explainer->unity && (baking_only || lineage->statics.nearest == entity)) {
-        return false;
-    }
-    if (flags & USAGE_MANUAL_OVERRIDE) {
-        return explainer->unity;
-    }
-    return flags || baking_only ? !(flags & USAGE_WORLD_SPACE) : lineage->promoter != NONE;
+    const Relatives *relatives = &explainer->relatives[entity];
+    OutcomeFacts facts = {.rules = explainer->result->rules,
+                          .usage = explainer->world->usage[entity],
+                          .is_static = relatives->statics.nearest == entity,
+                          .is_baking_only = relatives->baking_only.nearest == entity,
+                          .is_carried = true,
+                          .has_promoting_child = relatives->promoting_child != NONE};
+    return outcome_decide(facts).promotes_parent;
 }
 
 Explainer *explainer_create(const BakeResult *result, Heap *heap) {
     const World *world = result->world;
     Explainer *explainer = HEAP_NEW(heap, Explainer, 1);
-    *explainer = (Explainer){result,
-                             world,
-                             result->rules == RULES_UNITY,
-                             HEAP_NEW(heap, Lineage, world->count),
-                             group(result, result->requests.count, entity_of_request, heap),
-                             group(result, result->entity_changes.count, entity_of_change, heap),
-                             group(result, result->diags->list.count, entity_of_diagnostic, heap)};
+    *explainer = (Explainer){
+        .result = result,
+        .world = world,
+        .relatives = HEAP_NEW(heap, Relatives, world->count),
+        .requests = group_by_entity(result, result->requests.count, entity_of_request, heap),
+        .entity_changes =
+            group_by_entity(result, result->entity_changes.count, entity_of_change, heap),
+        .diagnostics =
+            group_by_entity(result, result->diags->list.count, entity_of_diagnostic, heap),
+    };
     for (uint32_t entity = 0; entity < world->count; entity++) {
-        explainer->lineages[entity] = inherit(explainer, entity);
+        explainer->relatives[entity] = inherit(explainer, entity);
     }
     for (uint32_t entity = world->count; entity-- > 0;) {
         if (world->tree.parents[entity] != NONE && would_promote(explainer, entity)) {
-            explainer->lineages[world->tree.parents[entity]].promoter = entity;
+            explainer->relatives[world->tree.parents[entity]].promoting_child = entity;
         }
     }
     return explainer;
@@ -140,10 +154,11 @@ Explainer *explainer_create(const BakeResult *result, Heap *heap) {
 
 static unsigned usage_after(const Explainer *explainer, const Remedy *remedy, uint32_t entity) {
     unsigned usage = explainer->world->usage[entity];
-    for (const Edit *edit = remedy->edits; edit < remedy->edits + remedy->edit_count; edit++) {
-        if (edit->entity == entity && edit->kind == EDIT_REQUEST) {
+    for (const RemedyEdit *edit = remedy->edits; edit < remedy->edits + remedy->edit_count;
+         edit++) {
+        if (edit->entity == entity && edit->kind == REMEDY_REQUEST) {
             usage |= USAGE_REQUESTED | edit->usage;
-        } else if (edit->entity == entity && edit->kind == EDIT_WITHDRAW) {
+        } else if (edit->entity == entity && edit->kind == REMEDY_WITHDRAW) {
             usage &= ~(unsigned)edit->usage;
             usage |= usage & USAGE_FLAGS ? 0 : USAGE_RENDERABLE;
         }
@@ -151,43 +166,43 @@ static unsigned usage_after(const Explainer *explainer, const Remedy *remedy, ui
     return usage;
 }
 
-// Of the ancestors, only the parent and the end of the walk are ever edited.
+// A remedy edits no ancestor but the parent and its `carry_decider`, so the others can be skipped.
 static bool carried_after(const Explainer *explainer, const Remedy *remedy, uint32_t entity) {
     for (uint32_t at = explainer->world->tree.parents[entity]; at != NONE;
-         at = explainer->lineages[at].walk_end) {
+         at = explainer->relatives[at].carry_decider) {
         unsigned usage = usage_after(explainer, remedy, at);
-        if (ends_walk(usage)) {
-            return usage & USAGE_MANUAL_OVERRIDE ? explainer->unity : usage & USAGE_DYNAMIC;
+        if (usage_decides_carrying(usage)) {
+            return usage_carries_children(explainer->result->rules, usage);
         }
     }
     return false;
 }
 
+// An edit that removes a tag is always a remedy's first.
 static Outcome outcome_after(const Explainer *explainer, const Remedy *remedy, uint32_t entity) {
-    const Lineage *lineage = &explainer->lineages[entity];
-    unsigned usage = usage_after(explainer, remedy, entity);
-    bool is_static = lineage->statics.count && remedy->edits[0].kind != EDIT_CLEAR_STATIC;
-    bool carried = carried_after(explainer, remedy, entity);
-    if (lineage->baking_only.count && remedy->edits[0].kind != EDIT_REMOVE_BAKING_ONLY) {
-        return OUTCOME_BAKING_ONLY;
-    }
-    if (usage & USAGE_MANUAL_OVERRIDE) {
-        return OUTCOME_MANUAL;
-    }
-    bool promoted = carried && lineage->promoter != NONE && (explainer->unity || !is_static);
-    if (!(usage & USAGE_FLAGS) && !promoted) {
-        return usage ? OUTCOME_NO_TRANSFORM : OUTCOME_STRIPPED;
-    }
-    if (is_static) {
-        return OUTCOME_IMMOBILE;
-    }
-    if (carried && !(usage & USAGE_WORLD_SPACE)) {
-        return OUTCOME_CHILD;
-    }
-    return usage & USAGE_DYNAMIC ? OUTCOME_ROOT : OUTCOME_IMMOBILE;
+    const Relatives *relatives = &explainer->relatives[entity];
+    RemedyEditKind first_edit = remedy->edits[0].kind;
+    OutcomeFacts facts = {
+        .rules = explainer->result->rules,
+        .usage = usage_after(explainer, remedy, entity),
+        .is_static = relatives->statics.count && first_edit != REMEDY_CLEAR_STATIC,
+        .is_baking_only = relatives->baking_only.count && first_edit != REMEDY_REMOVE_BAKING_ONLY,
+        .is_carried = carried_after(explainer, remedy, entity),
+    };
+    // The promoting child was chosen as if it were carried and inherited no tag. It still promotes
+    // if a plain child would, with what this entity passes down.
+    OutcomeFacts plain_child = facts;
+    plain_child.usage = USAGE_RENDERABLE;
+    facts.has_promoting_child =
+        relatives->promoting_child != NONE && outcome_decide(plain_child).promotes_parent;
+    return outcome_decide(facts).outcome;
 }
 
-// Keeps it if it leads somewhere new.
+static Remedy one_edit(RemedyEdit edit) {
+    return (Remedy){.edits = {edit}, .edit_count = 1};
+}
+
+// Keeps the remedy if neither the entity nor an earlier remedy has its outcome.
 static void try_remedy(const Explainer *explainer, Explanation *explanation, Remedy remedy) {
     remedy.outcome = outcome_after(explainer, &remedy, explanation->entity);
     bool known = remedy.outcome == explanation->outcome;
@@ -202,34 +217,42 @@ static void try_remedy(const Explainer *explainer, Explanation *explanation, Rem
 static void try_request(const Explainer *explainer, Explanation *explanation, uint32_t entity,
                         Usage usage) {
     if (entity != NONE) {
-        try_remedy(explainer, explanation, (Remedy){{{EDIT_REQUEST, entity, usage, 0}}, 1, 0});
+        try_remedy(
+            explainer, explanation,
+            one_edit((RemedyEdit){.kind = REMEDY_REQUEST, .entity = entity, .usage = usage}));
     }
 }
 
-// Of the flags in `among` that end a walk, withdraws the one that counts most.
+// Tries without the first of ManualOverride, Dynamic and WorldSpace that the entity has and that is
+// in `among`.
 static void try_withdrawal(const Explainer *explainer, Explanation *explanation, uint32_t entity,
                            unsigned among) {
     unsigned usage = entity == NONE ? 0 : explainer->world->usage[entity] & among;
     Usage flag = usage & USAGE_MANUAL_OVERRIDE ? USAGE_MANUAL_OVERRIDE
                  : usage & USAGE_DYNAMIC       ? USAGE_DYNAMIC
                                                : usage & USAGE_WORLD_SPACE;
-    bool cannot =
+    // The root of a prefab entity is Dynamic whatever its author requests.
+    bool is_implied =
         flag == USAGE_DYNAMIC && explainer->world->tree.labels[entity].mark == MARK_PREFAB;
-    if (flag && !cannot) {
-        try_remedy(explainer, explanation, (Remedy){{{EDIT_WITHDRAW, entity, flag, 0}}, 1, 0});
+    if (flag && !is_implied) {
+        try_remedy(
+            explainer, explanation,
+            one_edit((RemedyEdit){.kind = REMEDY_WITHDRAW, .entity = entity, .usage = flag}));
     }
 }
 
-static Edit untag(EditKind kind, Setters setters) {
-    return (Edit){kind, setters.nearest, USAGE_NONE, setters.count - 1};
+static RemedyEdit tag_removal(RemedyEditKind kind, TagSetters setters) {
+    assert(setters.count > 0);
+    return (RemedyEdit){
+        .kind = kind, .entity = setters.nearest, .ancestor_count = setters.count - 1};
 }
 
 static void find_remedies(const Explainer *explainer, Explanation *explanation) {
     uint32_t entity = explanation->entity;
-    const Lineage *lineage = &explainer->lineages[entity];
-    if (lineage->baking_only.count) {
+    const Relatives *relatives = &explainer->relatives[entity];
+    if (relatives->baking_only.count) {
         try_remedy(explainer, explanation,
-                   (Remedy){{untag(EDIT_REMOVE_BAKING_ONLY, lineage->baking_only)}, 1, 0});
+                   one_edit(tag_removal(REMEDY_REMOVE_BAKING_ONLY, relatives->baking_only)));
         return;
     }
     if (explanation->outcome == OUTCOME_STRIPPED || explanation->outcome == OUTCOME_NO_TRANSFORM) {
@@ -237,38 +260,38 @@ static void find_remedies(const Explainer *explainer, Explanation *explanation) 
         try_request(explainer, explanation, entity, USAGE_RENDERABLE);
         return;
     }
-    if (lineage->statics.count && explanation->outcome == OUTCOME_IMMOBILE) {
-        Edit clear = untag(EDIT_CLEAR_STATIC, lineage->statics);
-        try_remedy(explainer, explanation, (Remedy){{clear}, 1, 0});
-        try_remedy(explainer, explanation,
-                   (Remedy){{clear, {EDIT_REQUEST, entity, USAGE_DYNAMIC, 0}}, 2, 0});
+    if (relatives->statics.count && explanation->outcome == OUTCOME_IMMOBILE) {
+        RemedyEdit clear = tag_removal(REMEDY_CLEAR_STATIC, relatives->statics);
+        RemedyEdit request = {.kind = REMEDY_REQUEST, .entity = entity, .usage = USAGE_DYNAMIC};
+        try_remedy(explainer, explanation, one_edit(clear));
+        try_remedy(explainer, explanation, (Remedy){.edits = {clear, request}, .edit_count = 2});
         return;
     }
     try_withdrawal(explainer, explanation, entity, USAGE_MANUAL_OVERRIDE | USAGE_WORLD_SPACE);
     try_request(explainer, explanation, entity, USAGE_DYNAMIC);
     try_request(explainer, explanation, entity, USAGE_WORLD_SPACE);
     if (explanation->reason != REASON_PROMOTED) {
-        try_withdrawal(explainer, explanation, lineage->walk_end, USAGE_FLAGS);
+        try_withdrawal(explainer, explanation, relatives->carry_decider, USAGE_FLAGS);
     }
     try_request(explainer, explanation, explainer->world->tree.parents[entity], USAGE_DYNAMIC);
     try_withdrawal(explainer, explanation, entity, USAGE_DYNAMIC);
 }
 
-static uint32_t decider_of(const Lineage *lineage, Reason reason) {
+static uint32_t decider_of(const Relatives *relatives, Reason reason) {
     switch (reason) {
     case REASON_BAKING_ONLY:
-        return lineage->baking_only.nearest;
+        return relatives->baking_only.nearest;
     case REASON_STATIC:
-        return lineage->statics.nearest;
+        return relatives->statics.nearest;
     case REASON_DESTROYED:
-        return lineage->destroyed;
+        return relatives->destroyed;
     case REASON_PROMOTED:
-        return lineage->promoter;
+        return relatives->promoting_child;
     case REASON_CARRIED:
     case REASON_WORLD_SPACE:
     case REASON_DYNAMIC:
     case REASON_NOT_CARRIED:
-        return lineage->walk_end;
+        return relatives->carry_decider;
     default:
         return NONE;
     }
@@ -276,16 +299,17 @@ static uint32_t decider_of(const Lineage *lineage, Reason reason) {
 
 Explanation explain(const Explainer *explainer, uint32_t entity) {
     const World *world = explainer->world;
-    Explanation explanation = {.entity = entity,
-                               .outcome = world->outcomes[entity],
-                               .reason = world->reasons[entity],
-                               .decider =
-                                   decider_of(&explainer->lineages[entity], world->reasons[entity]),
-                               .requests = select_for(explainer->requests, entity),
-                               .entity_changes = select_for(explainer->entity_changes, entity),
-                               .diagnostics = select_for(explainer->diagnostics, entity)};
+    assert(entity < world->count);
+    Explanation explanation = {
+        .entity = entity,
+        .outcome = world->outcomes[entity],
+        .reason = world->reasons[entity],
+        .decider = decider_of(&explainer->relatives[entity], world->reasons[entity]),
+        .requests = select_for(explainer->requests, entity),
+        .entity_changes = select_for(explainer->entity_changes, entity),
+        .diagnostics = select_for(explainer->diagnostics, entity)};
     // Where a system has overruled the table, the table cannot say what an edit would do.
-    if (explainer->lineages[entity].destroyed == NONE &&
+    if (explainer->relatives[entity].destroyed == NONE &&
         outcome_after(explainer, &(Remedy){0}, entity) == explanation.outcome) {
         find_remedies(explainer, &explanation);
     }

@@ -4,23 +4,24 @@
 
 #include "baking/result.h"
 
-typedef enum EditKind {
-    EDIT_REQUEST,            // add a request for `usage`
-    EDIT_WITHDRAW,           // take `usage` out of its requests; Renderable if that leaves no flag
-    EDIT_CLEAR_STATIC,       // on `entity`, and on `more` of its ancestors
-    EDIT_REMOVE_BAKING_ONLY, // likewise
-} EditKind;
+typedef enum RemedyEditKind {
+    REMEDY_REQUEST,      // add a request for `usage`
+    REMEDY_WITHDRAW,     // take `usage` out of the requests; if no flag is left, request Renderable
+    REMEDY_CLEAR_STATIC, // set "static" to false
+    REMEDY_REMOVE_BAKING_ONLY, // remove that component
+} RemedyEditKind;
 
-typedef struct Edit {
-    EditKind kind;
+// A change that the author could make to one entity's object.
+typedef struct RemedyEdit {
+    RemedyEditKind kind;
     uint32_t entity;
     Usage usage;
-    uint32_t more;
-} Edit;
+    uint32_t ancestor_count; // how many ancestors set the same tag, and need the same edit
+} RemedyEdit;
 
 // Edits that together would give the entity another outcome.
 typedef struct Remedy {
-    Edit edits[2];
+    RemedyEdit edits[2];
     uint32_t edit_count;
     Outcome outcome;
 } Remedy;
@@ -36,11 +37,12 @@ typedef struct Explanation {
     Outcome outcome;
     Reason reason;
     // By `reason`: the entity that is BakingOnly, static or destroyed, which may be this one; the
-    // child that promoted it; or the ancestor at which the walk up ended. NONE if there is none.
+    // child that promoted it; or the ancestor that decides whether it is carried. NONE if there is
+    // none.
     uint32_t decider;
     Selection requests;       // of BakeResult.requests
     Selection entity_changes; // of BakeResult.entity_changes
-    Selection diagnostics;    // of the workers', apart from those that are switched off
+    Selection diagnostics;    // of BakeResult.diags, apart from those that are switched off
     Remedy remedies[3];       // the smallest first, and each to a different outcome
     uint32_t remedy_count;
 } Explanation;

@@ -4,7 +4,7 @@
 #include "json/print.h"
 
 typedef struct ExplanationWriter {
-    const Explained *bake;
+    const FinishedBake *bake;
     Heap *heap;
     Text draft; // a string that is being put together
 } ExplanationWriter;
@@ -75,25 +75,26 @@ static void add_diagnostics(ExplanationWriter *writer, cJSON *list, Selection di
 
 static void add_remedy(ExplanationWriter *writer, cJSON *entry, uint32_t entity,
                        const Remedy *remedy) {
-    static const char *const actions[] = {[EDIT_REQUEST] = "request",
-                                          [EDIT_WITHDRAW] = "withdraw",
-                                          [EDIT_CLEAR_STATIC] = "clear-static",
-                                          [EDIT_REMOVE_BAKING_ONLY] = "remove-baking-only"};
+    static const char *const actions[] = {[REMEDY_REQUEST] = "request",
+                                          [REMEDY_WITHDRAW] = "withdraw",
+                                          [REMEDY_CLEAR_STATIC] = "clear-static",
+                                          [REMEDY_REMOVE_BAKING_ONLY] = "remove-baking-only"};
     json_add_string(writer->heap, entry, "outcome", outcome_names[remedy->outcome]);
     phrase_remedy(writer->bake->result, entity, remedy, &writer->draft);
     add_draft(writer, entry, "text");
     cJSON *edits = json_add_array(entry, "edits");
-    for (const Edit *edit = remedy->edits; edit < remedy->edits + remedy->edit_count; edit++) {
+    for (const RemedyEdit *edit = remedy->edits; edit < remedy->edits + remedy->edit_count;
+         edit++) {
         cJSON *item = json_add_object(edits, NULL);
         json_add_string(writer->heap, item, "action", actions[edit->kind]);
         add_path(writer, item, "path", edit->entity);
-        if (edit->kind == EDIT_REQUEST || edit->kind == EDIT_WITHDRAW) {
+        if (edit->kind == REMEDY_REQUEST || edit->kind == REMEDY_WITHDRAW) {
             json_add_usage(writer->heap, item, "usage", edit->usage);
         }
     }
 }
 
-void explanation_json(const Explained *bake, const Explanation *explanation, Text *text) {
+void explanation_json(const FinishedBake *bake, const Explanation *explanation, Text *text) {
     const BakeResult *result = bake->result;
     uint32_t entity = explanation->entity;
     Heap *heap = heap_create(text->heap);

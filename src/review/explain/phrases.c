@@ -1,3 +1,4 @@
+// The phrases that the text, the JSON and the page of `bake view` explain an outcome with.
 #include "review/explain/render.h"
 
 const char *const outcome_meanings[] = {[OUTCOME_BAKING_ONLY] = "not in the blob",
@@ -9,24 +10,24 @@ const char *const outcome_meanings[] = {[OUTCOME_BAKING_ONLY] = "not in the blob
                                         [OUTCOME_ROOT] = "can move, in world space, with no Parent",
                                         [OUTCOME_CHILD] = "follows its Parent"};
 
-static void put_named(const BakeResult *result, const char *before, uint32_t entity,
-                      const char *after, Text *text) {
+static void put_path_between(const BakeResult *result, const char *before, uint32_t entity,
+                             const char *after, Text *text) {
     text_put(text, before);
     tree_add_path(&result->world->tree, entity, text);
     text_put(text, after);
 }
 
-static void put_setter(const BakeResult *result, const Explanation *explanation, const char *what,
-                       Text *text) {
+static void put_decider(const BakeResult *result, const Explanation *explanation, const char *what,
+                        Text *text) {
     if (explanation->decider == explanation->entity) {
         text_format(text, "it%s", what);
     } else {
-        put_named(result, "its ancestor ", explanation->decider, what, text);
+        put_path_between(result, "its ancestor ", explanation->decider, what, text);
     }
 }
 
-// Why the walk up from it ended as it did.
-static void put_walk(const BakeResult *result, const Explanation *explanation, Text *text) {
+// Says which ancestor carries the entity, or why none does.
+static void put_carrying(const BakeResult *result, const Explanation *explanation, Text *text) {
     if (explanation->decider == NONE) {
         text_put(text, result->world->tree.parents[explanation->entity] == NONE
                            ? "it is at the top, with nothing to carry it"
@@ -42,26 +43,27 @@ static void put_walk(const BakeResult *result, const Explanation *explanation, T
     } else if (usage & USAGE_DYNAMIC) {
         what = " is Dynamic, and carries it";
     }
-    put_setter(result, explanation, what, text);
+    put_decider(result, explanation, what, text);
 }
 
 void phrase_reason(const BakeResult *result, const Explanation *explanation, Text *text) {
     switch (explanation->reason) {
     case REASON_BAKING_ONLY:
-        put_setter(result, explanation, " has BakingOnly", text);
+        put_decider(result, explanation, " has BakingOnly", text);
         break;
     case REASON_DESTROYED:
-        put_setter(result, explanation, " was destroyed by a system", text);
+        put_decider(result, explanation, " was destroyed by a system", text);
         break;
     case REASON_STATIC:
-        put_setter(result, explanation, " is static", text);
+        put_decider(result, explanation, " is static", text);
         break;
     case REASON_MANUAL_OVERRIDE:
         text_put(text, "ManualOverride is requested for it, so other flags are ignored");
         break;
     case REASON_PROMOTED:
         if (explanation->decider != NONE) {
-            put_named(result, "its child ", explanation->decider, " is carried, and so ", text);
+            put_path_between(result, "its child ", explanation->decider, " is carried, and so ",
+                             text);
         }
         text_put(text, explanation->outcome == OUTCOME_CHILD ? "it is needed as a Parent"
                                                              : "it is kept, but it is static");
@@ -73,17 +75,17 @@ void phrase_reason(const BakeResult *result, const Explanation *explanation, Tex
         text_put(text, "only None is requested for it, and no child needs it as a Parent");
         break;
     case REASON_WORLD_SPACE:
-        put_named(result, "WorldSpace is requested for it, or else ", explanation->decider,
-                  " would carry it", text);
+        put_path_between(result, "WorldSpace is requested for it, or else ", explanation->decider,
+                         " would carry it", text);
         break;
     case REASON_DYNAMIC:
     case REASON_NOT_CARRIED:
         text_put(text,
                  explanation->reason == REASON_DYNAMIC ? "it is Dynamic; " : "it is not Dynamic; ");
-        put_walk(result, explanation, text);
+        put_carrying(result, explanation, text);
         break;
     case REASON_CARRIED:
-        put_walk(result, explanation, text);
+        put_carrying(result, explanation, text);
         break;
     }
 }
@@ -98,28 +100,29 @@ void phrase_request(const BakeResult *result, const Request *request, Text *text
         text_format(text, "the baker %s", baker);
         break;
     case REQUEST_REFERENCE:
-        put_named(result, "a reference on ", request->from, ", by the baker ", text);
+        put_path_between(result, "a reference on ", request->from, ", by the baker ", text);
         text_put(text, baker);
         break;
     case REQUEST_PREFAB_ROOT:
         text_put(text, "being the root of a prefab entity");
         break;
     case REQUEST_LINKED_GROUP:
-        put_named(result, "the LinkedEntityGroup of ", request->from, "", text);
+        put_path_between(result, "the LinkedEntityGroup of ", request->from, "", text);
         break;
     }
 }
 
-static void put_edit(const BakeResult *result, uint32_t entity, const Edit *edit, Text *text) {
-    Usage left = result->world->usage[edit->entity] & USAGE_FLAGS & (Usage)~edit->usage;
-    if (edit->kind == EDIT_CLEAR_STATIC) {
+static void put_edit(const BakeResult *result, uint32_t entity, const RemedyEdit *edit,
+                     Text *text) {
+    Usage flags_left = result->world->usage[edit->entity] & USAGE_FLAGS & (Usage)~edit->usage;
+    if (edit->kind == REMEDY_CLEAR_STATIC) {
         text_put(text, "clear \"static\" on ");
-    } else if (edit->kind == EDIT_REMOVE_BAKING_ONLY) {
+    } else if (edit->kind == REMEDY_REMOVE_BAKING_ONLY) {
         text_put(text, "remove BakingOnly from ");
     } else {
-        text_put(text, edit->kind == EDIT_REQUEST ? "request "
-                       : left                     ? "stop requesting "
-                                                  : "request Renderable in place of ");
+        text_put(text, edit->kind == REMEDY_REQUEST ? "request "
+                       : flags_left                 ? "stop requesting "
+                                                    : "request Renderable in place of ");
         usage_add_text(text, edit->usage);
         text_put(text, " for ");
     }
@@ -128,8 +131,8 @@ static void put_edit(const BakeResult *result, uint32_t entity, const Edit *edit
     } else {
         tree_add_path(&result->world->tree, edit->entity, text);
     }
-    if (edit->more) {
-        text_format(text, " and %u more above it", edit->more);
+    if (edit->ancestor_count) {
+        text_format(text, " and %u more above it", edit->ancestor_count);
     }
 }
 

@@ -9,8 +9,8 @@
 // By Outcome: "follows its Parent".
 extern const char *const outcome_meanings[];
 
-// These append one phrase. Users' names in it are as they were written, so escape it for wherever
-// it goes.
+// Each phrase_ function appends one phrase. Users' names in it are as they were written, so the
+// caller must escape it.
 
 // "its ancestor Ship is Dynamic, and carries it"
 void phrase_reason(const BakeResult *result, const Explanation *explanation, Text *text);
@@ -20,22 +20,22 @@ void phrase_request(const BakeResult *result, const Request *request, Text *text
 void phrase_remedy(const BakeResult *result, uint32_t entity, const Remedy *remedy, Text *text);
 
 // A bake that has made its blob.
-typedef struct Explained {
+typedef struct FinishedBake {
     const BakeResult *result;
     const Blob *blob;
     Sources *sources;
-} Explained;
+} FinishedBake;
 
-// It has no columns if the entity is not in the blob.
-BlobRow explained_row(const Explained *bake, uint32_t entity);
+// The entity's row in the blob. It has no columns if the entity is not in the blob.
+BlobRow explained_row(const FinishedBake *bake, uint32_t entity);
 // Appends a component's value, and returns its name.
-const char *explained_component(const Explained *bake, const BlobRow *row, uint32_t column,
+const char *explained_component(const FinishedBake *bake, const BlobRow *row, uint32_t column,
                                 Text *text);
-// For an index into BakeResult.entity_changes.
+// The name of the pass that made a change, given as an index into BakeResult.entity_changes.
 const Str *change_pass_name(const BakeResult *result, uint32_t change);
 
-// Safe for a terminal.
-void explanation_text(const Explained *bake, const Explanation *explanation, Text *text);
-void explanation_json(const Explained *bake, const Explanation *explanation, Text *text);
+// These append the whole answer, safe for a terminal.
+void explanation_text(const FinishedBake *bake, const Explanation *explanation, Text *text);
+void explanation_json(const FinishedBake *bake, const Explanation *explanation, Text *text);
 
 #endif

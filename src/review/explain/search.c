@@ -24,6 +24,7 @@ Indices search_entities(const BakeResult *result, const char *name, Interner *in
         array_push(heap, &matches, exact);
         return matches;
     }
+    // How far into the parent's path a match can start, and still overlap the entity's own name.
     size_t reach = MAX(strlen(name), 1) - 1;
     uint32_t *lengths = HEAP_NEW(heap, uint32_t, tree->count); // of paths, with a slash after
     Text path = {.heap = heap};

@@ -4,8 +4,9 @@
 
 #include "baking/result.h"
 
-// The one entity that `name` is a reference to. Failing that, in order, each whose id it is, or
-// whose path holds it, in any letter case, and reaches into the entity's own name with it.
+// If `name` is a reference to an entity, that entity alone. Otherwise, in order, each entity whose
+// name or id is `name`, or whose path contains `name` in any letter case. A match in a path must
+// overlap the entity's own name, so that an entity's descendants do not all match with it.
 Indices search_entities(const BakeResult *result, const char *name, Interner *interner, Heap *heap);
 // Reports that `name` matches nothing, with the nearest name that would.
 void report_no_match(const BakeResult *result, const char *name, Interner *interner, Diags *diags);

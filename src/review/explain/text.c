@@ -6,96 +6,96 @@ static bool has_another_decider(const Explanation *explanation) {
     return explanation->decider != NONE && explanation->decider != explanation->entity;
 }
 
-// A line is put together as it was written, and made safe when it ends.
-typedef struct Lines {
-    const Explained *bake;
+// `line` gathers text with users' names in it, and end_line escapes that into `out`.
+typedef struct LineWriter {
+    const FinishedBake *bake;
     Text line;
     Text *out;
-} Lines;
+} LineWriter;
 
-static void end_line(Lines *lines, Place place) {
-    text_printable(lines->out, lines->line.data, lines->line.length);
-    lines->line.length = 0;
+static void end_line(LineWriter *writer, Place place) {
+    text_printable(writer->out, writer->line.data, writer->line.length);
+    writer->line.length = 0;
     if (place.source) {
-        text_put(lines->out, " (");
-        place_render(lines->bake->sources, place, lines->out);
-        text_char(lines->out, ')');
+        text_put(writer->out, " (");
+        place_render(writer->bake->sources, place, writer->out);
+        text_char(writer->out, ')');
     }
-    text_char(lines->out, '\n');
+    text_char(writer->out, '\n');
 }
 
-static void put_requests(Lines *lines, Selection requests) {
-    const BakeResult *result = lines->bake->result;
-    text_format(lines->out, "\nRequests:%s\n", requests.count ? "" : " none");
+static void put_requests(LineWriter *writer, Selection requests) {
+    const BakeResult *result = writer->bake->result;
+    text_format(writer->out, "\nRequests:%s\n", requests.count ? "" : " none");
     for (uint32_t i = 0; i < requests.count; i++) {
         const Request *request = &result->requests.items[requests.items[i]];
-        text_put(&lines->line, "  ");
-        usage_add_text(&lines->line, request->usage);
-        text_put(&lines->line, ", from ");
-        phrase_request(result, request, &lines->line);
-        end_line(lines, request->place);
+        text_put(&writer->line, "  ");
+        usage_add_text(&writer->line, request->usage);
+        text_put(&writer->line, ", from ");
+        phrase_request(result, request, &writer->line);
+        end_line(writer, request->place);
     }
 }
 
-static void put_outcome(Lines *lines, const Explanation *explanation) {
-    const BakeResult *result = lines->bake->result;
-    tree_add_path(&result->world->tree, explanation->entity, &lines->line);
-    end_line(lines, result_node(result, explanation->entity)->place);
-    for (const InstanceChain *instance_chain =
-             result_subject(result, explanation->entity).instance_chain;
-         instance_chain; instance_chain = instance_chain->outer) {
-        text_format(&lines->line, "  through an instance of %s", instance_chain->prefab->text);
-        end_line(lines, instance_chain->place);
+static void put_outcome(LineWriter *writer, const Explanation *explanation) {
+    const BakeResult *result = writer->bake->result;
+    tree_add_path(&result->world->tree, explanation->entity, &writer->line);
+    end_line(writer, result_node(result, explanation->entity)->place);
+    Subject subject = result_subject(result, explanation->entity);
+    for (const InstanceChain *instance = subject.instance_chain; instance;
+         instance = instance->outer) {
+        text_format(&writer->line, "  through an instance of %s", instance->prefab->text);
+        end_line(writer, instance->place);
     }
-    text_format(lines->out, "\nOutcome: %s (%s)\n", outcome_names[explanation->outcome],
+    text_format(writer->out, "\nOutcome: %s (%s)\n", outcome_names[explanation->outcome],
                 outcome_meanings[explanation->outcome]);
-    text_put(&lines->line, "  because ");
-    phrase_reason(result, explanation, &lines->line);
-    end_line(lines, has_another_decider(explanation)
-                        ? result_node(result, explanation->decider)->place
-                        : (Place){0});
+    text_put(&writer->line, "  because ");
+    phrase_reason(result, explanation, &writer->line);
+    end_line(writer, has_another_decider(explanation)
+                         ? result_node(result, explanation->decider)->place
+                         : (Place){0});
 }
 
-static void put_components(Lines *lines, uint32_t entity) {
-    BlobRow row = explained_row(lines->bake, entity);
-    Text value = {.heap = lines->line.heap};
-    text_format(lines->out, "\nComponents:%s\n", row.column_count ? "" : " none");
+static void put_components(LineWriter *writer, uint32_t entity) {
+    BlobRow row = explained_row(writer->bake, entity);
+    Text value = {.heap = writer->line.heap};
+    text_format(writer->out, "\nComponents:%s\n", row.column_count ? "" : " none");
     for (uint32_t i = 0; i < row.column_count; i++) {
         value.length = 0;
-        text_format(&lines->line, "  %s", explained_component(lines->bake, &row, i, &value));
+        text_format(&writer->line, "  %s", explained_component(writer->bake, &row, i, &value));
         if (row.columns[i].stride) {
-            text_format(&lines->line, " %s", text_string(&value));
+            text_format(&writer->line, " %s", text_string(&value));
         }
-        end_line(lines, (Place){0});
+        end_line(writer, (Place){0});
     }
 }
 
-void explanation_text(const Explained *bake, const Explanation *explanation, Text *text) {
+void explanation_text(const FinishedBake *bake, const Explanation *explanation, Text *text) {
     const BakeResult *result = bake->result;
-    Lines lines = {bake, {.heap = heap_create(text->heap)}, text};
-    put_outcome(&lines, explanation);
-    put_requests(&lines, explanation->requests);
-    put_components(&lines, explanation->entity);
+    LineWriter writer = {.bake = bake, .line.heap = heap_create(text->heap), .out = text};
+    put_outcome(&writer, explanation);
+    put_requests(&writer, explanation->requests);
+    put_components(&writer, explanation->entity);
     text_put(text, explanation->entity_changes.count ? "\nSystems that changed it:" : "");
     for (uint32_t i = 0; i < explanation->entity_changes.count; i++) {
-        text_format(&lines.line, "%s %s", i ? "," : "",
+        text_format(&writer.line, "%s %s", i ? "," : "",
                     change_pass_name(result, explanation->entity_changes.items[i])->text);
     }
     if (explanation->entity_changes.count) {
-        end_line(&lines, (Place){0});
+        end_line(&writer, (Place){0});
     }
     text_put(text, explanation->diagnostics.count ? "\nFindings:\n" : "");
     for (uint32_t i = 0; i < explanation->diagnostics.count; i++) {
         const Diag *diag = &result->diags->list.items[explanation->diagnostics.items[i]];
-        text_format(&lines.line, "  %s: %s [%s]", severity_names[diag->severity], diag->message,
+        text_format(&writer.line, "  %s: %s [%s]", severity_names[diag->severity], diag->message,
                     diag_code_name(diag));
-        end_line(&lines, diag->place);
+        end_line(&writer, diag->place);
     }
     text_put(text, explanation->remedy_count ? "\nTo change the outcome:\n" : "");
     for (uint32_t i = 0; i < explanation->remedy_count; i++) {
-        text_format(&lines.line, "  to %s: ", outcome_names[explanation->remedies[i].outcome]);
-        phrase_remedy(result, explanation->entity, &explanation->remedies[i], &lines.line);
-        end_line(&lines, (Place){0});
+        text_format(&writer.line, "  to %s: ", outcome_names[explanation->remedies[i].outcome]);
+        phrase_remedy(result, explanation->entity, &explanation->remedies[i], &writer.line);
+        end_line(&writer, (Place){0});
     }
-    heap_destroy(lines.line.heap);
+    heap_destroy(writer.line.heap);
 }

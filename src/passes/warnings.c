@@ -1,13 +1,13 @@
 // Warnings about outcomes that the author is unlikely to have meant.
 #include "passes/passes.h"
 
-void warn_of_outcome(const Baking *baking, uint32_t entity, unsigned carriage, Diags *diags) {
+void warn_of_outcome(const Baking *baking, uint32_t entity, unsigned carry_flags, Diags *diags) {
     const World *world = &baking->world;
     Usage usage = world->usage[entity];
     bool would_follow =
         !(usage & USAGE_WORLD_SPACE) && !result_is_additional(&baking->result, entity);
     if (world->reasons[entity] == REASON_STATIC) {
-        if (would_follow && (carriage & CARRY_MOVES)) {
+        if (would_follow && (carry_flags & CARRY_MOVES)) {
             result_report(&baking->result, diags, CODE_LEFT_BEHIND, entity,
                           "a static object under a moving one will be left behind")
                 ->hint = "clear \"static\" on it and above it, so that it rides along";
@@ -17,7 +17,7 @@ void warn_of_outcome(const Baking *baking, uint32_t entity, unsigned carriage, D
                           "the object asks for Dynamic, but is static and cannot move")
                 ->hint = "clear \"static\" on it and above it, or move it out of the static object";
         }
-    } else if (would_follow && (carriage & CARRY_UNDER_MANUAL) &&
+    } else if (would_follow && (carry_flags & CARRY_UNDER_MANUAL) &&
                world->outcomes[entity] >= OUTCOME_IMMOBILE) {
         result_report(&baking->result, diags, CODE_MANUAL_PARENT, entity,
                       "the object will not follow its ancestor that has ManualOverride")
