@@ -34,6 +34,7 @@ const char *baseline_file_key(Arena *arena, const char *path) {
     return text_keep(&key, arena);
 }
 
+// Appends the path of `key` from the folder that `beside_key` is in. Both are file keys.
 static void put_relative(const char *key, const char *beside_key, Text *text) {
     size_t shared = 0;
     for (size_t i = 0; key[i] && key[i] == beside_key[i]; i++) {
@@ -59,7 +60,7 @@ static int compare_entries(const void *left, const void *right) {
     return order ? order : compare_u64(a->place.offset, b->place.offset);
 }
 
-static void read_entry(Baseline *baseline, const Source *source, const Value *value, Map *keys_of,
+static void read_entry(Baseline *baseline, const Source *source, const Value *value, Map *file_keys,
                        Worker *worker) {
     enum { SCENE, CODE, OBJECT, MESSAGE, KEY_COUNT };
     static const char *const keys[] = {"file", "code", "object", "message", NULL};
@@ -74,14 +75,17 @@ static void read_entry(Baseline *baseline, const Source *source, const Value *va
             expect_string(found[i], keys[i], &texts[i], worker->diags);
         }
     }
-    MapValue *file = map_insert(keys_of, texts[SCENE]->id, NULL);
+    MapValue *file = map_insert(file_keys, texts[SCENE]->id, NULL);
     if (!file->constant) {
         file->constant = baseline_file_key(
             worker->arena, file_beside(worker->arena, source->path, texts[SCENE]->text));
     }
     array_push(worker->arena->heap, baseline,
-               (BaselineEntry){file->constant, texts[CODE]->text, texts[OBJECT]->text,
-                               texts[MESSAGE]->text, value->place, false});
+               (BaselineEntry){.file = file->constant,
+                               .code = texts[CODE]->text,
+                               .object = texts[OBJECT]->text,
+                               .message = texts[MESSAGE]->text,
+                               .place = value->place});
 }
 
 Baseline baseline_read(Source *source, Worker *worker) {
@@ -102,9 +106,9 @@ Baseline baseline_read(Source *source, Worker *worker) {
         !expect_array(found[FINDINGS], "\"findings\"", worker->diags)) {
         return baseline;
     }
-    Map keys_of = {.heap = worker->arena->heap};
+    Map file_keys = {.heap = worker->arena->heap};
     for (uint32_t i = 0; i < found[FINDINGS]->count; i++) {
-        read_entry(&baseline, source, &found[FINDINGS]->items[i], &keys_of, worker);
+        read_entry(&baseline, source, &found[FINDINGS]->items[i], &file_keys, worker);
     }
     array_sort(&baseline, compare_entries);
     return baseline;
@@ -145,8 +149,9 @@ static int compare_to(const BaselineEntry *a, const BaselineEntry *b, bool with_
     return order || !with_message ? order : strcmp(a->message, b->message);
 }
 
-static size_t first_like(const Baseline *baseline, const BaselineEntry *finding,
-                         bool with_message) {
+// The index of the first entry that does not sort before the finding.
+static size_t lower_bound(const Baseline *baseline, const BaselineEntry *finding,
+                          bool with_message) {
     size_t low = 0;
     for (size_t high = baseline->count; low < high;) {
         size_t middle = (low + high) / 2;
@@ -159,12 +164,13 @@ static size_t first_like(const Baseline *baseline, const BaselineEntry *finding,
     return low;
 }
 
-static void match_round(const Baseline *baseline, Baseline *findings, bool with_message,
-                        Heap *heap) {
-    Map taken = {.heap = heap}; // how much of each run of like entries has been gone through
+// Gives each unmatched finding the first unmatched entry that equals it.
+static void pair_off(const Baseline *baseline, Baseline *findings, bool with_message, Heap *heap) {
+    // For each run of equal entries, by its first index: how many of them have been tried.
+    Map taken = {.heap = heap};
     for (size_t i = 0; i < findings->count; i++) {
         BaselineEntry *finding = &findings->items[i];
-        size_t first = first_like(baseline, finding, with_message);
+        size_t first = lower_bound(baseline, finding, with_message);
         for (uint64_t *step = &map_insert(&taken, first, NULL)->index;
              !finding->matched && first + *step < baseline->count; ++*step) {
             BaselineEntry *entry = &baseline->items[first + *step];
@@ -181,6 +187,6 @@ static void match_round(const Baseline *baseline, Baseline *findings, bool with_
 // Equal messages pair off first, so that of two findings on one object it is the new one that
 // shows.
 void baseline_match(const Baseline *baseline, Baseline *findings, Heap *heap) {
-    match_round(baseline, findings, true, heap);
-    match_round(baseline, findings, false, heap);
+    pair_off(baseline, findings, true, heap);
+    pair_off(baseline, findings, false, heap);
 }

@@ -22,9 +22,10 @@ typedef ARRAY(BaselineEntry) Baseline;
 // The same for every way of naming one file from any folder. The file need not exist.
 const char *baseline_file_key(Arena *arena, const char *path);
 
-// Faults show in the worker's diagnostics. The result is sorted.
+// Faults go to the worker's diagnostics. The result is sorted.
 Baseline baseline_read(Source *source, Worker *worker);
-// Appends it as the file `path`. That sorts it, and makes each `file` relative to that folder.
+// Appends the text of a baseline that is to be saved as `path`. This changes `baseline`: each
+// `file` becomes relative to the folder of `path`, and the entries are sorted.
 void baseline_write(Baseline *baseline, const char *path, Text *text);
 
 // Pairs findings with a sorted baseline's entries, one to one, and sets `matched` on both. Threads

@@ -18,26 +18,27 @@ typedef struct Budget {
     Place place; // nowhere if it is not set
 } Budget;
 
-typedef struct Rule {
+typedef struct CheckRule {
     const Str *code; // "rule/NAME"
     Place place;
     Severity severity;
-    bool overridden; // by its own code, which counts for more than "rule"
+    bool overridden; // "severity" has an entry for "rule/NAME", which wins over one for "rule"
     const char *message;
     Query query;
-} Rule;
+} CheckRule;
 
 typedef struct Checks {
-    bool overridden[CODE_COUNT];
+    bool overridden[CODE_COUNT]; // whether the scene sets the code's entry in `severities`
     Severity severities[CODE_COUNT];
     Budget budgets[BUDGET_COUNT];
-    ARRAY(Rule) rules;
+    ARRAY(CheckRule) rules;
     double pose_tolerance;
 } Checks;
 
-// From every file of the library. Where two set one thing, the later declaration wins.
+// Reads the checks of every file of the library. Where two set one thing, the later declaration
+// wins.
 Checks checks_read(const Library *library, const Schema *schema, Worker *worker);
-// Reports the budgets that are passed, and each entity in the blob that a rule matches.
+// Reports the budgets that are exceeded, and each entity in the blob that a rule matches.
 void checks_run(const Checks *checks, const BakeResult *result, const Blob *blob,
                 const Workers *workers);
 // Gives the diagnostics the scene's severities. If `strict`, warnings then become errors.

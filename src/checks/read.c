@@ -1,3 +1,4 @@
+// Reading "checks" from the files of a scene.
 #include "checks/checks.h"
 #include "diag/suggest.h"
 #include "json/expect.h"
@@ -25,11 +26,12 @@ static void read_rule(Checks *checks, const Value *definition, Map *by_code, con
         !expect_string(found[NAME], "name", &name, diags)) {
         return;
     }
-    Rule rule = {.code = intern_text(worker->interner,
-                                     arena_format(worker->arena, RULE_PREFIX "%s", name->text)),
-                 .place = found[NAME]->place,
-                 .severity = SEVERITY_ERROR,
-                 .query = query_read(schema, found[QUERY], worker)};
+    CheckRule rule = {.code =
+                          intern_text(worker->interner,
+                                      arena_format(worker->arena, RULE_PREFIX "%s", name->text)),
+                      .place = found[NAME]->place,
+                      .severity = SEVERITY_ERROR,
+                      .query = query_read(schema, found[QUERY], worker)};
     read_severity(found[SEVERITY], &rule.severity, diags);
     expect_string(found[MESSAGE], "message", &message, diags);
     rule.message = message
@@ -89,6 +91,7 @@ static void read_severities(Checks *checks, const Value *severities, const Map *
 
 static void read_budgets(Checks *checks, const Value *budgets, Diags *diags) {
     static const char *const keys[] = {"entities", "moving", "depth", "bytes", NULL};
+    static_assert(COUNT_OF(keys) == BUDGET_COUNT + 1, "there is a key for each BudgetKind");
     const Value *found[BUDGET_COUNT];
     expect_keys(budgets, "\"budgets\"", keys, found, diags);
     for (size_t i = 0; i < BUDGET_COUNT; i++) {
@@ -115,21 +118,21 @@ Checks checks_read(const Library *library, const Schema *schema, Worker *worker)
                      "poseTolerance is negative")
                 ->hint = "it is a distance in metres";
         }
-        for (uint32_t j = 0, count = expect_array(found[RULES], "\"rules\"", diags)
-                                         ? found[RULES]->count
-                                         : 0;
-             j < count; j++) {
+        bool has_rules = expect_array(found[RULES], "\"rules\"", diags);
+        for (uint32_t j = 0; has_rules && j < found[RULES]->count; j++) {
             read_rule(&checks, &found[RULES]->items[j], &rules, schema, worker);
         }
         if (expect_object(found[SEVERITY], "\"severity\"", diags)) {
             array_push(rules.heap, &severities, found[SEVERITY]);
         }
     }
-    for (size_t i = 0; i < severities.count; i++) { // last, since they may name any file's rules
+    // Severities are read last, since they may name the rules of any file.
+    for (size_t i = 0; i < severities.count; i++) {
         read_severities(&checks, severities.items[i], &rules, diags);
     }
+    // The severity of "rule" goes to each rule that has no entry of its own.
     for (size_t i = 0; checks.overridden[CODE_RULE] && i < checks.rules.count; i++) {
-        Rule *rule = &checks.rules.items[i];
+        CheckRule *rule = &checks.rules.items[i];
         rule->severity = rule->overridden ? rule->severity : checks.severities[CODE_RULE];
     }
     checks.overridden[CODE_RULE] = false;

@@ -1,3 +1,4 @@
+// Applying a scene's rules, budgets and severities to a finished bake.
 #include <inttypes.h>
 
 #include "checks/checks.h"
@@ -12,12 +13,14 @@ static void check_page(void *context, size_t page, Worker *worker) {
     const RuleRun *run = context;
     const World *world = run->result->world;
     for (size_t i = 0; i < run->checks->rules.count; i++) {
-        const Rule *rule = &run->checks->rules.items[i];
-        bool takes[PAGE_ENTITIES];
+        const CheckRule *rule = &run->checks->rules.items[i];
+        bool takes[PAGE_ENTITIES]; // by table: whether the rule's query can match its rows
+        assert(world->pages[page].table_count <= COUNT_OF(takes));
         bool any = false;
         for (uint32_t j = 0; j < world->pages[page].table_count; j++) {
-            any |= takes[j] = rule->severity != SEVERITY_OFF &&
-                              query_takes_table(&rule->query, &world->pages[page].tables[j]);
+            takes[j] = rule->severity != SEVERITY_OFF &&
+                       query_takes_table(&rule->query, &world->pages[page].tables[j]);
+            any |= takes[j];
         }
         for (uint32_t entity = page_first(page); any && entity < page_end(world, page); entity++) {
             Slot slot = world->slots[entity];
@@ -39,6 +42,8 @@ static uint32_t longest_chain(const BakeResult *result, Heap *heap, uint32_t *de
     uint16_t *depths = HEAP_NEW(heap, uint16_t, world->count);
     uint32_t longest = 0;
     for (uint32_t entity = 0; entity < world->count; entity++) {
+        // Walks up until an earlier entity, whose depth is known. That is one step, unless a baker
+        // has made a later entity the Parent.
         for (uint32_t at = entity;
              world_table(world, entity) && at != NONE && depths[entity] <= 2 * MAX_TREE_DEPTH;) {
             const uint32_t *parent =
@@ -91,9 +96,11 @@ void checks_run(const Checks *checks, const BakeResult *result, const Blob *blob
 void checks_set_severities(const Checks *checks, bool strict, Diags *diags) {
     for (size_t i = 0; i < diags->list.count; i++) {
         Diag *diag = &diags->list.items[i];
-        diag->severity =
-            checks->overridden[diag->code] ? checks->severities[diag->code] : diag->severity;
-        diag->severity =
-            strict && diag->severity == SEVERITY_WARNING ? SEVERITY_ERROR : diag->severity;
+        if (checks->overridden[diag->code]) {
+            diag->severity = checks->severities[diag->code];
+        }
+        if (strict && diag->severity == SEVERITY_WARNING) {
+            diag->severity = SEVERITY_ERROR;
+        }
     }
 }

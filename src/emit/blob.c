@@ -1,3 +1,4 @@
+// Writing a blob from end to end: plan the parts, fill them, then write the directory.
 #include "emit/plan.h"
 
 static void plan_part(void *plan, size_t index, unsigned thread) {
@@ -7,7 +8,7 @@ static void plan_part(void *plan, size_t index, unsigned thread) {
 
 // A section's movers are one long task, so those start first.
 static void write_index(void *context, size_t index, unsigned thread) {
-    const Plan *plan = context;
+    const BlobPlan *plan = context;
     (void)thread;
     if (index < plan->sections.count) {
         write_movers(plan, &plan->sections.items[index]);
@@ -19,8 +20,8 @@ static void write_index(void *context, size_t index, unsigned thread) {
     }
 }
 
-static void sum_part(void *context, size_t index, unsigned thread) {
-    const Plan *plan = context;
+static void checksum_part(void *context, size_t index, unsigned thread) {
+    const BlobPlan *plan = context;
     bake_part *part = (bake_part *)(void *)(plan->data + sizeof(bake_blob_header)) + index;
     (void)thread;
     part->checksum = blob_checksum(plan->data + part->offset, part->size);
@@ -32,7 +33,7 @@ static bake_part part_entry(const char *kind, uint64_t offset, uint64_t size) {
     return part;
 }
 
-static void write_directory(Plan *plan, uint32_t part_count, uint64_t file_size) {
+static void write_directory(BlobPlan *plan, uint32_t part_count, uint64_t file_size) {
     const BakeResult *result = plan->result;
     uint64_t directory_size = blob_directory_size(part_count);
     bake_blob_header *header = (void *)plan->data;
@@ -57,12 +58,13 @@ static void write_directory(Plan *plan, uint32_t part_count, uint64_t file_size)
         *part = part_entry(PART_NAMES, plan->names.offset, plan->names.size);
         part->flags = PART_SKIPPABLE;
     }
-    pool_run(plan->workers->pool, part_count, sum_part, plan);
+    assert(part - (bake_part *)(void *)(header + 1) + (plan->names.size > 0) == part_count);
+    pool_run(plan->workers->pool, part_count, checksum_part, plan);
     uint64_t checksum = blob_checksum(plan->data, directory_size - sizeof checksum);
     memcpy(plan->data + directory_size - sizeof checksum, &checksum, sizeof checksum);
 }
 
-static bool within_limits(const Plan *plan) {
+static bool within_limits(const BlobPlan *plan) {
     const BakeResult *result = plan->result;
     if (plan->list_elements > MAX_LIST_ELEMENTS) {
         report_too_many_elements(result, plan->workers->diags);
@@ -76,7 +78,7 @@ static bool within_limits(const Plan *plan) {
     return true;
 }
 
-static void fill(Plan *plan, Blob *blob) {
+static void fill(BlobPlan *plan, Blob *blob) {
     const Workers *workers = plan->workers;
     uint32_t part_count = 1 + (uint32_t)plan->sections.count + (plan->names.size > 0);
     uint64_t end = blob_directory_size(part_count) + plan->types.length;
@@ -103,10 +105,10 @@ static void fill(Plan *plan, Blob *blob) {
 
 bool blob_write(const BakeResult *result, bool with_names, const Workers *workers, Blob *blob) {
     size_t faults_before = workers->diags->list.count;
-    Plan plan = {.result = result,
-                 .workers = workers,
-                 .world = result->world,
-                 .scratch = heap_create(workers->heap)};
+    BlobPlan plan = {.result = result,
+                     .workers = workers,
+                     .world = result->world,
+                     .scratch = heap_create(workers->heap)};
     blob->numbers = plan.numbers =
         heap_alloc(workers->heap, result->world->count * sizeof *plan.numbers);
     plan_types(&plan);

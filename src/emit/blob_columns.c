@@ -1,100 +1,101 @@
-// Filling a section's tables: pointers become offsets, and entities get their numbers.
+// ColumnWriter a section's tables: pointers become offsets, and entities get their numbers.
 #include <cglm/cglm.h>
 
 #include "emit/plan.h"
 
-typedef struct Filling {
-    const Plan *plan;
+typedef struct ColumnWriter {
+    const BlobPlan *plan;
     const SectionPlan *section;
-    uint64_t next_list; // an offset in the section
-} Filling;
+    uint64_t next_list; // the offset in the section at which the next list goes
+} ColumnWriter;
 
-static void relocate_records(Filling *filling, const Type *type, char *first, uint64_t count,
+static void relocate_records(ColumnWriter *writer, const Type *type, char *first, uint64_t count,
                              size_t stride);
 
-static void relocate_elements(Filling *filling, const Field *field, char *first, uint64_t count,
+static void relocate_elements(ColumnWriter *writer, const Field *field, char *first, uint64_t count,
                               size_t stride) {
     if (field->record) {
-        relocate_records(filling, field->record, first, count, stride);
+        relocate_records(writer, field->record, first, count, stride);
     }
     for (uint64_t i = 0; field->kind == BAKE_KIND_STRING && i < count; i++) {
         const Str *string = handle_read(first + i * stride);
-        uint64_t offset = string ? filling->plan->string_at[string->id] : 0;
+        uint64_t offset = string ? writer->plan->string_at[string->id] : 0;
         memcpy(first + i * stride, &offset, sizeof offset);
     }
     for (uint64_t i = 0; field->kind == BAKE_KIND_ENTITY && i < count; i++) {
         uint32_t *entity = (void *)(first + i * stride);
-        *entity = *entity == NONE ? NONE : filling->plan->numbers[*entity];
+        *entity = *entity == NONE ? NONE : writer->plan->numbers[*entity];
     }
 }
 
-static void relocate_records(Filling *filling, const Type *type, char *first, uint64_t count,
+static void relocate_records(ColumnWriter *writer, const Type *type, char *first, uint64_t count,
                              size_t stride) {
     for (uint32_t i = 0; i < type->field_count; i++) {
         const Field *field = &type->fields[i];
         if (!field->is_list && field->holds) {
-            relocate_elements(filling, field, first + field->offset, count, stride);
+            relocate_elements(writer, field, first + field->offset, count, stride);
         }
         for (uint64_t row = 0; field->is_list && row < count; row++) {
             char *handle = first + field->offset + row * stride;
             const List *list = handle_read(handle);
             if (list) {
-                char *copy = section_at(filling->plan, filling->section, filling->next_list);
-                memcpy(handle, &filling->next_list, sizeof filling->next_list);
+                char *copy = section_at(writer->plan, writer->section, writer->next_list);
+                memcpy(handle, &writer->next_list, sizeof writer->next_list);
                 memcpy(copy, list, sizeof *list + list->count * field->element_size);
-                filling->next_list += list_size(list, field);
-                relocate_elements(filling, field, copy + sizeof *list, list->count,
+                writer->next_list += list_size(list, field);
+                relocate_elements(writer, field, copy + sizeof *list, list->count,
                                   field->element_size);
             }
         }
     }
 }
 
-static void measure_bounds(Piece *piece, const World *world) {
-    const Table *table = piece->table;
+static void measure_bounds(RowRange *range, const World *world) {
+    const Table *table = range->table;
     bake_matrix *matrices = table_column(table, world->schema->core[CORE_LOCAL_TO_WORLD]);
-    piece->has_bounds = matrices && !(table->archetype->core_bits & CORE_BIT(CORE_PREFAB));
+    range->has_bounds = matrices && !(table->archetype->core_bits & CORE_BIT(CORE_PREFAB));
     vec3 box[2];
     glm_aabb_invalidate(box);
-    for (uint32_t row = 0; piece->has_bounds && row < table->count; row++) {
+    for (uint32_t row = 0; range->has_bounds && row < table->count; row++) {
         glm_vec3_minv(box[0], &matrices[row].value[12], box[0]);
         glm_vec3_maxv(box[1], &matrices[row].value[12], box[1]);
     }
-    memcpy(piece->bounds, box, sizeof box);
+    memcpy(range->bounds, box, sizeof box);
 }
 
-static void write_piece(void *context, size_t index, unsigned thread) {
-    Filling filling = *(const Filling *)context;
-    const Plan *plan = filling.plan;
-    const SectionPlan *section = filling.section;
-    Piece *piece = &section->pieces[index];
-    const Table *table = piece->table;
-    const bake_table *to = &section->tables.items[piece->blob_table];
+static void write_range(void *context, size_t index, unsigned thread) {
+    ColumnWriter writer = *(const ColumnWriter *)context;
+    const BlobPlan *plan = writer.plan;
+    const SectionPlan *section = writer.section;
+    RowRange *range = &section->ranges[index];
+    const Table *table = range->table;
+    const bake_table *to = &section->tables.items[range->blob_table];
     (void)thread;
+    assert(range->first_row + table->count <= to->row_count);
     bake_entity *entities =
-        (bake_entity *)section_at(plan, section, to->entities) + piece->first_row;
+        (bake_entity *)section_at(plan, section, to->entities) + range->first_row;
     bake_entity_record *records = section_at(plan, section, section->header.entities.offset);
     for (uint32_t row = 0; row < table->count; row++) {
         entities[row] = plan->numbers[table->entities[row]];
         bake_entity_record *record = &records[entities[row] - section->header.first_entity];
-        record->table = piece->blob_table;
-        record->row = piece->first_row + row;
+        record->table = range->blob_table;
+        record->row = range->first_row + row;
     }
-    filling.next_list = section->header.lists.offset + piece->first_list;
+    writer.next_list = section->header.lists.offset + range->first_list;
     for (uint32_t i = 0; i < to->column_count; i++) {
         const Type *type = table->archetype->types[i];
         char *column = section_at(plan, section,
                                   section->columns.items[to->first_column + i].data +
-                                      (uint64_t)piece->first_row * type->size);
+                                      (uint64_t)range->first_row * type->size);
         if (type->size) {
             memcpy(column, table->columns[i], (size_t)table->count * type->size);
-            relocate_records(&filling, type, column, table->count, type->size);
+            relocate_records(&writer, type, column, table->count, type->size);
         }
     }
-    measure_bounds(piece, plan->world);
+    measure_bounds(range, plan->world);
 }
 
-static void write_strings(Plan *plan, const SectionPlan *section) {
+static void write_strings(BlobPlan *plan, const SectionPlan *section) {
     uint64_t offset = section->header.strings.offset;
     for (size_t i = 0; i < section->strings.count; i++) {
         const Str *string = section->strings.items[i];
@@ -104,15 +105,16 @@ static void write_strings(Plan *plan, const SectionPlan *section) {
         plan->string_at[string->id] = offset;
         offset += string_size(string);
     }
+    assert(offset == section->header.strings.offset + section->header.strings.count);
 }
 
 static void join_bounds(SectionPlan *section) {
     vec3 box[2];
     bool any = false;
     glm_aabb_invalidate(box);
-    for (size_t i = 0; i < section->piece_count; i++) {
-        glm_aabb_merge(box, section->pieces[i].bounds, box);
-        any |= section->pieces[i].has_bounds;
+    for (size_t i = 0; i < section->range_count; i++) {
+        glm_aabb_merge(box, section->ranges[i].bounds, box);
+        any |= section->ranges[i].has_bounds;
     }
     if (any) {
         glm_vec3_copy(box[0], section->header.bounds_min);
@@ -120,17 +122,18 @@ static void join_bounds(SectionPlan *section) {
     }
 }
 
-static void put_records(const Plan *plan, const SectionPlan *section, bake_span span,
+static void put_records(const BlobPlan *plan, const SectionPlan *section, bake_span span,
                         const void *records, size_t record_size) {
     if (records && span.count) {
         memcpy(section_at(plan, section, span.offset), records, span.count * record_size);
     }
 }
 
-void write_columns(Plan *plan, SectionPlan *section) {
+void write_columns(BlobPlan *plan, SectionPlan *section) {
     const bake_section *header = &section->header;
     write_strings(plan, section);
-    pool_run(plan->workers->pool, section->piece_count, write_piece, &(Filling){plan, section, 0});
+    pool_run(plan->workers->pool, section->range_count, write_range,
+             &(ColumnWriter){.plan = plan, .section = section});
     join_bounds(section);
     memcpy(section_at(plan, section, 0), header, sizeof *header);
     put_records(plan, section, header->tables, section->tables.items, sizeof(bake_table));

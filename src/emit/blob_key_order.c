@@ -1,13 +1,15 @@
-// A section's entities in order of key. Keys are evenly spread, so dealing them out twice by their
-// top bits, first among threads and then within the cache, leaves next to nothing to sort.
+// Sorting a section's entities by key. Keys are evenly spread, so two counting sorts on their top
+// bits leave next to nothing for an insertion sort to do. The first is shared among the threads,
+// and makes buckets that fit the cache. The second sorts one bucket.
 #include "emit/plan.h"
 
-// An item has the top of a key, and the entity's index in the section below that.
+// An item of the sort is a key whose low INDEX_BITS are replaced by the entity's index in the
+// section. A run is the entities that one task of the first counting sort takes.
 enum { INDEX_BITS = 24, RUN_ENTITIES = 32768, BUCKET_ENTITIES = 4096, FINE_BITS = 13 };
 static_assert(MAX_ENTITIES <= 1 << INDEX_BITS, "an index fits an item");
 
 typedef struct KeySort {
-    const Plan *plan;
+    const BlobPlan *plan;
     const bake_section *section;
     const bake_entity_record *records;
     bake_entity *order;
@@ -17,6 +19,7 @@ typedef struct KeySort {
     uint64_t *items;
 } KeySort;
 
+// Two shifts, so that `count` may be 0.
 static size_t top_bits(uint64_t key, unsigned count) {
     return key >> 1 >> (63 - count);
 }
@@ -38,7 +41,7 @@ static void count_run(void *context, size_t run, unsigned thread) {
     }
 }
 
-static void deal_run(void *context, size_t run, unsigned thread) {
+static void scatter_run(void *context, size_t run, unsigned thread) {
     const KeySort *sort = context;
     uint32_t *places = sort->places + (run << sort->bucket_bits);
     (void)thread;
@@ -58,7 +61,7 @@ static void check_distinct(const KeySort *sort, uint64_t a, uint64_t b, Diags *d
     if ((a ^ b) >> INDEX_BITS || sort->records[index_of(a)].key != sort->records[index_of(b)].key) {
         return;
     }
-    const Plan *plan = sort->plan;
+    const BlobPlan *plan = sort->plan;
     const uint32_t *entities = plan->by_number + sort->section->first_entity;
     result_report(plan->result, diags, CODE_KEY_COLLISION, entities[index_of(b)],
                   "its key is the same as that of %s",
@@ -102,7 +105,7 @@ static void sort_bucket(void *context, size_t bucket, Worker *worker) {
     heap_free(sort->plan->scratch, sorted);
 }
 
-void write_key_order(const Plan *plan, const SectionPlan *section) {
+void write_key_order(const BlobPlan *plan, const SectionPlan *section) {
     const Workers *workers = plan->workers;
     const bake_section *header = &section->header;
     if (header->entity_count == 0) {
@@ -128,7 +131,8 @@ void write_key_order(const Plan *plan, const SectionPlan *section) {
             next += count;
         }
     }
-    pool_run(workers->pool, sort.run_count, deal_run, &sort);
+    assert(next == header->entity_count);
+    pool_run(workers->pool, sort.run_count, scatter_run, &sort);
     workers_run(workers, bucket_count, sort_bucket, &sort);
     heap_free(plan->scratch, sort.places);
     heap_free(plan->scratch, sort.items);

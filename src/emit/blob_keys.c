@@ -1,9 +1,9 @@
-// Each entity's key.
+// Each entity's key: a hash of its id if it has one, or else of its path.
 #include "emit/plan.h"
 
 // The keys of the paths down to one entity. For one thread.
 typedef struct KeyWalk {
-    const Plan *plan;
+    const BlobPlan *plan;
     Text step;
     uint32_t depth;
     struct {
@@ -25,6 +25,7 @@ static uint64_t key_in_scope(KeyWalk *walk, uint32_t object, const Str *id) {
     uint32_t depth = walk->depth;
     while (root != NONE && walk->levels[depth - 1].entity != walk->plan->world->entities[root]) {
         depth--;
+        assert(depth > 0); // the instance is an ancestor
     }
     return key_of_id(root == NONE ? 0 : walk->levels[depth - 1].key, id->text, &walk->step);
 }
@@ -53,22 +54,27 @@ static uint64_t walk_to(KeyWalk *walk, uint32_t entity) {
         key_of_label(walk, parent == NONE ? 0 : walk->levels[walk->depth - 1].by_path, label);
     const Str *id = label.mark == MARK_ADDITIONAL ? NULL : scene_id(scene, world->objects[entity]);
     uint64_t key = id ? key_in_scope(walk, world->objects[entity], id) : by_path;
+    assert(walk->depth < COUNT_OF(walk->levels));
     walk->levels[walk->depth].entity = entity;
     walk->levels[walk->depth].by_path = by_path;
     walk->levels[walk->depth++].key = key;
     return key;
 }
 
-static const SectionPlan *section_holding(const Plan *plan, bake_entity number) {
+static const SectionPlan *section_holding(const BlobPlan *plan, bake_entity number) {
     size_t low = 0;
     for (size_t high = plan->sections.count; high - low > 1;) {
         size_t middle = (low + high) / 2;
-        *(plan->sections.items[middle].header.first_entity <= number ? &low : &high) = middle;
+        if (plan->sections.items[middle].header.first_entity <= number) {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     return &plan->sections.items[low];
 }
 
-void write_page_keys(const Plan *plan, size_t page) {
+void write_page_keys(const BlobPlan *plan, size_t page) {
     KeyWalk walk;
     walk.plan = plan;
     walk.step = (Text){.heap = plan->scratch};

@@ -1,7 +1,8 @@
 // The part that holds the paths: a node for each entity, and for each stripped ancestor of one.
 #include "emit/plan.h"
 
-// Each name is stored once for each mark that it occurs with.
+// Returns the offset of a label's text, which is stored once for each name and mark. `unmarked` (by
+// Str.id) and `marked` hold the offsets so far, plus one.
 static uint32_t add_text(NamesPlan *names, uint32_t *unmarked, Map *marked, Label label) {
     uint32_t known =
         label.mark ? (uint32_t)map_insert(marked, map_pair(label.mark, label.name->id), NULL)->index
@@ -21,7 +22,7 @@ static uint32_t add_text(NamesPlan *names, uint32_t *unmarked, Map *marked, Labe
     return offset;
 }
 
-void plan_names(Plan *plan) {
+void plan_names(BlobPlan *plan) {
     const World *world = plan->world;
     NamesPlan *names = &plan->names;
     names->text.heap = plan->scratch;
@@ -51,7 +52,7 @@ void plan_names(Plan *plan) {
     names->size = align_up(end, BLOB_ALIGNMENT);
 }
 
-void write_page_names(const Plan *plan, size_t page) {
+void write_page_names(const BlobPlan *plan, size_t page) {
     const NamesPlan *names = &plan->names;
     const Tree *tree = &plan->world->tree;
     NameNode *nodes = (void *)(plan->data + names->offset + names->header.nodes.offset);
@@ -72,7 +73,7 @@ void write_page_names(const Plan *plan, size_t page) {
     }
 }
 
-void write_names_text(const Plan *plan) {
+void write_names_text(const BlobPlan *plan) {
     const NamesPlan *names = &plan->names;
     memcpy(plan->data + names->offset, &names->header, sizeof names->header);
     if (names->text.length) {

@@ -2,7 +2,7 @@
 #include "emit/plan.h"
 
 typedef struct TypeWriter {
-    Plan *plan;
+    BlobPlan *plan;
     uint64_t *hashes; // by Type.index
     ARRAY(bake_blob_type) types;
     ARRAY(bake_blob_field) fields;
@@ -23,6 +23,7 @@ static uint32_t enum_count(const Field *field) {
     return field->names && field->kind != BAKE_KIND_STRING ? field->names->count : 0;
 }
 
+// Marks the type and its records as used, and works out their layout hashes.
 static void use_type(TypeWriter *writer, const Type *type) {
     if (writer->plan->type_numbers[type->index] != NONE) {
         return;
@@ -103,10 +104,11 @@ static void assemble(const TypeWriter *writer, Text *part) {
     put_span(part, header.text, writer->text.data, 1);
 }
 
-void plan_types(Plan *plan) {
+void plan_types(BlobPlan *plan) {
     const World *world = plan->world;
     size_t type_count = world->schema->types.count;
-    TypeWriter writer = {plan, HEAP_NEW(plan->scratch, uint64_t, type_count),
+    TypeWriter writer = {.plan = plan,
+                         .hashes = HEAP_NEW(plan->scratch, uint64_t, type_count),
                          .text.heap = plan->scratch};
     plan->type_numbers =
         memset(HEAP_NEW(plan->scratch, uint32_t, type_count), 0xFF, type_count * sizeof(uint32_t));

@@ -6,19 +6,19 @@
 #include "emit/blob.h"
 
 // One of the world's tables, which is a run of rows in one of the blob's.
-typedef struct Piece {
+typedef struct RowRange {
     const Table *table;
     uint32_t blob_table, first_row;
     uint64_t first_list; // from the start of the section's lists
     bool has_bounds;
-    float bounds[2][3]; // least, then most
-} Piece;
+    float bounds[2][3]; // the minimum and the maximum of the rows' positions
+} RowRange;
 
 typedef struct SectionPlan {
     bake_section header;
     uint64_t offset, size;
-    Piece *pieces; // by archetype, then by entity
-    size_t piece_count;
+    RowRange *ranges; // by archetype, then by entity
+    size_t range_count;
     ARRAY(bake_table) tables;
     ARRAY(bake_column) columns;
     ARRAY(const Str *) strings; // in order of first use
@@ -27,17 +27,19 @@ typedef struct SectionPlan {
 typedef struct NamesPlan {
     NamesPart header;
     uint64_t offset, size;
-    uint32_t *nodes; // each world entity's, or NONE
-    uint32_t *texts; // by node
+    uint32_t *nodes; // by world entity: the index of its NameNode, or NONE
+    uint32_t *texts; // by node: the offset of its name in `text`
     Text text;
 } NamesPlan;
 
-typedef struct Plan {
+// An entity's index in the world is not its number in the blob, which leaves out what is stripped
+// and goes section by section.
+typedef struct BlobPlan {
     const BakeResult *result;
     const Workers *workers;
     const World *world;
     Heap *scratch;
-    char *data;
+    char *data; // the blob; null until planning is done
 
     uint32_t entity_count;
     bake_entity *numbers;   // by world entity
@@ -47,10 +49,10 @@ typedef struct Plan {
     uint64_t *string_at;    // by Str.id; scratch space for the section at hand
     uint64_t list_elements;
 
-    Text types; // the whole part
+    Text types; // the bytes of the types part
     ARRAY(SectionPlan) sections;
     NamesPlan names;
-} Plan;
+} BlobPlan;
 
 // Gives a span the next aligned place in its part, and moves `*end` past it.
 static inline bake_span plan_span(uint64_t *end, uint64_t count, size_t record_size) {
@@ -59,11 +61,12 @@ static inline bake_span plan_span(uint64_t *end, uint64_t count, size_t record_s
     return span;
 }
 
-static inline void *section_at(const Plan *plan, const SectionPlan *section, uint64_t offset) {
+static inline void *section_at(const BlobPlan *plan, const SectionPlan *section, uint64_t offset) {
+    assert(plan->data && offset <= section->size);
     return plan->data + section->offset + offset;
 }
 
-// In the blob, with the length before it and padding after.
+// The bytes that a string takes in the blob, with its length before it and padding after it.
 static inline uint64_t string_size(const Str *string) {
     return align_up(sizeof(uint32_t) + (uint64_t)string->length + 1, sizeof(uint32_t));
 }
@@ -77,16 +80,24 @@ static inline bool archetype_moves(const Archetype *archetype) {
     return (archetype->core_bits & both) == both;
 }
 
-// In the order in which they are called. The second and third may run at once, as may the next
-// three.
-void plan_types(Plan *plan);
-void plan_sections(Plan *plan);
-void plan_names(Plan *plan);
-void write_movers(const Plan *plan, const SectionPlan *section);
-void write_page_keys(const Plan *plan, size_t page);
-void write_page_names(const Plan *plan, size_t page);
-void write_columns(Plan *plan, SectionPlan *section);
-void write_key_order(const Plan *plan, const SectionPlan *section);
-void write_names_text(const Plan *plan);
+// ---- Planning. plan_types comes first. plan_sections and plan_names may then run at the same
+// time.
+
+void plan_types(BlobPlan *plan);
+void plan_sections(BlobPlan *plan);
+void plan_names(BlobPlan *plan);
+
+// ---- Writing the indices. Calls of write_movers, write_page_keys and write_page_names may all run
+// at the same time.
+
+void write_movers(const BlobPlan *plan, const SectionPlan *section);
+void write_page_keys(const BlobPlan *plan, size_t page);
+void write_page_names(const BlobPlan *plan, size_t page);
+
+// ---- Writing the rest, one call at a time. write_key_order needs the keys of write_page_keys.
+
+void write_columns(BlobPlan *plan, SectionPlan *section);
+void write_key_order(const BlobPlan *plan, const SectionPlan *section);
+void write_names_text(const BlobPlan *plan);
 
 #endif

@@ -10,7 +10,7 @@
 // While one batch of pages is being printed, the one before it is being written.
 enum { PAGES_PER_THREAD = 4 };
 
-typedef struct Report {
+typedef struct ReportWriter {
     const BakeResult *result;
     const Workers *workers;
     const Blob *blob;
@@ -23,9 +23,9 @@ typedef struct Report {
     Text *printing, *writing; // one for each page of a batch
     size_t batch_size;
     uint32_t first_page;
-} Report;
+} ReportWriter;
 
-static void flush(Report *report, Text *text) {
+static void flush(ReportWriter *report, Text *text) {
     report->size += text->length;
     report->failed =
         report->failed || report->size > MAX_REPORT_BYTES || !text_flush(text, report->sink);
@@ -33,7 +33,7 @@ static void flush(Report *report, Text *text) {
 }
 
 // Starts the line of an entry in one of the report's lists.
-static void begin_entry(Report *report, bool is_first, Text *text) {
+static void begin_entry(ReportWriter *report, bool is_first, Text *text) {
     if (text_is_ample(text)) {
         flush(report, text);
     }
@@ -49,7 +49,7 @@ uint64_t unflagged_transform_bytes(const World *world) {
     return bytes;
 }
 
-static void put_summary(Report *report, const Census *census, Text *text) {
+static void put_summary(ReportWriter *report, const Census *census, Text *text) {
     const World *world = report->result->world;
     uint32_t entities = report->blob->view.header->entity_count;
     uint64_t unflagged = unflagged_transform_bytes(world);
@@ -66,7 +66,7 @@ static void put_summary(Report *report, const Census *census, Text *text) {
                 number_brief(&arena, report->result->max_pose_error));
 }
 
-static void put_systems(Report *report, Text *text) {
+static void put_systems(ReportWriter *report, Text *text) {
     text_put(text, ",\n \"systems\": [");
     for (size_t i = 0; i < report->result->passes.count; i++) {
         const PassRun *pass = &report->result->passes.items[i];
@@ -80,7 +80,7 @@ static void put_systems(Report *report, Text *text) {
     text_put(text, "\n ]");
 }
 
-static void put_archetypes(Report *report, const Census *census, Text *text) {
+static void put_archetypes(ReportWriter *report, const Census *census, Text *text) {
     text_put(text, ",\n \"archetypes\": [");
     for (size_t i = 0; i < census->archetypes.count; i++) {
         const CensusArchetype *archetype = &census->archetypes.items[i];
@@ -118,7 +118,7 @@ static void put_finding(const Finding *finding, Text *text) {
     heap_destroy(heap);
 }
 
-static void put_diagnostics(Report *report, Text *text) {
+static void put_diagnostics(ReportWriter *report, Text *text) {
     const Diags *diags = report->result->diags;
     Text path = {.heap = report->scratch};
     bool is_first = true;
@@ -134,8 +134,9 @@ static void put_diagnostics(Report *report, Text *text) {
     text_put(text, "\n ]");
 }
 
+// Task 0 writes the previous batch, and each other task prints one page of this batch.
 static void work_on_batch(void *context, size_t index, unsigned thread) {
-    Report *report = context;
+    ReportWriter *report = context;
     const World *world = report->result->world;
     if (index == 0) {
         for (size_t i = 0; i < report->batch_size; i++) {
@@ -148,7 +149,7 @@ static void work_on_batch(void *context, size_t index, unsigned thread) {
             object_printer_create(report->result, report->blob, report->scratch);
     }
     size_t page = report->first_page + index - 1;
-    Text text = report->printing[index - 1]; // a copy, since its neighbours are other threads'
+    Text text = report->printing[index - 1]; // a copy, so that threads share no cache line
     for (uint32_t entity = page_first(page); entity < page_end(world, page); entity++) {
         if (entity) {
             text_char(&text, ',');
@@ -159,7 +160,7 @@ static void work_on_batch(void *context, size_t index, unsigned thread) {
     report->printing[index - 1] = text;
 }
 
-static void put_objects(Report *report) {
+static void put_objects(ReportWriter *report) {
     Pool *pool = report->workers->pool;
     uint32_t page_count = report->result->world->page_count;
     report->batch_size = MIN((size_t)pool_size(pool) * PAGES_PER_THREAD, page_count);
@@ -179,11 +180,11 @@ static void put_objects(Report *report) {
 }
 
 bool report_write(const BakeResult *result, const Blob *blob, const Workers *workers, Sink sink) {
-    Report report = {.result = result,
-                     .workers = workers,
-                     .blob = blob,
-                     .scratch = heap_create(workers->heap),
-                     .sink = sink};
+    ReportWriter report = {.result = result,
+                           .workers = workers,
+                           .blob = blob,
+                           .scratch = heap_create(workers->heap),
+                           .sink = sink};
     Text text = {.heap = report.scratch};
     const Str *name = result->scene->library->main->name;
     Census census = blob_census(&blob->view, report.scratch);

@@ -8,19 +8,20 @@
 #define REPORT_VERSION 1
 #define MAX_REPORT_BYTES ((uint64_t)8 << 30)
 
-// Lists the workers' diagnostics too. False if the sink stopped it, or after a diagnostic.
+// False if the sink stopped it, or after a diagnostic that the report is too large.
 bool report_write(const BakeResult *result, const Blob *blob, const Workers *workers, Sink sink);
 
-// If every object had a LocalToWorld and a LocalTransform, and all below the top a Parent.
+// The bytes that transforms would take without usage flags: a LocalToWorld and a LocalTransform for
+// every object, and a Parent for each one below the top.
 uint64_t unflagged_transform_bytes(const World *world);
 
-// Writes objects' lines. For one thread; in order is fastest.
+// Prints objects' lines, on one thread. It is fastest when the entities come in order.
 typedef struct ObjectPrinter ObjectPrinter;
 
 ObjectPrinter *object_printer_create(const BakeResult *result, const Blob *blob, Heap *heap);
 // Appends one entity's line, with no line end.
 void print_object(ObjectPrinter *printer, uint32_t entity, Text *text);
-// Appends `, "world": {...}` for where the walk stands.
+// Appends `, "world": {...}` for the entity that the walk is at.
 void print_world_pose(PoseWalk *walk, Text *text);
 
 #endif

@@ -4,28 +4,30 @@
 #include "inspect/values.h"
 #include "json/print.h"
 
-enum { PHRASE_COUNT = 1024 };
+enum { CACHE_ENTRIES = 1024 };
 
 // Part of a line that other lines are likely to repeat.
-typedef struct Phrase {
+typedef struct CachedText {
     uint64_t key[4];
     size_t length;
     char text[96];
-} Phrase;
+} CachedText;
 
 struct ObjectPrinter {
     const BakeResult *result;
     const Blob *blob;
     PoseWalk *walk;
-    bool *is_transform;  // by the blob's type
-    uint32_t *by_number; // world entities; made when a reference is first printed
+    bool *is_transform; // by the blob's type
+    uint32_t
+        *by_number; // the world entity of each blob number; made when a reference is first printed
     Heap *heap;
-    // The path of the walk's chain, escaped for JSON, and where each level of it ends.
+    // `path` is that of the entity last printed, escaped for JSON. For each of its levels,
+    // `spelled` has the entity and `ends` the length of the path so far. `step` is scratch space.
     Text path, step;
     uint32_t spelled[MAX_TREE_DEPTH + 1];
     size_t ends[MAX_TREE_DEPTH + 1];
     uint32_t spelled_depth;
-    Phrase phrases[PHRASE_COUNT];
+    CachedText cache[CACHE_ENTRIES];
 };
 
 ObjectPrinter *object_printer_create(const BakeResult *result, const Blob *blob, Heap *heap) {
@@ -98,22 +100,24 @@ static void put_reference(void *context, bake_entity number, Text *text) {
     put_path(printer, printer->by_number[number], text);
 }
 
-// Appends the phrase for `key` and returns null, or else returns where to remember it.
-static Phrase *recall(ObjectPrinter *printer, const uint64_t key[4], Text *text) {
-    Phrase *phrase = &printer->phrases[hash_bytes(key, sizeof phrase->key, 0) % PHRASE_COUNT];
-    if (!phrase->length || memcmp(phrase->key, key, sizeof phrase->key) != 0) {
-        return phrase;
+// Appends the cached text for `key` and returns null. If there is none, returns the entry that the
+// caller should store the text in.
+static CachedText *put_cached(ObjectPrinter *printer, const uint64_t key[4], Text *text) {
+    CachedText *cached = &printer->cache[hash_bytes(key, sizeof cached->key, 0) % CACHE_ENTRIES];
+    if (!cached->length || memcmp(cached->key, key, sizeof cached->key) != 0) {
+        return cached;
     }
-    memcpy(text_room(text, sizeof phrase->text), phrase->text, sizeof phrase->text);
-    text->length += phrase->length;
+    memcpy(text_room(text, sizeof cached->text), cached->text, sizeof cached->text);
+    text->length += cached->length;
     return NULL;
 }
 
-static void remember(Phrase *phrase, const uint64_t key[4], const Text *text, size_t start) {
-    if (text->length - start <= sizeof phrase->text) {
-        phrase->length = text->length - start;
-        memcpy(phrase->key, key, sizeof phrase->key);
-        memcpy(phrase->text, text->data + start, phrase->length);
+static void store_cached(CachedText *cached, const uint64_t key[4], const Text *text,
+                         size_t start) {
+    if (text->length - start <= sizeof cached->text) {
+        cached->length = text->length - start;
+        memcpy(cached->key, key, sizeof cached->key);
+        memcpy(cached->text, text->data + start, cached->length);
     }
 }
 
@@ -121,17 +125,17 @@ static void remember(Phrase *phrase, const uint64_t key[4], const Text *text, si
 static void put_component(ObjectPrinter *printer, const ValuePrinter *values,
                           const bake_column *column, const void *value, Text *text) {
     uint64_t key[4] = {0, 0, column->type, (uintptr_t)values->section};
-    Phrase *phrase = NULL;
+    CachedText *cached = NULL;
     if (column->stride <= 2 * sizeof *key) {
-        phrase = recall(printer, memcpy(key, value, column->stride), text);
-        if (!phrase) {
+        cached = put_cached(printer, memcpy(key, value, column->stride), text);
+        if (!cached) {
             return;
         }
     }
     size_t start = text->length;
     print_named_component(values, column->type, value, text);
-    if (phrase) {
-        remember(phrase, key, text, start);
+    if (cached) {
+        store_cached(cached, key, text, start);
     }
 }
 
@@ -177,11 +181,11 @@ static void put_identity(const ObjectPrinter *printer, uint32_t entity, Text *te
     }
 }
 
-static void put_verdict(ObjectPrinter *printer, uint32_t entity, Text *text) {
+static void put_outcome(ObjectPrinter *printer, uint32_t entity, Text *text) {
     const World *world = printer->result->world;
     uint64_t key[] = {world->outcomes[entity], world->reasons[entity], world->usage[entity], 0};
-    Phrase *phrase = recall(printer, key, text);
-    if (!phrase) {
+    CachedText *cached = put_cached(printer, key, text);
+    if (!cached) {
         return;
     }
     size_t start = text->length;
@@ -191,7 +195,7 @@ static void put_verdict(ObjectPrinter *printer, uint32_t entity, Text *text) {
         text_put(text, ", \"usage\": ");
         usage_add_json(text, world->usage[entity]);
     }
-    remember(phrase, key, text, start);
+    store_cached(cached, key, text, start);
 }
 
 void print_object(ObjectPrinter *printer, uint32_t entity, Text *text) {
@@ -200,7 +204,7 @@ void print_object(ObjectPrinter *printer, uint32_t entity, Text *text) {
     pose_walk_to(printer->walk, entity);
     spell_path(printer);
     put_identity(printer, entity, text);
-    put_verdict(printer, entity, text);
+    put_outcome(printer, entity, text);
     const uint32_t *parent = world_get(world, entity, world->schema->core[CORE_PARENT]);
     if (parent && *parent != NONE) {
         text_put(text, ", \"parent\": ");

@@ -21,23 +21,24 @@ static inline char *write_numbers(char *out, const Fixed *numbers, size_t count)
     return out;
 }
 
-static void put_parts(Vec3 at, Quat turn, Vec3 scale, Text *text) {
-    if (!fixed_fits(vec3_reach(at)) || !fixed_fits(vec3_reach(scale))) {
+static void put_parts(Vec3 position, Quat rotation, Vec3 scale, Text *text) {
+    if (!fixed_fits(vec3_reach(position)) || !fixed_fits(vec3_reach(scale))) {
         text_put(text, ", \"world\": {\"position\": ");
-        put_numbers((double[]){at.x, at.y, at.z}, 3, DECIMALS, text);
+        put_numbers((double[]){position.x, position.y, position.z}, 3, DECIMALS, text);
         text_put(text, ", \"rotation\": ");
-        put_numbers((double[]){turn.x, turn.y, turn.z, turn.w}, 4, ROTATION_DECIMALS, text);
+        put_numbers((double[]){rotation.x, rotation.y, rotation.z, rotation.w}, 4,
+                    ROTATION_DECIMALS, text);
         text_put(text, ", \"scale\": ");
         put_numbers((double[]){scale.x, scale.y, scale.z}, 3, DECIMALS, text);
         return;
     }
-    const Fixed parts[] = {fixed_make(at.x, DECIMALS),
-                           fixed_make(at.y, DECIMALS),
-                           fixed_make(at.z, DECIMALS),
-                           fixed_make(turn.x, ROTATION_DECIMALS),
-                           fixed_make(turn.y, ROTATION_DECIMALS),
-                           fixed_make(turn.z, ROTATION_DECIMALS),
-                           fixed_make(turn.w, ROTATION_DECIMALS),
+    const Fixed parts[] = {fixed_make(position.x, DECIMALS),
+                           fixed_make(position.y, DECIMALS),
+                           fixed_make(position.z, DECIMALS),
+                           fixed_make(rotation.x, ROTATION_DECIMALS),
+                           fixed_make(rotation.y, ROTATION_DECIMALS),
+                           fixed_make(rotation.z, ROTATION_DECIMALS),
+                           fixed_make(rotation.w, ROTATION_DECIMALS),
                            fixed_make(scale.x, DECIMALS),
                            fixed_make(scale.y, DECIMALS),
                            fixed_make(scale.z, DECIMALS)};
@@ -48,22 +49,23 @@ static void put_parts(Vec3 at, Quat turn, Vec3 scale, Text *text) {
     text->length += (size_t)(stpcpy(out, "]") - start);
 }
 
-// At a half turn w is only noise, so the first part that shows decides the sign.
+// Picks one of q and -q, which are the same rotation. At a half turn w is only noise, so the first
+// part that does not print as 0 is made positive.
 static Quat steady_sign(Quat q) {
-    const double shows = 0.5e-6;
-    double main_worker = q.w >= shows         ? q.w
-                         : fabs(q.x) >= shows ? q.x
-                         : fabs(q.y) >= shows ? q.y
-                                              : q.z;
-    return main_worker < 0 ? (Quat){-q.x, -q.y, -q.z, -q.w} : q;
+    const double least_printed = 0.5e-6;
+    double leading = q.w >= least_printed         ? q.w
+                     : fabs(q.x) >= least_printed ? q.x
+                     : fabs(q.y) >= least_printed ? q.y
+                                                  : q.z;
+    return leading < 0 ? (Quat){-q.x, -q.y, -q.z, -q.w} : q;
 }
 
 void print_world_pose(PoseWalk *walk, Text *text) {
     const Affine *world = &walk->levels[walk->depth - 1].world;
-    Quat turn = steady_sign(pose_walk_rotation(walk));
-    Mat3 s = mat3_stretch(turn, &world->basis);
+    Quat rotation = steady_sign(pose_walk_rotation(walk));
+    Mat3 s = mat3_stretch(rotation, &world->basis);
     double shear[] = {s.x.y, s.x.z, s.y.x, s.y.z, s.z.x, s.z.y};
-    put_parts(world->origin, turn, (Vec3){s.x.x, s.y.y, s.z.z}, text);
+    put_parts(world->origin, rotation, (Vec3){s.x.x, s.y.y, s.z.z}, text);
     if (MAX(vec3_reach((Vec3){shear[0], shear[1], shear[2]}),
             vec3_reach((Vec3){shear[3], shear[4], shear[5]})) >= 0.5e-4) {
         text_put(text, ", \"shear\": ");

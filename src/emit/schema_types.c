@@ -12,7 +12,7 @@ bake_blob schema_describe(const Schema *schema, Heap *heap) {
     }
     Table table = {.archetype = all};
     World world = {.schema = schema, .page_count = 1, .pages = &(Page){&table, 1}};
-    Plan plan = {.world = &world, .scratch = heap};
+    BlobPlan plan = {.world = &world, .scratch = heap};
     plan_types(&plan);
     return (bake_blob){.types = plan.types.data, .type_count = (uint32_t)count};
 }

@@ -73,9 +73,10 @@ START_TEST(keeps_names_as_text) {
 END_TEST
 
 START_TEST(escapes_control_characters_in_a_type_name) {
-    write_json("s.json",
-               "{'types': {'T\\u009b': {'fields': {'n': 'u64'}}}, 'objects': [{'name': 'A', "
-               "'components': {'T\\u009b': {'n': 18446744073709551615}}}]}");
+    write_json(
+        "s.json",
+        "{'types': {'T\\u009b': {'usage': [], 'fields': {'n': 'u64'}}}, 'objects': [{'name': 'A', "
+        "'components': {'T\\u009b': {'n': 18446744073709551615}}}]}");
     assert_contains(run_ok("bake explain s.json A --format json").out,
                     "\"T\\u009b\": {\"n\": 18446744073709551615}");
 }

@@ -1,4 +1,4 @@
-// Baking many scenes without writing, and keeping only what was found.
+// `bake check`: baking many scenes without writing, and keeping only what was found.
 #ifndef BAKE_REVIEW_CHECK_AUDIT_H
 #define BAKE_REVIEW_CHECK_AUDIT_H
 
@@ -9,20 +9,20 @@
 
 typedef struct Tally {
     size_t errors, warnings, notes;
-    size_t known; // to the baseline, and not counted above
+    size_t known; // findings that the baseline excuses, which are not counted above
 } Tally;
 
 // What came of one file.
 typedef struct Verdict {
     const char *file; // null for what is about the run as a whole
     const char *key;  // from baseline_file_key
-    bool passed_over;
-    bool complete; // no error cut the bake short
+    bool passed_over; // it is not a scene
+    bool complete;    // no error cut the bake short
     Status status;
     Tally tally;
-    ARRAY(Finding) findings; // unless they are rendered
-    Text rendered;
-    Baseline entries; // for a new baseline
+    ARRAY(Finding) findings; // without AuditOptions.render
+    Text rendered;           // the findings as text, with AuditOptions.render
+    Baseline entries;        // for a new baseline
 } Verdict;
 
 typedef struct AuditOptions {
@@ -34,9 +34,10 @@ typedef struct AuditOptions {
 } AuditOptions;
 
 typedef struct Audit {
-    ARRAY(Verdict) verdicts; // in the survey's order; the last is for the run as a whole
-    size_t scenes, failed, passed_over, stale;
-    size_t written; // entries of the new baseline
+    ARRAY(Verdict) verdicts; // in the order that the files were found, then one for the whole run
+    size_t scenes, failed, passed_over; // counts of files
+    size_t stale;                       // entries of the baseline that no longer apply
+    size_t written;                     // entries of the new baseline
     bool wrote_baseline;
     Tally tally;
     Status status;
@@ -46,8 +47,9 @@ typedef struct Audit {
 // new baseline, which is written only if every scene could be baked to the end.
 Audit audit_run(Paths operands, const AuditOptions *options, Outputs *outputs, Heap *heap);
 
-// Takes a job's diagnostics into a verdict, apart from those that the baseline knows.
-void verdict_take(Verdict *verdict, Job *job, const Baseline *baseline, const AuditOptions *options,
+// Records a finished job's status and diagnostics in `checked`, apart from those that the baseline
+// excuses. What must outlive the job is copied to `arena`.
+void verdict_take(Verdict *checked, Job *job, const Baseline *baseline, const AuditOptions *options,
                   Arena *arena);
 
 #endif

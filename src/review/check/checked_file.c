@@ -1,6 +1,8 @@
+// What `bake check` keeps of one file's bake, once the baseline has been applied.
 #include "review/check/audit.h"
 
-// Its id, after that of the instance that the id is local to, or else its path.
+// Appends what a baseline knows an object by. That is its id, after the identity of the instance
+// that the id is local to. An object without an id goes by its path.
 static void add_identity(const Scene *scene, uint32_t object, Text *text) {
     const Str *id = node_extra(scene->nodes[object])->id;
     if (!id) {
@@ -16,6 +18,7 @@ static void add_identity(const Scene *scene, uint32_t object, Text *text) {
     path_add_name(text, id->text, id->length);
 }
 
+// The diagnostic's BaselineEntry.object, in `text`.
 static const char *object_of(const Job *job, const Diag *diag, Text *text) {
     const BakeResult *result = &job->result;
     const Subject *subject = &diag->subject;
@@ -24,7 +27,7 @@ static const char *object_of(const Job *job, const Diag *diag, Text *text) {
         add_identity(result->scene, result->world->objects[subject->index], text);
     } else if (subject->id && result->scene && subject->tree == &result->scene->tree) {
         add_identity(result->scene, subject->index, text);
-    } else if (diag->code != CODE_BUDGET) { // whose object is only an example
+    } else if (diag->code != CODE_BUDGET) { // a budget's object is only an example
         diag_add_path(diag, text);
     }
     return text_string(text);
@@ -34,7 +37,7 @@ static bool can_be_accepted(const Diag *diag) {
     return diag->severity != SEVERITY_OFF && code_info(diag->code)->kind < KIND_FATAL;
 }
 
-// Switches off the findings that the baseline knows, which for a new baseline is all.
+// Switches off the findings that the baseline excuses. A new baseline excuses all that it can.
 static void accept_known(Verdict *checked, Job *job, const Baseline *baseline, bool is_new,
                          Arena *arena) {
     Arena *memory = is_new ? arena : job->diags.arena;
@@ -53,6 +56,7 @@ static void accept_known(Verdict *checked, Job *job, const Baseline *baseline, b
     }
     baseline_match(baseline, &entries, job->heap);
     for (size_t i = 0, next = 0; next < entries.count; i++) {
+        assert(i < job->diags.list.count); // `entries` is in the order of the diagnostics
         Diag *diag = &job->diags.list.items[i];
         if (can_be_accepted(diag) && (entries.items[next++].matched || is_new)) {
             diag->severity = SEVERITY_OFF;

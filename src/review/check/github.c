@@ -1,4 +1,4 @@
-// An audit as GitHub's workflow commands, which annotate a pull request.
+// The results of `bake check` as GitHub's workflow commands, which annotate a pull request.
 #include "review/check/render.h"
 
 // `special` is what GitHub's workflow commands need escaped in this place. Other control characters

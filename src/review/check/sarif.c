@@ -1,4 +1,4 @@
-// An audit as SARIF 2.1.0.
+// The results of `bake check` as SARIF 2.1.0.
 #include <inttypes.h>
 
 #include "base/hash.h"

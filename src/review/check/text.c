@@ -1,4 +1,4 @@
-// An audit in words.
+// The results of `bake check` in words.
 #include "review/check/render.h"
 
 static void put_count(Text *text, const char **separator, size_t count, const char *noun) {
@@ -8,13 +8,13 @@ static void put_count(Text *text, const char **separator, size_t count, const ch
     }
 }
 
-static void put_tally(Text *text, const char *separator, Tally tally) {
+static void put_counts(Text *text, const char *separator, Tally tally) {
     put_count(text, &separator, tally.errors, "error");
     put_count(text, &separator, tally.warnings, "warning");
     put_count(text, &separator, tally.notes, "note");
 }
 
-// CI runners obey "##[" wherever it comes in a line.
+// CI runners obey "##[" wherever it comes in a line, so its bracket is escaped.
 static void put_file_name(Text *text, const char *name) {
     for (const char *mark = NULL; (mark = strstr(name, "##[")); name = mark + 3) {
         text_printable(text, name, (size_t)(mark - name));
@@ -29,13 +29,13 @@ void audit_summary(const Audit *audit, Text *text) {
         if (checked->file && checked->status != STATUS_DONE) {
             text_put(text, "FAILED ");
             put_file_name(text, checked->file);
-            put_tally(text, ": ", checked->tally);
+            put_counts(text, ": ", checked->tally);
             text_char(text, '\n');
         }
     }
     text_format(text, "%zu scene%s checked, %zu failed", audit->scenes, plural(audit->scenes),
                 audit->failed);
-    put_tally(text, "; ", audit->tally);
+    put_counts(text, "; ", audit->tally);
     if (audit->tally.known) {
         text_format(text, "; %zu known to the baseline", audit->tally.known);
     }

@@ -19,7 +19,7 @@ static uint32_t find_by_path(View *view, const char *path, ChildFinder *finder) 
 }
 
 // What is found while a file is being read has no entity yet, but may have a path.
-static void blame_by_path(View *view) {
+static void attach_by_path(View *view) {
     const Diags *diags = &view->job->diags;
     ChildFinder finder = {.index.heap = view->heap};
     Text path = {.heap = view->heap};
@@ -32,31 +32,31 @@ static void blame_by_path(View *view) {
     }
 }
 
-typedef struct Placed {
+typedef struct PlacedEntity {
     uint64_t place; // the source and the offset
     uint32_t entity;
-} Placed;
+} PlacedEntity;
 
-// Of those in one place, the first entity goes last.
+// Among entities at one place the first sorts last, so that find_by_place picks it.
 static int by_place(const void *left, const void *right) {
-    const Placed *a = left;
-    const Placed *b = right;
+    const PlacedEntity *a = left;
+    const PlacedEntity *b = right;
     return a->place != b->place ? compare_u64(a->place, b->place)
                                 : compare_u64(b->entity, a->entity);
 }
 
-static Placed *sort_by_place(const BakeResult *result, Heap *heap) {
-    Placed *placed = HEAP_NEW(heap, Placed, result->world->count + 1);
+static PlacedEntity *sort_by_place(const BakeResult *result, Heap *heap) {
+    PlacedEntity *placed = HEAP_NEW(heap, PlacedEntity, result->world->count + 1);
     for (uint32_t entity = 0; entity < result->world->count; entity++) {
         Place place = result_node(result, entity)->place;
-        placed[entity] = (Placed){map_pair(place.source, place.offset), entity};
+        placed[entity] = (PlacedEntity){map_pair(place.source, place.offset), entity};
     }
     qsort(placed, result->world->count, sizeof *placed, by_place);
     return placed;
 }
 
 // The object that starts last in the same file, but not after `place`. NONE if there is none.
-static uint32_t find_by_place(const Placed *placed, size_t count, Place place) {
+static uint32_t find_by_place(const PlacedEntity *placed, size_t count, Place place) {
     size_t low = 0;
     for (size_t high = count; low < high;) {
         size_t middle = (low + high) / 2;
@@ -71,9 +71,9 @@ static uint32_t find_by_place(const Placed *placed, size_t count, Place place) {
 
 // A Unity instance that cannot be expanded is reported before it has a path, and becomes one
 // object.
-static void blame_stand_ins(View *view) {
+static void attach_to_unexpanded_instances(View *view) {
     const Job *job = view->job;
-    const Placed *placed = NULL;
+    const PlacedEntity *placed = NULL;
     for (size_t i = 0; i < job->diags.list.count; i++) {
         const Diag *diag = &job->diags.list.items[i];
         if ((diag->code == CODE_MISSING_PREFAB || diag->code == CODE_MODEL_INSTANCE) &&
@@ -85,7 +85,8 @@ static void blame_stand_ins(View *view) {
     }
 }
 
-static uint32_t share_complaint(View *view, const Diag *diag) {
+// Stores the parts that repeats of a diagnostic have in common, once, and returns their index.
+static uint32_t intern_wording(View *view, const Diag *diag) {
     text_char(&view->draft, '[');
     item_string(&view->draft, severity_names[diag->severity]);
     item_string(&view->draft, diag_code_name(diag));
@@ -98,12 +99,12 @@ static uint32_t share_complaint(View *view, const Diag *diag) {
 void view_add_diagnostics(View *view) {
     const Job *job = view->job;
     Text items = {.heap = view->heap};
-    blame_by_path(view);
-    blame_stand_ins(view);
+    attach_by_path(view);
+    attach_to_unexpanded_instances(view);
     for (size_t i = 0; i < job->diags.list.count; i++) {
         const Diag *diag = &job->diags.list.items[i];
         if (diag->severity != SEVERITY_OFF) {
-            item_index(&items, share_complaint(view, diag));
+            item_index(&items, intern_wording(view, diag));
             item_index(&items, view_blame(view, i)->object);
             item_index(&items, view_blame(view, i)->tick);
             item_place(view, &items, diag->place);
