@@ -4,7 +4,6 @@
 #include "base/version.h"
 #include "diag/render.h"
 #include "emit/report.h"
-#include "input/decode.h"
 #include "pipeline/job.h"
 
 // Later releases accept this size for ever.
@@ -106,7 +105,7 @@ static const bake_diagnostic *const *copy_diagnostics(Job *job, Arena *arena) {
 }
 
 static const char *const *copy_inputs(const Job *job, Arena *arena) {
-    SourcePaths inputs = sources_inputs(&job->sources, job->heap);
+    PathList inputs = input_files_used(&job->input, job->heap);
     const char **list = NEW_ARRAY(arena, const char *, inputs.count + 1);
     for (size_t i = 0; i < inputs.count; i++) {
         list[i] = keep(arena, inputs.items[i]);
@@ -131,8 +130,8 @@ static void run_job(void *context) {
     Call *call = context;
     Arena arena = {.heap = call->heap};
     Result *result = NEW(&arena, Result);
+    call->options.never_map = true; // the host has no handler for a file that is cut short
     Job *job = job_create(call->heap, &call->options);
-    job->sources.never_map = true; // the host has no handler for a file that is cut short
     if (!call->data) {
         job_bake(job, call->name);
     } else if (call->size > MAX_INPUT_BYTES) {

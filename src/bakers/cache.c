@@ -2,71 +2,69 @@
 
 #include "base/hash.h"
 
-// Beyond this many, the least used goes, and its objects are baked again.
+// Beyond this many generations, the least used one goes, and its objects are baked again.
 enum { MOST_GENERATIONS = 32, RECENT_COUNT = 512 };
 
-typedef struct Kept {
+typedef struct CachedOutput {
     uint64_t key;
     const Baked *baked;
     const RecordedRead *questions;
     uint32_t question_count;
     uint32_t generation;
-    const struct Kept *next; // of its generation
-} Kept;
+    const struct CachedOutput *next; // of its generation
+} CachedOutput;
 
 typedef struct Generation {
-    Heap *heap; // null if this one is free
-    uint32_t pass;
-    const Kept *kept;
+    Heap *heap;     // null if this one is free
+    uint32_t round; // of the input cache
+    const CachedOutput *cached;
 } Generation;
 
-// Output that has been renewed for this pass, and holds for any object with that content.
-typedef struct Recent {
+// Output that has this pass's archetypes already, and holds for any object with that content.
+typedef struct RecentOutput {
     uint64_t key;
     const Baked *baked;
     uint32_t generation;
-} Recent;
+} RecentOutput;
 
-// One thread's part in a pass.
-typedef struct Share {
+// What one thread has done in the pass under way.
+typedef struct ThreadState {
     Text key;
     ARRAY(const Type *) types;
-    Kept *first, *last; // new output
+    CachedOutput *first, *last; // new output
     BakerCacheCounts counts;
     uint32_t uses[MOST_GENERATIONS];
-    Recent *recent; // in the job's memory
-} Share;
+    RecentOutput *recent; // in the job's memory
+} ThreadState;
 
 struct BakerCache {
     Heap *heap;
-    unsigned thread_count;
-    FileAge *file_age;
-    const void *context;
-    uint64_t definitions;
-    Map by_key; // null for output that has been freed
-    size_t kept_count;
+    uint64_t definitions; // a digest of those that the output was made with
+    Map by_key;           // null for output that has been freed
+    size_t cached_count;
     Generation generations[MOST_GENERATIONS];
 
     // During a pass.
-    uint32_t current;
+    const Input *input;
+    unsigned thread_count;
+    uint32_t current; // its generation
     Arena *arenas;
-    Share *shares;
+    ThreadState *states;
 };
 
-BakerCache *baker_cache_create(Heap *heap, unsigned thread_count, FileAge *file_age,
-                               const void *context) {
+BakerCache *baker_cache_create(Heap *heap) {
     BakerCache *cache = HEAP_NEW(heap, BakerCache, 1);
-    *cache = (BakerCache){heap, thread_count, file_age, context, .by_key.heap = heap};
+    *cache = (BakerCache){.heap = heap, .by_key.heap = heap};
     return cache;
 }
 
 static void free_generation(BakerCache *cache, Generation *generation) {
-    for (const Kept *kept = generation->kept; kept; kept = kept->next) {
-        MapValue *entry = map_find(&cache->by_key, kept->key);
-        if (entry && entry->constant == kept) {
+    for (const CachedOutput *cached = generation->cached; cached; cached = cached->next) {
+        MapValue *entry = map_find(&cache->by_key, cached->key);
+        if (entry && entry->constant == cached) {
             entry->constant = NULL;
         }
-        cache->kept_count--;
+        cache->cached_count--;
     }
     heap_destroy(generation->heap);
     *generation = (Generation){0};
@@ -79,20 +77,44 @@ void baker_cache_forget(BakerCache *cache) {
     }
 }
 
-Workers baker_cache_begin(BakerCache *cache, uint32_t pass, uint64_t definitions,
-                          const Workers *workers) {
+static uint64_t digest_definitions(const Library *library, const Input *input,
+                                   const char *const *plugins, size_t plugin_count, Heap *heap) {
+    Text bytes = {.heap = heap};
+    for (size_t i = 0; i < library->documents.count; i++) {
+        const Document *document = library->documents.items[i];
+        if (document->types || document->bakers) {
+            const Value none = {0};
+            values_add_digest(document->types ? document->types : &none, 1, NULL, &bytes);
+            values_add_digest(document->bakers ? document->bakers : &none, 1, NULL, &bytes);
+        }
+    }
+    for (size_t i = 0; i < plugin_count; i++) {
+        text_format(&bytes, "%u ", input_unchanged_since(input, plugins[i]));
+    }
+    const char *all = text_string(&bytes);
+    return hash_bytes(all, bytes.length, 0);
+}
+
+Workers baker_cache_begin(BakerCache *cache, const Library *library, const Input *input,
+                          const char *const *plugins, size_t plugin_count, const Workers *workers) {
+    assert(!cache->states); // the last pass has ended
+    cache->input = input;
+    cache->thread_count = pool_size(workers->pool);
+    uint64_t definitions = digest_definitions(library, input, plugins, plugin_count, workers->heap);
     if (definitions != cache->definitions) {
         baker_cache_forget(cache);
         cache->definitions = definitions;
     }
     for (cache->current = 0; cache->generations[cache->current].heap;) {
         cache->current++; // baker_cache_end has left one free
+        assert(cache->current < MOST_GENERATIONS);
     }
     Heap *heap = heap_create(cache->heap);
-    cache->generations[cache->current] = (Generation){heap, pass, NULL};
-    cache->shares = HEAP_NEW(heap, Share, cache->thread_count);
+    cache->generations[cache->current] =
+        (Generation){.heap = heap, .round = cache_shared(input->cache)->round};
+    cache->states = HEAP_NEW(heap, ThreadState, cache->thread_count);
     for (unsigned i = 0; i < cache->thread_count; i++) {
-        cache->shares[i].key.heap = heap;
+        cache->states[i].key.heap = heap;
     }
     Workers lasting = workers_create(heap, workers->pool, workers->strings, workers->diags);
     cache->arenas = lasting.arenas;
@@ -101,47 +123,50 @@ Workers baker_cache_begin(BakerCache *cache, uint32_t pass, uint64_t definitions
 
 // ---- During a pass
 
-static uint64_t content_key(Share *share, const Node *node, const Sources *sources) {
-    share->key.length = 0;
-    values_add_digest(node->components, node->component_count, sources, &share->key);
-    return hash_bytes(share->key.data, share->key.length, 0);
+static uint64_t content_key(ThreadState *state, const Node *node, const Sources *sources) {
+    state->key.length = 0;
+    values_add_digest(node->components, node->component_count, sources, &state->key);
+    return hash_bytes(state->key.data, state->key.length, 0);
 }
 
 // Output that depends on where its object is goes by the object's path and files too.
-static uint64_t placed_key(Share *share, const DependencyRecorder *recorder, uint32_t object) {
-    uint64_t content = content_key(share, recorder->scene->nodes[object], recorder->sources);
-    share->key.length = 0;
-    tree_add_path(&recorder->scene->tree, object, &share->key);
-    return hash_bytes(share->key.data, share->key.length, content);
+static uint64_t placed_key(ThreadState *state, const DependencyRecorder *recorder,
+                           uint32_t object) {
+    uint64_t content = content_key(state, recorder->scene->nodes[object], recorder->sources);
+    state->key.length = 0;
+    tree_add_path(&recorder->scene->tree, object, &state->key);
+    return hash_bytes(state->key.data, state->key.length, content);
 }
 
-static bool still_holds(const BakerCache *cache, const Kept *kept, DependencyRecorder *recorder) {
-    const BakedMore *more = kept->baked->more;
+static bool still_holds(const BakerCache *cache, const CachedOutput *cached,
+                        DependencyRecorder *recorder) {
+    const BakedMore *more = cached->baked->more;
     for (uint32_t i = 0; more && i < more->file_count; i++) {
-        if (cache->file_age(cache->context, more->files[i]->text) >
-            cache->generations[kept->generation].pass) {
+        if (input_unchanged_since(cache->input, more->files[i]->text) >
+            cache->generations[cached->generation].round) {
             return false;
         }
     }
-    return recorder_confirms(recorder, kept->questions, kept->question_count);
+    return recorder_confirms(recorder, cached->questions, cached->question_count);
 }
 
 // The same output with this pass's archetypes. The definitions are equal, so types have the same
 // indices.
-static const Baked *renew(Share *share, const Baked *old, const World *world, Worker *worker) {
+static const Baked *with_new_archetypes(ThreadState *state, const Baked *old, const World *world,
+                                        Worker *worker) {
     uint32_t count = old->archetype->count;
-    array_reserve(share->key.heap, &share->types, count);
+    array_reserve(state->key.heap, &state->types, count);
     for (uint32_t i = 0; i < count; i++) {
-        share->types.items[i] = world->schema->types.items[old->archetype->types[i]->index];
+        state->types.items[i] = world->schema->types.items[old->archetype->types[i]->index];
     }
     Baked *baked = arena_copy(worker->arena, old, sizeof *old + count * sizeof(void *));
-    baked->archetype = archetype_of(world->archetypes, worker->thread, share->types.items, count);
+    baked->archetype = archetype_of(world->archetypes, worker->thread, state->types.items, count);
     if (old->more && old->more->additional_count) {
         BakedMore *more = arena_copy(worker->arena, old->more, sizeof *more);
         Additional *additional = arena_copy(worker->arena, more->additional,
                                             more->additional_count * sizeof *additional);
         for (uint32_t i = 0; i < more->additional_count; i++) {
-            additional[i].baked = renew(share, additional[i].baked, world, worker);
+            additional[i].baked = with_new_archetypes(state, additional[i].baked, world, worker);
         }
         more->additional = additional;
         baked->more = more;
@@ -149,37 +174,37 @@ static const Baked *renew(Share *share, const Baked *old, const World *world, Wo
     return baked;
 }
 
-static const Baked *bake_and_keep(BakerCache *cache, bake_baker *baker, uint32_t object,
-                                  uint64_t key, const Worker *worker) {
-    Share *share = &cache->shares[worker->thread];
+static const Baked *bake_and_cache(BakerCache *cache, bake_baker *baker, uint32_t object,
+                                   uint64_t key, const Worker *worker) {
+    ThreadState *state = &cache->states[worker->thread];
     const DependencyRecorder *recorder = baker_recorder(baker);
     Worker lasting = *worker;
     lasting.arena = &cache->arenas[worker->thread];
     size_t faults_before = worker->diags->list.count;
     const Baked *baked = baker_run(baker, object, &lasting);
-    share->counts.baked++;
-    // Diagnostics are not kept: their bakers run again.
+    state->counts.baked++;
+    // Diagnostics are not cached: their bakers run again.
     if (worker->diags->list.count > faults_before) {
         return baked;
     }
     bool placed = recorder->used || (baked->more && baked->more->file_count);
-    Kept *kept = NEW(lasting.arena, Kept);
-    *kept = (Kept){placed ? placed_key(share, recorder, object) : key,
-                   baked,
-                   arena_copy(lasting.arena, recorder->questions.items,
-                              recorder->questions.count * sizeof(RecordedRead)),
-                   (uint32_t)recorder->questions.count,
-                   cache->current,
-                   share->first};
-    share->last = share->last ? share->last : kept;
-    share->first = kept;
-    share->uses[cache->current]++;
+    CachedOutput *cached = NEW(lasting.arena, CachedOutput);
+    *cached = (CachedOutput){placed ? placed_key(state, recorder, object) : key,
+                             baked,
+                             arena_copy(lasting.arena, recorder->questions.items,
+                                        recorder->questions.count * sizeof(RecordedRead)),
+                             (uint32_t)recorder->questions.count,
+                             cache->current,
+                             state->first};
+    state->last = state->last ? state->last : cached;
+    state->first = cached;
+    state->uses[cache->current]++;
     return baked;
 }
 
 const Baked *baker_cache_run(BakerCache *cache, const World *world, bake_baker *baker,
                              uint32_t object, Worker *worker) {
-    Share *share = &cache->shares[worker->thread];
+    ThreadState *state = &cache->states[worker->thread];
     DependencyRecorder *recorder = baker_recorder(baker);
     const Node *node = recorder->scene->nodes[object];
     __builtin_prefetch(
@@ -187,38 +212,39 @@ const Baked *baker_cache_run(BakerCache *cache, const World *world, bake_baker *
     if (node->component_count == 0) {
         return NULL;
     }
-    share->counts.objects++;
+    state->counts.objects++;
     recorder_start(recorder, object, worker);
-    uint64_t key = content_key(share, node, NULL);
-    share->recent = share->recent ? share->recent : NEW_ARRAY(worker->arena, Recent, RECENT_COUNT);
-    Recent *recent = &share->recent[key % RECENT_COUNT];
+    uint64_t key = content_key(state, node, NULL);
+    state->recent =
+        state->recent ? state->recent : NEW_ARRAY(worker->arena, RecentOutput, RECENT_COUNT);
+    RecentOutput *recent = &state->recent[key % RECENT_COUNT];
     if (recent->baked && recent->key == key) {
-        share->uses[recent->generation]++;
+        state->uses[recent->generation]++;
         return recent->baked;
     }
-    const Kept *kept = map_pointer(&cache->by_key, key);
-    if (!kept && cache->kept_count) {
-        kept = map_pointer(&cache->by_key, placed_key(share, recorder, object));
+    const CachedOutput *cached = map_pointer(&cache->by_key, key);
+    if (!cached && cache->cached_count) {
+        cached = map_pointer(&cache->by_key, placed_key(state, recorder, object));
     }
-    if (!kept || !still_holds(cache, kept, recorder)) {
+    if (!cached || !still_holds(cache, cached, recorder)) {
         recorder_start(recorder, object, worker);
-        return bake_and_keep(cache, baker, object, key, worker);
+        return bake_and_cache(cache, baker, object, key, worker);
     }
-    share->uses[kept->generation]++;
-    share->counts.shared_places |= kept->baked->more != NULL;
-    const Baked *baked = renew(share, kept->baked, world, worker);
-    if (kept->key == key) {
-        *recent = (Recent){key, baked, kept->generation};
+    state->uses[cached->generation]++;
+    state->counts.shared_places |= cached->baked->more != NULL;
+    const Baked *baked = with_new_archetypes(state, cached->baked, world, worker);
+    if (cached->key == key) {
+        *recent = (RecentOutput){key, baked, cached->generation};
     }
     return baked;
 }
 
 BakerCacheCounts baker_cache_counts(const BakerCache *cache) {
     BakerCacheCounts all = {0};
-    for (unsigned i = 0; cache->shares && i < cache->thread_count; i++) {
-        all.objects += cache->shares[i].counts.objects;
-        all.baked += cache->shares[i].counts.baked;
-        all.shared_places |= cache->shares[i].counts.shared_places;
+    for (unsigned i = 0; cache->states && i < cache->thread_count; i++) {
+        all.objects += cache->states[i].counts.objects;
+        all.baked += cache->states[i].counts.baked;
+        all.shared_places |= cache->states[i].counts.shared_places;
     }
     return all;
 }
@@ -226,22 +252,23 @@ BakerCacheCounts baker_cache_counts(const BakerCache *cache) {
 // ---- After a pass
 
 static void index_generation(BakerCache *cache, const Generation *generation) {
-    for (const Kept *kept = generation->kept; kept; kept = kept->next) {
-        map_insert(&cache->by_key, kept->key, NULL)->constant = kept;
+    for (const CachedOutput *cached = generation->cached; cached; cached = cached->next) {
+        map_insert(&cache->by_key, cached->key, NULL)->constant = cached;
     }
 }
 
 // The map cannot forget a key, so it is made again once most of them are dead.
 static void compact(BakerCache *cache) {
-    if (cache->by_key.count <= 2 * cache->kept_count + 1024) {
+    if (cache->by_key.count <= 2 * cache->cached_count + 1024) {
         return;
     }
     Map old = cache->by_key;
     cache->by_key = (Map){.heap = cache->heap};
     for (size_t i = 0; i < MOST_GENERATIONS; i++) {
-        for (const Kept *kept = cache->generations[i].kept; kept; kept = kept->next) {
-            if (map_pointer(&old, kept->key) == kept) {
-                map_insert(&cache->by_key, kept->key, NULL)->constant = kept;
+        for (const CachedOutput *cached = cache->generations[i].cached; cached;
+             cached = cached->next) {
+            if (map_pointer(&old, cached->key) == cached) {
+                map_insert(&cache->by_key, cached->key, NULL)->constant = cached;
             }
         }
     }
@@ -249,23 +276,23 @@ static void compact(BakerCache *cache) {
 }
 
 void baker_cache_end(BakerCache *cache) {
-    if (!cache->shares) {
+    if (!cache->states) {
         return;
     }
     Generation *current = &cache->generations[cache->current];
     bool bakers_ran = baker_cache_counts(cache).objects > 0;
     uint64_t uses[MOST_GENERATIONS] = {0};
-    for (Share *share = cache->shares; share < cache->shares + cache->thread_count; share++) {
-        if (share->first) {
-            share->last->next = current->kept;
-            current->kept = share->first;
+    for (ThreadState *state = cache->states; state < cache->states + cache->thread_count; state++) {
+        if (state->first) {
+            state->last->next = current->cached;
+            current->cached = state->first;
         }
         for (size_t i = 0; i < MOST_GENERATIONS; i++) {
-            uses[i] += share->uses[i];
+            uses[i] += state->uses[i];
         }
     }
-    cache->shares = NULL;
-    cache->kept_count += uses[cache->current];
+    cache->states = NULL;
+    cache->cached_count += uses[cache->current];
     index_generation(cache, current);
     size_t least_used = 0;
     for (size_t i = 0; i < MOST_GENERATIONS; i++) {

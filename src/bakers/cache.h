@@ -10,30 +10,27 @@
 
 typedef struct BakerCache BakerCache;
 
-// The latest pass before which a file changed. Called on many threads.
-typedef uint32_t FileAge(const void *context, const char *path);
-
 typedef struct BakerCacheCounts {
     uint32_t objects;   // that have components
     uint32_t baked;     // the rest were reused
     bool shared_places; // places in the reused output may be another object's, or out of date
 } BakerCacheCounts;
 
-// Every pass must use the same interned strings, and this many threads.
-BakerCache *baker_cache_create(Heap *heap, unsigned thread_count, FileAge *file_age,
-                               const void *context);
+// It lasts as long as `heap`.
+BakerCache *baker_cache_create(Heap *heap);
 // Starts a pass, and returns the workers with which to read the definitions and make the
-// archetypes. Output from other `definitions`, a digest, is dropped.
-Workers baker_cache_begin(BakerCache *cache, uint32_t pass, uint64_t definitions,
-                          const Workers *workers);
-// As baker_run.
+// archetypes. If the library's types or bakers or one of the plugins have changed, all the output
+// so far is dropped. The passes must share a watching input cache.
+Workers baker_cache_begin(BakerCache *cache, const Library *library, const Input *input,
+                          const char *const *plugins, size_t plugin_count, const Workers *workers);
+// As baker_run, but with output from an earlier pass where that still holds.
 const Baked *baker_cache_run(BakerCache *cache, const World *world, bake_baker *baker,
                              uint32_t object, Worker *worker);
 // Of the pass under way; zeros if there is none.
 BakerCacheCounts baker_cache_counts(const BakerCache *cache);
 // Once the pass's world is gone: keeps its new output, and frees what it did not use.
 void baker_cache_end(BakerCache *cache);
-// Between passes.
+// Drops all output. Call it between passes.
 void baker_cache_forget(BakerCache *cache);
 
 #endif

@@ -9,7 +9,7 @@ bake_baker *baker_start(const Baking *baking, const Bakers *bakers, Heap *scratc
     baker->bakers = bakers;
     baker->scratch = baker->log.heap = scratch;
     baker->recorder = (DependencyRecorder){.scene = baking->scene,
-                                           .sources = baking->sources,
+                                           .sources = baking->input->sources,
                                            .heap = scratch,
                                            .recording = baking->cache != NULL,
                                            .local_numbers.heap = scratch,

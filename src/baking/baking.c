@@ -3,7 +3,7 @@
 void baking_depend(Baking *baking, const Str *path) {
     baking->declared_files.heap = baking->workers->heap;
     if (!map_insert(&baking->declared_files, path->id, NULL)->index++) {
-        sources_depend_on(baking->sources, path->text);
+        input_declare(baking->input, path->text);
     }
 }
 

@@ -3,10 +3,11 @@
 #define BAKE_BAKING_BAKING_H
 
 #include "baking/result.h"
+#include "input/input.h"
 
 typedef struct Baking {
     const Workers *workers;
-    Sources *sources;
+    Input *input;
     struct BakerCache *cache; // what earlier bakes of this scene made; may be null
     bool traced;              // keep BakeResult.requests and BakeResult.entity_changes
 

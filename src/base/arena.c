@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "base/pages.h"
+#include "os/os.h"
 
 enum { FIRST_CHUNK_SIZE = 8192, ROOM_FOR_BLOCK_HEADER = 4096 };
 
@@ -38,16 +38,16 @@ char *arena_string(Arena *arena, const char *string) {
 }
 
 char *arena_vformat(Arena *arena, const char *format, va_list arguments) {
-    char brief[256];
+    char first_try[256];
     va_list again;
     va_copy(again, arguments);
-    int length = vsnprintf(brief, sizeof brief, format, again);
+    int length = vsnprintf(first_try, sizeof first_try, format, again);
     va_end(again);
     if (length < 0) {
         heap_exhausted();
     }
-    if ((size_t)length < sizeof brief) {
-        return arena_text(arena, brief, (size_t)length);
+    if ((size_t)length < sizeof first_try) {
+        return arena_text(arena, first_try, (size_t)length);
     }
     char *text = arena_alloc(arena, (size_t)length + 1);
     vsnprintf(text, (size_t)length + 1, format, arguments);

@@ -13,9 +13,10 @@ typedef struct Arena {
     char *cursor;
     size_t room;
     size_t chunk_size;
-    char apart[96]; // keeps the arenas of two threads off one cache line
+    char padding[96]; // keeps the arenas of two threads off one cache line
 } Arena;
 
+// The slow path of arena_alloc, for when the current chunk is full.
 __attribute__((returns_nonnull)) void *arena_refill(Arena *arena, size_t size);
 
 // Uninitialised, and aligned to 8 bytes.
@@ -45,7 +46,7 @@ static inline void *arena_copy(Arena *arena, const void *data, size_t size) {
 
 // A copy with a NUL after it.
 char *arena_text(Arena *arena, const char *text, size_t length);
-// Null for null.
+// A copy of a string, or null if `string` is null.
 char *arena_string(Arena *arena, const char *string);
 PRINTF_LIKE(2) char *arena_format(Arena *arena, const char *format, ...);
 __attribute__((format(printf, 2, 0))) char *arena_vformat(Arena *arena, const char *format,

@@ -1,22 +1,21 @@
 #include "base/heap.h"
 
-#include <pthread.h>
 #include <setjmp.h>
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/pages.h"
+#include "os/os.h"
 
 typedef struct Block {
     alignas(16) struct Block *previous;
     struct Block *next;
     size_t size;
-    size_t mapped; // 0 if it came from malloc
+    size_t mapped; // the size of its mapping; 0 if it came from malloc
 } Block;
 
 // A mapped block starts on a page, so that it can be written to disk as it is.
-enum { MAPPED_LEAD = 4096 };
+enum { MAPPED_HEADER_SIZE = 4096 };
 
 typedef struct Deferred {
     struct Deferred *earlier, *later;
@@ -25,7 +24,7 @@ typedef struct Deferred {
 } Deferred;
 
 struct Heap {
-    pthread_mutex_t lock;
+    OsMutex lock;
     Block blocks; // the head of a ring
     Deferred *latest;
     Heap *parent;
@@ -48,47 +47,54 @@ bool heap_guard(void (*work)(void *context), void *context) {
 }
 
 _Noreturn void heap_exhausted(void) {
-    if (!innermost_guard) {
-        abort(); // a bug: every entry point sets a guard
-    }
+    assert(innermost_guard); // every entry point sets one
     longjmp(*innermost_guard, 1);
 }
 
 static void link_block(Heap *heap, Block *block) {
-    pthread_mutex_lock(&heap->lock);
+    os_lock(&heap->lock);
     block->previous = &heap->blocks;
     block->next = heap->blocks.next;
     block->next->previous = block;
     heap->blocks.next = block;
-    pthread_mutex_unlock(&heap->lock);
+    os_unlock(&heap->lock);
 }
 
 static void unlink_block(Heap *heap, Block *block) {
-    pthread_mutex_lock(&heap->lock);
+    os_lock(&heap->lock);
     block->previous->next = block->next;
     block->next->previous = block->previous;
-    pthread_mutex_unlock(&heap->lock);
+    os_unlock(&heap->lock);
 }
 
 static void release_block(Block *block) {
     if (block->mapped) {
-        pages_unmap((char *)(block + 1) - MAPPED_LEAD, block->mapped);
+        os_unmap((char *)(block + 1) - MAPPED_HEADER_SIZE, block->mapped);
     } else {
         free(block);
     }
+}
+
+// Large blocks come straight from the system, on huge pages: touching fresh 4 KiB pages would cost
+// as much as parsing does. Returns how much to map for a block, or 0 if malloc should serve it.
+static size_t mapping_size(size_t size) {
+    size_t total = MAPPED_HEADER_SIZE + size;
+    bool small = total < HUGE_PAGE_SIZE / 2;
+    return UNDER_ADDRESS_SANITIZER || small ? 0 : align_up(total, HUGE_PAGE_SIZE);
 }
 
 static void *try_alloc(Heap *heap, size_t size, bool zeroed) {
     if (size > SIZE_MAX / 2) {
         return NULL;
     }
-    size_t total = sizeof(Block) + size;
-    size_t mapped = pages_worthwhile(MAPPED_LEAD + size);
-    char *pages = mapped ? pages_map(mapped) : NULL;
-    Block *block = pages    ? (Block *)(void *)(pages + MAPPED_LEAD) - 1
-                   : mapped ? NULL
-                   : zeroed ? calloc(1, total)
-                            : malloc(total);
+    size_t mapped = mapping_size(size);
+    Block *block = NULL;
+    if (mapped) {
+        char *pages = os_map_memory(mapped);
+        block = pages ? (Block *)(void *)(pages + MAPPED_HEADER_SIZE) - 1 : NULL;
+    } else {
+        block = zeroed ? calloc(1, sizeof(Block) + size) : malloc(sizeof(Block) + size);
+    }
     if (!block) {
         return NULL;
     }
@@ -141,23 +147,23 @@ static Deferred *defer(Heap *heap, void (*release)(void *resource), void *resour
         release(resource);
         heap_exhausted();
     }
-    pthread_mutex_lock(&heap->lock);
+    os_lock(&heap->lock);
     *entry = (Deferred){.earlier = heap->latest, .release = release, .resource = resource};
     if (heap->latest) {
         heap->latest->later = entry;
     }
     heap->latest = entry;
-    pthread_mutex_unlock(&heap->lock);
+    os_unlock(&heap->lock);
     return entry;
 }
 
-static void withdraw(Heap *heap, Deferred *entry) {
-    pthread_mutex_lock(&heap->lock);
+static void unlink_deferred(Heap *heap, Deferred *entry) {
+    os_lock(&heap->lock);
     if (entry->earlier) {
         entry->earlier->later = entry->later;
     }
     *(entry->later ? &entry->later->earlier : &heap->latest) = entry->earlier;
-    pthread_mutex_unlock(&heap->lock);
+    os_unlock(&heap->lock);
 }
 
 void heap_defer(Heap *heap, void (*release)(void *resource), void *resource) {
@@ -168,15 +174,26 @@ static void release_heap(void *resource) {
     Heap *heap = resource;
     while (heap->latest) {
         Deferred *entry = heap->latest;
-        withdraw(heap, entry);
+        unlink_deferred(heap, entry);
         entry->release(entry->resource);
     }
     for (Block *block = heap->blocks.next, *next; block != &heap->blocks; block = next) {
         next = block->next;
         release_block(block);
     }
-    pthread_mutex_destroy(&heap->lock);
+    os_mutex_destroy(&heap->lock);
     free(heap);
+}
+
+size_t heap_size(const Heap *heap) {
+    size_t size = 0;
+    for (const Block *block = heap->blocks.next; block != &heap->blocks; block = block->next) {
+        size += block->size;
+    }
+    for (const Deferred *entry = heap->latest; entry; entry = entry->earlier) {
+        size += entry->release == release_heap ? heap_size(entry->resource) : 0;
+    }
+    return size;
 }
 
 Heap *heap_create(Heap *parent) {
@@ -184,7 +201,7 @@ Heap *heap_create(Heap *parent) {
     if (!heap) {
         return parent ? or_unwind(NULL) : NULL;
     }
-    pthread_mutex_init(&heap->lock, NULL);
+    os_mutex_create(&heap->lock);
     heap->blocks.previous = heap->blocks.next = &heap->blocks;
     if (parent) {
         heap->parent = parent;
@@ -198,7 +215,7 @@ void heap_destroy(Heap *heap) {
         return;
     }
     if (heap->parent) {
-        withdraw(heap->parent, heap->entry_in_parent);
+        unlink_deferred(heap->parent, heap->entry_in_parent);
         heap_free(heap->parent, heap->entry_in_parent);
     }
     release_heap(heap);

@@ -22,13 +22,15 @@ Heap *heap_create(Heap *parent);
 void heap_destroy(Heap *heap);
 // Calls `release(resource)` when the heap is destroyed, or at once if memory runs out here.
 void heap_defer(Heap *heap, void (*release)(void *resource), void *resource);
+// The bytes in its blocks and in those of the heaps under it. No other thread may be using them.
+size_t heap_size(const Heap *heap);
 
 // Blocks are aligned to 16 bytes.
 __attribute__((returns_nonnull)) void *heap_alloc(Heap *heap, size_t size);
 __attribute__((returns_nonnull)) void *heap_zeroed(Heap *heap, size_t count, size_t size);
 // Null in place of unwinding, for use under a lock.
 void *heap_try_zeroed(Heap *heap, size_t size);
-// `block` may be null in both.
+// heap_resize and heap_free accept a null `block`.
 __attribute__((returns_nonnull)) void *heap_resize(Heap *heap, void *block, size_t size);
 void heap_free(Heap *heap, void *block);
 

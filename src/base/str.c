@@ -1,10 +1,10 @@
 #include "base/str.h"
 
-#include <sched.h>
 #include <stdatomic.h>
 
 #include "base/arena.h"
 #include "base/hash.h"
+#include "os/os.h"
 
 enum { SHARD_COUNT = 16, RECENT_COUNT = 2048, IDS_PER_CLAIM = 256 };
 
@@ -13,52 +13,104 @@ typedef struct Slot {
     const Str *string;
 } Slot;
 
-// Held for so short a time that sleeping on a mutex would cost more than waiting.
+// One part of the set. Its lock is held so briefly that spinning costs less than a mutex would.
 typedef struct Shard {
     atomic_bool locked;
     Slot *slots;
     size_t count, capacity;
-    char apart[96]; // from the next one's cache line
+    char padding[96]; // keeps two shards off one cache line
 } Shard;
 
 struct Interner {
-    Strings *strings;
+    StringSet *set;
+    Interner *next_idle;
     Arena arena;
     uint32_t next_id, end_id;
-    Str *spare; // made, and then found to be known
+    Str *spare; // memory left over from a string that turned out to be in the set
     size_t spare_length;
     Slot recent[RECENT_COUNT]; // answers for repeated names without a lock
 };
 
-struct Strings {
+struct StringSet {
     Heap *heap;
-    Interner **interners;
     atomic_uint id_limit;
     Shard shards[SHARD_COUNT];
     // Copies that may be read without the lock, only to prefetch by.
     _Atomic(const Slot *) hinted_slots[SHARD_COUNT];
     atomic_size_t hinted_masks[SHARD_COUNT];
+    OsMutex idle_lock;
+    Interner *idle; // from jobs that have ended, so that their unused memory and ids are not lost
 };
 
-Strings *strings_create(Heap *heap, unsigned thread_count) {
-    Strings *strings = HEAP_NEW(heap, Strings, 1);
-    strings->heap = heap;
-    strings->interners = HEAP_NEW(heap, Interner *, thread_count);
+struct Strings {
+    StringSet *set;
+    unsigned thread_count;
+    Interner *interners[];
+};
+
+static void destroy_idle_lock(void *set) {
+    os_mutex_destroy(&((StringSet *)set)->idle_lock);
+}
+
+StringSet *string_set_create(Heap *heap) {
+    StringSet *set = HEAP_NEW(heap, StringSet, 1);
+    set->heap = heap;
+    os_mutex_create(&set->idle_lock);
+    heap_defer(heap, destroy_idle_lock, set);
+    return set;
+}
+
+uint32_t string_set_id_limit(const StringSet *set) {
+    return set->id_limit;
+}
+
+static void return_interners(void *resource) {
+    const Strings *strings = resource;
+    os_lock(&strings->set->idle_lock);
+    for (unsigned i = 0; i < strings->thread_count; i++) {
+        if (strings->interners[i]) {
+            strings->interners[i]->next_idle = strings->set->idle;
+            strings->set->idle = strings->interners[i];
+        }
+    }
+    os_unlock(&strings->set->idle_lock);
+}
+
+Strings *strings_open(StringSet *set, Heap *heap, unsigned thread_count) {
+    Strings *strings = heap_zeroed(heap, 1, sizeof *strings + thread_count * sizeof(Interner *));
+    strings->set = set;
+    strings->thread_count = thread_count;
+    heap_defer(heap, return_interners, strings);
     return strings;
 }
 
+Strings *strings_create(Heap *heap, unsigned thread_count) {
+    return strings_open(string_set_create(heap), heap, thread_count);
+}
+
+static Interner *take_interner(StringSet *set) {
+    os_lock(&set->idle_lock);
+    Interner *interner = set->idle;
+    set->idle = interner ? interner->next_idle : NULL;
+    os_unlock(&set->idle_lock);
+    if (!interner) {
+        interner = HEAP_NEW(set->heap, Interner, 1);
+        interner->set = set;
+        interner->arena.heap = set->heap;
+    }
+    return interner;
+}
+
 Interner *strings_interner(Strings *strings, unsigned thread) {
+    assert(thread < strings->thread_count);
     if (!strings->interners[thread]) {
-        Interner *interner = HEAP_NEW(strings->heap, Interner, 1);
-        interner->strings = strings;
-        interner->arena.heap = strings->heap;
-        strings->interners[thread] = interner;
+        strings->interners[thread] = take_interner(strings->set);
     }
     return strings->interners[thread];
 }
 
 uint32_t strings_id_limit(const Strings *strings) {
-    return strings->id_limit;
+    return string_set_id_limit(strings->set);
 }
 
 static bool slot_holds(const Slot *slot, uint64_t hash, const char *text, size_t length) {
@@ -75,7 +127,7 @@ static Slot *probe(const Shard *shard, uint64_t hash, const char *text, size_t l
     }
 }
 
-static bool make_room(Strings *strings, Shard *shard) {
+static bool make_room(StringSet *strings, Shard *shard) {
     Heap *heap = strings->heap;
     if (shard->count * 3 < shard->capacity * 2) {
         return true;
@@ -111,14 +163,14 @@ static void lock(Shard *shard) {
          atomic_exchange_explicit(&shard->locked, true, memory_order_acquire);) {
         while (atomic_load_explicit(&shard->locked, memory_order_relaxed)) {
             if (++tries % 1024 == 0) {
-                sched_yield();
+                os_thread_yield();
             }
         }
     }
 }
 
 // The string that the set holds, which is `candidate` if it held none.
-static const Str *find_or_put(Strings *strings, uint64_t hash, const Str *candidate) {
+static const Str *find_or_put(StringSet *strings, uint64_t hash, const Str *candidate) {
     Shard *shard = &strings->shards[shard_of(hash)];
     lock(shard);
     Slot *slot =
@@ -152,7 +204,7 @@ static const Str *intern_slowly(Interner *interner, uint64_t hash, const char *t
         interner->spare_length = length;
     }
     if (interner->next_id == interner->end_id) {
-        interner->next_id = atomic_fetch_add(&interner->strings->id_limit, IDS_PER_CLAIM);
+        interner->next_id = atomic_fetch_add(&interner->set->id_limit, IDS_PER_CLAIM);
         interner->end_id = interner->next_id + IDS_PER_CLAIM;
     }
     Str *made = interner->spare;
@@ -161,7 +213,7 @@ static const Str *intern_slowly(Interner *interner, uint64_t hash, const char *t
     made->plain = is_plain(text, length);
     memcpy(made->text, text, length);
     made->text[length] = '\0';
-    const Str *string = find_or_put(interner->strings, hash, made);
+    const Str *string = find_or_put(interner->set, hash, made);
     if (string == made) {
         interner->spare = NULL;
         interner->next_id++;
@@ -180,7 +232,7 @@ const Str *intern(Interner *interner, const char *text, size_t length) {
 }
 
 void intern_soon(const Interner *interner, const char *text, size_t length) {
-    Strings *strings = interner->strings;
+    StringSet *strings = interner->set;
     uint64_t hash = hash_bytes(text, length, 0);
     size_t mask = strings->hinted_masks[shard_of(hash)];
     const Slot *slots = strings->hinted_slots[shard_of(hash)];

@@ -11,14 +11,22 @@ typedef struct Str {
     char text[]; // ends in a NUL
 } Str;
 
-// The set of strings, shared by all threads.
+// The strings themselves. Any number of threads and jobs may share one set.
+typedef struct StringSet StringSet;
+// One job's access to a set: an Interner for each of its threads.
 typedef struct Strings Strings;
-// One thread's way into the set.
+// Adds strings to a set, for one thread.
 typedef struct Interner Interner;
 
+// The set and its strings last as long as `heap`.
+StringSet *string_set_create(Heap *heap);
+// `heap` must end before the set does.
+Strings *strings_open(StringSet *set, Heap *heap, unsigned thread_count);
+// The same, with a new set.
 Strings *strings_create(Heap *heap, unsigned thread_count);
 Interner *strings_interner(Strings *strings, unsigned thread);
 // Every id so far is below this.
+uint32_t string_set_id_limit(const StringSet *set);
 uint32_t strings_id_limit(const Strings *strings);
 
 __attribute__((returns_nonnull)) const Str *intern(Interner *interner, const char *text,
@@ -29,7 +37,7 @@ void intern_soon(const Interner *interner, const char *text, size_t length);
 
 // Whether `string`, which may be null, is exactly `text`.
 bool str_is(const Str *string, const char *text);
-// Byte order.
+// Orders two strings by their bytes.
 int str_compare(const Str *a, const Str *b);
 // Compares as the format's own keywords do: in any ASCII letter case.
 bool keyword_is(const char *text, size_t length, const char *keyword);

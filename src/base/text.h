@@ -70,7 +70,7 @@ static inline bool text_is_ample(const Text *text) {
     return text->length > (size_t)1 << 18;
 }
 
-// Flushes only then.
+// Flushes the text if it has gathered enough for a write.
 static inline bool text_spill(Text *text, Sink sink) {
     return !text_is_ample(text) || text_flush(text, sink);
 }

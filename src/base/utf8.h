@@ -1,3 +1,4 @@
+// Single characters: for checking text, and for the \u escapes of JSON and YAML.
 #ifndef BAKE_BASE_UTF8_H
 #define BAKE_BASE_UTF8_H
 

@@ -1,7 +1,6 @@
 #include "checks/baseline.h"
 
-#include <limits.h>
-
+#include "output/target.h"
 #include "json/expect.h"
 #include "json/scan.h"
 #include "json/tree.h"
@@ -22,12 +21,12 @@ static void follow(Text *key, const char *path) {
 
 // Links are resolved in the folder, but a linked file keeps its own name.
 const char *baseline_file_key(Arena *arena, const char *path) {
-    char resolved[PATH_MAX];
+    char resolved[OS_PATH_SIZE];
     Text key = {.heap = arena->heap};
-    if (realpath(file_beside(arena, path, "."), resolved)) {
+    if (os_real_path(file_beside(arena, path, "."), resolved)) {
         follow(&key, resolved);
         path = file_base_name(path);
-    } else if (path[0] != '/' && realpath(".", resolved)) {
+    } else if (path[0] != '/' && os_real_path(".", resolved)) {
         follow(&key, resolved);
     }
     follow(&key, path);
@@ -116,7 +115,8 @@ Baseline baseline_read(Source *source, Worker *worker) {
 
 void baseline_write(Baseline *baseline, const char *path, Text *text) {
     Arena arena = {.heap = text->heap};
-    const char *own_key = baseline_file_key(&arena, strcmp(path, "/dev/stdout") ? path : "-");
+    const char *own_key =
+        baseline_file_key(&arena, output_is_stream(text->heap, path) ? "-" : path);
     Text name = {.heap = text->heap};
     for (size_t i = 0; i < baseline->count; i++) {
         name.length = 0;

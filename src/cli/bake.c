@@ -1,6 +1,4 @@
 // bake SCENE
-#include <unistd.h>
-
 #include "cli/cli.h"
 #include "inspect/dump.h"
 
@@ -12,19 +10,24 @@ static JobFiles choose_files(Cli *cli) {
     if (!files.blob) {
         files.blob = file_with_extension(&cli->arena, scene, ".bin");
     }
-    if (!files.report && !cli->given[NO_REPORT] && !output_is_stream(files.blob)) {
+    if (!files.report && !cli->given[NO_REPORT] && !output_is_stream(cli->heap, files.blob)) {
         files.report = file_with_extension(&cli->arena, files.blob, ".report.json");
     }
     return files;
 }
 
 // A name that the user did not choose may be another program's file: model.bin is often a mesh.
-static bool takes_foreign_file(Job *job, const char *path) {
-    if (output_is_stream(path) || access(path, F_OK) != 0 || file_is_blob(path)) {
+static bool would_replace_foreign_file(Job *job, const char *path) {
+    FileStatus status = input_status(&job->input, path);
+    if (status.kind == FILE_MISSING || output_is_stream(job->heap, path) ||
+        job_file_is_blob(job, path)) {
         return false;
     }
+    char start[FILE_START_BYTES + 1];
+    bool is_unreadable =
+        status.kind == FILE_REGULAR && status.size && !input_read_start(&job->input, path, start);
     diag_add(&job->diags, CODE_WOULD_OVERWRITE, (Place){0}, "%s exists and %s", path,
-             access(path, R_OK) == 0 ? "is not a blob" : "cannot be read to see if it is a blob")
+             is_unreadable ? "cannot be read to see if it is a blob" : "is not a blob")
         ->hint = "choose a name with -o";
     return true;
 }
@@ -63,8 +66,9 @@ static void print_summary(const Job *job, JobFiles files) {
                 entities == 1 ? "y" : "ies", objects, plural(objects), objects - entities);
     describe_size(job->blob.size, &text);
     text_char(&text, '\n');
-    bool piped = output_is_stream(files.blob) || (files.report && output_is_stream(files.report)) ||
-                 (files.depfile && output_is_stream(files.depfile));
+    bool piped = output_is_stream(job->heap, files.blob) ||
+                 (files.report && output_is_stream(job->heap, files.report)) ||
+                 (files.depfile && output_is_stream(job->heap, files.depfile));
     (piped ? console_log : console_print)(&text);
 }
 
@@ -82,7 +86,7 @@ static Status run(Cli *cli) {
     Job *job = job_create(cli->heap, &cli->job);
     Status status = job_bake(job, cli->operands.items[0]);
     if (status == STATUS_DONE && !cli->given[OUTPUT] &&
-        (job_would_overwrite(job, files.blob) || takes_foreign_file(job, files.blob))) {
+        (job_would_overwrite(job, files.blob) || would_replace_foreign_file(job, files.blob))) {
         status = STATUS_USAGE;
     }
     if (status == STATUS_DONE) {

@@ -1,6 +1,5 @@
 // bake check
 #include <stdio.h>
-#include <unistd.h>
 
 #include "cli/cli.h"
 #include "review/check/render.h"
@@ -28,11 +27,12 @@ static Status run(Cli *cli) {
     static void (*const writers[])(const Audit *audit, Severity least, Text *text) = {
         [JSON] = audit_json, [SARIF] = audit_sarif, [GITHUB] = audit_github, [JUNIT] = audit_junit};
     const char *new_baseline = cli->given[WRITE_BASELINE];
-    bool piped = new_baseline && strcmp(new_baseline, "-") == 0;
+    bool piped =
+        new_baseline && output_target(&cli->arena, new_baseline).inherited == OS_STANDARD_OUTPUT;
     if (piped && cli->format != TEXT) {
         return usage_error(cli, "the baseline and the results cannot both go to standard output");
     }
-    RenderOptions render = {console_has_colour(STDERR_FILENO),
+    RenderOptions render = {console_has_colour(OS_STANDARD_ERROR),
                             cli->quiet ? SEVERITY_ERROR : SEVERITY_NOTE};
     AuditOptions options = {cli->job, cli->given[BASELINE], new_baseline,
                             cli->format == TEXT ? &render : NULL, show_progress};

@@ -57,19 +57,20 @@ void console_print(Text *text);
 void console_log(Text *text);
 // Prints a job's diagnostics to standard error, and a count if there were errors or warnings.
 void console_diagnostics(const Cli *cli, Job *job);
-// Whether this file descriptor is a terminal, and NO_COLOR is not set.
-bool console_has_colour(int descriptor);
+// Whether this stream is a terminal, and NO_COLOR is not set.
+bool console_has_colour(OsFile stream);
 // Shows a line on a terminal once the command has run for half a second. Null removes it, as does
 // any other printing.
 void console_progress(const char *line);
 // For JobOptions.on_phase.
 void console_show_phase(void *context, const char *phase);
-// For main.
+// Called by main, before and after the command. console_finish returns the exit status.
 void console_start(bool quiet);
 Status console_finish(Status status);
 
 // Outputs whose temporary files go if a signal ends the program. One set at a time.
 Outputs *guarded_outputs(Heap *heap);
+// Called by main before anything else.
 void signals_start(void);
 
 #endif

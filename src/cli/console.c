@@ -1,9 +1,7 @@
 // The terminal: results, diagnostics and the progress line.
 #include <errno.h>
 #include <stdio.h>
-#include <unistd.h>
 
-#include "base/clock.h"
 #include "cli/cli.h"
 #include "diag/render.h"
 
@@ -16,26 +14,26 @@ static struct {
     int output_error;
 } console;
 
-static bool is_terminal(int descriptor) {
+static bool is_terminal(OsFile stream) {
     const char *terminal = getenv("TERM");
-    return isatty(descriptor) && !(terminal && strcmp(terminal, "dumb") == 0);
+    return os_is_terminal(stream) && !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
-bool console_has_colour(int descriptor) {
+bool console_has_colour(OsFile stream) {
     const char *no_colour = getenv("NO_COLOR");
-    return is_terminal(descriptor) && !(no_colour && *no_colour);
+    return is_terminal(stream) && !(no_colour && *no_colour);
 }
 
 void console_start(bool quiet) {
-    console.shows_progress = !quiet && is_terminal(STDERR_FILENO);
-    console.next_progress = clock_seconds() + PROGRESS_AFTER_SECONDS;
+    console.shows_progress = !quiet && is_terminal(OS_STANDARD_ERROR);
+    console.next_progress = os_seconds() + PROGRESS_AFTER_SECONDS;
 }
 
 void console_progress(const char *line) {
-    if (line && console.shows_progress && clock_seconds() >= console.next_progress) {
+    if (line && console.shows_progress && os_seconds() >= console.next_progress) {
         fprintf(stderr, "\r%-70.70s\r", line);
         console.line_showing = true;
-        console.next_progress = clock_seconds() + PROGRESS_EVERY_SECONDS;
+        console.next_progress = os_seconds() + PROGRESS_EVERY_SECONDS;
     } else if (!line && console.line_showing) {
         fprintf(stderr, "\r%70s\r", "");
         console.line_showing = false;
@@ -76,7 +74,7 @@ void console_log(Text *text) {
 
 void console_diagnostics(const Cli *cli, Job *job) {
     Text text = {.heap = job->heap};
-    RenderOptions options = {console_has_colour(STDERR_FILENO),
+    RenderOptions options = {console_has_colour(OS_STANDARD_ERROR),
                              cli->quiet ? SEVERITY_ERROR : SEVERITY_NOTE};
     diags_render(&job->diags, &job->sources, options, &text);
     size_t errors = diags_count(&job->diags, SEVERITY_ERROR);
@@ -99,7 +97,8 @@ Status console_finish(Status status) {
     if (!console.output_error) {
         return status;
     }
-    if (console.output_error != EPIPE) { // `| head` is no news
+    if (console.output_error !=
+        EPIPE) { // a reader such as `head` that stops early needs no message
         fprintf(stderr, "bake: error: cannot write to standard output: %s [%s]\n",
                 strerror(console.output_error), code_info(CODE_CANNOT_WRITE)->name);
     }

@@ -9,19 +9,19 @@ enum { TEXT, JSON, MARKDOWN };
 // the file was renamed. For a file that is not merged it passes only NAME.
 enum { GIT_NAME = 0, GIT_OLD = 1, GIT_NEW = 4, GIT_NEW_NAME = 7, GIT_COUNT = 7, GIT_MOST = 9 };
 
-typedef struct Input {
+typedef struct DiffInput {
     const char *path, *name;
     Job *job;
     const Snapshot *snapshot;
-} Input;
+} DiffInput;
 
 static void load(void *inputs, size_t side, unsigned thread) {
-    Input *input = (Input *)inputs + side;
+    DiffInput *input = (DiffInput *)inputs + side;
     (void)thread;
     input->snapshot = snapshot_load(input->job, input->path, input->name);
 }
 
-static Status compare(Cli *cli, Input inputs[2], double tolerance) {
+static Status compare(Cli *cli, DiffInput inputs[2], double tolerance) {
     cli->quiet = true; // warnings are for `bake check`
     for (Side side = OLD; side <= NEW; side++) {
         inputs[side].job = job_create(cli->heap, &cli->job);
@@ -61,8 +61,8 @@ static Status drive_for_git(Cli *cli, double tolerance) {
     }
     if (count > 1) {
         compare(cli,
-                (Input[]){{.path = words[GIT_OLD], .name = words[GIT_NAME]},
-                          {.path = words[GIT_NEW], .name = new_name}},
+                (DiffInput[]){{.path = words[GIT_OLD], .name = words[GIT_NAME]},
+                              {.path = words[GIT_NEW], .name = new_name}},
                 tolerance);
     }
     return STATUS_DONE;
@@ -90,7 +90,7 @@ static Status run(Cli *cli) {
     if (strcmp(paths[OLD], "-") == 0 && strcmp(paths[NEW], "-") == 0) {
         return usage_error(cli, "only one of the two can be standard input");
     }
-    return compare(cli, (Input[]){{.path = paths[OLD]}, {.path = paths[NEW]}}, tolerance);
+    return compare(cli, (DiffInput[]){{.path = paths[OLD]}, {.path = paths[NEW]}}, tolerance);
 }
 
 const Command diff_command = {

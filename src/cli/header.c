@@ -26,6 +26,9 @@ static Status write_header(Job *job, const bake_blob *types, const char *prefix,
     }
     Text text = {.heap = job->heap};
     header_write(types, prefix, &text);
+    if (!input_verify(&job->input, &job->diags)) {
+        return STATUS_SYSTEM;
+    }
     if (!path) {
         console_print(&text);
         return STATUS_DONE;

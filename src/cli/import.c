@@ -3,9 +3,8 @@
 
 #include "checks/checks.h"
 #include "cli/cli.h"
+#include "import/loader.h"
 #include "import/unity/baker_scan.h"
-#include "input/decode.h"
-#include "pipeline/loader.h"
 
 enum { OUTPUT, BAKERS };
 
@@ -14,7 +13,7 @@ static void set_severities(Job *job) {
     Worker main_worker = workers_main(&job->workers);
     const Document *nothing = NEW(main_worker.arena, Document);
     library_gather(&job->library, nothing, job->options.with.items, job->options.with.count,
-                   loader_create(job), &main_worker);
+                   job_loader(job), &main_worker);
     main_worker.diags = &(Diags){.arena = main_worker.arena};
     Checks checks = checks_read(&job->library, &(Schema){.by_name.heap = job->heap}, &main_worker);
     checks_set_severities(&checks, job->options.strict, &job->diags);
@@ -22,13 +21,14 @@ static void set_severities(Job *job) {
 
 static Status may_write(Job *job, const char *output) {
     set_severities(job);
+    input_verify(&job->input, &job->diags);
     Status status = job_status(job);
     return status == STATUS_DONE && job_would_overwrite(job, output) ? STATUS_USAGE : status;
 }
 
 static Status convert(Job *job, const char *input, const char *output) {
-    Source *source = input_open(&job->sources, input, (Place){0}, &job->diags);
-    const Document *document = source ? loader_read_main(loader_create(job), source) : NULL;
+    Source *source = input_open(&job->input, input, (Place){0}, &job->diags);
+    const Document *document = source ? loader_read_main(job_loader(job), source) : NULL;
     Status status = may_write(job, output);
     if (!document || status != STATUS_DONE) {
         return status;
@@ -44,7 +44,7 @@ static Status convert(Job *job, const char *input, const char *output) {
 static Status scan(Job *job, const char *folder, const char *output, Text *summary) {
     Text json = {.heap = job->heap};
     BakerScan found =
-        bakers_scan(folder, &(Import){&job->sources, &job->workers, job->options.import}, &json);
+        bakers_scan(folder, &(Import){&job->input, &job->workers, job->options.import}, &json);
     Status status = may_write(job, output);
     if (status != STATUS_DONE) {
         return status;

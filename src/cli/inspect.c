@@ -52,6 +52,10 @@ static Status run(Cli *cli) {
     } else {
         describe_blob(&blob, &text);
     }
+    if (!input_verify(&job->input, &job->diags)) {
+        console_diagnostics(cli, job);
+        return STATUS_SYSTEM;
+    }
     console_print(&text);
     return STATUS_DONE;
 }

@@ -1,6 +1,5 @@
-#include <fcntl.h>
+// Finding the command, and running it under a guard for memory.
 #include <stdio.h>
-#include <unistd.h>
 
 #include "base/version.h"
 #include "cli/cli.h"
@@ -64,18 +63,7 @@ static void run(void *context) {
     program->status = dispatch(cli, program->argument_count, program->arguments);
 }
 
-// A closed stream's number would go to the next file opened, which would then get what is printed.
-// Opened the wrong way round, the stream still fails when it is used.
-static void occupy_closed_streams(void) {
-    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
-        if (fcntl(descriptor, F_GETFD) < 0) {
-            open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
-        }
-    }
-}
-
 int main(int argument_count, char **arguments) {
-    occupy_closed_streams();
     signals_start();
     Program program = {heap_create(NULL), argument_count, arguments, STATUS_SYSTEM};
     if (!program.heap || !heap_guard(run, &program)) {

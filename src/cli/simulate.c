@@ -2,7 +2,6 @@
 #include <stdio.h>
 
 #include "cli/cli.h"
-#include "input/decode.h"
 #include "sim/results/results.h"
 
 enum { TICKS, TRACE, DUMP };
@@ -23,7 +22,7 @@ static Stage *load(Job *job, Source *source) {
 }
 
 static bool read_replay(Job *job, const char *path, Stage *stage, Replay *replay) {
-    Source *source = input_open(&job->sources, path, (Place){0}, &job->diags);
+    Source *source = input_open(&job->input, path, (Place){0}, &job->diags);
     return source && replay_read(replay, source, stage, &job->diags);
 }
 
@@ -61,7 +60,9 @@ static Sim *simulate(const Cli *cli, Job *job, Stage *stage, const Replay *repla
     if (sim && dump.write) {
         dump_stage(sim, dump);
     }
-    job_commit(job, outputs);
+    if (input_verify(&job->input, &job->diags)) { // a mapped blob was read on every tick
+        job_commit(job, outputs);
+    }
     return sim;
 }
 
@@ -93,7 +94,7 @@ static Status check_usage(Cli *cli, const char *replay) {
         return usage_error(cli,
                            "only one of --trace, --dump and --format can have standard output");
     }
-    if (trace && dump && !output_is_stream(trace) && file_names_coincide(cli->heap, trace, dump)) {
+    if (trace && dump && outputs_collide(cli->heap, trace, dump)) {
         return usage_error(cli, "--trace and --dump would both be %s", trace);
     }
     return STATUS_DONE;

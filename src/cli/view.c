@@ -1,6 +1,5 @@
 // bake view
 #include "cli/cli.h"
-#include "input/decode.h"
 #include "review/view/page.h"
 
 enum { OUTPUT };
@@ -14,7 +13,7 @@ static View *make_view(Job *job, const char *scene, const char *replay) {
     }
     View *view = view_create(job);
     if (replay) {
-        Source *source = input_open(&job->sources, replay, (Place){0}, &job->diags);
+        Source *source = input_open(&job->input, replay, (Place){0}, &job->diags);
         if (!source || !view_add_replay(view, source)) {
             return NULL;
         }
@@ -34,7 +33,7 @@ static void print_summary(const Job *job, const char *path) {
     text_printable(&text, path, strlen(path));
     text_format(&text, ": a page of %u object%s\n", job->result.world->count,
                 plural(job->result.world->count));
-    (output_is_stream(path) ? console_log : console_print)(&text);
+    (output_is_stream(job->heap, path) ? console_log : console_print)(&text);
 }
 
 static Status run(Cli *cli) {

@@ -1,10 +1,10 @@
 // bake watch SCENE -o BLOB
-#include "base/clock.h"
 #include "blob/format.h"
 #include "cli/cli.h"
 #include "inspect/changes.h"
 #include "watch/wait.h"
 #include "json/print.h"
+#include "json/tree.h"
 
 enum { OUTPUT, REPORT, STRIP_NAMES };
 enum { AS_TEXT, AS_JSON };
@@ -19,13 +19,13 @@ typedef struct Watch {
 } Watch;
 
 // What one pass did.
-typedef struct News {
+typedef struct PassSummary {
     LivePass pass;
     double seconds;
     bool compared; // with an earlier blob
     Changes changes;
     Text lines;
-} News;
+} PassSummary;
 
 static void add_count(Text *text, uint32_t count, const char *what, const char **separator) {
     if (count) {
@@ -34,9 +34,9 @@ static void add_count(Text *text, uint32_t count, const char *what, const char *
     }
 }
 
-static void add_as_text(const Watch *watch, const News *news, Text *text) {
-    const LivePass *pass = &news->pass;
-    Changes changes = news->changes;
+static void add_as_text(const Watch *watch, const PassSummary *summary, Text *text) {
+    const LivePass *pass = &summary->pass;
+    Changes changes = summary->changes;
     text_printable(text, watch->files.blob, strlen(watch->files.blob));
     if (pass->status != STATUS_DONE) {
         text_put(text, ": left as it was; still watching\n");
@@ -44,13 +44,13 @@ static void add_as_text(const Watch *watch, const News *news, Text *text) {
     }
     uint32_t entities = pass->job->blob.view.header->entity_count;
     text_format(text, ": %u entit%s in ", entities, entities == 1 ? "y" : "ies");
-    json_fixed(text, news->seconds * 1000, 1);
+    json_fixed(text, summary->seconds * 1000, 1);
     text_format(text, " ms; reused %u of %u file%s and %u of %u baked object%s\n",
                 pass->files - pass->files_read, pass->files, plural(pass->files),
                 pass->objects - pass->objects_baked, pass->objects, plural(pass->objects));
-    text_add(text, news->lines.data, news->lines.length);
+    text_add(text, summary->lines.data, summary->lines.length);
     uint64_t total = (uint64_t)changes.added + changes.removed + changes.changed;
-    if (news->compared && total == 0) {
+    if (summary->compared && total == 0) {
         text_put(text, "  no entity changed\n");
     } else if (total > MOST_DIFF_LINES) {
         const char *separator = "  ... in all ";
@@ -61,40 +61,43 @@ static void add_as_text(const Watch *watch, const News *news, Text *text) {
     }
 }
 
-static void add_as_json(const News *news, Text *text) {
-    const LivePass *pass = &news->pass;
-    text_format(text,
-                "{\"written\": %s, \"seconds\": ", pass->status == STATUS_DONE ? "true" : "false");
-    json_fixed(text, news->seconds, 6);
-    text_format(text,
-                ", \"files\": %u, \"filesRead\": %u, \"objects\": %u, \"objectsBaked\": %u, "
-                "\"added\": %u, \"removed\": %u, \"changed\": %u}\n",
-                pass->files, pass->files_read, pass->objects, pass->objects_baked,
-                news->changes.added, news->changes.removed, news->changes.changed);
+static void add_as_json(const PassSummary *summary, Text *text) {
+    const LivePass *pass = &summary->pass;
+    cJSON *line = json_document(text->heap);
+    json_add_bool(line, "written", pass->status == STATUS_DONE);
+    json_add_fixed(text->heap, line, "seconds", summary->seconds, 6);
+    json_add_integer(line, "files", pass->files);
+    json_add_integer(line, "filesRead", pass->files_read);
+    json_add_integer(line, "objects", pass->objects);
+    json_add_integer(line, "objectsBaked", pass->objects_baked);
+    json_add_integer(line, "added", summary->changes.added);
+    json_add_integer(line, "removed", summary->changes.removed);
+    json_add_integer(line, "changed", summary->changes.changed);
+    json_print(text, line, JSON_ONE_LINE);
 }
 
-static void compare_with_last(Watch *watch, News *news) {
-    const Blob *blob = &news->pass.job->blob;
-    news->compared = watch->last_good.length > 0;
-    if (news->compared) {
+static void compare_with_last(Watch *watch, PassSummary *summary) {
+    const Blob *blob = &summary->pass.job->blob;
+    summary->compared = watch->last_good.length > 0;
+    if (summary->compared) {
         bake_blob old;
         blob_adopt(&old, watch->last_good.data);
-        news->changes = changes_list(&old, &blob->view, MOST_DIFF_LINES, &news->lines);
+        summary->changes = changes_list(&old, &blob->view, MOST_DIFF_LINES, &summary->lines);
     }
     watch->last_good.length = 0;
     text_add(&watch->last_good, blob->data, blob->size);
 }
 
 // False if nobody reads standard output any more.
-static bool tell(Watch *watch, News *news) {
-    Text text = {.heap = news->lines.heap};
-    if (news->pass.status == STATUS_DONE) {
-        compare_with_last(watch, news);
+static bool print_summary(Watch *watch, PassSummary *summary) {
+    Text text = {.heap = summary->lines.heap};
+    if (summary->pass.status == STATUS_DONE) {
+        compare_with_last(watch, summary);
     }
     if (watch->cli->format == AS_JSON) {
-        add_as_json(news, &text);
+        add_as_json(summary, &text);
     } else {
-        add_as_text(watch, news, &text);
+        add_as_text(watch, summary, &text);
     }
     return text_flush(&text, console_sink());
 }
@@ -103,11 +106,11 @@ static Status check_usage(Cli *cli, JobFiles files) {
     if (!files.blob) {
         return usage_error(cli, "watch needs -o BLOB");
     }
-    bool streams = output_is_stream(files.blob) ||
-                   (files.report && output_is_stream(files.report)) ||
-                   output_is_stream(cli->operands.items[0]);
+    bool streams = output_is_stream(cli->heap, files.blob) ||
+                   (files.report && output_is_stream(cli->heap, files.report)) ||
+                   output_is_stream(cli->heap, cli->operands.items[0]);
     for (size_t i = 0; i < cli->job.with.count; i++) {
-        streams |= output_is_stream(cli->job.with.items[i]);
+        streams |= output_is_stream(cli->heap, cli->job.with.items[i]);
     }
     return streams ? usage_error(cli, "watch works on files, not on pipes or devices")
                    : STATUS_DONE;
@@ -122,23 +125,26 @@ static Status run(Cli *cli) {
     Live *live = live_create(cli->heap, cli->operands.items[0], &cli->job);
     Waiter *waiter = waiter_create(cli->heap);
     for (bool first = true;; first = false) {
-        double start = clock_seconds();
+        double start = os_seconds();
         LivePass pass = live_bake(live);
+        bool write_failed = false;
         if (pass.status == STATUS_DONE) {
             pass.status = job_write(pass.job, watch.files, guarded_outputs(pass.job->heap));
+            write_failed = pass.status != STATUS_DONE;
         }
-        News news = {
-            .pass = pass, .seconds = clock_seconds() - start, .lines.heap = pass.job->heap};
+        PassSummary summary = {
+            .pass = pass, .seconds = os_seconds() - start, .lines.heap = pass.job->heap};
         console_diagnostics(cli, pass.job);
         // No edit to the scene will mend a mistyped command.
         if (first && pass.status > STATUS_CONTENT) {
             return pass.status;
         }
-        if ((!cli->quiet || cli->format == AS_JSON) && !tell(&watch, &news)) {
+        if ((!cli->quiet || cli->format == AS_JSON) && !print_summary(&watch, &summary)) {
             return STATUS_SYSTEM;
         }
-        live_rest(live);
-        waiter_wait(waiter, live);
+        live_end_pass(live);
+        // The cause of a failed write is not in the inputs, so any save is a reason to try again.
+        waiter_wait(waiter, live, write_failed ? INPUTS_SAVED_AGAIN : INPUTS_CHANGED);
     }
 }
 

@@ -1,11 +1,12 @@
-// The files that were read, and places in them.
+// The texts that diagnostics point into, and places in them.
 #ifndef BAKE_DIAG_SOURCE_H
 #define BAKE_DIAG_SOURCE_H
 
+#include <stdatomic.h>
+
 #include "base/array.h"
 #include "base/file.h"
-
-#define MAX_INPUT_BYTES ((uint64_t)2 << 30)
+#include "base/map.h"
 
 // All zeros is nowhere.
 typedef struct Place {
@@ -19,10 +20,10 @@ typedef struct LineColumn {
 } LineColumn;
 
 typedef struct Source {
-    uint32_t number;
+    uint32_t number;  // from 1
     const char *path; // as the user would open it
-    FileData file;    // `data` is null for a file that is only depended on
-    bool on_disk;     // so it belongs in a depfile
+    FileData file;    // `data` is null for a source that is only a name, such as a plugin
+    struct CacheEntry *cache_entry; // that holds `file`, if it came from the input cache
     // UTF-8 with no byte-order mark, and FILE_PADDING readable bytes after it of which the first
     // is 0. Set by input_decode.
     const char *text;
@@ -30,25 +31,21 @@ typedef struct Source {
     LineColumn *checkpoints; // made when a line number is first wanted
 } Source;
 
-// For one thread at a time. Start with `(Sources){.heap = heap}`.
+// The sources of one job, for one thread at a time. Start with `(Sources){.heap = heap}`.
 typedef struct Sources {
     Heap *heap;
-    bool never_map;
-    bool any_size;             // else MAX_INPUT_BYTES
-    ARRAY(Source *) all;       // in the order of reading; a source's number is its index plus one
-    ARRAY(const char *) named; // files that an input names, but that are not read
+    // The last number given out. Jobs that share parsed files share this too, so that the places in
+    // those files mean the same to all. If it is null, the sources count for themselves.
+    atomic_uint *last_number;
+    ARRAY(Source *) all; // in the order that they were added
+    Map by_number;
 } Sources;
 
-// Null, with an errno value in `*error`, if it cannot be read.
-Source *sources_read(Sources *sources, const char *path, int *error);
-// Copies text that is not in a file.
+// Adds a copy of `source`, which gets a number if it has none. If the sources have one with that
+// number already, returns that one instead.
+Source *sources_add(Sources *sources, const Source *source);
+// Adds a copy of text that is not in a file.
 Source *sources_add_text(Sources *sources, const char *name, const char *text, size_t size);
-// Records a file that was read by other means, for the depfile.
-void sources_depend_on(Sources *sources, const char *path);
-// Records a file that an input names, so that no output replaces it.
-void sources_protect(Sources *sources, const char *path);
-// Whether writing `path` would replace a file that was read or named.
-bool sources_include(const Sources *sources, const char *path);
 
 // Null for nowhere.
 Source *sources_at(const Sources *sources, Place place);
@@ -61,10 +58,5 @@ static inline Place source_place(const Source *source, size_t offset) {
 static inline Place source_whole(const Source *source) {
     return (Place){source->number, NONE};
 }
-
-typedef ARRAY(const char *) SourcePaths;
-
-// The files on disk that the bake depends on, each once, in the order that they were met.
-SourcePaths sources_inputs(const Sources *sources, Heap *heap);
 
 #endif

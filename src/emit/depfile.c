@@ -23,8 +23,8 @@ static bool put_name(const char *name, bool is_target, Text *text, Diags *diags)
     return true;
 }
 
-bool depfile_write(const char *target, const Sources *sources, Text *text, Diags *diags) {
-    SourcePaths inputs = sources_inputs(sources, text->heap);
+bool depfile_write(const char *target, const Input *input, Text *text, Diags *diags) {
+    PathList inputs = input_files_used(input, text->heap);
     bool fine = put_name(target, true, text, diags);
     text_char(text, ':');
     if (inputs.count && strchr(inputs.items[0], '=')) {

@@ -2,9 +2,9 @@
 #ifndef BAKE_EMIT_DEPFILE_H
 #define BAKE_EMIT_DEPFILE_H
 
-#include "diag/diag.h"
+#include "input/input.h"
 
 // False, after a diagnostic, if a name cannot be written in one.
-bool depfile_write(const char *target, const Sources *sources, Text *text, Diags *diags);
+bool depfile_write(const char *target, const Input *input, Text *text, Diags *diags);
 
 #endif

@@ -1,37 +1,43 @@
-// Any kind of scene file as an authoring tree.
+// The kinds of scene file, each with an importer that makes an authoring tree of it.
 #ifndef BAKE_IMPORT_IMPORT_H
 #define BAKE_IMPORT_IMPORT_H
 
+#include "input/decode.h"
+#include "input/parse.h"
 #include "scene/document.h"
 
-// What importers keep from one bake to the next. Bakes on different threads may share one.
-typedef struct ImportCache ImportCache;
-
 typedef struct ImportOptions {
-    bool has_scene; // --scene: which of a glTF file's
+    bool has_scene; // --scene: which of a glTF file's scenes to take
     uint32_t scene;
     const char *project; // --project; may be null
-    ImportCache *cache;  // may be null
 } ImportOptions;
 
 typedef struct Import {
-    Sources *sources;
+    Input *input;
     const Workers *workers; // the document's memory, and the diagnostics
     ImportOptions options;
 } Import;
 
-typedef enum SceneFormat { FORMAT_SCENE, FORMAT_GLTF, FORMAT_UNITY } SceneFormat;
+// Null after a diagnostic.
+typedef Document *ImportFunction(Source *source, const Import *import);
 
-// By the file's extension alone.
-SceneFormat import_format(const char *path);
-// By that, and else by its first bytes.
-SceneFormat import_format_of(const Source *source);
-// Null after a diagnostic. `source` has not been decoded.
-Document *import_document(Source *source, const Import *import);
-Document *gltf_import(Source *source, const Import *import);
-Document *unity_import(Source *source, const Import *import);
+ImportFunction gltf_import, unity_import;
 
-// It lasts as long as `heap`.
-ImportCache *import_cache_create(Heap *heap);
+// One row of the table in import.c.
+typedef struct SceneFormat {
+    ImportFunction *import;
+    const char *extensions[2];
+    const char *signature;  // its first bytes, for a file with no telling name; may be null
+    bool reads_other_files; // else the document depends on the file's bytes alone
+    bool expands_prefabs;   // so the document may be far larger than the file
+} SceneFormat;
+
+extern const SceneFormat json_format;
+
+// Null if the extension is not a scene's.
+const SceneFormat *format_by_extension(const char *path);
+// By its extension, or else by its first bytes. It is JSON if neither says otherwise.
+const SceneFormat *format_of_source(const Source *source);
+bool source_is_blob(const Source *source);
 
 #endif

@@ -2,61 +2,24 @@
 
 #include <errno.h>
 
-#include "base/utf8.h"
-
-void input_report_too_large(const char *path, Place named_at, Diags *diags) {
-    diag_add(diags, CODE_LIMIT, named_at, "%s is larger than 2 GiB", path);
-    diag_hint(diags, "split it into prefab files");
-}
-
-Source *input_open(Sources *sources, const char *path, Place named_at, Diags *diags) {
-    int error = 0;
-    Source *source = sources_read(sources, path, &error);
-    if (error == EFBIG) {
-        input_report_too_large(path, named_at, diags);
-    } else if (named_at.source &&
-               (error == ENOENT || error == ENOTDIR || error == EISDIR || error == ENAMETOOLONG)) {
-        diag_add(diags, CODE_MISSING_FILE, named_at, "there is no file %s", path);
-        diag_hint(diags, strchr(path, '\\') ? "write / between folders"
-                                            : "a name is relative to the file that holds it");
-    } else if (error) {
-        diag_add(diags, CODE_CANNOT_READ, named_at, "cannot read %s: %s", path, strerror(error));
-    }
-    return source;
-}
+#define UTF8_MARK "\xEF\xBB\xBF"
 
 static bool starts_with(const char *text, size_t size, const char *prefix, size_t length) {
     return size >= length && memcmp(text, prefix, length) == 0;
 }
 
-static uint32_t unit_at(const unsigned char *bytes, bool big_endian) {
-    return (uint32_t)bytes[!big_endian] << 8 | bytes[big_endian];
-}
-
 static bool convert_utf16(Source *source, Heap *heap, Diags *diags) {
-    const unsigned char *bytes = (const unsigned char *)source->file.data;
-    size_t size = source->file.size;
-    bool big_endian = bytes[0] == 0xFE;
-    char *text = heap_zeroed(heap, size / 2 * 3 + FILE_PADDING, 1);
+    char *text = heap_zeroed(heap, source->file.size / 2 * 3 + FILE_PADDING, 1);
     source->text = text;
-    source->size = 0;
-    size_t at = 2;
-    for (; at + 2 <= size; at += 2) {
-        uint32_t point = unit_at(bytes + at, big_endian);
-        uint32_t next = at + 4 <= size ? unit_at(bytes + at + 2, big_endian) : 0;
-        if (utf16_is_high(point) && utf16_is_low(next)) {
-            point = utf16_join(point, next);
-            at += 2;
-        } else if (utf16_is_high(point) || utf16_is_low(point)) {
-            break;
-        }
-        source->size += utf8_encode(point, text + source->size);
-    }
-    if (at < size) {
+    int error = os_utf16_to_utf8(source->file.data, source->file.size, text, &source->size);
+    if (error == EILSEQ) {
         diag_add(diags, CODE_BAD_ENCODING, source_place(source, source->size), "invalid UTF-16");
         diag_hint(diags, "the file is damaged or cut short");
+    } else if (error) {
+        diag_add(diags, CODE_CANNOT_READ, source_whole(source), "cannot convert UTF-16: %s",
+                 strerror(error));
     }
-    return at == size;
+    return !error;
 }
 
 // The name of an encoding that is not read, told from the zeros around the first character.
@@ -69,8 +32,16 @@ static const char *foreign_encoding(const char *data, size_t size) {
     return little || big ? "UTF-16 with no byte-order mark" : NULL;
 }
 
+bool is_lfs_pointer(const char *text) {
+    static const char start[] = "version https://git-lfs.";
+    return strncmp(text, start, sizeof start - 1) == 0;
+}
+
+const char *skip_byte_order_mark(const char *text) {
+    return strncmp(text, UTF8_MARK, strlen(UTF8_MARK)) == 0 ? text + strlen(UTF8_MARK) : text;
+}
+
 bool input_decode(Source *source, Heap *heap, Diags *diags) {
-    static const char lfs[] = "version https://git-lfs.";
     const char *data = source->file.data;
     size_t size = source->file.size;
     const char *foreign = foreign_encoding(data, size);
@@ -85,7 +56,7 @@ bool input_decode(Source *source, Heap *heap, Diags *diags) {
     if (utf16 && !convert_utf16(source, heap, diags)) {
         return false;
     }
-    while (starts_with(source->text, source->size, "\xEF\xBB\xBF", 3)) {
+    while (starts_with(source->text, source->size, UTF8_MARK, 3)) {
         source->text += 3;
         source->size -= 3;
     }
@@ -94,7 +65,7 @@ bool input_decode(Source *source, Heap *heap, Diags *diags) {
         diag_hint(diags, "was a save or an export cut short?");
         return false;
     }
-    if (starts_with(source->text, source->size, lfs, sizeof lfs - 1)) {
+    if (is_lfs_pointer(source->text)) {
         diag_add(diags, CODE_LFS_POINTER, source_place(source, 0),
                  "this is a Git LFS pointer, not the file itself");
         diag_hint(diags, "run `git lfs pull`");

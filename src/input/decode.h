@@ -1,13 +1,14 @@
-// Opening an input as people save it, with a diagnostic for each way that can fail.
+// A file's bytes as text, however it was saved, with a diagnostic for each way that can fail.
 #ifndef BAKE_INPUT_DECODE_H
 #define BAKE_INPUT_DECODE_H
 
 #include "diag/diag.h"
 
-// Null after a diagnostic. `named_at` is where another file names this one, which makes its
-// absence the content's fault; it is nowhere for a file from the command line.
-Source *input_open(Sources *sources, const char *path, Place named_at, Diags *diags);
-void input_report_too_large(const char *path, Place named_at, Diags *diags);
+// Whether the text, which ends in a NUL, is what Git LFS leaves in place of a file.
+bool is_lfs_pointer(const char *text);
+
+// Where a text that ends in a NUL starts, past a UTF-8 byte-order mark if it has one.
+const char *skip_byte_order_mark(const char *text);
 
 // Sets `text` from the file's bytes: drops a byte-order mark and converts UTF-16. False after a
 // diagnostic, which an empty file and a Git LFS pointer also get. New memory comes from `heap`.

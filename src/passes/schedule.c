@@ -1,6 +1,6 @@
 #include "passes/schedule.h"
 
-#include "base/clock.h"
+#include "os/os.h"
 #include "passes/passes.h"
 
 static const struct {
@@ -59,11 +59,11 @@ void schedule_run(const Schedule *schedule, Baking *baking, Group first, Group l
     for (size_t i = 0; i < schedule->systems.count; i++) {
         const System *definition = &schedule->systems.items[i];
         if (definition->group >= first && definition->group <= last) {
-            double start = clock_seconds();
+            double start = os_seconds();
             bake_system system = {baking, definition, 0};
             definition->run(&system, definition->user);
             PassRun run = {definition->name, group_names[definition->group], system.changed,
-                           clock_seconds() - start};
+                           os_seconds() - start};
             array_push(baking->workers->heap, &baking->result.passes, run);
         }
     }

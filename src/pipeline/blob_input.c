@@ -1,32 +1,22 @@
 // Blobs as input.
-#include <fcntl.h>
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "blob/format.h"
-#include "input/decode.h"
 #include "pipeline/job.h"
 
-bool source_is_blob(const Source *source) {
-    return strncmp(source->file.data, BLOB_MAGIC, 5) == 0; // the line ends may have been converted
-}
-
-bool file_is_blob(const char *path) {
-    char start[sizeof BLOB_MAGIC - 1] = {0};
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) {
-        return false;
-    }
-    bool read_whole = read(descriptor, start, sizeof start) == sizeof start;
-    close(descriptor);
-    return read_whole && memcmp(start, BLOB_MAGIC, sizeof start) == 0;
+bool job_file_is_blob(Job *job, const char *path) {
+    char start[FILE_START_BYTES + 1];
+    size_t magic_size = sizeof BLOB_MAGIC - 1;
+    return input_read_start(&job->input, path, start) >= magic_size &&
+           memcmp(start, BLOB_MAGIC, magic_size) == 0;
 }
 
 Source *job_read_blob_or_scene(Job *job, const char *path) {
     // A stream cannot be looked at twice, so it may be anything.
-    job->sources.any_size = output_is_stream(path) || file_is_blob(path);
-    Source *source = input_open(&job->sources, path, (Place){0}, &job->diags);
-    job->sources.any_size = false;
+    bool is_stream = strcmp(path, "-") == 0 || input_status(&job->input, path).kind == FILE_SPECIAL;
+    Source *source = is_stream || job_file_is_blob(job, path)
+                         ? input_open_any_size(&job->input, path, &job->diags)
+                         : input_open(&job->input, path, (Place){0}, &job->diags);
     if (source && source->file.size > MAX_INPUT_BYTES && !source_is_blob(source)) {
         input_report_too_large(path, (Place){0}, &job->diags);
         return NULL;
@@ -38,8 +28,7 @@ bool job_open_blob(Job *job, const Source *source, bake_blob *blob) {
     bake_blob_error error;
     bake_blob_status status = bake_blob_open(blob, source->file.data, source->file.size, &error);
     Place place = source_whole(source);
-    if (status == BAKE_BLOB_NOT_A_BLOB &&
-        strncmp(source->file.data, "version https://git-lfs.", 24) == 0) {
+    if (status == BAKE_BLOB_NOT_A_BLOB && is_lfs_pointer(source->file.data)) {
         diag_add(&job->diags, CODE_LFS_POINTER, place,
                  "this is a Git LFS pointer, not the blob itself")
             ->hint = "run `git lfs pull`";

@@ -1,13 +1,14 @@
 #include "pipeline/job.h"
 
-#include "bakers/output.h"
-#include "base/clock.h"
+#include "bakers/cache.h"
 #include "checks/checks.h"
+#include "import/loader.h"
+#include "input/disk.h"
+#include "os/os.h"
+#include "passes/forecast.h"
 #include "passes/schedule.h"
-#include "pipeline/loader.h"
 #include "plugin/plugins.h"
 #include "scene/prefab.h"
-#include "watch/live.h"
 
 // What a scene's files define.
 typedef struct Definitions {
@@ -16,7 +17,6 @@ typedef struct Definitions {
     Schedule schedule;
     Checks checks;
     Archetypes *archetypes;
-    BakerCache *reuse;
 } Definitions;
 
 Job *job_create(Heap *parent, const JobOptions *options) {
@@ -25,18 +25,18 @@ Job *job_create(Heap *parent, const JobOptions *options) {
     Pool *pool = pool_create(heap, options->threads);
     job->heap = job->sources.heap = heap;
     job->options = *options;
-    Strings *strings = options->live ? live_strings(options->live, pool_size(pool))
-                                     : strings_create(heap, pool_size(pool));
+    InputCache *cache = options->input_cache ? options->input_cache
+                                             : input_cache_create(heap, (InputCacheOptions){0});
+    job->input = input_start(options->files ? options->files : &disk, cache, &job->sources);
+    job->input.never_map = options->never_map;
+    Strings *strings = strings_open(cache_shared(cache)->strings, heap, pool_size(pool));
     job->workers = workers_create(heap, pool, strings, &job->diags);
-    if (!options->import.cache) {
-        job->options.import.cache = import_cache_create(heap);
-    }
     job->diags.arena = &job->workers.arenas[0];
     return job;
 }
 
 void job_phase(Job *job, const char *phase) {
-    double now = clock_seconds();
+    double now = os_seconds();
     if (job->phase_start > 0) {
         job->timings.items[job->timings.count - 1].seconds = now - job->phase_start;
     }
@@ -59,7 +59,13 @@ Status job_status(const Job *job) {
 static Definitions *read_definitions(Job *job, Plugins *plugins) {
     const Library *library = &job->library;
     Definitions *all = HEAP_NEW(job->heap, Definitions, 1);
-    Workers workers = job->options.live ? live_begin_bakers(job, &all->reuse) : job->workers;
+    const JobOptions *options = &job->options;
+    // Bakers' output points into the definitions, so a cache that keeps the one keeps the other.
+    Workers workers =
+        options->baker_cache
+            ? baker_cache_begin(options->baker_cache, library, &job->input, options->plugins.items,
+                                options->plugins.count, &job->workers)
+            : job->workers;
     Worker main_worker = workers_main(&workers);
     all->archetypes = archetypes_create(workers.heap, pool_size(workers.pool));
     all->schema.by_name.heap = all->bakers.by_name.heap = all->bakers.by_authoring.heap =
@@ -89,14 +95,16 @@ static void bake_library(Job *job, const Definitions *definitions) {
     const JobOptions *options = &job->options;
     job_phase(job, "expand");
     const Node *top = prefabs_expand(&job->library, &job->workers);
-    if (!top) {
+    ForecastInput forecast = {top, &job->library, &definitions->schema, &definitions->bakers,
+                              &definitions->schedule};
+    if (!top || !forecast_within_limits(&forecast, &job->workers)) {
         return;
     }
     Baking *baking = HEAP_NEW(job->heap, Baking, 1);
     *baking =
         (Baking){.workers = &job->workers,
-                 .sources = &job->sources,
-                 .cache = definitions->reuse,
+                 .input = &job->input,
+                 .cache = options->baker_cache,
                  .traced = options->traced,
                  .scene = scene_create(top, &job->library, &job->workers),
                  .world = {.schema = &definitions->schema, .archetypes = definitions->archetypes}};
@@ -115,14 +123,12 @@ static void bake_library(Job *job, const Definitions *definitions) {
     }
     job->result = baking->result;
     job->references_faulty = baking->references_faulty;
-    if (!job->has_world) {
-        return;
-    }
-    if (diags_reach(&job->diags, 0, KIND_FATAL)) {
+    if (!job->has_world || diags_reach(&job->diags, 0, KIND_FATAL)) {
         return;
     }
     job_phase(job, "blob");
     if (options->blob_only && definitions->checks.rules.count == 0) { // a rule points at objects
+        assert(!options->input_cache); // no other job may have the nodes
         scene_drop_nodes(baking->scene);
     }
     if (blob_write(&job->result, !options->strip_names, &job->workers, &job->blob)) {
@@ -132,36 +138,42 @@ static void bake_library(Job *job, const Definitions *definitions) {
     }
 }
 
-// `main` is null if it could not be read.
-static Status bake_document(Job *job, Loader loader, const Document *main) {
+Loader job_loader(Job *job) {
+    return loader_create((Import){&job->input, &job->workers, job->options.import});
+}
+
+// `source` is null if the scene could not be read.
+static Status read_and_bake(Job *job, Source *source) {
+    const JobOptions *options = &job->options;
     Worker main_worker = workers_main(&job->workers);
+    Loader loader = job_loader(job);
+    const Document *main = source ? loader_read_main(loader, source) : NULL;
+    Plugins *plugins =
+        plugins_load(options->plugins.items, options->plugins.count, &job->input, &main_worker);
+    bool has_all_files = main && library_gather(&job->library, main, options->with.items,
+                                                options->with.count, loader, &main_worker);
+    // Nothing reads a file's bytes after this, except to quote a line in a diagnostic.
+    bool is_intact = input_verify(&job->input, &job->diags);
     const Checks *checks = &(Checks){0};
-    Plugins *plugins = plugins_load(job->options.plugins.items, job->options.plugins.count,
-                                    &job->sources, &main_worker);
-    if (main &&
-        library_gather(&job->library, main, job->options.with.items, job->options.with.count,
-                       loader, &main_worker) &&
-        plugins) {
+    if (has_all_files && is_intact && plugins) {
         const Definitions *definitions = read_definitions(job, plugins);
         checks = &definitions->checks;
         job->schema = &definitions->schema;
-        if (!job->options.definitions_only) {
+        if (!options->definitions_only) {
             bake_library(job, definitions);
         }
     }
-    checks_set_severities(checks, job->options.strict, &job->diags);
+    checks_set_severities(checks, options->strict, &job->diags);
     job_phase(job, NULL);
     return job_status(job);
 }
 
 Status job_bake_source(Job *job, Source *source) {
     job_phase(job, "read");
-    Loader loader = loader_create(job);
-    return bake_document(job, loader, loader_read_main(loader, source));
+    return read_and_bake(job, source);
 }
 
 Status job_bake(Job *job, const char *path) {
     job_phase(job, "read");
-    Loader loader = loader_create(job);
-    return bake_document(job, loader, loader_load_main(loader, path));
+    return read_and_bake(job, input_open(&job->input, path, (Place){0}, &job->diags));
 }

@@ -2,9 +2,9 @@
 #ifndef BAKE_PIPELINE_JOB_H
 #define BAKE_PIPELINE_JOB_H
 
-#include "base/output.h"
 #include "emit/blob.h"
 #include "import/import.h"
+#include "output/output.h"
 
 // The same as the program's exit codes.
 typedef enum Status { STATUS_DONE, STATUS_CONTENT, STATUS_USAGE, STATUS_SYSTEM } Status;
@@ -26,7 +26,10 @@ typedef struct JobOptions {
     bool definitions_only; // stop once Job.schema is set
     bool traced;           // keep the requests and changes of BakeResult
     ImportOptions import;
-    struct Live *live; // set by live_create
+    const FileSystem *files;        // null for the disk
+    bool never_map;                 // as in Input
+    InputCache *input_cache;        // shared with other jobs; null for one of its own
+    struct BakerCache *baker_cache; // shared with earlier bakes of the scene; may be null
     // Called on the job's thread as each phase begins. May be null.
     void (*on_phase)(void *context, const char *phase);
     void *context;
@@ -41,13 +44,14 @@ typedef struct Job {
     Heap *heap; // has everything, the job itself included: destroy it to end the job
     JobOptions options;
     Sources sources;
+    Input input;
     Diags diags;
     Workers workers;
 
     Library library;
-    const Schema *schema; // null if a file could not be read
-    BakeResult result;    // its world is complete if `has_world`
-    bool references_faulty;
+    const Schema *schema;   // null if a file could not be read
+    BakeResult result;      // its world is complete if `has_world`
+    bool references_faulty; // as in Baking
     bool has_world;
     Blob blob; // `data` is set unless a fatal error prevented it; other errors leave it
 
@@ -60,7 +64,9 @@ Job *job_create(Heap *parent, const JobOptions *options);
 Status job_bake(Job *job, const char *path);
 // The same, for a source in `job->sources`.
 Status job_bake_source(Job *job, Source *source);
-// From the diagnostics so far.
+// A loader that reads files for this job.
+Loader job_loader(Job *job);
+// What the diagnostics so far amount to.
 Status job_status(const Job *job);
 // Ends the phase under way and, unless `phase` is null, starts another.
 void job_phase(Job *job, const char *phase);
@@ -81,9 +87,8 @@ Status job_commit(Job *job, Outputs *outputs);
 // Reads a file that may be a blob, to which the limit on inputs does not apply. Null after a
 // diagnostic.
 Source *job_read_blob_or_scene(Job *job, const char *path);
-// Whether it starts as a blob does. A file that cannot be read does not.
-bool source_is_blob(const Source *source);
-bool file_is_blob(const char *path);
+// Whether the file starts as a blob does. One that cannot be read does not.
+bool job_file_is_blob(Job *job, const char *path);
 // Opens a blob that has been read, and reports what is wrong with it if it does not open.
 bool job_open_blob(Job *job, const Source *source, bake_blob *blob);
 

@@ -4,7 +4,7 @@
 #include "pipeline/job.h"
 
 bool job_would_overwrite(Job *job, const char *path) {
-    if (!path || output_is_stream(path) || !sources_include(&job->sources, path)) {
+    if (!path || !output_hits_input(&job->input, path)) {
         return false;
     }
     diag_add(&job->diags, CODE_WOULD_OVERWRITE, (Place){0}, "%s is an input, or is named by one",
@@ -14,8 +14,7 @@ bool job_would_overwrite(Job *job, const char *path) {
 }
 
 static bool outputs_clash(Job *job, const char *a, const char *b) {
-    bool both_piped = a && b && strcmp(a, "-") == 0 && strcmp(b, "-") == 0;
-    if (!both_piped && (!a || !b || output_is_stream(a) || !file_names_coincide(job->heap, a, b))) {
+    if (!a || !b || !outputs_collide(job->heap, a, b)) {
         return false;
     }
     diag_add(&job->diags, CODE_WOULD_OVERWRITE, (Place){0}, "two outputs would both be %s", a)
@@ -42,7 +41,7 @@ Status job_write(Job *job, JobFiles files, Outputs *outputs) {
         return STATUS_USAGE;
     }
     Text depfile = {.heap = job->heap};
-    if (files.depfile && !depfile_write(files.blob, &job->sources, &depfile, &job->diags)) {
+    if (files.depfile && !depfile_write(files.blob, &job->input, &depfile, &job->diags)) {
         return job_status(job);
     }
     job_phase(job, "write");

@@ -1,9 +1,6 @@
 // Opening a plugin, and what its set-up function may call.
-#include <dlfcn.h>
-#include <errno.h>
-#include <unistd.h>
-
 #include "emit/schema_types.h"
+#include "input/disk.h"
 #include "plugin/host.h"
 #include "json/scan.h"
 
@@ -105,28 +102,7 @@ void bake_plugin_add_system(bake_plugin *plugin, const bake_system_definition *g
 }
 
 static void close_library(void *library) {
-    dlclose(library);
-}
-
-static const char *path_to_load(const Source *source, Arena *arena) {
-    // Without a slash, dlopen would search the system's folders.
-    const char *path =
-        arena_format(arena, "%s%s", strchr(source->path, '/') ? "" : "./", source->path);
-    void *loaded = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
-    if (!loaded) {
-        return path;
-    }
-    // C++ libraries often cannot be unloaded, and dlopen would give the old one for a file that has
-    // since been rebuilt. dlopen looks for a loaded library by the path's spelling first, so each
-    // inode gets a spelling of its own.
-    dlclose(loaded);
-    Text spelling = {.heap = arena->heap};
-    text_add(&spelling, path, (size_t)(file_base_name(path) - path));
-    for (uint64_t bits = source->file.id.inode; bits; bits >>= 1) {
-        text_put(&spelling, bits & 1 ? ".//" : "./");
-    }
-    text_put(&spelling, file_base_name(path));
-    return text_string(&spelling);
+    os_library_close(library);
 }
 
 static void report_unknown_version(const bake_plugin *plugin, uint32_t version) {
@@ -143,13 +119,15 @@ static void report_unknown_version(const bake_plugin *plugin, uint32_t version) 
 static const void *open_library(bake_plugin *plugin, bake_plugin_entry *entry) {
     Diags *diags = plugin->worker->diags;
     Place place = source_whole(plugin->source);
-    const char *path = path_to_load(plugin->source, diags->arena);
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    const char *fault = library ? NULL : arena_format(diags->arena, "%s", dlerror());
+    const char *name = plugin->source->path;
+    const char *path = arena_format(diags->arena, "%s%s", strchr(name, '/') ? "" : "./", name);
+    const char *fault = NULL;
+    void *library = os_library_open(path, false, &fault);
+    fault = arena_string(diags->arena, fault);
     // If the plugin wants a function that this release lacks, its version is the better
     // explanation.
-    library = library ? library : dlopen(path, RTLD_LAZY | RTLD_LOCAL);
-    const bake_plugin_entry *exported = library ? dlsym(library, ENTRY_NAME) : NULL;
+    library = library ? library : os_library_open(path, true, &(const char *){0});
+    const bake_plugin_entry *exported = library ? os_library_symbol(library, ENTRY_NAME) : NULL;
     if (library) {
         heap_defer(plugin->all->heap, close_library, library);
     }
@@ -161,8 +139,6 @@ static const void *open_library(bake_plugin *plugin, bake_plugin_entry *entry) {
     if (exported && !plugin->sizes) {
         report_unknown_version(plugin, exported->version);
     } else if (fault) {
-        size_t length = strlen(path);
-        fault += strncmp(fault, path, length) == 0 && fault[length] == ':' ? length + 2 : 0;
         diag_add(diags, CODE_BAD_PLUGIN, place, "cannot load the plugin: %s", fault)->hint =
             "a plugin is a shared object: cc -shared -fPIC $(pkg-config --cflags bake) plugin.c";
     } else if (!entry->set_up) {
@@ -174,18 +150,21 @@ static const void *open_library(bake_plugin *plugin, bake_plugin_entry *entry) {
     return NULL;
 }
 
-Plugins *plugins_load(const char *const *paths, size_t count, Sources *sources, Worker *worker) {
+Plugins *plugins_load(const char *const *paths, size_t count, Input *input, Worker *worker) {
     Plugins *all = NEW(worker->arena, Plugins);
-    *all = (Plugins){.heap = worker->arena->heap, .sources = sources};
+    *all = (Plugins){.heap = worker->arena->heap, .sources = input->sources};
     size_t faults_before = worker->diags->list.count;
     Map loaded = {.heap = all->heap};
     for (size_t i = 0; i < count; i++) {
-        sources_depend_on(sources, paths[i]);
-        bake_plugin plugin = {
-            .all = all, .worker = worker, .source = sources->all.items[sources->all.count - 1]};
-        if (access(paths[i], R_OK) != 0) {
+        input_declare(input, paths[i]);
+        bake_plugin plugin = {.all = all,
+                              .worker = worker,
+                              .source = sources_add(input->sources, &(Source){.path = paths[i]})};
+        // A plugin is code for this machine, so it is on the disk wherever the scene comes from.
+        int error = disk.read_start(&disk, paths[i], &(char){0}, &(size_t){1});
+        if (error) {
             diag_add(worker->diags, CODE_CANNOT_READ, (Place){0}, "cannot read %s: %s", paths[i],
-                     strerror(errno));
+                     strerror(error));
             continue;
         }
         bake_plugin_entry entry;

@@ -1,12 +1,8 @@
 #include "threads/pool.h"
 
-#include <pthread.h>
-#include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
-#include "base/pages.h"
+#include "os/os.h"
 
 // Enough for the recursion that the depth limits allow, under a sanitizer too.
 #define STACK_SIZE ((size_t)8 << 20)
@@ -14,111 +10,88 @@
 typedef struct Member {
     Pool *pool;
     unsigned thread;
-    uint64_t round; // the last one it took part in
-    pthread_t handle;
+    uint64_t round; // the last call of pool_run that it took part in
+    OsThread handle;
 } Member;
 
 struct Pool {
-    pthread_mutex_t lock;
-    pthread_cond_t work_posted, work_done;
+    OsMutex lock;
+    OsCondition work_posted, work_done;
     Member *members;
     unsigned size, started, busy;
     uint64_t round;
-    bool open, stopping;
+    bool open; // threads may still join this round
+    bool stopping;
 
     Task *task;
     void *context;
     size_t count;
     atomic_size_t next;
-    atomic_bool exhausted;
+    atomic_bool out_of_memory;
 };
 
-static void take_tasks(void *context) {
+static void run_tasks(void *context) {
     const Member *member = context;
     Pool *pool = member->pool;
-    for (size_t index; !pool->exhausted && (index = pool->next++) < pool->count;) {
+    for (size_t index; !pool->out_of_memory && (index = pool->next++) < pool->count;) {
         pool->task(pool->context, index, member->thread);
     }
 }
 
-static void take_part(Member *member) {
-    if (!heap_guard(take_tasks, member)) {
-        member->pool->exhausted = true;
+static void run_tasks_guarded(Member *member) {
+    if (!heap_guard(run_tasks, member)) {
+        member->pool->out_of_memory = true;
     }
 }
 
-static void *serve(void *context) {
+static void serve(void *context) {
     Member *member = context;
     Pool *pool = member->pool;
-    pthread_mutex_lock(&pool->lock);
+    os_lock(&pool->lock);
     while (!pool->stopping) {
         if (!pool->open || member->round == pool->round) {
-            pthread_cond_wait(&pool->work_posted, &pool->lock);
+            os_condition_wait(&pool->work_posted, &pool->lock);
             continue;
         }
         member->round = pool->round;
         pool->busy++;
-        pthread_mutex_unlock(&pool->lock);
-        take_part(member);
-        pthread_mutex_lock(&pool->lock);
+        os_unlock(&pool->lock);
+        run_tasks_guarded(member);
+        os_lock(&pool->lock);
         if (--pool->busy == 0) {
-            pthread_cond_signal(&pool->work_done);
+            os_condition_wake_all(&pool->work_done);
         }
     }
-    pthread_mutex_unlock(&pool->lock);
-    return NULL;
+    os_unlock(&pool->lock);
 }
 
-// A thread that cannot start is done without. Signals stay with the program's own threads.
+// A thread that cannot start is done without: the others take its tasks.
 static void start_threads(Pool *pool, size_t wanted) {
-    pthread_attr_t attributes;
-    if (pool->started >= wanted || pthread_attr_init(&attributes) != 0) {
-        return;
-    }
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    sigdelset(&all, SIGBUS);
-    sigdelset(&all, SIGSEGV);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
     for (; pool->started < wanted; pool->started++) {
         Member *member = &pool->members[pool->started];
-        if (pthread_create(&member->handle, &attributes, serve, member) != 0) {
+        member->handle = (OsThread){.run = serve, .context = member};
+        if (os_thread_start(&member->handle, STACK_SIZE) != 0) {
             break;
         }
     }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    pthread_attr_destroy(&attributes);
 }
 
 static void stop_threads(void *context) {
     Pool *pool = context;
-    pthread_mutex_lock(&pool->lock);
+    os_lock(&pool->lock);
     pool->stopping = true;
-    pthread_cond_broadcast(&pool->work_posted);
-    pthread_mutex_unlock(&pool->lock);
+    os_condition_wake_all(&pool->work_posted);
+    os_unlock(&pool->lock);
     for (unsigned i = 1; i < pool->started; i++) {
-        pthread_join(pool->members[i].handle, NULL);
+        os_thread_join(&pool->members[i].handle);
     }
-    pthread_cond_destroy(&pool->work_posted);
-    pthread_cond_destroy(&pool->work_done);
-    pthread_mutex_destroy(&pool->lock);
-}
-
-static unsigned core_count(void) {
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-        return (unsigned)CPU_COUNT(&allowed);
-    }
-#endif
-    long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 0 ? (unsigned)online : 1;
+    os_condition_destroy(&pool->work_posted);
+    os_condition_destroy(&pool->work_done);
+    os_mutex_destroy(&pool->lock);
 }
 
 Pool *pool_create(Heap *heap, unsigned thread_count) {
-    unsigned wanted = thread_count ? thread_count : core_count();
+    unsigned wanted = thread_count ? thread_count : os_core_count();
     Pool *pool = HEAP_NEW(heap, Pool, 1);
     pool->size = MIN(wanted, MAX_THREADS);
     pool->started = 1;
@@ -126,9 +99,9 @@ Pool *pool_create(Heap *heap, unsigned thread_count) {
     for (unsigned i = 0; i < pool->size; i++) {
         pool->members[i] = (Member){.pool = pool, .thread = i};
     }
-    pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->work_posted, NULL);
-    pthread_cond_init(&pool->work_done, NULL);
+    os_mutex_create(&pool->lock);
+    os_condition_create(&pool->work_posted);
+    os_condition_create(&pool->work_done);
     heap_defer(heap, stop_threads, pool);
     return pool;
 }
@@ -145,27 +118,28 @@ void pool_run(Pool *pool, size_t count, Task *task, void *context) {
         return;
     }
     start_threads(pool, MIN(count, pool->size));
-    pthread_mutex_lock(&pool->lock);
+    os_lock(&pool->lock);
+    assert(!pool->open); // a task has called pool_run on its own pool
     pool->task = task;
     pool->context = context;
     pool->count = count;
     pool->next = 0;
-    pool->exhausted = false;
+    pool->out_of_memory = false;
     pool->round++;
     pool->open = true;
-    pthread_cond_broadcast(&pool->work_posted);
-    pthread_mutex_unlock(&pool->lock);
+    os_condition_wake_all(&pool->work_posted);
+    os_unlock(&pool->lock);
 
-    take_part(&pool->members[0]);
+    run_tasks_guarded(&pool->members[0]);
 
     // Closing the round spares a wait for threads that have not even woken.
-    pthread_mutex_lock(&pool->lock);
+    os_lock(&pool->lock);
     pool->open = false;
     while (pool->busy) {
-        pthread_cond_wait(&pool->work_done, &pool->lock);
+        os_condition_wait(&pool->work_done, &pool->lock);
     }
-    pthread_mutex_unlock(&pool->lock);
-    if (pool->exhausted) {
+    os_unlock(&pool->lock);
+    if (pool->out_of_memory) {
         heap_exhausted();
     }
 }

@@ -18,8 +18,8 @@ unsigned pool_size(const Pool *pool);
 // runs out in one, it unwinds the caller. A task must not call this on the same pool.
 void pool_run(Pool *pool, size_t count, Task *task, void *context);
 
-// Has the threads bring in a large fresh block's pages, each its own. Left to first use, two that
-// meet on one huge page would both clear it.
+// Has the threads fault in the huge pages of a large new block, one thread to a page. If that were
+// left to first use, two threads that reached a page together would both clear it.
 void pool_touch(Pool *pool, void *block, size_t size);
 
 #endif

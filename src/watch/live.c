@@ -1,132 +1,75 @@
 #include "watch/live.h"
 
 #include "bakers/cache.h"
-#include "base/hash.h"
-#include "watch/shelf.h"
+#include "input/disk.h"
 
-// Interned strings and the numbers of sources only grow. When there are this many more than twice
-// what a clean bake needs, everything starts afresh.
-enum { SPARE_NAMES = 16384 };
+enum { SPARE_STRINGS = 16384 };
 
 struct Live {
     Heap *heap;
     const char *scene;
-    JobOptions options;
-    Inputs inputs;
-    Job *job;
-
-    Heap *memory; // of everything below; null before a clean pass
-    Strings *strings;
-    Shelf shelf;
-    BakerCache *reuse;
-    uint64_t clean_names;
+    JobOptions options; // with the two caches
+    Job *job;           // null between passes
 };
 
 Live *live_create(Heap *heap, const char *scene, const JobOptions *options) {
     Live *live = HEAP_NEW(heap, Live, 1);
-    *live = (Live){.heap = heap,
-                   .scene = scene,
-                   .options = *options,
-                   .inputs = {.heap = heap, .by_path.heap = heap}};
-    live->options.live = live;
-    live->options.import.cache = NULL; // each job gets its own, since it cannot see files change
+    *live = (Live){.heap = heap, .scene = scene, .options = *options};
+    live->options.input_cache = input_cache_create(
+        heap, (InputCacheOptions){.watching = true, .spare_strings = SPARE_STRINGS});
+    live->options.baker_cache = baker_cache_create(heap);
     return live;
 }
 
-Strings *live_strings(Live *live, unsigned thread_count) {
-    if (!live->strings) {
-        live->strings = strings_create(live->memory, thread_count);
-        live->reuse = baker_cache_create(live->memory, thread_count, inputs_age, &live->inputs);
-    }
-    return live->strings;
-}
-
-const Document *live_load(Job *job, const char *path, Place named_at, bool is_main) {
-    return shelf_load(&job->options.live->shelf, job, path, named_at, is_main);
-}
-
-Workers live_begin_bakers(Job *job, BakerCache **reuse) {
-    Live *live = job->options.live;
-    Text bytes = {.heap = job->heap};
-    for (size_t i = 0; i < job->library.documents.count; i++) {
-        const Document *document = job->library.documents.items[i];
-        if (document->types || document->bakers) {
-            const Value none = {0};
-            values_add_digest(document->types ? document->types : &none, 1, NULL, &bytes);
-            values_add_digest(document->bakers ? document->bakers : &none, 1, NULL, &bytes);
-        }
-    }
-    for (size_t i = 0; i < job->options.plugins.count; i++) {
-        text_format(&bytes, "%u ", inputs_age(&live->inputs, job->options.plugins.items[i]));
-    }
-    *reuse = live->reuse;
-    uint64_t definitions = hash_bytes(text_string(&bytes), bytes.length, 0);
-    return baker_cache_begin(live->reuse, live->inputs.pass, definitions, &job->workers);
-}
-
 static LivePass run_job(Live *live) {
-    if (!live->memory) {
-        live->memory = heap_create(live->heap);
-        live->shelf =
-            (Shelf){.heap = live->memory, .inputs = &live->inputs, .by_path.heap = live->memory};
-        live->strings = NULL;
-        live->clean_names = 0;
-    }
     Job *job = live->job = job_create(live->heap, &live->options);
-    shelf_begin(&live->shelf, job);
-    Status status = job_bake(job, live->scene);
+    LivePass pass = {.job = job, .status = job_bake(job, live->scene)};
+    BakerCacheCounts counts = baker_cache_counts(live->options.baker_cache);
+    pass.objects = counts.objects;
+    pass.objects_baked = counts.baked;
+    uint32_t round = cache_shared(live->options.input_cache)->round;
     for (size_t i = 0; i < job->sources.all.count; i++) {
-        if (job->sources.all.items[i]->on_disk) {
-            inputs_note_use(&live->inputs, job->sources.all.items[i]->path);
-        }
+        const CacheEntry *file = job->sources.all.items[i]->cache_entry;
+        pass.files += file != NULL;
+        pass.files_read += file && file->round_made == round;
     }
-    for (size_t i = 0; i < job->sources.named.count; i++) {
-        inputs_note_use(&live->inputs, job->sources.named.items[i]);
-    }
-    BakerCacheCounts counts = baker_cache_counts(live->reuse);
-    return (LivePass){
-        job, status, live->shelf.files, live->shelf.files_read, counts.objects, counts.baked};
+    return pass;
 }
 
 static void end_job(Live *live) {
     heap_destroy(live->job->heap);
     live->job = NULL;
-    baker_cache_end(live->reuse);
+    baker_cache_end(live->options.baker_cache);
 }
 
 LivePass live_bake(Live *live) {
-    inputs_start_pass(&live->inputs);
+    assert(!live->job);
+    BakerCache *bakers = live->options.baker_cache;
+    if (input_cache_begin_round(live->options.input_cache)) {
+        baker_cache_forget(bakers); // its output holds the old strings
+    }
     LivePass pass = run_job(live);
-    // A fault in a reference is reported at the place that its baker's output has.
-    if (pass.job->references_faulty && baker_cache_counts(live->reuse).shared_places) {
-        uint32_t files_read = pass.files_read;
+    // A fault in a reference is reported at the place that the baker's output holds. In reused
+    // output that place may be out of date, so bake everything again to get the right one.
+    if (pass.job->references_faulty && baker_cache_counts(bakers).shared_places) {
         end_job(live);
-        baker_cache_forget(live->reuse);
+        baker_cache_forget(bakers);
         pass = run_job(live);
-        pass.files_read = MAX(pass.files_read, files_read);
     }
     return pass;
 }
 
-void live_rest(Live *live) {
-    // A pass that stopped early says nothing of which files are still wanted.
+void live_end_pass(Live *live) {
     bool complete = live->job->has_world;
     end_job(live);
-    if (complete) {
-        shelf_sweep(&live->shelf);
-    }
-    uint64_t names = (uint64_t)strings_id_limit(live->strings) + live->shelf.source_count;
-    live->clean_names = live->clean_names || !complete ? live->clean_names : names;
-    if (live->clean_names && names > 2 * live->clean_names + SPARE_NAMES) {
-        heap_destroy(live->memory);
-        live->memory = NULL;
-    }
+    input_cache_end_round(live->options.input_cache, complete);
 }
 
-bool live_poll(Live *live) {
-    return inputs_poll(&live->inputs);
+InputChange live_poll(Live *live) {
+    assert(!live->job);
+    return input_cache_refresh(live->options.input_cache, &disk);
 }
 
-const Inputs *live_inputs(const Live *live) {
-    return &live->inputs;
+const InputCache *live_inputs(const Live *live) {
+    return live->options.input_cache;
 }

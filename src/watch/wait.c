@@ -2,97 +2,111 @@
 // are also looked at by the clock: links, new folders and network disks bring no event.
 #include "watch/wait.h"
 
-#include <poll.h>
-#include <stdalign.h>
-#include <sys/inotify.h>
-#include <unistd.h>
-
-#include "base/clock.h"
 #include "base/hash.h"
 
 #define LOOK_EVERY_SECONDS 0.25
-// A save that is under way gets this long for each of its steps, and for all of them.
+// In a project of very many files, looking by the clock takes at most this share of the time.
+#define MOST_TIME_LOOKING 0.05
+// A save that is under way gets this long for each of its steps, and this long in all.
 #define STEP_SECONDS 0.1
 #define SAVE_SECONDS 2.0
 
-#define SAVE_ENDS (IN_CLOSE_WRITE | IN_MOVED_TO)
-#define SAVE_STEPS (IN_CREATE | IN_MODIFY | IN_DELETE | IN_MOVED_FROM)
-
 struct Waiter {
     Heap *heap;
-    int events; // negative if the system has none to spare, which poll passes over
-    Map names;  // from a watch and a name in its folder
+    OsFile notifier;
+    Map folders;        // from a path to the notifier's number for it, as an unsigned value
+    Map files;          // a set of folder numbers with a name in each
+    Map listed_folders; // a set of folder numbers in which any name matters
+    Arena scratch;
+
+    FolderEvent latest; // about any input
+    bool file_was_saved;
 };
 
-typedef enum News { NEWS_NONE, NEWS_SAVING, NEWS_SAVED } News;
-
-static void close_events(void *waiter) {
-    close(((Waiter *)waiter)->events);
+static void close_notifier(void *waiter) {
+    os_close(((Waiter *)waiter)->notifier);
 }
 
 Waiter *waiter_create(Heap *heap) {
     Waiter *waiter = HEAP_NEW(heap, Waiter, 1);
-    *waiter = (Waiter){heap, inotify_init1(IN_NONBLOCK | IN_CLOEXEC), {.heap = heap}};
-    if (waiter->events >= 0) {
-        heap_defer(heap, close_events, waiter);
+    *waiter = (Waiter){.heap = heap,
+                       .notifier = os_notifier_create(),
+                       .folders.heap = heap,
+                       .files.heap = heap,
+                       .listed_folders.heap = heap};
+    if (waiter->notifier != OS_NO_FILE) {
+        heap_defer(heap, close_notifier, waiter);
     }
     return waiter;
 }
 
-static uint64_t name_key(int watch, const char *name) {
-    return hash_text(name, (uint64_t)watch);
-}
-
-// Folders are watched, since an editor that writes and renames replaces the file.
-static void watch_folders(Waiter *waiter, const Inputs *inputs) {
-    Arena arena = {.heap = heap_create(waiter->heap)};
-    map_clear(&waiter->names);
-    for (size_t i = 0; i < inputs->all.count; i++) {
-        const Input *input = inputs->all.items[i];
-        if (input->used_in == inputs->pass) {
-            int watch = inotify_add_watch(waiter->events, file_beside(&arena, input->path, "."),
-                                          SAVE_ENDS | SAVE_STEPS);
-            map_insert(&waiter->names, name_key(watch, file_base_name(input->path)), NULL);
-        }
+static uint32_t watch_folder(Waiter *waiter, const char *path) {
+    bool added = false;
+    MapValue *number = map_insert(&waiter->folders, hash_text(path, 0), &added);
+    if (added) {
+        number->index = (uint32_t)os_notifier_add(waiter->notifier, path);
     }
-    heap_destroy(arena.heap);
+    return (uint32_t)number->index;
 }
 
-// The latest about any input.
-static News read_news(const Waiter *waiter) {
-    alignas(struct inotify_event) char buffer[4096];
-    News news = NEWS_NONE;
-    for (ssize_t size; (size = read(waiter->events, buffer, sizeof buffer)) > 0;) {
-        for (size_t at = 0; at < (size_t)size;) {
-            const struct inotify_event *event = (const void *)(buffer + at);
-            if (event->len && map_find(&waiter->names, name_key(event->wd, event->name))) {
-                news = event->mask & SAVE_ENDS ? NEWS_SAVED : NEWS_SAVING;
-            }
-            at += sizeof *event + event->len;
-        }
+// A file is watched through its folder, since an editor that writes and renames replaces the file.
+static void watch_observed(void *context, const Observation *observation) {
+    Waiter *waiter = context;
+    const char *path = observation->path;
+    if (observation->kind == OBSERVE_LISTING) {
+        map_insert(&waiter->listed_folders, watch_folder(waiter, path), NULL);
+    } else {
+        uint32_t folder = watch_folder(waiter, file_beside(&waiter->scratch, path, "."));
+        map_insert(&waiter->files, hash_text(file_base_name(path), folder), NULL);
     }
-    return news;
 }
 
-static News await_news(const Waiter *waiter, double seconds) {
-    double deadline = clock_seconds() + seconds;
-    News news = read_news(waiter);
-    for (double left; news == NEWS_NONE && (left = deadline - clock_seconds()) > 0;) {
-        poll(&(struct pollfd){waiter->events, POLLIN, 0}, 1, (int)(left * 1000) + 1);
-        news = read_news(waiter);
+static void watch_inputs(Waiter *waiter, const InputCache *inputs) {
+    map_clear(&waiter->folders);
+    map_clear(&waiter->files);
+    map_clear(&waiter->listed_folders);
+    waiter->scratch = (Arena){.heap = heap_create(waiter->heap)};
+    input_cache_visit(inputs, watch_observed, waiter);
+    heap_destroy(waiter->scratch.heap);
+}
+
+static void take_event(void *context, int folder, const char *name, FolderEvent event) {
+    Waiter *waiter = context;
+    if (map_find(&waiter->files, hash_text(name, (uint32_t)folder))) {
+        waiter->latest = event;
+        waiter->file_was_saved |= event == FOLDER_EVENT_SAVED;
+    } else if (waiter->latest == FOLDER_EVENT_NONE &&
+               map_find(&waiter->listed_folders, (uint32_t)folder)) {
+        waiter->latest = FOLDER_EVENT_SAVED; // worth a look, but most such files are no inputs
     }
-    return news;
 }
 
-void waiter_wait(Waiter *waiter, Live *live) {
-    watch_folders(waiter, live_inputs(live));
-    double patience = 0; // something may have changed during the pass
+// The latest event about any input, waiting at most `seconds` for one.
+static FolderEvent await_event(Waiter *waiter, double seconds) {
+    double deadline = os_seconds() + seconds;
+    waiter->latest = FOLDER_EVENT_NONE;
     do {
-        News news = await_news(waiter, patience);
-        double deadline = clock_seconds() + SAVE_SECONDS;
-        while (news == NEWS_SAVING && clock_seconds() < deadline) {
-            news = await_news(waiter, STEP_SECONDS);
+        os_notifier_wait(waiter->notifier, seconds, take_event, waiter);
+        seconds = deadline - os_seconds();
+    } while (waiter->latest == FOLDER_EVENT_NONE && seconds > 0);
+    return waiter->latest;
+}
+
+void waiter_wait(Waiter *waiter, Live *live, InputChange enough) {
+    watch_inputs(waiter, live_inputs(live));
+    waiter->file_was_saved = false;
+    for (double patience = 0;;) { // at first none: something may have changed during the pass
+        FolderEvent event = await_event(waiter, patience);
+        double deadline = os_seconds() + SAVE_SECONDS;
+        while (event == FOLDER_EVENT_SAVING && os_seconds() < deadline) {
+            event = await_event(waiter, STEP_SECONDS);
         }
-        patience = LOOK_EVERY_SECONDS;
-    } while (!live_poll(live));
+        double start = os_seconds();
+        // A save that follows another closely may leave no mark on the file, so the event counts.
+        if (live_poll(live) >= enough || (waiter->file_was_saved && enough <= INPUTS_SAVED_AGAIN)) {
+            return;
+        }
+        double spent = os_seconds() - start;
+        patience = MAX(LOOK_EVERY_SECONDS, spent / MOST_TIME_LOOKING);
+    }
 }

@@ -8,7 +8,7 @@ typedef struct Waiter Waiter;
 
 // It lasts as long as `heap`.
 Waiter *waiter_create(Heap *heap);
-// After live_rest. Returns when another pass is due.
-void waiter_wait(Waiter *waiter, Live *live);
+// Between passes. Returns once the inputs have changed by `enough` or more.
+void waiter_wait(Waiter *waiter, Live *live, InputChange enough);
 
 #endif

@@ -1,11 +1,11 @@
 #include "world/archetype.h"
 
-#include <pthread.h>
+#include "os/os.h"
 
 enum { RECENT_COUNT = 256 };
 
 struct Archetypes {
-    pthread_mutex_t lock;
+    OsMutex lock;
     Arena arena;
     Map by_hash;
     const Archetype *(*recent)[RECENT_COUNT]; // for each thread, to spare it the lock
@@ -21,7 +21,7 @@ typedef struct Search {
 
 Archetypes *archetypes_create(Heap *heap, unsigned thread_count) {
     Archetypes *archetypes = HEAP_NEW(heap, Archetypes, 1);
-    pthread_mutex_init(&archetypes->lock, NULL);
+    os_mutex_create(&archetypes->lock);
     archetypes->arena.heap = archetypes->by_hash.heap = heap;
     archetypes->recent = heap_zeroed(heap, thread_count, sizeof *archetypes->recent);
     return archetypes;
@@ -73,9 +73,9 @@ const Archetype *archetype_of(Archetypes *archetypes, unsigned thread, const Typ
     if (is_sought(*recent, &search)) {
         return *recent;
     }
-    pthread_mutex_lock(&archetypes->lock);
+    os_lock(&archetypes->lock);
     heap_guard(find_or_make, &search);
-    pthread_mutex_unlock(&archetypes->lock);
+    os_unlock(&archetypes->lock);
     if (!search.found || !is_sought(search.found, &search)) {
         heap_exhausted();
     }

@@ -1,10 +1,10 @@
 // UTF-8, text for terminals, paths of objects, and files.
 #include <errno.h>
 
-#include "base/file.h"
-#include "base/output.h"
 #include "base/tree.h"
 #include "base/utf8.h"
+#include "input/disk.h"
+#include "output/output.h"
 #include "support/support.h"
 
 START_TEST(utf8_round_trips_and_refuses_other_spellings) {
@@ -130,11 +130,11 @@ START_TEST(files_come_back_whole_and_padded) {
     ck_assert(!file_exists("data"));
     ck_assert(outputs_commit(outputs));
     FileData file;
-    ck_assert_int_eq(file_read(test_heap(), scratch_path("data"), (FileOptions){0}, &file), 0);
+    ck_assert_int_eq(disk_read(test_heap(), scratch_path("data"), (ReadOptions){0}, &file), 0);
     ck_assert(file.size == size && memcmp(file.data, words, size) == 0);
     ck_assert_mem_eq(file.data + size, zeros, sizeof zeros);
     ck_assert_int_eq(
-        file_read(test_heap(), scratch_path("data"), (FileOptions){.max_size = 4095}, &file),
+        disk_read(test_heap(), scratch_path("data"), (ReadOptions){.max_size = 4095}, &file),
         size > 4095 ? EFBIG : 0);
 }
 END_TEST

@@ -2,6 +2,6 @@
 bench: $(BUILD)/bake $(BUILD)/bench-load $(BUILD)/bench-tick ## run the benchmarks; ONLY='peer threads' runs some
 	@$(PYTHON) -B tests/bench/bench.py $(BUILD) $(if $(ONLY),--only $(ONLY))
 
-$(BUILD)/bench-load: tests/bench/load.c $(filter $(BUILD)/src/base/% $(BUILD)/src/blob/%,$(OBJECTS))
+$(BUILD)/bench-load: tests/bench/load.c $(filter $(patsubst %,$(BUILD)/src/%,os/% base/% blob/% input/disk.o),$(OBJECTS))
 	@echo "  LINK $@"
 	@$(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)

@@ -7,14 +7,14 @@
 #include <stdlib.h>
 
 #include "bake/blob.h"
-#include "base/clock.h"
-#include "base/file.h"
+#include "input/disk.h"
+#include "os/os.h"
 
 enum { MOST_RUNS = 99 };
 
 static FileData read_or_exit(Heap *heap, const char *path) {
     FileData file;
-    if (file_read(heap, path, (FileOptions){0}, &file) != 0) {
+    if (disk_read(heap, path, (ReadOptions){0}, &file) != 0) {
         perror(path);
         exit(EXIT_FAILURE);
     }
@@ -45,7 +45,7 @@ static float sum_matrices(const bake_blob *blob) {
 
 static double time_blob(Heap *parent, const char *path, float *sum) {
     Heap *heap = heap_create(parent);
-    double start = clock_seconds();
+    double start = os_seconds();
     FileData file = read_or_exit(heap, path);
     bake_blob blob;
     if (bake_blob_open(&blob, file.data, file.size, NULL) != BAKE_BLOB_OK) {
@@ -53,17 +53,17 @@ static double time_blob(Heap *parent, const char *path, float *sum) {
         exit(EXIT_FAILURE);
     }
     *sum = sum_matrices(&blob);
-    double seconds = clock_seconds() - start;
+    double seconds = os_seconds() - start;
     heap_destroy(heap);
     return seconds;
 }
 
 static double time_cjson(Heap *parent, const char *path) {
     Heap *heap = heap_create(parent);
-    double start = clock_seconds();
+    double start = os_seconds();
     FileData file = read_or_exit(heap, path);
     cJSON *scene = cJSON_ParseWithLength(file.data, file.size);
-    double seconds = clock_seconds() - start;
+    double seconds = os_seconds() - start;
     if (!scene) {
         fprintf(stderr, "%s does not parse\n", path);
         exit(EXIT_FAILURE);

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "input/disk.h"
 
 int bake_main(int argument_count, char **arguments);
 void __sanitizer_report_error_summary(const char *summary);
@@ -50,8 +50,8 @@ static bool files_equal(const char *a, const char *b) {
     Heap *heap = heap_create(NULL);
     FileData first;
     FileData second;
-    bool equal = file_read(heap, a, (FileOptions){0}, &first) == 0 &&
-                 file_read(heap, b, (FileOptions){0}, &second) == 0 && first.size == second.size &&
+    bool equal = disk_read(heap, a, (ReadOptions){0}, &first) == 0 &&
+                 disk_read(heap, b, (ReadOptions){0}, &second) == 0 && first.size == second.size &&
                  memcmp(first.data, second.data, first.size) == 0;
     heap_destroy(heap);
     return equal;

@@ -3,8 +3,8 @@
 #include <cglm/cglm.h>
 #include <stdio.h>
 
-#include "base/clock.h"
-#include "base/file.h"
+#include "input/disk.h"
+#include "os/os.h"
 #include "sim/world/world.h"
 
 enum { ONE_THREAD, TWO_THREADS, CGLM, MEMCPY, WAYS };
@@ -45,7 +45,7 @@ static void run_cglm(const Bench *bench) {
 }
 
 static double time_once(const Bench *bench, int way) {
-    double start = clock_seconds();
+    double start = os_seconds();
     if (way == CGLM) {
         run_cglm(bench);
     } else if (way == MEMCPY) {
@@ -53,7 +53,7 @@ static double time_once(const Bench *bench, int way) {
     } else {
         sim_world_run_transforms(bench->world, way == TWO_THREADS ? bench->pool : NULL);
     }
-    return (clock_seconds() - start) * 1e9 / (double)bench->world->order.nodes.count;
+    return (os_seconds() - start) * 1e9 / (double)bench->world->order.nodes.count;
 }
 
 static mat4 *aligned_copy(Heap *heap, const bake_matrix *matrices, size_t count) {
@@ -99,7 +99,7 @@ static void measure(void *context) {
     Bench *bench = context;
     FileData file;
     bake_blob blob;
-    if (file_read(bench->heap, bench->path, (FileOptions){0}, &file) ||
+    if (disk_read(bench->heap, bench->path, (ReadOptions){0}, &file) ||
         bake_blob_open(&blob, file.data, file.size, NULL) != BAKE_BLOB_OK) {
         fprintf(stderr, "%s is not a blob that can be read\n", bench->path);
         return;

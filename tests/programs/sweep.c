@@ -14,9 +14,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "input/disk.h"
 #include "sweep_faults.h"
 
 int bake_main(int argument_count, char **arguments);
@@ -40,7 +40,7 @@ typedef struct Sweep {
 
 static FileData load(Heap *heap, const char *path) {
     FileData file;
-    return file_read(heap, path, (FileOptions){.never_map = true}, &file) ? (FileData){.data = ""}
+    return disk_read(heap, path, (ReadOptions){.never_map = true}, &file) ? (FileData){.data = ""}
                                                                           : file;
 }
 

@@ -2,7 +2,7 @@
 #ifndef BAKE_TESTS_ROBUSTNESS_SAMPLES_H
 #define BAKE_TESTS_ROBUSTNESS_SAMPLES_H
 
-#include "base/pages.h"
+#include "base/common.h"
 #include "base/text.h"
 #include "support/support.h"
 

@@ -24,7 +24,7 @@ Sim *sim_open(const char *scene, const char *replay, SimOptions options) {
     ck_assert_int_eq(job_bake(job, scene), STATUS_DONE);
     Stage *world = stage_load(&job->blob.view, job->heap);
     Replay *steps = HEAP_NEW(job->heap, Replay, 1);
-    Source *source = input_open(&job->sources, replay, (Place){0}, &job->diags);
+    Source *source = input_open(&job->input, replay, (Place){0}, &job->diags);
     ck_assert_ptr_nonnull(source);
     ck_assert_msg(replay_read(steps, source, world, &job->diags), "%s",
                   job->diags.list.items[0].message);

@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "input/disk.h"
 
 static Arena arena;
 static const char *folder, *project;
@@ -93,7 +93,7 @@ void write_json(const char *name, const char *text) {
 
 char *read_file(const char *name, size_t *size) {
     FileData file;
-    int error = file_read(arena.heap, scratch_path(name), (FileOptions){.never_map = true}, &file);
+    int error = disk_read(arena.heap, scratch_path(name), (ReadOptions){.never_map = true}, &file);
     ck_assert_msg(error == 0, "cannot read %s: %s", name, strerror(error));
     if (size) {
         *size = file.size;

@@ -1,6 +1,5 @@
 // URIs, and the bytes of the buffers that they name.
 #include "import/gltf/gltf.h"
-#include "input/decode.h"
 
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 
@@ -26,7 +25,7 @@ static const char *percent_decode(Arena *arena, const Str *uri) {
 }
 
 static void protect(Gltf *gltf, const char *name) {
-    sources_protect(gltf->import->sources, file_beside(&gltf->scratch, gltf->source->path, name));
+    input_name(gltf->import->input, file_beside(&gltf->scratch, gltf->source->path, name));
 }
 
 // Extensions name files too, so this looks everywhere. The scanner has bounded the depth.
@@ -78,7 +77,7 @@ static Bytes read_file_uri(Gltf *gltf, const Value *uri) {
         return (Bytes){0};
     }
     const Source *source =
-        input_open(gltf->import->sources, file_beside(&gltf->scratch, gltf->source->path, name),
+        input_open(gltf->import->input, file_beside(&gltf->scratch, gltf->source->path, name),
                    uri->place, gltf->diags);
     return source ? (Bytes){(const unsigned char *)source->file.data, source->file.size}
                   : (Bytes){0};

@@ -25,7 +25,7 @@ static void use_as_text(Gltf *gltf, Bytes json) {
     while (json.size && json.data[json.size - 1] == 0) {
         json.size--;
     }
-    char *text = heap_zeroed(gltf->import->sources->heap, json.size + FILE_PADDING, 1);
+    char *text = heap_zeroed(gltf->import->workers->heap, json.size + FILE_PADDING, 1);
     gltf->source->text = memcpy(text, json.data, json.size);
     gltf->source->size = json.size;
 }
@@ -90,7 +90,7 @@ bool gltf_open(Gltf *gltf) {
     bool binary = file.size >= 4 && memcmp(file.data, "glTF", 4) == 0;
     // The text has to outlast the scratch memory, since diagnostics quote it.
     if (binary ? !open_glb(gltf, file)
-               : !input_decode(source, gltf->import->sources->heap, gltf->diags)) {
+               : !input_decode(source, gltf->import->workers->heap, gltf->diags)) {
         return false;
     }
     gltf->root = json_read(source, &gltf->scratch, gltf->interner, gltf->diags);

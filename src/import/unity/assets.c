@@ -1,7 +1,6 @@
 // The files that a scene refers to. Each prefab is read once, and counted before any is expanded.
 #include "base/hash.h"
 #include "import/unity/importer.h"
-#include "input/decode.h"
 #include "scene/prefab.h"
 
 // The prefabs that are being read, innermost first.
@@ -21,23 +20,21 @@ Asset *asset_find(Importer *importer, const char *guid) {
     Arena *scratch = importer->scratch;
     Asset *asset = entry->pointer = NEW(scratch, Asset);
     if (importer->root && !importer->project) {
-        ImportCache *cache = importer->import->options.cache;
-        importer->project =
-            project_open(cache ? cache : import_cache_create(scratch->heap), importer->root);
+        importer->project = project_open(importer->import, importer->root);
     }
     const char *path = importer->project ? project_find(importer->project, guid) : NULL;
     if (path) {
         asset->path = intern_text(importer->worker.interner, project_asset_path(scratch, path));
         asset->disk_path = arena_format(scratch, "%s%s", importer->root, path);
-        sources_depend_on(importer->import->sources,
-                          arena_format(scratch, "%s.meta", asset->disk_path));
+        input_declare(importer->import->input, arena_format(scratch, "%s.meta", asset->disk_path));
     }
     return asset;
 }
 
-bool asset_is_prefab(const Asset *asset) {
+bool asset_is_prefab(Importer *importer, const Asset *asset) {
     return asset->path && file_has_extension(asset->disk_path, ".prefab") &&
-           (asset->state != ASSET_UNREAD || file_id(asset->disk_path).inode);
+           (asset->state != ASSET_UNREAD ||
+            input_status(importer->import->input, asset->disk_path).kind != FILE_MISSING);
 }
 
 static void add_chain(Text *text, const Chain *chain, const Asset *first) {
@@ -68,10 +65,10 @@ static UnityFile *load_prefab(Importer *importer, Asset *asset, Place named_at,
         report_too_nested(named_at, diags);
     } else if (asset->state == ASSET_UNREAD) {
         asset->state = ASSET_OPEN;
-        Source *source = input_open(import->sources, asset->disk_path, named_at, diags);
+        Source *source = input_open(import->input, asset->disk_path, named_at, diags);
         size_t first = diags->list.count;
         UnityFile *file =
-            source ? unity_file_read(source, import->workers, importer->scratch) : NULL;
+            source ? unity_file_load(source, import, RETAIN_ALWAYS, importer->scratch) : NULL;
         for (size_t i = first; i < diags->list.count; i++) {
             diags->list.items[i].subject = diags->subject;
         }
@@ -108,7 +105,7 @@ static UnityFile *load_instance(Importer *importer, const Record *instance, cons
     Link link;
     yaml_link(instance_source(instance), &link);
     Asset *asset = link.guid ? asset_find(importer, link.guid) : NULL;
-    if (asset && asset_is_prefab(asset)) {
+    if (asset && asset_is_prefab(importer, asset)) {
         Subject outside = diags->subject;
         InstanceChain instance_chain = {outside.instance_chain, asset->path, instance->place};
         if (asset->state == ASSET_UNREAD) {

@@ -3,8 +3,7 @@
 
 #include "base/hash.h"
 #include "import/unity/project.h"
-#include "input/decode.h"
-#include "json/print.h"
+#include "json/tree.h"
 
 static const char *const doubt_texts[DOUBT_COUNT] = {
     [DOUBT_CONDITION] = "what it requests depends on a condition",
@@ -22,17 +21,17 @@ static const char *const doubt_hints[DOUBT_COUNT] = {
     [DOUBT_BASE_CLASS] = "add their flags to its entry",
 };
 
-typedef struct Scanner {
+typedef struct ProjectScanner {
     const Import *import;
     const char *root;
-    Text *json;
+    cJSON *bakers; // the list in the definitions file
     Map names;
     BakerScan totals;
 
     Arena *arena; // for one file
     const char *path;
     const Source *source;
-} Scanner;
+} ProjectScanner;
 
 // `class Name<T> : Base<Authoring> {`
 typedef struct Class {
@@ -74,12 +73,12 @@ static Class read_class(const Token *keyword) {
     return found;
 }
 
-static Place place_of(const Scanner *scanner, const Token *token) {
+static Place place_of(const ProjectScanner *scanner, const Token *token) {
     return source_place(scanner->source, (size_t)(token->text - scanner->source->text));
 }
 
 // Most nested ones are called Baker, so they take the name of the class around them too.
-static const char *unique_name(Scanner *scanner, const Class *baker) {
+static const char *unique_name(ProjectScanner *scanner, const Class *baker) {
     const Token *outer = baker->outer ? baker->outer->name : NULL;
     const char *name = arena_format(scanner->arena, "%.*s%s%.*s", outer ? (int)outer->length : 0,
                                     outer ? outer->text : "", outer ? "." : "",
@@ -88,54 +87,57 @@ static const char *unique_name(Scanner *scanner, const Class *baker) {
     return earlier ? arena_format(scanner->arena, "%s#%zu", name, earlier + 1) : name;
 }
 
-static void put_doubts(Scanner *scanner, const char *name, const Requests *requests) {
+static void add_doubts(ProjectScanner *scanner, cJSON *entry, const char *name,
+                       const Requests *requests) {
     Diags *diags = scanner->import->workers->diags;
-    bool any = false;
+    cJSON *unsure = NULL;
     for (Doubt doubt = 0; doubt < DOUBT_COUNT; doubt++) {
         if (requests->doubts[doubt]) {
-            text_format(scanner->json, "%s\"%s\"", any ? ", " : ",\n     \"_unsure\": [",
-                        doubt_texts[doubt]);
+            unsure = unsure ? unsure : json_add_array(entry, "_unsure");
+            json_add_string(scanner->arena->heap, unsure, NULL, doubt_texts[doubt]);
             diag_add(diags, CODE_UNSURE_BAKER, place_of(scanner, requests->doubts[doubt]),
                      "unsure of %s: %s", BRIEF_TEXT(name), doubt_texts[doubt])
                 ->hint = doubt_hints[doubt];
-            any = true;
         }
     }
-    text_put(scanner->json, any ? "]" : "");
-    scanner->totals.unsure_count += any;
+    scanner->totals.unsure_count += unsure != NULL;
 }
 
-static void put_baker(Scanner *scanner, const Class *baker) {
-    Text *json = scanner->json;
+static void add_usage(Heap *heap, cJSON *entry, Usage usage) {
+    Text names = {.heap = heap};
+    usage_add_json(&names, usage);
+    json_add_raw(entry, "usage", text_string(&names));
+}
+
+static void add_baker(ProjectScanner *scanner, const Class *baker) {
+    Heap *heap = scanner->arena->heap;
     const char *name = unique_name(scanner, baker);
-    Requests requests = requests_read(baker->body, scanner->arena->heap);
+    Requests requests = requests_read(baker->body, heap);
     requests.doubts[DOUBT_BASE_CLASS] = token_is(baker->base, "Baker") ? NULL : baker->base;
-    text_put(json, scanner->totals.baker_count++ ? ",\n    {\"name\": " : "\n    {\"name\": ");
-    json_string(json, name, strlen(name));
-    text_put(json, ", \"authoring\": ");
-    json_string(json, baker->authoring->text, baker->authoring->length);
-    text_put(json, ", \"usage\": ");
-    usage_add_json(json, requests.usage);
+    scanner->totals.baker_count++;
+    cJSON *entry = json_add_object(scanner->bakers, NULL);
+    json_add_string(heap, entry, "name", name);
+    json_add_string(heap, entry, "authoring",
+                    arena_text(scanner->arena, baker->authoring->text, baker->authoring->length));
+    add_usage(heap, entry, requests.usage);
+    cJSON *entities = requests.additional.count ? json_add_array(entry, "entities") : NULL;
     for (size_t i = 0; i < requests.additional.count; i++) {
-        text_format(
-            json, "%s{\"name\": \"Additional\", \"usage\": ", i ? ", " : ",\n     \"entities\": [");
-        usage_add_json(json, requests.additional.items[i]);
-        text_put(json, i + 1 == requests.additional.count ? "}]" : "}");
+        cJSON *additional = json_add_object(entities, NULL);
+        json_add_string(heap, additional, "name", "Additional");
+        add_usage(heap, additional, requests.additional.items[i]);
     }
-    text_put(json, ",\n     \"_source\": ");
-    json_string(json, scanner->path, strlen(scanner->path));
-    put_doubts(scanner, name, &requests);
-    text_char(json, '}');
+    json_add_string(heap, entry, "_source", scanner->path);
+    add_doubts(scanner, entry, name, &requests);
 }
 
-static void report_generic(const Scanner *scanner, const Class *baker) {
+static void report_generic(const ProjectScanner *scanner, const Class *baker) {
     diag_add(scanner->import->workers->diags, CODE_UNSURE_BAKER, place_of(scanner, baker->name),
              "unsure of %s: it is generic, so it has no entry",
              brief(baker->name->text, baker->name->length).text)
         ->hint = "give each class that derives from it an entry with its flags";
 }
 
-static void scan_classes(Scanner *scanner, const Token *token) {
+static void scan_classes(ProjectScanner *scanner, const Token *token) {
     const Class *outer = NULL;
     for (uint32_t depth = 0; token->length; token++) {
         Class found = token_is(token, "class") ? read_class(token) : (Class){0};
@@ -144,7 +146,7 @@ static void scan_classes(Scanner *scanner, const Token *token) {
         if (found.body && found.base && found.is_generic) {
             report_generic(scanner, &found);
         } else if (found.body && found.base && token_is_word(found.authoring)) {
-            put_baker(scanner, &found);
+            add_baker(scanner, &found);
             token = token_closer(found.body + 1);
             token -= !token->length;
         } else if (found.body) {
@@ -159,24 +161,25 @@ static void scan_classes(Scanner *scanner, const Token *token) {
 }
 
 // Most files have no baker, and are not worth keeping as sources.
-static bool may_have_baker(Heap *heap, const char *path) {
+static bool may_have_baker(const FileSystem *files, Heap *heap, const char *path) {
     FileData file;
-    return file_read(heap, path, (FileOptions){.max_size = MAX_INPUT_BYTES}, &file) != 0 ||
+    return files->read(files, path, (ReadOptions){.max_size = MAX_INPUT_BYTES}, heap, &file) != 0 ||
            memmem(file.data, file.size, "Baker", 5) ||
            memmem(file.data, file.size, "B\0a\0k\0e", 7);
 }
 
 static void scan_file(void *context, const char *path) {
-    Scanner *scanner = context;
+    ProjectScanner *scanner = context;
     const Workers *workers = scanner->import->workers;
+    Input *input = scanner->import->input;
     Arena arena = {.heap = heap_create(workers->heap)};
     const char *whole = arena_format(&arena, "%s%s", scanner->root, path);
-    Source *source = may_have_baker(arena.heap, whole)
-                         ? input_open(scanner->import->sources, whole, (Place){0}, workers->diags)
+    Source *source = may_have_baker(input->files, arena.heap, whole)
+                         ? input_open(input, whole, (Place){0}, workers->diags)
                          : NULL;
     scanner->totals.file_count++;
     if (!source) {
-        sources_protect(scanner->import->sources, whole);
+        input_name(input, whole);
     } else if (input_decode(source, workers->heap, workers->diags)) {
         scanner->arena = &arena;
         scanner->path = path;
@@ -189,17 +192,18 @@ static void scan_file(void *context, const char *path) {
 
 BakerScan bakers_scan(const char *folder, const Import *import, Text *json) {
     const Workers *workers = import->workers;
-    Scanner scanner = {.import = import,
-                       .root =
-                           project_named_root(workers_main(workers).arena, folder, workers->diags),
-                       .json = json,
-                       .names.heap = workers->heap};
-    text_put(json, "{\n  \"_note\": \"From a text scan of C# for Baker<T> classes; nothing was "
-                   "compiled. Check each baker that has _unsure, and give each its add.\",\n"
-                   "  \"bakers\": [");
+    cJSON *definitions = json_document(workers->heap);
+    json_add_string(workers->heap, definitions, "_note",
+                    "From a text scan of C# for Baker<T> classes; nothing was compiled. "
+                    "Check each baker that has _unsure, and give each its add.");
+    ProjectScanner scanner = {.import = import,
+                              .root = project_named_root(import->input, workers_main(workers).arena,
+                                                         folder, workers->diags),
+                              .bakers = json_add_array(definitions, "bakers"),
+                              .names.heap = workers->heap};
     if (scanner.root) {
-        project_walk(workers->heap, scanner.root, ".cs", scan_file, &scanner);
+        project_walk(import->input, scanner.root, ".cs", scan_file, &scanner);
     }
-    text_put(json, "\n  ]\n}\n");
+    json_print(json, definitions, JSON_INDENTED);
     return scanner.totals;
 }

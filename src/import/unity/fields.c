@@ -133,7 +133,7 @@ Value link_convert(Importer *importer, const ExpandedRecord *holder, const Yaml 
         return local_reference(importer, holder->instance, link.id, value->place);
     }
     Asset *asset = asset_find(importer, link.guid);
-    if (holder->record->class_id == CLASS_MONO_BEHAVIOUR && asset_is_prefab(asset)) {
+    if (holder->record->class_id == CLASS_MONO_BEHAVIOUR && asset_is_prefab(importer, asset)) {
         return prefab_reference(importer, asset, link.id, value->place);
     }
     return asset_name(importer, asset->path ? asset->path->text : link.guid, link.id, value->place);

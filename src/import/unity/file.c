@@ -3,16 +3,14 @@
 
 #include <inttypes.h>
 
-#include "input/decode.h"
-
 enum { BATCH_BYTES = 1 << 16 };
 
-typedef struct Reading {
+typedef struct FileReader {
     UnityFile *file;
     Arena *arenas;
     Indices body_starts;
     Indices batch_ends;
-} Reading;
+} FileReader;
 
 static size_t next_line(const Source *source, size_t at) {
     const char *text = source->text;
@@ -41,8 +39,8 @@ static bool read_header(const char *at, Record *record) {
     return strchr("\r\n", at[strspn(at, " \t")]) != NULL;
 }
 
-static void add_record(Reading *reading, size_t at, Diags *diags) {
-    UnityFile *file = reading->file;
+static void add_record(FileReader *reader, size_t at, Diags *diags) {
+    UnityFile *file = reader->file;
     Heap *heap = file->by_id.heap;
     Record record = {.place = source_place(file->source, at),
                      .object = NONE,
@@ -64,22 +62,22 @@ static void add_record(Reading *reading, size_t at, Diags *diags) {
     }
     entry->index = file->records.count;
     array_push(heap, &file->records, record);
-    array_push(heap, &reading->body_starts, (uint32_t)next_line(file->source, at));
+    array_push(heap, &reader->body_starts, (uint32_t)next_line(file->source, at));
 }
 
-static void split(Reading *reading, Diags *diags) {
-    const Source *source = reading->file->source;
-    Heap *heap = reading->file->by_id.heap;
+static void split(FileReader *reader, Diags *diags) {
+    const Source *source = reader->file->source;
+    Heap *heap = reader->file->by_id.heap;
     size_t batch_start = 0;
     bool in_preamble = true;
     for (size_t at = 0; at < source->size; at = next_line(source, at)) {
         const char *line = source->text + at;
         if (line[0] == '-' && line[1] == '-' && line[2] == '-') {
             if (at - batch_start > BATCH_BYTES) {
-                array_push(heap, &reading->batch_ends, (uint32_t)reading->file->records.count);
+                array_push(heap, &reader->batch_ends, (uint32_t)reader->file->records.count);
                 batch_start = at;
             }
-            add_record(reading, at, diags);
+            add_record(reader, at, diags);
             in_preamble = false;
         } else if (in_preamble && !strchr("%#\r\n", line[strspn(line, " \t")])) {
             diag_add(diags, CODE_BAD_UNITY, source_place(source, at),
@@ -88,7 +86,7 @@ static void split(Reading *reading, Diags *diags) {
             return;
         }
     }
-    array_push(heap, &reading->batch_ends, (uint32_t)reading->file->records.count);
+    array_push(heap, &reader->batch_ends, (uint32_t)reader->file->records.count);
 }
 
 // Particle systems and meshes are most of some files, and only their owners are wanted.
@@ -130,16 +128,16 @@ static RecordKind kind_of(const Record *record) {
 }
 
 static void read_batch(void *context, size_t batch, Worker *worker) {
-    const Reading *reading = context;
-    const UnityFile *file = reading->file;
-    for (uint32_t i = batch ? reading->batch_ends.items[batch - 1] : 0;
-         i < reading->batch_ends.items[batch]; i++) {
+    const FileReader *reader = context;
+    const UnityFile *file = reader->file;
+    for (uint32_t i = batch ? reader->batch_ends.items[batch - 1] : 0;
+         i < reader->batch_ends.items[batch]; i++) {
         Record *record = &file->records.items[i];
         size_t end = i + 1 < file->records.count ? record[1].place.offset : file->source->size;
         record->fields_kept = fields_are_wanted(record->class_id);
         Yaml body;
-        if (!yaml_read(file->source, reading->body_starts.items[i], end,
-                       record->fields_kept ? MAX_YAML_DEPTH : 3, &reading->arenas[worker->thread],
+        if (!yaml_read(file->source, reader->body_starts.items[i], end,
+                       record->fields_kept ? MAX_YAML_DEPTH : 3, &reader->arenas[worker->thread],
                        worker->diags, &body)) {
             continue;
         }
@@ -163,7 +161,7 @@ static bool is_binary(const FileData *file) {
            file->data[11] != 0;
 }
 
-UnityFile *unity_file_read(Source *source, const Workers *workers, Arena *arenas) {
+static UnityFile *read_file(Source *source, const Workers *workers, Arena *arenas) {
     Diags *diags = workers->diags;
     size_t first = diags->list.count;
     if (is_binary(&source->file)) {
@@ -177,10 +175,10 @@ UnityFile *unity_file_read(Source *source, const Workers *workers, Arena *arenas
     UnityFile *file = NEW(arenas, UnityFile);
     *file = (UnityFile){
         .source = source, .by_id.heap = arenas->heap, .nested_by_id.heap = arenas->heap};
-    Reading reading = {.file = file, .arenas = arenas};
-    split(&reading, diags);
+    FileReader reader = {.file = file, .arenas = arenas};
+    split(&reader, diags);
     if (!diags_reach(diags, first, KIND_FATAL)) {
-        workers_run(workers, reading.batch_ends.count, read_batch, &reading);
+        workers_run(workers, reader.batch_ends.count, read_batch, &reader);
     }
     if (!diags_reach(diags, first, KIND_FATAL)) {
         unity_file_check(file, diags);
@@ -189,4 +187,29 @@ UnityFile *unity_file_read(Source *source, const Workers *workers, Arena *arenas
         unity_file_link(file, diags);
     }
     return diags_reach(diags, first, KIND_FATAL) ? NULL : file;
+}
+
+static const void *parse_for_cache(Source *source, Input *input, const Workers *workers,
+                                   const void *arguments) {
+    (void)input;
+    (void)arguments;
+    return read_file(source, workers, workers->arenas);
+}
+
+UnityFile *unity_file_load(Source *source, const Import *import, Retention retention,
+                           Arena *arenas) {
+    if (retention == RETAIN_NEVER) { // so its memory can go as soon as the import ends
+        return read_file(source, import->workers, arenas);
+    }
+    ParseRequest request = {.parse = parse_for_cache, .retention = retention};
+    const UnityFile *shared = input_parse(import->input, source, &request, import->workers);
+    if (!shared) {
+        return NULL;
+    }
+    UnityFile *own = arena_copy(arenas, shared, sizeof *own);
+    own->source = source;
+    own->records.items =
+        arena_copy(arenas, shared->records.items, shared->records.count * sizeof(Record));
+    own->by_id.heap = own->nested_by_id.heap = arenas->heap;
+    return own;
 }

@@ -2,8 +2,8 @@
 #ifndef BAKE_IMPORT_UNITY_FILE_H
 #define BAKE_IMPORT_UNITY_FILE_H
 
+#include "import/import.h"
 #include "import/unity/yaml.h"
-#include "threads/workers.h"
 
 // Unity's numbers for the classes that are imported.
 typedef enum UnityClass {
@@ -79,11 +79,13 @@ typedef struct UnityFile {
     Map nested_by_id;
 } UnityFile;
 
-// Decodes and parses a source into `arenas`, one for each of the workers' threads. Null after a
-// fatal diagnostic.
-UnityFile *unity_file_read(Source *source, const Workers *workers, Arena *arenas);
-// For unity_file_read. The first finds what a cut or an edit has taken from the records; the second
-// joins them to one another, and puts them in order.
+// Decodes and parses a source, or takes the parse from the input cache. The result and its records
+// are the caller's to change, and are in `arenas`: one for each of the workers' threads. Null after
+// a fatal diagnostic.
+UnityFile *unity_file_load(Source *source, const Import *import, Retention retention,
+                           Arena *arenas);
+// Two steps of unity_file_load. unity_file_check finds what a cut or an edit has taken from the
+// records. unity_file_link joins the records to one another, and puts them in order.
 void unity_file_check(const UnityFile *file, Diags *diags);
 void unity_file_link(UnityFile *file, Diags *diags);
 

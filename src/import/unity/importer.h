@@ -91,7 +91,7 @@ typedef struct Importer {
 // as an input.
 Asset *asset_find(Importer *importer, const char *guid);
 // Whether the asset is a .prefab whose file is there.
-bool asset_is_prefab(const Asset *asset);
+bool asset_is_prefab(Importer *importer, const Asset *asset);
 // Reads the prefabs under a file. False after a diagnostic.
 bool assets_load(Importer *importer, UnityFile *file);
 // Reads a prefab and those under it. Null after a diagnostic.

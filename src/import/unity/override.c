@@ -1,6 +1,4 @@
 // An instance's overrides and removals: their targets, their order, and those that are stale.
-#include <strings.h>
-
 #include "import/unity/importer.h"
 
 int64_t override_target_id(const Record *instance, const Yaml *target) {
@@ -8,7 +6,8 @@ int64_t override_target_id(const Record *instance, const Yaml *target) {
     Link link;
     yaml_link(instance_source(instance), &source);
     yaml_link(target, &link);
-    bool is_foreign = link.guid && source.guid && strcasecmp(link.guid, source.guid) != 0;
+    bool is_foreign =
+        link.guid && source.guid && !keyword_is(link.guid, strlen(link.guid), source.guid);
     return is_foreign ? 0 : link.id;
 }
 

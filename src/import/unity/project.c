@@ -1,32 +1,19 @@
-// The index from GUIDs to files, and the cache that lets many bakes share it.
+// The index from GUIDs to files.
 #include "import/unity/project.h"
-
-#include <fcntl.h>
-#include <pthread.h>
-#include <unistd.h>
 
 #include "base/hash.h"
 #include "json/number.h"
 
-enum { GUID_LENGTH = 32, META_HEAD_BYTES = 4096 };
+enum { GUID_LENGTH = 32 };
 
 struct Project {
-    struct Project *next;
-    FileId folder;
     Map by_guid; // to paths
 };
 
-struct ImportCache {
-    Heap *heap;
-    pthread_mutex_t lock;
-    Project *projects; // each is complete, and never changes
-};
-
 typedef struct Indexer {
-    ImportCache *cache;
+    Input *input;
     const char *root;
-    FileId folder;
-    Arena arena;
+    Arena *arena;
     Text path;
     Project *project;
 } Indexer;
@@ -45,16 +32,10 @@ static bool guid_key(const char *text, uint64_t *key) {
 }
 
 // A .meta file need not be valid YAML, so its line is searched for.
-static bool read_guid(const char *path, uint64_t *key) {
-    char head[META_HEAD_BYTES + 1];
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) {
-        return false;
-    }
-    ssize_t size = read(descriptor, head, META_HEAD_BYTES);
-    close(descriptor);
-    head[MAX(size, 0)] = '\0';
-    const char *start = head + (strncmp(head, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
+static bool read_guid(Input *input, const char *path, uint64_t *key) {
+    char head[FILE_START_BYTES + 1];
+    input_read_start(input, path, head);
+    const char *start = skip_byte_order_mark(head);
     for (const char *at = start; (at = strstr(at, "guid:")); at++) {
         if (at == start || at[-1] == '\n' || at[-1] == '\r') {
             at += strlen("guid:");
@@ -75,40 +56,35 @@ static void index_meta(void *context, const char *path) {
     indexer->path.length = 0;
     text_put(&indexer->path, indexer->root);
     text_put(&indexer->path, path);
-    if (!read_guid(text_string(&indexer->path), &key)) {
+    if (!read_guid(indexer->input, text_string(&indexer->path), &key)) {
         return;
     }
     MapValue *entry = map_insert(&indexer->project->by_guid, key, NULL);
     if (!entry->constant || (is_hidden(entry->constant) && !is_hidden(path))) {
-        entry->constant = arena_text(&indexer->arena, path, strlen(path) - strlen(".meta"));
+        entry->constant = arena_text(indexer->arena, path, strlen(path) - strlen(".meta"));
     }
 }
 
-static void build_index(void *context) {
-    Indexer *indexer = context;
-    ImportCache *cache = indexer->cache;
-    indexer->project = NEW(&indexer->arena, Project);
-    *indexer->project = (Project){cache->projects, indexer->folder, {.heap = cache->heap}};
-    project_walk(cache->heap, indexer->root, ".meta", index_meta, indexer);
-    cache->projects = indexer->project;
-}
-
-const Project *project_open(ImportCache *cache, const char *root) {
+static const void *build_index(Source *no_source, Input *input, const Workers *workers,
+                               const void *root) {
+    (void)no_source;
+    Arena *arena = workers_main(workers).arena;
+    Project *project = NEW(arena, Project);
+    project->by_guid.heap = arena->heap;
     Indexer indexer = {
-        cache, root, file_id(*root ? root : "."), {.heap = cache->heap}, {.heap = cache->heap},
-        NULL};
-    pthread_mutex_lock(&cache->lock);
-    indexer.project = cache->projects;
-    while (indexer.project && !file_same(indexer.project->folder, indexer.folder)) {
-        indexer.project = indexer.project->next;
-    }
-    // The guard stops a failed allocation from unwinding past the lock.
-    bool ready = indexer.project || heap_guard(build_index, &indexer);
-    pthread_mutex_unlock(&cache->lock);
-    if (!ready) {
-        heap_exhausted();
-    }
-    return indexer.project;
+        .input = input, .root = root, .arena = arena, .path.heap = arena->heap, .project = project};
+    project_walk(input, root, ".meta", index_meta, &indexer);
+    return project;
+}
+
+const Project *project_open(const Import *import, const char *root) {
+    FileId folder = input_status(import->input, *root ? root : ".").id;
+    ParseRequest request = {.parse = build_index,
+                            .arguments = root,
+                            .variant = hash_bytes(&folder, sizeof folder, 0),
+                            .reads_other_files = true,
+                            .retention = RETAIN_ALWAYS};
+    return input_parse(import->input, NULL, &request, import->workers);
 }
 
 const char *project_find(const Project *project, const char *guid) {
@@ -124,10 +100,4 @@ const char *project_asset_path(Arena *arena, const char *path) {
     const char *package = path + sizeof cached - 1;
     return arena_format(arena, "Packages/%.*s%s", (int)strcspn(package, "@/"), package,
                         package + strcspn(package, "/"));
-}
-
-ImportCache *import_cache_create(Heap *heap) {
-    ImportCache *cache = HEAP_NEW(heap, ImportCache, 1);
-    *cache = (ImportCache){heap, PTHREAD_MUTEX_INITIALIZER, NULL};
-    return cache;
 }

@@ -6,21 +6,21 @@
 
 typedef struct Project Project;
 
-// The nearest folder above `path` that holds Assets or Packages, or null. Here and below, a root
-// is empty or ends in a slash.
-const char *project_find_root(Arena *arena, const char *path);
+// The nearest folder above `path` that holds Assets or Packages, or null. Every root that these
+// functions take or give is empty or ends in a slash.
+const char *project_find_root(Input *input, Arena *arena, const char *path);
 // A folder that the user named, as a root. Null after a diagnostic.
-const char *project_named_root(Arena *arena, const char *folder, Diags *diags);
+const char *project_named_root(Input *input, Arena *arena, const char *folder, Diags *diags);
 
 // `path` is from the root, and lasts for the call.
 typedef void ProjectVisitor(void *context, const char *path);
 // Visits the files with this ending in byte order, folder by folder. It passes over .git, Temp and
 // all of Library but PackageCache.
-void project_walk(Heap *heap, const char *root, const char *ending, ProjectVisitor *visit,
+void project_walk(Input *input, const char *root, const char *ending, ProjectVisitor *visit,
                   void *context);
 
-// Indexes the .meta files on the first call for a folder. It lasts as long as the cache.
-const Project *project_open(ImportCache *cache, const char *root);
+// Indexes the .meta files, once for all the jobs that share an input cache.
+const Project *project_open(const Import *import, const char *root);
 // The file with this GUID, from the root. Null if there is none.
 const char *project_find(const Project *project, const char *guid);
 // What Unity calls a file: one in the package cache is Packages/NAME/..., whatever its version.

@@ -39,11 +39,9 @@ static RootIds listed_root(const char *meta) {
 }
 
 static const char *read_meta(Importer *importer, Asset *model) {
-    int error = 0;
     if (!model->meta) {
-        model->meta =
-            sources_read(importer->import->sources,
-                         arena_format(importer->scratch, "%s.meta", model->disk_path), &error);
+        model->meta = input_try_open(importer->import->input,
+                                     arena_format(importer->scratch, "%s.meta", model->disk_path));
     }
     return model->meta ? model->meta->file.data : "";
 }

@@ -66,7 +66,10 @@ static void add_definitions(Importer *importer, Document *document) {
 }
 
 static Document *convert_file(Importer *importer, Source *source) {
-    UnityFile *file = unity_file_read(source, importer->import->workers, importer->scratch);
+    // Another scene may hold an instance of a prefab, but not of a scene.
+    Retention retention =
+        file_has_extension(source->path, ".prefab") ? RETAIN_IF_ROOM : RETAIN_NEVER;
+    UnityFile *file = unity_file_load(source, importer->import, retention, importer->scratch);
     const Instance *top =
         file && assets_load(importer, file) ? instance_expand(importer, file) : NULL;
     if (!top) {
@@ -95,8 +98,8 @@ Document *unity_import(Source *source, const Import *import) {
                          .values_left = MAX_UNITY_VALUES};
     const char *named = import->options.project;
     importer.root = named
-                        ? project_named_root(importer.scratch, named, workers->diags)
-                        : project_find_root(importer.scratch, source->on_disk ? source->path : "");
+                        ? project_named_root(import->input, importer.scratch, named, workers->diags)
+                        : project_find_root(import->input, importer.scratch, source->path);
     Subject subject = workers->diags->subject;
     Document *document = named && !importer.root ? NULL : convert_file(&importer, source);
     workers->diags->subject = subject;

@@ -1,12 +1,9 @@
 // Finding a project's root and going through its files.
-#include <dirent.h>
-#include <errno.h>
-#include <sys/stat.h>
-
 #include "base/hash.h"
 #include "import/unity/project.h"
 
-typedef struct Walk {
+typedef struct ProjectWalk {
+    Input *input;
     Arena arena;
     Text path; // the root, then the rest
     size_t root_length;
@@ -14,24 +11,7 @@ typedef struct Walk {
     Map visited; // folders, since links can lead in circles
     ProjectVisitor *visit;
     void *context;
-} Walk;
-
-typedef struct Entry {
-    const char *name;
-    bool is_folder;
-} Entry;
-
-typedef struct Listing {
-    Walk *walk;
-    DIR *folder;
-    ARRAY(Entry) entries;
-    bool has_assets;
-} Listing;
-
-static bool is_folder(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
+} ProjectWalk;
 
 // It shortens the path where it can, so that files are named as the user would name them.
 static const char *folder_above(Arena *arena, const char *folder) {
@@ -43,104 +23,87 @@ static const char *folder_above(Arena *arena, const char *folder) {
     return strcmp(last, "./") == 0 || strcmp(last, "../") == 0 ? longer : shorter;
 }
 
-const char *project_find_root(Arena *arena, const char *path) {
+static FileStatus status_in(Input *input, Arena *arena, const char *folder, const char *name) {
+    return input_status(input, arena_format(arena, "%s%s", folder, name));
+}
+
+const char *project_find_root(Input *input, Arena *arena, const char *path) {
     for (const char *folder = file_beside(arena, path, "");; folder = folder_above(arena, folder)) {
-        if (is_folder(arena_format(arena, "%sAssets", folder)) ||
-            is_folder(arena_format(arena, "%sPackages", folder))) {
+        if (status_in(input, arena, folder, "Assets").kind == FILE_FOLDER ||
+            status_in(input, arena, folder, "Packages").kind == FILE_FOLDER) {
             return folder;
         }
-        FileId above = file_id(arena_format(arena, "%s..", folder));
-        if (!above.inode || file_same(above, file_id(arena_format(arena, "%s.", folder)))) {
+        FileStatus above = status_in(input, arena, folder, "..");
+        if (above.kind == FILE_MISSING ||
+            file_same(above.id, status_in(input, arena, folder, ".").id)) {
             return NULL;
         }
     }
 }
 
-const char *project_named_root(Arena *arena, const char *folder, Diags *diags) {
-    DIR *opened = opendir(folder);
-    if (!opened) {
+const char *project_named_root(Input *input, Arena *arena, const char *folder, Diags *diags) {
+    FolderEntries entries;
+    int error = input_list(input, folder, ".meta", arena, &entries);
+    heap_free(arena->heap, entries.items);
+    if (error) {
         diag_add(diags, CODE_CANNOT_READ, (Place){0}, "cannot read the folder %s: %s", folder,
-                 strerror(errno));
+                 strerror(error));
         return NULL;
     }
-    closedir(opened);
     return arena_format(arena, "%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/");
 }
 
-static void list_entries(void *context) {
-    Listing *listing = context;
-    Walk *walk = listing->walk;
-    for (const struct dirent *entry; (entry = readdir(listing->folder));) {
-        const char *name = entry->d_name;
-        bool folder = entry->d_type == DT_DIR;
-        bool file = entry->d_type == DT_REG;
-        struct stat status;
-        if (!folder && !file && fstatat(dirfd(listing->folder), name, &status, 0) == 0) {
-            folder = S_ISDIR(status.st_mode);
-            file = S_ISREG(status.st_mode);
-        }
-        bool skipped =
-            strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || strcmp(name, ".git") == 0;
-        if (folder ? !skipped : file && file_has_extension(name, walk->ending)) {
-            listing->has_assets |= folder && strcmp(name, "Assets") == 0;
-            array_push(walk->arena.heap, &listing->entries,
-                       (Entry){arena_string(&walk->arena, name), folder});
-        }
-    }
-}
-
-static int by_name(const void *a, const void *b) {
-    return strcmp(((const Entry *)a)->name, ((const Entry *)b)->name);
-}
-
-static Listing list_folder(Walk *walk) {
+// Empty for a folder that has been visited, or cannot be read.
+static FolderEntries list_current_folder(ProjectWalk *walk) {
     const char *path = walk->path.length ? text_string(&walk->path) : ".";
-    FileId id = file_id(path);
-    Listing listing = {.walk = walk};
+    FileId id = input_status(walk->input, path).id;
+    FolderEntries entries = {0};
     if (map_insert(&walk->visited, hash_bytes(&id, sizeof id, 0), NULL)->index++ == 0) {
-        listing.folder = opendir(path);
+        input_list(walk->input, path, walk->ending, &walk->arena, &entries);
     }
-    if (listing.folder) {
-        bool finished = heap_guard(list_entries, &listing);
-        closedir(listing.folder);
-        if (!finished) {
-            heap_exhausted();
-        }
-    }
-    array_sort(&listing.entries, by_name);
-    return listing;
+    return entries;
 }
 
-static void walk_folder(Walk *walk) {
+static bool is_folder_named(const FolderEntry *entry, const char *name) {
+    return entry->kind == FILE_FOLDER && strcmp(entry->name, name) == 0;
+}
+
+static void walk_folder(ProjectWalk *walk) {
     size_t length = walk->path.length;
-    Listing listing = list_folder(walk);
-    // Elsewhere, Library and Temp are someone's own folders of assets.
-    bool is_project = listing.has_assets || length == walk->root_length;
-    for (size_t i = 0; i < listing.entries.count; i++) {
-        const Entry *entry = &listing.entries.items[i];
+    FolderEntries entries = list_current_folder(walk);
+    // Outside the top of a project, Library and Temp are someone's own folders of assets.
+    bool is_project = length == walk->root_length;
+    for (size_t i = 0; i < entries.count; i++) {
+        is_project |= is_folder_named(&entries.items[i], "Assets");
+    }
+    for (size_t i = 0; i < entries.count; i++) {
+        const FolderEntry *entry = &entries.items[i];
+        bool is_skipped =
+            is_folder_named(entry, ".git") || (is_project && is_folder_named(entry, "Temp"));
         walk->path.length = length;
         text_put(&walk->path, entry->name);
-        if (!entry->is_folder) {
+        if (entry->kind == FILE_REGULAR) {
             walk->visit(walk->context, text_string(&walk->path) + walk->root_length);
-        } else if (!is_project || strcmp(entry->name, "Temp") != 0) {
-            bool is_library = is_project && strcmp(entry->name, "Library") == 0;
+        } else if (entry->kind == FILE_FOLDER && !is_skipped) {
+            bool is_library = is_project && is_folder_named(entry, "Library");
             text_put(&walk->path, is_library ? "/PackageCache/" : "/");
             walk_folder(walk);
         }
     }
-    heap_free(walk->arena.heap, listing.entries.items);
+    heap_free(walk->arena.heap, entries.items);
 }
 
-void project_walk(Heap *heap, const char *root, const char *ending, ProjectVisitor *visit,
+void project_walk(Input *input, const char *root, const char *ending, ProjectVisitor *visit,
                   void *context) {
-    Heap *scratch = heap_create(heap);
-    Walk walk = {{.heap = scratch},
-                 {.heap = scratch},
-                 strlen(root),
-                 ending,
-                 {.heap = scratch},
-                 visit,
-                 context};
+    Heap *scratch = heap_create(input->sources->heap);
+    ProjectWalk walk = {.input = input,
+                        .arena.heap = scratch,
+                        .path.heap = scratch,
+                        .root_length = strlen(root),
+                        .ending = ending,
+                        .visited.heap = scratch,
+                        .visit = visit,
+                        .context = context};
     text_put(&walk.path, root);
     walk_folder(&walk);
     heap_destroy(scratch);

@@ -3,9 +3,12 @@
 #include <stdatomic.h>
 
 #include "base/hash.h"
-#include "input/decode.h"
 #include "review/check/survey.h"
 #include "review/skim.h"
+
+// The scenes share one set of strings, so that they can share parsed files. Between batches the
+// cache may start a new set, which bounds the memory that the names of finished scenes take.
+enum { SCENES_PER_THREAD_AND_BATCH = 64, SPARE_STRINGS = 1 << 19 };
 
 typedef struct Auditor {
     const AuditOptions *options;
@@ -15,13 +18,14 @@ typedef struct Auditor {
     Baseline baseline;
     Verdict *verdicts;
     Arena *arenas;
+    size_t batch_start;
     atomic_size_t done;
 } Auditor;
 
 // False if the file is not for baking. One that the user has named is, unless bake itself wrote it.
 static bool bake_candidate(Job *job, const Candidate *candidate) {
     Worker main_worker = workers_main(&job->workers);
-    Source *source = input_open(&job->sources, candidate->path, (Place){0}, &job->diags);
+    Source *source = input_open(&job->input, candidate->path, (Place){0}, &job->diags);
     JsonKind kind = !source ? JSON_BROKEN
                     : file_has_extension(candidate->path, ".json")
                         ? skim_file(source, true, &main_worker)
@@ -35,6 +39,7 @@ static bool bake_candidate(Job *job, const Candidate *candidate) {
 
 static void check_file(void *context, size_t index, unsigned thread) {
     Auditor *auditor = context;
+    index += auditor->batch_start;
     const AuditOptions *options = auditor->options;
     const Candidate *candidate = &auditor->candidates.items[index];
     Verdict *verdict = &auditor->verdicts[index];
@@ -55,9 +60,15 @@ static void check_files(Auditor *auditor, Heap *heap) {
     Pool *pool = auditor->own->workers.pool;
     auditor->each = auditor->options->job;
     auditor->each.threads = auditor->candidates.count > 1 ? 1 : auditor->each.threads;
-    auditor->each.import.cache = import_cache_create(auditor->own->heap);
+    auditor->each.input_cache =
+        input_cache_create(auditor->own->heap, (InputCacheOptions){.spare_strings = SPARE_STRINGS});
     auditor->arenas = arenas_create(heap, pool_size(pool));
-    pool_run(pool, auditor->candidates.count, check_file, auditor);
+    size_t batch_size = SCENES_PER_THREAD_AND_BATCH * (size_t)pool_size(pool);
+    for (; auditor->batch_start < auditor->candidates.count; auditor->batch_start += batch_size) {
+        input_cache_begin_round(auditor->each.input_cache);
+        pool_run(pool, MIN(batch_size, auditor->candidates.count - auditor->batch_start),
+                 check_file, auditor);
+    }
 }
 
 // Reports the entries that no longer apply, and returns those about scenes that were not looked at.
@@ -72,7 +83,8 @@ static Baseline review_baseline(Auditor *auditor, Audit *audit) {
     for (size_t i = 0; i < auditor->baseline.count; i++) {
         const BaselineEntry *entry = &auditor->baseline.items[i];
         const Verdict *verdict = map_pointer(&verdicts, hash_text(entry->file, 0));
-        if (verdict ? !verdict->complete : file_id(entry->file).inode != 0) {
+        if (verdict ? !verdict->complete
+                    : input_status(&own->input, entry->file).kind != FILE_MISSING) {
             array_push(own->heap, &unseen, *entry);
         } else if (!entry->matched && !auditor->options->new_baseline) {
             Diag *diag = diag_add(&own->diags, CODE_STALE_BASELINE, entry->place,
@@ -92,9 +104,10 @@ static Baseline review_baseline(Auditor *auditor, Audit *audit) {
 static bool holds_something_else(Job *own, const char *path) {
     static const char mark[] = "\"" BASELINE_FORMAT "\"";
     enum { HEAD = 256 };
-    FileData file;
-    return !output_is_stream(path) && file_read(own->heap, path, (FileOptions){0}, &file) == 0 &&
-           file.size && !memmem(file.data, MIN(file.size, HEAD), mark, sizeof mark - 1);
+    char start[FILE_START_BYTES + 1];
+    size_t size =
+        output_is_stream(own->heap, path) ? 0 : input_read_start(&own->input, path, start);
+    return size && !memmem(start, MIN(size, HEAD), mark, sizeof mark - 1);
 }
 
 static void write_baseline(Auditor *auditor, Audit *audit, Baseline *entries, Outputs *outputs) {
@@ -129,7 +142,7 @@ static bool prepare(Auditor *auditor, Status *status) {
         return false;
     }
     Source *source = options->baseline
-                         ? input_open(&own->sources, options->baseline, (Place){0}, &own->diags)
+                         ? input_open(&own->input, options->baseline, (Place){0}, &own->diags)
                          : NULL;
     auditor->baseline = source ? baseline_read(source, &main_worker) : (Baseline){0};
     return job_status(own) == STATUS_DONE;
@@ -152,7 +165,7 @@ Audit audit_run(Paths operands, const AuditOptions *options, Outputs *outputs, H
     Auditor auditor = {.options = options, .own = own};
     bool ready = prepare(&auditor, &audit.status);
     if (ready) {
-        auditor.candidates = survey(operands, own->diags.arena, &own->diags);
+        auditor.candidates = survey(&own->input, operands, own->diags.arena, &own->diags);
     }
     audit.verdicts.count = audit.verdicts.capacity = auditor.candidates.count + 1;
     audit.verdicts.items = auditor.verdicts = HEAP_NEW(heap, Verdict, audit.verdicts.count);

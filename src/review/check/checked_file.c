@@ -67,17 +67,17 @@ static void accept_known(Verdict *checked, Job *job, const Baseline *baseline, b
 }
 
 // The copy of a source's name in `arena`, made once. `copies` goes by Source.number.
-static const char *keep_file_name(const char *name, Place place, const char **copies,
-                                  Arena *arena) {
-    if (!copies[place.source]) {
-        copies[place.source] = arena_string(arena, name);
+static const char *keep_file_name(const char *name, Place place, Map *copies, Arena *arena) {
+    MapValue *copy = map_insert(copies, place.source, NULL);
+    if (!copy->constant) {
+        copy->constant = arena_string(arena, name);
     }
-    return copies[place.source];
+    return copy->constant;
 }
 
 // Copies the findings to `arena`, since they outlive the job.
 static void keep_findings(Verdict *checked, Job *job, Arena *arena) {
-    const char **files = HEAP_NEW(job->heap, const char *, job->sources.all.count + 1);
+    Map *files = &(Map){.heap = job->heap};
     Text scratch = {.heap = job->heap};
     for (size_t i = 0; i < job->diags.list.count; i++) {
         const Diag *diag = &job->diags.list.items[i];

@@ -14,6 +14,6 @@ typedef ARRAY(Candidate) Candidates;
 
 // Each file once: the operands in their order, and within a folder by name, byte by byte. A folder
 // that cannot be read is reported.
-Candidates survey(Paths operands, Arena *arena, Diags *diags);
+Candidates survey(Input *input, Paths operands, Arena *arena, Diags *diags);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "blob/format.h"
 #include "emit/report.h"
-#include "input/decode.h"
 #include "review/skim.h"
 
 static uint32_t find_or_add(Snapshot *snapshot, uint32_t parent, uint64_t key, const char *step,
@@ -92,7 +91,7 @@ static bool read_source(Snapshot *snapshot, Job *job, Source *source) {
     if (source_is_blob(source) || file_has_extension(source->path, ".bin")) {
         return read_blob(snapshot, job, source);
     }
-    JsonKind kind = import_format_of(source) != FORMAT_SCENE
+    JsonKind kind = format_of_source(source) != &json_format
                         ? JSON_SCENE
                         : skim_file(source, false, &main_worker);
     if (kind == JSON_REPORT) {
@@ -113,11 +112,10 @@ Snapshot *snapshot_load(Job *job, const char *path, const char *name) {
     if (snapshot->is_empty_side) {
         return snapshot;
     }
-    job->sources.any_size = true;
-    Source *source = input_open(&job->sources, path, (Place){0}, &job->diags);
-    job->sources.any_size = false;
+    Source *source = input_open_any_size(&job->input, path, &job->diags);
     if (source && name) {
         source->path = name;
     }
-    return source && read_source(snapshot, job, source) ? snapshot : NULL;
+    bool was_read = source && read_source(snapshot, job, source);
+    return input_verify(&job->input, &job->diags) && was_read ? snapshot : NULL;
 }

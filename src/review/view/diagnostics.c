@@ -112,8 +112,9 @@ void view_add_diagnostics(View *view) {
     }
     view_add_column(view, "diagnostics", &items);
     item_string(&items, NULL); // sources are numbered from 1
-    for (size_t i = 0; i < job->sources.all.count; i++) {
-        item_string(&items, job->sources.all.items[i]->path);
+    for (uint32_t number = 1; number <= *job->sources.last_number; number++) {
+        const Source *source = sources_at(&job->sources, (Place){.source = number});
+        item_string(&items, source ? source->path : NULL);
     }
     view_add_column(view, "files", &items);
 }

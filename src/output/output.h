@@ -1,29 +1,30 @@
 // Output files that are written whole or not at all. Each goes to a temporary file beside its
-// target, and none is renamed until all are on disk. Devices and pipes are written directly.
-#ifndef BAKE_BASE_OUTPUT_H
-#define BAKE_BASE_OUTPUT_H
+// target, and none is renamed until all are on disk. A stream is written directly.
+#ifndef BAKE_OUTPUT_OUTPUT_H
+#define BAKE_OUTPUT_OUTPUT_H
 
-#include <signal.h>
+#include <stdatomic.h>
 
 #include "base/arena.h"
-#include "base/bulk_write.h"
 #include "base/text.h"
+#include "output/bulk_write.h"
+#include "output/target.h"
 
 typedef struct Outputs Outputs;
 
 typedef struct Output {
     Outputs *set;
-    const char *path;      // as given
-    const char *target;    // past any symbolic link
-    const char *temporary; // null if written directly
-    volatile sig_atomic_t staged;
+    const char *path;          // as given
+    const char *target;        // past any symbolic link
+    const char *temporary;     // null for a stream
+    atomic_bool has_temporary; // which is on the disk now
     BulkWriter writer;
 } Output;
 
 struct Outputs {
     Arena arena;
     Output files[4];
-    volatile sig_atomic_t count;
+    atomic_int count;
     int error; // the errno value of the first failure, after which all calls do nothing
     const char *failed_path;
 };
@@ -36,8 +37,5 @@ Sink outputs_open(Outputs *outputs, const char *path);
 bool outputs_commit(Outputs *outputs);
 // Removes the temporary files. Safe in a signal handler.
 void outputs_discard(Outputs *outputs);
-
-// Whether `path` is standard output, a device or a pipe.
-bool output_is_stream(const char *path);
 
 #endif

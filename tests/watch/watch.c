@@ -117,6 +117,24 @@ START_TEST(loads_a_rebuilt_plugin) {
 }
 END_TEST
 
+START_TEST(tries_a_failed_write_again_on_the_next_save) {
+    const char *two = "{'objects': [{'usage': 1}, {'usage': 1}]}";
+    write_json("scene.json", "{'objects': [{'usage': 1}]}");
+    run_ok("mkdir out");
+    Watcher watcher = watch("scene.json -o out/live.bin");
+    next_line(watcher);
+    run_ok("rm -r out");
+    save_by_rename("scene.json", two);
+    assert_contains(next_line(watcher), "left as it was");
+    run_ok("mkdir out");
+    (_i ? write_json : save_by_rename)("scene.json", two);
+    while (!strstr(next_line(watcher), "2 entities")) {
+    }
+    assert_as_clean();
+    interrupt(watcher);
+}
+END_TEST
+
 START_TEST(refuses_what_no_edit_can_mend) {
     write_json("scene.json", "{'objects': [{'usage': 1}]}");
     ck_assert_int_eq(run("bake watch scene.json").status, 2);
@@ -132,5 +150,6 @@ SUITE(watch) {
     tcase_add_test(tests, follows_saves_and_survives_a_broken_one);
     tcase_add_test(tests, sees_a_change_behind_a_link);
     tcase_add_test(tests, loads_a_rebuilt_plugin);
+    tcase_add_loop_test(tests, tries_a_failed_write_again_on_the_next_save, 0, 2);
     tcase_add_test(tests, refuses_what_no_edit_can_mend);
 }

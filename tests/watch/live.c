@@ -46,7 +46,7 @@ static LivePass pass(Session *session) {
         ck_assert(strcmp(session->report, report_of(clean)) == 0);
     }
     heap_destroy(clean->heap);
-    live_rest(session->live);
+    live_end_pass(session->live);
     return live;
 }
 
@@ -260,10 +260,10 @@ static Session *start_small(void) {
 START_TEST(only_what_changed_is_done_again) {
     Session *session = start_small();
     write_scene("", 1);
-    ck_assert(!live_poll(session->live));
+    ck_assert_int_lt(live_poll(session->live), INPUTS_CHANGED);
 
     write_scene("{'name': 'New', 'components': {'Camera': {}}},", 1);
-    ck_assert(live_poll(session->live));
+    ck_assert_int_eq(live_poll(session->live), INPUTS_CHANGED);
     LivePass result = pass(session);
     ck_assert(result.files == 2 && result.files_read == 1);
     ck_assert(result.objects == 4 && result.objects_baked == 1);
@@ -273,13 +273,13 @@ START_TEST(only_what_changed_is_done_again) {
     assert_contains(session->report, "\"x\": 5");
 
     write_file("sign.txt", "shut");
-    ck_assert(live_poll(session->live));
+    ck_assert_int_eq(live_poll(session->live), INPUTS_CHANGED);
     result = pass(session);
     ck_assert(result.files_read == 0 && result.objects_baked == 1);
     assert_contains(session->report, "shut");
 
     write_file("tickets.txt", "a system's dependency appears");
-    ck_assert(live_poll(session->live));
+    ck_assert_int_eq(live_poll(session->live), INPUTS_CHANGED);
     ck_assert_uint_eq(pass(session).objects_baked, 0);
 }
 END_TEST
@@ -300,9 +300,9 @@ START_TEST(a_missing_file_is_waited_for) {
     write_json("scene.json", "{'include': ['new/a.json', 'new/a.json']}");
     ck_assert_int_eq(pass(session).status, STATUS_CONTENT);
     pass(session);
-    ck_assert(!live_poll(session->live));
+    ck_assert_int_lt(live_poll(session->live), INPUTS_CHANGED);
     write_json("new/a.json", "{}");
-    ck_assert(live_poll(session->live));
+    ck_assert_int_eq(live_poll(session->live), INPUTS_CHANGED);
     ck_assert_int_eq(pass(session).status, STATUS_DONE);
 }
 END_TEST
@@ -333,12 +333,62 @@ START_TEST(an_edit_to_an_imported_file_is_seen) {
                       imported[_i].prefab));
     ck_assert_int_eq(pass(session).status, STATUS_DONE);
     pass(session);
-    ck_assert(!live_poll(session->live));
+    ck_assert_int_lt(live_poll(session->live), INPUTS_CHANGED);
     assert_lacks(session->report, "Piles");
     run_ok("sed -i 's/%s/%s/' %s", imported[_i].before, imported[_i].after, imported[_i].edited);
-    ck_assert(live_poll(session->live));
+    ck_assert_int_eq(live_poll(session->live), INPUTS_CHANGED);
     ck_assert_int_eq(pass(session).status, STATUS_DONE);
     assert_contains(session->report, "Piles");
+}
+END_TEST
+
+static Session *start_unity(void) {
+    Session *session = start(2);
+    run_ok("cp -r $PROJECT/testdata/unity . && mkdir away");
+    write_json("scene.json", "{'prefabs': {'P': {'file': 'unity/Assets/Harbour.unity'}},"
+                             " 'objects': [{'prefab': 'P'}]}");
+    ck_assert_int_eq(pass(session).status, STATUS_DONE);
+    pass(session);
+    ck_assert_int_lt(live_poll(session->live), INPUTS_CHANGED);
+    return session;
+}
+
+// Each is a command, and the command that undoes it.
+static const char *const unity_moves[][2] = {
+    {"mv unity/Assets/Scripts/* away", "mv away/* unity/Assets/Scripts"},
+    {"mv unity/Assets/Scripts away", "mv away/Scripts unity/Assets"},
+    {"mv unity/Assets/Scripts away", "mv away/Scripts unity/Assets/Elsewhere"},
+    {"mv unity/Assets/Prefabs/Ship.prefab away", "mv away/* unity/Assets/Prefabs"},
+    {"mv unity/Assets/Prefabs/Ship.prefab.meta away", "mv away/* unity/Assets/Prefabs"},
+    {"mv unity/Assets/Prefabs/*.prefab away", "mv away/* unity/Assets/Prefabs"},
+    {"sed -i 's/^guid/Guid/' unity/Assets/Scripts/*.meta",
+     "sed -i 's/^Guid/guid/' unity/Assets/Scripts/*.meta"},
+};
+
+START_TEST(a_unity_asset_that_goes_and_comes_back_is_seen) {
+    Session *session = start_unity();
+    const char *before = session->report;
+    run_ok("%s", unity_moves[_i][0]);
+    ck_assert_int_eq(live_poll(session->live), INPUTS_CHANGED);
+    pass(session);
+    ck_assert(!session->report || strcmp(session->report, before) != 0);
+    pass(session);
+    ck_assert_int_lt(live_poll(session->live), INPUTS_CHANGED);
+    run_ok("%s", unity_moves[_i][1]);
+    ck_assert_int_eq(live_poll(session->live), INPUTS_CHANGED);
+    ck_assert_int_eq(pass(session).status, STATUS_DONE);
+    ck_assert(strcmp(session->report, before) == 0);
+}
+END_TEST
+
+START_TEST(a_unity_edit_parses_only_that_file) {
+    Session *session = start_unity();
+    run_ok("touch unity/level.bin unity/Assets/notes.txt");
+    ck_assert_int_eq(live_poll(session->live), INPUTS_UNTOUCHED);
+    run_ok("echo >>unity/Assets/Harbour.unity");
+    LivePass result = pass(session);
+    ck_assert_uint_eq(result.files_read, 1);
+    ck_assert_uint_gt(result.files, 2);
 }
 END_TEST
 
@@ -369,5 +419,8 @@ SUITE(live) {
     tcase_add_test(tests, a_missing_file_is_waited_for);
     tcase_add_test(tests, kept_output_reports_a_fault_at_its_new_place);
     tcase_add_loop_test(tests, an_edit_to_an_imported_file_is_seen, 0, COUNT_OF(imported));
+    tcase_add_loop_test(tests, a_unity_asset_that_goes_and_comes_back_is_seen, 0,
+                        COUNT_OF(unity_moves));
+    tcase_add_test(tests, a_unity_edit_parses_only_that_file);
     tcase_add_test(tests, many_generations_and_many_names_are_let_go);
 }

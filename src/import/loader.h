@@ -1,0 +1,13 @@
+// Gives one job the document of each file that it names.
+#ifndef BAKE_IMPORT_LOADER_H
+#define BAKE_IMPORT_LOADER_H
+
+#include "import/import.h"
+#include "scene/library.h"
+
+// It lasts as long as the workers' heap.
+Loader loader_create(Import import);
+// Imports the scene itself, to which `--scene` applies. Null after a diagnostic.
+const Document *loader_read_main(Loader loader, Source *source);
+
+#endif
