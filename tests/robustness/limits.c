@@ -99,9 +99,26 @@ END_TEST
 
 // Each file in testdata/limits is a few kilobytes, and would take far more than the cap to expand.
 static const char *const small_inputs[] = {
-    "unity-few-sizes/Assets/s.unity",      "unity-nested-sizes/Assets/s.unity",
-    "unity-nested-values/Assets/s.unity",  "unity-referenced-sizes/Assets/s.unity",
-    "unity-removed-object/Assets/s.unity", "unity-values/Assets/s.unity",
+    "additional.json",
+    "baker-list.json",
+    "collider-list.json",
+    "copied-list.json",
+    "default-list.json",
+    "linked-groups.json",
+    "list-system.json",
+    "nested-default-references.json",
+    "nested-defaults.json",
+    "referenced-colliders.json",
+    "referenced-prefabs.json",
+    "repeats-of-entities.json",
+    "short-lists.json",
+    "two-colliders.json",
+    "unity-few-sizes/Assets/s.unity",
+    "unity-nested-sizes/Assets/s.unity",
+    "unity-nested-values/Assets/s.unity",
+    "unity-referenced-sizes/Assets/s.unity",
+    "unity-removed-object/Assets/s.unity",
+    "unity-values/Assets/s.unity",
     "unity-variant-sizes/Assets/s.unity",
 };
 
