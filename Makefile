@@ -116,6 +116,8 @@ lint-c: $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy $(wildcard tests/bench/*.py) tests/robustness/coverage.py
 	shellcheck .ci/* src/cli/completions/bake.bash $(shell find tests -name '*.sh')
 	.ci/layers
+	@# A type name that two headers define is an error here.
+	printf '#include "%s"\n' $(filter src/%.h,$(C_FILES)) | $(CC) $(LANGUAGE) -I. -fsyntax-only -xc -
 
 $(BUILD)/lint/%.ok: private ASSERTIONS := on
 $(BUILD)/lint/%.ok: % .clang-tidy | libraries $(EMBEDDED)

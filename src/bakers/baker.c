@@ -126,7 +126,7 @@ uint32_t baker_find(bake_baker *baker, const char *reference) {
         baker->trial_is_partial = true;
         return NONE;
     }
-    return recorder_object(&baker->recorder, ASK_FIND, baker->recorder.own,
+    return recorder_object(&baker->recorder, QUESTION_FIND, baker->recorder.own,
                            intern_text(baker->worker->interner, reference));
 }
 

@@ -7,7 +7,7 @@ enum { MOST_GENERATIONS = 32, RECENT_COUNT = 512 };
 
 typedef struct CachedOutput {
     uint64_t key;
-    const Baked *baked;
+    const ObjectOutput *baked;
     const RecordedRead *questions;
     uint32_t question_count;
     uint32_t generation;
@@ -23,7 +23,7 @@ typedef struct Generation {
 // Output that has this pass's archetypes already, and holds for any object with that content.
 typedef struct RecentOutput {
     uint64_t key;
-    const Baked *baked;
+    const ObjectOutput *baked;
     uint32_t generation;
 } RecentOutput;
 
@@ -140,9 +140,9 @@ static uint64_t placed_key(ThreadState *state, const DependencyRecorder *recorde
 
 static bool still_holds(const BakerCache *cache, const CachedOutput *cached,
                         DependencyRecorder *recorder) {
-    const BakedMore *more = cached->baked->more;
-    for (uint32_t i = 0; more && i < more->file_count; i++) {
-        if (input_unchanged_since(cache->input, more->files[i]->text) >
+    const ObjectOutputExtra *extra = cached->baked->extra;
+    for (uint32_t i = 0; extra && i < extra->file_count; i++) {
+        if (input_unchanged_since(cache->input, extra->files[i]->text) >
             cache->generations[cached->generation].round) {
             return false;
         }
@@ -152,42 +152,42 @@ static bool still_holds(const BakerCache *cache, const CachedOutput *cached,
 
 // The same output with this pass's archetypes. The definitions are equal, so types have the same
 // indices.
-static const Baked *with_new_archetypes(ThreadState *state, const Baked *old, const World *world,
-                                        Worker *worker) {
+static const ObjectOutput *with_new_archetypes(ThreadState *state, const ObjectOutput *old,
+                                               const World *world, Worker *worker) {
     uint32_t count = old->archetype->count;
     array_reserve(state->key.heap, &state->types, count);
     for (uint32_t i = 0; i < count; i++) {
         state->types.items[i] = world->schema->types.items[old->archetype->types[i]->index];
     }
-    Baked *baked = arena_copy(worker->arena, old, sizeof *old + count * sizeof(void *));
+    ObjectOutput *baked = arena_copy(worker->arena, old, sizeof *old + count * sizeof(void *));
     baked->archetype = archetype_of(world->archetypes, worker->thread, state->types.items, count);
-    if (old->more && old->more->additional_count) {
-        BakedMore *more = arena_copy(worker->arena, old->more, sizeof *more);
-        Additional *additional = arena_copy(worker->arena, more->additional,
-                                            more->additional_count * sizeof *additional);
-        for (uint32_t i = 0; i < more->additional_count; i++) {
+    if (old->extra && old->extra->additional_count) {
+        ObjectOutputExtra *extra = arena_copy(worker->arena, old->extra, sizeof *extra);
+        AdditionalEntity *additional = arena_copy(worker->arena, extra->additional,
+                                                  extra->additional_count * sizeof *additional);
+        for (uint32_t i = 0; i < extra->additional_count; i++) {
             additional[i].baked = with_new_archetypes(state, additional[i].baked, world, worker);
         }
-        more->additional = additional;
-        baked->more = more;
+        extra->additional = additional;
+        baked->extra = extra;
     }
     return baked;
 }
 
-static const Baked *bake_and_cache(BakerCache *cache, bake_baker *baker, uint32_t object,
-                                   uint64_t key, const Worker *worker) {
+static const ObjectOutput *bake_and_cache(BakerCache *cache, bake_baker *baker, uint32_t object,
+                                          uint64_t key, const Worker *worker) {
     ThreadState *state = &cache->states[worker->thread];
     const DependencyRecorder *recorder = baker_recorder(baker);
     Worker lasting = *worker;
     lasting.arena = &cache->arenas[worker->thread];
     size_t faults_before = worker->diags->list.count;
-    const Baked *baked = baker_run(baker, object, &lasting);
+    const ObjectOutput *baked = baker_run(baker, object, &lasting);
     state->counts.baked++;
     // Diagnostics are not cached: their bakers run again.
     if (worker->diags->list.count > faults_before) {
         return baked;
     }
-    bool placed = recorder->used || (baked->more && baked->more->file_count);
+    bool placed = recorder->used || (baked->extra && baked->extra->file_count);
     CachedOutput *cached = NEW(lasting.arena, CachedOutput);
     *cached = (CachedOutput){placed ? placed_key(state, recorder, object) : key,
                              baked,
@@ -202,8 +202,8 @@ static const Baked *bake_and_cache(BakerCache *cache, bake_baker *baker, uint32_
     return baked;
 }
 
-const Baked *baker_cache_run(BakerCache *cache, const World *world, bake_baker *baker,
-                             uint32_t object, Worker *worker) {
+const ObjectOutput *baker_cache_run(BakerCache *cache, const World *world, bake_baker *baker,
+                                    uint32_t object, Worker *worker) {
     ThreadState *state = &cache->states[worker->thread];
     DependencyRecorder *recorder = baker_recorder(baker);
     const Node *node = recorder->scene->nodes[object];
@@ -231,8 +231,8 @@ const Baked *baker_cache_run(BakerCache *cache, const World *world, bake_baker *
         return bake_and_cache(cache, baker, object, key, worker);
     }
     state->uses[cached->generation]++;
-    state->counts.shared_places |= cached->baked->more != NULL;
-    const Baked *baked = with_new_archetypes(state, cached->baked, world, worker);
+    state->counts.shared_places |= cached->baked->extra != NULL;
+    const ObjectOutput *baked = with_new_archetypes(state, cached->baked, world, worker);
     if (cached->key == key) {
         *recent = (RecentOutput){key, baked, cached->generation};
     }

@@ -24,8 +24,8 @@ BakerCache *baker_cache_create(Heap *heap);
 Workers baker_cache_begin(BakerCache *cache, const Library *library, const Input *input,
                           const char *const *plugins, size_t plugin_count, const Workers *workers);
 // As baker_run, but with output from an earlier pass where that still holds.
-const Baked *baker_cache_run(BakerCache *cache, const World *world, bake_baker *baker,
-                             uint32_t object, Worker *worker);
+const ObjectOutput *baker_cache_run(BakerCache *cache, const World *world, bake_baker *baker,
+                                    uint32_t object, Worker *worker);
 // Of the pass under way; zeros if there is none.
 BakerCacheCounts baker_cache_counts(const BakerCache *cache);
 // Once the pass's world is gone: keeps its new output, and frees what it did not use.

@@ -5,7 +5,7 @@ typedef struct EntityBuilder {
     Baking *baking;
     const BakerOutput *output;
     const Archetype *empty;
-    const Baked **additional; // by entity; null if entities and objects are numbered alike
+    const ObjectOutput **additional; // by entity; null if entities and objects are numbered alike
     uint32_t next;
 } EntityBuilder;
 
@@ -35,14 +35,14 @@ static void number_subtree(EntityBuilder *builder, uint32_t object, uint32_t par
     for (uint32_t child = object + 1; child < objects->ends[object]; child = objects->ends[child]) {
         number_subtree(builder, child, entity);
     }
-    const Baked *baked = builder->output->of_object.items[object];
+    const ObjectOutput *baked = builder->output->of_object.items[object];
     uint32_t first = builder->next;
-    for (uint32_t i = 0; baked && baked->more && i < baked->more->additional_count; i++) {
-        const Additional *additional = &baked->more->additional[i];
+    for (uint32_t i = 0; baked && baked->extra && i < baked->extra->additional_count; i++) {
+        const AdditionalEntity *additional = &baked->extra->additional[i];
         builder->next = first + additional->rank;
         builder->additional[add_entity(builder, object, entity, additional->label)] =
             additional->baked;
-        builder->next = first + baked->more->additional_count;
+        builder->next = first + baked->extra->additional_count;
     }
     world->tree.ends[entity] = builder->next;
 }
@@ -74,7 +74,7 @@ static void number_entities(EntityBuilder *builder, const PrefabRoots *roots) {
         (Tree){world->count, HEAP_NEW(heap, uint32_t, world->count),
                HEAP_NEW(heap, uint32_t, world->count), HEAP_NEW(heap, Label, world->count)};
     world->entities = HEAP_NEW(heap, uint32_t, scene->tree.count);
-    builder->additional = HEAP_NEW(builder->output->scratch, const Baked *, world->count);
+    builder->additional = HEAP_NEW(builder->output->scratch, const ObjectOutput *, world->count);
     for (uint32_t object = 0; object < scene->authored_count; object = scene->tree.ends[object]) {
         number_subtree(builder, object, NONE);
     }
@@ -92,13 +92,13 @@ static void create_page(void *context, size_t page, Worker *worker) {
     for (uint32_t entity = page_first(page); entity < page_end(world, page); entity++) {
         uint32_t object = world->objects[entity] =
             builder->additional ? world->objects[entity] : entity;
-        const Baked *baked = builder->additional ? builder->additional[entity] : NULL;
+        const ObjectOutput *baked = builder->additional ? builder->additional[entity] : NULL;
         unsigned flags = baked ? 0 : scene->flags[object];
         baked = baked ? baked : builder->output->of_object.items[object];
         world->usage[entity] =
             (Usage)((flags & (USAGE_REQUESTED | USAGE_FLAGS)) | (baked ? baked->usage : 0));
-        world->traits[entity] = (uint8_t)((flags & OBJECT_STATIC ? CORE_BIT(CORE_STATIC) : 0) |
-                                          (flags & OBJECT_INACTIVE ? CORE_BIT(CORE_DISABLED) : 0));
+        world->tags[entity] = (uint8_t)((flags & OBJECT_STATIC ? CORE_BIT(CORE_STATIC) : 0) |
+                                        (flags & OBJECT_INACTIVE ? CORE_BIT(CORE_DISABLED) : 0));
         initial[entity % PAGE_ENTITIES] = (InitialComponents){
             baked ? baked->archetype : builder->empty, baked ? baked->values : NULL,
             scene_context(scene, object)->section};
@@ -124,10 +124,10 @@ bool entities_create(Baking *baking, const BakerOutput *output) {
     const Scene *scene = baking->scene;
     World *world = &baking->world;
     uint64_t count = scene->tree.count;
-    for (size_t i = 0; i < output->with_more.count; i++) {
-        count += output->of_object.items[output->with_more.items[i]]->more->additional_count;
+    for (size_t i = 0; i < output->with_extra.count; i++) {
+        count += output->of_object.items[output->with_extra.items[i]]->extra->additional_count;
         if (count > MAX_ENTITIES) {
-            report_too_many_entities(scene->nodes[output->with_more.items[i]]->place,
+            report_too_many_entities(scene->nodes[output->with_extra.items[i]]->place,
                                      baking->workers->diags);
             return false;
         }
@@ -149,7 +149,7 @@ bool entities_create(Baking *baking, const BakerOutput *output) {
     }
     for (size_t i = 0; i < roots.count; i++) {
         uint32_t root = world->entities[roots.items[i].object];
-        world->traits[root] |= CORE_BIT(CORE_PREFAB);
+        world->tags[root] |= CORE_BIT(CORE_PREFAB);
         baking_request(baking, (Request){.entity = root,
                                          .from = NONE,
                                          .kind = REQUEST_PREFAB_ROOT,

@@ -1,4 +1,4 @@
-// Packing what the bakers of one object did into a Baked.
+// Packing what the bakers of one object did into an ObjectOutput.
 #include "bakers/state.h"
 
 static int by_entity_then_type(const void *left, const void *right) {
@@ -35,13 +35,13 @@ static void report_conflict(bake_baker *baker, const AddedComponent *first,
 
 // Packs one entity. Its components start at `*next` in the sorted `added`, and `*next` moves past
 // them.
-static Baked *finish_entity(bake_baker *baker, EntityHandle entity, size_t *next) {
+static ObjectOutput *finish_entity(bake_baker *baker, EntityHandle entity, size_t *next) {
     const AddedComponent *added = baker->added.items;
     size_t end = *next;
     while (end < baker->added.count && added[end].entity == entity) {
         end++;
     }
-    Baked *baked =
+    ObjectOutput *baked =
         arena_alloc(baker->worker->arena, sizeof *baked + (end - *next) * sizeof(void *));
     array_reserve(baker->scratch, &baker->types, end - *next);
     uint32_t count = 0;
@@ -57,7 +57,7 @@ static Baked *finish_entity(bake_baker *baker, EntityHandle entity, size_t *next
     baked->archetype = archetype_of(baker->baking->world.archetypes, baker->worker->thread,
                                     baker->types.items, count);
     baked->usage = baker->entities.items[entity].usage;
-    baked->more = NULL;
+    baked->extra = NULL;
     return baked;
 }
 
@@ -69,8 +69,8 @@ static int by_authoring(const void *left, const void *right) {
     return order ? order : compare_u64(a->handle, b->handle);
 }
 
-static const Additional *finish_additional(bake_baker *baker, uint32_t count, size_t *next) {
-    Additional *additional = NEW_ARRAY(baker->worker->arena, Additional, count);
+static const AdditionalEntity *finish_additional(bake_baker *baker, uint32_t count, size_t *next) {
+    AdditionalEntity *additional = NEW_ARRAY(baker->worker->arena, AdditionalEntity, count);
     Label *labels = NEW_ARRAY(baker->worker->arena, Label, count);
     for (uint32_t i = 0; i < count; i++) {
         additional[i].baked = finish_entity(baker, i + 1, next);
@@ -88,28 +88,28 @@ static const Additional *finish_additional(bake_baker *baker, uint32_t count, si
     return additional;
 }
 
-const Baked *baker_finish(bake_baker *baker) {
+const ObjectOutput *baker_finish(bake_baker *baker) {
     Arena *arena = baker->worker->arena;
     size_t next = 0;
     sort_added(baker);
-    Baked *baked = finish_entity(baker, 0, &next);
+    ObjectOutput *baked = finish_entity(baker, 0, &next);
     uint32_t additional_count = (uint32_t)baker->entities.count - 1;
     if (additional_count || baker->references.count || baker->actions.count || baker->files.count ||
         (baked->archetype->holds & HOLDS_ENTITY)) {
-        BakedMore *more = NEW(arena, BakedMore);
-        more->additional_count = additional_count;
-        more->additional =
+        ObjectOutputExtra *extra = NEW(arena, ObjectOutputExtra);
+        extra->additional_count = additional_count;
+        extra->additional =
             additional_count ? finish_additional(baker, additional_count, &next) : NULL;
-        more->reference_count = (uint32_t)baker->references.count;
-        more->references = arena_copy(arena, baker->references.items,
-                                      baker->references.count * sizeof(BakerReference));
-        more->action_count = (uint32_t)baker->actions.count;
-        more->actions =
+        extra->reference_count = (uint32_t)baker->references.count;
+        extra->references = arena_copy(arena, baker->references.items,
+                                       baker->references.count * sizeof(BakerReference));
+        extra->action_count = (uint32_t)baker->actions.count;
+        extra->actions =
             arena_copy(arena, baker->actions.items, baker->actions.count * sizeof(BakerAction));
-        more->file_count = (uint32_t)baker->files.count;
-        more->files =
+        extra->file_count = (uint32_t)baker->files.count;
+        extra->files =
             arena_copy(arena, (const void *)baker->files.items, baker->files.count * sizeof(Str *));
-        baked->more = more;
+        baked->extra = extra;
     }
     assert(next == baker->added.count);
     return baked;

@@ -88,7 +88,7 @@ static void bake_component(bake_baker *baker, const Value *component) {
     }
 }
 
-static const Baked *bake_node(bake_baker *baker, const Node *node, Worker *worker) {
+static const ObjectOutput *bake_node(bake_baker *baker, const Node *node, Worker *worker) {
     const Value *components = node_components(node, worker->arena);
     baker->worker = worker;
     baker->files.count = 0;
@@ -100,16 +100,17 @@ static const Baked *bake_node(bake_baker *baker, const Node *node, Worker *worke
     return baker_finish(baker);
 }
 
-const Baked *baker_run_trial(bake_baker *baker, const Node *node, Worker *worker, bool *is_whole) {
+const ObjectOutput *baker_run_trial(bake_baker *baker, const Node *node, Worker *worker,
+                                    bool *is_whole) {
     baker->is_trial = true;
     baker->trial_is_partial = false;
-    const Baked *baked = bake_node(baker, node, worker);
+    const ObjectOutput *baked = bake_node(baker, node, worker);
     *is_whole = !baker->trial_is_partial;
     baker->is_trial = false;
     return baked;
 }
 
-const Baked *baker_run(bake_baker *baker, uint32_t object, Worker *worker) {
+const ObjectOutput *baker_run(bake_baker *baker, uint32_t object, Worker *worker) {
     const Scene *scene = baker->baking->scene;
     assert(object < scene->tree.count);
     const Node *node = scene->nodes[object];
@@ -119,12 +120,12 @@ const Baked *baker_run(bake_baker *baker, uint32_t object, Worker *worker) {
     uint64_t hash = (uint64_t)(uintptr_t)node->components * 0x9E3779B97F4A7C15U;
     SharedOutput *shared = &baker->shared_outputs[hash >> (64 - SHARED_OUTPUT_BITS)];
     if (shared->components == node->components && shared->count == node->component_count &&
-        (shared->shift == node->components_shift || !shared->baked->more)) {
+        (shared->shift == node->components_shift || !shared->baked->extra)) {
         return shared->baked;
     }
     size_t first_diag = worker->diags->list.count;
     recorder_start(&baker->recorder, object, worker);
-    const Baked *baked = bake_node(baker, node, worker);
+    const ObjectOutput *baked = bake_node(baker, node, worker);
     for (size_t i = first_diag; i < worker->diags->list.count; i++) {
         worker->diags->list.items[i].subject = scene_subject(scene, object);
     }

@@ -5,17 +5,17 @@
 #include "bakers/baker.h"
 #include "baking/baking.h"
 
-// A EntityHandle with this bit is an index into `references`. Else 0 is the object's own entity,
+// An EntityHandle with this bit is an index into `references`. Else 0 is the object's own entity,
 // and n is `additional[n - 1]`.
 #define HANDLE_REFERENCE 0x80000000U
 
-typedef struct Baked Baked;
+typedef struct ObjectOutput ObjectOutput;
 
-typedef struct Additional {
+typedef struct AdditionalEntity {
     Label label;
     uint32_t rank; // among the object's additional entities
-    const Baked *baked;
-} Additional;
+    const ObjectOutput *baked;
+} AdditionalEntity;
 
 typedef struct BakerReference {
     const Value *text;
@@ -34,17 +34,17 @@ typedef struct BakerAction {
 } BakerAction;
 
 // The parts of the output that few objects have.
-typedef struct BakedMore {
-    const Additional *additional;
+typedef struct ObjectOutputExtra {
+    const AdditionalEntity *additional;
     const BakerReference *references;
     const BakerAction *actions;
     const Str *const *files; // that the output depends on
     uint32_t additional_count, reference_count, action_count, file_count;
-} BakedMore;
+} ObjectOutputExtra;
 
-struct Baked {
+struct ObjectOutput {
     const Archetype *archetype;
-    const BakedMore *more; // never null if any value holds an entity
+    const ObjectOutputExtra *extra; // never null if any value holds an entity
     Usage usage;
     void *values[]; // one for each of the archetype's types
 };
@@ -52,17 +52,18 @@ struct Baked {
 // Allocates one thread's working memory.
 bake_baker *baker_start(const Baking *baking, const Bakers *bakers, Heap *scratch);
 // Runs the bakers of an object's components. The result is in the worker's arena.
-const Baked *baker_run(bake_baker *baker, uint32_t object, Worker *worker);
+const ObjectOutput *baker_run(bake_baker *baker, uint32_t object, Worker *worker);
 // Runs the repeatable bakers of a node that is in no scene yet. `*is_whole` is false if baker_run
 // could give more or other components. The result may lack references that baker_run would make.
-const Baked *baker_run_trial(bake_baker *baker, const Node *node, Worker *worker, bool *is_whole);
+const ObjectOutput *baker_run_trial(bake_baker *baker, const Node *node, Worker *worker,
+                                    bool *is_whole);
 
 // The output for every object, prefab entities' included.
 typedef struct BakerOutput {
     Heap *scratch;
-    ARRAY(const Baked *) of_object; // null for one with no components
-    ARRAY(uint8_t) baking_only;     // the object or an ancestor is BakingOnly
-    Indices with_more;              // the objects that have `more`, in order
+    ARRAY(const ObjectOutput *) of_object; // null for one with no components
+    ARRAY(uint8_t) baking_only;            // the object or an ancestor is BakingOnly
+    Indices with_extra;                    // the objects that have `extra`, in order
 } BakerOutput;
 
 // Runs the bakers, and lays out and bakes each prefab that a reference names. False, after a
@@ -74,12 +75,12 @@ bool entities_create(Baking *baking, const BakerOutput *output);
 void references_resolve(Baking *baking, const BakerOutput *output);
 
 // The entity that a handle without HANDLE_REFERENCE stands for. `owner` is the object's own entity.
-static inline uint32_t entity_of_handle(const World *world, uint32_t owner, const BakedMore *more,
-                                        EntityHandle handle) {
-    assert(handle <= more->additional_count);
+static inline uint32_t entity_of_handle(const World *world, uint32_t owner,
+                                        const ObjectOutputExtra *extra, EntityHandle handle) {
+    assert(handle <= extra->additional_count);
     return handle == 0 ? owner
-                       : world->tree.ends[owner] - more->additional_count +
-                             more->additional[handle - 1].rank;
+                       : world->tree.ends[owner] - extra->additional_count +
+                             extra->additional[handle - 1].rank;
 }
 
 // Calls bakers_run, entities_create and references_resolve. False, after a diagnostic, if the world

@@ -37,8 +37,8 @@ static uint32_t local_number(DependencyRecorder *recorder, uint32_t object) {
 }
 
 // Returns where the answer goes, or null if nothing is being recorded.
-static uint64_t *record_question(DependencyRecorder *recorder, Ask ask, uint32_t object,
-                                 const Str *text) {
+static uint64_t *record_question(DependencyRecorder *recorder, SceneQuestion question,
+                                 uint32_t object, const Str *text) {
     recorder->used = true;
     if (!recorder->recording) {
         return NULL;
@@ -48,7 +48,7 @@ static uint64_t *record_question(DependencyRecorder *recorder, Ask ask, uint32_t
         local_number(recorder, recorder->own);
     }
     uint32_t about = local_number(recorder, object);
-    array_push(recorder->heap, &recorder->questions, (RecordedRead){ask, about, text, 0});
+    array_push(recorder->heap, &recorder->questions, (RecordedRead){question, about, text, 0});
     return &recorder->questions.items[recorder->questions.count - 1].answer;
 }
 
@@ -69,39 +69,39 @@ static uint32_t find(DependencyRecorder *recorder, uint32_t from, const Str *ref
                : finder_find(&recorder->finder, from, reference->text).object;
 }
 
-static uint32_t find_relative(const Scene *scene, Ask ask, uint32_t object) {
+static uint32_t find_relative(const Scene *scene, SceneQuestion question, uint32_t object) {
     uint32_t parent = scene->tree.parents[object];
     uint32_t end = scene->tree.ends[object];
-    if (ask == ASK_PARENT) {
+    if (question == QUESTION_PARENT) {
         return parent;
     }
-    if (ask == ASK_FIRST_CHILD) {
+    if (question == QUESTION_FIRST_CHILD) {
         return object + 1 < end ? object + 1 : NONE;
     }
     return end < (parent == NONE ? scene->authored_count : scene->tree.ends[parent]) ? end : NONE;
 }
 
-uint32_t recorder_object(DependencyRecorder *recorder, Ask ask, uint32_t object,
+uint32_t recorder_object(DependencyRecorder *recorder, SceneQuestion question, uint32_t object,
                          const Str *reference) {
-    assert(ask <= ASK_NEXT_SIBLING);
-    uint32_t found = ask == ASK_FIND ? find(recorder, object, reference)
-                                     : find_relative(recorder->scene, ask, object);
-    uint64_t *answer = record_question(recorder, ask, object, reference);
+    assert(question <= QUESTION_NEXT_SIBLING);
+    uint32_t found = question == QUESTION_FIND ? find(recorder, object, reference)
+                                               : find_relative(recorder->scene, question, object);
+    uint64_t *answer = record_question(recorder, question, object, reference);
     if (answer) {
         *answer = found == NONE ? NONE : local_number(recorder, found);
     }
     return found;
 }
 
-const Str *recorder_text(DependencyRecorder *recorder, Ask ask, uint32_t object) {
-    assert(ask == ASK_NAME || ask == ASK_PATH);
+const Str *recorder_text(DependencyRecorder *recorder, SceneQuestion question, uint32_t object) {
+    assert(question == QUESTION_NAME || question == QUESTION_PATH);
     const Str *text = recorder->scene->tree.labels[object].name;
-    if (ask == ASK_PATH) {
+    if (question == QUESTION_PATH) {
         recorder->scratch.length = 0;
         tree_add_path(&recorder->scene->tree, object, &recorder->scratch);
         text = intern(recorder->worker->interner, recorder->scratch.data, recorder->scratch.length);
     }
-    uint64_t *answer = record_question(recorder, ask, object, NULL);
+    uint64_t *answer = record_question(recorder, question, object, NULL);
     if (answer) {
         *answer = text->id;
     }
@@ -115,7 +115,7 @@ const Value *recorder_component(DependencyRecorder *recorder, uint32_t object, c
         index++;
     }
     bool has = index < node->component_count && node->components[index].kind != VALUE_NULL;
-    uint64_t *answer = record_question(recorder, ASK_COMPONENT, object, name);
+    uint64_t *answer = record_question(recorder, QUESTION_COMPONENT, object, name);
     if (answer && has) {
         recorder->scratch.length = 0;
         values_add_digest(&node->components[index], 1, recorder->sources, &recorder->scratch);
@@ -131,7 +131,7 @@ Affine recorder_pose(DependencyRecorder *recorder, uint32_t object, Quat *rotati
     }
     Affine world = pose_walk_to(recorder->walk, object)->world;
     *rotation = pose_walk_rotation(recorder->walk);
-    uint64_t *answer = record_question(recorder, ASK_POSE, object, NULL);
+    uint64_t *answer = record_question(recorder, QUESTION_POSE, object, NULL);
     if (answer) {
         *answer = hash_bytes(&world, sizeof world, hash_bytes(rotation, sizeof *rotation, 0));
     }
@@ -146,14 +146,14 @@ bool recorder_confirms(DependencyRecorder *recorder, const RecordedRead *questio
         }
         uint32_t object =
             question->about ? recorder->known_objects.items[question->about] : recorder->own;
-        if (question->ask == ASK_POSE) {
+        if (question->question == QUESTION_POSE) {
             recorder_pose(recorder, object, &(Quat){0});
-        } else if (question->ask == ASK_COMPONENT) {
+        } else if (question->question == QUESTION_COMPONENT) {
             recorder_component(recorder, object, question->text);
-        } else if (question->ask >= ASK_NAME) {
-            recorder_text(recorder, question->ask, object);
+        } else if (question->question >= QUESTION_NAME) {
+            recorder_text(recorder, question->question, object);
         } else {
-            recorder_object(recorder, question->ask, object, question->text);
+            recorder_object(recorder, question->question, object, question->text);
         }
         if (recorder->questions.items[i].answer != question->answer) {
             return false;

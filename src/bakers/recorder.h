@@ -6,23 +6,23 @@
 #include "scene/pose_walk.h"
 #include "scene/reference.h"
 
-typedef enum Ask {
+typedef enum SceneQuestion {
     // For recorder_object.
-    ASK_FIND,
-    ASK_PARENT,
-    ASK_FIRST_CHILD,
-    ASK_NEXT_SIBLING,
+    QUESTION_FIND,
+    QUESTION_PARENT,
+    QUESTION_FIRST_CHILD,
+    QUESTION_NEXT_SIBLING,
     // For recorder_text.
-    ASK_NAME,
-    ASK_PATH,
-    ASK_COMPONENT, // for recorder_component
-    ASK_POSE,      // for recorder_pose
-} Ask;
+    QUESTION_NAME,
+    QUESTION_PATH,
+    QUESTION_COMPONENT, // for recorder_component
+    QUESTION_POSE,      // for recorder_pose
+} SceneQuestion;
 
 // One question and a digest of its answer. An object's number changes with every edit, so `about`
 // is a local number: objects are counted in the order in which the baker first learns of them.
 typedef struct RecordedRead {
-    Ask ask;
+    SceneQuestion question;
     uint32_t about;
     const Str *text;
     uint64_t answer;
@@ -55,10 +55,10 @@ static inline void recorder_start(DependencyRecorder *recorder, uint32_t object,
     recorder->questions.count = recorder->known_objects.count = 0;
 }
 
-// `object` is one of the scene's. `reference` is for ASK_FIND. NONE if there is none.
-uint32_t recorder_object(DependencyRecorder *recorder, Ask ask, uint32_t object,
+// `object` is one of the scene's. `reference` is for QUESTION_FIND. NONE if there is none.
+uint32_t recorder_object(DependencyRecorder *recorder, SceneQuestion question, uint32_t object,
                          const Str *reference);
-const Str *recorder_text(DependencyRecorder *recorder, Ask ask, uint32_t object);
+const Str *recorder_text(DependencyRecorder *recorder, SceneQuestion question, uint32_t object);
 // The object's authoring component of this name. Null if there is none.
 const Value *recorder_component(DependencyRecorder *recorder, uint32_t object, const Str *name);
 // Where the object was authored, in world space.

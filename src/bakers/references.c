@@ -6,7 +6,7 @@
 typedef struct ObjectHandles {
     const World *world;
     uint32_t owner;
-    const BakedMore *more;
+    const ObjectOutputExtra *extra;
     Indices referenced;
 } ObjectHandles;
 
@@ -42,14 +42,14 @@ static uint32_t handle_to_entity(void *context, uint32_t handle) {
     if (handle & HANDLE_REFERENCE) {
         return index < handles->referenced.count ? handles->referenced.items[index] : NONE;
     }
-    return index <= handles->more->additional_count
-               ? entity_of_handle(handles->world, handles->owner, handles->more, index)
+    return index <= handles->extra->additional_count
+               ? entity_of_handle(handles->world, handles->owner, handles->extra, index)
                : NONE;
 }
 
 static void replace_handles(ObjectHandles *handles, Arena *arena) {
-    for (EntityHandle handle = 0; handle <= handles->more->additional_count; handle++) {
-        uint32_t entity = entity_of_handle(handles->world, handles->owner, handles->more, handle);
+    for (EntityHandle handle = 0; handle <= handles->extra->additional_count; handle++) {
+        uint32_t entity = entity_of_handle(handles->world, handles->owner, handles->extra, handle);
         const Archetype *archetype = world_table(handles->world, entity)->archetype;
         for (uint32_t i = 0; i < archetype->count; i++) {
             const Type *type = archetype->types[i];
@@ -63,10 +63,10 @@ static void replace_handles(ObjectHandles *handles, Arena *arena) {
 
 // Traces requests, and reports transform components on entities that are not manual. That is known
 // only once every request is in.
-static void review_actions(Baking *baking, uint32_t owner, const BakedMore *more) {
-    for (uint32_t i = 0; i < more->action_count; i++) {
-        const BakerAction *action = &more->actions[i];
-        uint32_t entity = entity_of_handle(&baking->world, owner, more, action->entity);
+static void review_actions(Baking *baking, uint32_t owner, const ObjectOutputExtra *extra) {
+    for (uint32_t i = 0; i < extra->action_count; i++) {
+        const BakerAction *action = &extra->actions[i];
+        uint32_t entity = entity_of_handle(&baking->world, owner, extra, action->entity);
         if (!action->added) {
             baking_request(baking, (Request){.entity = entity,
                                              .from = NONE,
@@ -85,13 +85,13 @@ void references_resolve(Baking *baking, const BakerOutput *output) {
     Worker main_worker = workers_main(baking->workers);
     EntityFinder finder = entity_finder_start(baking, main_worker.interner, output->scratch);
     ObjectHandles handles = {.world = &baking->world};
-    for (size_t i = 0; i < output->with_more.count; i++) {
-        uint32_t object = output->with_more.items[i];
+    for (size_t i = 0; i < output->with_extra.count; i++) {
+        uint32_t object = output->with_extra.items[i];
         handles.owner = baking->world.entities[object];
-        handles.more = output->of_object.items[object]->more;
+        handles.extra = output->of_object.items[object]->extra;
         handles.referenced.count = 0;
-        for (uint32_t j = 0; j < handles.more->reference_count; j++) {
-            const BakerReference *reference = &handles.more->references[j];
+        for (uint32_t j = 0; j < handles.extra->reference_count; j++) {
+            const BakerReference *reference = &handles.extra->references[j];
             uint32_t target =
                 entity_find(&finder, handles.owner, reference->text, main_worker.diags);
             array_push(output->scratch, &handles.referenced, target);
@@ -106,9 +106,9 @@ void references_resolve(Baking *baking, const BakerOutput *output) {
         }
         replace_handles(&handles, main_worker.arena);
     }
-    for (size_t i = 0; i < output->with_more.count; i++) {
-        uint32_t object = output->with_more.items[i];
+    for (size_t i = 0; i < output->with_extra.count; i++) {
+        uint32_t object = output->with_extra.items[i];
         review_actions(baking, baking->world.entities[object],
-                       output->of_object.items[object]->more);
+                       output->of_object.items[object]->extra);
     }
 }

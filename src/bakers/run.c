@@ -7,7 +7,7 @@ typedef struct BakerRound {
     BakerOutput *output;
     bake_baker **bakers; // one a thread
     uint32_t first, end;
-    Indices *with_more; // one for each batch
+    Indices *with_extra; // one for each batch
     bool *saw_baking_only;
 } BakerRound;
 
@@ -18,22 +18,22 @@ static void bake_batch(void *context, size_t batch, Worker *worker) {
     uint32_t first = round->first + page_first(batch);
     BakerCache *cache = round->baking->cache;
     bake_baker *baker = round->bakers[worker->thread];
-    Indices with_more = {0};
+    Indices with_extra = {0};
     unsigned core_bits = 0;
     for (uint32_t object = first; object < MIN(first + PAGE_ENTITIES, round->end); object++) {
         // The loop is bound by the wait for each node's components.
         __builtin_prefetch(
             &round->baking->scene->nodes[MIN(object + 8, round->end - 1)]->components);
-        const Baked *baked =
+        const ObjectOutput *baked =
             cache ? baker_cache_run(cache, &round->baking->world, baker, object, worker)
                   : baker_run(baker, object, worker);
         round->output->of_object.items[object] = baked;
         core_bits |= baked ? baked->archetype->core_bits : 0;
-        if (baked && baked->more) {
-            array_push(round->output->scratch, &with_more, object);
+        if (baked && baked->extra) {
+            array_push(round->output->scratch, &with_extra, object);
         }
     }
-    round->with_more[batch] = with_more;
+    round->with_extra[batch] = with_extra;
     round->saw_baking_only[batch] = core_bits & CORE_BIT(CORE_BAKING_ONLY);
 }
 
@@ -41,7 +41,7 @@ static void mark_baking_only(const BakerRound *round, uint32_t first, uint32_t e
     const Tree *tree = &round->baking->scene->tree;
     uint8_t *marks = round->output->baking_only.items;
     for (uint32_t object = first; object < end; object++) {
-        const Baked *baked = round->output->of_object.items[object];
+        const ObjectOutput *baked = round->output->of_object.items[object];
         if (!marks[object] && baked && (baked->archetype->core_bits & CORE_BIT(CORE_BAKING_ONLY))) {
             memset(marks + object, 1, tree->ends[object] - object);
         }
@@ -57,7 +57,7 @@ static void bake_new_objects(BakerRound *round) {
     array_reserve(output->scratch, &output->baking_only, round->end);
     output->of_object.count = output->baking_only.count = round->end;
     memset(output->baking_only.items + round->first, 0, round->end - round->first);
-    round->with_more = HEAP_NEW(output->scratch, Indices, batches);
+    round->with_extra = HEAP_NEW(output->scratch, Indices, batches);
     round->saw_baking_only = HEAP_NEW(output->scratch, bool, batches);
     workers_run(round->baking->workers, batches, bake_batch, round);
     for (size_t batch = 0; batch < batches; batch++) {
@@ -65,8 +65,8 @@ static void bake_new_objects(BakerRound *round) {
         if (round->saw_baking_only[batch]) {
             mark_baking_only(round, first, MIN(first + PAGE_ENTITIES, round->end));
         }
-        for (size_t i = 0; i < round->with_more[batch].count; i++) {
-            array_push(output->scratch, &output->with_more, round->with_more[batch].items[i]);
+        for (size_t i = 0; i < round->with_extra[batch].count; i++) {
+            array_push(output->scratch, &output->with_extra, round->with_extra[batch].items[i]);
         }
     }
 }
@@ -76,15 +76,15 @@ static int by_name(const void *a, const void *b) {
                        (*(Prefab *const *)b)->definition.name);
 }
 
-// The prefabs that the objects from `with_more[from]` on are the first to name.
+// The prefabs that the objects from `with_extra[from]` on are the first to name.
 static void find_named_prefabs(const BakerOutput *output, size_t from, Finder *finder, Map *seen,
                                Prefabs *named) {
     named->count = 0;
-    for (size_t i = from; i < output->with_more.count; i++) {
-        uint32_t object = output->with_more.items[i];
-        const BakedMore *more = output->of_object.items[object]->more;
-        for (uint32_t j = 0; j < more->reference_count; j++) {
-            const Str *name = reference_prefab(finder, more->references[j].text->string->text);
+    for (size_t i = from; i < output->with_extra.count; i++) {
+        uint32_t object = output->with_extra.items[i];
+        const ObjectOutputExtra *extra = output->of_object.items[object]->extra;
+        for (uint32_t j = 0; j < extra->reference_count; j++) {
+            const Str *name = reference_prefab(finder, extra->references[j].text->string->text);
             Prefab *prefab = name ? library_prefab(finder->scene->library, name) : NULL;
             if (!prefab) {
                 continue;
@@ -116,7 +116,7 @@ bool bakers_run(Baking *baking, const Bakers *bakers, BakerOutput *output) {
                 return false;
             }
         }
-        size_t known = output->with_more.count;
+        size_t known = output->with_extra.count;
         bake_new_objects(&round);
         find_named_prefabs(output, known, &finder, &seen, &named);
     } while (named.count);
@@ -124,10 +124,11 @@ bool bakers_run(Baking *baking, const Bakers *bakers, BakerOutput *output) {
 }
 
 static void list_files(Baking *baking, const BakerOutput *output) {
-    for (size_t i = 0; i < output->with_more.count; i++) {
-        const BakedMore *more = output->of_object.items[output->with_more.items[i]]->more;
-        for (uint32_t j = 0; j < more->file_count; j++) {
-            baking_depend(baking, more->files[j]);
+    for (size_t i = 0; i < output->with_extra.count; i++) {
+        const ObjectOutputExtra *extra =
+            output->of_object.items[output->with_extra.items[i]]->extra;
+        for (uint32_t j = 0; j < extra->file_count; j++) {
+            baking_depend(baking, extra->files[j]);
         }
     }
 }

@@ -26,7 +26,7 @@ typedef struct SharedOutput {
     const Value *components;
     uint32_t count;
     uint32_t shift; // Node.components_shift, which matters only if the output holds places
-    const Baked *baked;
+    const ObjectOutput *baked;
 } SharedOutput;
 
 enum { SHARED_OUTPUT_BITS = 12 };
@@ -57,6 +57,6 @@ struct bake_baker {
 };
 
 // Packs what the bakers have done into the worker's arena, and reports their conflicts.
-const Baked *baker_finish(bake_baker *baker);
+const ObjectOutput *baker_finish(bake_baker *baker);
 
 #endif

@@ -8,15 +8,15 @@
 
 enum { SHARD_COUNT = 16, RECENT_COUNT = 2048, IDS_PER_CLAIM = 256 };
 
-typedef struct Slot {
+typedef struct StringSlot {
     uint64_t hash;
     const Str *string;
-} Slot;
+} StringSlot;
 
 // One part of the set. Its lock is held so briefly that spinning costs less than a mutex would.
 typedef struct Shard {
     atomic_bool locked;
-    Slot *slots;
+    StringSlot *slots;
     size_t count, capacity;
     char padding[96]; // keeps two shards off one cache line
 } Shard;
@@ -28,7 +28,7 @@ struct Interner {
     uint32_t next_id, end_id;
     Str *spare; // memory left over from a string that turned out to be in the set
     size_t spare_length;
-    Slot recent[RECENT_COUNT]; // answers for repeated names without a lock
+    StringSlot recent[RECENT_COUNT]; // answers for repeated names without a lock
 };
 
 struct StringSet {
@@ -36,7 +36,7 @@ struct StringSet {
     atomic_uint id_limit;
     Shard shards[SHARD_COUNT];
     // Copies that may be read without the lock, only to prefetch by.
-    _Atomic(const Slot *) hinted_slots[SHARD_COUNT];
+    _Atomic(const StringSlot *) hinted_slots[SHARD_COUNT];
     atomic_size_t hinted_masks[SHARD_COUNT];
     OsMutex idle_lock;
     Interner *idle; // from jobs that have ended, so that their unused memory and ids are not lost
@@ -113,14 +113,14 @@ uint32_t strings_id_limit(const Strings *strings) {
     return string_set_id_limit(strings->set);
 }
 
-static bool slot_holds(const Slot *slot, uint64_t hash, const char *text, size_t length) {
+static bool slot_holds(const StringSlot *slot, uint64_t hash, const char *text, size_t length) {
     return slot->hash == hash && slot->string && slot->string->length == length &&
            memcmp(slot->string->text, text, length) == 0;
 }
 
-static Slot *probe(const Shard *shard, uint64_t hash, const char *text, size_t length) {
+static StringSlot *probe(const Shard *shard, uint64_t hash, const char *text, size_t length) {
     for (size_t at = hash;; at++) {
-        Slot *slot = &shard->slots[at & (shard->capacity - 1)];
+        StringSlot *slot = &shard->slots[at & (shard->capacity - 1)];
         if (!slot->string || slot_holds(slot, hash, text, length)) {
             return slot;
         }
@@ -133,7 +133,7 @@ static bool make_room(StringSet *strings, Shard *shard) {
         return true;
     }
     size_t capacity = MAX(shard->capacity * 2, 16);
-    Slot *slots = heap_try_zeroed(heap, capacity * sizeof *slots);
+    StringSlot *slots = heap_try_zeroed(heap, capacity * sizeof *slots);
     if (!slots) {
         return false;
     }
@@ -173,10 +173,10 @@ static void lock(Shard *shard) {
 static const Str *find_or_put(StringSet *strings, uint64_t hash, const Str *candidate) {
     Shard *shard = &strings->shards[shard_of(hash)];
     lock(shard);
-    Slot *slot =
+    StringSlot *slot =
         make_room(strings, shard) ? probe(shard, hash, candidate->text, candidate->length) : NULL;
     if (slot && !slot->string) {
-        *slot = (Slot){hash, candidate};
+        *slot = (StringSlot){hash, candidate};
         shard->count++;
     }
     const Str *string = slot ? slot->string : NULL;
@@ -224,9 +224,9 @@ static const Str *intern_slowly(Interner *interner, uint64_t hash, const char *t
 const Str *intern(Interner *interner, const char *text, size_t length) {
     text = length ? text : "";
     uint64_t hash = hash_bytes(text, length, 0);
-    Slot *recent = &interner->recent[hash % RECENT_COUNT];
+    StringSlot *recent = &interner->recent[hash % RECENT_COUNT];
     if (!slot_holds(recent, hash, text, length)) {
-        *recent = (Slot){hash, intern_slowly(interner, hash, text, length)};
+        *recent = (StringSlot){hash, intern_slowly(interner, hash, text, length)};
     }
     return recent->string;
 }
@@ -235,7 +235,7 @@ void intern_soon(const Interner *interner, const char *text, size_t length) {
     StringSet *strings = interner->set;
     uint64_t hash = hash_bytes(text, length, 0);
     size_t mask = strings->hinted_masks[shard_of(hash)];
-    const Slot *slots = strings->hinted_slots[shard_of(hash)];
+    const StringSlot *slots = strings->hinted_slots[shard_of(hash)];
     __builtin_prefetch(&strings->shards[shard_of(hash)], 1);
     if (slots) {
         __builtin_prefetch(slots + (hash & mask), 1);

@@ -23,7 +23,7 @@ static void check_page(void *context, size_t page, Worker *worker) {
             any |= takes[j];
         }
         for (uint32_t entity = page_first(page); any && entity < page_end(world, page); entity++) {
-            Slot slot = world->slots[entity];
+            TableRow slot = world->slots[entity];
             if (slot.table < world->pages[page].table_count && takes[slot.table] &&
                 query_takes_row(&rule->query, world_table(world, entity), slot.row, worker)) {
                 Diag *diag = result_report(run->result, worker->diags, CODE_RULE, entity, "%s",

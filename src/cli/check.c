@@ -13,19 +13,22 @@ static void show_progress(size_t done, size_t count) {
     console_progress(line);
 }
 
-static void put_baseline_line(const Audit *audit, const char *path, Text *text) {
-    text_put(text, audit->wrote_baseline ? "wrote " : "did not write ");
+static void put_baseline_line(const CheckRun *run, const char *path, Text *text) {
+    text_put(text, run->wrote_baseline ? "wrote " : "did not write ");
     text_printable(text, path, strlen(path));
-    if (audit->wrote_baseline) {
-        text_format(text, ": %zu finding%s\n", audit->written, plural(audit->written));
+    if (run->wrote_baseline) {
+        text_format(text, ": %zu finding%s\n", run->written, plural(run->written));
     } else {
         text_put(text, ": these errors cannot go in a baseline\n");
     }
 }
 
 static Status run(Cli *cli) {
-    static void (*const writers[])(const Audit *audit, Severity least, Text *text) = {
-        [JSON] = audit_json, [SARIF] = audit_sarif, [GITHUB] = audit_github, [JUNIT] = audit_junit};
+    static void (*const writers[])(const CheckRun *run, Severity least,
+                                   Text *text) = {[JSON] = check_print_json,
+                                                  [SARIF] = check_print_sarif,
+                                                  [GITHUB] = check_print_github,
+                                                  [JUNIT] = check_print_junit};
     const char *new_baseline = cli->given[WRITE_BASELINE];
     bool piped =
         new_baseline && output_target(&cli->arena, new_baseline).inherited == OS_STANDARD_OUTPUT;
@@ -34,26 +37,26 @@ static Status run(Cli *cli) {
     }
     RenderOptions render = {console_has_colour(OS_STANDARD_ERROR),
                             cli->quiet ? SEVERITY_ERROR : SEVERITY_NOTE};
-    AuditOptions options = {cli->job, cli->given[BASELINE], new_baseline,
+    CheckOptions options = {cli->job, cli->given[BASELINE], new_baseline,
                             cli->format == TEXT ? &render : NULL, show_progress};
-    Audit audit = audit_run(cli->operands, &options, guarded_outputs(cli->heap), cli->heap);
+    CheckRun run = check_run(cli->operands, &options, guarded_outputs(cli->heap), cli->heap);
     Text text = {.heap = cli->heap};
-    for (size_t i = 0; i < audit.verdicts.count; i++) {
-        console_log(&audit.verdicts.items[i].rendered);
+    for (size_t i = 0; i < run.files.count; i++) {
+        console_log(&run.files.items[i].rendered);
     }
     if (cli->format != TEXT) {
-        writers[cli->format](&audit, render.least, &text);
+        writers[cli->format](&run, render.least, &text);
         console_print(&text);
     }
-    if (cli->quiet && audit.status == STATUS_DONE) {
+    if (cli->quiet && run.status == STATUS_DONE) {
         return STATUS_DONE;
     }
-    audit_summary(&audit, &text);
-    if (new_baseline && (audit.wrote_baseline || audit.failed)) {
-        put_baseline_line(&audit, new_baseline, &text);
+    check_print_summary(&run, &text);
+    if (new_baseline && (run.wrote_baseline || run.failed)) {
+        put_baseline_line(&run, new_baseline, &text);
     }
     (cli->format == TEXT && !piped ? console_print : console_log)(&text);
-    return audit.status;
+    return run.status;
 }
 
 const Command check_command = {

@@ -12,18 +12,18 @@ static bool is_dash(const char *path) {
 }
 
 // Null after a diagnostic.
-static Stage *load(Job *job, Source *source) {
+static SimWorld *load(Job *job, Source *source) {
     bake_blob *blob = HEAP_NEW(job->heap, bake_blob, 1);
     if (source_is_blob(source)) {
-        return job_open_blob(job, source, blob) ? stage_load(blob, job->heap) : NULL;
+        return job_open_blob(job, source, blob) ? sim_world_load(blob, job->heap) : NULL;
     }
-    return job_bake_source(job, source) == STATUS_DONE ? stage_load(&job->blob.view, job->heap)
+    return job_bake_source(job, source) == STATUS_DONE ? sim_world_load(&job->blob.view, job->heap)
                                                        : NULL;
 }
 
-static bool read_replay(Job *job, const char *path, Stage *stage, Replay *replay) {
+static bool read_replay(Job *job, const char *path, SimWorld *world, Replay *replay) {
     Source *source = input_open(&job->input, path, (Place){0}, &job->diags);
-    return source && replay_read(replay, source, stage, &job->diags);
+    return source && replay_read(replay, source, world, &job->diags);
 }
 
 static void run_ticks(Sim *sim, Sink trace) {
@@ -47,18 +47,18 @@ static void run_ticks(Sim *sim, Sink trace) {
 }
 
 // The trace and the dump are written whether or not it passes, since they help to show why.
-static Sim *simulate(const Cli *cli, Job *job, Stage *stage, const Replay *replay, Place scene) {
+static Sim *simulate(const Cli *cli, Job *job, SimWorld *world, const Replay *replay, Place scene) {
     Outputs *outputs = guarded_outputs(job->heap);
     Sink trace = cli->given[TRACE] ? outputs_open(outputs, cli->given[TRACE]) : (Sink){0};
     Sink dump = cli->given[DUMP] ? outputs_open(outputs, cli->given[DUMP]) : (Sink){0};
     Sim *sim = NULL;
     if (!outputs->error) {
         SimOptions options = {.pool = job->workers.pool, .strict = cli->job.strict, .scene = scene};
-        sim = sim_start(stage, replay, &job->diags, options);
+        sim = sim_start(world, replay, &job->diags, options);
         run_ticks(sim, trace);
     }
     if (sim && dump.write) {
-        dump_stage(sim, dump);
+        dump_world(sim, dump);
     }
     if (input_verify(&job->input, &job->diags)) { // a mapped blob was read on every tick
         job_commit(job, outputs);
@@ -111,10 +111,10 @@ static Status run(Cli *cli) {
     cli->job.on_phase = console_show_phase;
     Job *job = job_create(cli->heap, &cli->job);
     Source *source = job_read_blob_or_scene(job, cli->operands.items[0]);
-    Stage *stage = source ? load(job, source) : NULL;
+    SimWorld *world = source ? load(job, source) : NULL;
     Replay replay = replay_default();
     const Sim *sim = NULL;
-    if (stage && (!replay_path || read_replay(job, replay_path, stage, &replay))) {
+    if (world && (!replay_path || read_replay(job, replay_path, world, &replay))) {
         if (job_would_overwrite(job, cli->given[TRACE]) ||
             job_would_overwrite(job, cli->given[DUMP])) {
             diag_hint(&job->diags, "choose another name");
@@ -122,7 +122,7 @@ static Status run(Cli *cli) {
             return STATUS_USAGE;
         }
         replay.ticks = cli->given[TICKS] ? (uint32_t)ticks : replay.ticks;
-        sim = simulate(cli, job, stage, &replay, source_whole(source));
+        sim = simulate(cli, job, world, &replay, source_whole(source));
     }
     print_results(cli, job, sim);
     return job_status(job);

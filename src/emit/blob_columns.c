@@ -18,7 +18,7 @@ static void relocate_elements(ColumnWriter *writer, const Field *field, char *fi
         relocate_records(writer, field->record, first, count, stride);
     }
     for (uint64_t i = 0; field->kind == BAKE_KIND_STRING && i < count; i++) {
-        const Str *string = handle_read(first + i * stride);
+        const Str *string = field_pointer_read(first + i * stride);
         uint64_t offset = string ? writer->plan->string_at[string->id] : 0;
         memcpy(first + i * stride, &offset, sizeof offset);
     }
@@ -37,7 +37,7 @@ static void relocate_records(ColumnWriter *writer, const Type *type, char *first
         }
         for (uint64_t row = 0; field->is_list && row < count; row++) {
             char *handle = first + field->offset + row * stride;
-            const List *list = handle_read(handle);
+            const List *list = field_pointer_read(handle);
             if (list) {
                 char *copy = section_at(writer->plan, writer->section, writer->next_list);
                 memcpy(handle, &writer->next_list, sizeof writer->next_list);

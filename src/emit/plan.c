@@ -85,7 +85,7 @@ static void measure_elements(SectionSizer *sizer, const Field *field, const char
         measure_records(sizer, field->record, first, count, stride);
     }
     for (uint64_t i = 0; field->kind == BAKE_KIND_STRING && i < count; i++) {
-        const Str *string = handle_read(first + i * stride);
+        const Str *string = field_pointer_read(first + i * stride);
         if (string && sizer->plan->string_at[string->id] != sizer->stamp) {
             sizer->plan->string_at[string->id] = sizer->stamp;
             sizer->string_bytes += string_size(string);
@@ -102,7 +102,7 @@ static void measure_records(SectionSizer *sizer, const Type *type, const char *f
             measure_elements(sizer, field, first + field->offset, count, stride);
         }
         for (uint64_t row = 0; field->is_list && row < count; row++) {
-            const List *list = handle_read(first + field->offset + row * stride);
+            const List *list = field_pointer_read(first + field->offset + row * stride);
             if (list && (sizer->plan->list_elements += list->count) <= MAX_LIST_ELEMENTS) {
                 sizer->list_bytes += list_size(list, field);
                 measure_elements(sizer, field, (const char *)list->elements, list->count,

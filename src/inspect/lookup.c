@@ -5,7 +5,7 @@
 #include "world/type.h"
 
 bool type_is_transform(const bake_blob *blob, uint32_t type) {
-    Core core = 0;
+    CoreType core = 0;
     while (core < CORE_STATIC && strcmp(blob_type_name(blob, type), core_names[core]) != 0) {
         core++;
     }

@@ -50,7 +50,7 @@ static Transforms transforms_of(const World *world, uint32_t entity) {
 }
 
 // Only a manual entity can have a Parent that is not above it in the tree.
-static void check_manual_parents(Visit *visit, void *context) {
+static void check_manual_parents(PageVisit *visit, void *context) {
     const World *world = visit->world;
     (void)context;
     for (uint32_t entity = visit->first; entity < visit->end; entity++) {
@@ -101,7 +101,7 @@ static void tick(const World *world, uint32_t entity, const TickedPose *above, T
     result->reach = MAX(result->reach, vec3_reach((Vec3){reach[0], reach[1], reach[2]}));
 }
 
-static void report_drift(const Visit *visit, uint32_t entity, double error, double tolerance) {
+static void report_drift(const PageVisit *visit, uint32_t entity, double error, double tolerance) {
     Diags *diags = visit->worker->diags;
     if (!isfinite(error)) {
         result_report(&visit->baking->result, diags, CODE_BAD_POSE, entity,
@@ -118,7 +118,7 @@ static void report_drift(const Visit *visit, uint32_t entity, double error, doub
                   : "; NonUniformScale keeps a nearly uniform scale exact");
 }
 
-static void check_page(Visit *visit, void *context) {
+static void check_page(PageVisit *visit, void *context) {
     const PoseCheck *check = context;
     const World *world = visit->world;
     PoseChecker *checker = check->checkers[visit->worker->thread];

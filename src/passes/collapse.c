@@ -17,7 +17,7 @@ typedef struct Collapse {
     Heap *scratch;
     PageTransforms **transforms;
     const Type *types[TRANSFORM_BITS + 1][CORE_STATIC];
-    Change changes[TRANSFORM_BITS + 1]; // by the CORE_BITs to add
+    ArchetypeChange changes[TRANSFORM_BITS + 1]; // by the CORE_BITs to add
 } Collapse;
 
 static bool is_uniform(const Mat3 *s, double *scale) {
@@ -48,7 +48,7 @@ static bool is_finite(const bake_matrix *matrix) {
 }
 
 // Works out LocalTransform, and returns whether a PostTransformMatrix is needed beside it.
-static bool split_pose(const Visit *visit, PageTransforms *transforms, const PoseLevel *level,
+static bool split_pose(const PageVisit *visit, PageTransforms *transforms, const PoseLevel *level,
                        uint32_t entity) {
     const Node *node = level->node;
     bool is_child = visit->world->outcomes[entity] == OUTCOME_CHILD;
@@ -73,7 +73,7 @@ static bool split_pose(const Visit *visit, PageTransforms *transforms, const Pos
 }
 
 // Works out the entity's transform components, and returns the CORE_BITs of its components.
-static unsigned compute_transforms(const Visit *visit, PageTransforms *transforms,
+static unsigned compute_transforms(const PageVisit *visit, PageTransforms *transforms,
                                    uint32_t entity) {
     const World *world = visit->world;
     assert(entity >= visit->first && entity < visit->end);
@@ -90,7 +90,7 @@ static unsigned compute_transforms(const Visit *visit, PageTransforms *transform
     }
     bool keeps_scale = visit->baking->result.rules == RULES_UNITY &&
                        (world->usage[entity] & USAGE_NON_UNIFORM_SCALE) &&
-                       !(world->traits[entity] & CORE_BIT(CORE_STATIC));
+                       !(world->tags[entity] & CORE_BIT(CORE_STATIC));
     if (finite && (outcome >= OUTCOME_ROOT || keeps_scale)) {
         bits |=
             split_pose(visit, transforms, level, entity) ? CORE_BIT(CORE_POST_TRANSFORM_MATRIX) : 0;
@@ -106,7 +106,7 @@ static unsigned compute_transforms(const Visit *visit, PageTransforms *transform
     return finite ? bits : 0;
 }
 
-static void store_transforms(const Visit *visit, const PageTransforms *transforms,
+static void store_transforms(const PageVisit *visit, const PageTransforms *transforms,
                              const Table *table) {
     const Type *const *core = visit->world->schema->core;
     bake_matrix *local_to_world = table_column(table, core[CORE_LOCAL_TO_WORLD]);
@@ -131,7 +131,7 @@ static void store_transforms(const Visit *visit, const PageTransforms *transform
     }
 }
 
-static void collapse_page(Visit *visit, void *context) {
+static void collapse_page(PageVisit *visit, void *context) {
     const Collapse *collapse = context;
     const World *world = visit->world;
     PageTransforms **transforms = &collapse->transforms[visit->worker->thread];
@@ -161,9 +161,9 @@ void collapse_to_world(bake_system *system, void *user) {
     collapse.transforms =
         HEAP_NEW(collapse.scratch, PageTransforms *, pool_size(baking->workers->pool));
     for (unsigned bits = 1; bits <= TRANSFORM_BITS; bits++) {
-        Change *change = &collapse.changes[bits];
-        *change = (Change){.add.types = collapse.types[bits], .filled_by_caller = true};
-        for (Core core = 0; core < CORE_STATIC; core++) {
+        ArchetypeChange *change = &collapse.changes[bits];
+        *change = (ArchetypeChange){.add.types = collapse.types[bits], .filled_by_caller = true};
+        for (CoreType core = 0; core < CORE_STATIC; core++) {
             if (bits & CORE_BIT(core)) {
                 collapse.types[bits][change->add.count++] = baking->world.schema->core[core];
             }

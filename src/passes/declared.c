@@ -11,7 +11,7 @@ enum { PAGES_WITH_SUGGESTIONS = 2 };
 typedef struct DeclaredSystem {
     Query query;
     ComponentTemplates templates;
-    Change changes[2];                 // by choice: 0 leaves an entity alone, and 1 is for a match
+    ArchetypeChange changes[2];        // by choice: 0 leaves an entity alone, and 1 is for a match
     unsigned added_bits, removed_bits; // CORE_BITs
     bool has_values;
     bool broken;
@@ -39,7 +39,7 @@ typedef struct ReusableValue {
 // One matching entity.
 typedef struct MatchedEntity {
     const DeclaredRun *run;
-    Visit *visit;
+    PageVisit *visit;
     uint32_t entity;
     Arena *values;
     ReusableValue *reusable; // one for each template
@@ -131,7 +131,7 @@ static void **make_values(MatchedEntity *match) {
 }
 
 static bool alters_types(const DeclaredSystem *declared, const Archetype *archetype) {
-    const Change *change = &declared->changes[1];
+    const ArchetypeChange *change = &declared->changes[1];
     bool alters = false;
     for (uint32_t i = 0; i < change->add.count; i++) {
         alters |= !archetype_has(archetype, change->add.types[i]);
@@ -143,7 +143,7 @@ static bool alters_types(const DeclaredSystem *declared, const Archetype *archet
 }
 
 // Reports a change to the transform components of an entity that is not manual.
-static bool reports_transform_conflict(const DeclaredSystem *declared, const Visit *visit,
+static bool reports_transform_conflict(const DeclaredSystem *declared, const PageVisit *visit,
                                        uint32_t entity) {
     const World *world = visit->world;
     const System *system = visit->system->definition;
@@ -158,7 +158,7 @@ static bool reports_transform_conflict(const DeclaredSystem *declared, const Vis
     return true;
 }
 
-static void store_values(const DeclaredSystem *declared, Visit *visit, uint32_t entity,
+static void store_values(const DeclaredSystem *declared, PageVisit *visit, uint32_t entity,
                          void *const *values) {
     for (size_t i = 0; i < declared->templates.count; i++) {
         const Type *type = declared->templates.items[i].type;
@@ -170,7 +170,7 @@ static void store_values(const DeclaredSystem *declared, Visit *visit, uint32_t 
     }
 }
 
-static void visit_page(Visit *visit, void *context) {
+static void visit_page(PageVisit *visit, void *context) {
     const DeclaredRun *run = context;
     const DeclaredSystem *declared = run->declared;
     const Page *page = &visit->world->pages[visit->page];
@@ -256,7 +256,7 @@ static const void *predict_value(const PredictedEntity *entity, const ComponentT
 
 static void predict_declared(PredictedEntity *entity, void *user) {
     const DeclaredSystem *declared = user;
-    const Change *change = &declared->changes[1];
+    const ArchetypeChange *change = &declared->changes[1];
     Certainty applies =
         declared->broken ? CERTAINLY_NOT : predicted_matches(entity, &declared->query);
     if ((declared->added_bits | declared->removed_bits) & TRANSFORM_BITS) {
@@ -296,7 +296,7 @@ static const Value *read_names(const Value *names, Worker *worker) {
 
 static void read_effects(DeclaredSystem *declared, const Value *add, const Value *remove,
                          const Schema *schema, Worker *worker) {
-    Change *change = &declared->changes[1];
+    ArchetypeChange *change = &declared->changes[1];
     change->remove = type_list_read(schema, remove, worker);
     declared->templates = templates_read(schema, add, &component_fields, worker);
     for (uint32_t i = 0; i < change->remove.count; i++) {
@@ -342,7 +342,7 @@ static void declare(Schedule *schedule, const Value *definition, const Schema *s
                  "a declared system cannot run in the group Pre")
             ->hint = "no entity exists yet; only a system in C has work there";
     }
-    system.group = (Group)group;
+    system.group = (SystemGroup)group;
     system.after = read_names(found[AFTER], worker);
     system.before = read_names(found[BEFORE], worker);
     declared->query = query_read(schema, found[QUERY], worker);

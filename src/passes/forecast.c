@@ -7,12 +7,12 @@
 enum { OBJECTS_PER_NODE = 64, MOST_NODES = 8192, FEWEST_OBJECTS = 1024 };
 
 // Lower bounds for a part of the tree.
-typedef struct Totals {
+typedef struct ForecastTotals {
     uint64_t entities;
     uint64_t in_blob;     // of those entities
     uint64_t elements;    // of the lists and linked groups in the blob
     uint64_t group_spans; // the entities under each group's root, which LinkGroups limits too
-} Totals;
+} ForecastTotals;
 
 // All that the forecast knows of an entity beside its components.
 typedef struct Surroundings {
@@ -23,7 +23,7 @@ typedef struct Surroundings {
 
 // The forecast for an entity with its additional entities, or for the children of a node.
 typedef struct Forecast {
-    Totals totals;
+    ForecastTotals totals;
     Surroundings below; // of the entity's children
     bool in_blob, has_group;
 } Forecast;
@@ -56,15 +56,15 @@ enum {
         CORE_BIT(CORE_STATIC) | CORE_BIT(CORE_DISABLED) | CORE_BIT(CORE_PREFAB) | BAKING_ONLY_BIT,
 };
 
-static void add_totals(Totals *sum, Totals more) {
-    sum->entities += more.entities;
-    sum->in_blob += more.in_blob;
-    sum->elements += more.elements;
-    sum->group_spans += more.group_spans;
+static void add_totals(ForecastTotals *sum, ForecastTotals extra) {
+    sum->entities += extra.entities;
+    sum->in_blob += extra.in_blob;
+    sum->elements += extra.elements;
+    sum->group_spans += extra.group_spans;
 }
 
 // Every sum is checked, so none comes near to overflowing.
-static void check_totals(Forecaster *forecaster, Totals totals, Place place) {
+static void check_totals(Forecaster *forecaster, ForecastTotals totals, Place place) {
     if (forecaster->over_limit) {
         return;
     }
@@ -96,13 +96,13 @@ static void keep(Forecaster *forecaster, Map *kept, const void *array, KeptForec
 }
 
 // Completes an entity's totals, which so far are those of the entities under it and its own.
-static void add_group(Totals *totals) {
+static void add_group(ForecastTotals *totals) {
     totals->elements += totals->in_blob;
     totals->group_spans += totals->entities;
 }
 
 // Takes one entity from its bakers' output through the systems.
-static Forecast forecast_entity(const Forecaster *forecaster, const Baked *baked,
+static Forecast forecast_entity(const Forecaster *forecaster, const ObjectOutput *baked,
                                 Surroundings surroundings, Worker *worker) {
     const ForecastInput *input = forecaster->input;
     PredictedEntity entity = {.schema = input->schema,
@@ -141,7 +141,7 @@ static Forecast forecast_entity(const Forecaster *forecaster, const Baked *baked
     return forecast;
 }
 
-static bool is_same_output(const Baked *a, const Baked *b) {
+static bool is_same_output(const ObjectOutput *a, const ObjectOutput *b) {
     bool same = a->archetype == b->archetype && a->usage == b->usage;
     for (uint32_t i = 0; same && i < a->archetype->count; i++) {
         same = memcmp(a->values[i], b->values[i], a->archetype->types[i]->size) == 0;
@@ -149,13 +149,14 @@ static bool is_same_output(const Baked *a, const Baked *b) {
     return same;
 }
 
-static Totals forecast_additional(const Forecaster *forecaster, const BakedMore *more,
-                                  Surroundings surroundings, Worker *worker) {
-    Totals sum = {0};
+static ForecastTotals forecast_additional(const Forecaster *forecaster,
+                                          const ObjectOutputExtra *extra, Surroundings surroundings,
+                                          Worker *worker) {
+    ForecastTotals sum = {0};
     Forecast latest = {0};
-    for (uint32_t i = 0; i < more->additional_count; i++) {
-        const Baked *baked = more->additional[i].baked;
-        if (i == 0 || !is_same_output(baked, more->additional[i - 1].baked)) {
+    for (uint32_t i = 0; i < extra->additional_count; i++) {
+        const ObjectOutput *baked = extra->additional[i].baked;
+        if (i == 0 || !is_same_output(baked, extra->additional[i - 1].baked)) {
             latest = forecast_entity(forecaster, baked, surroundings, worker);
             if (latest.has_group) {
                 add_group(&latest.totals);
@@ -166,10 +167,10 @@ static Totals forecast_additional(const Forecaster *forecaster, const BakedMore 
     return sum;
 }
 
-static void note_referenced_prefabs(Forecaster *forecaster, const BakedMore *more) {
-    for (uint32_t i = 0; i < more->reference_count; i++) {
+static void note_referenced_prefabs(Forecaster *forecaster, const ObjectOutputExtra *extra) {
+    for (uint32_t i = 0; i < extra->reference_count; i++) {
         const Str *name =
-            reference_prefab(&forecaster->finder, more->references[i].text->string->text);
+            reference_prefab(&forecaster->finder, extra->references[i].text->string->text);
         const Prefab *prefab = name ? library_prefab(forecaster->input->library, name) : NULL;
         if (prefab && prefab->root &&
             !map_insert(&forecaster->seen_prefabs, name->id, NULL)->index++) {
@@ -191,15 +192,15 @@ static Forecast forecast_object(Forecaster *forecaster, const Node *node,
     Worker worker = {
         .arena = &arena, .interner = forecaster->main_worker.interner, .diags = &discarded};
     bool is_whole = false;
-    const Baked *baked = baker_run_trial(forecaster->baker, node, &worker, &is_whole);
+    const ObjectOutput *baked = baker_run_trial(forecaster->baker, node, &worker, &is_whole);
     Surroundings own = surroundings;
     own.possible_tags |= is_whole ? 0 : BAKING_ONLY_BIT;
     Forecast forecast = forecast_entity(forecaster, baked, own, &worker);
-    if (baked->more) {
+    if (baked->extra) {
         add_totals(&forecast.totals,
-                   forecast_additional(forecaster, baked->more, forecast.below, &worker));
+                   forecast_additional(forecaster, baked->extra, forecast.below, &worker));
         if (!(forecast.below.possible_tags & BAKING_ONLY_BIT)) {
-            note_referenced_prefabs(forecaster, baked->more);
+            note_referenced_prefabs(forecaster, baked->extra);
         }
     }
     heap_destroy(arena.heap);
@@ -209,17 +210,17 @@ static Forecast forecast_object(Forecaster *forecaster, const Node *node,
     return forecast;
 }
 
-static Totals forecast_tree(Forecaster *forecaster, const Node *node, Surroundings surroundings,
-                            bool is_prefab_root);
+static ForecastTotals forecast_tree(Forecaster *forecaster, const Node *node,
+                                    Surroundings surroundings, bool is_prefab_root);
 
-static Totals forecast_children(Forecaster *forecaster, const Node *node,
-                                Surroundings surroundings) {
+static ForecastTotals forecast_children(Forecaster *forecaster, const Node *node,
+                                        Surroundings surroundings) {
     const Forecast *kept = find_kept(&forecaster->by_children, (const void *)node->children,
                                      node->child_count, surroundings);
     if (kept) {
         return kept->totals;
     }
-    Totals sum = {0};
+    ForecastTotals sum = {0};
     for (uint32_t i = 0; i < node->child_count && forecaster->nodes_left && !forecaster->over_limit;
          i++) {
         forecaster->nodes_left--;
@@ -232,8 +233,8 @@ static Totals forecast_children(Forecaster *forecaster, const Node *node,
     return sum;
 }
 
-static Totals forecast_tree(Forecaster *forecaster, const Node *node, Surroundings surroundings,
-                            bool is_prefab_root) {
+static ForecastTotals forecast_tree(Forecaster *forecaster, const Node *node,
+                                    Surroundings surroundings, bool is_prefab_root) {
     surroundings.possible_tags |= (node->is_static ? CORE_BIT(CORE_STATIC) : 0) |
                                   (node->inactive ? CORE_BIT(CORE_DISABLED) : 0) |
                                   (is_prefab_root ? CORE_BIT(CORE_PREFAB) : 0);
@@ -295,6 +296,7 @@ bool forecast_within_limits(const ForecastInput *input, const Workers *workers) 
     Worker main_worker = workers_main(workers);
     Scene no_objects = {.library = input->library};
     Baking trial = {.workers = workers,
+                    .input = input->files,
                     .world = {.schema = input->schema, .archetypes = archetypes_create(heap, 1)}};
     Forecaster forecaster = {.input = input,
                              .main_worker = main_worker,
@@ -307,7 +309,7 @@ bool forecast_within_limits(const ForecastInput *input, const Workers *workers) 
                              .by_components.heap = heap,
                              .by_children.heap = heap,
                              .seen_prefabs.heap = heap};
-    Totals totals = forecast_children(&forecaster, input->top, (Surroundings){0});
+    ForecastTotals totals = forecast_children(&forecaster, input->top, (Surroundings){0});
     // Counting one prefab entity may find references to more.
     for (size_t i = 0; i < forecaster.prefabs.count && !forecaster.over_limit; i++) {
         const Prefab *prefab = forecaster.prefabs.items[i];

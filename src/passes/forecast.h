@@ -10,6 +10,7 @@
 #include "passes/schedule.h"
 
 typedef struct ForecastInput {
+    Input *files;
     const Node *top; // from prefabs_expand
     const Library *library;
     const Schema *schema;

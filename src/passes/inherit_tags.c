@@ -1,6 +1,6 @@
 // InheritTags: Static, Disabled, Prefab and BakingOnly pass down to every descendant.
 //
-// An entity starts with the traits of its object's own keys. A baker or an earlier system that adds
+// An entity starts with the tags of its object's own keys. A baker or an earlier system that adds
 // one of the tags counts the same.
 #include "passes/passes.h"
 
@@ -13,19 +13,19 @@ static void note_added_tags(void *context, size_t page, unsigned thread) {
         const Table *table = &world->pages[page].tables[i];
         uint8_t tags = (uint8_t)(table->archetype->core_bits & TAG_BITS);
         for (uint32_t row = 0; tags && row < table->count; row++) {
-            world->traits[table->entities[row]] |= tags;
+            world->tags[table->entities[row]] |= tags;
         }
     }
 }
 
-static void add_tags(Visit *visit, void *changes) {
+static void add_tags(PageVisit *visit, void *changes) {
     unsigned any = 0;
     for (uint32_t entity = visit->first; entity < visit->end; entity++) {
-        any |= visit->world->traits[entity];
+        any |= visit->world->tags[entity];
     }
     for (uint32_t entity = visit->first; any && entity < visit->end; entity++) {
         unsigned missing =
-            visit->world->traits[entity] & TAG_BITS & ~world_core_bits(visit->world, entity);
+            visit->world->tags[entity] & TAG_BITS & ~world_core_bits(visit->world, entity);
         visit->choices[entity - visit->first] = (uint8_t)(missing >> CORE_STATIC);
     }
     if (any) {
@@ -38,20 +38,20 @@ void inherit_tags(bake_system *system, void *user) {
     (void)user;
     pool_run(system->baking->workers->pool, world->page_count, note_added_tags, world);
     for (uint32_t entity = 0; entity < world->count; entity++) {
-        if (!world->traits[entity]) {
+        if (!world->tags[entity]) {
             continue;
         }
         // A prefab is spawned wherever it is wanted, so nothing in it can be static.
-        if (world->traits[entity] & CORE_BIT(CORE_PREFAB)) {
-            world->traits[entity] &= (uint8_t)~CORE_BIT(CORE_STATIC);
+        if (world->tags[entity] & CORE_BIT(CORE_PREFAB)) {
+            world->tags[entity] &= (uint8_t)~CORE_BIT(CORE_STATIC);
         }
         for (uint32_t child = entity + 1; child < world->tree.ends[entity];
              child = world->tree.ends[child]) {
-            world->traits[child] |= world->traits[entity] & TAG_BITS;
+            world->tags[child] |= world->tags[entity] & TAG_BITS;
         }
     }
     const Type *types[1 << TAG_COUNT][TAG_COUNT];
-    Change changes[1 << TAG_COUNT] = {0};
+    ArchetypeChange changes[1 << TAG_COUNT] = {0};
     for (unsigned choice = 0; choice < COUNT_OF(changes); choice++) {
         changes[choice].add.types = types[choice];
         for (unsigned tag = 0; tag < TAG_COUNT; tag++) {

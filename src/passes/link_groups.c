@@ -5,7 +5,7 @@
 #include "passes/passes.h"
 
 typedef struct Linking {
-    Change changes[2];
+    ArchetypeChange changes[2];
     atomic_uint_fast64_t elements; // of all groups, counting descendants that are stripped too
 } Linking;
 
@@ -15,7 +15,7 @@ static bool is_group_root(const World *world, uint32_t entity) {
     return listed && outcome_in_blob(world->outcomes[entity]);
 }
 
-static bool may_hold_group_roots(const Visit *visit) {
+static bool may_hold_group_roots(const PageVisit *visit) {
     const Page *page = &visit->world->pages[visit->page];
     bool may = visit->world->objects[visit->end - 1] >= visit->baking->scene->authored_count;
     for (uint32_t i = 0; i < page->table_count; i++) {
@@ -24,7 +24,7 @@ static bool may_hold_group_roots(const Visit *visit) {
     return may;
 }
 
-static void count_page(Visit *visit, void *context) {
+static void count_page(PageVisit *visit, void *context) {
     Linking *linking = context;
     uint64_t elements = 0;
     for (uint32_t entity = may_hold_group_roots(visit) ? visit->first : visit->end;
@@ -46,7 +46,7 @@ static const List *list_members(const World *world, uint32_t root, Arena *arena)
     return list;
 }
 
-static void link_page(Visit *visit, void *context) {
+static void link_page(PageVisit *visit, void *context) {
     const Linking *linking = context;
     const World *world = visit->world;
     if (!may_hold_group_roots(visit)) {
@@ -61,7 +61,7 @@ static void link_page(Visit *visit, void *context) {
                           ? world_get(world, entity, world->schema->core[CORE_LINKED_ENTITY_GROUP])
                           : NULL;
         if (group) {
-            handle_write(group, list_members(world, entity, visit->worker->arena));
+            field_pointer_write(group, list_members(world, entity, visit->worker->arena));
         }
     }
 }

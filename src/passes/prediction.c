@@ -59,7 +59,7 @@ Certainty predicted_matches(const PredictedEntity *entity, const Query *query) {
     return matches;
 }
 
-static void may_gain(PredictedEntity *entity, Core core) {
+static void may_gain(PredictedEntity *entity, CoreType core) {
     const Type *type = entity->schema->core[core];
     Certainty present = predicted_get(entity, type).present;
     predicted_set(entity, type, MAX(present, PERHAPS), NULL);
@@ -67,7 +67,7 @@ static void may_gain(PredictedEntity *entity, Core core) {
 
 void predict_inherit_tags(PredictedEntity *entity, void *user) {
     (void)user;
-    for (Core core = CORE_STATIC; core <= CORE_PREFAB; core++) {
+    for (CoreType core = CORE_STATIC; core <= CORE_PREFAB; core++) {
         if (entity->possible_core_bits & CORE_BIT(core)) {
             may_gain(entity, core);
         }
@@ -82,7 +82,7 @@ void predict_resolve_usage(PredictedEntity *entity, void *user) {
 
 void predict_collapse_to_world(PredictedEntity *entity, void *user) {
     (void)user;
-    for (Core core = 0; core < CORE_STATIC; core++) {
+    for (CoreType core = 0; core < CORE_STATIC; core++) {
         may_gain(entity, core);
     }
     bool may_be_manual = entity->may_become_manual || (entity->usage & USAGE_MANUAL_OVERRIDE);

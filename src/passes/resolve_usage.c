@@ -45,9 +45,9 @@ static void request_linked_groups(Baking *baking) {
 
 // The CarryFlags that the entity gives its children.
 static unsigned carry_flags_below(const UsageResolver *resolver, uint32_t entity) {
-    unsigned traits = resolver->world->traits[entity];
+    unsigned tags = resolver->world->tags[entity];
     unsigned usage = usage_in_effect(resolver->rules, resolver->world->usage[entity],
-                                     traits & CORE_BIT(CORE_BAKING_ONLY));
+                                     tags & CORE_BIT(CORE_BAKING_ONLY));
     unsigned above = resolver->carry_flags[entity];
     if (!usage_decides_carrying(usage)) {
         return usage & USAGE_FLAGS ? above & ~(unsigned)CARRY_UNDER_MANUAL : above;
@@ -57,8 +57,8 @@ static unsigned carry_flags_below(const UsageResolver *resolver, uint32_t entity
         return is_manual ? CARRY_UNDER_MANUAL : 0;
     }
     // A static entity does not move by itself, though it is Dynamic.
-    bool moves = !(traits & CORE_BIT(CORE_STATIC)) ||
-                 ((above & CARRY_MOVES) && !(usage & USAGE_WORLD_SPACE));
+    bool moves =
+        !(tags & CORE_BIT(CORE_STATIC)) || ((above & CARRY_MOVES) && !(usage & USAGE_WORLD_SPACE));
     return moves && !is_manual ? CARRY_CARRIED | CARRY_MOVES : CARRY_CARRIED;
 }
 
@@ -84,8 +84,8 @@ static void resolve_trees(void *context, size_t page, unsigned thread) {
         OutcomeDecision decision = outcome_decide((OutcomeFacts){
             .rules = resolver->rules,
             .usage = world->usage[entity],
-            .is_static = world->traits[entity] & CORE_BIT(CORE_STATIC),
-            .is_baking_only = world->traits[entity] & CORE_BIT(CORE_BAKING_ONLY),
+            .is_static = world->tags[entity] & CORE_BIT(CORE_STATIC),
+            .is_baking_only = world->tags[entity] & CORE_BIT(CORE_BAKING_ONLY),
             .is_carried = resolver->carry_flags[entity] & CARRY_CARRIED,
             .has_promoting_child = resolver->carry_flags[entity] & HAS_PROMOTING_CHILD,
         });
@@ -99,7 +99,7 @@ static void resolve_trees(void *context, size_t page, unsigned thread) {
 }
 
 // Counts the promoted entities as changed by this pass, and warns of unlikely outcomes.
-static void review_page(Visit *visit, void *context) {
+static void review_page(PageVisit *visit, void *context) {
     const UsageResolver *resolver = context;
     const World *world = visit->world;
     for (uint32_t entity = visit->first; entity < visit->end; entity++) {

@@ -5,7 +5,7 @@
 
 static const struct {
     const char *name;
-    Group group;
+    SystemGroup group;
     void (*run)(bake_system *system, void *user);
     void (*predict)(PredictedEntity *entity, void *user);
 } built_in[] = {
@@ -55,7 +55,7 @@ void schedule_add(Schedule *schedule, System system, Worker *worker) {
     diag_hint(worker->diags, "choose another name");
 }
 
-void schedule_run(const Schedule *schedule, Baking *baking, Group first, Group last) {
+void schedule_run(const Schedule *schedule, Baking *baking, SystemGroup first, SystemGroup last) {
     for (size_t i = 0; i < schedule->systems.count; i++) {
         const System *definition = &schedule->systems.items[i];
         if (definition->group >= first && definition->group <= last) {

@@ -20,6 +20,6 @@ void schedule_declare(Schedule *schedule, const Value *list, const Schema *schem
 void schedule_sort(Schedule *schedule, Worker *worker);
 
 // Runs the systems of the groups from `first` to `last`.
-void schedule_run(const Schedule *schedule, Baking *baking, Group first, Group last);
+void schedule_run(const Schedule *schedule, Baking *baking, SystemGroup first, SystemGroup last);
 
 #endif

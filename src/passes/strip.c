@@ -4,7 +4,7 @@
 
 // One component whose references are being checked.
 typedef struct CheckedComponent {
-    Visit *visit;
+    PageVisit *visit;
     uint32_t entity, section;
     const Type *type;
     bool reported;
@@ -16,7 +16,7 @@ static void drop_subtree(World *world, uint32_t root, Outcome outcome, Reason re
             world->outcomes[entity] = (uint8_t)outcome;
             world->reasons[entity] = (uint8_t)reason;
         }
-        world->traits[entity] &= (uint8_t)~TRAIT_DESTROYED;
+        world->tags[entity] &= (uint8_t)~TAG_DESTROYED;
     }
 }
 
@@ -24,21 +24,21 @@ void drop_late_removals(Baking *baking) {
     World *world = &baking->world;
     for (uint32_t page = 0; page < world->page_count; page++) {
         unsigned core_bits = 0;
-        unsigned traits = 0;
+        unsigned tags = 0;
         for (uint32_t i = 0; i < world->pages[page].table_count; i++) {
             core_bits |=
                 world->pages[page].tables[i].archetype->core_bits & CORE_BIT(CORE_BAKING_ONLY);
         }
         for (uint32_t entity = page_first(page), end = page_end(world, page); entity < end;
              entity++) {
-            traits |= world->traits[entity] & TRAIT_DESTROYED;
+            tags |= world->tags[entity] & TAG_DESTROYED;
         }
         for (uint32_t entity = page_first(page);
-             (core_bits | traits) && entity < page_end(world, page); entity++) {
+             (core_bits | tags) && entity < page_end(world, page); entity++) {
             if (world->outcomes[entity] != OUTCOME_BAKING_ONLY &&
                 (world_core_bits(world, entity) & CORE_BIT(CORE_BAKING_ONLY))) {
                 drop_subtree(world, entity, OUTCOME_BAKING_ONLY, REASON_BAKING_ONLY);
-            } else if (world->traits[entity] & TRAIT_DESTROYED) {
+            } else if (world->tags[entity] & TAG_DESTROYED) {
                 drop_subtree(world, entity, OUTCOME_STRIPPED, REASON_DESTROYED);
             }
         }
@@ -86,7 +86,7 @@ static bool has_baking_only_types(const Archetype *archetype) {
     return has;
 }
 
-static void check_references(Visit *visit, const Table *table) {
+static void check_references(PageVisit *visit, const Table *table) {
     for (uint32_t column = 0; column < table->archetype->count; column++) {
         const Type *type = table->archetype->types[column];
         for (uint32_t row = 0; (type->holds & HOLDS_ENTITY) && row < table->count; row++) {
@@ -100,9 +100,9 @@ static void check_references(Visit *visit, const Table *table) {
     }
 }
 
-static void strip_page(Visit *visit, void *context) {
+static void strip_page(PageVisit *visit, void *context) {
     enum { KEEP, TRIM, STRIP };
-    static const Change changes[] = {
+    static const ArchetypeChange changes[] = {
         [TRIM] = {.drop_baking_only = true}, [STRIP] = {.strip = true}};
     const World *world = visit->world;
     const Page *page = &world->pages[visit->page];

@@ -5,7 +5,7 @@ const char *const group_names[] = {"Pre", "Transform", "Baking", "Post", "Finish
 // One call of system_visit.
 typedef struct PageVisits {
     bake_system *system;
-    void (*visit_page)(Visit *visit, void *context);
+    void (*visit_page)(PageVisit *visit, void *context);
     void *context;
     uint32_t *changed; // by page
     uint8_t *choices;  // by entity, if the bake is traced
@@ -14,13 +14,13 @@ typedef struct PageVisits {
 static void visit_one_page(void *context, size_t page, Worker *worker) {
     const PageVisits *visits = context;
     Baking *baking = visits->system->baking;
-    Visit visit = {.system = visits->system,
-                   .baking = baking,
-                   .world = &baking->world,
-                   .worker = worker,
-                   .page = page,
-                   .first = page_first(page),
-                   .end = page_end(&baking->world, page)};
+    PageVisit visit = {.system = visits->system,
+                       .baking = baking,
+                       .world = &baking->world,
+                       .worker = worker,
+                       .page = page,
+                       .first = page_first(page),
+                       .end = page_end(&baking->world, page)};
     visits->visit_page(&visit, visits->context);
     uint32_t changed = 0;
     for (size_t i = 0; i < PAGE_ENTITIES; i++) {
@@ -41,7 +41,7 @@ void system_note_change(bake_system *system, uint32_t entity) {
     }
 }
 
-void system_visit(bake_system *system, void (*visit_page)(Visit *visit, void *context),
+void system_visit(bake_system *system, void (*visit_page)(PageVisit *visit, void *context),
                   void *context) {
     const Baking *baking = system->baking;
     Heap *heap = baking->workers->heap;

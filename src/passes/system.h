@@ -5,9 +5,15 @@
 #include "baking/baking.h"
 #include "passes/prediction.h"
 
-typedef enum Group { GROUP_PRE, GROUP_TRANSFORM, GROUP_BAKING, GROUP_POST, GROUP_FINISH } Group;
+typedef enum SystemGroup {
+    GROUP_PRE,
+    GROUP_TRANSFORM,
+    GROUP_BAKING,
+    GROUP_POST,
+    GROUP_FINISH
+} SystemGroup;
 
-// By Group, and ending in null.
+// By SystemGroup, and ending in null.
 extern const char *const group_names[];
 
 // One run of one system.
@@ -20,7 +26,7 @@ typedef struct bake_system {
 typedef struct System {
     const Str *name;
     Place place;
-    Group group;
+    SystemGroup group;
     const Value *after, *before; // lists of names; each may be null
     void (*run)(bake_system *system, void *user);
     void (*predict)(PredictedEntity *entity, void *user); // null if `run` could do anything
@@ -30,7 +36,7 @@ typedef struct System {
 
 // One system at work on one page. It may read any entity's place in the tree, usage and outcome,
 // but the tables only of its own page, since others may be changing.
-typedef struct Visit {
+typedef struct PageVisit {
     bake_system *system;
     Baking *baking;
     World *world;
@@ -40,15 +46,15 @@ typedef struct Visit {
     // For world_change_page, and all 0 to start with. Those that are not 0 at the end are the
     // entities that the system counts as having changed.
     uint8_t choices[PAGE_ENTITIES];
-} Visit;
+} PageVisit;
 
 // Visits every page, on all threads.
-void system_visit(bake_system *system, void (*visit_page)(Visit *visit, void *context),
+void system_visit(bake_system *system, void (*visit_page)(PageVisit *visit, void *context),
                   void *context);
 // Counts an entity as changed, outside a visit.
 void system_note_change(bake_system *system, uint32_t entity);
 
-static inline void visit_change(Visit *visit, const Change *changes) {
+static inline void visit_change(PageVisit *visit, const ArchetypeChange *changes) {
     world_change_page(visit->world, visit->page, visit->choices, changes, visit->worker);
 }
 

@@ -95,8 +95,12 @@ static void bake_library(Job *job, const Definitions *definitions) {
     const JobOptions *options = &job->options;
     job_phase(job, "expand");
     const Node *top = prefabs_expand(&job->library, &job->workers);
-    ForecastInput forecast = {top, &job->library, &definitions->schema, &definitions->bakers,
-                              &definitions->schedule};
+    ForecastInput forecast = {.files = &job->input,
+                              .top = top,
+                              .library = &job->library,
+                              .schema = &definitions->schema,
+                              .bakers = &definitions->bakers,
+                              .schedule = &definitions->schedule};
     if (!top || !forecast_within_limits(&forecast, &job->workers)) {
         return;
     }

@@ -97,8 +97,8 @@ static bool is_object(bake_baker *baker, bake_object object) {
     return object < baker_recorder(baker)->scene->tree.count;
 }
 
-static bake_object related_object(bake_baker *baker, Ask ask, bake_object object) {
-    return is_object(baker, object) ? recorder_object(baker_recorder(baker), ask, object, NULL)
+static bake_object related_object(bake_baker *baker, SceneQuestion question, bake_object object) {
+    return is_object(baker, object) ? recorder_object(baker_recorder(baker), question, object, NULL)
                                     : NONE;
 }
 
@@ -111,20 +111,21 @@ bake_object bake_baker_find(bake_baker *baker, const char *reference) {
 }
 
 bake_object bake_baker_parent(bake_baker *baker, bake_object object) {
-    return related_object(baker, ASK_PARENT, object);
+    return related_object(baker, QUESTION_PARENT, object);
 }
 
 bake_object bake_baker_first_child(bake_baker *baker, bake_object object) {
-    return related_object(baker, ASK_FIRST_CHILD, object);
+    return related_object(baker, QUESTION_FIRST_CHILD, object);
 }
 
 bake_object bake_baker_next_sibling(bake_baker *baker, bake_object object) {
-    return related_object(baker, ASK_NEXT_SIBLING, object);
+    return related_object(baker, QUESTION_NEXT_SIBLING, object);
 }
 
 const char *bake_baker_name(bake_baker *baker, bake_object object) {
-    return is_object(baker, object) ? recorder_text(baker_recorder(baker), ASK_NAME, object)->text
-                                    : "";
+    return is_object(baker, object)
+               ? recorder_text(baker_recorder(baker), QUESTION_NAME, object)->text
+               : "";
 }
 
 const bake_value *bake_baker_component(bake_baker *baker, bake_object object, const char *name) {
@@ -188,7 +189,7 @@ bake_entity bake_baker_entity_of(bake_baker *baker, bake_object object, unsigned
     if (!is_object(baker, object)) {
         return NONE;
     }
-    Value path = value_from_string(recorder_text(baker_recorder(baker), ASK_PATH, object),
+    Value path = value_from_string(recorder_text(baker_recorder(baker), QUESTION_PATH, object),
                                    baker_data(baker)->place);
     return baker_reference(baker, &path, checked_usage(baker, usage));
 }

@@ -59,7 +59,7 @@ const Type *plugin_call_type(PluginCall call, bake_type wanted) {
 
 bake_string plugin_call_string(PluginCall call, const char *text) {
     bake_string string;
-    handle_write(&string, text && *text ? intern_text(call.worker->interner, text) : NULL);
+    field_pointer_write(&string, text && *text ? intern_text(call.worker->interner, text) : NULL);
     return string;
 }
 
@@ -72,18 +72,18 @@ bake_list plugin_call_list(PluginCall call, const void *items, size_t count, siz
     } else if (count) {
         List *list = list_create(call.worker->arena, count, (uint32_t)item_size);
         memcpy(list->elements, items, count * item_size);
-        handle_write(&handle, list);
+        field_pointer_write(&handle, list);
     }
     return handle;
 }
 
 const char *bake_string_text(bake_string string) {
-    const Str *text = handle_read(&string);
+    const Str *text = field_pointer_read(&string);
     return text ? text->text : "";
 }
 
 const void *bake_list_items(bake_list list, size_t *count) {
-    const List *items = handle_read(&list);
+    const List *items = field_pointer_read(&list);
     *count = items ? (size_t)items->count : 0;
     return items ? items->elements : NULL;
 }
@@ -129,7 +129,7 @@ static const Field *sanitize_record(const Type *type, unsigned char *value) {
         unsigned char *elements = value + field->offset;
         uint64_t count = 1;
         if (field->is_list) {
-            List *list = (List *)handle_read(elements);
+            List *list = (List *)field_pointer_read(elements);
             elements = list ? list->elements : NULL;
             count = list ? list->count : 0;
         }

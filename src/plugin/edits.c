@@ -3,10 +3,10 @@
 // What is to happen to the entities of one world.
 typedef struct WorldChanges {
     World *world;
-    const Change *changes; // by PluginEditKind
-    uint8_t *choices;      // for each entity, a PluginEditKind or 0
-    bool *page_listed;     // for each page, whether it is in `pages`
-    Indices pages;         // the pages with a choice that is not 0
+    const ArchetypeChange *changes; // by PluginEditKind
+    uint8_t *choices;               // for each entity, a PluginEditKind or 0
+    bool *page_listed;              // for each page, whether it is in `pages`
+    Indices pages;                  // the pages with a choice that is not 0
 } WorldChanges;
 
 // The state of one plugin_apply_edits.
@@ -44,7 +44,7 @@ static void create_entities(const PluginSystemRun *run, Heap *scratch) {
     if (run->created_count > plugins->created_capacity) {
         size_t capacity = align_up(2 * (uint64_t)run->created_count, PAGE_ENTITIES);
         plugins->created_capacity = (uint32_t)capacity;
-        created->slots = heap_resize(plugins->heap, created->slots, capacity * sizeof(Slot));
+        created->slots = heap_resize(plugins->heap, created->slots, capacity * sizeof(TableRow));
         created->pages =
             heap_resize(plugins->heap, created->pages, capacity / PAGE_ENTITIES * sizeof(Page));
     }
@@ -85,7 +85,7 @@ static void change_page(void *context, size_t index, Worker *worker) {
 }
 
 // Makes the scheduled changes in both worlds, and leaves none scheduled.
-static void change_tables(Editor *editor, const Change *changes) {
+static void change_tables(Editor *editor, const ArchetypeChange *changes) {
     WorldChanges *both[] = {&editor->scene, &editor->created};
     for (size_t i = 0; i < COUNT_OF(both); i++) {
         both[i]->changes = changes;
@@ -120,7 +120,7 @@ static void edit_type(Editor *editor, const PluginEdit *edits, size_t count) {
             }
         }
     }
-    const Change changes[] = {
+    const ArchetypeChange changes[] = {
         [PLUGIN_EDIT_SET].add = {&type, 1}, [PLUGIN_EDIT_REMOVE].remove = {&type, 1}};
     change_tables(editor, changes);
     for (const PluginEdit *edit = edits; type->size && edit < edits + count; edit++) {
@@ -146,7 +146,7 @@ static void destroy(Editor *editor, bake_entity entity) {
     if (world == editor->created.world) {
         schedule_change(editor, world, root, PLUGIN_EDIT_DESTROY);
     } else if (world && !editor->scene.choices[root]) {
-        world->traits[root] |= TRAIT_DESTROYED;
+        world->tags[root] |= TAG_DESTROYED;
         for (uint32_t number = root; number < world->tree.ends[root];) {
             bool done = editor->scene.choices[number] || !world_table(world, number);
             if (!done) {
@@ -201,7 +201,7 @@ void plugin_apply_edits(PluginSystemRun *run) {
             destroy(&editor, edits[next].entities[i]);
         }
     }
-    const Change changes[] = {[PLUGIN_EDIT_DESTROY].strip = true};
+    const ArchetypeChange changes[] = {[PLUGIN_EDIT_DESTROY].strip = true};
     change_tables(&editor, changes);
     run->edits.count = 0;
     heap_destroy(heap);

@@ -77,10 +77,10 @@ static const Value *name_list(const bake_plugin *plugin, const char *const *name
 }
 
 void bake_plugin_add_system(bake_plugin *plugin, const bake_system_definition *given) {
-    static const Group groups[] = {[BAKE_GROUP_BAKING] = GROUP_BAKING,
-                                   [BAKE_GROUP_PRE] = GROUP_PRE,
-                                   [BAKE_GROUP_TRANSFORM] = GROUP_TRANSFORM,
-                                   [BAKE_GROUP_POST] = GROUP_POST};
+    static const SystemGroup groups[] = {[BAKE_GROUP_BAKING] = GROUP_BAKING,
+                                         [BAKE_GROUP_PRE] = GROUP_PRE,
+                                         [BAKE_GROUP_TRANSFORM] = GROUP_TRANSFORM,
+                                         [BAKE_GROUP_POST] = GROUP_POST};
     bake_system_definition definition;
     plugin_read_struct(&definition, sizeof definition, given, plugin->sizes->system_definition);
     if (!is_given(definition.name) || !definition.run ||

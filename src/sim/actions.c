@@ -8,7 +8,7 @@ typedef enum ActionNeeds {
 } ActionNeeds;
 
 static const struct {
-    Refusal (*run)(Sim *sim, const Step *step);
+    Refusal (*run)(Sim *sim, const ReplayStep *step);
     ActionNeeds needs;
 } actions[] = {
     [DO_SET] = {do_set, NEEDS_AUTHORITY},
@@ -44,7 +44,7 @@ static Refusal prepare_entity(Sim *sim, uint32_t entity) {
     return NULL;
 }
 
-static Refusal attempt(Sim *sim, const Step *step) {
+static Refusal attempt(Sim *sim, const ReplayStep *step) {
     const char *const *names = sim->replay->processes;
     ActionNeeds needs = step->entity == NONE ? NEEDS_NOTHING : actions[step->verb].needs;
     uint32_t process = step_index(step, STEP_KEY_ON);
@@ -60,7 +60,7 @@ static Refusal attempt(Sim *sim, const Step *step) {
     return refusal ? refusal : actions[step->verb].run(sim, step);
 }
 
-void action_run(Sim *sim, const Step *step) {
+void action_run(Sim *sim, const ReplayStep *step) {
     assert(step->verb < COUNT_OF(actions));
     Refusal refusal = attempt(sim, step);
     if (refusal) {
@@ -73,7 +73,7 @@ void action_run(Sim *sim, const Step *step) {
     }
 }
 
-void action_run_request(Sim *sim, const Step *step) {
+void action_run_request(Sim *sim, const ReplayStep *step) {
     assert(step->verb == DO_REQUEST_ATTACH || step->verb == DO_REQUEST_DETACH);
     Refusal refusal = prepare_entity(sim, step->entity);
     if (!refusal) {

@@ -67,8 +67,8 @@ static void start_from_rest(Sim *sim, Occupant *occupant) {
     occupant_capture_pose(sim, occupant);
 }
 
-Refusal do_attach(Sim *sim, const Step *step) {
-    Stage *world = sim->world;
+Refusal do_attach(Sim *sim, const ReplayStep *step) {
+    SimWorld *world = sim->world;
     Occupant *occupant = sim_occupant(sim, step->entity);
     if (!occupant || !occupant->frame_attachment) {
         return "it has no FrameAttachment";
@@ -98,7 +98,7 @@ Refusal do_attach(Sim *sim, const Step *step) {
     return NULL;
 }
 
-Refusal do_detach(Sim *sim, const Step *step) {
+Refusal do_detach(Sim *sim, const ReplayStep *step) {
     Occupant *occupant = sim_occupant(sim, step->entity);
     if (!occupant || !occupant->state.attached) {
         return "it is not attached";
@@ -107,8 +107,8 @@ Refusal do_detach(Sim *sim, const Step *step) {
     return NULL;
 }
 
-Refusal do_place(Sim *sim, const Step *step) {
-    Stage *world = sim->world;
+Refusal do_place(Sim *sim, const ReplayStep *step) {
+    SimWorld *world = sim->world;
     Occupant *occupant = sim_occupant(sim, step->entity);
     uint32_t target = step_index(step, STEP_KEY_CONTAINER);
     Refusal refusal = target == NONE ? NULL : refuse_container(sim, occupant, target);
@@ -135,7 +135,7 @@ Refusal do_place(Sim *sim, const Step *step) {
     return NULL;
 }
 
-Refusal do_redeal(Sim *sim, const Step *step) {
+Refusal do_redeal(Sim *sim, const ReplayStep *step) {
     const Occupant *container = sim_occupant(sim, step->entity);
     if (!container || !container->as_container) {
         return "it has no Container";

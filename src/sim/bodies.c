@@ -41,7 +41,7 @@ static void add_collider(Sim *sim, uint32_t entity, SolidShape shape) {
     static const size_t trigger_at[] = {offsetof(BoxCollider, is_trigger),
                                         offsetof(SphereCollider, is_trigger),
                                         offsetof(CapsuleCollider, is_trigger)};
-    const Stage *world = sim->world;
+    const SimWorld *world = sim->world;
     const char *component =
         entity_baked_component(world, entity, (SimComponent)(SIM_BOX_COLLIDER + shape));
     if (!component || component[trigger_at[shape]]) {
@@ -55,7 +55,7 @@ static void add_collider(Sim *sim, uint32_t entity, SolidShape shape) {
 }
 
 void bodies_create(Sim *sim) {
-    const Stage *world = sim->world;
+    const SimWorld *world = sim->world;
     Bodies *bodies = sim->bodies = HEAP_NEW(sim->heap, Bodies, 1);
     bodies->spaces = HEAP_NEW(sim->heap, PhysicsSpace, sim->occupant_count + 1);
     bodies->body_indices = HEAP_NEW(sim->heap, uint32_t, sim->occupant_count + 1);

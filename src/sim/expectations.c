@@ -7,7 +7,7 @@
 // One expectation on one tick.
 typedef struct ExpectationCheck {
     Sim *sim;
-    const Step *step;
+    const ReplayStep *step;
     uint32_t process; // whose view is checked
     double tolerance;
     const Occupant *occupant; // or null
@@ -44,7 +44,7 @@ static void check_flag(const ExpectationCheck *check, const StepArgument *claim,
 }
 
 static void check_entity(const ExpectationCheck *check, const StepArgument *claim, uint32_t found) {
-    Stage *world = check->sim->world;
+    SimWorld *world = check->sim->world;
     if (claim->index != found) {
         fail_claim(check, claim,
                    found == NONE
@@ -117,7 +117,7 @@ static void check_rotation(const ExpectationCheck *check, const StepArgument *cl
 }
 
 static void check_pose(const ExpectationCheck *check, const StepArgument *claim) {
-    const Stage *world = check->sim->world;
+    const SimWorld *world = check->sim->world;
     uint32_t in = step_index(check->step, STEP_KEY_IN);
     if (!entity_has(world, check->step->entity, SIM_LOCAL_TO_WORLD)) {
         fail_claim(check, claim, "no LocalToWorld");
@@ -147,7 +147,7 @@ static void check_pose(const ExpectationCheck *check, const StepArgument *claim)
 }
 
 static void check_components(const ExpectationCheck *check, const StepArgument *claim) {
-    Stage *world = check->sim->world;
+    SimWorld *world = check->sim->world;
     for (uint32_t i = 0; i < claim->value->count; i++) {
         const Str *name = claim->value->items[i].string;
         bool found = entity_has_named(world, check->step->entity, name->text);
@@ -260,7 +260,7 @@ static bool applies_without_entity(StepKey key) {
            key == STEP_KEY_IN || key == STEP_KEY_EXISTS || key == STEP_KEY_EVENTS;
 }
 
-static void check_step(Sim *sim, const Step *step) {
+static void check_step(Sim *sim, const ReplayStep *step) {
     assert(step->verb == DO_EXPECT);
     assert(step->tick <= sim->tick && sim->tick <= step->until);
     const StepArgument *tolerance = step_get(step, STEP_KEY_TOLERANCE);
@@ -295,7 +295,7 @@ static void check_step(Sim *sim, const Step *step) {
 void expectations_check(Sim *sim) {
     size_t kept = 0;
     for (size_t i = 0; i < sim->active_expectations.count; i++) {
-        const Step *step = &sim->replay->steps.items[sim->active_expectations.items[i]];
+        const ReplayStep *step = &sim->replay->steps.items[sim->active_expectations.items[i]];
         check_step(sim, step);
         if (step->until > sim->tick && !step_status(sim, step)->failed) {
             sim->active_expectations.items[kept++] = sim->active_expectations.items[i];

@@ -24,7 +24,7 @@ const char *sim_vector(Sim *sim, Vec3 vector) {
 }
 
 // Whether the step's "error" key names this code. If so, the step is marked as having raised it.
-static bool match_expected_error(Sim *sim, const Step *step, Code code) {
+static bool match_expected_error(Sim *sim, const ReplayStep *step, Code code) {
     bool named = step_index(step, STEP_KEY_ERROR) == (uint32_t)code;
     step_status(sim, step)->raised |= named;
     return named;
@@ -76,7 +76,7 @@ void sim_raise(Sim *sim, SimFault fault, const char *format, ...) {
     }
 }
 
-void step_check_result(Sim *sim, const Step *step) {
+void step_check_result(Sim *sim, const ReplayStep *step) {
     const StepStatus *status = step_status(sim, step);
     SimFault fault = {.code = CODE_EXPECTATION_FAILED, .step = step, .entity = step->entity};
     uint32_t code = step_index(step, STEP_KEY_ERROR);

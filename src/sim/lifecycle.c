@@ -3,8 +3,8 @@
 
 // Gives a new instance the pose of its spawn step. Entities of the instance that do not follow the
 // root through a Parent are moved by the same amount as the root.
-static void pose_instance(Sim *sim, const Step *step, const SimInstance *instance) {
-    Stage *world = sim->world;
+static void pose_instance(Sim *sim, const ReplayStep *step, const SimInstance *instance) {
+    SimWorld *world = sim->world;
     uint32_t root = instance->first;
     if (!entity_has(world, root, SIM_LOCAL_TRANSFORM)) {
         return;
@@ -34,8 +34,8 @@ static void pose_instance(Sim *sim, const Step *step, const SimInstance *instanc
     }
 }
 
-Refusal do_spawn(Sim *sim, const Step *step) {
-    Stage *world = sim->world;
+Refusal do_spawn(Sim *sim, const ReplayStep *step) {
+    SimWorld *world = sim->world;
     assert(world->entities[step->entity].instance < world->instances.count);
     SimInstance *instance = &world->instances.items[world->entities[step->entity].instance];
     uint32_t end = instance->first + instance->count;
@@ -59,7 +59,7 @@ Refusal do_spawn(Sim *sim, const Step *step) {
     return NULL;
 }
 
-Refusal do_enable_or_disable(Sim *sim, const Step *step) {
+Refusal do_enable_or_disable(Sim *sim, const ReplayStep *step) {
     Indices group = {0};
     entity_linked_group(sim->world, step->entity, &group);
     for (size_t i = 0; i < group.count; i++) {
@@ -152,7 +152,7 @@ static void set_down(Sim *sim, const Removal *removal) {
 }
 
 // Removes the entity's Parent, and keeps its world pose.
-static void unparent(Stage *world, uint32_t entity) {
+static void unparent(SimWorld *world, uint32_t entity) {
     if (entity_has(world, entity, SIM_LOCAL_TRANSFORM)) {
         Affine pose = entity_pose(world, entity);
         entity_set_local_matrix(world, entity, &pose);
@@ -164,7 +164,7 @@ static void unparent(Stage *world, uint32_t entity) {
 // Cuts the Parent links between a removed entity and those that stay. Links between two removed
 // entities are kept, so that a restore brings the group back whole.
 static void unlink_from_survivors(Sim *sim, const Removal *removal, uint32_t entity) {
-    Stage *world = sim->world;
+    SimWorld *world = sim->world;
     for (uint32_t child = world->entities[entity].first_child; child != NONE;) {
         uint32_t next = world->entities[child].next_sibling;
         if (entity_exists(world, child) && !map_find(&removal->members, child)) {
@@ -179,7 +179,7 @@ static void unlink_from_survivors(Sim *sim, const Removal *removal, uint32_t ent
     }
 }
 
-Refusal do_despawn(Sim *sim, const Step *step) {
+Refusal do_despawn(Sim *sim, const ReplayStep *step) {
     Removal removal = {.members = {.heap = sim->heap}};
     add_to_removal(sim, &removal, step->entity);
     if (removal.has_containers) {
@@ -209,7 +209,7 @@ Refusal do_despawn(Sim *sim, const Step *step) {
 }
 
 void revive_entity(Sim *sim, uint32_t entity) {
-    Stage *world = sim->world;
+    SimWorld *world = sim->world;
     Indices group = {0};
     entity_linked_group(world, entity, &group);
     for (size_t i = 0; i < group.count; i++) {

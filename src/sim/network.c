@@ -253,7 +253,7 @@ void network_receive(Sim *sim) {
     }
     while (network->first_request < network->requests.count &&
            network->requests.items[network->first_request].due <= sim->tick) {
-        const Step *step = network->requests.items[network->first_request++].step;
+        const ReplayStep *step = network->requests.items[network->first_request++].step;
         assert(step_status(sim, step)->pending);
         action_run_request(sim, step);
         step_status(sim, step)->pending = false;
@@ -261,7 +261,7 @@ void network_receive(Sim *sim) {
     }
 }
 
-Refusal do_request(Sim *sim, const Step *step) {
+Refusal do_request(Sim *sim, const ReplayStep *step) {
     uint32_t sender = step_index(step, STEP_KEY_ON);
     if (sender != NONE && sender >= sim->replay->worker_count) {
         return "only a worker can send a request";
@@ -276,7 +276,7 @@ Refusal do_request(Sim *sim, const Step *step) {
     return NULL;
 }
 
-Refusal do_join(Sim *sim, const Step *step) {
+Refusal do_join(Sim *sim, const ReplayStep *step) {
     uint32_t *joined_at = &sim->network->joined_at[step_index(step, STEP_KEY_CLIENT)];
     if (*joined_at != NONE) {
         return "a process of that name is there already";

@@ -52,7 +52,7 @@ typedef struct Handover {
 // A requestAttach or requestDetach step on its way to the entity's authority.
 typedef struct PendingRequest {
     uint32_t due; // the tick on which it arrives
-    const Step *step;
+    const ReplayStep *step;
 } PendingRequest;
 
 typedef struct Network {
@@ -72,8 +72,8 @@ void network_attached_changed(Sim *sim, Occupant *occupant, bool attached);
 // Records that an attach has moved the occupant from the world pose `from`, so that copies can
 // blend from there. With `teleport` they snap instead.
 void network_note_jump(Sim *sim, Occupant *occupant, Rigid from, bool teleport);
-Refusal do_request(Sim *sim, const Step *step);
-Refusal do_join(Sim *sim, const Step *step);
+Refusal do_request(Sim *sim, const ReplayStep *step);
+Refusal do_join(Sim *sim, const ReplayStep *step);
 
 // Runs at the start of a tick: delivers the handovers, then the updates, then the requests that are
 // due.

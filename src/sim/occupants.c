@@ -78,7 +78,7 @@ static void follow(Sim *sim, Occupant *occupant) {
     if (!occupant || occupant->walk_mark == sim->walk_mark) {
         return;
     }
-    Stage *world = sim->world;
+    SimWorld *world = sim->world;
     const OccupantState *state = &occupant->state;
     occupant->walk_mark = sim->walk_mark;
     follow(sim, occupant_above(sim, world->entities[occupant->entity].parent));
@@ -192,7 +192,7 @@ void occupants_enter_world(Sim *sim, const uint32_t *entities, size_t count) {
     }
 }
 
-static bool can_be_contained(const Stage *world, uint32_t entity) {
+static bool can_be_contained(const SimWorld *world, uint32_t entity) {
     uint32_t reasons = COMPONENT_BIT(SIM_RIGIDBODY) | COMPONENT_BIT(SIM_FRAME_ATTACHMENT) |
                        COMPONENT_BIT(SIM_CONTAINER);
     return world->entities[entity].flags & reasons &&
@@ -200,7 +200,7 @@ static bool can_be_contained(const Stage *world, uint32_t entity) {
 }
 
 void occupants_load(Sim *sim) {
-    Stage *world = sim->world;
+    SimWorld *world = sim->world;
     for (uint32_t entity = 0; entity < world->count; entity++) {
         world->entities[entity].occupant =
             can_be_contained(world, entity) ? sim->occupant_count++ : NONE;

@@ -19,7 +19,7 @@ static void start_due_steps(Sim *sim) {
         sim->end_step++;
     }
     for (size_t i = sim->first_step; i < sim->end_step; i++) {
-        sim->verdicts[i].ran = true;
+        sim->step_statuses[i].ran = true;
         if (replay->steps.items[i].verb == DO_EXPECT) {
             array_push(sim->heap, &sim->active_expectations, (uint32_t)i);
         } else {
@@ -28,7 +28,7 @@ static void start_due_steps(Sim *sim) {
     }
 }
 
-static bool has_active_motion(const Stage *world, uint32_t entity) {
+static bool has_active_motion(const SimWorld *world, uint32_t entity) {
     return entity_is_active(world, entity) && entity_has(world, entity, SIM_MOTION) &&
            entity_has(world, entity, SIM_LOCAL_TRANSFORM);
 }
@@ -36,7 +36,7 @@ static bool has_active_motion(const Stage *world, uint32_t entity) {
 // Advances the Motions of dynamic bodies, or else all the other Motions. The bodies must go first:
 // each one's pose is recorded relative to its space, before that space's own Motion moves it.
 static void run_motions(Sim *sim, bool of_bodies) {
-    Stage *world = sim->world;
+    SimWorld *world = sim->world;
     for (size_t i = 0; i < world->motions.count; i++) {
         const SimMotion *motion = &world->motions.items[i];
         Occupant *occupant = sim_occupant(sim, motion->entity);
@@ -53,7 +53,7 @@ static void run_motions(Sim *sim, bool of_bodies) {
 // Runs the Motions one tick backwards to give each container a previous pose, so that a detach on
 // the first tick has a velocity to take.
 static void seed_container_history(Sim *sim) {
-    Stage *world = sim->world;
+    SimWorld *world = sim->world;
     Rigid *present = HEAP_NEW(sim->heap, Rigid, world->motions.count + 1);
     for (size_t i = 0; i < world->motions.count; i++) {
         const SimMotion *motion = &world->motions.items[i];
@@ -76,13 +76,13 @@ static void check_tick(Sim *sim) {
     verify_tick(sim);
     expectations_check(sim);
     for (size_t i = sim->first_step; i < sim->end_step; i++) {
-        if (!sim->verdicts[i].pending) {
+        if (!sim->step_statuses[i].pending) {
             step_check_result(sim, &sim->replay->steps.items[i]);
         }
     }
 }
 
-Sim *sim_start(Stage *world, const Replay *replay, Diags *diags, SimOptions options) {
+Sim *sim_start(SimWorld *world, const Replay *replay, Diags *diags, SimOptions options) {
     assert(replay->worker_count >= 1 && replay->worker_count <= replay->initial_process_count);
     assert(replay->initial_process_count <= replay->process_count);
     assert(replay->process_count <= MAX_PROCESSES);
@@ -94,7 +94,7 @@ Sim *sim_start(Stage *world, const Replay *replay, Diags *diags, SimOptions opti
                  .diags = diags,
                  .options = options,
                  .reparented = {.heap = heap}};
-    sim->verdicts = HEAP_NEW(heap, StepStatus, replay->steps.count + 1);
+    sim->step_statuses = HEAP_NEW(heap, StepStatus, replay->steps.count + 1);
     occupants_load(sim);
     network_create(sim);
     bodies_create(sim);
@@ -143,7 +143,7 @@ void sim_tick(Sim *sim) {
 
 void sim_finish(Sim *sim) {
     for (size_t i = 0; i < sim->end_step; i++) {
-        if (sim->verdicts[i].pending) {
+        if (sim->step_statuses[i].pending) {
             step_check_result(sim, &sim->replay->steps.items[i]);
         }
     }

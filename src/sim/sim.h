@@ -22,8 +22,8 @@ typedef struct SimEvent {
 // A diagnostic that the run raised.
 typedef struct SimFinding {
     uint32_t tick;
-    const Step *step; // or null
-    size_t diag;      // an index in Sim.diags
+    const ReplayStep *step; // or null
+    size_t diag;            // an index in Sim.diags
 } SimFinding;
 
 // What has become of one step of the replay.
@@ -37,7 +37,7 @@ typedef struct StepStatus {
 
 // What a readLocalToWorld step saw. It is checked once the transform system has run.
 typedef struct MatrixRead {
-    const Step *step;
+    const ReplayStep *step;
     bake_matrix seen;
 } MatrixRead;
 
@@ -54,7 +54,7 @@ typedef struct SimOptions {
 
 struct Sim {
     Heap *heap;
-    Stage *world;
+    SimWorld *world;
     const Replay *replay;
     Diags *diags;
     SimOptions options;
@@ -62,7 +62,7 @@ struct Sim {
     uint32_t tick;
     size_t first_step, end_step; // the range of steps that start on this tick
     Indices active_expectations; // indices of the expect steps that are in force
-    StepStatus *verdicts;        // in the order of the replay's steps
+    StepStatus *step_statuses;   // in the order of the replay's steps
     ARRAY(SimFinding) findings;
     ARRAY(SimEvent) events;  // of this tick
     ARRAY(MatrixRead) reads; // of this tick
@@ -82,7 +82,7 @@ struct Sim {
 };
 
 // Sets up tick 0 and checks it. The world and the replay must outlast the result.
-Sim *sim_start(Stage *world, const Replay *replay, Diags *diags, SimOptions options);
+Sim *sim_start(SimWorld *world, const Replay *replay, Diags *diags, SimOptions options);
 // Runs the next tick and checks it.
 void sim_tick(Sim *sim);
 // Checks the requests that had not arrived by the last tick.
@@ -100,10 +100,10 @@ static inline uint32_t occupant_index(const Sim *sim, const Occupant *occupant) 
     return (uint32_t)(occupant - sim->occupants);
 }
 
-static inline StepStatus *step_status(const Sim *sim, const Step *step) {
+static inline StepStatus *step_status(const Sim *sim, const ReplayStep *step) {
     size_t index = (size_t)(step - sim->replay->steps.items);
     assert(index < sim->replay->steps.count);
-    return &sim->verdicts[index];
+    return &sim->step_statuses[index];
 }
 
 static inline void sim_event(Sim *sim, SimEvent event) {
@@ -115,15 +115,15 @@ static inline void sim_event(Sim *sim, SimEvent event) {
 // What a diagnostic is, and what it is about.
 typedef struct SimFault {
     Code code;
-    const Step *step; // or null
-    uint32_t entity;  // or NONE
-    const char *hint; // or null
+    const ReplayStep *step; // or null
+    uint32_t entity;        // or NONE
+    const char *hint;       // or null
 } SimFault;
 
 // Reports a fault with the current tick, unless a step's "error" or "result" key expects it.
 PRINTF_LIKE(3) void sim_raise(Sim *sim, SimFault fault, const char *format, ...);
 // Fails a finished step that did not do what its "result" and "error" keys say.
-void step_check_result(Sim *sim, const Step *step);
+void step_check_result(Sim *sim, const ReplayStep *step);
 // These format numbers for a message, as `[1, 2.5, 3]`. The text lasts as long as the world.
 const char *sim_numbers(Sim *sim, const double *numbers, size_t count);
 const char *sim_vector(Sim *sim, Vec3 vector);
@@ -134,45 +134,45 @@ const char *sim_vector(Sim *sim, Vec3 vector);
 typedef const char *Refusal;
 
 // Runs a "do" step, by calling its do_* function, and reports a refusal.
-void action_run(Sim *sim, const Step *step);
+void action_run(Sim *sim, const ReplayStep *step);
 // Runs a requestAttach or requestDetach step that has reached the entity's authority.
-void action_run_request(Sim *sim, const Step *step);
+void action_run_request(Sim *sim, const ReplayStep *step);
 
 // ---- transform_actions.c
 
 // Marks the step's entity as having cause to move. If it has no LocalTransform, this raises
 // not-movable instead and returns false.
-bool step_require_movable(Sim *sim, const Step *step);
+bool step_require_movable(Sim *sim, const ReplayStep *step);
 // Writes the step's "scale", if it has one, to its entity's LocalTransform.
-void step_apply_scale(Sim *sim, const Step *step);
-Refusal do_set(Sim *sim, const Step *step);
-Refusal do_motion(Sim *sim, const Step *step);
-Refusal do_reparent(Sim *sim, const Step *step);
-Refusal do_write_matrix(Sim *sim, const Step *step);
-Refusal do_read_matrix(Sim *sim, const Step *step);
-Refusal do_shift_origin(Sim *sim, const Step *step);
+void step_apply_scale(Sim *sim, const ReplayStep *step);
+Refusal do_set(Sim *sim, const ReplayStep *step);
+Refusal do_motion(Sim *sim, const ReplayStep *step);
+Refusal do_reparent(Sim *sim, const ReplayStep *step);
+Refusal do_write_matrix(Sim *sim, const ReplayStep *step);
+Refusal do_read_matrix(Sim *sim, const ReplayStep *step);
+Refusal do_shift_origin(Sim *sim, const ReplayStep *step);
 // Raises stale-local-to-world for each of this tick's reads whose matrix has since changed.
 void check_matrix_reads(Sim *sim);
 
 // ---- attachments.c
 
-Refusal do_attach(Sim *sim, const Step *step);
-Refusal do_detach(Sim *sim, const Step *step);
-Refusal do_place(Sim *sim, const Step *step);
-Refusal do_redeal(Sim *sim, const Step *step);
+Refusal do_attach(Sim *sim, const ReplayStep *step);
+Refusal do_detach(Sim *sim, const ReplayStep *step);
+Refusal do_place(Sim *sim, const ReplayStep *step);
+Refusal do_redeal(Sim *sim, const ReplayStep *step);
 
 // ---- lifecycle.c
 
-Refusal do_spawn(Sim *sim, const Step *step);
-Refusal do_despawn(Sim *sim, const Step *step);
-Refusal do_enable_or_disable(Sim *sim, const Step *step);
+Refusal do_spawn(Sim *sim, const ReplayStep *step);
+Refusal do_despawn(Sim *sim, const ReplayStep *step);
+Refusal do_enable_or_disable(Sim *sim, const ReplayStep *step);
 // Makes a despawned entity exist again, along with the rest of its LinkedEntityGroup.
 void revive_entity(Sim *sim, uint32_t entity);
 
 // ---- store.c
 
-Refusal do_save(Sim *sim, const Step *step);
-Refusal do_restore(Sim *sim, const Step *step);
+Refusal do_save(Sim *sim, const ReplayStep *step);
+Refusal do_restore(Sim *sim, const ReplayStep *step);
 // Whether the entity can be saved: it exists, is Persistent, and is not a prefab.
 bool store_accepts(const Sim *sim, uint32_t entity);
 // Restoring the entity `stowed_with`, unless that is NONE, will restore this one too.

@@ -48,7 +48,7 @@ bool store_accepts(const Sim *sim, uint32_t entity) {
 void store_save(Sim *sim, uint32_t entity, uint32_t stowed_with) {
     assert(store_accepts(sim, entity));
     Store *store = store_of(sim);
-    const Stage *world = sim->world;
+    const SimWorld *world = sim->world;
     if (!map_find(&store->by_entity, entity)) {
         map_insert(&store->by_entity, entity, NULL)->index = store->entries.count;
         array_push(
@@ -75,7 +75,7 @@ void store_save(Sim *sim, uint32_t entity, uint32_t stowed_with) {
     record_put_rigid(&entry->bytes, world_pose);
 }
 
-Refusal do_save(Sim *sim, const Step *step) {
+Refusal do_save(Sim *sim, const ReplayStep *step) {
     if (step->entity != NONE && !store_accepts(sim, step->entity)) {
         return "it is not Persistent";
     }
@@ -109,7 +109,7 @@ static void read_entry(Sim *sim, const StoreEntry *entry, RestoreSet *set) {
 }
 
 static void restore_transform(Sim *sim, const SavedEntity *saved) {
-    Stage *world = sim->world;
+    SimWorld *world = sim->world;
     uint32_t entity = saved->entity;
     uint32_t parent = saved->parent;
     if (!entity_has(world, entity, SIM_LOCAL_TRANSFORM)) {
@@ -125,7 +125,7 @@ static void restore_transform(Sim *sim, const SavedEntity *saved) {
 
 // If the saved container is gone, the occupant comes back loose where it was in the world.
 static void restore_occupant(Sim *sim, Occupant *occupant, const SavedEntity *saved) {
-    Stage *world = sim->world;
+    SimWorld *world = sim->world;
     OccupantState *state = &occupant->state;
     bool was_attached = state->attached;
     Occupant *container = saved->state.container;
@@ -175,7 +175,7 @@ static void restore_entity(Sim *sim, RestoreSet *set, uint32_t entity) {
     }
 }
 
-Refusal do_restore(Sim *sim, const Step *step) {
+Refusal do_restore(Sim *sim, const ReplayStep *step) {
     Store *store = store_of(sim);
     uint32_t only = step->entity;
     if (only != NONE && !map_find(&store->by_entity, only)) {

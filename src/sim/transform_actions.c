@@ -2,8 +2,8 @@
 // reads LocalToWorld.
 #include "sim/sim.h"
 
-bool step_require_movable(Sim *sim, const Step *step) {
-    Stage *world = sim->world;
+bool step_require_movable(Sim *sim, const ReplayStep *step) {
+    SimWorld *world = sim->world;
     if (entity_has(world, step->entity, SIM_LOCAL_TRANSFORM)) {
         world->entities[step->entity].flags |= ENTITY_TOUCHED;
         return true;
@@ -21,7 +21,7 @@ bool step_require_movable(Sim *sim, const Step *step) {
     return false;
 }
 
-void step_apply_scale(Sim *sim, const Step *step) {
+void step_apply_scale(Sim *sim, const ReplayStep *step) {
     const StepArgument *scale = step_get(step, STEP_KEY_SCALE);
     if (scale) {
         assert(entity_has(sim->world, step->entity, SIM_LOCAL_TRANSFORM));
@@ -29,12 +29,12 @@ void step_apply_scale(Sim *sim, const Step *step) {
     }
 }
 
-static bool has_matrix(const Stage *world, uint32_t entity) {
+static bool has_matrix(const SimWorld *world, uint32_t entity) {
     return entity_exists(world, entity) && entity_has(world, entity, SIM_LOCAL_TO_WORLD);
 }
 
-Refusal do_set(Sim *sim, const Step *step) {
-    Stage *world = sim->world;
+Refusal do_set(Sim *sim, const ReplayStep *step) {
+    SimWorld *world = sim->world;
     uint32_t source = step_index(step, STEP_KEY_POSITION_OF);
     if (!step_require_movable(sim, step)) {
         return NULL;
@@ -62,7 +62,7 @@ Refusal do_set(Sim *sim, const Step *step) {
     return NULL;
 }
 
-Refusal do_motion(Sim *sim, const Step *step) {
+Refusal do_motion(Sim *sim, const ReplayStep *step) {
     const StepArgument *velocity = step_get(step, STEP_KEY_VELOCITY);
     const StepArgument *angular_degrees = step_get(step, STEP_KEY_ANGULAR_VELOCITY);
     Occupant *occupant = sim_occupant(sim, step->entity);
@@ -92,8 +92,8 @@ static void evict_carriers(Sim *sim) {
     }
 }
 
-Refusal do_reparent(Sim *sim, const Step *step) {
-    Stage *world = sim->world;
+Refusal do_reparent(Sim *sim, const ReplayStep *step) {
+    SimWorld *world = sim->world;
     uint32_t entity = step->entity;
     uint32_t parent = step_index(step, STEP_KEY_PARENT);
     if (!step_require_movable(sim, step)) {
@@ -132,7 +132,7 @@ Refusal do_reparent(Sim *sim, const Step *step) {
     return NULL;
 }
 
-static Affine written_matrix(const Step *step) {
+static Affine written_matrix(const ReplayStep *step) {
     const StepArgument *matrix = step_get(step, STEP_KEY_MATRIX);
     const StepArgument *scale = step_get(step, STEP_KEY_SCALE);
     Rigid pose = step_pose(step, RIGID_IDENTITY);
@@ -141,8 +141,8 @@ static Affine written_matrix(const Step *step) {
     return matrix ? *matrix->matrix : (Affine){mat3_mul(&rotation, &stretch), pose.position};
 }
 
-Refusal do_write_matrix(Sim *sim, const Step *step) {
-    Stage *world = sim->world;
+Refusal do_write_matrix(Sim *sim, const ReplayStep *step) {
+    SimWorld *world = sim->world;
     uint32_t entity = step->entity;
     if (!entity_has(world, entity, SIM_LOCAL_TO_WORLD)) {
         return "it has no LocalToWorld";
@@ -170,7 +170,7 @@ Refusal do_write_matrix(Sim *sim, const Step *step) {
     return NULL;
 }
 
-Refusal do_read_matrix(Sim *sim, const Step *step) {
+Refusal do_read_matrix(Sim *sim, const ReplayStep *step) {
     if (!entity_has(sim->world, step->entity, SIM_LOCAL_TO_WORLD)) {
         return "it has no LocalToWorld";
     }
@@ -182,7 +182,7 @@ Refusal do_read_matrix(Sim *sim, const Step *step) {
 
 void check_matrix_reads(Sim *sim) {
     for (size_t i = 0; i < sim->reads.count; i++) {
-        const Step *step = sim->reads.items[i].step;
+        const ReplayStep *step = sim->reads.items[i].step;
         Affine seen = affine_from_floats(sim->reads.items[i].seen.value);
         Affine now = affine_from_floats(sim->world->matrices[step->entity].value);
         SimFault fault = {.code = CODE_STALE_LOCAL_TO_WORLD,
@@ -204,7 +204,7 @@ void check_matrix_reads(Sim *sim) {
     map_clear(&sim->reparented);
 }
 
-Refusal do_shift_origin(Sim *sim, const Step *step) {
+Refusal do_shift_origin(Sim *sim, const ReplayStep *step) {
     Vec3 delta = step_get(step, STEP_KEY_DELTA)->vector;
     sim->shift = vec3_add(sim->shift, delta);
     sim_world_shift(sim->world, delta);

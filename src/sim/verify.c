@@ -39,7 +39,7 @@ typedef struct InvariantChecker {
 } InvariantChecker;
 
 static InvariantChecker *checker_create(Sim *sim) {
-    const Stage *world = sim->world;
+    const SimWorld *world = sim->world;
     InvariantChecker *checker = HEAP_NEW(sim->heap, InvariantChecker, 1);
     checker->reported = HEAP_NEW(sim->heap, uint8_t, world->count + 1);
     checker->chain_indices = HEAP_NEW(sim->heap, uint32_t, world->count + 1);
@@ -94,7 +94,7 @@ static bool agree(const Sim *sim, const ChainPose *expected, const Affine *found
 
 // The entity's local matrix if it had this position and rotation, with its own scale and
 // PostTransformMatrix.
-static Affine compose(const Stage *world, uint32_t entity, Vec3 position, Quat rotation) {
+static Affine compose(const SimWorld *world, uint32_t entity, Vec3 position, Quat rotation) {
     double scale = world->locals[entity].scale;
     Mat3 axes = quat_matrix(rotation);
     Affine local = {
@@ -108,7 +108,7 @@ static Affine compose(const Stage *world, uint32_t entity, Vec3 position, Quat r
 }
 
 // Whether the entity's LocalToWorld should follow from its LocalTransform and its Parent.
-static bool has_chain(const Stage *world, uint32_t entity) {
+static bool has_chain(const SimWorld *world, uint32_t entity) {
     uint32_t parent = world->entities[entity].parent;
     return entity_is_active(world, entity) && entity_has(world, entity, SIM_LOCAL_TRANSFORM) &&
            entity_has(world, entity, SIM_LOCAL_TO_WORLD) &&
@@ -129,7 +129,7 @@ static bool has_own_cause(const Sim *sim, uint32_t entity) {
 // Walks up to the first ancestor whose pose is known on this tick, and then multiplies back down,
 // keeping each result.
 static ChainPose chain_of(const Sim *sim, uint32_t entity) {
-    const Stage *world = sim->world;
+    const SimWorld *world = sim->world;
     InvariantChecker *checker = sim->checker;
     uint32_t at = entity;
     assert(checker->path.count == 0);
@@ -203,7 +203,7 @@ static void check_first_move(Sim *sim, uint32_t entity, ChainPose chain, const A
 }
 
 static void check_movable(Sim *sim, uint32_t entity) {
-    const Stage *world = sim->world;
+    const SimWorld *world = sim->world;
     uint32_t parent = world->entities[entity].parent;
     if (parent != NONE && !entity_exists(world, parent) &&
         is_first_report(sim, entity, PARENT_GONE)) {
@@ -259,7 +259,7 @@ static void check_fixed_matrices(Sim *sim) {
 }
 
 static void check_attached_pose(Sim *sim, const Occupant *occupant) {
-    const Stage *world = sim->world;
+    const SimWorld *world = sim->world;
     const ExpectedAttachment *attachment = &occupant->expected_attachment;
     assert(attachment->container != NONE);
     uint32_t entity = occupant->entity;
@@ -286,7 +286,7 @@ static void check_attached_pose(Sim *sim, const Occupant *occupant) {
 }
 
 static void check_occupant(Sim *sim, const Occupant *occupant) {
-    Stage *world = sim->world;
+    SimWorld *world = sim->world;
     uint32_t owners = 0;
     for (uint32_t process = 0; process < sim->replay->process_count; process++) {
         owners += network_channel(sim, occupant)->copies[process].owns;
@@ -310,7 +310,7 @@ static void check_occupant(Sim *sim, const Occupant *occupant) {
 }
 
 void verify_tick(Sim *sim) {
-    const Stage *world = sim->world;
+    const SimWorld *world = sim->world;
     if (!sim->checker) {
         sim->checker = checker_create(sim);
     }

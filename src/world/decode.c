@@ -40,8 +40,9 @@ static Value decode_element(const Decoder *decoder, const Field *field, const ch
     case BAKE_KIND_F64:
         return value_from_double(*(const double *)at, place);
     case BAKE_KIND_STRING:
-        return value_from_string(
-            handle_read(at) ? handle_read(at) : intern_text(decoder->interner, ""), place);
+        return value_from_string(field_pointer_read(at) ? field_pointer_read(at)
+                                                        : intern_text(decoder->interner, ""),
+                                 place);
     case BAKE_KIND_ENTITY:
         return (Value){.kind = VALUE_ENTITY, .entity = *(const uint32_t *)at, .place = place};
     default:
@@ -59,7 +60,7 @@ static Value decode_whole(const Decoder *decoder, const Field *field, const char
     if (!field->is_list) {
         return decode_element(decoder, field, bytes);
     }
-    const List *list = handle_read(bytes);
+    const List *list = field_pointer_read(bytes);
     size_t count = list ? list->count : 0;
     Value *items = NEW_ARRAY(decoder->arena, Value, count);
     for (size_t i = 0; i < count; i++) {

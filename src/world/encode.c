@@ -92,7 +92,7 @@ static bool encode_enum(Encoder *encoder, const Type *owner, const Field *field,
     }
     if (field->kind == BAKE_KIND_STRING) {
         const Str *name = names->items[index].string;
-        handle_write(element, name->length ? name : NULL);
+        field_pointer_write(element, name->length ? name : NULL);
     } else {
         memcpy(element, &index, field->element_size);
     }
@@ -170,7 +170,7 @@ bool encode_element(Encoder *encoder, const Type *owner, const Field *field, con
             expect_failed(value, describe(encoder, owner, field), "text", diags);
             return false;
         }
-        handle_write(element, value->string->length ? value->string : NULL);
+        field_pointer_write(element, value->string->length ? value->string : NULL);
         return true;
     case BAKE_KIND_BOOL:
         return expect_bool(value, value->kind == VALUE_BOOL ? "" : describe(encoder, owner, field),
@@ -216,7 +216,7 @@ static bool encode_field(Encoder *encoder, const Type *owner, const Field *field
         memset(element, field->kind == BAKE_KIND_ENTITY ? 0xFF : 0, field->element_size);
         fine &= encode_element(encoder, owner, field, &value->items[i], element);
     }
-    handle_write(at, fine ? list : NULL);
+    field_pointer_write(at, fine ? list : NULL);
     return fine;
 }
 
@@ -336,7 +336,7 @@ void encode_plain_default(const Field *field, void *element) {
         floats[0] = floats[5] = floats[10] = floats[15] = 1;
     } else if (field->kind == BAKE_KIND_STRING && field->names &&
                field->names->items[0].string->length) {
-        handle_write(element, field->names->items[0].string);
+        field_pointer_write(element, field->names->items[0].string);
     }
 }
 

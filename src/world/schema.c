@@ -7,8 +7,8 @@
 
 enum { FEW_FIELDS = 12 };
 
-static Core core_named(const Str *name) {
-    Core core = 0;
+static CoreType core_named(const Str *name) {
+    CoreType core = 0;
     while (core < CORE_COUNT && !str_is(name, core_names[core])) {
         core++;
     }
@@ -19,7 +19,7 @@ static void declare(Schema *schema, const Value *definition, bool built_in, Work
     const Str *name = definition->key;
     Place place = value_key_place(definition);
     const Type *earlier = schema_find(schema, name);
-    Core core = core_named(name);
+    CoreType core = core_named(name);
     if (!built_in && core != CORE_COUNT && core != CORE_BAKING_ONLY) {
         diag_add(worker->diags, CODE_RESERVED_NAME, place, "the type %s is part of the rules",
                  name->text);

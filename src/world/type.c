@@ -80,8 +80,8 @@ uint64_t type_count_elements(const Type *type, const void *value, Map *counted) 
     for (uint32_t i = 0; i < type->field_count; i++) {
         const Field *field = &type->fields[i];
         const char *at = (const char *)value + field->offset;
-        if (field->is_list && handle_read(at)) {
-            count += count_list_elements(field, handle_read(at), counted);
+        if (field->is_list && field_pointer_read(at)) {
+            count += count_list_elements(field, field_pointer_read(at), counted);
         } else if (!field->is_list && (field->holds & HOLDS_LIST)) {
             count += type_count_elements(field->record, at, counted);
         }
@@ -111,14 +111,14 @@ void type_map_entities(const Type *type, void *value, EntityMap *map, void *cont
             map_element(field, at, map, context, arena);
             continue;
         }
-        const List *shared = handle_read(at);
+        const List *shared = field_pointer_read(at);
         if (shared) {
             List *list =
                 arena_copy(arena, shared, sizeof *list + shared->count * field->element_size);
             for (uint64_t j = 0; j < list->count; j++) {
                 map_element(field, list->elements + j * field->element_size, map, context, arena);
             }
-            handle_write(at, list);
+            field_pointer_write(at, list);
         }
     }
 }

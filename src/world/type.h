@@ -40,7 +40,7 @@ typedef struct Field {
 } Field;
 
 // The types that the passes know. As bits, they say at a glance what an archetype has.
-typedef enum Core {
+typedef enum CoreType {
     CORE_LOCAL_TO_WORLD,
     CORE_LOCAL_TRANSFORM,
     CORE_PARENT,
@@ -51,7 +51,7 @@ typedef enum Core {
     CORE_BAKING_ONLY, // the only one that a scene may replace
     CORE_LINKED_ENTITY_GROUP,
     CORE_COUNT
-} Core;
+} CoreType;
 
 extern const char *const core_names[CORE_COUNT];
 
@@ -98,13 +98,13 @@ void report_unknown_field(const Type *type, const Str *name, Place place, Diags 
 extern const char *const kind_names[];
 
 // A string or a list is stored as a pointer in a field of 8 bytes, which these read and write.
-static inline const void *handle_read(const void *field) {
+static inline const void *field_pointer_read(const void *field) {
     const void *pointer = NULL;
     memcpy((void *)&pointer, field, sizeof pointer);
     return pointer;
 }
 
-static inline void handle_write(void *field, const void *pointer) {
+static inline void field_pointer_write(void *field, const void *pointer) {
     memset(field, 0, sizeof(uint64_t));
     memcpy(field, (const void *)&pointer, sizeof pointer);
 }

@@ -8,7 +8,7 @@ typedef struct Grouping {
     const Table *origins[PAGE_ENTITIES]; // the old table that had exactly the same entities, if any
     uint16_t table_count;
     uint16_t by_hash[GROUPING_SLOTS]; // a table's index plus one
-    Slot slots[PAGE_ENTITIES];
+    TableRow slots[PAGE_ENTITIES];
 } Grouping;
 
 void world_start(World *world, Heap *heap, uint32_t count) {
@@ -16,10 +16,10 @@ void world_start(World *world, Heap *heap, uint32_t count) {
     world->count = count;
     world->page_count = (count + PAGE_ENTITIES - 1) / PAGE_ENTITIES;
     world->pages = HEAP_NEW(heap, Page, world->page_count);
-    world->slots = HEAP_NEW(heap, Slot, count);
+    world->slots = HEAP_NEW(heap, TableRow, count);
     world->usage = HEAP_NEW(heap, Usage, (size_t)count * 4);
-    world->traits = world->usage + count;
-    world->outcomes = world->traits + count;
+    world->tags = world->usage + count;
+    world->outcomes = world->tags + count;
     world->reasons = world->outcomes + count;
 }
 
@@ -53,7 +53,7 @@ static uint16_t grouping_table(Grouping *grouping, const Archetype *archetype, u
 // With each slot's table chosen, gives out the rows in order of entity.
 static void grouping_make_rows(Grouping *grouping, uint32_t first, uint32_t count, Arena *arena) {
     for (uint32_t i = 0; i < count; i++) {
-        Slot *slot = &grouping->slots[i];
+        TableRow *slot = &grouping->slots[i];
         slot->row = slot->table < grouping->table_count
                         ? (uint16_t)grouping->tables[slot->table].count++
                         : 0;
@@ -69,7 +69,7 @@ static void grouping_make_rows(Grouping *grouping, uint32_t first, uint32_t coun
         any_new |= !origin;
     }
     for (uint32_t i = 0; any_new && i < count; i++) {
-        Slot slot = grouping->slots[i];
+        TableRow slot = grouping->slots[i];
         if (slot.table < grouping->table_count) {
             grouping->tables[slot.table].entities[slot.row] = first + i;
         }
@@ -81,7 +81,8 @@ static void grouping_install(const Grouping *grouping, World *world, size_t page
     world->pages[page] =
         (Page){arena_copy(arena, grouping->tables, grouping->table_count * sizeof(Table)),
                grouping->table_count};
-    memcpy(&world->slots[first], grouping->slots, (page_end(world, page) - first) * sizeof(Slot));
+    memcpy(&world->slots[first], grouping->slots,
+           (page_end(world, page) - first) * sizeof(TableRow));
 }
 
 static char *new_column(const Table *table, const Type *type, Arena *arena) {
@@ -139,7 +140,7 @@ static bool list_has(TypeList list, const Type *type) {
 }
 
 static const Archetype *changed_archetype(const World *world, const Archetype *from,
-                                          const Change *change, Worker *worker) {
+                                          const ArchetypeChange *change, Worker *worker) {
     if (!from || change->strip) {
         return NULL;
     }
@@ -164,7 +165,7 @@ static const Archetype *changed_archetype(const World *world, const Archetype *f
 
 // Chooses a new table for each entity of an old one. False if none of them changes its archetype.
 static bool regroup_table(Grouping *grouping, const World *world, const Table *table,
-                          const uint8_t *choices, const Change *changes, Worker *worker) {
+                          const uint8_t *choices, const ArchetypeChange *changes, Worker *worker) {
     uint16_t by_choice[UINT8_MAX + 1];
     bool known[UINT8_MAX + 1] = {false};
     unsigned choice_count = 0;
@@ -199,7 +200,7 @@ static char *gather_column(const World *world, const Table *table, const Type *t
     const char *from = NULL;
     size_t size = type->size;
     for (uint32_t row = 0; size && row < table->count; row++) {
-        Slot slot = world->slots[table->entities[row]];
+        TableRow slot = world->slots[table->entities[row]];
         if (slot.table != origin) {
             origin = slot.table;
             const Table *old = world_table(world, table->entities[row]);
@@ -212,15 +213,15 @@ static char *gather_column(const World *world, const Table *table, const Type *t
     return values;
 }
 
-void world_change_page(World *world, size_t page, const uint8_t *choices, const Change *changes,
-                       Worker *worker) {
+void world_change_page(World *world, size_t page, const uint8_t *choices,
+                       const ArchetypeChange *changes, Worker *worker) {
     assert(page < world->page_count);
     uint32_t first = page_first(page);
     uint32_t count = page_end(world, page) - first;
     Grouping grouping;
     bool differs = false;
     grouping_start(&grouping);
-    memcpy(grouping.slots, &world->slots[first], count * sizeof(Slot));
+    memcpy(grouping.slots, &world->slots[first], count * sizeof(TableRow));
     for (uint32_t i = 0; i < world->pages[page].table_count; i++) {
         differs |= regroup_table(&grouping, world, &world->pages[page].tables[i], choices, changes,
                                  worker);

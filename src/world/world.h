@@ -27,28 +27,28 @@ typedef struct Page {
 
 #define NO_TABLE UINT16_MAX
 
-typedef struct Slot {
+typedef struct TableRow {
     uint16_t table; // NO_TABLE once the entity has been stripped
     uint16_t row;
-} Slot;
+} TableRow;
 
 typedef struct World {
     const Schema *schema;
     Archetypes *archetypes;
     uint32_t count, page_count;
     Page *pages;
-    Slot *slots;
+    TableRow *slots;
 
     Tree tree;
     uint32_t *objects;  // the authored object; for an additional entity, the one that it is under
     uint32_t *entities; // by object
     Usage *usage;       // all requests, ORed
-    uint8_t *traits;    // CORE_BITs that are inherited; see passes/inherit_tags.c
+    uint8_t *tags;      // CORE_BITs that are inherited; see passes/inherit_tags.c
     uint8_t *outcomes, *reasons;
 } World;
 
-// In World.traits, beside the inherited tags: a system has destroyed the entity.
-#define TRAIT_DESTROYED 1U
+// In World.tags, beside the inherited tags: a system has destroyed the entity.
+#define TAG_DESTROYED 1U
 
 // Allocates for `count` entities, all without a table. The caller sets the tree, `objects` and
 // `entities`.
@@ -103,16 +103,16 @@ typedef struct TypeList {
     uint32_t count;
 } TypeList;
 
-typedef struct Change {
+typedef struct ArchetypeChange {
     TypeList add, remove;  // in any order; a type in both is removed
     bool drop_baking_only; // also removes the types that the blob must not see
     bool strip;            // takes the entity out of the tables
     bool filled_by_caller; // added components need not get their defaults first
-} Change;
+} ArchetypeChange;
 
 // Applies `changes[choices[i]]` to the page's entity i. Choice 0 leaves an entity alone. A table
 // whose entities all change alike keeps its columns, so adding a tag copies nothing.
-void world_change_page(World *world, size_t page, const uint8_t *choices, const Change *changes,
-                       Worker *worker);
+void world_change_page(World *world, size_t page, const uint8_t *choices,
+                       const ArchetypeChange *changes, Worker *worker);
 
 #endif

@@ -13,7 +13,7 @@ enum { ROUNDS = 41 };
 typedef struct Bench {
     const char *path;
     Heap *heap;
-    Stage *world;
+    SimWorld *world;
     Pool *pool;
     // For cglm, which needs them aligned.
     mat4 *matrices, *posts;
@@ -23,7 +23,7 @@ typedef struct Bench {
 } Bench;
 
 static void run_cglm(const Bench *bench) {
-    const Stage *world = bench->world;
+    const SimWorld *world = bench->world;
     for (size_t i = 0; i < world->order.nodes.count; i++) {
         TransformNode node = world->order.nodes.items[i];
         const bake_local_transform *local = &world->locals[node.self];
@@ -63,7 +63,7 @@ static mat4 *aligned_copy(Heap *heap, const bake_matrix *matrices, size_t count)
 }
 
 static void prepare(Bench *bench) {
-    const Stage *world = bench->world;
+    const SimWorld *world = bench->world;
     // A copy reads one byte and writes one, so it moves half of the pass's reads and writes.
     bench->copied =
         (world->order.nodes.count *
@@ -104,7 +104,7 @@ static void measure(void *context) {
         fprintf(stderr, "%s is not a blob that can be read\n", bench->path);
         return;
     }
-    bench->world = stage_load(&blob, bench->heap);
+    bench->world = sim_world_load(&blob, bench->heap);
     sim_world_sort(bench->world);
     if (bench->world->order.nodes.count == 0) {
         fprintf(stderr, "nothing in %s moves\n", bench->path);

@@ -22,7 +22,7 @@ void assert_passes_at(Result result, const char *file, int line) {
 Sim *sim_open(const char *scene, const char *replay, SimOptions options) {
     Job *job = job_create(test_heap(), &(JobOptions){.threads = 1});
     ck_assert_int_eq(job_bake(job, scene), STATUS_DONE);
-    Stage *world = stage_load(&job->blob.view, job->heap);
+    SimWorld *world = sim_world_load(&job->blob.view, job->heap);
     Replay *steps = HEAP_NEW(job->heap, Replay, 1);
     Source *source = input_open(&job->input, replay, (Place){0}, &job->diags);
     ck_assert_ptr_nonnull(source);

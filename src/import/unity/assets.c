@@ -4,13 +4,13 @@
 #include "scene/prefab.h"
 
 // The prefabs that are being read, innermost first.
-typedef struct Chain {
-    const struct Chain *outer;
+typedef struct PrefabChain {
+    const struct PrefabChain *outer;
     const Asset *asset;
     uint32_t depth;
-} Chain;
+} PrefabChain;
 
-static bool load_instances(Importer *importer, UnityFile *file, const Chain *chain);
+static bool load_instances(Importer *importer, UnityFile *file, const PrefabChain *chain);
 
 Asset *asset_find(Importer *importer, const char *guid) {
     MapValue *entry = map_insert(&importer->assets, hash_text(guid, 0), NULL);
@@ -37,7 +37,7 @@ bool asset_is_prefab(Importer *importer, const Asset *asset) {
             input_status(importer->import->input, asset->disk_path).kind != FILE_MISSING);
 }
 
-static void add_chain(Text *text, const Chain *chain, const Asset *first) {
+static void add_chain(Text *text, const PrefabChain *chain, const Asset *first) {
     if (chain->outer && chain->asset != first) {
         add_chain(text, chain->outer, first);
     }
@@ -52,7 +52,7 @@ static void report_too_nested(Place place, Diags *diags) {
 }
 
 static UnityFile *load_prefab(Importer *importer, Asset *asset, Place named_at,
-                              const Chain *outer) {
+                              const PrefabChain *outer) {
     const Import *import = importer->import;
     Diags *diags = importer->worker.diags;
     if (asset->state == ASSET_OPEN) {
@@ -72,7 +72,8 @@ static UnityFile *load_prefab(Importer *importer, Asset *asset, Place named_at,
         for (size_t i = first; i < diags->list.count; i++) {
             diags->list.items[i].subject = diags->subject;
         }
-        if (file && load_instances(importer, file, &(Chain){outer, asset, outer->depth + 1})) {
+        if (file &&
+            load_instances(importer, file, &(PrefabChain){outer, asset, outer->depth + 1})) {
             file->path = asset->path;
             asset->file = file;
         }
@@ -100,7 +101,8 @@ static void report_missing(Importer *importer, const Record *instance, const cha
     }
 }
 
-static UnityFile *load_instance(Importer *importer, const Record *instance, const Chain *chain) {
+static UnityFile *load_instance(Importer *importer, const Record *instance,
+                                const PrefabChain *chain) {
     Diags *diags = importer->worker.diags;
     Link link;
     yaml_link(instance_source(instance), &link);
@@ -128,7 +130,7 @@ static UnityFile *load_instance(Importer *importer, const Record *instance, cons
     return stand_in;
 }
 
-static bool load_instances(Importer *importer, UnityFile *file, const Chain *chain) {
+static bool load_instances(Importer *importer, UnityFile *file, const PrefabChain *chain) {
     const uint64_t plenty = (uint64_t)1 << 48;
     bool loaded = true;
     file->record_count = file->records.count;
@@ -156,9 +158,9 @@ static bool load_instances(Importer *importer, UnityFile *file, const Chain *cha
 }
 
 bool assets_load(Importer *importer, UnityFile *file) {
-    return load_instances(importer, file, &(Chain){0});
+    return load_instances(importer, file, &(PrefabChain){0});
 }
 
 UnityFile *asset_load_prefab(Importer *importer, Asset *asset, Place named_at) {
-    return load_prefab(importer, asset, named_at, &(Chain){0});
+    return load_prefab(importer, asset, named_at, &(PrefabChain){0});
 }

@@ -7,7 +7,7 @@ enum { LONGEST_CALL = 400 };
 
 typedef struct RequestReader {
     Heap *heap;
-    Requests requests;
+    BakerRequests requests;
     const Token *body;              // the opening brace of the class
     const Token *authoring;         // the parameter of Bake(); null outside that method
     Usage certain;                  // the flags of the calls that always run
@@ -34,10 +34,10 @@ static bool token_among(const Token *token, const char *const *words) {
 }
 
 // Only the first place of each kind is kept.
-static void note_uncertainty(RequestReader *reader, Doubt kind, const Token *at) {
-    assert(kind < DOUBT_COUNT);
-    if (!reader->requests.doubts[kind]) {
-        reader->requests.doubts[kind] = at;
+static void note_uncertainty(RequestReader *reader, Uncertainty kind, const Token *at) {
+    assert(kind < UNCERTAINTY_COUNT);
+    if (!reader->requests.uncertainties[kind]) {
+        reader->requests.uncertainties[kind] = at;
     }
 }
 
@@ -119,7 +119,7 @@ static Usage read_usage(RequestReader *reader, const Token *call, CallArgument f
     for (const Token *token = flags.first; token < flags.end; token++) {
         chooses |= token_is(token, "?");
     }
-    note_uncertainty(reader, chooses ? DOUBT_CONDITION : DOUBT_VARIABLE, call);
+    note_uncertainty(reader, chooses ? UNCERTAINTY_CONDITION : UNCERTAINTY_VARIABLE, call);
     return usage & (Usage)~USAGE_MANUAL_OVERRIDE;
 }
 
@@ -141,7 +141,7 @@ static void read_call(RequestReader *reader, const Token *call) {
         Usage usage = read_usage(reader, call, find_argument(call, many));
         array_push(reader->heap, &reader->requests.additional, usage);
         if (many || is_conditional(reader, call)) {
-            note_uncertainty(reader, many ? DOUBT_VARIABLE : DOUBT_CONDITION, call);
+            note_uncertainty(reader, many ? UNCERTAINTY_VARIABLE : UNCERTAINTY_CONDITION, call);
         }
     } else if (token_is(call, "GetEntity") || token_is(call, "AddTransformUsageFlags")) {
         CallArgument first = find_argument(call, 0);
@@ -151,7 +151,7 @@ static void read_call(RequestReader *reader, const Token *call) {
         } else if (second.first == second.end) {
             request_own(reader, call, first);
         } else {
-            note_uncertainty(reader, DOUBT_OTHER_OBJECT, call);
+            note_uncertainty(reader, UNCERTAINTY_OTHER_OBJECT, call);
         }
     }
 }
@@ -210,7 +210,7 @@ static Usage assigned_flags(const Token *body, const Token *end) {
     return usage;
 }
 
-Requests requests_read(const Token *body, Heap *heap) {
+BakerRequests requests_read(const Token *body, Heap *heap) {
     RequestReader reader = {.heap = heap, .body = body};
     const Token *end = token_closer(body + 1);
     for (const Token *token = body + 1; token < end; token++) {
@@ -223,11 +223,12 @@ Requests requests_read(const Token *body, Heap *heap) {
         follow_flow(&reader, token);
     }
     if (reader.first_conditional && (!reader.has_certain || (reader.possible & ~reader.certain))) {
-        note_uncertainty(&reader, DOUBT_CONDITION, reader.first_conditional);
+        note_uncertainty(&reader, UNCERTAINTY_CONDITION, reader.first_conditional);
     } else if (!reader.has_certain) {
-        note_uncertainty(&reader, DOUBT_NO_REQUEST, body);
+        note_uncertainty(&reader, UNCERTAINTY_NO_REQUEST, body);
     }
-    reader.possible |= reader.requests.doubts[DOUBT_VARIABLE] ? assigned_flags(body, end) : 0;
+    reader.possible |=
+        reader.requests.uncertainties[UNCERTAINTY_VARIABLE] ? assigned_flags(body, end) : 0;
     // An extra flag only keeps a transform that is not needed, so flags that are merely possible
     // are included. The exception is ManualOverride, which would take the transforms away.
     reader.requests.usage = reader.certain | (reader.possible & (Usage)~USAGE_MANUAL_OVERRIDE);

@@ -5,20 +5,20 @@
 #include "import/unity/project.h"
 #include "json/tree.h"
 
-static const char *const doubt_texts[DOUBT_COUNT] = {
-    [DOUBT_CONDITION] = "what it requests depends on a condition",
-    [DOUBT_VARIABLE] = "what it requests depends on a variable",
-    [DOUBT_OTHER_OBJECT] = "it makes requests for other objects",
-    [DOUBT_NO_REQUEST] = "no request for its own object was found",
-    [DOUBT_BASE_CLASS] = "its base class may make requests too",
+static const char *const uncertainty_texts[UNCERTAINTY_COUNT] = {
+    [UNCERTAINTY_CONDITION] = "what it requests depends on a condition",
+    [UNCERTAINTY_VARIABLE] = "what it requests depends on a variable",
+    [UNCERTAINTY_OTHER_OBJECT] = "it makes requests for other objects",
+    [UNCERTAINTY_NO_REQUEST] = "no request for its own object was found",
+    [UNCERTAINTY_BASE_CLASS] = "its base class may make requests too",
 };
 
-static const char *const doubt_hints[DOUBT_COUNT] = {
-    [DOUBT_CONDITION] = "its entry has the flags of every branch; split it with \"when\"",
-    [DOUBT_VARIABLE] = "its entry has the flags that the class assigns; check them",
-    [DOUBT_OTHER_OBJECT] = "\"add\" a component whose entity field has that \"usage\"",
-    [DOUBT_NO_REQUEST] = "its entry has None; look in the methods that it calls",
-    [DOUBT_BASE_CLASS] = "add their flags to its entry",
+static const char *const uncertainty_hints[UNCERTAINTY_COUNT] = {
+    [UNCERTAINTY_CONDITION] = "its entry has the flags of every branch; split it with \"when\"",
+    [UNCERTAINTY_VARIABLE] = "its entry has the flags that the class assigns; check them",
+    [UNCERTAINTY_OTHER_OBJECT] = "\"add\" a component whose entity field has that \"usage\"",
+    [UNCERTAINTY_NO_REQUEST] = "its entry has None; look in the methods that it calls",
+    [UNCERTAINTY_BASE_CLASS] = "add their flags to its entry",
 };
 
 typedef struct ProjectScanner {
@@ -87,17 +87,18 @@ static const char *unique_name(ProjectScanner *scanner, const Class *baker) {
     return earlier ? arena_format(scanner->arena, "%s#%zu", name, earlier + 1) : name;
 }
 
-static void add_doubts(ProjectScanner *scanner, cJSON *entry, const char *name,
-                       const Requests *requests) {
+static void add_uncertainties(ProjectScanner *scanner, cJSON *entry, const char *name,
+                              const BakerRequests *requests) {
     Diags *diags = scanner->import->workers->diags;
     cJSON *unsure = NULL;
-    for (Doubt doubt = 0; doubt < DOUBT_COUNT; doubt++) {
-        if (requests->doubts[doubt]) {
+    for (Uncertainty uncertainty = 0; uncertainty < UNCERTAINTY_COUNT; uncertainty++) {
+        if (requests->uncertainties[uncertainty]) {
             unsure = unsure ? unsure : json_add_array(entry, "_unsure");
-            json_add_string(scanner->arena->heap, unsure, NULL, doubt_texts[doubt]);
-            diag_add(diags, CODE_UNSURE_BAKER, place_of(scanner, requests->doubts[doubt]),
-                     "unsure of %s: %s", BRIEF_TEXT(name), doubt_texts[doubt])
-                ->hint = doubt_hints[doubt];
+            json_add_string(scanner->arena->heap, unsure, NULL, uncertainty_texts[uncertainty]);
+            diag_add(diags, CODE_UNSURE_BAKER,
+                     place_of(scanner, requests->uncertainties[uncertainty]), "unsure of %s: %s",
+                     BRIEF_TEXT(name), uncertainty_texts[uncertainty])
+                ->hint = uncertainty_hints[uncertainty];
         }
     }
     scanner->totals.unsure_count += unsure != NULL;
@@ -112,8 +113,9 @@ static void add_usage(Heap *heap, cJSON *entry, Usage usage) {
 static void add_baker(ProjectScanner *scanner, const Class *baker) {
     Heap *heap = scanner->arena->heap;
     const char *name = unique_name(scanner, baker);
-    Requests requests = requests_read(baker->body, heap);
-    requests.doubts[DOUBT_BASE_CLASS] = token_is(baker->base, "Baker") ? NULL : baker->base;
+    BakerRequests requests = requests_read(baker->body, heap);
+    requests.uncertainties[UNCERTAINTY_BASE_CLASS] =
+        token_is(baker->base, "Baker") ? NULL : baker->base;
     scanner->totals.baker_count++;
     cJSON *entry = json_add_object(scanner->bakers, NULL);
     json_add_string(heap, entry, "name", name);
@@ -127,7 +129,7 @@ static void add_baker(ProjectScanner *scanner, const Class *baker) {
         add_usage(heap, additional, requests.additional.items[i]);
     }
     json_add_string(heap, entry, "_source", scanner->path);
-    add_doubts(scanner, entry, name, &requests);
+    add_uncertainties(scanner, entry, name, &requests);
 }
 
 static void report_generic(const ProjectScanner *scanner, const Class *baker) {

@@ -6,24 +6,24 @@
 #include "import/unity/csharp.h"
 
 // Why a baker's entry may be wrong.
-typedef enum Doubt {
-    DOUBT_CONDITION,
-    DOUBT_VARIABLE,
-    DOUBT_OTHER_OBJECT,
-    DOUBT_NO_REQUEST,
-    DOUBT_BASE_CLASS,
-    DOUBT_COUNT
-} Doubt;
+typedef enum Uncertainty {
+    UNCERTAINTY_CONDITION,
+    UNCERTAINTY_VARIABLE,
+    UNCERTAINTY_OTHER_OBJECT,
+    UNCERTAINTY_NO_REQUEST,
+    UNCERTAINTY_BASE_CLASS,
+    UNCERTAINTY_COUNT
+} Uncertainty;
 
 // What one baker class asks for.
-typedef struct Requests {
+typedef struct BakerRequests {
     Usage usage;
     ARRAY(Usage) additional;
-    const Token *doubts[DOUBT_COUNT]; // where each first arises, or null
-} Requests;
+    const Token *uncertainties[UNCERTAINTY_COUNT]; // where each first arises, or null
+} BakerRequests;
 
 // Reads the class whose body opens at `body`.
-Requests requests_read(const Token *body, Heap *heap);
+BakerRequests requests_read(const Token *body, Heap *heap);
 
 typedef struct BakerScan {
     size_t file_count, baker_count, unsure_count;

@@ -129,7 +129,7 @@ static Value convert_renderer(Importer *importer, const ExpandedRecord *renderer
     Place place = renderer->record->place;
     const Yaml *list = yaml_get(&renderer->fields, "m_Materials");
     uint32_t length = property_list_length(list);
-    uint32_t count = importer_spend(importer, length, place) ? length : 0;
+    uint32_t count = importer_take_values(importer, length, place) ? length : 0;
     Value *materials = NEW_ARRAY(importer->worker.arena, Value, count);
     for (uint32_t i = 0; i < count; i++) {
         materials[i] = asset_or_blank(importer, renderer, property_list_item(list, i), place);

@@ -40,7 +40,7 @@ const NestedId *nested_id_find(UnityFile *file, int64_t id) {
     return index == NONE ? NULL : &file->nested_ids.items[index];
 }
 
-ExpandedRecord *instance_find(Instance *instance, int64_t id) {
+ExpandedRecord *instance_find(UnityInstance *instance, int64_t id) {
     UnityFile *file = instance->file;
     uint32_t index = map_index(&file->by_id, (uint64_t)id);
     if (index != NONE) {
@@ -70,7 +70,7 @@ static void list_insert(ExpandedList *list, ExpandedRecord *expanded, uint32_t p
 }
 
 // The record at an index or, if that is stripped, what it stands for.
-static ExpandedRecord *unstripped(const Instance *instance, uint32_t record) {
+static ExpandedRecord *unstripped(const UnityInstance *instance, uint32_t record) {
     assert(record < instance->file->records.count);
     ExpandedRecord *expanded = &instance->records[record];
     return expanded->record->kind == RECORD_STRIPPED ? expanded->original : expanded;
@@ -85,13 +85,14 @@ static void report_lost_object(Importer *importer, const Record *record, const c
 }
 
 // The list that a transform's object, or an instance's root, goes in.
-static ExpandedList *siblings_of(Importer *importer, Instance *instance, const Record *record) {
+static ExpandedList *siblings_of(Importer *importer, UnityInstance *instance,
+                                 const Record *record) {
     if (record->parent == NONE) {
         return &instance->roots;
     }
     ExpandedRecord *parent = game_object_of(unstripped(instance, record->parent));
     uint32_t holder = instance->file->records.items[record->parent].instance;
-    const Instance *inner = holder == NONE ? NULL : instance->records[holder].inner;
+    const UnityInstance *inner = holder == NONE ? NULL : instance->records[holder].inner;
     if (!parent && inner) {
         // What a prefab does not seem to have may be inside a model in it.
         parent = inner->model_count == 1 ? inner->first_model : inner->roots.first;
@@ -103,7 +104,8 @@ static ExpandedList *siblings_of(Importer *importer, Instance *instance, const R
     return parent ? &parent->children : &instance->roots;
 }
 
-static void attach_component(Importer *importer, Instance *instance, ExpandedRecord *expanded) {
+static void attach_component(Importer *importer, UnityInstance *instance,
+                             ExpandedRecord *expanded) {
     const Record *record = expanded->record;
     ExpandedRecord *object = unstripped(instance, record->object);
     if (object && object->record->kind == RECORD_OBJECT) {
@@ -123,7 +125,7 @@ static void attach_component(Importer *importer, Instance *instance, ExpandedRec
     }
 }
 
-static void attach(Importer *importer, Instance *instance, ExpandedRecord *expanded) {
+static void attach(Importer *importer, UnityInstance *instance, ExpandedRecord *expanded) {
     const Record *record = expanded->record;
     if (record->kind == RECORD_COMPONENT) {
         attach_component(importer, instance, expanded);
@@ -140,9 +142,9 @@ static void attach(Importer *importer, Instance *instance, ExpandedRecord *expan
     }
 }
 
-static Instance *expand(Importer *importer, Instance outline);
+static UnityInstance *expand(Importer *importer, UnityInstance outline);
 
-static void expand_inner(Importer *importer, Instance *outer, ExpandedRecord *expanded) {
+static void expand_inner(Importer *importer, UnityInstance *outer, ExpandedRecord *expanded) {
     const Record *record = expanded->record;
     const InstanceChain *instance_chain = outer->instance_chain;
     if (record->inner->source) {
@@ -151,22 +153,22 @@ static void expand_inner(Importer *importer, Instance *outer, ExpandedRecord *ex
                        &(InstanceChain){instance_chain, record->inner->path, record->place},
                        sizeof(InstanceChain));
     }
-    expanded->inner =
-        expand(importer, (Instance){.file = record->inner,
-                                    .outer = outer,
-                                    .id_prefix = arena_format(importer->scratch, "%s%" PRId64 ":",
-                                                              outer->id_prefix, record->id),
-                                    .instance_chain = instance_chain});
+    expanded->inner = expand(
+        importer, (UnityInstance){.file = record->inner,
+                                  .outer = outer,
+                                  .id_prefix = arena_format(importer->scratch, "%s%" PRId64 ":",
+                                                            outer->id_prefix, record->id),
+                                  .instance_chain = instance_chain});
     outer->model_count += expanded->inner->model_count;
     outer->first_model = outer->first_model ? outer->first_model : expanded->inner->first_model;
     importer->worker.diags->subject.instance_chain = outer->instance_chain;
     overrides_apply(importer, expanded);
 }
 
-static void resolve(Instance *instance, ExpandedRecord *expanded) {
+static void resolve(UnityInstance *instance, ExpandedRecord *expanded) {
     const Record *record = expanded->record;
     if (record->kind == RECORD_STRIPPED && record->instance != NONE) {
-        Instance *inner = instance->records[record->instance].inner;
+        UnityInstance *inner = instance->records[record->instance].inner;
         expanded->original =
             inner ? instance_find(inner, yaml_link_id(record_original(record))) : NULL;
     } else if (record->kind != RECORD_COMPONENT && record->object != NONE) {
@@ -177,8 +179,8 @@ static void resolve(Instance *instance, ExpandedRecord *expanded) {
     }
 }
 
-static Instance *expand(Importer *importer, Instance outline) {
-    Instance *instance = arena_copy(importer->scratch, &outline, sizeof outline);
+static UnityInstance *expand(Importer *importer, UnityInstance outline) {
+    UnityInstance *instance = arena_copy(importer->scratch, &outline, sizeof outline);
     const UnityFile *file = instance->file;
     ExpandedRecord *records = instance->records =
         NEW_ARRAY(importer->scratch, ExpandedRecord, file->records.count);
@@ -221,7 +223,7 @@ static bool give_ids(Importer *importer, const ExpandedList *objects, uint32_t d
     return true;
 }
 
-Instance *instance_expand(Importer *importer, UnityFile *file) {
+UnityInstance *instance_expand(Importer *importer, UnityFile *file) {
     if (file->object_count > importer->objects_left ||
         file->record_count > importer->records_left) {
         const Record *largest = file->records.items;
@@ -239,7 +241,7 @@ Instance *instance_expand(Importer *importer, UnityFile *file) {
     }
     importer->objects_left -= file->object_count;
     importer->records_left -= file->record_count;
-    Instance *top = expand(importer, (Instance){.file = file, .id_prefix = ""});
+    UnityInstance *top = expand(importer, (UnityInstance){.file = file, .id_prefix = ""});
     Text id = {.heap = importer->scratch->heap};
     return give_ids(importer, &top->roots, 1, &id) && values_foresee_expanded(importer, top) ? top
                                                                                              : NULL;

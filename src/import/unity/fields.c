@@ -106,7 +106,7 @@ static Value asset_name(Importer *importer, const char *path, int64_t id, Place 
 }
 
 // An id means what it does in the file where it was written, which for an override is further out.
-static Value local_reference(Importer *importer, Instance *instance, int64_t id, Place place) {
+static Value local_reference(Importer *importer, UnityInstance *instance, int64_t id, Place place) {
     while (instance->outer &&
            (!instance->file->source || instance->file->source->number != place.source)) {
         instance = instance->outer;
@@ -171,7 +171,8 @@ static Value convert(Importer *importer, const ExpandedRecord *script, const Yam
     bool is_list = value->kind == SHAPE_LIST;
     uint32_t length = is_list ? property_list_length(value) : value->count;
     if (value->kind == SHAPE_ABSENT ||
-        !importer_spend(importer, depth < MAX_YAML_DEPTH ? length : UINT64_MAX, value->place)) {
+        !importer_take_values(importer, depth < MAX_YAML_DEPTH ? length : UINT64_MAX,
+                              value->place)) {
         return (Value){.place = value->place};
     }
     Value *items = NEW_ARRAY(importer->worker.arena, Value, length);

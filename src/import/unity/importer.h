@@ -1,8 +1,8 @@
 // What the steps of one Unity import share. In order:
 //   assets.c      reads the file and every prefab under it, and counts what they expand to
 //   value_count.c counts the values that the fields will expand to, without expanding anything
-//   expand.c      makes an Instance for each use of a file, and joins their records in one tree
-//   override.c    applies an instance's overrides to the records in it, with property.c
+//   expand.c      makes a UnityInstance for each use of a file, and joins their records in one
+//   tree override.c    applies an instance's overrides to the records in it, with property.c
 //   objects.c     turns the tree into Nodes, with components.c, scripts.c and fields.c
 #ifndef BAKE_IMPORT_UNITY_IMPORTER_H
 #define BAKE_IMPORT_UNITY_IMPORTER_H
@@ -20,21 +20,21 @@ typedef struct ExpandedList {
 } ExpandedList;
 
 // One use of a file: the one being imported, or an instance of a prefab.
-typedef struct Instance {
+typedef struct UnityInstance {
     UnityFile *file;
-    struct Instance *outer;
+    struct UnityInstance *outer;
     const char *id_prefix; // the fileIDs of the instances that lead here, each with a colon
     const InstanceChain *instance_chain;
     ExpandedRecord *records; // one for each of the file's records
     ExpandedList roots;
     uint32_t model_count;        // at any depth
     ExpandedRecord *first_model; // the first of those
-} Instance;
+} UnityInstance;
 
 // A record as it is in one instance.
 struct ExpandedRecord {
     const Record *record;
-    Instance *instance;
+    UnityInstance *instance;
     Yaml fields;          // with overrides
     ExpandedRecord *next; // among siblings, or among an object's components
     bool removed;
@@ -47,7 +47,7 @@ struct ExpandedRecord {
         struct {
             ExpandedRecord *object; // that a transform, a component or a model's inside belongs to
             ExpandedRecord *original; // what a stripped record stands for; null if that is gone
-            Instance *inner;          // of an instance record
+            UnityInstance *inner;     // of an instance record
         };
     };
 };
@@ -57,9 +57,9 @@ typedef struct Asset {
     const Str *path;       // null if no file has its GUID
     const char *disk_path; // as the user would open it
     enum { ASSET_UNREAD, ASSET_OPEN, ASSET_READ } state;
-    UnityFile *file;         // of a prefab; null if it has errors
-    const Source *meta;      // of a model
-    Instance *as_definition; // of a prefab that a script refers to
+    UnityFile *file;              // of a prefab; null if it has errors
+    const Source *meta;           // of a model
+    UnityInstance *as_definition; // of a prefab that a script refers to
 } Asset;
 
 // Things of one kind that were left out.
@@ -100,9 +100,9 @@ UnityFile *asset_load_prefab(Importer *importer, Asset *asset, Place named_at);
 UnityFile *stand_in_create(Importer *importer, const Record *instance, Asset *model);
 
 // The whole tree of a loaded file, in which each object has its id. Null after a diagnostic.
-Instance *instance_expand(Importer *importer, UnityFile *file);
+UnityInstance *instance_expand(Importer *importer, UnityFile *file);
 // What an id of the instance's file names, even in a nested instance. Null if nothing.
-ExpandedRecord *instance_find(Instance *instance, int64_t id);
+ExpandedRecord *instance_find(UnityInstance *instance, int64_t id);
 // Where an id that is not one of the file's own leads. Null if it names nothing in an instance.
 const NestedId *nested_id_find(UnityFile *file, int64_t id);
 // The GameObject that a record is, or belongs to. Accepts null, and may return it.
@@ -130,14 +130,14 @@ const Yaml *property_list_item(const Yaml *list, uint32_t index);
 // values. Call it once for each expansion, before it.
 bool values_foresee(Importer *importer, UnityFile *file);
 // Completes the count of values_foresee for a file that removes GameObjects, once it is expanded.
-bool values_foresee_expanded(Importer *importer, const Instance *top);
+bool values_foresee_expanded(Importer *importer, const UnityInstance *top);
 // The values that fields_convert counts, or fewer. `counted` remembers lists that are shared.
 uint64_t fields_count_values(const Yaml *fields, Map *counted);
 // Whether script_convert is certain to convert a MonoBehaviour with these fields.
 bool script_is_converted(const Yaml *fields);
 
 // A node whose children are the instance's roots.
-Node *objects_convert(Importer *importer, const Instance *top, const Str *prefab_name);
+Node *objects_convert(Importer *importer, const UnityInstance *top, const Str *prefab_name);
 void components_convert(Importer *importer, const ExpandedRecord *object, Node *node);
 // A MonoBehaviour as a component, whose key is its class's name. It has no key if it is left out.
 Value script_convert(Importer *importer, const ExpandedRecord *script);
@@ -156,6 +156,6 @@ void importer_omit(Importer *importer, Place place, const char *what, const char
 // Whether this is the first call for `cause`, so that a prefab's note is not repeated for each use.
 bool importer_first_time(Importer *importer, const void *cause);
 // Takes from `values_left`. False, after a diagnostic, if there are too few.
-bool importer_spend(Importer *importer, uint64_t values, Place place);
+bool importer_take_values(Importer *importer, uint64_t values, Place place);
 
 #endif

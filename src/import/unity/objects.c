@@ -133,7 +133,7 @@ static void convert_children(Converter *converter, const ExpandedList *list, con
     node_total(parent);
 }
 
-Node *objects_convert(Importer *importer, const Instance *top, const Str *prefab_name) {
+Node *objects_convert(Importer *importer, const UnityInstance *top, const Str *prefab_name) {
     Arena *arena = importer->worker.arena;
     Converter converter = {
         .importer = importer, .tree = NEW(arena, Tree), .seen.heap = importer->scratch->heap};

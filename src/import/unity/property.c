@@ -135,8 +135,8 @@ static bool resize(Importer *importer, Yaml *list, const Yaml *size) {
     if (count < 0 || !edit_list(importer->scratch, list)) {
         return false;
     }
-    if (!importer_spend(importer, count > LONGEST_LIST ? UINT64_MAX : (uint64_t)count,
-                        size->place)) {
+    if (!importer_take_values(importer, count > LONGEST_LIST ? UINT64_MAX : (uint64_t)count,
+                              size->place)) {
         return true;
     }
     uint32_t stored = property_list_stored(list);

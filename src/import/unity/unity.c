@@ -21,7 +21,7 @@ bool importer_first_time(Importer *importer, const void *cause) {
     return map_insert(&importer->reported, (uintptr_t)cause, NULL)->index++ == 0;
 }
 
-bool importer_spend(Importer *importer, uint64_t values, Place place) {
+bool importer_take_values(Importer *importer, uint64_t values, Place place) {
     if (values > importer->values_left && !importer->failed) {
         diag_add(importer->worker.diags, CODE_LIMIT, place,
                  "the fields expand past what bake-import(7) allows")
@@ -70,7 +70,7 @@ static Document *convert_file(Importer *importer, Source *source) {
     Retention retention =
         file_has_extension(source->path, ".prefab") ? RETAIN_IF_ROOM : RETAIN_NEVER;
     UnityFile *file = unity_file_load(source, importer->import, retention, importer->scratch);
-    const Instance *top =
+    const UnityInstance *top =
         file && assets_load(importer, file) ? instance_expand(importer, file) : NULL;
     if (!top) {
         return NULL;

@@ -247,7 +247,7 @@ static Place place_of_largest(ValueCounter *counter, const UnityFile *file) {
 
 static bool check_total(ValueCounter *counter, const UnityFile *file) {
     if (counter->total > MAX_UNITY_VALUES) {
-        importer_spend(counter->importer, UINT64_MAX, place_of_largest(counter, file));
+        importer_take_values(counter->importer, UINT64_MAX, place_of_largest(counter, file));
     }
     return !counter->importer->failed;
 }
@@ -284,7 +284,7 @@ static void count_objects(ValueCounter *counter, const ExpandedList *objects) {
     }
 }
 
-bool values_foresee_expanded(Importer *importer, const Instance *top) {
+bool values_foresee_expanded(Importer *importer, const UnityInstance *top) {
     ValueCounter *counter = importer->value_counter;
     assert(counter);
     if (values_of(counter, top->file)->removes_objects) {

@@ -1,5 +1,5 @@
 // What `bake check` keeps of one file's bake, once the baseline has been applied.
-#include "review/check/audit.h"
+#include "review/check/run.h"
 
 // Appends what a baseline knows an object by. That is its id, after the identity of the instance
 // that the id is local to. An object without an id goes by its path.
@@ -38,7 +38,7 @@ static bool can_be_accepted(const Diag *diag) {
 }
 
 // Switches off the findings that the baseline excuses. A new baseline excuses all that it can.
-static void accept_known(Verdict *checked, Job *job, const Baseline *baseline, bool is_new,
+static void accept_known(CheckedFile *checked, Job *job, const Baseline *baseline, bool is_new,
                          Arena *arena) {
     Arena *memory = is_new ? arena : job->diags.arena;
     Text scratch = {.heap = job->heap};
@@ -60,7 +60,7 @@ static void accept_known(Verdict *checked, Job *job, const Baseline *baseline, b
         Diag *diag = &job->diags.list.items[i];
         if (can_be_accepted(diag) && (entries.items[next++].matched || is_new)) {
             diag->severity = SEVERITY_OFF;
-            checked->tally.known++;
+            checked->counts.known++;
         }
     }
     checked->entries = is_new ? entries : (Baseline){0};
@@ -76,7 +76,7 @@ static const char *keep_file_name(const char *name, Place place, Map *copies, Ar
 }
 
 // Copies the findings to `arena`, since they outlive the job.
-static void keep_findings(Verdict *checked, Job *job, Arena *arena) {
+static void keep_findings(CheckedFile *checked, Job *job, Arena *arena) {
     Map *files = &(Map){.heap = job->heap};
     Text scratch = {.heap = job->heap};
     for (size_t i = 0; i < job->diags.list.count; i++) {
@@ -99,16 +99,16 @@ static void keep_findings(Verdict *checked, Job *job, Arena *arena) {
     }
 }
 
-void verdict_take(Verdict *checked, Job *job, const Baseline *baseline, const AuditOptions *options,
-                  Arena *arena) {
+void checked_file_record(CheckedFile *checked, Job *job, const Baseline *baseline,
+                         const CheckOptions *options, Arena *arena) {
     checked->complete = !diags_reach(&job->diags, 0, KIND_FATAL);
     if (checked->key && (baseline->count || options->new_baseline)) {
         accept_known(checked, job, baseline, options->new_baseline, arena);
     }
     checked->status = job_status(job);
-    checked->tally.errors = diags_count(&job->diags, SEVERITY_ERROR);
-    checked->tally.warnings = diags_count(&job->diags, SEVERITY_WARNING);
-    checked->tally.notes = diags_count(&job->diags, SEVERITY_NOTE);
+    checked->counts.errors = diags_count(&job->diags, SEVERITY_ERROR);
+    checked->counts.warnings = diags_count(&job->diags, SEVERITY_WARNING);
+    checked->counts.notes = diags_count(&job->diags, SEVERITY_NOTE);
     checked->rendered.heap = arena->heap;
     if (options->render) {
         diags_render(&job->diags, &job->sources, *options->render, &checked->rendered);

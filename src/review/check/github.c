@@ -38,10 +38,10 @@ static void put_annotation(const Finding *finding, Text *scratch, Text *text) {
     text_char(text, '\n');
 }
 
-void audit_github(const Audit *audit, Severity least, Text *text) {
+void check_print_github(const CheckRun *run, Severity least, Text *text) {
     Text scratch = {.heap = text->heap};
-    for (size_t i = 0; i < audit->verdicts.count; i++) {
-        const Verdict *checked = &audit->verdicts.items[i];
+    for (size_t i = 0; i < run->files.count; i++) {
+        const CheckedFile *checked = &run->files.items[i];
         for (size_t j = 0; j < checked->findings.count; j++) {
             if (checked->findings.items[j].severity >= least) {
                 put_annotation(&checked->findings.items[j], &scratch, text);

@@ -15,14 +15,14 @@ static const char *describe(const Finding *finding, Text *line) {
     return text_string(line);
 }
 
-void audit_junit(const Audit *audit, Severity least, Text *text) {
+void check_print_junit(const CheckRun *run, Severity least, Text *text) {
     JunitSuite suite = {.heap = heap_create(text->heap),
                         .name = "bake check",
                         .class_name = "bake.check",
                         .totals_on_root = true};
     Text line = {.heap = suite.heap};
-    for (size_t i = 0; i < audit->verdicts.count; i++) {
-        const Verdict *checked = &audit->verdicts.items[i];
+    for (size_t i = 0; i < run->files.count; i++) {
+        const CheckedFile *checked = &run->files.items[i];
         // The run as a whole is a case only if something was found about it.
         bool is_case = checked->file ? !checked->passed_over : checked->findings.count > 0;
         if (!is_case) {

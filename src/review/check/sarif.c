@@ -109,7 +109,7 @@ static void add_result(SarifWriter *sarif, const Finding *finding) {
     json_finish_line(heap, sarif->results);
 }
 
-void audit_sarif(const Audit *audit, Severity least, Text *text) {
+void check_print_sarif(const CheckRun *check, Severity least, Text *text) {
     Heap *heap = heap_create(text->heap);
     SarifWriter sarif = {.heap = heap, .rule_indices.heap = heap, .scratch.heap = heap};
     cJSON *document = json_document(heap);
@@ -119,13 +119,13 @@ void audit_sarif(const Audit *audit, Severity least, Text *text) {
     json_add_string(heap, run, "columnKind", "unicodeCodePoints");
     sarif.results = json_add_array(run, "results");
     cJSON *invocation = json_add_object(json_add_array(run, "invocations"), NULL);
-    json_add_bool(invocation, "executionSuccessful", audit->status <= STATUS_CONTENT);
+    json_add_bool(invocation, "executionSuccessful", check->status <= STATUS_CONTENT);
     cJSON *driver = json_add_object(json_add_object(run, "tool"), "driver");
     json_add_string(heap, driver, "name", "bake");
     json_add_string(heap, driver, "version", BAKE_VERSION);
     sarif.rules = json_add_array(driver, "rules");
-    for (size_t i = 0; i < audit->verdicts.count; i++) {
-        const Verdict *checked = &audit->verdicts.items[i];
+    for (size_t i = 0; i < check->files.count; i++) {
+        const CheckedFile *checked = &check->files.items[i];
         for (size_t j = 0; j < checked->findings.count; j++) {
             if (checked->findings.items[j].severity >= least) {
                 add_result(&sarif, &checked->findings.items[j]);

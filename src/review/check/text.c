@@ -8,10 +8,10 @@ static void put_count(Text *text, const char **separator, size_t count, const ch
     }
 }
 
-static void put_counts(Text *text, const char *separator, Tally tally) {
-    put_count(text, &separator, tally.errors, "error");
-    put_count(text, &separator, tally.warnings, "warning");
-    put_count(text, &separator, tally.notes, "note");
+static void put_counts(Text *text, const char *separator, FindingCounts counts) {
+    put_count(text, &separator, counts.errors, "error");
+    put_count(text, &separator, counts.warnings, "warning");
+    put_count(text, &separator, counts.notes, "note");
 }
 
 // CI runners obey "##[" wherever it comes in a line, so its bracket is escaped.
@@ -23,28 +23,28 @@ static void put_file_name(Text *text, const char *name) {
     text_printable(text, name, strlen(name));
 }
 
-void audit_summary(const Audit *audit, Text *text) {
-    for (size_t i = 0; i < audit->verdicts.count; i++) {
-        const Verdict *checked = &audit->verdicts.items[i];
+void check_print_summary(const CheckRun *run, Text *text) {
+    for (size_t i = 0; i < run->files.count; i++) {
+        const CheckedFile *checked = &run->files.items[i];
         if (checked->file && checked->status != STATUS_DONE) {
             text_put(text, "FAILED ");
             put_file_name(text, checked->file);
-            put_counts(text, ": ", checked->tally);
+            put_counts(text, ": ", checked->counts);
             text_char(text, '\n');
         }
     }
-    text_format(text, "%zu scene%s checked, %zu failed", audit->scenes, plural(audit->scenes),
-                audit->failed);
-    put_counts(text, "; ", audit->tally);
-    if (audit->tally.known) {
-        text_format(text, "; %zu known to the baseline", audit->tally.known);
+    text_format(text, "%zu scene%s checked, %zu failed", run->scenes, plural(run->scenes),
+                run->failed);
+    put_counts(text, "; ", run->counts);
+    if (run->counts.known) {
+        text_format(text, "; %zu known to the baseline", run->counts.known);
     }
-    if (audit->stale) {
-        text_format(text, "; %zu stale in the baseline", audit->stale);
+    if (run->stale) {
+        text_format(text, "; %zu stale in the baseline", run->stale);
     }
-    if (audit->passed_over) {
-        text_format(text, "; %zu other JSON file%s passed over", audit->passed_over,
-                    plural(audit->passed_over));
+    if (run->passed_over) {
+        text_format(text, "; %zu other JSON file%s passed over", run->passed_over,
+                    plural(run->passed_over));
     }
     text_char(text, '\n');
 }

@@ -120,7 +120,7 @@ Outline diff_outline(const Diff *diff, bool fold, Heap *heap) {
 }
 
 void put_core_names(unsigned bits, const char *between, const char *last, Text *text) {
-    static const Core order[] = {
+    static const CoreType order[] = {
         CORE_PARENT,         CORE_LOCAL_TRANSFORM, CORE_POST_TRANSFORM_MATRIX,
         CORE_LOCAL_TO_WORLD, CORE_STATIC,          CORE_DISABLED,
         CORE_PREFAB};

@@ -7,7 +7,7 @@
 typedef struct BlobReader {
     Snapshot *snapshot;
     const bake_blob *blob;
-    uint32_t transform_types[CORE_STATIC]; // by Core
+    uint32_t transform_types[CORE_STATIC]; // by CoreType
     Text path, values;
 } BlobReader;
 
@@ -21,7 +21,7 @@ static Outcome outcome_of(unsigned transforms) {
 // One of the entity's transform components, or null. The size is checked because even a valid blob
 // may give a type of that name any layout.
 static const void *transform_of(const BlobReader *reader, const bake_section *section,
-                                bake_entity entity, Core core, size_t size) {
+                                bake_entity entity, CoreType core, size_t size) {
     assert(core < COUNT_OF(reader->transform_types));
     const bake_blob_type *type = bake_blob_type_at(reader->blob, reader->transform_types[core]);
     return type && type->size == size
@@ -35,7 +35,7 @@ static void read_components(BlobReader *reader, const BlobRow *row, Item *item) 
     for (uint32_t i = 0; i < row->column_count; i++) {
         uint32_t type = row->columns[i].type;
         unsigned bit = 0;
-        for (Core core = 0; core < CORE_STATIC; core++) {
+        for (CoreType core = 0; core < CORE_STATIC; core++) {
             bit |= type == reader->transform_types[core] ? CORE_BIT(core) : 0;
         }
         item->transforms |= (uint8_t)bit;
@@ -88,7 +88,7 @@ void snapshot_read_blob(Snapshot *snapshot, const bake_blob *blob) {
     Heap *heap = snapshot->arena.heap;
     BlobReader reader = {
         .snapshot = snapshot, .blob = blob, .path.heap = heap, .values.heap = heap};
-    for (Core core = 0; core < CORE_STATIC; core++) {
+    for (CoreType core = 0; core < CORE_STATIC; core++) {
         reader.transform_types[core] = bake_blob_find_type(blob, core_names[core]);
     }
     snapshot->is_blob = true;

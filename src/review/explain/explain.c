@@ -105,7 +105,7 @@ static Relatives inherit(const Explainer *explainer, uint32_t entity) {
     bool is_destroyed = world->reasons[entity] == REASON_DESTROYED;
     bool parent_decides = parent != NONE && usage_decides_carrying(world->usage[parent]);
     return (Relatives){
-        .statics = setters_of(entity, above.statics, world->traits[entity] & CORE_BIT(CORE_STATIC),
+        .statics = setters_of(entity, above.statics, world->tags[entity] & CORE_BIT(CORE_STATIC),
                               node && node->is_static),
         .baking_only =
             setters_of(entity, above.baking_only, world->outcomes[entity] == OUTCOME_BAKING_ONLY,

@@ -14,7 +14,7 @@ static bool equals_draft(const View *view, size_t index) {
            memcmp(view->shared.data + starts[index], view->draft.data, view->draft.length) == 0;
 }
 
-uint32_t view_share(View *view) {
+uint32_t view_intern(View *view) {
     Text *draft = &view->draft;
     // If another value has the same hash, the next seed is tried.
     for (uint64_t seed = 0;; seed++) {
@@ -34,11 +34,11 @@ uint32_t view_share(View *view) {
     }
 }
 
-uint32_t view_share_words(View *view) {
+uint32_t view_intern_words(View *view) {
     assert(view->draft.length == 0);
     item_words(view, &view->draft);
     view->draft.length--; // the comma
-    return view_share(view);
+    return view_intern(view);
 }
 
 void view_add_column(View *view, const char *name, Text *items) {
@@ -48,11 +48,11 @@ void view_add_column(View *view, const char *name, Text *items) {
     text_free(items);
 }
 
-Blame *view_blame(View *view, size_t diagnostic) {
-    while (view->blames.count <= diagnostic) {
-        array_push(view->heap, &view->blames, (Blame){NONE, NONE});
+DiagnosticTarget *view_diagnostic_target(View *view, size_t diagnostic) {
+    while (view->diagnostic_targets.count <= diagnostic) {
+        array_push(view->heap, &view->diagnostic_targets, (DiagnosticTarget){NONE, NONE});
     }
-    return &view->blames.items[diagnostic];
+    return &view->diagnostic_targets.items[diagnostic];
 }
 
 void item_index(Text *text, uint32_t index) {

@@ -24,10 +24,10 @@ static void attach_by_path(View *view) {
     ChildFinder finder = {.index.heap = view->heap};
     Text path = {.heap = view->heap};
     for (size_t i = 0; i < diags->list.count; i++) {
-        Blame *blame = view_blame(view, i);
+        DiagnosticTarget *target = view_diagnostic_target(view, i);
         path.length = 0;
-        if (blame->object == NONE && diag_add_path(&diags->list.items[i], &path)) {
-            blame->object = find_by_path(view, text_string(&path), &finder);
+        if (target->object == NONE && diag_add_path(&diags->list.items[i], &path)) {
+            target->object = find_by_path(view, text_string(&path), &finder);
         }
     }
 }
@@ -77,9 +77,9 @@ static void attach_to_unexpanded_instances(View *view) {
     for (size_t i = 0; i < job->diags.list.count; i++) {
         const Diag *diag = &job->diags.list.items[i];
         if ((diag->code == CODE_MISSING_PREFAB || diag->code == CODE_MODEL_INSTANCE) &&
-            view_blame(view, i)->object == NONE) {
+            view_diagnostic_target(view, i)->object == NONE) {
             placed = placed ? placed : sort_by_place(&job->result, view->heap);
-            view_blame(view, i)->object =
+            view_diagnostic_target(view, i)->object =
                 find_by_place(placed, job->result.world->count, diag->place);
         }
     }
@@ -93,7 +93,7 @@ static uint32_t intern_wording(View *view, const Diag *diag) {
     item_string(&view->draft, diag->message);
     item_string(&view->draft, diag->hint);
     list_close(&view->draft, ']');
-    return view_share(view);
+    return view_intern(view);
 }
 
 void view_add_diagnostics(View *view) {
@@ -105,8 +105,8 @@ void view_add_diagnostics(View *view) {
         const Diag *diag = &job->diags.list.items[i];
         if (diag->severity != SEVERITY_OFF) {
             item_index(&items, intern_wording(view, diag));
-            item_index(&items, view_blame(view, i)->object);
-            item_index(&items, view_blame(view, i)->tick);
+            item_index(&items, view_diagnostic_target(view, i)->object);
+            item_index(&items, view_diagnostic_target(view, i)->tick);
             item_place(view, &items, diag->place);
         }
     }

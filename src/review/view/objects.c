@@ -77,19 +77,19 @@ static void add_explanation(View *view, const Explanation *explanation, ObjectCo
     draft_systems(view, explanation->entity_changes);
     draft_remedies(view, explanation);
     list_close(&view->draft, '}');
-    item_index(&columns->explanations, view_share(view));
+    item_index(&columns->explanations, view_intern(view));
     for (uint32_t i = 0; i < explanation->diagnostics.count; i++) {
-        view_blame(view, explanation->diagnostics.items[i])->object = entity;
+        view_diagnostic_target(view, explanation->diagnostics.items[i])->object = entity;
     }
 }
 
-uint32_t view_share_archetype(View *view, const bake_column *columns, uint32_t count) {
+uint32_t view_intern_archetype(View *view, const bake_column *columns, uint32_t count) {
     text_char(&view->draft, '[');
     for (uint32_t i = 0; i < count; i++) {
         item_index(&view->draft, columns[i].type);
     }
     list_close(&view->draft, ']');
-    return view_share(view);
+    return view_intern(view);
 }
 
 // Values are kept as text, since JavaScript would round a 64-bit integer.
@@ -101,11 +101,11 @@ static void add_components(View *view, uint32_t entity, ObjectColumns *columns) 
         return;
     }
     BlobRow row = blob_row(blob, number);
-    item_index(&columns->archetypes, view_share_archetype(view, row.columns, row.column_count));
+    item_index(&columns->archetypes, view_intern_archetype(view, row.columns, row.column_count));
     for (uint32_t i = 0; i < row.column_count; i++) {
         print_component(&(ValuePrinter){.blob = blob, .section = row.section}, row.columns[i].type,
                         row_value(&row, i), &view->words);
-        item_index(&columns->values, view_share_words(view));
+        item_index(&columns->values, view_intern_words(view));
     }
 }
 
@@ -136,9 +136,9 @@ static void add_identity(View *view, uint32_t entity, ObjectColumns *columns) {
     const Str *id = result_subject(result, entity).id;
     const uint32_t *parent = world_get(world, entity, world->schema->core[CORE_PARENT]);
     path_add_label(&view->words, world->tree.labels[entity]);
-    item_index(&columns->names, view_share_words(view));
+    item_index(&columns->names, view_intern_words(view));
     text_put(&view->words, id ? id->text : "");
-    item_index(&columns->ids, view_share_words(view));
+    item_index(&columns->ids, view_intern_words(view));
     item_index(&columns->parents, world->tree.parents[entity]);
     item_index(&columns->baked_parents, parent ? *parent : NONE);
     item_index(&columns->outcomes, world->outcomes[entity]);

@@ -20,7 +20,7 @@ static void add_tables(View *view, const Census *totals) {
     for (size_t i = 0; i < totals->archetypes.count; i++) {
         const CensusArchetype *archetype = &totals->archetypes.items[i];
         text_format(&items, "[%u,%u,%" PRIu64 "],",
-                    view_share_archetype(view, archetype->columns, archetype->column_count),
+                    view_intern_archetype(view, archetype->columns, archetype->column_count),
                     archetype->entities, archetype->bytes);
     }
     view_add_column(view, "census", &items);

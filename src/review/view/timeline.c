@@ -18,7 +18,7 @@ typedef struct EntitySample {
 
 typedef struct TimelineRecorder {
     View *view;
-    Stage *world;
+    SimWorld *world;
     Sim *sim;
     uint32_t *objects;                      // the page's number for each of the world's entities
     EntitySample *last_samples;             // by entity
@@ -34,7 +34,7 @@ static uint32_t object_of(const TimelineRecorder *recorder, uint32_t entity) {
 
 static void number_objects(TimelineRecorder *recorder) {
     View *view = recorder->view;
-    const Stage *world = recorder->world;
+    const SimWorld *world = recorder->world;
     uint32_t count = view->job->result.world->count;
     for (uint32_t object = 0; object < count; object++) {
         if (view->job->blob.numbers[object] != NONE) {
@@ -56,7 +56,7 @@ static void number_objects(TimelineRecorder *recorder) {
 
 // Shifts of the origin are undone, so that static entities stay still on the page.
 static EntitySample sample_entity(const TimelineRecorder *recorder, uint32_t entity) {
-    const Stage *world = recorder->world;
+    const SimWorld *world = recorder->world;
     const Occupant *occupant = sim_occupant(recorder->sim, entity);
     EntitySample sample = {.flags = world->entities[entity].flags &
                                     (ENTITY_EXISTS | COMPONENT_BIT(SIM_DISABLED))};
@@ -85,7 +85,7 @@ static uint32_t share_entity_state(const TimelineRecorder *recorder, uint32_t en
     const Occupant *occupant = sim_occupant(recorder->sim, entity);
     if (!sample->flags) {
         text_put(draft, "null");
-        return view_share(recorder->view);
+        return view_intern(recorder->view);
     }
     text_put(draft, "{\"parent\":");
     item_index(draft, object_of(recorder, sample->parent));
@@ -104,7 +104,7 @@ static uint32_t share_entity_state(const TimelineRecorder *recorder, uint32_t en
         item_close(draft);
     }
     list_close(draft, '}');
-    return view_share(recorder->view);
+    return view_intern(recorder->view);
 }
 
 static void take_frame(TimelineRecorder *recorder) {
@@ -137,7 +137,7 @@ static void add_event(TimelineRecorder *recorder, const char *kind, uint32_t ent
     item_close(&recorder->events);
 }
 
-static void note_step(TimelineRecorder *recorder, const Step *step) {
+static void note_step(TimelineRecorder *recorder, const ReplayStep *step) {
     Text *words = &recorder->view->words;
     text_put(words, verb_names[step->verb]);
     for (uint32_t i = 0; i < step->argument_count; i++) {
@@ -212,8 +212,8 @@ static void locate_findings(const TimelineRecorder *recorder) {
             known->index = added ? sim_world_find(recorder->world, path) : known->index;
             entity = (uint32_t)known->index;
         }
-        *view_blame(recorder->view, finding->diag) =
-            (Blame){object_of(recorder, entity), finding->tick};
+        *view_diagnostic_target(recorder->view, finding->diag) =
+            (DiagnosticTarget){object_of(recorder, entity), finding->tick};
     }
 }
 
@@ -234,7 +234,7 @@ static void add_recording(TimelineRecorder *recorder) {
 
 bool view_add_replay(View *view, Source *source) {
     Job *job = view->job;
-    Stage *world = stage_load(&job->blob.view, view->heap);
+    SimWorld *world = sim_world_load(&job->blob.view, view->heap);
     Replay replay = replay_default();
     if (!replay_read(&replay, source, world, &job->diags)) {
         return false;

@@ -10,9 +10,9 @@
 #define MAX_DATA_BYTES ((size_t)500 << 20)
 
 // The object and the tick that a diagnostic is about. Each may be NONE.
-typedef struct Blame {
+typedef struct DiagnosticTarget {
     uint32_t object, tick;
-} Blame;
+} DiagnosticTarget;
 
 struct View {
     Job *job;
@@ -23,19 +23,19 @@ struct View {
     Text shared;  // the items of the "shared" list, each with a comma after it
     ARRAY(size_t) shared_starts; // the offset in `shared` of each item
     Map shared_by_hash;
-    ARRAY(Blame) blames; // by diagnostic
+    ARRAY(DiagnosticTarget) diagnostic_targets; // by diagnostic
 };
 
 // ---- data.c
 
 // Adds `draft` to the shared values unless it is there already, empties it, and returns its index.
-uint32_t view_share(View *view);
+uint32_t view_intern(View *view);
 // As view_intern, for `words` as a JSON string.
-uint32_t view_share_words(View *view);
+uint32_t view_intern_words(View *view);
 // Adds `"name":[items],` to the data, and frees the items, each of which has a comma after it.
 void view_add_column(View *view, const char *name, Text *items);
 // The target of a diagnostic, for reading or writing. The pointer lasts until the next call.
-Blame *view_blame(View *view, size_t diagnostic);
+DiagnosticTarget *view_diagnostic_target(View *view, size_t diagnostic);
 
 // Each item_ function appends to a JSON list, with a comma after every item.
 
@@ -60,7 +60,7 @@ void item_close(Text *text);
 
 void view_add_objects(View *view);
 // Interns the list of the types in these columns, and returns its index among the shared values.
-uint32_t view_share_archetype(View *view, const bake_column *columns, uint32_t count);
+uint32_t view_intern_archetype(View *view, const bake_column *columns, uint32_t count);
 void view_add_summary(View *view);
 void view_add_diagnostics(View *view);
 

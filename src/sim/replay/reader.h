@@ -6,7 +6,7 @@
 
 typedef struct ReplayReader {
     Replay *replay;
-    Stage *world;
+    SimWorld *world;
     Diags *diags;
 } ReplayReader;
 
@@ -17,7 +17,7 @@ uint32_t replay_read_entity(const ReplayReader *reader, const Value *value, cons
 // The index of a worker or client. NONE if the replay has none of that name.
 uint32_t replay_find_process(const Replay *replay, const char *name);
 // Reads one item of "steps". False after an error.
-bool replay_read_step(const ReplayReader *reader, const Value *object, Step *step);
+bool replay_read_step(const ReplayReader *reader, const Value *object, ReplayStep *step);
 // The value of an object's key, which may be in any letter case. Null if it is absent or null.
 const Value *replay_peek(const Value *object, const char *key);
 

@@ -75,7 +75,7 @@ static void read_settings(Replay *replay, const Value *const *found, Diags *diag
 }
 
 static uint32_t read_prefab(const ReplayReader *reader, const Value *value) {
-    Stage *world = reader->world;
+    SimWorld *world = reader->world;
     uint32_t prefab = NONE;
     if (value->kind == VALUE_STRING && value->string->text[0] != '@') {
         prefab = sim_world_find(world, arena_format(&world->arena, "@%s", value->string->text));
@@ -93,7 +93,7 @@ static uint32_t read_prefab(const ReplayReader *reader, const Value *value) {
 // Reserves the entities of a spawn step. A name may be spawned again after a despawn, but always
 // stands for the same prefab.
 static void declare_spawn(const ReplayReader *reader, const Value *step) {
-    Stage *world = reader->world;
+    SimWorld *world = reader->world;
     const Value *original = replay_peek(step, "prefab");
     const Value *value = replay_peek(step, "name");
     uint32_t prefab = original ? read_prefab(reader, original) : NONE;
@@ -132,8 +132,8 @@ static void declare_names(const ReplayReader *reader, const Value *step) {
 }
 
 static int compare_steps(const void *left, const void *right) {
-    const Step *a = left;
-    const Step *b = right;
+    const ReplayStep *a = left;
+    const ReplayStep *b = right;
     return compare_u64(map_pair(a->tick, a->index), map_pair(b->tick, b->index));
 }
 
@@ -143,7 +143,7 @@ static void read_steps(const ReplayReader *reader, const Value *steps) {
         declare_names(reader, &steps->items[i]);
     }
     for (uint32_t i = 0; i < steps->count; i++) {
-        Step step;
+        ReplayStep step;
         if (replay_read_step(reader, &steps->items[i], &step)) {
             step.index = i;
             // The first step replaces the default length; later ones can only extend it.
@@ -163,7 +163,7 @@ static void read_length(Replay *replay, const Value *value, Diags *diags) {
     }
     replay->ticks = (uint32_t)ticks;
     for (size_t i = 0; i < replay->steps.count; i++) {
-        const Step *step = &replay->steps.items[i];
+        const ReplayStep *step = &replay->steps.items[i];
         if (step->tick > replay->ticks) {
             Diag *diag = diag_add(diags, CODE_OUT_OF_RANGE, step->place,
                                   "this step comes after the last tick, %u", replay->ticks);
@@ -173,7 +173,7 @@ static void read_length(Replay *replay, const Value *value, Diags *diags) {
     }
 }
 
-bool replay_read(Replay *replay, Source *source, Stage *world, Diags *diags) {
+bool replay_read(Replay *replay, Source *source, SimWorld *world, Diags *diags) {
     static const char *const keys[] = {"version", "ticks",   "dt",    "gravity", "workers",
                                        "clients", "latency", "steps", NULL};
     size_t faults = diags_count(diags, SEVERITY_ERROR);

@@ -57,7 +57,7 @@ typedef struct StepArgument {
     };
 } StepArgument;
 
-typedef struct Step {
+typedef struct ReplayStep {
     StepVerb verb;
     Place place;
     uint32_t index;       // its position in the file
@@ -67,7 +67,7 @@ typedef struct Step {
     const char *name; // of the entity, as written; or null
     const StepArgument *arguments;
     uint32_t argument_count;
-} Step;
+} ReplayStep;
 
 typedef struct Replay {
     uint32_t ticks, latency;
@@ -78,7 +78,7 @@ typedef struct Replay {
     uint32_t worker_count;
     uint32_t initial_process_count; // the workers, and the clients that are there from the start
     uint32_t process_count;
-    ARRAY(Step) steps; // by tick, and then in file order
+    ARRAY(ReplayStep) steps; // by tick, and then in file order
 } Replay;
 
 extern const char *const verb_names[]; // by StepVerb, with null for DO_EXPECT
@@ -88,10 +88,10 @@ extern const char *const step_key_names[];
 Replay replay_default(void);
 // Reads a replay, and reserves in the world the entities that it will spawn. False after errors,
 // which leave the replay unfit to run.
-bool replay_read(Replay *replay, Source *source, Stage *world, Diags *diags);
+bool replay_read(Replay *replay, Source *source, SimWorld *world, Diags *diags);
 
 // Null if the step does not have the key.
-static inline const StepArgument *step_get(const Step *step, StepKey key) {
+static inline const StepArgument *step_get(const ReplayStep *step, StepKey key) {
     for (uint32_t i = 0; i < step->argument_count; i++) {
         if (step->arguments[i].key == key) {
             return &step->arguments[i];
@@ -100,19 +100,19 @@ static inline const StepArgument *step_get(const Step *step, StepKey key) {
     return NULL;
 }
 
-static inline bool step_flag(const Step *step, StepKey key, bool otherwise) {
+static inline bool step_flag(const ReplayStep *step, StepKey key, bool otherwise) {
     const StepArgument *argument = step_get(step, key);
     return argument ? argument->flag : otherwise;
 }
 
 // NONE if the step does not have the key, or its value is null.
-static inline uint32_t step_index(const Step *step, StepKey key) {
+static inline uint32_t step_index(const ReplayStep *step, StepKey key) {
     const StepArgument *argument = step_get(step, key);
     return argument ? argument->index : NONE;
 }
 
 // `pose`, with whatever position and rotation the step gives.
-static inline Rigid step_pose(const Step *step, Rigid pose) {
+static inline Rigid step_pose(const ReplayStep *step, Rigid pose) {
     const StepArgument *position = step_get(step, STEP_KEY_POSITION);
     const StepArgument *rotation = step_get(step, STEP_KEY_ROTATION);
     rotation = rotation ? rotation : step_get(step, STEP_KEY_EULER);

@@ -67,7 +67,7 @@ static const struct {
 // A step that is being read, with room for every argument.
 typedef struct StepDraft {
     const ReplayReader *reader;
-    Step *step;
+    ReplayStep *step;
     StepArgument arguments[STEP_KEY_COUNT];
 } StepDraft;
 
@@ -114,7 +114,7 @@ static void read_keys(StepDraft *draft, const Value *object, const char *what, K
 }
 
 // Sets the entity that the step acts on.
-static void read_subject(const ReplayReader *reader, Step *step) {
+static void read_subject(const ReplayReader *reader, ReplayStep *step) {
     StepKey key = step->verb == DO_SPAWN ? STEP_KEY_NAME : STEP_KEY_ENTITY;
     const StepArgument *subject =
         step_get(step, step->verb == DO_REDEAL ? STEP_KEY_CONTAINER : key);
@@ -132,7 +132,7 @@ static void read_subject(const ReplayReader *reader, Step *step) {
     }
 }
 
-static void check_pose(const Step *step, Diags *diags) {
+static void check_pose(const ReplayStep *step, Diags *diags) {
     static const StepKey conflicts[][2] = {
         {STEP_KEY_ROTATION, STEP_KEY_EULER},  {STEP_KEY_POSITION, STEP_KEY_POSITION_OF},
         {STEP_KEY_POSITION, STEP_KEY_MATRIX}, {STEP_KEY_ROTATION, STEP_KEY_MATRIX},
@@ -155,7 +155,7 @@ static void check_pose(const Step *step, Diags *diags) {
     }
 }
 
-static void read_ticks(Step *step, Diags *diags) {
+static void read_ticks(ReplayStep *step, Diags *diags) {
     const StepArgument *tick = step_get(step, STEP_KEY_TICK);
     const StepArgument *until = step_get(step, STEP_KEY_UNTIL);
     step->tick = tick ? tick->index : 0;
@@ -169,7 +169,7 @@ static void read_ticks(Step *step, Diags *diags) {
     }
 }
 
-bool replay_read_step(const ReplayReader *reader, const Value *object, Step *step) {
+bool replay_read_step(const ReplayReader *reader, const Value *object, ReplayStep *step) {
     Diags *diags = reader->diags;
     size_t faults = diags->list.count;
     StepDraft draft = {.reader = reader, .step = step};
@@ -180,10 +180,10 @@ bool replay_read_step(const ReplayReader *reader, const Value *object, Step *ste
         (action && !expect_keyword(action, "do", verb_names, &verb, diags))) {
         return false;
     }
-    *step = (Step){.verb = (StepVerb)verb,
-                   .place = object->place,
-                   .entity = NONE,
-                   .arguments = draft.arguments};
+    *step = (ReplayStep){.verb = (StepVerb)verb,
+                         .place = object->place,
+                         .entity = NONE,
+                         .arguments = draft.arguments};
     if (action) {
         read_keys(&draft, object, arena_format(diags->arena, "a \"%s\" step", verb_names[verb]),
                   grammar[verb].needed | KEY(TICK), grammar[verb].optional | ANY_ACTION);

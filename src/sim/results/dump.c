@@ -10,14 +10,14 @@ typedef struct Dumper {
     Text text;
 } Dumper;
 
-static void put_entity(const Stage *world, uint32_t entity, Text *text) {
+static void put_entity(const SimWorld *world, uint32_t entity, Text *text) {
     entity_add_json_name(world, entity != NONE && entity_exists(world, entity) ? entity : NONE,
                          text);
 }
 
 static void put_reference(void *context, bake_entity reference, Text *text) {
     const Dumper *dumper = context;
-    const Stage *world = dumper->sim->world;
+    const SimWorld *world = dumper->sim->world;
     put_entity(world, entity_resolve_reference(world, dumper->entity, reference), text);
 }
 
@@ -41,7 +41,7 @@ static void separate(Text *text) {
 // its type.
 static void put_live_component(Dumper *dumper, SimComponent component) {
     assert(component < SIM_FIRST_CONSTANT);
-    const Stage *world = dumper->sim->world;
+    const SimWorld *world = dumper->sim->world;
     const SimEntity *it = &world->entities[dumper->entity];
     Text *text = &dumper->text;
     if (!entity_has(world, dumper->entity, component)) {
@@ -77,7 +77,7 @@ static void put_container(void *context, bake_entity entity, Text *text) {
 }
 
 static void put_baked_type(Dumper *dumper, uint32_t type) {
-    Stage *world = dumper->sim->world;
+    SimWorld *world = dumper->sim->world;
     const Occupant *occupant = sim_occupant(dumper->sim, dumper->entity);
     ValuePrinter printer = {.blob = world->blob,
                             .section = entity_section(world, dumper->entity),
@@ -113,7 +113,7 @@ static void put_baked_type(Dumper *dumper, uint32_t type) {
 // The components that can change and the blob's columns are both in order of name, so the two lists
 // are merged.
 static void put_components(Dumper *dumper) {
-    const Stage *world = dumper->sim->world;
+    const SimWorld *world = dumper->sim->world;
     BlobRow row = blob_row(world->blob, world->entities[dumper->entity].source);
     SimComponent component = 0;
     for (uint32_t i = 0; i < row.column_count; i++) {
@@ -131,8 +131,8 @@ static void put_components(Dumper *dumper) {
     }
 }
 
-bool dump_stage(const Sim *sim, Sink sink) {
-    const Stage *world = sim->world;
+bool dump_world(const Sim *sim, Sink sink) {
+    const SimWorld *world = sim->world;
     const bake_entity *order = blob_authored_order(world->blob, sim->heap);
     Dumper dumper = {.sim = sim, .entity = NONE, .text = {.heap = sim->heap}};
     Text *text = &dumper.text;

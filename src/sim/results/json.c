@@ -3,7 +3,7 @@
 #include "sim/results/results.h"
 
 static void add_summary(cJSON *summary, const Sim *sim, const Diags *diags) {
-    Totals totals = results_totals(sim, diags);
+    SimTotals totals = results_totals(sim, diags);
     json_add_bool(summary, "passed", totals.failures == 0);
     json_add_integer(summary, "ticks", sim ? sim->tick : 0);
     json_add_integer(summary, "actions", (int64_t)totals.actions);

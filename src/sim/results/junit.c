@@ -17,7 +17,7 @@ static const char *describe(const Finding *finding, Sources *sources, Place plac
     return text_string(lines);
 }
 
-static const char *case_name(const Step *step, Arena *arena) {
+static const char *case_name(const ReplayStep *step, Arena *arena) {
     return arena_format(arena, "step %u, tick %u: %s%s%s", step->index + 1, step->tick,
                         step->verb == DO_EXPECT ? "expect" : verb_names[step->verb],
                         step->name ? " " : "", step->name ? step->name : "");
@@ -31,7 +31,7 @@ void results_junit(const Sim *sim, const Diags *diags, Sources *sources, const c
     size_t step_count = sim ? sim->replay->steps.count : 0;
     for (size_t i = 0; i < step_count; i++) {
         JunitCase *test = junit_add_case(&suite, case_name(&sim->replay->steps.items[i], &arena));
-        test->skipped = !sim->verdicts[i].ran;
+        test->skipped = !sim->step_statuses[i].ran;
     }
     junit_add_case(&suite, sim ? "invariants" : "loading");
     Text path = {.heap = arena.heap};

@@ -1,11 +1,11 @@
 // A run's outcome, in numbers and in words.
 #include "sim/results/results.h"
 
-Totals results_totals(const Sim *sim, const Diags *diags) {
-    Totals totals = {.failures = diags_count(diags, SEVERITY_ERROR),
-                     .warnings = diags_count(diags, SEVERITY_WARNING)};
+SimTotals results_totals(const Sim *sim, const Diags *diags) {
+    SimTotals totals = {.failures = diags_count(diags, SEVERITY_ERROR),
+                        .warnings = diags_count(diags, SEVERITY_WARNING)};
     for (size_t i = 0; sim && i < sim->replay->steps.count; i++) {
-        if (!sim->verdicts[i].ran) {
+        if (!sim->step_statuses[i].ran) {
             totals.not_reached++;
         } else if (sim->replay->steps.items[i].verb == DO_EXPECT) {
             totals.expectations++;
@@ -23,7 +23,7 @@ static void put_count(Text *text, size_t count, const char *noun, const char *af
 }
 
 void results_text(const Sim *sim, Text *text) {
-    Totals totals = results_totals(sim, sim->diags);
+    SimTotals totals = results_totals(sim, sim->diags);
     text_format(text, "%s: %u tick%s", totals.failures ? "FAILED" : "passed", sim->tick,
                 plural(sim->tick));
     put_count(text, totals.actions, "action", "");

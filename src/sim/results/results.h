@@ -4,13 +4,13 @@
 
 #include "sim/sim.h"
 
-typedef struct Totals {
+typedef struct SimTotals {
     size_t actions, expectations, not_reached, failures, warnings;
-} Totals;
+} SimTotals;
 
 // `sim` is null if errors kept the run from starting. results_finding, results_json and
 // results_junit accept that too.
-Totals results_totals(const Sim *sim, const Diags *diags);
+SimTotals results_totals(const Sim *sim, const Diags *diags);
 // The finding for an index in the diagnostics. Null if that diagnostic was not raised by the run.
 const SimFinding *results_finding(const Sim *sim, size_t diag);
 
@@ -24,6 +24,6 @@ void results_junit(const Sim *sim, const Diags *diags, Sources *sources, const c
 void trace_tick(const Sim *sim, Text *text);
 // Writes every entity as it now is, in the form of `bake inspect --format json`. False if the sink
 // failed.
-bool dump_stage(const Sim *sim, Sink sink);
+bool dump_world(const Sim *sim, Sink sink);
 
 #endif

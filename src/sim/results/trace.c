@@ -6,7 +6,7 @@
 #include "sim/results/results.h"
 #include "json/print.h"
 
-static void put_entity(const Stage *world, const char *key, uint32_t entity, Text *text) {
+static void put_entity(const SimWorld *world, const char *key, uint32_t entity, Text *text) {
     text_format(text, ", \"%s\": ", key);
     entity_add_json_name(world, entity, text);
 }
@@ -43,7 +43,7 @@ static void put_event(const Sim *sim, const SimEvent *event, Text *text) {
 // The hash takes in the entities' numbers and flags, so reordering SimComponent changes every
 // trace.
 static uint64_t hash_state(const Sim *sim) {
-    const Stage *world = sim->world;
+    const SimWorld *world = sim->world;
     uint64_t hash = hash_bytes(world->matrices, world->count * sizeof(bake_matrix), 0);
     for (uint32_t entity = 0; entity < world->count; entity++) {
         const SimEntity *it = &world->entities[entity];
@@ -68,11 +68,11 @@ void trace_tick(const Sim *sim, Text *text) {
     text_format(text, "{\"tick\": %u, \"hash\": \"%016" PRIx64 "\", \"events\": [", sim->tick,
                 hash_state(sim));
     for (size_t i = sim->first_step; i < sim->end_step; i++) {
-        const Step *step = &sim->replay->steps.items[i];
+        const ReplayStep *step = &sim->replay->steps.items[i];
         if (step->verb != DO_EXPECT) {
             open_event(sim, "step", step->entity, text);
             text_format(text, ", \"do\": \"%s\", \"result\": %s}", verb_names[step->verb],
-                        sim->verdicts[i].refused ? "false" : "true");
+                        sim->step_statuses[i].refused ? "false" : "true");
         }
     }
     for (size_t i = 0; i < sim->events.count; i++) {

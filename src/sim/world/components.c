@@ -56,17 +56,17 @@ uint32_t sim_component_type(const bake_blob *blob, SimComponent component) {
     return is_ours ? index : BAKE_NONE;
 }
 
-const bake_section *entity_section(const Stage *world, uint32_t entity) {
+const bake_section *entity_section(const SimWorld *world, uint32_t entity) {
     return bake_blob_section(world->blob,
                              bake_blob_section_of(world->blob, world->entities[entity].source));
 }
 
-const void *entity_baked_component(const Stage *world, uint32_t entity, SimComponent component) {
+const void *entity_baked_component(const SimWorld *world, uint32_t entity, SimComponent component) {
     return bake_section_component(entity_section(world, entity), world->entities[entity].source,
                                   world->types[component]);
 }
 
-uint32_t entity_resolve_reference(const Stage *world, uint32_t holder, bake_entity reference) {
+uint32_t entity_resolve_reference(const SimWorld *world, uint32_t holder, bake_entity reference) {
     if (reference >= world->blob->header->entity_count) {
         return NONE;
     }
@@ -76,7 +76,7 @@ uint32_t entity_resolve_reference(const Stage *world, uint32_t holder, bake_enti
     return copy == NONE ? world->by_source[reference] : copy;
 }
 
-void entity_linked_group(const Stage *world, uint32_t entity, Indices *group) {
+void entity_linked_group(const SimWorld *world, uint32_t entity, Indices *group) {
     const bake_list *list = entity_baked_component(world, entity, SIM_LINKED_GROUP);
     size_t count = 0;
     const bake_entity *members =

@@ -8,7 +8,7 @@ typedef struct TableColumns {
     const void *of[SIM_COMPONENT_COUNT];
 } TableColumns;
 
-static TableColumns columns_of(const Stage *world, const bake_section *section, uint32_t table) {
+static TableColumns columns_of(const SimWorld *world, const bake_section *section, uint32_t table) {
     TableColumns columns = {0};
     for (SimComponent component = 0; component < SIM_COMPONENT_COUNT; component++) {
         columns.of[component] = bake_table_column(section, &bake_section_tables(section)[table],
@@ -19,7 +19,7 @@ static TableColumns columns_of(const Stage *world, const bake_section *section, 
 }
 
 // Gives an entity the baked values in one row of a table.
-static void fill(Stage *world, uint32_t entity, const TableColumns *columns, uint32_t row) {
+static void fill(SimWorld *world, uint32_t entity, const TableColumns *columns, uint32_t row) {
     const bake_matrix *matrices = columns->of[SIM_LOCAL_TO_WORLD];
     const bake_local_transform *locals = columns->of[SIM_LOCAL_TRANSFORM];
     const bake_matrix *posts = columns->of[SIM_POST_TRANSFORM];
@@ -52,7 +52,7 @@ static void fill(Stage *world, uint32_t entity, const TableColumns *columns, uin
     }
 }
 
-static void make_room(Stage *world, size_t wanted) {
+static void make_room(SimWorld *world, size_t wanted) {
     if (wanted >= NONE / 2) {
         heap_exhausted();
     }
@@ -66,7 +66,7 @@ static void make_room(Stage *world, size_t wanted) {
     }
 }
 
-static uint32_t add_entity(Stage *world, bake_entity source, uint32_t instance) {
+static uint32_t add_entity(SimWorld *world, bake_entity source, uint32_t instance) {
     assert(world->count < world->capacity);
     world->entities[world->count] = (SimEntity){.source = source,
                                                 .instance = instance,
@@ -81,7 +81,7 @@ static uint32_t add_entity(Stage *world, bake_entity source, uint32_t instance) 
 }
 
 // Adds the blob's entities: first each section's movers, in their order, and then the rest.
-static void number_entities(Stage *world) {
+static void number_entities(SimWorld *world) {
     const bake_blob *blob = world->blob;
     uint32_t count = blob->header->entity_count;
     make_room(world, count);
@@ -105,7 +105,7 @@ static void number_entities(Stage *world) {
 
 // Breaks any loop of Parents. No bake writes one, but a damaged blob can have one: the blob reader
 // checks only within each section's movers.
-static void cut_loops(Stage *world) {
+static void cut_loops(SimWorld *world) {
     uint32_t *reached_from = HEAP_NEW(world->heap, uint32_t, world->count + 1);
     for (uint32_t entity = 0; entity < world->count; entity++) {
         uint32_t at = entity;
@@ -121,7 +121,7 @@ static void cut_loops(Stage *world) {
 
 // Goes backwards because each child is put at the front of its parent's list, which leaves the
 // children in order.
-static void fill_from_blob(Stage *world) {
+static void fill_from_blob(SimWorld *world) {
     for (uint32_t i = world->blob->section_count; i-- > 0;) {
         const bake_section *section = bake_blob_section(world->blob, i);
         TableColumns *tables = HEAP_NEW(world->heap, TableColumns, section->tables.count + 1);
@@ -137,8 +137,8 @@ static void fill_from_blob(Stage *world) {
     }
 }
 
-Stage *stage_load(const bake_blob *blob, Heap *heap) {
-    Stage *world = HEAP_NEW(heap, Stage, 1);
+SimWorld *sim_world_load(const bake_blob *blob, Heap *heap) {
+    SimWorld *world = HEAP_NEW(heap, SimWorld, 1);
     world->heap = world->arena.heap = world->copies.heap = world->spawned.heap = heap;
     world->blob = blob;
     world->paths = path_index_create(heap);
@@ -157,7 +157,7 @@ Stage *stage_load(const bake_blob *blob, Heap *heap) {
     return world;
 }
 
-uint32_t sim_world_reserve(Stage *world, uint32_t prefab, const char *name) {
+uint32_t sim_world_reserve(SimWorld *world, uint32_t prefab, const char *name) {
     assert(entity_has(world, prefab, SIM_PREFAB));
     Indices group = {0};
     Text path = {.heap = world->heap};
@@ -191,7 +191,7 @@ uint32_t sim_world_reserve(Stage *world, uint32_t prefab, const char *name) {
     return root;
 }
 
-void sim_world_instantiate(Stage *world, const SimInstance *instance) {
+void sim_world_instantiate(SimWorld *world, const SimInstance *instance) {
     uint32_t end = instance->first + instance->count;
     for (uint32_t entity = instance->first; entity < end; entity++) {
         entity_set_parent(world, entity, NONE);

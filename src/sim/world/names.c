@@ -17,7 +17,7 @@ PathIndex *path_index_create(Heap *heap) {
     return index;
 }
 
-static bake_entity find_by_path(const Stage *world, const char *name) {
+static bake_entity find_by_path(const SimWorld *world, const char *name) {
     PathIndex *index = world->paths;
     if (index->scans < MAX_SCANS) {
         index->scans++;
@@ -35,7 +35,7 @@ static bake_entity find_by_path(const Stage *world, const char *name) {
     return map_index(&index->by_key, bake_key(name));
 }
 
-uint32_t sim_world_find(const Stage *world, const char *name) {
+uint32_t sim_world_find(const SimWorld *world, const char *name) {
     uint32_t spawned = map_index(&world->spawned, bake_key(name));
     if (spawned != NONE) {
         return spawned;
@@ -47,7 +47,7 @@ uint32_t sim_world_find(const Stage *world, const char *name) {
 }
 
 // A spawned entity's path is its original's, with the instance's name in place of the prefab's.
-void entity_add_name(const Stage *world, uint32_t entity, Text *text) {
+void entity_add_name(const SimWorld *world, uint32_t entity, Text *text) {
     const SimEntity *it = &world->entities[entity];
     if (it->instance == NONE) {
         blob_add_name(world->blob, it->source, text);
@@ -68,7 +68,7 @@ void entity_add_name(const Stage *world, uint32_t entity, Text *text) {
     }
 }
 
-void entity_add_json_name(const Stage *world, uint32_t entity, Text *text) {
+void entity_add_json_name(const SimWorld *world, uint32_t entity, Text *text) {
     size_t start = text->length;
     if (entity == NONE) {
         text_put(text, "null");
@@ -78,7 +78,7 @@ void entity_add_json_name(const Stage *world, uint32_t entity, Text *text) {
     }
 }
 
-const char *entity_name(Stage *world, uint32_t entity) {
+const char *entity_name(SimWorld *world, uint32_t entity) {
     if (entity == NONE) {
         return "none";
     }
@@ -87,14 +87,14 @@ const char *entity_name(Stage *world, uint32_t entity) {
     return text_keep(&text, &world->arena);
 }
 
-uint32_t entity_rank(const Stage *world, uint32_t entity) {
+uint32_t entity_rank(const SimWorld *world, uint32_t entity) {
     const SimEntity *it = &world->entities[entity];
     return it->instance != NONE
                ? entity
                : bake_section_authored_order(entity_section(world, entity), it->source);
 }
 
-bool entity_has_named(const Stage *world, uint32_t entity, const char *name) {
+bool entity_has_named(const SimWorld *world, uint32_t entity, const char *name) {
     for (SimComponent component = 0; component < SIM_FIRST_CONSTANT; component++) {
         if (strcmp(name, sim_component_names[component]) == 0) {
             return entity_has(world, entity, component);

@@ -2,7 +2,7 @@
 // system.
 #include "sim/world/world.h"
 
-bool entity_matrix_is_derived(const Stage *world, uint32_t entity) {
+bool entity_matrix_is_derived(const SimWorld *world, uint32_t entity) {
     const SimEntity *it = &world->entities[entity];
     uint32_t needed = COMPONENT_BIT(SIM_LOCAL_TRANSFORM) | COMPONENT_BIT(SIM_LOCAL_TO_WORLD);
     return (it->flags & (needed | COMPONENT_BIT(SIM_CUSTOM_LOCAL_TO_WORLD))) == needed &&
@@ -10,12 +10,12 @@ bool entity_matrix_is_derived(const Stage *world, uint32_t entity) {
 }
 
 // Whether the transform system writes the entity's LocalToWorld on this tick. Accepts NONE.
-static bool is_computed(const Stage *world, uint32_t entity) {
+static bool is_computed(const SimWorld *world, uint32_t entity) {
     return entity != NONE && entity_is_active(world, entity) &&
            entity_matrix_is_derived(world, entity);
 }
 
-static Affine local_affine(const Stage *world, uint32_t entity) {
+static Affine local_affine(const SimWorld *world, uint32_t entity) {
     const Rigid *pose = &world->exact[entity];
     double scale = world->locals[entity].scale;
     Mat3 axes = quat_matrix(pose->rotation);
@@ -29,7 +29,7 @@ static Affine local_affine(const Stage *world, uint32_t entity) {
     return affine_mul(&local, &post);
 }
 
-Affine entity_pose(const Stage *world, uint32_t entity) {
+Affine entity_pose(const SimWorld *world, uint32_t entity) {
     if (!entity_matrix_is_derived(world, entity)) {
         return affine_from_floats(world->matrices[entity].value);
     }
@@ -45,12 +45,12 @@ Affine entity_pose(const Stage *world, uint32_t entity) {
 }
 
 // The space that the LocalTransform of a child of `parent` is in.
-static Affine parent_pose(const Stage *world, uint32_t parent) {
+static Affine parent_pose(const SimWorld *world, uint32_t parent) {
     return is_computed(world, parent) ? entity_pose(world, parent)
                                       : affine_from_floats(world->matrices[parent].value);
 }
 
-Rigid entity_rigid_pose(const Stage *world, uint32_t entity) {
+Rigid entity_rigid_pose(const SimWorld *world, uint32_t entity) {
     uint32_t parent = world->entities[entity].parent;
     if (!entity_matrix_is_derived(world, entity)) {
         Affine pose = entity_pose(world, entity);
@@ -63,14 +63,14 @@ Rigid entity_rigid_pose(const Stage *world, uint32_t entity) {
     return rigid_out_of(&above, world->exact[entity]);
 }
 
-void entity_set_local_pose(Stage *world, uint32_t entity, Rigid pose) {
+void entity_set_local_pose(SimWorld *world, uint32_t entity, Rigid pose) {
     assert(entity_has(world, entity, SIM_LOCAL_TRANSFORM));
     world->exact[entity] = pose;
     vec3_to_floats(pose.position, world->locals[entity].position);
     quat_to_floats(pose.rotation, world->locals[entity].rotation);
 }
 
-void entity_set_world_pose(Stage *world, uint32_t entity, Rigid pose) {
+void entity_set_world_pose(SimWorld *world, uint32_t entity, Rigid pose) {
     uint32_t parent = world->entities[entity].parent;
     if (parent != NONE) {
         Affine above = parent_pose(world, parent);
@@ -79,7 +79,7 @@ void entity_set_world_pose(Stage *world, uint32_t entity, Rigid pose) {
     entity_set_local_pose(world, entity, pose);
 }
 
-void entity_set_post_transform(Stage *world, uint32_t entity, const bake_matrix *post) {
+void entity_set_post_transform(SimWorld *world, uint32_t entity, const bake_matrix *post) {
     SimEntity *it = &world->entities[entity];
     if (it->post == NONE) {
         array_push(world->heap, &world->posts, *post);
@@ -90,7 +90,7 @@ void entity_set_post_transform(Stage *world, uint32_t entity, const bake_matrix 
     world->order_is_stale = true;
 }
 
-void entity_set_local_matrix(Stage *world, uint32_t entity, const Affine *local) {
+void entity_set_local_matrix(SimWorld *world, uint32_t entity, const Affine *local) {
     Rigid pose = rigid_from_affine(local);
     Mat3 stretch = mat3_stretch(pose.rotation, &local->basis);
     double scale = (stretch.x.x + stretch.y.y + stretch.z.z) / 3;
@@ -107,7 +107,7 @@ void entity_set_local_matrix(Stage *world, uint32_t entity, const Affine *local)
     world->locals[entity].scale = (float)scale;
 }
 
-void entity_set_parent(Stage *world, uint32_t entity, uint32_t parent) {
+void entity_set_parent(SimWorld *world, uint32_t entity, uint32_t parent) {
     assert(entity < world->count);
     assert(parent == NONE || parent < world->count);
     SimEntity *all = world->entities;
@@ -134,7 +134,7 @@ void entity_set_parent(Stage *world, uint32_t entity, uint32_t parent) {
     world->order_is_stale = true;
 }
 
-void entity_set_flag(Stage *world, uint32_t entity, uint32_t flag, bool on) {
+void entity_set_flag(SimWorld *world, uint32_t entity, uint32_t flag, bool on) {
     assert(flag == ENTITY_EXISTS || flag == COMPONENT_BIT(SIM_DISABLED));
     SimEntity *it = &world->entities[entity];
     it->flags = (on ? it->flags | flag : it->flags & ~flag) | ENTITY_TOUCHED;
@@ -144,7 +144,7 @@ void entity_set_flag(Stage *world, uint32_t entity, uint32_t flag, bool on) {
     }
 }
 
-SimMotion *entity_ensure_motion(Stage *world, uint32_t entity) {
+SimMotion *entity_ensure_motion(SimWorld *world, uint32_t entity) {
     SimEntity *it = &world->entities[entity];
     if (it->motion == NONE) {
         array_push(world->heap, &world->motions, (SimMotion){0});
@@ -172,7 +172,7 @@ Rigid motion_advance(const SimMotion *motion, Rigid pose, double seconds) {
     return pose;
 }
 
-void sim_world_shift(Stage *world, Vec3 delta) {
+void sim_world_shift(SimWorld *world, Vec3 delta) {
     for (uint32_t entity = 0; entity < world->count; entity++) {
         if (entity_has(world, entity, SIM_PREFAB)) {
             continue;
@@ -195,7 +195,7 @@ void sim_world_shift(Stage *world, Vec3 delta) {
 
 // Adds a tree to the transform order, depth first. It uses no stack, because a replay can make a
 // chain of any length.
-static void sort_tree(Stage *world, uint32_t root) {
+static void sort_tree(SimWorld *world, uint32_t root) {
     const SimEntity *all = world->entities;
     for (uint32_t at = root;; at = all[at].next_sibling) {
         while (is_computed(world, at)) {
@@ -218,7 +218,7 @@ static void sort_tree(Stage *world, uint32_t root) {
     }
 }
 
-void sim_world_sort(Stage *world) {
+void sim_world_sort(SimWorld *world) {
     if (!world->order_is_stale) {
         return;
     }
@@ -232,7 +232,7 @@ void sim_world_sort(Stage *world) {
     world->order_is_stale = false;
 }
 
-void sim_world_run_transforms(Stage *world, Pool *pool) {
+void sim_world_run_transforms(SimWorld *world, Pool *pool) {
     sim_world_sort(world);
     transforms_run(&world->order,
                    (TransformArrays){world->locals, world->posts.items, world->matrices}, pool);

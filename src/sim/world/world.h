@@ -45,10 +45,10 @@ typedef enum SimComponent {
 typedef struct SimEntity {
     uint32_t flags;
     bake_entity source; // its number in the blob or, if it is spawned, its original's
-    uint32_t instance;  // an index in Stage.instances, or NONE if it is not spawned
+    uint32_t instance;  // an index in SimWorld.instances, or NONE if it is not spawned
     uint32_t parent, first_child, next_sibling, previous_sibling; // each may be NONE
-    uint32_t post;     // an index in Stage.posts, or NONE
-    uint32_t motion;   // an index in Stage.motions, or NONE
+    uint32_t post;     // an index in SimWorld.posts, or NONE
+    uint32_t motion;   // an index in SimWorld.motions, or NONE
     uint32_t occupant; // an index in Sim.occupants, or NONE
 } SimEntity;
 
@@ -67,7 +67,7 @@ typedef struct SimInstance {
     uint32_t spawned_at;   // the tick of its latest spawn, or NONE
 } SimInstance;
 
-typedef struct Stage {
+typedef struct SimWorld {
     Heap *heap;
     Arena arena;
     const bake_blob *blob;
@@ -93,65 +93,65 @@ typedef struct Stage {
     TransformOrder order;
     bool order_is_stale;
     uint32_t static_revision; // changes when an immobile entity comes, goes or is shifted
-} Stage;
+} SimWorld;
 
 extern const char *const sim_component_names[SIM_COMPONENT_COUNT];
 
 // ---- load.c
 
-Stage *stage_load(const bake_blob *blob, Heap *heap);
+SimWorld *sim_world_load(const bake_blob *blob, Heap *heap);
 // Reserves the entities of a new instance of a prefab, and returns its root. They do not exist
 // until sim_world_instantiate.
-uint32_t sim_world_reserve(Stage *world, uint32_t prefab, const char *name);
+uint32_t sim_world_reserve(SimWorld *world, uint32_t prefab, const char *name);
 // Makes an instance exist, as the prefab was baked.
-void sim_world_instantiate(Stage *world, const SimInstance *instance);
+void sim_world_instantiate(SimWorld *world, const SimInstance *instance);
 
 // ---- components.c
 
 // The component's type in the blob. BAKE_NONE if the blob lacks it, or gives it another layout.
 uint32_t sim_component_type(const bake_blob *blob, SimComponent component);
 // The entity's component as it was baked. Null if it has none.
-const void *entity_baked_component(const Stage *world, uint32_t entity, SimComponent component);
-const bake_section *entity_section(const Stage *world, uint32_t entity);
+const void *entity_baked_component(const SimWorld *world, uint32_t entity, SimComponent component);
+const bake_section *entity_section(const SimWorld *world, uint32_t entity);
 // The entity that a reference in one of `holder`'s components points at, or NONE for null. In a
 // spawned instance, a reference into the prefab points at the instance's own copy.
-uint32_t entity_resolve_reference(const Stage *world, uint32_t holder, bake_entity reference);
+uint32_t entity_resolve_reference(const SimWorld *world, uint32_t holder, bake_entity reference);
 // Appends the entity, and then the rest of its LinkedEntityGroup, whether or not they exist.
-void entity_linked_group(const Stage *world, uint32_t entity, Indices *group);
+void entity_linked_group(const SimWorld *world, uint32_t entity, Indices *group);
 
 // ---- names.c
 
 struct PathIndex *path_index_create(Heap *heap);
 // Finds an entity by its path, id or key. NONE if there is none.
-uint32_t sim_world_find(const Stage *world, const char *name);
-void entity_add_name(const Stage *world, uint32_t entity, Text *text);
+uint32_t sim_world_find(const SimWorld *world, const char *name);
+void entity_add_name(const SimWorld *world, uint32_t entity, Text *text);
 // Appends the name as a JSON string, or `null` for NONE.
-void entity_add_json_name(const Stage *world, uint32_t entity, Text *text);
+void entity_add_json_name(const SimWorld *world, uint32_t entity, Text *text);
 // The name for a message, or "none" for NONE. It lasts as long as the world.
-const char *entity_name(Stage *world, uint32_t entity);
+const char *entity_name(SimWorld *world, uint32_t entity);
 // A sort key for authored order, in which spawned entities come last.
-uint32_t entity_rank(const Stage *world, uint32_t entity);
-bool entity_has_named(const Stage *world, uint32_t entity, const char *component);
+uint32_t entity_rank(const SimWorld *world, uint32_t entity);
+bool entity_has_named(const SimWorld *world, uint32_t entity, const char *component);
 
 // ---- world.c
 
-static inline bool entity_has(const Stage *world, uint32_t entity, SimComponent component) {
+static inline bool entity_has(const SimWorld *world, uint32_t entity, SimComponent component) {
     assert(entity < world->count);
     return world->entities[entity].flags & COMPONENT_BIT(component);
 }
 
-static inline bool entity_exists(const Stage *world, uint32_t entity) {
+static inline bool entity_exists(const SimWorld *world, uint32_t entity) {
     assert(entity < world->count);
     return world->entities[entity].flags & ENTITY_EXISTS;
 }
 
-static inline bool entity_can_move(const Stage *world, uint32_t entity) {
+static inline bool entity_can_move(const SimWorld *world, uint32_t entity) {
     return entity_has(world, entity, SIM_LOCAL_TRANSFORM) ||
            entity_has(world, entity, SIM_CUSTOM_LOCAL_TO_WORLD);
 }
 
 // Whether the entity takes part in a tick: it exists, and is neither Disabled nor a Prefab.
-static inline bool entity_is_active(const Stage *world, uint32_t entity) {
+static inline bool entity_is_active(const SimWorld *world, uint32_t entity) {
     assert(entity < world->count);
     uint32_t flags = world->entities[entity].flags;
     return (flags & (ENTITY_EXISTS | COMPONENT_BIT(SIM_DISABLED) | COMPONENT_BIT(SIM_PREFAB))) ==
@@ -159,31 +159,31 @@ static inline bool entity_is_active(const Stage *world, uint32_t entity) {
 }
 
 // Whether the transform system writes the entity's LocalToWorld while it is active.
-bool entity_matrix_is_derived(const Stage *world, uint32_t entity);
+bool entity_matrix_is_derived(const SimWorld *world, uint32_t entity);
 // The entity's current world pose, which LocalToWorld will not show until the transform system has
 // run.
-Affine entity_pose(const Stage *world, uint32_t entity);
+Affine entity_pose(const SimWorld *world, uint32_t entity);
 // Like entity_pose, without scale.
-Rigid entity_rigid_pose(const Stage *world, uint32_t entity);
+Rigid entity_rigid_pose(const SimWorld *world, uint32_t entity);
 // These write LocalTransform, from a pose in the parent's space or in the world.
-void entity_set_local_pose(Stage *world, uint32_t entity, Rigid pose);
-void entity_set_world_pose(Stage *world, uint32_t entity, Rigid pose);
+void entity_set_local_pose(SimWorld *world, uint32_t entity, Rigid pose);
+void entity_set_world_pose(SimWorld *world, uint32_t entity, Rigid pose);
 // Splits a matrix into LocalTransform and, if need be, PostTransformMatrix.
-void entity_set_local_matrix(Stage *world, uint32_t entity, const Affine *local);
-void entity_set_post_transform(Stage *world, uint32_t entity, const bake_matrix *post);
+void entity_set_local_matrix(SimWorld *world, uint32_t entity, const Affine *local);
+void entity_set_post_transform(SimWorld *world, uint32_t entity, const bake_matrix *post);
 // `parent` may be NONE. LocalTransform stays as it is, so the world pose changes.
-void entity_set_parent(Stage *world, uint32_t entity, uint32_t parent);
+void entity_set_parent(SimWorld *world, uint32_t entity, uint32_t parent);
 // Turns ENTITY_EXISTS or the bit of SIM_DISABLED on or off.
-void entity_set_flag(Stage *world, uint32_t entity, uint32_t flag, bool on);
+void entity_set_flag(SimWorld *world, uint32_t entity, uint32_t flag, bool on);
 // The entity's Motion, which is added if it has none. The pointer is valid until the next call.
-SimMotion *entity_ensure_motion(Stage *world, uint32_t entity);
+SimMotion *entity_ensure_motion(SimWorld *world, uint32_t entity);
 // The pose that a Motion leads to from `pose`. `seconds` may be negative.
 Rigid motion_advance(const SimMotion *motion, Rigid pose, double seconds);
 // Adds `delta` to the world position of every entity but the prefabs.
-void sim_world_shift(Stage *world, Vec3 delta);
+void sim_world_shift(SimWorld *world, Vec3 delta);
 // Brings `order` up to date.
-void sim_world_sort(Stage *world);
+void sim_world_sort(SimWorld *world);
 // Writes every derived LocalToWorld.
-void sim_world_run_transforms(Stage *world, Pool *pool);
+void sim_world_run_transforms(SimWorld *world, Pool *pool);
 
 #endif

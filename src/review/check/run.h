@@ -1,55 +1,55 @@
 // `bake check`: baking many scenes without writing, and keeping only what was found.
-#ifndef BAKE_REVIEW_CHECK_AUDIT_H
-#define BAKE_REVIEW_CHECK_AUDIT_H
+#ifndef BAKE_REVIEW_CHECK_RUN_H
+#define BAKE_REVIEW_CHECK_RUN_H
 
 #include "checks/baseline.h"
 #include "diag/render.h"
 #include "findings/finding.h"
 #include "pipeline/job.h"
 
-typedef struct Tally {
+typedef struct FindingCounts {
     size_t errors, warnings, notes;
     size_t known; // findings that the baseline excuses, which are not counted above
-} Tally;
+} FindingCounts;
 
 // What came of one file.
-typedef struct Verdict {
+typedef struct CheckedFile {
     const char *file; // null for what is about the run as a whole
     const char *key;  // from baseline_file_key
     bool passed_over; // it is not a scene
     bool complete;    // no error cut the bake short
     Status status;
-    Tally tally;
-    ARRAY(Finding) findings; // without AuditOptions.render
-    Text rendered;           // the findings as text, with AuditOptions.render
+    FindingCounts counts;
+    ARRAY(Finding) findings; // without CheckOptions.render
+    Text rendered;           // the findings as text, with CheckOptions.render
     Baseline entries;        // for a new baseline
-} Verdict;
+} CheckedFile;
 
-typedef struct AuditOptions {
+typedef struct CheckOptions {
     JobOptions job;
     const char *baseline, *new_baseline; // each may be null
     const RenderOptions *render;         // null keeps the findings as data
     // Called now and then on the caller's thread. May be null.
     void (*on_progress)(size_t done, size_t count);
-} AuditOptions;
+} CheckOptions;
 
-typedef struct Audit {
-    ARRAY(Verdict) verdicts; // in the order that the files were found, then one for the whole run
+typedef struct CheckRun {
+    ARRAY(CheckedFile) files; // in the order that the files were found, then one for the whole run
     size_t scenes, failed, passed_over; // counts of files
     size_t stale;                       // entries of the baseline that no longer apply
     size_t written;                     // entries of the new baseline
     bool wrote_baseline;
-    Tally tally;
+    FindingCounts counts;
     Status status;
-} Audit;
+} CheckRun;
 
 // The result belongs to `heap`, and does not depend on the number of threads. `outputs` is for a
 // new baseline, which is written only if every scene could be baked to the end.
-Audit audit_run(Paths operands, const AuditOptions *options, Outputs *outputs, Heap *heap);
+CheckRun check_run(Paths operands, const CheckOptions *options, Outputs *outputs, Heap *heap);
 
 // Records a finished job's status and diagnostics in `checked`, apart from those that the baseline
 // excuses. What must outlive the job is copied to `arena`.
-void verdict_take(Verdict *checked, Job *job, const Baseline *baseline, const AuditOptions *options,
-                  Arena *arena);
+void checked_file_record(CheckedFile *checked, Job *job, const Baseline *baseline,
+                         const CheckOptions *options, Arena *arena);
 
 #endif
