@@ -1,9 +1,9 @@
 // What the steps of one Unity import share. In order:
-//   assets.c      reads the file and every prefab under it, and counts what they expand to
-//   value_count.c counts the values that the fields will expand to, without expanding anything
-//   expand.c      makes a UnityInstance for each use of a file, and joins their records in one
-//   tree override.c    applies an instance's overrides to the records in it, with property.c
-//   objects.c     turns the tree into Nodes, with components.c, scripts.c and fields.c
+// - assets.c reads the file and every prefab under it, and counts what they expand to.
+// - value_count.c counts the values that the fields will expand to, without expanding anything.
+// - expand.c makes a UnityInstance for each use of a file, and joins their records in one tree.
+// - override.c applies an instance's overrides to the records in it, with property.c.
+// - objects.c turns the tree into Nodes, with components.c, scripts.c and fields.c.
 #ifndef BAKE_IMPORT_UNITY_IMPORTER_H
 #define BAKE_IMPORT_UNITY_IMPORTER_H
 

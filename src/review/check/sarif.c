@@ -109,23 +109,23 @@ static void add_result(SarifWriter *sarif, const Finding *finding) {
     json_finish_line(heap, sarif->results);
 }
 
-void check_print_sarif(const CheckRun *check, Severity least, Text *text) {
+void check_print_sarif(const CheckRun *run, Severity least, Text *text) {
     Heap *heap = heap_create(text->heap);
     SarifWriter sarif = {.heap = heap, .rule_indices.heap = heap, .scratch.heap = heap};
     cJSON *document = json_document(heap);
     json_add_string(heap, document, "$schema", SARIF_SCHEMA);
     json_add_string(heap, document, "version", "2.1.0");
-    cJSON *run = json_add_object(json_add_array(document, "runs"), NULL);
-    json_add_string(heap, run, "columnKind", "unicodeCodePoints");
-    sarif.results = json_add_array(run, "results");
-    cJSON *invocation = json_add_object(json_add_array(run, "invocations"), NULL);
-    json_add_bool(invocation, "executionSuccessful", check->status <= STATUS_CONTENT);
-    cJSON *driver = json_add_object(json_add_object(run, "tool"), "driver");
+    cJSON *sarif_run = json_add_object(json_add_array(document, "runs"), NULL);
+    json_add_string(heap, sarif_run, "columnKind", "unicodeCodePoints");
+    sarif.results = json_add_array(sarif_run, "results");
+    cJSON *invocation = json_add_object(json_add_array(sarif_run, "invocations"), NULL);
+    json_add_bool(invocation, "executionSuccessful", run->status <= STATUS_CONTENT);
+    cJSON *driver = json_add_object(json_add_object(sarif_run, "tool"), "driver");
     json_add_string(heap, driver, "name", "bake");
     json_add_string(heap, driver, "version", BAKE_VERSION);
     sarif.rules = json_add_array(driver, "rules");
-    for (size_t i = 0; i < check->files.count; i++) {
-        const CheckedFile *checked = &check->files.items[i];
+    for (size_t i = 0; i < run->files.count; i++) {
+        const CheckedFile *checked = &run->files.items[i];
         for (size_t j = 0; j < checked->findings.count; j++) {
             if (checked->findings.items[j].severity >= least) {
                 add_result(&sarif, &checked->findings.items[j]);

@@ -45,7 +45,7 @@ typedef struct DiffBuilder {
     double tolerance;
     CandidateCauses *candidates;         // one for each new item
     PosedDescendants *posed_descendants; // one for each new item; null unless a side is a blob
-    uint32_t pair[2];                    // by DiffSide: the current items, which are being compared
+    uint32_t pair[2];                    // by Side: the current items, which are being compared
     Text phrase;                         // of the next cause
     Text field; // the path to the value that is being compared, such as "Health.max"
     Text scratch;

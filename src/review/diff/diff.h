@@ -26,10 +26,10 @@ typedef enum CauseKind {
 
 typedef struct Cause {
     CauseKind kind;
-    uint32_t items[2];     // by DiffSide; either may be NONE, and for CAUSE_RULES both are
+    uint32_t items[2];     // by Side; either may be NONE, and for CAUSE_RULES both are
     const char *phrase;    // what follows the object's path: ": no longer Dynamic"
     const char *field;     // "Health.max", or null
-    const char *values[2]; // by DiffSide, as JSON; each may be null
+    const char *values[2]; // by Side, as JSON; each may be null
 } Cause;
 
 typedef enum EffectKind {
@@ -45,7 +45,7 @@ typedef enum EffectKind {
 // hash of their bytes.
 typedef struct Consequence {
     uint8_t kind;         // an EffectKind
-    uint8_t outcomes[2];  // by DiffSide
+    uint8_t outcomes[2];  // by Side
     uint8_t gained, lost; // CORE_BITs
     bool is_below;        // the object is a descendant of the cause's object
 } Consequence;

@@ -5,8 +5,8 @@
 
 #include "review/diff/diff.h"
 
-// A linked list of causes or of effects, by index. The links are in DiffOutline.next_cause or
-// DiffOutline.next_effect.
+// A linked list of causes or of effects, by index. The links are in Outline.next_cause or
+// Outline.next_effect.
 typedef struct IndexList {
     uint32_t first, last, count;
 } IndexList;

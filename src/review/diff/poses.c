@@ -32,7 +32,7 @@ static PoseTolerance with_rounding(PoseTolerance tolerance, const Affine *pose) 
         tolerance.basis + REPORT_ROUNDING + REPORT_AXIS_ROUNDING * basis_max_abs(&pose->basis)};
 }
 
-// Gets the poses of a new item and its partner, by DiffSide. Returns false unless both have one.
+// Gets the poses of a new item and its partner, by Side. Returns false unless both have one.
 static bool get_poses(const DiffBuilder *builder, uint32_t new, Affine poses[2]) {
     const Matching *matching = &builder->diff.matching;
     const uint32_t pair[] = {matching->partners[NEW][new], new};
