@@ -368,6 +368,7 @@ static const char *const unity_moves[][2] = {
 START_TEST(a_unity_asset_that_goes_and_comes_back_is_seen) {
     Session *session = start_unity();
     const char *before = session->report;
+    assert(before);
     run_ok("%s", unity_moves[_i][0]);
     ck_assert_int_eq(live_poll(session->live), INPUTS_CHANGED);
     pass(session);
@@ -377,7 +378,7 @@ START_TEST(a_unity_asset_that_goes_and_comes_back_is_seen) {
     run_ok("%s", unity_moves[_i][1]);
     ck_assert_int_eq(live_poll(session->live), INPUTS_CHANGED);
     ck_assert_int_eq(pass(session).status, STATUS_DONE);
-    ck_assert(strcmp(session->report, before) == 0);
+    ck_assert(session->report && strcmp(session->report, before) == 0);
 }
 END_TEST
 
