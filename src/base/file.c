@@ -32,3 +32,27 @@ char *file_with_extension(Arena *arena, const char *path, const char *extension)
     size_t stem = dot && dot != name ? (size_t)(dot - path) : strlen(path);
     return arena_format(arena, "%.*s%s", (int)stem, path, extension);
 }
+
+void file_follow(Text *at, const char *path) {
+    for (size_t length = 0; *(path += strspn(path, "/")); path += length) {
+        length = strcspn(path, "/");
+        if (length == 2 && strncmp(path, "..", 2) == 0) {
+            while (at->length && at->data[--at->length] != '/') {
+            }
+        } else if (length > 1 || *path != '.') {
+            text_char(at, '/');
+            text_add(at, path, length);
+        }
+    }
+}
+
+void file_add_relative(const char *path, const char *beside, Text *text) {
+    size_t shared = 0;
+    for (size_t i = 0; path[i] && path[i] == beside[i]; i++) {
+        shared = path[i] == '/' ? i + 1 : shared;
+    }
+    for (const char *at = beside + shared; *at; at++) {
+        text_put(text, *at == '/' ? "../" : "");
+    }
+    text_put(text, path + shared);
+}

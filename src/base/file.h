@@ -2,7 +2,7 @@
 #ifndef BAKE_BASE_FILE_H
 #define BAKE_BASE_FILE_H
 
-#include "base/arena.h"
+#include "base/text.h"
 #include "os/os.h"
 
 // This many zero bytes follow a file's content, so that scanners can read ahead without checks.
@@ -25,5 +25,11 @@ char *file_beside(Arena *arena, const char *beside, const char *name);
 // In any letter case; `extension` includes its dot.
 bool file_has_extension(const char *path, const char *extension);
 char *file_with_extension(Arena *arena, const char *path, const char *extension);
+// Applies the steps of `path` to `at`, which is absolute and has no slash at its end. Links are not
+// looked at.
+void file_follow(Text *at, const char *path);
+// Appends `path` as seen from the folder that holds `beside`. Both are absolute, with no "." or
+// "..".
+void file_add_relative(const char *path, const char *beside, Text *text);
 
 #endif

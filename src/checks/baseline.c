@@ -5,44 +5,18 @@
 #include "json/scan.h"
 #include "json/tree.h"
 
-// Applies the steps of `path` to `key`, which is absolute and has no slash at its end.
-static void follow(Text *key, const char *path) {
-    for (size_t length = 0; *(path += strspn(path, "/")); path += length) {
-        length = strcspn(path, "/");
-        if (length == 2 && strncmp(path, "..", 2) == 0) {
-            while (key->length && key->data[--key->length] != '/') {
-            }
-        } else if (length > 1 || *path != '.') {
-            text_char(key, '/');
-            text_add(key, path, length);
-        }
-    }
-}
-
 // Links are resolved in the folder, but a linked file keeps its own name.
 const char *baseline_file_key(Arena *arena, const char *path) {
     char resolved[OS_PATH_SIZE];
     Text key = {.heap = arena->heap};
     if (os_real_path(file_beside(arena, path, "."), resolved)) {
-        follow(&key, resolved);
+        file_follow(&key, resolved);
         path = file_base_name(path);
     } else if (path[0] != '/' && os_real_path(".", resolved)) {
-        follow(&key, resolved);
+        file_follow(&key, resolved);
     }
-    follow(&key, path);
+    file_follow(&key, path);
     return text_keep(&key, arena);
-}
-
-// Appends the path of `key` from the folder that `beside_key` is in. Both are file keys.
-static void put_relative(const char *key, const char *beside_key, Text *text) {
-    size_t shared = 0;
-    for (size_t i = 0; key[i] && key[i] == beside_key[i]; i++) {
-        shared = key[i] == '/' ? i + 1 : shared;
-    }
-    for (const char *at = beside_key + shared; *at; at++) {
-        text_put(text, *at == '/' ? "../" : "");
-    }
-    text_put(text, key + shared);
 }
 
 static int compare_keys(const BaselineEntry *a, const BaselineEntry *b) {
@@ -120,7 +94,7 @@ void baseline_write(Baseline *baseline, const char *path, Text *text) {
     Text name = {.heap = text->heap};
     for (size_t i = 0; i < baseline->count; i++) {
         name.length = 0;
-        put_relative(baseline->items[i].file, own_key, &name);
+        file_add_relative(baseline->items[i].file, own_key, &name);
         baseline->items[i].file = arena_text(&arena, text_string(&name), name.length);
     }
     array_sort(baseline, compare_entries);

@@ -33,6 +33,8 @@ typedef struct Command {
     Option options[MAX_OWN_OPTIONS + 1]; // its own; a null name ends them
     const char *const *formats;          // for --format, the default first, ending in null; or null
     bool bakes;                          // so it takes `baking_options`
+    // How many of the last arguments are operands, whatever they look like. May be null.
+    int (*count_literal_operands)(int argument_count, char **arguments);
     Status (*run)(Cli *cli);
 } Command;
 

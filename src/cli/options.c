@@ -211,11 +211,14 @@ static Status check_operands(Cli *cli) {
 Status options_parse(Cli *cli, int argument_count, char **arguments, bool *wants_help) {
     Parser parser = {.cli = cli};
     accept_options(&parser, cli->command);
+    int literal = cli->command->count_literal_operands
+                      ? cli->command->count_literal_operands(argument_count, arguments)
+                      : 0;
     optind = 0;
     for (;;) {
         const char *word = arguments[MAX(optind, 1)];
-        int code =
-            getopt_long(argument_count, arguments, parser.letters, parser.long_options, NULL);
+        int code = getopt_long(argument_count - literal, arguments, parser.letters,
+                               parser.long_options, NULL);
         if (code == -1) {
             break;
         }
@@ -232,7 +235,7 @@ Status options_parse(Cli *cli, int argument_count, char **arguments, bool *wants
             return STATUS_USAGE;
         }
     }
-    for (int i = optind; i < argument_count; i++) { // those after "--"
+    for (int i = optind; i < argument_count; i++) { // those after "--", and the literal ones
         array_push(cli->heap, &parser.operands, arguments[i]);
     }
     cli->operands = (Paths){parser.operands.items, parser.operands.count};

@@ -1,7 +1,7 @@
 // bake watch SCENE -o BLOB
 #include "blob/format.h"
 #include "cli/cli.h"
-#include "inspect/changes.h"
+#include "watch/changes.h"
 #include "watch/wait.h"
 #include "json/print.h"
 #include "json/tree.h"

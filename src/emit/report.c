@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "compare/type_table.h"
 #include "findings/json.h"
 #include "inspect/census.h"
 #include "inspect/lookup.h"
@@ -97,8 +98,19 @@ static void put_archetypes(ReportWriter *report, const Census *census, Text *tex
     text_put(text, "\n ]");
 }
 
-// A report's bytes never change, and it has a space after each colon and comma, which cJSON cannot
-// print. So the finding's members, which are all strings here, are copied out one by one.
+static void put_types(ReportWriter *report, Text *text) {
+    TypeTable table = type_table_of_blob(&report->blob->view, &(Arena){.heap = report->scratch});
+    text_put(text, ",\n \"types\": [");
+    for (uint32_t i = 0; i < table.count; i++) {
+        begin_entry(report, i == 0, text);
+        type_layout_add_json(&table.types[i], text);
+    }
+    text_put(text, "\n ]");
+}
+
+// Reports are diffed line by line, so their spacing never changes: a space after each colon and
+// comma, which cJSON cannot print. So the finding's members, which are all strings here, are copied
+// out one by one.
 static void put_finding(const Finding *finding, Text *text) {
     Heap *heap = heap_create(text->heap);
     cJSON *object = json_document(heap);
@@ -192,8 +204,13 @@ bool report_write(const BakeResult *result, const Blob *blob, const Workers *wor
                 "{\"format\": \"bake-report\", \"version\": %d, \"scene\": ", REPORT_VERSION);
     json_string(&text, name ? name->text : "", name ? name->length : 0);
     text_format(&text, ", \"rules\": \"%s\"", rules_names[result->rules]);
+    if (result->pose_tolerance != DEFAULT_POSE_TOLERANCE) {
+        text_put(&text, ", \"poseTolerance\": ");
+        json_double(&text, result->pose_tolerance);
+    }
     put_summary(&report, &census, &text);
     put_systems(&report, &text);
+    put_types(&report, &text);
     put_archetypes(&report, &census, &text);
     put_diagnostics(&report, &text);
     text_put(&text, ",\n \"objects\": [");

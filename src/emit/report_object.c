@@ -17,7 +17,7 @@ struct ObjectPrinter {
     const BakeResult *result;
     const Blob *blob;
     PoseWalk *walk;
-    bool *is_transform; // by the blob's type
+    unsigned *transform_bits; // by the blob's type: its CORE_BIT if it is a transform component
     uint32_t
         *by_number; // the world entity of each blob number; made when a reference is first printed
     Heap *heap;
@@ -37,9 +37,9 @@ ObjectPrinter *object_printer_create(const BakeResult *result, const Blob *blob,
     printer->walk =
         pose_walk_create(result->scene, &result->world->tree, result->world->objects, heap);
     printer->heap = printer->path.heap = printer->step.heap = heap;
-    printer->is_transform = HEAP_NEW(heap, bool, blob->view.type_count);
+    printer->transform_bits = HEAP_NEW(heap, unsigned, blob->view.type_count);
     for (uint32_t type = 0; type < blob->view.type_count; type++) {
-        printer->is_transform[type] = type_is_transform(&blob->view, type);
+        printer->transform_bits[type] = transform_bit(blob_type_name(&blob->view, type));
     }
     return printer;
 }
@@ -139,22 +139,29 @@ static void put_component(ObjectPrinter *printer, const ValuePrinter *values,
     }
 }
 
-static void put_components(ObjectPrinter *printer, bake_entity number, Text *text) {
-    const bake_blob *blob = &printer->blob->view;
-    BlobRow row = blob_row(blob, number);
-    ValuePrinter values = {
-        .blob = blob, .section = row.section, .put_entity = put_reference, .context = printer};
+// Appends "transforms" with the components that have these CORE_BITs or, given none, "components"
+// with all that are not transform components.
+static void put_components(ObjectPrinter *printer, const BlobRow *row, unsigned transforms,
+                           Text *text) {
+    ValuePrinter values = {.blob = &printer->blob->view,
+                           .section = row->section,
+                           .put_entity = put_reference,
+                           .context = printer};
     bool any = false;
-    for (uint32_t i = 0; i < row.column_count; i++) {
-        if (!printer->is_transform[row.columns[i].type]) {
-            if (any) {
-                text_put(text, ", ");
-            } else {
-                text_put(text, ", \"components\": {");
-            }
-            put_component(printer, &values, &row.columns[i], row_value(&row, i), text);
-            any = true;
+    for (uint32_t i = 0; i < row->column_count; i++) {
+        unsigned bit = printer->transform_bits[row->columns[i].type];
+        if (transforms ? !(bit & transforms) : bit) {
+            continue;
         }
+        if (any) {
+            text_put(text, ", ");
+        } else if (transforms) {
+            text_put(text, ", \"transforms\": {");
+        } else {
+            text_put(text, ", \"components\": {");
+        }
+        put_component(printer, &values, &row->columns[i], row_value(row, i), text);
+        any = true;
     }
     if (any) {
         text_char(text, '}');
@@ -217,7 +224,16 @@ void print_object(ObjectPrinter *printer, uint32_t entity, Text *text) {
     }
     print_world_pose(printer->walk, text);
     if (table) {
-        put_components(printer, printer->blob->numbers[entity], text);
+        BlobRow row = blob_row(&printer->blob->view, printer->blob->numbers[entity]);
+        // The other transform components follow from the outcome and the poses.
+        unsigned listed =
+            table->archetype->core_bits &
+            (world->outcomes[entity] == OUTCOME_MANUAL ? TRANSFORM_BITS
+                                                       : CORE_BIT(CORE_POST_TRANSFORM_MATRIX));
+        if (listed) {
+            put_components(printer, &row, listed, text);
+        }
+        put_components(printer, &row, 0, text);
     }
     text_char(text, '}');
 }

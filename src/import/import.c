@@ -1,19 +1,32 @@
 #include "import/import.h"
 
 #include "blob/format.h"
+#include "import/key_search.h"
 
 static Document *scene_import(Source *source, const Import *import) {
     return document_read(source, import->workers);
 }
 
-const SceneFormat json_format = {.import = scene_import, .extensions = {".json"}};
+static void mention_scene(const Source *source, const char *name, Mentions *mentions) {
+    array_push(mentions->arena->heap, &mentions->scenes,
+               file_beside(mentions->arena, source->path, name));
+}
+
+void json_find_mentions(const Source *source, const Import *import, Mentions *mentions) {
+    key_search(source, (const char *const[]){"include", "file"}, mention_scene, import, mentions);
+}
+
+const SceneFormat json_format = {
+    .import = scene_import, .find_mentions = json_find_mentions, .extensions = {".json"}};
 
 static const SceneFormat *const formats[] = {
     &(const SceneFormat){.import = gltf_import,
+                         .find_mentions = gltf_find_mentions,
                          .extensions = {".gltf", ".glb"},
                          .signature = "glTF",
                          .reads_other_files = true},
     &(const SceneFormat){.import = unity_import,
+                         .find_mentions = unity_find_mentions,
                          .extensions = {".unity", ".prefab"},
                          .signature = "%YAML",
                          .reads_other_files = true,

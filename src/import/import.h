@@ -10,6 +10,7 @@ typedef struct ImportOptions {
     bool has_scene; // --scene: which of a glTF file's scenes to take
     uint32_t scene;
     const char *project; // --project; may be null
+    bool keep_saved;     // fill in NodeExtra.saved and Document.settings
 } ImportOptions;
 
 typedef struct Import {
@@ -23,9 +24,24 @@ typedef Document *ImportFunction(Source *source, const Import *import);
 
 ImportFunction gltf_import, unity_import;
 
+// The files that a scene may read, as far as a quick look at its text can tell. It may be too many.
+typedef struct Mentions {
+    Arena *arena;
+    PathList scenes; // files that may name others in their turn
+    PathList others;
+    bool may_read_more;   // the text is written in a way that hides what it names
+    bool depends_on_more; // it names files by id, so which those are depends on other files
+} Mentions;
+
+// `source` has its `text`, which for a binary file is its bytes. It reports nothing.
+typedef void MentionFinder(const Source *source, const Import *import, Mentions *mentions);
+
+MentionFinder json_find_mentions, gltf_find_mentions, unity_find_mentions;
+
 // One row of the table in import.c.
 typedef struct SceneFormat {
     ImportFunction *import;
+    MentionFinder *find_mentions;
     const char *extensions[2];
     const char *signature;  // its first bytes, for a file with no telling name; may be null
     bool reads_other_files; // else the document depends on the file's bytes alone

@@ -25,7 +25,8 @@ static const void *parse_document(Source *source, Input *input, const Workers *w
 
 static uint64_t digest_of_options(ImportOptions options) {
     uint64_t scene = options.has_scene ? (uint64_t)options.scene + 1 : 0;
-    return options.project ? hash_text(options.project, scene) : scene;
+    uint64_t digest = scene << 1 | options.keep_saved;
+    return options.project ? hash_text(options.project, digest) : digest;
 }
 
 static const Document *import_source(const Import *import, Source *source, bool is_main) {

@@ -32,6 +32,7 @@ struct FileSystem {
     int (*read_start)(const FileSystem *files, const char *path, char *buffer, size_t *size);
     // Adds the folder's entries, in any order.
     int (*list)(const FileSystem *files, const char *path, Arena *arena, FolderEntries *entries);
+    const void *context; // for the calls above
 };
 
 #endif

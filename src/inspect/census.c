@@ -27,7 +27,7 @@ Census blob_census(const bake_blob *blob, Heap *heap) {
                 uint64_t bytes = (uint64_t)archetype.columns[k].stride * table->row_count;
                 archetype.bytes += bytes;
                 totals.transform_bytes +=
-                    type_is_transform(blob, archetype.columns[k].type) ? bytes : 0;
+                    transform_bit(blob_type_name(blob, archetype.columns[k].type)) ? bytes : 0;
             }
             array_push(heap, &totals.archetypes, archetype);
         }

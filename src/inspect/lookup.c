@@ -4,12 +4,12 @@
 
 #include "world/type.h"
 
-bool type_is_transform(const bake_blob *blob, uint32_t type) {
+unsigned transform_bit(const char *type_name) {
     CoreType core = 0;
-    while (core < CORE_STATIC && strcmp(blob_type_name(blob, type), core_names[core]) != 0) {
+    while (core < CORE_STATIC && strcmp(type_name, core_names[core]) != 0) {
         core++;
     }
-    return core < CORE_STATIC;
+    return CORE_BIT(core) & TRANSFORM_BITS;
 }
 
 void blob_add_name(const bake_blob *blob, bake_entity entity, Text *text) {

@@ -36,8 +36,9 @@ static inline const char *blob_type_name(const bake_blob *blob, uint32_t type) {
     return bake_blob_text(blob, bake_blob_type_at(blob, type)->name);
 }
 
-// Whether the type is Parent, LocalTransform, LocalToWorld or PostTransformMatrix.
-bool type_is_transform(const bake_blob *blob, uint32_t type);
+// The CORE_BIT of Parent, LocalTransform, LocalToWorld or PostTransformMatrix. 0 for any other
+// type.
+unsigned transform_bit(const char *type_name);
 
 // Appends an entity's path or, if the blob has no names, `#` and its key in hexadecimal.
 void blob_add_name(const bake_blob *blob, bake_entity entity, Text *text);

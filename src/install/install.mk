@@ -19,7 +19,7 @@ $(BUILD)/bake $(BUILD)/bake-tests: private LIBS += -Wl,--dynamic-list=src/instal
 
 # Releases only add to the interface, so this does not follow VERSION.
 SONAME := libbake.so.1
-LIB_OBJECTS := $(filter-out $(BUILD)/src/sim/% $(BUILD)/src/review/% $(BUILD)/src/watch/%,$(CORE_OBJECTS))
+LIB_OBJECTS := $(filter-out $(BUILD)/src/sim/% $(BUILD)/src/review/% $(BUILD)/src/watch/% $(BUILD)/src/git/%,$(CORE_OBJECTS))
 LIB_REQUIRES := libcjson yaml-0.1
 READER_NAMES := bake_blob_* bake_section_* bake_table_* bake_key
 

@@ -6,12 +6,14 @@
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/inotify.h>
 #include <sys/mman.h>
 #include <sys/vfs.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "os/os.h"
@@ -117,4 +119,69 @@ void os_notifier_wait(OsFile notifier, double seconds, FolderEventHandler *handl
             at += sizeof *event + event->len;
         }
     }
+}
+
+// ---- Other programs
+
+// The child starts with no signal blocked or ignored on this program's account.
+static int spawn(const char *const *arguments, const OsFile streams[3], pid_t *id) {
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    sigset_t signals;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawnattr_init(&attributes);
+    int error = 0;
+    for (int stream = 0; stream < 3 && !error; stream++) {
+        error = posix_spawn_file_actions_adddup2(&actions, streams[stream], stream);
+    }
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigaddset(&signals, SIGPIPE);
+    sigaddset(&signals, SIGXFSZ);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    error = error ? error
+                  : posix_spawnp(id, arguments[0], &actions, &attributes, (char *const *)arguments,
+                                 environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+static void close_if_open(OsFile file) {
+    if (file != OS_NO_FILE) {
+        close(file);
+    }
+}
+
+int os_process_start(const char *const *arguments, OsProcess *process) {
+    OsFile input[] = {OS_NO_FILE, OS_NO_FILE};
+    OsFile output[] = {OS_NO_FILE, OS_NO_FILE};
+    OsFile log = memfd_create("log", MFD_CLOEXEC);
+    pid_t id = 0;
+    int error = log < 0 || pipe2(input, O_CLOEXEC) < 0 || pipe2(output, O_CLOEXEC) < 0
+                    ? errno
+                    : spawn(arguments, (OsFile[]){input[0], output[1], log}, &id);
+    close_if_open(input[0]);
+    close_if_open(output[1]);
+    *process = (OsProcess){error ? 0 : id, input[1], output[0], log};
+    if (error) {
+        close_if_open(process->input);
+        close_if_open(process->output);
+        close_if_open(process->log);
+    }
+    return error;
+}
+
+int os_process_finish(OsProcess *process, char *log, size_t log_size) {
+    int status = -1;
+    close(process->input);
+    close(process->output);
+    while (waitpid((pid_t)process->id, &status, 0) < 0 && errno == EINTR) {
+    }
+    ssize_t length = pread(process->log, log, log_size - 1, 0);
+    log[length < 0 ? 0 : length] = '\0';
+    close(process->log);
+    process->id = 0;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }

@@ -181,7 +181,21 @@ void os_library_close(void *library);
 // `size`. After EILSEQ, `*utf8_size` says how far the text was valid.
 int os_utf16_to_utf8(const char *utf16, size_t size, char *utf8, size_t *utf8_size);
 
-// ---- The process
+// ---- Other programs
+
+typedef struct OsProcess {
+    long id;              // 0 if it is not running
+    OsFile input, output; // pipes to its standard input and from its standard output
+    OsFile log;           // a file that takes its standard error, so that it never waits for that
+} OsProcess;
+
+// Looks for `arguments[0]` in the PATH, and starts it with no shell. `arguments` ends in null.
+int os_process_start(const char *const *arguments, OsProcess *process);
+// Closes the pipes, waits, and returns the exit status, which is negative after a signal. `log`
+// gets the start of its standard error, ending in a NUL.
+int os_process_finish(OsProcess *process, char *log, size_t log_size);
+
+// ---- This process
 
 typedef struct OsExitHandling {
     void (*clean_up)(void); // called in a signal handler

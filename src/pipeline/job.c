@@ -163,6 +163,7 @@ static Status read_and_bake(Job *job, Source *source) {
         const Definitions *definitions = read_definitions(job, plugins);
         checks = &definitions->checks;
         job->schema = &definitions->schema;
+        job->bakers = &definitions->bakers;
         if (!options->definitions_only) {
             bake_library(job, definitions);
         }

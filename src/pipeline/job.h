@@ -49,9 +49,10 @@ typedef struct Job {
     Workers workers;
 
     Library library;
-    const Schema *schema;   // null if a file could not be read
-    BakeResult result;      // its world is complete if `has_world`
-    bool references_faulty; // as in Baking
+    const Schema *schema;        // null if a file could not be read
+    const struct Bakers *bakers; // set with `schema`
+    BakeResult result;           // its world is complete if `has_world`
+    bool references_faulty;      // as in Baking
     bool has_world;
     Blob blob; // `data` is set unless a fatal error prevented it; other errors leave it
 

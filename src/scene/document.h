@@ -24,8 +24,9 @@ typedef struct Document {
     Rules rules;
     const Value *include, *types, *bakers, *systems, *checks; // as written; each may be null
     ARRAY(PrefabDefinition) prefabs;
-    const Node *top; // never null: its children are the top-level objects
-    Heap *bulk;      // holds the nodes below `top`, if they have a heap of their own
+    const Node *top;                 // never null: its children are the top-level objects
+    const SavedComponents *settings; // what belongs to no object; as NodeExtra.saved
+    Heap *bulk; // holds the nodes below `top`, if they have a heap of their own
 } Document;
 
 // Reads a scene file into the workers' heap, on all threads if the file is large. Returns null if

@@ -4,6 +4,7 @@
 #define BAKE_SCENE_NODE_H
 
 #include "base/pose.h"
+#include "scene/saved.h"
 #include "world/usage.h"
 
 typedef struct Node Node;
@@ -69,7 +70,8 @@ typedef struct NodeExtra {
     Expansion expansion;
     // With EXPANSION_BY_IMPORTER: every instance that the node came through.
     const InstanceChain *instance_chain;
-    uint32_t scopes_out; // an appended child's ids belong this many instances further out
+    uint32_t scopes_out;          // an appended child's ids belong this many instances further out
+    const SavedComponents *saved; // null unless an importer was asked to keep them
 } NodeExtra;
 
 struct Node {

@@ -1,5 +1,6 @@
 // URIs, and the bytes of the buffers that they name.
 #include "import/gltf/gltf.h"
+#include "import/key_search.h"
 
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 
@@ -13,10 +14,10 @@ static bool has_scheme_or_host(const char *uri) {
 }
 
 // Exporters leave a bare % in names, so one that starts no escape stands for itself; so does %00.
-static const char *percent_decode(Arena *arena, const Str *uri) {
-    char *name = arena_zeroed(arena, (size_t)uri->length + 1);
+static const char *percent_decode(Arena *arena, const char *uri) {
+    char *name = arena_zeroed(arena, strlen(uri) + 1);
     char *out = name;
-    for (const char *at = uri->text; *at; at++) {
+    for (const char *at = uri; *at; at++) {
         int32_t byte = *at == '%' ? hex_read(at + 1, 2) : 0;
         *out++ = (char)(byte > 0 ? byte : *at);
         at += byte > 0 ? 2 : 0;
@@ -36,11 +37,24 @@ void gltf_protect_files(Gltf *gltf, const Value *value) {
         }
     } else if (value->kind == VALUE_STRING && str_is(value->key, "uri") &&
                !has_scheme_or_host(value->string->text)) {
-        protect(gltf, percent_decode(&gltf->scratch, value->string));
+        protect(gltf, percent_decode(&gltf->scratch, value->string->text));
         if (strchr(value->string->text, '%')) {
             protect(gltf, value->string->text); // the exporter may not have escaped it
         }
     }
+}
+
+static void mention_uri(const Source *source, const char *uri, Mentions *mentions) {
+    Arena *arena = mentions->arena;
+    if (!has_scheme_or_host(uri)) {
+        array_push(arena->heap, &mentions->others,
+                   file_beside(arena, source->path, percent_decode(arena, uri)));
+        array_push(arena->heap, &mentions->others, file_beside(arena, source->path, uri));
+    }
+}
+
+void gltf_find_mentions(const Source *source, const Import *import, Mentions *mentions) {
+    key_search(source, (const char *const[]){"uri", "uri"}, mention_uri, import, mentions);
 }
 
 static Bytes decode_data_uri(Gltf *gltf, const Value *uri) {
@@ -70,7 +84,7 @@ static Bytes decode_data_uri(Gltf *gltf, const Value *uri) {
 }
 
 static Bytes read_file_uri(Gltf *gltf, const Value *uri) {
-    const char *name = percent_decode(&gltf->scratch, uri->string);
+    const char *name = percent_decode(&gltf->scratch, uri->string->text);
     if (has_scheme_or_host(uri->string->text) || name[0] == '/') {
         gltf_fault(gltf, uri->place, "put the buffer beside this file, or export a GLB",
                    "the URI \"%s\" is neither a relative file nor a data URI", BRIEF(uri->string));

@@ -121,6 +121,9 @@ static UnityFile *load_instance(Importer *importer, const Record *instance,
     bool is_model = asset && asset->path && !file_has_extension(asset->disk_path, ".prefab");
     UnityFile *stand_in = stand_in_create(importer, instance, is_model ? asset : NULL);
     if (is_model) {
+        if (importer->import->options.keep_saved) { // a change to the model changes the scene
+            input_name(importer->import->input, asset->disk_path);
+        }
         diag_add(diags, CODE_MODEL_INSTANCE, instance->place,
                  "the inside of the model %s is unknown", asset->path->text)
             ->hint = "the instance is one Renderable object";

@@ -3,14 +3,21 @@
 
 enum { MOST_FIELDS = 5 };
 
-typedef enum FieldKind { AS_NUMBER, AS_FLAG, AS_VECTOR, AS_COLOUR, AS_LIGHT, AS_AXIS } FieldKind;
+typedef enum FieldConversion {
+    AS_NUMBER,
+    AS_FLAG,
+    AS_VECTOR,
+    AS_COLOUR,
+    AS_LIGHT,
+    AS_AXIS
+} FieldConversion;
 
 typedef struct BuiltInComponent {
     UnityClass class_id;
     const char *name;
     struct {
         const char *name, *from;
-        FieldKind kind;
+        FieldConversion kind;
     } fields[MOST_FIELDS];
 } BuiltInComponent;
 
@@ -60,7 +67,7 @@ static Value named(Importer *importer, const char *key, Value value) {
     return value_with_key(intern_text(importer->worker.interner, key), value);
 }
 
-static Value convert_choice(Importer *importer, const Yaml *field, FieldKind kind) {
+static Value convert_choice(Importer *importer, const Yaml *field, FieldConversion kind) {
     // After the rectangle come the disc, then the pyramid, box and tube of later versions.
     static const char *const lights[] = {"spot", "directional", "point", "area",
                                          "area", "spot",        "spot",  "area"};
@@ -77,7 +84,7 @@ static Value convert_choice(Importer *importer, const Yaml *field, FieldKind kin
         field->place);
 }
 
-static Value convert_field(Importer *importer, const Yaml *field, FieldKind kind) {
+static Value convert_field(Importer *importer, const Yaml *field, FieldConversion kind) {
     double numbers[3] = {0};
     Value parts[3];
     switch (kind) {
@@ -145,7 +152,7 @@ static Value convert_renderer(Importer *importer, const ExpandedRecord *renderer
 
 // What one component needs to know of the others on its object.
 typedef struct Neighbours {
-    const ExpandedRecord *filter;
+    ExpandedRecord *filter;
     bool has_renderer;
     bool seen[COUNT_OF(built_ins)];
 } Neighbours;
@@ -162,7 +169,7 @@ static bool is_surplus(const BuiltInComponent *built_in, Neighbours *neighbours)
 static Value convert_component(Importer *importer, const ExpandedRecord *expanded,
                                Neighbours *neighbours) {
     const Record *record = expanded->record;
-    if (record->fields_kept &&
+    if (class_is_imported(record->class_id) &&
         !field_flag(importer, yaml_get(&expanded->fields, "m_Enabled"), true)) {
         importer_omit(importer, record->place, "disabled components", "Unity does not bake them");
         return (Value){0};
@@ -195,6 +202,32 @@ static Value convert_component(Importer *importer, const ExpandedRecord *expande
                                                      : "there is no such built-in one");
     }
     return (Value){0};
+}
+
+bool field_is_imported(const Record *record, const char *key, bool converted) {
+    if (record->kind != RECORD_COMPONENT) {
+        return record->kind == RECORD_OBJECT && strcmp(key, "m_StaticEditorFlags") == 0;
+    }
+    if (strcmp(key, "m_Enabled") == 0) {
+        return class_is_imported(record->class_id);
+    }
+    if (!converted) {
+        return false;
+    }
+    for (size_t i = 0; i < COUNT_OF(built_ins); i++) {
+        if (record->class_id != built_ins[i].class_id) {
+            continue;
+        }
+        size_t field = 0;
+        while (field < MOST_FIELDS && built_ins[i].fields[field].from &&
+               strcmp(key, built_ins[i].fields[field].from) != 0) {
+            field++;
+        }
+        return field < MOST_FIELDS && built_ins[i].fields[field].from;
+    }
+    return record->class_id == CLASS_MONO_BEHAVIOUR
+               ? !is_engine_field(key)
+               : strcmp(key, "m_Mesh") == 0 || strcmp(key, "m_Materials") == 0;
 }
 
 // Several components of one name become a list, where the first was.
@@ -245,19 +278,22 @@ void components_convert(Importer *importer, const ExpandedRecord *object, Node *
         node->extra->usage_place = node->place;
     }
     Neighbours neighbours = {0};
-    for (const ExpandedRecord *expanded = object->components.first; expanded;
-         expanded = expanded->next) {
+    for (ExpandedRecord *expanded = object->components.first; expanded; expanded = expanded->next) {
         int64_t class_id = expanded->removed ? 0 : expanded->record->class_id;
         neighbours.filter = class_id == CLASS_MESH_FILTER ? expanded : neighbours.filter;
         neighbours.has_renderer |= class_id == CLASS_MESH_RENDERER;
     }
-    for (const ExpandedRecord *expanded = object->components.first; expanded;
-         expanded = expanded->next) {
+    for (ExpandedRecord *expanded = object->components.first; expanded; expanded = expanded->next) {
         importer->worker.diags->subject.instance_chain = expanded->instance->instance_chain;
         Value component =
             expanded->removed ? (Value){0} : convert_component(importer, expanded, &neighbours);
         if (component.key) {
             array_push(heap, &all, component);
+            expanded->authoring = component.key;
+        }
+        if (component.key && expanded->record->class_id == CLASS_MESH_RENDERER &&
+            neighbours.filter) {
+            neighbours.filter->authoring = component.key;
         }
     }
     if (all.count) {

@@ -115,6 +115,7 @@ static void attach_component(Importer *importer, UnityInstance *instance,
         list_insert(&object->components, expanded, at == NONE || at == 0 ? at : at - 1);
     } else if (object && object->record->kind == RECORD_INSIDE) {
         expanded->object = object->object;
+        saved_note_component(importer, expanded);
         importer_omit(importer, record->place, "components added inside a model",
                       "the objects that they are on are unknown");
     } else {
@@ -122,6 +123,18 @@ static void attach_component(Importer *importer, UnityInstance *instance,
             importer, record,
             "an added component's object is gone from the prefab, or is inside a model",
             "the component is left out");
+    }
+}
+
+// Which part of a model an object is under does not show in the tree.
+static void note_parent_in_model(Importer *importer, const UnityInstance *instance,
+                                 const Record *record, const ExpandedRecord *object) {
+    const ExpandedRecord *parent =
+        record->parent == NONE ? NULL : &instance->records[record->parent];
+    if (parent && parent->record->kind == RECORD_STRIPPED &&
+        (!parent->original || parent->original->record->kind == RECORD_INSIDE)) {
+        saved_note_override(importer, object, 0, "parent",
+                            yaml_get(record_original(parent->record), "fileID"));
     }
 }
 
@@ -134,10 +147,12 @@ static void attach(Importer *importer, UnityInstance *instance, ExpandedRecord *
     ExpandedList *siblings = siblings_of(importer, instance, record);
     if (record->kind == RECORD_TRANSFORM) {
         list_insert(siblings, expanded->object, record->insert_at);
+        note_parent_in_model(importer, instance, record, expanded->object);
     } else if (expanded->inner) {
         for (ExpandedRecord *root = expanded->inner->roots.first, *next; root; root = next) {
             next = root->next;
             list_insert(siblings, root, record->insert_at);
+            note_parent_in_model(importer, instance, record, root);
         }
     }
 }

@@ -51,7 +51,7 @@ static bool spells_number(Importer *importer, const Yaml *scalar, Value *number)
            (number->kind == VALUE_INTEGER || (strpbrk(text, ".eE") && isfinite(number->real)));
 }
 
-static Value convert_scalar(Importer *importer, const Yaml *scalar) {
+Value scalar_convert(Importer *importer, const Yaml *scalar) {
     Value number;
     if (strlen(scalar->text) < scalar->count) {
         importer_omit(importer, scalar->place, "text after a NUL in a script's field",
@@ -106,13 +106,16 @@ static Value asset_name(Importer *importer, const char *path, int64_t id, Place 
 }
 
 // An id means what it does in the file where it was written, which for an override is further out.
-static Value local_reference(Importer *importer, UnityInstance *instance, int64_t id, Place place) {
+ExpandedRecord *link_local_target(UnityInstance *instance, int64_t id, Place place) {
     while (instance->outer &&
            (!instance->file->source || instance->file->source->number != place.source)) {
         instance = instance->outer;
     }
-    ExpandedRecord *target =
-        map_find(&instance->file->by_id, (uint64_t)id) ? instance_find(instance, id) : NULL;
+    return map_find(&instance->file->by_id, (uint64_t)id) ? instance_find(instance, id) : NULL;
+}
+
+static Value local_reference(Importer *importer, UnityInstance *instance, int64_t id, Place place) {
+    ExpandedRecord *target = link_local_target(instance, id, place);
     if (target && target->record->kind == RECORD_OTHER) {
         const Str *path = target->instance->file->path;
         return asset_name(importer, path ? path->text : "", target->record->id, place);
@@ -139,13 +142,17 @@ Value link_convert(Importer *importer, const ExpandedRecord *holder, const Yaml 
     return asset_name(importer, asset->path ? asset->path->text : link.guid, link.id, value->place);
 }
 
-static bool is_engine_key(const char *key, bool at_top) {
-    for (size_t i = 0; at_top && key[0] == 'm' && i < COUNT_OF(engine_keys); i++) {
+bool is_engine_field(const char *key) {
+    for (size_t i = 0; key[0] == 'm' && i < COUNT_OF(engine_keys); i++) {
         if (strcmp(key, engine_keys[i]) == 0) {
             return true;
         }
     }
-    return strcmp(key, "serializedVersion") == 0;
+    return false;
+}
+
+static bool is_engine_key(const char *key, bool at_top) {
+    return (at_top && is_engine_field(key)) || strcmp(key, "serializedVersion") == 0;
 }
 
 // A script and its base class may each have a private field of one name.
@@ -163,7 +170,7 @@ static Value convert(Importer *importer, const ExpandedRecord *script, const Yam
                      uint32_t depth) {
     Link link;
     if (value->kind == SHAPE_TEXT) {
-        return convert_scalar(importer, value);
+        return scalar_convert(importer, value);
     }
     if (depth && yaml_link(value, &link)) {
         return link_convert(importer, script, value);

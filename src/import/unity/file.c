@@ -8,6 +8,7 @@ enum { BATCH_BYTES = 1 << 16 };
 typedef struct FileReader {
     UnityFile *file;
     Arena *arenas;
+    bool keeps_all_fields;
     Indices body_starts;
     Indices batch_ends;
 } FileReader;
@@ -89,8 +90,7 @@ static void split(FileReader *reader, Diags *diags) {
     array_push(heap, &reader->batch_ends, (uint32_t)reader->file->records.count);
 }
 
-// Particle systems and meshes are most of some files, and only their owners are wanted.
-static bool fields_are_wanted(int64_t class_id) {
+bool class_is_imported(int64_t class_id) {
     static const UnityClass wanted[] = {CLASS_GAME_OBJECT,      CLASS_TRANSFORM,
                                         CLASS_CAMERA,           CLASS_MESH_RENDERER,
                                         CLASS_MESH_FILTER,      CLASS_RIGIDBODY,
@@ -134,7 +134,8 @@ static void read_batch(void *context, size_t batch, Worker *worker) {
          i < reader->batch_ends.items[batch]; i++) {
         Record *record = &file->records.items[i];
         size_t end = i + 1 < file->records.count ? record[1].place.offset : file->source->size;
-        record->fields_kept = fields_are_wanted(record->class_id);
+        // Particle systems and meshes are most of some files, and a bake wants only their owners.
+        record->fields_kept = reader->keeps_all_fields || class_is_imported(record->class_id);
         Yaml body;
         if (!yaml_read(file->source, reader->body_starts.items[i], end,
                        record->fields_kept ? MAX_YAML_DEPTH : 3, &reader->arenas[worker->thread],
@@ -161,7 +162,8 @@ static bool is_binary(const FileData *file) {
            file->data[11] != 0;
 }
 
-static UnityFile *read_file(Source *source, const Workers *workers, Arena *arenas) {
+static UnityFile *read_file(Source *source, const ImportOptions *options, const Workers *workers,
+                            Arena *arenas) {
     Diags *diags = workers->diags;
     size_t first = diags->list.count;
     if (is_binary(&source->file)) {
@@ -175,7 +177,7 @@ static UnityFile *read_file(Source *source, const Workers *workers, Arena *arena
     UnityFile *file = NEW(arenas, UnityFile);
     *file = (UnityFile){
         .source = source, .by_id.heap = arenas->heap, .nested_by_id.heap = arenas->heap};
-    FileReader reader = {.file = file, .arenas = arenas};
+    FileReader reader = {.file = file, .arenas = arenas, .keeps_all_fields = options->keep_saved};
     split(&reader, diags);
     if (!diags_reach(diags, first, KIND_FATAL)) {
         workers_run(workers, reader.batch_ends.count, read_batch, &reader);
@@ -190,18 +192,20 @@ static UnityFile *read_file(Source *source, const Workers *workers, Arena *arena
 }
 
 static const void *parse_for_cache(Source *source, Input *input, const Workers *workers,
-                                   const void *arguments) {
+                                   const void *options) {
     (void)input;
-    (void)arguments;
-    return read_file(source, workers, workers->arenas);
+    return read_file(source, options, workers, workers->arenas);
 }
 
 UnityFile *unity_file_load(Source *source, const Import *import, Retention retention,
                            Arena *arenas) {
     if (retention == RETAIN_NEVER) { // so its memory can go as soon as the import ends
-        return read_file(source, import->workers, arenas);
+        return read_file(source, &import->options, import->workers, arenas);
     }
-    ParseRequest request = {.parse = parse_for_cache, .retention = retention};
+    ParseRequest request = {.parse = parse_for_cache,
+                            .arguments = &import->options,
+                            .variant = import->options.keep_saved,
+                            .retention = retention};
     const UnityFile *shared = input_parse(import->input, source, &request, import->workers);
     if (!shared) {
         return NULL;

@@ -79,6 +79,9 @@ typedef struct UnityFile {
     Map nested_by_id;
 } UnityFile;
 
+// Whether the importer uses the fields of this class.
+bool class_is_imported(int64_t class_id);
+
 // Decodes and parses a source, or takes the parse from the input cache. The result and its records
 // are the caller's to change, and are in `arenas`: one for each of the workers' threads. Null after
 // a fatal diagnostic.

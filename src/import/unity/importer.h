@@ -4,6 +4,7 @@
 // - expand.c makes a UnityInstance for each use of a file, and joins their records in one tree.
 // - override.c applies an instance's overrides to the records in it, with property.c.
 // - objects.c turns the tree into Nodes, with components.c, scripts.c and fields.c.
+// - saved.c keeps the fields that those leave out, if the options ask for them.
 #ifndef BAKE_IMPORT_UNITY_IMPORTER_H
 #define BAKE_IMPORT_UNITY_IMPORTER_H
 
@@ -14,6 +15,7 @@
 #define MAX_UNITY_VALUES 64000000
 
 typedef struct ExpandedRecord ExpandedRecord;
+typedef struct ModelEdit ModelEdit;
 
 typedef struct ExpandedList {
     ExpandedRecord *first, *last;
@@ -48,6 +50,7 @@ struct ExpandedRecord {
             ExpandedRecord *object; // that a transform, a component or a model's inside belongs to
             ExpandedRecord *original; // what a stripped record stands for; null if that is gone
             UnityInstance *inner;     // of an instance record
+            const Str *authoring; // what a component has been imported as; null if it was left out
         };
     };
 };
@@ -82,6 +85,7 @@ typedef struct Importer {
     ARRAY(Omission) omissions;
     Map omission_index;
     Map reported;
+    Map model_edits, saved_values; // for saved.c
     uint64_t objects_left, records_left, values_left;
     struct ValueCounter *value_counter; // null until values_foresee is first called
     bool failed;                        // there will be no document
@@ -139,10 +143,22 @@ bool script_is_converted(const Yaml *fields);
 // A node whose children are the instance's roots.
 Node *objects_convert(Importer *importer, const UnityInstance *top, const Str *prefab_name);
 void components_convert(Importer *importer, const ExpandedRecord *object, Node *node);
+// Whether the importer takes one of a record's fields. Of a component that is not `converted` it
+// takes only the flag that may be the reason.
+bool field_is_imported(const Record *record, const char *key, bool converted);
+// The name of a MonoBehaviour's class. It is empty if the script is missing.
+const char *script_name(Importer *importer, const ExpandedRecord *script);
 // A MonoBehaviour as a component, whose key is its class's name. It has no key if it is left out.
 Value script_convert(Importer *importer, const ExpandedRecord *script);
 // A script's own fields, as an object.
 Value fields_convert(Importer *importer, const ExpandedRecord *script);
+// Whether every MonoBehaviour has a field of this name, whatever its script.
+bool is_engine_field(const char *key);
+// Text as a number if it spells one, and else as a string.
+Value scalar_convert(Importer *importer, const Yaml *scalar);
+// What a link with no GUID names, which was written at `place` for a record of this instance. Null
+// if there is no such record.
+ExpandedRecord *link_local_target(UnityInstance *instance, int64_t id, Place place);
 // A link in one of a record's fields, as a reference, an asset's name or null.
 Value link_convert(Importer *importer, const ExpandedRecord *holder, const Yaml *value);
 // field_number and field_vector leave the result alone, and field_flag returns the fallback, if the
@@ -150,6 +166,16 @@ Value link_convert(Importer *importer, const ExpandedRecord *holder, const Yaml 
 void field_number(Importer *importer, const Yaml *value, double *result);
 void field_vector(Importer *importer, const Yaml *value, const char *axes, double *result);
 bool field_flag(Importer *importer, const Yaml *value, bool fallback);
+
+// An object's components as they were saved. Call it after components_convert.
+const SavedComponents *saved_of_object(Importer *importer, const ExpandedRecord *object);
+// The file's records that are on no object.
+const SavedComponents *saved_settings(Importer *importer, const UnityInstance *top);
+// These two keep, with a GameObject, what was done to the inside of a model and cannot be applied.
+// `target` is the id of what is inside, or 0, and a null `value` is a removal.
+void saved_note_override(Importer *importer, const ExpandedRecord *object, int64_t target,
+                         const char *property, const Yaml *value);
+void saved_note_component(Importer *importer, const ExpandedRecord *component);
 
 // Counts something towards the one note for its kind. `hint` must outlast the import.
 void importer_omit(Importer *importer, Place place, const char *what, const char *hint);

@@ -104,6 +104,7 @@ static Node *convert_object(Converter *converter, const ExpandedRecord *object, 
                             (node->is_static ? GIVEN_STATIC : 0));
     Rect rect = convert_pose(importer, object->transform, within, node);
     components_convert(importer, object, node);
+    extra->saved = importer->import->options.keep_saved ? saved_of_object(importer, object) : NULL;
     convert_children(converter, &object->children, &rect, index, instance_chain, node);
     return node;
 }

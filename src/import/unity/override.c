@@ -57,6 +57,16 @@ static void add_stale(StaleOverrides *stale, Place place) {
     stale->first = stale->count++ && stale->first.offset < place.offset ? stale->first : place;
 }
 
+// Keeps an override that has no record to apply to, if it may be for the inside of a model.
+static void note_if_in_model(Importer *importer, const ExpandedRecord *instance,
+                             const ExpandedRecord *found, const Yaml *target, const char *property,
+                             const Yaml *value) {
+    if (found ? found->record->kind == RECORD_INSIDE : instance->inner->model_count > 0) {
+        saved_note_override(importer, found ? found->object : instance->inner->roots.first,
+                            yaml_link_id(target), property, value);
+    }
+}
+
 static void apply_changes(Importer *importer, const ExpandedRecord *instance,
                           StaleOverrides *stale) {
     uint32_t count = 0;
@@ -64,9 +74,14 @@ static void apply_changes(Importer *importer, const ExpandedRecord *instance,
         modifications_in_order(instance->record, importer->scratch->heap, &count);
     for (uint32_t i = 0; i < count; i++) {
         Place place = changes[i].written->place;
-        ExpandedRecord *target = find_target(instance, yaml_get(changes[i].written, "target"));
+        const Yaml *written = changes[i].written;
+        const Yaml *reference = yaml_get(written, "objectReference");
+        ExpandedRecord *target = find_target(instance, yaml_get(written, "target"));
+        note_if_in_model(importer, instance, target, yaml_get(written, "target"),
+                         yaml_text(yaml_get(written, "propertyPath")),
+                         yaml_link_id(reference) ? reference : yaml_get(written, "value"));
         if (!target || (can_change(importer, target, place) && target->record->fields_kept &&
-                        !property_set(importer, &target->fields, changes[i].written))) {
+                        !property_set(importer, &target->fields, written))) {
             add_stale(stale, place);
         }
     }
@@ -78,6 +93,7 @@ static void apply_removals(Importer *importer, const ExpandedRecord *instance, c
     const Yaml *list = instance_changes(instance->record, name);
     for (uint32_t i = 0; i < yaml_length(list); i++) {
         ExpandedRecord *target = find_target(instance, &list->items[i]);
+        note_if_in_model(importer, instance, target, &list->items[i], "removal", NULL);
         if (can_change(importer, target, list->items[i].place)) {
             target->removed = true;
         } else if (!target) {

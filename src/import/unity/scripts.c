@@ -7,7 +7,9 @@
 
 enum { SCRIPT_OF_A_FILE = 11500000 };
 
-static const char *script_name(Importer *importer, const ExpandedRecord *script, Link link) {
+const char *script_name(Importer *importer, const ExpandedRecord *script) {
+    Link link;
+    yaml_link(yaml_get(&script->fields, "m_Script"), &link);
     const Str *path = link.guid ? asset_find(importer, link.guid)->path : NULL;
     if (path && (file_has_extension(path->text, ".cs") || file_has_extension(path->text, ".js"))) {
         return file_with_extension(importer->scratch, file_base_name(path->text), "");
@@ -50,7 +52,7 @@ Value script_convert(Importer *importer, const ExpandedRecord *script) {
         report_subscene(importer, script);
         return (Value){0};
     }
-    const char *name = script_name(importer, script, link);
+    const char *name = script_name(importer, script);
     if (!*name) {
         importer_omit(importer, script->record->place, "MonoBehaviours with no script",
                       "Unity shows them as missing scripts");

@@ -79,6 +79,8 @@ static Document *convert_file(Importer *importer, Source *source) {
     Document *document = NEW(importer->worker.arena, Document);
     *document = (Document){.source = source, .has_rules = true, .rules = RULES_UNITY};
     document->top = objects_convert(importer, top, NULL);
+    document->settings =
+        importer->import->options.keep_saved ? saved_settings(importer, top) : NULL;
     add_definitions(importer, document);
     report_omissions(importer);
     return importer->failed ? NULL : document;
@@ -93,6 +95,8 @@ Document *unity_import(Source *source, const Import *import) {
                          .assets.heap = heap,
                          .omission_index.heap = heap,
                          .reported.heap = heap,
+                         .model_edits.heap = heap,
+                         .saved_values.heap = heap,
                          .objects_left = MAX_ENTITIES,
                          .records_left = MOST_RECORDS,
                          .values_left = MAX_UNITY_VALUES};

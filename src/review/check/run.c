@@ -3,24 +3,45 @@
 #include <stdatomic.h>
 
 #include "base/hash.h"
-#include "review/check/scene_files.h"
+#include "review/scene_search.h"
 #include "review/skim.h"
 
 // The scenes share one set of strings, so that they can share parsed files. Between batches the
 // cache may start a new set, which bounds the memory that the names of finished scenes take.
 enum { SCENES_PER_THREAD_AND_BATCH = 64, SPARE_STRINGS = 1 << 19 };
 
+typedef struct SceneFile {
+    const char *path;
+    const char *key; // from baseline_file_key
+    bool named;      // by the user, not found in a folder
+} SceneFile;
+
 typedef struct CheckRunner {
     const CheckOptions *options;
     Job *own; // for what is about the run as a whole
     JobOptions each;
-    SceneFiles scenes;
+    ARRAY(SceneFile) scenes;
+    Map scenes_by_key;
     Baseline baseline;
     CheckedFile *files;
     Arena *arenas;
     size_t batch_start;
     atomic_size_t done;
 } CheckRunner;
+
+// Each file is checked once, however many operands lead to it.
+static void add_scene_file(void *context, const char *path, bool named) {
+    CheckRunner *runner = context;
+    const char *key = baseline_file_key(runner->own->diags.arena, path);
+    uint64_t hash = hash_text(key, 0);
+    uint32_t earlier = map_index(&runner->scenes_by_key, hash);
+    if (earlier < runner->scenes.count && strcmp(runner->scenes.items[earlier].key, key) == 0) {
+        runner->scenes.items[earlier].named |= named;
+        return;
+    }
+    map_insert(&runner->scenes_by_key, hash, NULL)->index = runner->scenes.count;
+    array_push(runner->own->heap, &runner->scenes, (SceneFile){path, key, named});
+}
 
 // False if the file is not for baking. One that the user has named is, unless bake itself wrote it.
 static bool bake_candidate(Job *job, const SceneFile *scene) {
@@ -162,10 +183,10 @@ static void add_up(CheckRun *run, const CheckedFile *checked) {
 CheckRun check_run(Paths operands, const CheckOptions *options, Outputs *outputs, Heap *heap) {
     CheckRun run = {0};
     Job *own = job_create(heap, &(JobOptions){.threads = options->job.threads});
-    CheckRunner runner = {.options = options, .own = own};
+    CheckRunner runner = {.options = options, .own = own, .scenes_by_key.heap = own->heap};
     bool ready = prepare(&runner, &run.status);
     if (ready) {
-        runner.scenes = scene_files_find(&own->input, operands, own->diags.arena, &own->diags);
+        scene_search(&own->input, operands, add_scene_file, &runner, own->diags.arena, &own->diags);
     }
     run.files.count = run.files.capacity = runner.scenes.count + 1;
     run.files.items = runner.files = HEAP_NEW(heap, CheckedFile, run.files.count);
@@ -176,7 +197,7 @@ CheckRun check_run(Paths operands, const CheckOptions *options, Outputs *outputs
     if (ready && run.scenes == 0) {
         diag_add(&own->diags, CODE_NO_SCENE, (Place){0}, "there is no scene in %s%s",
                  operands.items[0], operands.count > 1 ? " or the others" : "")
-            ->hint = "a scene is a .json file with \"objects\", or a glTF or Unity file";
+            ->hint = NO_SCENE_HINT;
     }
     Baseline entries = ready ? review_baseline(&runner, &run) : (Baseline){0};
     if (options->new_baseline && job_status(own) == STATUS_DONE) {

@@ -7,10 +7,32 @@
 #include "review/diff/render.h"
 #include "json/print.h"
 
-static void put_path(const Diff *diff, Side side, uint32_t item, Text *text) {
-    size_t start = text->length;
-    snapshot_add_path(diff->matching.sides[side], item, text);
+static void put_path(const char *before, const ObjectPath *path, Text *text) {
+    if (path) {
+        text_put(text, before);
+        size_t start = text->length;
+        object_path_add(path, text);
+        quote_from(text, start);
+    }
+}
+
+// Makes a JSON string of the text from `start` on, which has a phrase's quote marks.
+static void quote_phrase_from(Text *text, size_t start) {
+    size_t kept = start;
+    for (size_t i = start; i < text->length; i++) {
+        if (text->data[i] != QUOTE_OPEN[0] && text->data[i] != QUOTE_CLOSE[0]) {
+            text->data[kept++] = text->data[i];
+        }
+    }
+    text->length = kept;
     quote_from(text, start);
+}
+
+static void put_phrase(const char *before, const char *phrase, Text *text) {
+    text_put(text, before);
+    size_t start = text->length;
+    text_put(text, phrase);
+    quote_phrase_from(text, start);
 }
 
 static void put_names(const char *key, unsigned bits, Text *text) {
@@ -21,11 +43,11 @@ static void put_names(const char *key, unsigned bits, Text *text) {
     }
 }
 
-static void put_group(const Diff *diff, const Outline *outline, const EffectGroup *group,
-                      Text *text) {
+static void put_group(const EffectGroup *group, Text *text) {
     static const char *const kinds[] = {
-        [EFFECT_FOLLOWS] = "follows", [EFFECT_ADDED] = "added", [EFFECT_REMOVED] = "removed",
-        [EFFECT_OUTCOME] = "outcome", [EFFECT_TAG] = "tag",     [EFFECT_SECTION] = "section"};
+        [EFFECT_FOLLOWS] = "follows", [EFFECT_ADDED] = "added",     [EFFECT_REMOVED] = "removed",
+        [EFFECT_FIELD] = "field",     [EFFECT_OUTCOME] = "outcome", [EFFECT_TAG] = "tag",
+        [EFFECT_SECTION] = "section"};
     Consequence what = group->what;
     text_format(text, "{\"kind\": \"%s\"", kinds[what.kind]);
     if (what.kind == EFFECT_OUTCOME) {
@@ -35,43 +57,27 @@ static void put_group(const Diff *diff, const Outline *outline, const EffectGrou
     put_names("lost", what.lost, text);
     put_names("gained", what.gained, text);
     text_put(text, ", \"paths\": [");
-    for (uint32_t at = group->effects.first; at != NONE; at = outline->next_effect[at]) {
-        text_put(text, at == group->effects.first ? "" : ", ");
-        put_path(diff, effect_side(what), diff->effects.items[at].item, text);
+    for (size_t i = 0; i < group->objects.count; i++) {
+        put_path(i ? ", " : "", group->objects.items[i], text);
     }
     text_put(text, "]}");
 }
 
-static void put_paths(const Diff *diff, const Cause *cause, Text *text) {
-    Side side = cause->items[NEW] == NONE ? OLD : NEW;
-    if (cause->items[side] == NONE) {
-        return;
-    }
-    text_put(text, ", \"path\": ");
-    put_path(diff, side, cause->items[side], text);
-    if (side == NEW && cause->items[OLD] != NONE &&
-        matching_item(&diff->matching, OLD, cause->items[OLD])->path_key !=
-            matching_item(&diff->matching, NEW, cause->items[NEW])->path_key) {
-        text_put(text, ", \"oldPath\": ");
-        put_path(diff, OLD, cause->items[OLD], text);
-    }
-}
-
-static void put_sentence(const Diff *diff, const Cause *cause, Text *text) {
-    Side side = cause_side(cause);
+static void put_sentence(const Cause *cause, Text *text) {
     size_t start = text->length;
-    if (cause->items[side] != NONE) {
-        snapshot_add_path(diff->matching.sides[side], cause->items[side], text);
-    }
-    for (const char *at = cause->phrase; *at; at++) {
-        text_add(text, at, *at != QUOTE_OPEN[0] && *at != QUOTE_CLOSE[0]);
-    }
-    quote_from(text, start);
+    object_path_add(cause->paths[cause_side(cause)], text);
+    cause_add_predicate(cause, text);
+    text_put(text, cause->baked ? "" : NOT_BAKED);
+    quote_phrase_from(text, start);
 }
 
-static void put_change(const Diff *diff, const Outline *outline, const Heading *heading,
-                       Text *text) {
+static void put_change(const Heading *heading, Text *text) {
     static const char *const kinds[] = {[CAUSE_RULES] = "rules",
+                                        [CAUSE_TOLERANCE] = "tolerance",
+                                        [CAUSE_TYPE] = "type",
+                                        [CAUSE_PART] = "part",
+                                        [CAUSE_ASSET] = "asset",
+                                        [CAUSE_FIELD] = "field",
                                         [CAUSE_ADDED] = "added",
                                         [CAUSE_REMOVED] = "removed",
                                         [CAUSE_RENAMED] = "renamed",
@@ -84,9 +90,12 @@ static void put_change(const Diff *diff, const Outline *outline, const Heading *
                                         [CAUSE_MOVED] = "moved",
                                         [CAUSE_COMPONENT] = "component",
                                         [CAUSE_VALUE] = "value"};
-    const Cause *cause = &diff->causes.items[heading->causes.first];
+    const Cause *cause = heading->cause;
+    assert(cause->kind < COUNT_OF(kinds));
     text_format(text, "{\"kind\": \"%s\"", kinds[cause->kind]);
-    put_paths(diff, cause, text);
+    put_path(", \"path\": ", cause->paths[cause->paths[NEW] ? NEW : OLD], text);
+    put_path(", \"oldPath\": ", cause->path_changed ? cause->paths[OLD] : NULL, text);
+    put_path(", \"relativeTo\": ", cause->relative_to, text);
     if (cause->field) {
         text_put(text, ", \"field\": ");
         json_string(text, cause->field, strlen(cause->field));
@@ -97,36 +106,71 @@ static void put_change(const Diff *diff, const Outline *outline, const Heading *
             text_put(text, cause->values[side]);
         }
     }
-    text_put(text, ", \"text\": ");
-    put_sentence(diff, cause, text);
+    if (cause->kind == CAUSE_TYPE) {
+        text_format(text, ", \"entities\": %u", cause->entities);
+    }
+    text_put(text, cause->baked ? ", \"text\": " : ", \"baked\": false, \"text\": ");
+    put_sentence(cause, text);
     text_put(text, ", \"consequences\": [");
-    for (uint32_t at = heading->first_group; at != NONE; at = outline->groups.items[at].next) {
-        text_put(text, at == heading->first_group ? "" : ", ");
-        put_group(diff, outline, &outline->groups.items[at], text);
+    for (size_t i = 0; i < heading->groups.count; i++) {
+        text_put(text, i ? ", " : "");
+        put_group(&heading->groups.items[i], text);
     }
     text_put(text, "]}");
 }
 
-static void put_total(const char *key, uint64_t old_total, uint64_t new_total, Text *text) {
-    text_format(text, ", \"%s\": {\"old\": %" PRIu64 ", \"new\": %" PRIu64 "}", key, old_total,
-                new_total);
+static void put_findings(const Causes *findings, Text *text) {
+    for (size_t i = 0; i < findings->count; i++) {
+        const Cause *finding = &findings->items[i];
+        text_put(text, i ? ",\n {\"code\": " : ",\n\"newFindings\": [\n {\"code\": ");
+        json_string(text, finding->field, strlen(finding->field));
+        text_format(
+            text, ", \"severity\": \"%s\"",
+            severity_names[finding->kind == CAUSE_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING]);
+        put_path(", \"path\": ", finding->paths[NEW], text);
+        text_format(text, ", \"message\": %s}", finding->values[NEW]);
+    }
+    text_put(text, findings->count ? "\n]" : "");
+}
+
+void diff_add_json_totals(const uint64_t entities[2], const uint64_t bytes[2], Text *text) {
+    text_format(text,
+                ", \"entities\": {\"old\": %" PRIu64 ", \"new\": %" PRIu64
+                "}, \"blobBytes\": {\"old\": %" PRIu64 ", \"new\": %" PRIu64 "}",
+                entities[OLD], entities[NEW], bytes[OLD], bytes[NEW]);
+}
+
+void diff_add_json_notes(const Phrases *notes, const char *not_compared, Text *text) {
+    for (size_t i = 0; i < notes->count; i++) {
+        put_phrase(i ? ", " : ",\n\"notes\": [", notes->items[i], text);
+    }
+    text_put(text, notes->count ? "]" : "");
+    if (not_compared) {
+        put_phrase(",\n\"notCompared\": ", not_compared, text);
+    }
+}
+
+void diff_add_json_members(const Diff *diff, Text *text, Sink sink) {
+    text_put(text, "\"changes\": [");
+    for (size_t i = 0; i < diff->causes.count; i++) {
+        Heap *heap = heap_create(text->heap);
+        Headings alone = causes_outline(&(Causes){&diff->causes.items[i], 1, 1}, false, heap);
+        text_put(text, i ? ",\n " : "\n ");
+        put_change(alone.items, text);
+        heap_destroy(heap);
+        text_spill(text, sink);
+    }
+    text_format(text, "\n],\n\"summary\": {\"changes\": %zu", diff->causes.count);
+    diff_add_json_totals(diff->entities, diff->bytes, text);
+    text_char(text, '}');
+    put_findings(&diff->findings, text);
+    diff_add_json_notes(&diff->notes, diff->not_compared, text);
 }
 
 void diff_write_json(const Diff *diff, Heap *heap, Sink sink) {
-    const Snapshot *const *sides = diff->matching.sides;
-    Outline outline = diff_outline(diff, false, heap);
     Text text = {.heap = heap};
-    text_put(&text, "{\"changes\": [");
-    for (size_t i = 0; i < outline.headings.count; i++) {
-        text_put(&text, i ? ",\n " : "\n ");
-        put_change(diff, &outline, &outline.headings.items[i], &text);
-        if (!text_spill(&text, sink)) {
-            return;
-        }
-    }
-    text_format(&text, "\n],\n\"summary\": {\"changes\": %zu", diff->causes.count);
-    put_total("entities", sides[OLD]->entities, sides[NEW]->entities, &text);
-    put_total("blobBytes", sides[OLD]->bytes, sides[NEW]->bytes, &text);
-    text_put(&text, "}}\n");
+    text_char(&text, '{');
+    diff_add_json_members(diff, &text, sink);
+    text_put(&text, "}\n");
     text_flush(&text, sink);
 }

@@ -53,7 +53,7 @@ typedef struct SignatureBucket {
 typedef struct Matcher {
     Matching result;
     Heap *heap;
-    bool exact_poses;    // both are reports or both blobs, so equal poses have equal bits
+    bool exact_poses;    // the sides are of one kind, so equal poses have equal bits
     TreeLinks *links[2]; // for each item, and then one more for the top level
     Indices waiting[2];  // the unpaired items that take part in the current round
     uint32_t *next_alike;
@@ -74,12 +74,13 @@ size_t label_name_length(const char *label) {
 
 static uint64_t hash_pose(const Matcher *matcher, const Item *item, uint64_t hash) {
     if (matcher->exact_poses) {
-        hash = hash_bytes(&item->position, sizeof item->position, hash);
-        return hash_bytes(item->basis, sizeof item->basis, hash);
+        float matrix[16];
+        affine_to_floats(&item->pose, matrix);
+        return hash_bytes(matrix, sizeof matrix, hash);
     }
-    double centimetres[] = {round(item->position.x * 100) + 0.0,
-                            round(item->position.y * 100) + 0.0,
-                            round(item->position.z * 100) + 0.0};
+    Vec3 at = item->pose.origin;
+    double centimetres[] = {round(at.x * 100) + 0.0, round(at.y * 100) + 0.0,
+                            round(at.z * 100) + 0.0};
     return hash_bytes(centimetres, sizeof centimetres, hash);
 }
 
@@ -95,14 +96,14 @@ static uint64_t signature(const Matcher *matcher, Side side, uint32_t index, uns
     // An object with no components is recognised by the label of its first child, which stays the
     // same when the object is renamed.
     uint32_t child = matcher->links[side][index].first_child;
-    if ((traits & BY_CONTENT) && item->components_size) {
-        hash = hash_bytes(snapshot->values.text + item->components, item->components_size, hash);
+    if ((traits & BY_CONTENT) && item->content) {
+        hash = hash_bytes(&item->content, sizeof item->content, hash);
     } else if ((traits & BY_CONTENT) && !(traits & (BY_NAME | BY_LABEL)) && child != NONE) {
         const char *label = snapshot->items.items[child].label;
         hash = hash_text(label, hash);
     }
     if ((traits & BY_OFFSET) && item->parent != NONE) {
-        Vec3 offset = vec3_sub(item->position, snapshot->items.items[item->parent].position);
+        Vec3 offset = vec3_sub(item->pose.origin, snapshot->items.items[item->parent].pose.origin);
         double centimetres = round(vec3_length(offset) * 100);
         return hash_bytes(&centimetres, sizeof centimetres, hash);
     }
@@ -130,7 +131,7 @@ static bool may_pair(const Matcher *matcher, const SignatureBucket *bucket, uint
     const Item *was = matching_item(&matcher->result, OLD, bucket->first);
     const Item *is = matching_item(&matcher->result, NEW, new);
     bool unique = bucket->counts[OLD] == 1 && bucket->counts[NEW] == 1;
-    bool substantial = is->components_size || matcher->links[NEW][new].first_child != NONE;
+    bool substantial = is->content || matcher->links[NEW][new].first_child != NONE;
     bool rooted = is_rooted(matcher, OLD, bucket->first) || is_rooted(matcher, NEW, new);
     bool other_ids = was->id && is->id && strcmp(was->id, is->id) != 0;
     return (unique || !(traits & IF_UNIQUE)) && (substantial || !(traits & IF_SUBSTANTIAL)) &&
@@ -270,7 +271,7 @@ static void pair_all_by_id(Matcher *matcher) {
 static void match_named(Matcher *matcher) {
     const Snapshot *old = matcher->result.sides[OLD];
     const Snapshot *new = matcher->result.sides[NEW];
-    if (old->is_blob || new->is_blob) {
+    if (old->kind == SNAPSHOT_BLOB || new->kind == SNAPSHOT_BLOB) {
         run_scene_round(matcher, BY_KEY, true);
     }
     for (uint32_t i = 0; i < old->items.count; i++) {
@@ -293,7 +294,7 @@ Matching match_snapshots(const Snapshot *old, const Snapshot *new, Heap *heap) {
     Heap *scratch = heap_create(heap);
     Matcher matcher = {.result.sides = {old, new},
                        .heap = scratch,
-                       .exact_poses = old->is_blob == new->is_blob,
+                       .exact_poses = old->kind == new->kind,
                        .links = {link_children(old, scratch), link_children(new, scratch)},
                        .next_alike = HEAP_NEW(scratch, uint32_t, old->items.count),
                        .old_by_key.heap = scratch,

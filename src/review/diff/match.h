@@ -2,9 +2,8 @@
 #ifndef BAKE_REVIEW_DIFF_MATCH_H
 #define BAKE_REVIEW_DIFF_MATCH_H
 
+#include "compare/compare.h"
 #include "review/diff/snapshot.h"
-
-typedef enum Side { OLD, NEW } Side;
 
 typedef struct Matching {
     const Snapshot *sides[2];

@@ -3,14 +3,22 @@
 #include "json/print.h"
 
 // How far rounding can put a number off.
-#define REPORT_ROUNDING 1e-4      // a position or a scale in a report
+#define REPORT_ROUNDING 0.87e-4   // the length of the error in a report's position or scale
 #define REPORT_AXIS_ROUNDING 8e-6 // a unit axis, through the rotation in a report
 #define FLOAT_ROUNDING 2.4e-7     // a float in a blob, as a fraction of its size
+// Below this, a number is told with more decimals.
+#define LEAST_PLAIN 0.5e-4
 
 // How far two poses may differ and still count as equal.
 typedef struct PoseTolerance {
     double position, basis;
 } PoseTolerance;
+
+// A pose on each side, with its rotation.
+typedef struct PosePair {
+    Affine poses[2];
+    Quat rotations[2];
+} PosePair;
 
 static double basis_max_abs(const Mat3 *m) {
     return MAX(MAX(vec3_reach(m->x), vec3_reach(m->y)), vec3_reach(m->z));
@@ -20,67 +28,163 @@ static double basis_difference(const Mat3 *a, const Mat3 *b) {
     return basis_max_abs(&(Mat3){vec3_sub(a->x, b->x), vec3_sub(a->y, b->y), vec3_sub(a->z, b->z)});
 }
 
-static bool is_within(const Affine *a, const Affine *b, PoseTolerance tolerance) {
-    return vec3_length(vec3_sub(a->origin, b->origin)) <= tolerance.position &&
-           basis_difference(&a->basis, &b->basis) <= tolerance.basis;
+static bool is_within(const PosePair *pair, PoseTolerance tolerance) {
+    const Affine *poses = pair->poses;
+    return vec3_length(vec3_sub(poses[OLD].origin, poses[NEW].origin)) <= tolerance.position &&
+           basis_difference(&poses[OLD].basis, &poses[NEW].basis) <= tolerance.basis;
 }
 
-// Widens a tolerance by the rounding error of a pose that was read from a report or a blob.
-static PoseTolerance with_rounding(PoseTolerance tolerance, const Affine *pose) {
-    return (PoseTolerance){
-        tolerance.position + REPORT_ROUNDING + FLOAT_ROUNDING * vec3_reach(pose->origin),
-        tolerance.basis + REPORT_ROUNDING + REPORT_AXIS_ROUNDING * basis_max_abs(&pose->basis)};
+static PoseTolerance with_float_rounding(PoseTolerance tolerance, const Affine *pose) {
+    return (PoseTolerance){tolerance.position + FLOAT_ROUNDING * vec3_reach(pose->origin),
+                           tolerance.basis + FLOAT_ROUNDING * basis_max_abs(&pose->basis)};
 }
 
-// Gets the poses of a new item and its partner, by Side. Returns false unless both have one.
-static bool get_poses(const DiffBuilder *builder, uint32_t new, Affine poses[2]) {
-    const Matching *matching = &builder->diff.matching;
-    const uint32_t pair[] = {matching->partners[NEW][new], new};
+static bool is_within_rounding(const PosePair *pair) {
+    return is_within(pair, with_float_rounding((PoseTolerance){0}, &pair->poses[NEW]));
+}
+
+static PoseTolerance with_report_rounding(PoseTolerance tolerance, const Affine *pose) {
+    tolerance.position += REPORT_ROUNDING;
+    tolerance.basis += REPORT_ROUNDING + REPORT_AXIS_ROUNDING * basis_max_abs(&pose->basis);
+    return with_float_rounding(tolerance, pose);
+}
+
+// Widens a tolerance by the rounding error of a pose from the coarser of the two sides.
+static PoseTolerance with_rounding(const DiffBuilder *builder, PoseTolerance tolerance,
+                                   const Affine *pose) {
+    return both_have_blobs(builder) ? with_float_rounding(tolerance, pose)
+                                    : with_report_rounding(tolerance, pose);
+}
+
+static bool both_are_scenes(const DiffBuilder *builder) {
+    return count_sides(builder, SNAPSHOT_SCENE) == 2;
+}
+
+// Beside a blob, only a LocalToWorld that bake computed counts as a pose.
+static bool has_pose(const DiffBuilder *builder, const Item *item) {
+    return item->listed && (!count_sides(builder, SNAPSHOT_BLOB) ||
+                            (item->outcome != OUTCOME_MANUAL &&
+                             (item->transforms & CORE_BIT(CORE_LOCAL_TO_WORLD))));
+}
+
+// Gets the world poses of a new item and its partner. Returns false unless both have one.
+static bool get_poses(const DiffBuilder *builder, uint32_t new, PosePair *pair) {
+    const uint32_t items[] = {builder->matching.partners[NEW][new], new};
     for (Side side = OLD; side <= NEW; side++) {
-        const Item *item = pair[side] == NONE ? NULL : matching_item(matching, side, pair[side]);
-        if (!item || !item->listed ||
-            (matching->sides[side]->is_blob &&
-             !(item->transforms & CORE_BIT(CORE_LOCAL_TO_WORLD)))) {
+        const Item *item =
+            items[side] == NONE ? NULL : matching_item(&builder->matching, side, items[side]);
+        if (!item || !has_pose(builder, item)) {
             return false;
         }
-        poses[side] = item_pose(item);
+        pair->poses[side] = item->pose;
+        pair->rotations[side] = quat_of(item->rotation);
+        if (side_snapshot(builder, side)->kind != SNAPSHOT_BLOB &&
+            count_sides(builder, SNAPSHOT_BLOB)) { // it becomes what a blob would have
+            float matrix[16];
+            affine_to_floats(&item->pose, matrix);
+            pair->poses[side] = affine_from_floats(matrix);
+            pair->rotations[side] = quat_from_basis(&pair->poses[side].basis);
+        }
     }
     return true;
 }
 
-// Whether both sides are reports or both are blobs, so that their numbers are rounded alike.
-static bool same_format(const DiffBuilder *builder) {
-    return builder->diff.matching.sides[OLD]->is_blob == builder->diff.matching.sides[NEW]->is_blob;
+// The poses of the current pair of scenes' objects in their parents.
+static PosePair get_local_poses(const DiffBuilder *builder) {
+    PosePair pair = {{AFFINE_IDENTITY, AFFINE_IDENTITY}, {QUAT_IDENTITY, QUAT_IDENTITY}};
+    for (Side side = OLD; side <= NEW; side++) {
+        const BakeResult *result = &side_snapshot(builder, side)->job->result;
+        if (!result_is_additional(result, builder->pair[side])) {
+            const Node *node = result_node(result, builder->pair[side]);
+            pair.poses[side] = node_matrix(node);
+            pair.rotations[side] = quat_normalize(node->rotation);
+        }
+    }
+    return pair;
 }
 
 static PoseTolerance tolerance_for(const DiffBuilder *builder, const Affine *pose) {
-    // The tolerance is widened a little, so that two decimals that differ by exactly that much
-    // pass.
-    PoseTolerance tolerance = {builder->tolerance * (1 + 1e-9), builder->tolerance * (1 + 1e-6)};
-    return same_format(builder) ? tolerance : with_rounding(tolerance, pose);
+    // It is widened a little, so that two decimals that differ by exactly that much pass.
+    double given = builder->options.tolerance;
+    PoseTolerance tolerance = {given * (1 + 1e-9), given * (1 + 1e-6)};
+    return count_sides(builder, SNAPSHOT_REPORT) == 1 ? with_report_rounding(tolerance, pose)
+           : given > 0                                ? with_float_rounding(tolerance, pose)
+                                                      : tolerance;
 }
 
-// The pose that an object at `was` would now have if it had only followed the anchor. This widens
-// `*tolerance` by the error of the estimate.
-static Affine carried_pose(const DiffBuilder *builder, uint32_t anchor, const Affine *was,
-                           PoseTolerance *tolerance) {
-    const Matching *matching = &builder->diff.matching;
-    Affine from = item_pose(matching_item(matching, OLD, matching->partners[NEW][anchor]));
-    Affine to = item_pose(matching_item(matching, NEW, anchor));
-    Affine pose = {was->basis, vec3_add(was->origin, vec3_sub(to.origin, from.origin))};
+// How an anchor has moved, apart from its origin, and how far that may be off for each metre from
+// it. If its scale is the same, its rotations tell more exactly than its matrices: a report has few
+// digits of a small scale.
+static Mat3 anchor_motion(const DiffBuilder *builder, const PosePair *anchor, double *error) {
+    const Affine *from = &anchor->poses[OLD];
+    const Affine *to = &anchor->poses[NEW];
+    Mat3 was = mat3_stretch(anchor->rotations[OLD], &from->basis);
+    Mat3 is = mat3_stretch(anchor->rotations[NEW], &to->basis);
     Affine inverse;
-    *tolerance = with_rounding(with_rounding(with_rounding(*tolerance, &from), &to), was);
-    if (basis_difference(&from.basis, &to.basis) > 0 && affine_invert(&from, &inverse)) {
-        Affine motion = affine_mul(&to, &inverse);
-        double growth = MAX(1, basis_max_abs(&motion.basis));
-        double error = growth * (2 * REPORT_ROUNDING * basis_max_abs(&inverse.basis) +
-                                 2 * REPORT_AXIS_ROUNDING);
-        tolerance->position =
-            tolerance->position * growth + error * vec3_length(vec3_sub(was->origin, from.origin));
-        tolerance->basis = tolerance->basis * growth + error * basis_max_abs(&was->basis);
-        pose = affine_mul(&motion, was);
+    *error = 0;
+    if (basis_difference(&from->basis, &to->basis) == 0 || !affine_invert(from, &inverse)) {
+        return MAT3_IDENTITY;
     }
-    return pose;
+    double allowed = with_rounding(builder, (PoseTolerance){0}, from).basis +
+                     with_rounding(builder, (PoseTolerance){0}, to).basis;
+    bool is_rigid = count_sides(builder, SNAPSHOT_REPORT) == 2
+                        ? basis_difference(&was, &is) <= FLOAT_ROUNDING * basis_max_abs(&is)
+                        : !both_have_blobs(builder) && basis_difference(&was, &is) <= allowed / 4;
+    if (is_rigid) {
+        *error = 2 * REPORT_AXIS_ROUNDING;
+        return quat_matrix(
+            quat_mul(anchor->rotations[NEW], quat_conjugate(anchor->rotations[OLD])));
+    }
+    Mat3 motion = mat3_mul(&to->basis, &inverse.basis);
+    *error = 2 * MAX(1, basis_max_abs(&motion)) * allowed * basis_max_abs(&inverse.basis);
+    return motion;
+}
+
+// Replaces the old pose with the one that the object would now have if it had only followed the
+// anchor, and widens `*tolerance` by the error of that estimate.
+static void carry_by_estimate(const DiffBuilder *builder, uint32_t anchor_item, PosePair *pair,
+                              PoseTolerance *tolerance) {
+    PosePair anchor;
+    if (!get_poses(builder, anchor_item, &anchor)) {
+        return;
+    }
+    Affine *was = &pair->poses[OLD];
+    double error = 0;
+    Mat3 motion = anchor_motion(builder, &anchor, &error);
+    Vec3 offset = vec3_sub(was->origin, anchor.poses[OLD].origin);
+    double growth = MAX(1, basis_max_abs(&motion));
+    const Affine *rounded[] = {&anchor.poses[OLD], &anchor.poses[NEW], was, &pair->poses[NEW]};
+    for (size_t i = 0; i < COUNT_OF(rounded); i++) {
+        *tolerance = with_rounding(builder, *tolerance, rounded[i]);
+    }
+    tolerance->position = tolerance->position * growth + error * vec3_length(offset);
+    tolerance->basis = tolerance->basis * growth + 2 * error * basis_max_abs(&was->basis);
+    *was = (Affine){mat3_mul(&motion, &was->basis),
+                    vec3_add(anchor.poses[NEW].origin, mat3_apply(&motion, offset))};
+    for (Side side = OLD; side <= NEW; side++) {
+        pair->rotations[side] = quat_from_basis(&pair->poses[side].basis);
+    }
+}
+
+// The same for two scenes, which know each object's pose in its parent.
+static void carry_exactly(const DiffBuilder *builder, PosePair *pair) {
+    const Item *parent = matching_item(&builder->matching, NEW, current_item(builder, NEW)->parent);
+    PosePair local = get_local_poses(builder);
+    local.poses[OLD] = is_within_rounding(&local) ? local.poses[NEW] : local.poses[OLD];
+    for (Side side = OLD; side <= NEW; side++) {
+        pair->poses[side] = affine_mul(&parent->pose, &local.poses[side]);
+        pair->rotations[side] = quat_mul(quat_of(parent->rotation), local.rotations[side]);
+    }
+}
+
+// Turns both poses so that they are along an item's axes. Lengths stay in metres.
+static void turn_into_frame(const Item *frame, PosePair *pair) {
+    Quat back = quat_conjugate(quat_of(frame->rotation));
+    Affine turn = {quat_matrix(back), {0, 0, 0}};
+    for (Side side = OLD; side <= NEW; side++) {
+        pair->poses[side] = affine_mul(&turn, &pair->poses[side]);
+        pair->rotations[side] = quat_mul(back, pair->rotations[side]);
+    }
 }
 
 static void put_vector(Text *text, Vec3 v, int decimals, const char *brackets) {
@@ -115,57 +219,56 @@ static void begin_part(Text *phrase, const char *words) {
     text_put(phrase, words);
 }
 
-static void describe_basis(Text *phrase, const Affine poses[2], const Quat rotations[2],
-                           PoseTolerance tolerance) {
-    size_t start = phrase->length;
+static int decimals_for(double change) {
+    return change < LEAST_PLAIN ? 9 : 4;
+}
+
+static void describe_basis(Text *phrase, const PosePair *pair, PoseTolerance tolerance) {
+    const Quat *rotations = pair->rotations;
     Quat rotation = quat_normalize(quat_mul(rotations[NEW], quat_conjugate(rotations[OLD])));
     double radians = 2 * atan2(vec3_length((Vec3){rotation.x, rotation.y, rotation.z}), rotation.w);
-    Mat3 was = mat3_stretch(rotations[OLD], &poses[OLD].basis);
-    Mat3 is = mat3_stretch(rotations[NEW], &poses[NEW].basis);
-    if (radians * basis_max_abs(&is) >
-        MAX(tolerance.basis / 2, FLOAT_ROUNDING * basis_max_abs(&is))) {
+    Mat3 was = mat3_stretch(rotations[OLD], &pair->poses[OLD].basis);
+    Mat3 is = mat3_stretch(rotations[NEW], &pair->poses[NEW].basis);
+    double size = MAX(basis_max_abs(&was), basis_max_abs(&is));
+    double least = MAX(tolerance.basis / 2, 2 * FLOAT_ROUNDING * size);
+    double growth = vec3_reach(vec3_sub(diagonal(&was), diagonal(&is)));
+    if (radians * size > least) {
         begin_part(phrase, "turned by ");
         put_rotation(phrase, rotation, radians * DEGREES_PER_RADIAN);
     }
-    if (vec3_reach(vec3_sub(diagonal(&was), diagonal(&is))) >
-        MAX(tolerance.basis, REPORT_ROUNDING) / 2) {
+    if (growth > least) {
         begin_part(phrase, "scaled from ");
-        put_vector(phrase, diagonal(&was), 4, "()");
+        put_vector(phrase, diagonal(&was), decimals_for(growth), "()");
         text_put(phrase, " to ");
-        put_vector(phrase, diagonal(&is), 4, "()");
-    }
-    if (phrase->length == start) {
-        begin_part(phrase, basis_difference(&was, &is) > REPORT_ROUNDING / 2 ? "sheared"
-                                                                             : "turned slightly");
+        put_vector(phrase, diagonal(&is), decimals_for(growth), "()");
+    } else if (basis_difference(&was, &is) > MAX(least, LEAST_PLAIN)) {
+        begin_part(phrase, "sheared");
     }
 }
 
-static void describe_move(DiffBuilder *builder, const Affine poses[2], bool as_written,
-                          PoseTolerance tolerance) {
+static void describe_move(Text *phrase, const PosePair *pair, PoseTolerance tolerance) {
+    const Affine *poses = pair->poses;
     Vec3 shift = vec3_sub(poses[NEW].origin, poses[OLD].origin);
-    if (vec3_length(shift) > tolerance.position) {
-        begin_part(&builder->phrase, "moved by ");
-        put_vector(&builder->phrase, shift, vec3_reach(shift) < REPORT_ROUNDING / 2 ? 9 : 4, "()");
-    }
-    Quat rotations[2];
-    for (Side side = OLD; side <= NEW; side++) {
-        rotations[side] = as_written ? quat_of(current_item(builder, side)->rotation)
-                                     : quat_from_basis(&poses[side].basis);
+    if (vec3_length(shift) > tolerance.position && vec3_reach(shift) >= 1e-9) {
+        begin_part(phrase, "moved by ");
+        put_vector(phrase, shift, decimals_for(vec3_reach(shift)), "()");
     }
     if (!(basis_difference(&poses[OLD].basis, &poses[NEW].basis) <= tolerance.basis)) {
-        describe_basis(&builder->phrase, poses, rotations, tolerance);
+        describe_basis(phrase, pair, tolerance);
+    }
+    if (phrase->length == 0) {
+        begin_part(phrase, "moved or turned slightly");
     }
 }
 
 void find_posed_descendants(DiffBuilder *builder) {
-    const Snapshot *new = builder->diff.matching.sides[NEW];
-    builder->posed_descendants = HEAP_NEW(builder->arena.heap, PosedDescendants, new->items.count);
+    const Snapshot *new = side_snapshot(builder, NEW);
+    builder->posed_descendants = HEAP_NEW(builder->heap, PosedDescendants, new->items.count);
     for (uint32_t i = (uint32_t) new->items.count; i-- > 0;) {
         PosedDescendants *own = &builder->posed_descendants[i];
-        Affine poses[2];
-        if (get_poses(builder, i, poses)) {
-            bool is_still =
-                is_within(&poses[OLD], &poses[NEW], tolerance_for(builder, &poses[NEW]));
+        PosePair pair;
+        if (get_poses(builder, i, &pair)) {
+            bool is_still = is_within(&pair, tolerance_for(builder, &pair.poses[NEW]));
             *own = (PosedDescendants){.first = i, .last = i, .count = 1, .any_still = is_still};
         }
         if (own->count && new->items.items[i].parent != NONE) {
@@ -179,13 +282,13 @@ void find_posed_descendants(DiffBuilder *builder) {
 }
 
 static bool follows(const DiffBuilder *builder, uint32_t new, uint32_t anchor) {
-    Affine poses[2];
-    if (!get_poses(builder, new, poses)) {
+    PosePair pair;
+    if (!get_poses(builder, new, &pair)) {
         return false;
     }
-    PoseTolerance tolerance = tolerance_for(builder, &poses[NEW]);
-    Affine carried = carried_pose(builder, anchor, &poses[OLD], &tolerance);
-    return is_within(&carried, &poses[NEW], tolerance);
+    PoseTolerance tolerance = tolerance_for(builder, &pair.poses[NEW]);
+    carry_by_estimate(builder, anchor, &pair, &tolerance);
+    return is_within(&pair, tolerance);
 }
 
 // Infers the movement of an object that has no pose, as a stripped group in a blob has none. The
@@ -194,55 +297,112 @@ static bool follows(const DiffBuilder *builder, uint32_t new, uint32_t anchor) {
 static void infer_move(DiffBuilder *builder, CandidateCauses *candidates) {
     const PosedDescendants *below =
         builder->posed_descendants ? &builder->posed_descendants[builder->pair[NEW]] : NULL;
-    Affine poses[2];
+    PosePair pair;
     if (!below || below->count < 2 || below->any_still ||
         !follows(builder, below->last, below->first) ||
         (candidates->pose != NONE && follows(builder, below->first, candidates->anchor)) ||
-        !get_poses(builder, below->first, poses)) {
+        !get_poses(builder, below->first, &pair)) {
         return;
     }
-    PoseTolerance tolerance = tolerance_for(builder, &poses[NEW]);
-    if (basis_difference(&poses[OLD].basis, &poses[NEW].basis) <= tolerance.basis) {
-        describe_move(builder, poses, false, tolerance);
+    PoseTolerance tolerance = tolerance_for(builder, &pair.poses[NEW]);
+    if (basis_difference(&pair.poses[OLD].basis, &pair.poses[NEW].basis) <= tolerance.basis) {
+        describe_move(&builder->phrase, &pair, tolerance);
     } else {
         text_put(&builder->phrase, " turned or scaled");
     }
-    candidates->pose = diff_add_cause(builder, CAUSE_MOVED);
+    candidates->pose = diff_add_cause(builder, CAUSE_MOVED, true);
     candidates->anchor = below->first;
 }
 
-static uint32_t add_move(DiffBuilder *builder) {
-    uint32_t cause = diff_add_cause(builder, CAUSE_MOVED);
+// Whether a move of the current pair is certain to be baked. Of two scenes, components.c finds out
+// from the transform components, since a move may be too small for a float.
+static bool move_is_baked(const DiffBuilder *builder) {
+    int placed = (current_item(builder, OLD)->outcome >= OUTCOME_IMMOBILE) +
+                 (current_item(builder, NEW)->outcome >= OUTCOME_IMMOBILE);
+    return both_are_scenes(builder) ? placed == 1 : placed > 0;
+}
+
+// `frame` is the new item that the move is relative to, or NONE.
+static uint32_t add_move(DiffBuilder *builder, const PosePair *pair, PoseTolerance tolerance,
+                         uint32_t frame) {
+    describe_move(&builder->phrase, pair, tolerance);
+    const ObjectPath *relative_to = item_path(builder, NEW, frame);
+    text_put(&builder->phrase, relative_to ? " relative to " : "");
+    phrase_quote_path(&builder->phrase, relative_to);
+    uint32_t index = diff_add_cause(builder, CAUSE_MOVED, move_is_baked(builder));
+    cause_at(builder, index)->relative_to = relative_to;
     for (Side side = OLD; side <= NEW; side++) {
-        put_vector(&builder->scratch, current_item(builder, side)->position, 4, "[]");
-        builder->diff.causes.items[cause].values[side] = diff_keep_text(builder, &builder->scratch);
+        put_vector(&builder->scratch, current_item(builder, side)->pose.origin, 4, "[]");
+        cause_at(builder, index)->values[side] = diff_keep_text(builder, &builder->scratch);
     }
-    return cause;
+    if (both_are_scenes(builder)) {
+        PosePair local = get_local_poses(builder);
+        builder->causes.items[index].only_if_baked =
+            is_within_rounding(&local) && is_within_rounding(pair);
+    }
+    return index;
+}
+
+// A parent with a scale of zero hides a move from the world. Returns its cause, or NONE.
+static uint32_t find_hidden_move(DiffBuilder *builder, bool reparented) {
+    uint32_t parent = current_item(builder, NEW)->parent;
+    if (!both_are_scenes(builder) || reparented || parent == NONE ||
+        builder->options.tolerance > 0) {
+        return NONE;
+    }
+    PosePair local = get_local_poses(builder);
+    return is_within_rounding(&local) ? NONE
+                                      : add_move(builder, &local, (PoseTolerance){0}, parent);
+}
+
+// For an object under one that `above` has moved. Returns the cause that now accounts for its pose.
+static uint32_t compare_carried(DiffBuilder *builder, PosePair *pair, uint32_t anchor,
+                                uint32_t above) {
+    PoseTolerance tolerance = tolerance_for(builder, &pair->poses[NEW]);
+    bool has_moved = !is_within(pair, tolerance);
+    if (both_are_scenes(builder)) {
+        carry_exactly(builder, pair);
+    } else {
+        carry_by_estimate(builder, anchor, pair, &tolerance);
+    }
+    if (!is_within(pair, tolerance)) {
+        // An anchor that stands in for a group with no pose has nothing to say of the group's axes.
+        uint32_t moved = cause_at(builder, above)->items[NEW];
+        bool is_inferred = builder->candidates[moved].anchor != moved;
+        if (!is_inferred) {
+            turn_into_frame(matching_item(&builder->matching, NEW, anchor), pair);
+        }
+        uint32_t own = add_move(builder, pair, tolerance, is_inferred ? moved : anchor);
+        builder->causes.items[own].carried_by = has_moved ? above : NONE;
+        if (move_is_baked(builder)) {
+            diff_mark_move_baked(builder, own);
+        }
+        return own;
+    }
+    uint32_t hidden = find_hidden_move(builder, false);
+    if (hidden == NONE && has_moved) {
+        if (move_is_baked(builder)) {
+            diff_mark_move_baked(builder, above);
+        }
+        diff_add_effect(builder, above, (Consequence){.kind = EFFECT_FOLLOWS, .is_below = true});
+    }
+    return hidden != NONE ? hidden : has_moved ? above : NONE;
 }
 
 void compare_poses(DiffBuilder *builder, bool reparented) {
     CandidateCauses *candidates = current_candidates(builder);
     uint32_t anchor = candidates->anchor;
     uint32_t above = candidates->pose = reparented ? NONE : candidates->pose;
-    Affine poses[2];
-    if (!get_poses(builder, builder->pair[NEW], poses)) {
+    PosePair pair;
+    if (!get_poses(builder, builder->pair[NEW], &pair)) {
         infer_move(builder, candidates);
         return;
     }
-    PoseTolerance tolerance = tolerance_for(builder, &poses[NEW]);
+    PoseTolerance tolerance = tolerance_for(builder, &pair.poses[NEW]);
+    // An editor keeps a reparented object where it is, but for the rounding of its new local pose.
+    tolerance = reparented ? with_report_rounding(tolerance, &pair.poses[NEW]) : tolerance;
+    candidates->pose = above != NONE ? compare_carried(builder, &pair, anchor, above)
+                       : is_within(&pair, tolerance) ? find_hidden_move(builder, reparented)
+                                                     : add_move(builder, &pair, tolerance, NONE);
     candidates->anchor = builder->pair[NEW];
-    candidates->pose = NONE;
-    if (is_within(&poses[OLD], &poses[NEW], tolerance)) {
-        return;
-    }
-    if (above != NONE) {
-        poses[OLD] = carried_pose(builder, anchor, &poses[OLD], &tolerance);
-    }
-    if (above != NONE && is_within(&poses[OLD], &poses[NEW], tolerance)) {
-        candidates->pose = above;
-        diff_add_effect(builder, above, (Consequence){.kind = EFFECT_FOLLOWS, .is_below = true});
-    } else {
-        describe_move(builder, poses, same_format(builder) && above == NONE, tolerance);
-        candidates->pose = add_move(builder);
-    }
 }

@@ -1,7 +1,6 @@
 #include "review/diff/snapshot.h"
 
 #include "blob/format.h"
-#include "emit/report.h"
 #include "review/skim.h"
 
 static uint32_t find_or_add(Snapshot *snapshot, uint32_t parent, uint64_t key, const char *step,
@@ -14,6 +13,7 @@ static uint32_t find_or_add(Snapshot *snapshot, uint32_t parent, uint64_t key, c
                    (Item){.key = key,
                           .path_key = key,
                           .label = arena_text(&snapshot->arena, step, length),
+                          .entity = snapshot_has_blob(snapshot) ? NONE : 0,
                           .parent = parent,
                           .instance = NONE,
                           .outcome = OUTCOME_STRIPPED});
@@ -21,17 +21,17 @@ static uint32_t find_or_add(Snapshot *snapshot, uint32_t parent, uint64_t key, c
     return (uint32_t)index->index;
 }
 
-uint32_t snapshot_reach(Snapshot *snapshot, const char *path) {
+uint32_t snapshot_reach(PathAdder *adder, const char *path) {
     uint64_t key = 0;
     uint32_t item = NONE;
-    for (size_t depth = 0; depth < COUNT_OF(snapshot->chain); depth++, path++) {
+    for (size_t depth = 0; depth < COUNT_OF(adder->steps); depth++, path++) {
         size_t length = blob_step_length(path);
         key = blob_key_step(key, path, length);
-        if (snapshot->chain[depth].key != key) {
-            snapshot->chain[depth].key = key;
-            snapshot->chain[depth].item = find_or_add(snapshot, item, key, path, length);
+        if (adder->steps[depth].key != key) {
+            adder->steps[depth].key = key;
+            adder->steps[depth].item = find_or_add(adder->snapshot, item, key, path, length);
         }
-        item = snapshot->chain[depth].item;
+        item = adder->steps[depth].item;
         path += length;
         if (!*path) {
             return item;
@@ -49,32 +49,17 @@ void snapshot_add_path(const Snapshot *snapshot, uint32_t item, Text *text) {
     text_put(text, at->label);
 }
 
-uint32_t snapshot_find(const Snapshot *snapshot, const char *reference) {
-    return map_index(&snapshot->by_path_key, bake_key(reference));
-}
-
-void item_set_pose(Item *item, const Affine *pose, Quat rotation) {
-    item->position = pose->origin;
-    vec3_to_floats(pose->basis.x, item->basis);
-    vec3_to_floats(pose->basis.y, item->basis + 3);
-    vec3_to_floats(pose->basis.z, item->basis + 6);
-    quat_to_floats(rotation, item->rotation);
+uint32_t snapshot_find(const Snapshot *snapshot, const char *path) {
+    return map_index(&snapshot->by_path_key, bake_key(path));
 }
 
 // Budgets and rules do not stop a comparison, so only a bake that makes no blob fails.
 static bool read_scene(Snapshot *snapshot, Job *job, Source *source) {
-    Text report = {.heap = job->heap};
     job_bake_source(job, source);
-    if (!job->blob.data ||
-        !report_write(&job->result, &job->blob, &job->workers, text_sink(&report))) {
-        return false;
+    if (job->blob.data) {
+        snapshot_read_scene(snapshot, job);
     }
-    job->diags.list.count = 0;
-    memset(text_room(&report, FILE_PADDING), 0, FILE_PADDING);
-    Worker main_worker = workers_main(&job->workers);
-    snapshot_read_report(snapshot, &(Source){.text = report.data, .size = report.length},
-                         &main_worker);
-    return true;
+    return job->blob.data != NULL;
 }
 
 static bool read_blob(Snapshot *snapshot, Job *job, const Source *source) {
@@ -102,14 +87,18 @@ static bool read_source(Snapshot *snapshot, Job *job, Source *source) {
         diag_add(&job->diags, CODE_WRONG_FILE, source_whole(source),
                  "this does not look like a report, a blob or a scene");
     }
-    return job_status(job) == STATUS_DONE;
+    return snapshot->kind == SNAPSHOT_SCENE || job_status(job) == STATUS_DONE;
+}
+
+JobOptions snapshot_job_options(JobOptions given, bool baked_only) {
+    given.import.keep_saved = !baked_only;
+    return given;
 }
 
 Snapshot *snapshot_load(Job *job, const char *path, const char *name) {
     Snapshot *snapshot = HEAP_NEW(job->heap, Snapshot, 1);
     snapshot->arena.heap = snapshot->by_path_key.heap = job->heap;
-    snapshot->is_empty_side = strcmp(path, "/dev/null") == 0;
-    if (snapshot->is_empty_side) {
+    if (strcmp(path, NO_FILE) == 0) {
         return snapshot;
     }
     Source *source = input_open_any_size(&job->input, path, &job->diags);

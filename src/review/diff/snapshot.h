@@ -1,19 +1,25 @@
-// What a report, a blob or a scene says of each object, in one compact form that can be compared.
+// What a report, a blob or a scene says of each object, in one form that can be compared.
 #ifndef BAKE_REVIEW_DIFF_SNAPSHOT_H
 #define BAKE_REVIEW_DIFF_SNAPSHOT_H
 
+#include "compare/type_table.h"
 #include "pipeline/job.h"
 
-// One object, with its pose in the world.
+// One object.
 typedef struct Item {
-    Vec3 position;
-    float basis[9], rotation[4];
-    uint64_t key;           // the entity's key, as in a blob
-    uint64_t path_key;      // the key that it would have with no id
+    Affine pose;       // in the world
+    float rotation[4]; // of the pose; a mirror leaves more than one way to take it from the matrix
+    uint64_t key;      // the entity's key, as in a blob
+    uint64_t path_key; // the key that it would have with no id
     uint64_t parent_key;    // the `path_key` of its run-time Parent, or 0
-    uint64_t components;    // the offset in Snapshot.values of its components, as a JSON object
+    uint64_t content;       // a digest of its components as a report prints them; 0 if it has none
     const char *label, *id; // the last step of its path; `id` may be null
-    uint32_t components_size;
+    union {
+        bake_entity entity; // in Snapshot.blob, or NONE
+        struct {            // in Snapshot.report: the offsets of these two keys' values, or 0
+            uint64_t components_at, transforms_at;
+        };
+    };
     uint32_t parent;   // in the tree, and earlier in the list; NONE at the top
     uint32_t instance; // the item of the prefab instance that its id is local to, or NONE
     uint32_t section;
@@ -23,48 +29,73 @@ typedef struct Item {
     bool listed; // when false, it is known only from its descendants' paths, and has no pose
 } Item;
 
+typedef enum SnapshotKind {
+    SNAPSHOT_EMPTY, // it stands for a file that does not exist
+    SNAPSHOT_REPORT,
+    SNAPSHOT_BLOB, // it has no ids, usage or stripped objects
+    SNAPSHOT_SCENE,
+} SnapshotKind;
+
 typedef struct Snapshot {
+    SnapshotKind kind;
     Arena arena;
     ARRAY(Item) items;
     Map by_path_key;
-    Source values; // the JSON text that holds the items' components
-    bool is_blob;  // a blob has no ids, usage or stripped objects
+    Rules rules;
+    double pose_tolerance;
+    uint64_t entities, bytes;
+    // False for a report of release 1.0, which also lacks "transforms" and the pose tolerance.
+    bool has_types;
+    TypeTable types;
+
+    Source report;
+
+    bake_blob blob;           // a scene has one too
+    uint32_t *item_of_entity; // by the blob's entity; NONE if its path is too deep
     // A blob without names: each label is a key, and the tree is that of the run-time Parents.
     bool nameless;
-    bool is_empty_side; // it stands for a file that does not exist
-    Rules rules;
-    uint64_t entities, bytes;
 
-    struct {
-        uint64_t key;
-        uint32_t item;
-        // The steps of the last path that was added. Most of the next path is the same, and need
-        // not be looked up.
-    } chain[MAX_TREE_DEPTH + 2];
+    Job *job; // that baked a scene. Each item has the index of its entity in the job's world
 } Snapshot;
 
-// Reads a report, a blob or a scene. "/dev/null" gives an empty snapshot. If `name` is not null,
+// What git calls the file on a side that has none.
+#define NO_FILE "/dev/null"
+
+// Reads a report, a blob or a scene. NO_FILE gives an empty snapshot. If `name` is not null,
 // the file is taken to be a copy of the file of that name. Returns null after a diagnostic. The
 // snapshot lasts as long as `job`.
 Snapshot *snapshot_load(Job *job, const char *path, const char *name);
+// The options with which a job must bake a scene for a snapshot.
+JobOptions snapshot_job_options(JobOptions given, bool baked_only);
 
-void snapshot_add_path(const Snapshot *snapshot, uint32_t item, Text *text);
-// The item that an entity field's text names, or NONE.
-uint32_t snapshot_find(const Snapshot *snapshot, const char *reference);
-
-static inline Affine item_pose(const Item *item) {
-    const float *m = item->basis;
-    return (Affine){{{m[0], m[1], m[2]}, {m[3], m[4], m[5]}, {m[6], m[7], m[8]}}, item->position};
+static inline bool snapshot_has_blob(const Snapshot *snapshot) {
+    return snapshot->kind >= SNAPSHOT_BLOB;
 }
+
+// The item that has this path, or NONE.
+uint32_t snapshot_find(const Snapshot *snapshot, const char *path);
+void snapshot_add_path(const Snapshot *snapshot, uint32_t item, Text *text);
 
 // ---- For the files that fill a snapshot
 
+// Adds items by their paths. Start one with `(PathAdder){.snapshot = snapshot}`.
+typedef struct PathAdder {
+    Snapshot *snapshot;
+    // The steps of the last path. Most of the next path is the same, and need not be looked up.
+    struct {
+        uint64_t key;
+        uint32_t item;
+    } steps[MAX_TREE_DEPTH + 2];
+} PathAdder;
+
 // The item with this path, which is added with its ancestors if need be. Returns NONE if the path
 // is too deep.
-uint32_t snapshot_reach(Snapshot *snapshot, const char *path);
-void item_set_pose(Item *item, const Affine *pose, Quat rotation);
+uint32_t snapshot_reach(PathAdder *adder, const char *path);
+
 // `source` has been decoded. The only sign of failure is an error in the worker's diagnostics.
 void snapshot_read_report(Snapshot *snapshot, const Source *source, Worker *worker);
 void snapshot_read_blob(Snapshot *snapshot, const bake_blob *blob);
+// The job has made a blob.
+void snapshot_read_scene(Snapshot *snapshot, Job *job);
 
 #endif

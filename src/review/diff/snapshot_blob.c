@@ -1,15 +1,92 @@
-// Fills a snapshot from a blob. Components are printed as JSON, so that they compare with a
-// report's.
+// Fills a snapshot from a blob, or from a scene and the blob that was baked from it.
+#include "base/hash.h"
+#include "blob/format.h"
 #include "inspect/census.h"
 #include "inspect/values.h"
 #include "review/diff/snapshot.h"
+#include "scene/pose_walk.h"
 
 typedef struct BlobReader {
     Snapshot *snapshot;
     const bake_blob *blob;
-    uint32_t transform_types[CORE_STATIC]; // by CoreType
-    Text path, values;
+    unsigned *transform_bits; // by type
+    Text scratch;
 } BlobReader;
+
+static BlobReader start_reading(Snapshot *snapshot, SnapshotKind kind, const bake_blob *blob) {
+    Heap *heap = snapshot->arena.heap;
+    snapshot->kind = kind;
+    snapshot->blob = *blob;
+    snapshot->nameless = !blob->names;
+    snapshot->rules = blob->header->flags & BAKE_BLOB_UNITY_RULES ? RULES_UNITY : RULES_DOCUMENTED;
+    snapshot->pose_tolerance = blob->header->pose_tolerance;
+    snapshot->entities = blob->header->entity_count;
+    snapshot->bytes = blob->header->file_size;
+    snapshot->has_types = true;
+    snapshot->types = type_table_of_blob(blob, &snapshot->arena);
+    snapshot->item_of_entity = HEAP_NEW(heap, uint32_t, snapshot->entities);
+    BlobReader reader = {.snapshot = snapshot,
+                         .blob = &snapshot->blob,
+                         .transform_bits = HEAP_NEW(heap, unsigned, blob->type_count),
+                         .scratch.heap = heap};
+    for (uint32_t type = 0; type < blob->type_count; type++) {
+        reader.transform_bits[type] = transform_bit(blob_type_name(blob, type));
+    }
+    return reader;
+}
+
+// Sets what an item takes from its entity, whatever the kind of snapshot.
+static void read_entity(BlobReader *reader, bake_entity entity, const BlobRow *row, Item *item) {
+    ValuePrinter printer = {.blob = reader->blob, .section = row->section};
+    Text *printed = &reader->scratch;
+    printed->length = 0;
+    for (uint32_t i = 0; i < row->column_count; i++) {
+        uint32_t type = row->columns[i].type;
+        item->transforms |= (uint8_t)reader->transform_bits[type];
+        if (!reader->transform_bits[type]) {
+            text_put(printed, printed->length ? ", " : "{");
+            print_named_component(&printer, type, row_value(row, i), printed);
+        }
+    }
+    if (printed->length) {
+        text_char(printed, '}');
+        item->content = hash_bytes(printed->data, printed->length, 0);
+    }
+    item->entity = entity;
+    item->section = row->section->id;
+}
+
+// One of the entity's transform components, or null. The size is checked because even a valid blob
+// may give a type of that name any layout.
+static const void *transform_of(const BlobReader *reader, const BlobRow *row, CoreType core,
+                                size_t size) {
+    for (uint32_t i = 0; i < row->column_count; i++) {
+        if (reader->transform_bits[row->columns[i].type] == CORE_BIT(core) &&
+            row->columns[i].stride == size) {
+            return row_value(row, i);
+        }
+    }
+    return NULL;
+}
+
+// Call it once every entity has its item.
+static void read_parents(const BlobReader *reader) {
+    Snapshot *snapshot = reader->snapshot;
+    for (uint32_t i = 0; i < snapshot->items.count; i++) {
+        Item *item = &snapshot->items.items[i];
+        if (!(item->transforms & CORE_BIT(CORE_PARENT))) {
+            continue;
+        }
+        BlobRow row = blob_row(reader->blob, item->entity);
+        const bake_entity *parent = transform_of(reader, &row, CORE_PARENT, sizeof *parent);
+        uint32_t above =
+            parent && *parent < snapshot->entities ? snapshot->item_of_entity[*parent] : NONE;
+        item->parent_key = above == NONE ? 0 : snapshot->items.items[above].path_key;
+        item->parent = snapshot->nameless && above < i ? above : item->parent;
+    }
+}
+
+// ---- A blob by itself
 
 static Outcome outcome_of(unsigned transforms) {
     return transforms & CORE_BIT(CORE_PARENT)            ? OUTCOME_CHILD
@@ -18,88 +95,91 @@ static Outcome outcome_of(unsigned transforms) {
                                                          : OUTCOME_NO_TRANSFORM;
 }
 
-// One of the entity's transform components, or null. The size is checked because even a valid blob
-// may give a type of that name any layout.
-static const void *transform_of(const BlobReader *reader, const bake_section *section,
-                                bake_entity entity, CoreType core, size_t size) {
-    assert(core < COUNT_OF(reader->transform_types));
-    const bake_blob_type *type = bake_blob_type_at(reader->blob, reader->transform_types[core]);
-    return type && type->size == size
-               ? bake_section_component(section, entity, reader->transform_types[core])
-               : NULL;
-}
-
-static void read_components(BlobReader *reader, const BlobRow *row, Item *item) {
-    ValuePrinter printer = {.blob = reader->blob, .section = row->section};
-    item->components = reader->values.length;
-    for (uint32_t i = 0; i < row->column_count; i++) {
-        uint32_t type = row->columns[i].type;
-        unsigned bit = 0;
-        for (CoreType core = 0; core < CORE_STATIC; core++) {
-            bit |= type == reader->transform_types[core] ? CORE_BIT(core) : 0;
-        }
-        item->transforms |= (uint8_t)bit;
-        if (!bit) {
-            text_put(&reader->values, reader->values.length > item->components ? ", " : "{");
-            print_named_component(&printer, type, row_value(row, i), &reader->values);
-        }
-    }
-    text_add(&reader->values, "}", reader->values.length > item->components);
-    item->components_size = (uint32_t)(reader->values.length - item->components);
-}
-
-static const char *name_of(BlobReader *reader, bake_entity entity) {
-    reader->path.length = 0;
-    blob_add_name(reader->blob, entity, &reader->path);
-    return text_string(&reader->path);
-}
-
-static void read_entity(BlobReader *reader, bake_entity entity) {
-    Snapshot *snapshot = reader->snapshot;
-    BlobRow row = blob_row(reader->blob, entity);
-    uint32_t index = snapshot_reach(snapshot, name_of(reader, entity));
-    if (index == NONE) {
+static void add_entity(BlobReader *reader, PathAdder *adder, bake_entity entity) {
+    reader->scratch.length = 0;
+    blob_add_name(reader->blob, entity, &reader->scratch);
+    uint32_t index = snapshot_reach(adder, text_string(&reader->scratch));
+    reader->snapshot->item_of_entity[entity] = index;
+    // Only a blob that bake did not write can have one path twice.
+    if (index == NONE || reader->snapshot->items.items[index].listed) {
         return;
     }
-    Item *item = &snapshot->items.items[index];
+    Item *item = &reader->snapshot->items.items[index];
+    BlobRow row = blob_row(reader->blob, entity);
+    read_entity(reader, entity, &row, item);
     item->listed = true;
     item->key = row.record->key;
-    item->section = row.section->id;
-    read_components(reader, &row, item);
     item->outcome = (uint8_t)outcome_of(item->transforms);
-    const bake_matrix *matrix =
-        transform_of(reader, row.section, entity, CORE_LOCAL_TO_WORLD, sizeof *matrix);
+    const bake_matrix *matrix = transform_of(reader, &row, CORE_LOCAL_TO_WORLD, sizeof *matrix);
     if (matrix) {
-        Affine pose = affine_from_floats(matrix->value);
-        item_set_pose(item, &pose, quat_from_basis(&pose.basis));
-    }
-    const bake_entity *parent =
-        transform_of(reader, row.section, entity, CORE_PARENT, sizeof *parent);
-    if (parent && *parent < reader->blob->header->entity_count) {
-        item->parent_key = bake_key(name_of(reader, *parent));
-    }
-    if (snapshot->nameless && item->parent_key) {
-        uint32_t above = map_index(&snapshot->by_path_key, item->parent_key);
-        item->parent = above < index ? above : NONE;
+        item->pose = affine_from_floats(matrix->value);
+        quat_to_floats(quat_from_basis(&item->pose.basis), item->rotation);
     }
 }
 
 void snapshot_read_blob(Snapshot *snapshot, const bake_blob *blob) {
-    Heap *heap = snapshot->arena.heap;
-    BlobReader reader = {
-        .snapshot = snapshot, .blob = blob, .path.heap = heap, .values.heap = heap};
-    for (CoreType core = 0; core < CORE_STATIC; core++) {
-        reader.transform_types[core] = bake_blob_find_type(blob, core_names[core]);
-    }
-    snapshot->is_blob = true;
-    snapshot->nameless = !blob->names;
-    snapshot->rules = blob->header->flags & BAKE_BLOB_UNITY_RULES ? RULES_UNITY : RULES_DOCUMENTED;
-    snapshot->entities = blob->header->entity_count;
-    snapshot->bytes = blob->header->file_size;
-    const bake_entity *order = blob_authored_order(blob, heap);
+    BlobReader reader = start_reading(snapshot, SNAPSHOT_BLOB, blob);
+    PathAdder adder = {.snapshot = snapshot};
+    const bake_entity *order = blob_authored_order(blob, snapshot->arena.heap);
     for (uint32_t i = 0; i < blob->header->entity_count; i++) {
-        read_entity(&reader, order[i]);
+        add_entity(&reader, &adder, order[i]);
     }
-    memset(text_room(&reader.values, FILE_PADDING), 0, FILE_PADDING);
-    snapshot->values = (Source){.text = reader.values.data, .size = reader.values.length};
+    read_parents(&reader);
+}
+
+// ---- A scene
+
+static void read_identity(BlobReader *reader, uint32_t index, Item *item) {
+    Snapshot *snapshot = reader->snapshot;
+    const BakeResult *result = &snapshot->job->result;
+    const World *world = result->world;
+    Label label = world->tree.labels[index];
+    reader->scratch.length = 0;
+    path_add_label(&reader->scratch, label);
+    item->label = label_is_plain(label)
+                      ? label.name->text
+                      : arena_text(&snapshot->arena, reader->scratch.data, reader->scratch.length);
+    item->key = item->path_key =
+        blob_key_step(item->parent == NONE ? 0 : snapshot->items.items[item->parent].path_key,
+                      reader->scratch.data, reader->scratch.length);
+    map_insert(&snapshot->by_path_key, item->path_key, NULL)->index = index;
+
+    const Scene *scene = result->scene;
+    const Str *id =
+        result_is_additional(result, index) ? NULL : scene_id(scene, world->objects[index]);
+    if (id) {
+        uint32_t root = scene->scopes.items[scene_id_scope(scene, world->objects[index])].root;
+        item->id = id->text;
+        item->instance = root == NONE ? NONE : world->entities[root];
+        item->key = key_of_id(root == NONE ? 0 : snapshot->items.items[item->instance].key,
+                              id->text, &reader->scratch);
+    }
+}
+
+void snapshot_read_scene(Snapshot *snapshot, Job *job) {
+    BlobReader reader = start_reading(snapshot, SNAPSHOT_SCENE, &job->blob.view);
+    const World *world = job->result.world;
+    PoseWalk *walk = pose_walk_create(job->result.scene, &world->tree, world->objects, job->heap);
+    snapshot->job = job;
+    array_reserve(job->heap, &snapshot->items, world->count);
+    snapshot->items.count = world->count;
+    map_reserve(&snapshot->by_path_key, world->count);
+    for (uint32_t i = 0; i < world->count; i++) {
+        Item *item = &snapshot->items.items[i];
+        *item = (Item){.pose = pose_walk_to(walk, i)->world,
+                       .entity = job->blob.numbers[i],
+                       .parent = world->tree.parents[i],
+                       .instance = NONE,
+                       .outcome = world->outcomes[i],
+                       .usage = world->usage[i],
+                       .listed = true};
+        quat_to_floats(pose_walk_rotation(walk), item->rotation);
+        read_identity(&reader, i, item);
+        if (item->entity != NONE) {
+            BlobRow row = blob_row(reader.blob, item->entity);
+            read_entity(&reader, item->entity, &row, item);
+            snapshot->item_of_entity[item->entity] = i;
+        }
+    }
+    read_parents(&reader);
 }

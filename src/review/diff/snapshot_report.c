@@ -1,12 +1,15 @@
 // Fills a snapshot from a report, in one pass. Components stay as text, and are parsed only where
 // two differ. Unknown keys are skipped, since a later release may add some.
+#include "base/hash.h"
 #include "emit/report.h"
+#include "inspect/lookup.h"
 #include "review/diff/snapshot.h"
 #include "review/skim.h"
 #include "json/expect.h"
 
 typedef struct ReportReader {
     Snapshot *snapshot;
+    PathAdder *adder;
     Scanner scanner;
     Text path, scratch;
 } ReportReader;
@@ -103,8 +106,8 @@ static void read_pose(Scanner *scanner, Item *item) {
     Mat3 rotation_matrix = quat_matrix(rotation);
     Mat3 stretch = {
         {s[0], shear[0], shear[1]}, {shear[2], s[1], shear[3]}, {shear[4], shear[5], s[2]}};
-    item_set_pose(item, &(Affine){mat3_mul(&rotation_matrix, &stretch), {p[0], p[1], p[2]}},
-                  rotation);
+    item->pose = (Affine){mat3_mul(&rotation_matrix, &stretch), {p[0], p[1], p[2]}};
+    quat_to_floats(rotation, item->rotation);
 }
 
 static void read_components(Scanner *scanner, Item *item) {
@@ -114,8 +117,18 @@ static void read_components(Scanner *scanner, Item *item) {
     }
     skim_value(scanner);
     if (!scanner->failed) {
-        item->components = (uint64_t)(start - scanner->source->text);
-        item->components_size = (uint32_t)(scanner->at - start);
+        item->components_at = (uint64_t)(start - scanner->source->text);
+        item->content = hash_bytes(start, (size_t)(scanner->at - start), 0);
+    }
+}
+
+static void read_transforms(ReportReader *reader, Item *item) {
+    Scanner *scanner = &reader->scanner;
+    item->transforms_at = (uint64_t)(scanner->at - scanner->source->text);
+    EACH_MEMBER(scanner) {
+        Span key = scan_key(scanner);
+        item->transforms |= (uint8_t)transform_bit(brief(key.text, key.length).text);
+        skim_value(scanner);
     }
 }
 
@@ -140,6 +153,8 @@ static void read_member(ReportReader *reader, PendingItem *pending) {
         read_pose(scanner, item);
     } else if (scanned_text_is(key, "components")) {
         read_components(scanner, item);
+    } else if (scanned_text_is(key, "transforms")) {
+        read_transforms(reader, item);
     } else if (scanned_text_is(key, "usage")) {
         item->usage = USAGE_REQUESTED;
         EACH_ITEM(scanner) {
@@ -170,7 +185,7 @@ static void store_item(ReportReader *reader, const PendingItem *pending, uint32_
     item.label = slot->label;
     item.parent = slot->parent;
     item.key = item.path_key = slot->path_key;
-    item.transforms = (uint8_t)outcome_transforms(item.outcome);
+    item.transforms |= (uint8_t)outcome_transforms(item.outcome);
     item.instance =
         pending->instance_key ? map_index(&snapshot->by_path_key, pending->instance_key) : NONE;
     if (item.id) {
@@ -183,15 +198,14 @@ static void store_item(ReportReader *reader, const PendingItem *pending, uint32_
 static void read_object(ReportReader *reader) {
     Scanner *scanner = &reader->scanner;
     Place place = scan_place(scanner);
-    PendingItem pending = {0};
-    item_set_pose(&pending.item, &AFFINE_IDENTITY, QUAT_IDENTITY);
+    PendingItem pending = {.item = {.pose = AFFINE_IDENTITY, .rotation = {0, 0, 0, 1}}};
     EACH_MEMBER(scanner) {
         read_member(reader, &pending);
     }
     if (scanner->failed) {
         return;
     }
-    uint32_t index = pending.has_path ? snapshot_reach(reader->snapshot, reader->path.data) : NONE;
+    uint32_t index = pending.has_path ? snapshot_reach(reader->adder, reader->path.data) : NONE;
     const char *problem = !pending.has_path                             ? "has no \"path\""
                           : !pending.has_outcome                        ? "has no \"outcome\""
                           : index == NONE                               ? "is nested too deeply"
@@ -219,6 +233,14 @@ static void read_summary(Scanner *scanner, Snapshot *snapshot) {
     }
 }
 
+static void read_types(Scanner *scanner, Snapshot *snapshot) {
+    Value list = scan_value(scanner);
+    if (!scanner->failed) {
+        snapshot->types = type_table_read(&list, &snapshot->arena, scanner->diags);
+        snapshot->has_types = true;
+    }
+}
+
 static void read_objects(ReportReader *reader) {
     EACH_ITEM(&reader->scanner) {
         read_object(reader);
@@ -229,12 +251,15 @@ void snapshot_read_report(Snapshot *snapshot, const Source *source, Worker *work
     Heap *heap = snapshot->arena.heap;
     ReportReader reader = {
         .snapshot = snapshot,
+        .adder = &(PathAdder){.snapshot = snapshot},
         .scanner = scanner_start(source, worker->arena, worker->interner, heap, worker->diags),
         .path.heap = heap,
         .scratch.heap = heap};
     Scanner *scanner = &reader.scanner;
     bool has_objects = false;
-    snapshot->values = *source;
+    snapshot->kind = SNAPSHOT_REPORT;
+    snapshot->report = *source;
+    snapshot->pose_tolerance = DEFAULT_POSE_TOLERANCE;
     EACH_MEMBER(scanner) {
         Span key = scan_key(scanner);
         if (scanned_text_is(key, "objects")) {
@@ -242,6 +267,10 @@ void snapshot_read_report(Snapshot *snapshot, const Source *source, Worker *work
             has_objects = true;
         } else if (scanned_text_is(key, "summary")) {
             read_summary(scanner, snapshot);
+        } else if (scanned_text_is(key, "types")) {
+            read_types(scanner, snapshot);
+        } else if (scanned_text_is(key, "poseTolerance")) {
+            snapshot->pose_tolerance = read_number(scanner);
         } else if (scanned_text_is(key, "rules")) {
             snapshot->rules = (Rules)read_name(&reader, rules_names, "documented or unity");
         } else if (scanned_text_is(key, "version")) {

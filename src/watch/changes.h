@@ -1,6 +1,6 @@
 // What differs between two blobs, in brief. Entities are matched by key.
-#ifndef BAKE_INSPECT_CHANGES_H
-#define BAKE_INSPECT_CHANGES_H
+#ifndef BAKE_WATCH_CHANGES_H
+#define BAKE_WATCH_CHANGES_H
 
 #include "bake/blob.h"
 #include "base/text.h"

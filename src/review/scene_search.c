@@ -1,27 +1,15 @@
-#include "review/check/scene_files.h"
+#include "review/scene_search.h"
 
 #include "base/hash.h"
-#include "checks/baseline.h"
 
 typedef struct FolderSearch {
     Input *input;
     Arena *arena;
     Diags *diags;
-    SceneFiles found;
-    Map files, folders; // that have been seen
+    SceneFileVisitor *visit;
+    void *context;
+    Map folders; // that have been seen
 } FolderSearch;
-
-static void add_file(FolderSearch *search, const char *path, bool named) {
-    const char *key = baseline_file_key(search->arena, path);
-    uint64_t hash = hash_text(key, 0);
-    uint32_t earlier = map_index(&search->files, hash);
-    if (earlier < search->found.count && strcmp(search->found.items[earlier].key, key) == 0) {
-        search->found.items[earlier].named |= named;
-        return;
-    }
-    map_insert(&search->files, hash, NULL)->index = search->found.count;
-    array_push(search->arena->heap, &search->found, (SceneFile){path, key, named});
-}
 
 // What a package manager or the Unity editor has put there is not the team's content.
 static bool is_generated(FolderSearch *search, const char *folder) {
@@ -56,7 +44,7 @@ static void add_folder(FolderSearch *search, const char *path) {
         }
         const char *inner = arena_format(search->arena, "%s%s%s", prefix, slash, entry.name);
         if (is_file) {
-            add_file(search, inner, false);
+            search->visit(search->context, inner, false);
         } else if (!is_generated(search, inner)) {
             add_folder(search, inner);
         }
@@ -64,19 +52,20 @@ static void add_folder(FolderSearch *search, const char *path) {
     heap_free(search->arena->heap, entries.items);
 }
 
-SceneFiles scene_files_find(Input *input, Paths operands, Arena *arena, Diags *diags) {
+void scene_search(Input *input, Paths operands, SceneFileVisitor *visit, void *context,
+                  Arena *arena, Diags *diags) {
     FolderSearch search = {.input = input,
                            .arena = arena,
                            .diags = diags,
-                           .files.heap = arena->heap,
+                           .visit = visit,
+                           .context = context,
                            .folders.heap = arena->heap};
     for (size_t i = 0; i < operands.count; i++) {
         const char *path = operands.items[i];
         if (strcmp(path, "-") != 0 && input_status(input, path).kind == FILE_FOLDER) {
             add_folder(&search, path);
         } else {
-            add_file(&search, path, true);
+            visit(context, path, true);
         }
     }
-    return search.found;
 }

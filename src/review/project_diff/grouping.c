@@ -1,0 +1,217 @@
+// A change in a scene whose own file is the same comes from some other changed file. A change in a
+// scene that has itself changed is put under another file only if just that change is known to come
+// from there: otherwise an edit to the scene could hide behind an edit to its prefab. So scenes are
+// taken in the order of how many changed files they read, which puts a prefab before its users.
+#include "review/project_diff/grouping.h"
+
+#include "base/hash.h"
+
+typedef struct Grouper {
+    Arena *arena;
+    FileGroups groups;
+    Map by_title;
+    Map told; // by the keys of changes: the index of the cause in its group
+    const SceneDiff *scene;
+    bool has_changed; // the scene's own file
+} Grouper;
+
+// Where a change might be told.
+typedef struct Attribution {
+    const char *file;
+    size_t more_files;
+    const Origin *origin; // if the change's object is named from the root of a prefab
+    // For the same field of the same object, and for the same words about it as well.
+    uint64_t loose_key, exact_key;
+} Attribution;
+
+static const ObjectPath *path_of(const Cause *cause) {
+    return cause->paths[cause->paths[NEW] ? NEW : OLD];
+}
+
+// `depth` is how many of the last steps of the object's path tell which object it is.
+static Attribution attribute(const Cause *cause, const char *file, size_t more_files,
+                             uint32_t depth) {
+    uint64_t key = hash_text(file, map_pair((uint32_t)more_files, cause->kind));
+    const ObjectPath *step = path_of(cause);
+    for (; step && depth > 0; depth--, step = step->parent) {
+        key = hash_text(step->label, key);
+    }
+    key = hash_text(cause->field ? cause->field : "", key);
+    return (Attribution){file, more_files, NULL, key, hash_text(cause->phrase, key)};
+}
+
+static Attribution to_origin(const Cause *cause, const Origin *origin) {
+    Attribution attribution = attribute(cause, origin->file, 0, origin->depth);
+    attribution.origin = origin;
+    return attribution;
+}
+
+// For a change that has no origin, such as one that a baker or an asset's new name brings.
+static Attribution to_definitions(const SceneDiff *scene, const Cause *cause) {
+    const PathList *files = scene->definitions.count ? &scene->definitions : &scene->inputs;
+    return attribute(cause, files->items[0], files->count - 1, 0);
+}
+
+static Attribution to_scene(const SceneDiff *scene, const Cause *cause) {
+    uint32_t depth = 0;
+    for (const ObjectPath *step = path_of(cause); step; step = step->parent) {
+        depth += step->parent || !scene->has_one_root;
+    }
+    return attribute(cause, scene_name(scene), 0, depth);
+}
+
+static FileGroup *group_of(Grouper *grouper, const char *file, size_t more_files) {
+    bool added = false;
+    MapValue *index = map_insert(&grouper->by_title, hash_text(file, more_files), &added);
+    if (added) {
+        index->index = grouper->groups.count;
+        array_push(grouper->arena->heap, &grouper->groups,
+                   (FileGroup){.file = file, .more_files = more_files});
+    }
+    assert(index->index < grouper->groups.count);
+    return &grouper->groups.items[index->index];
+}
+
+// The path with the prefab's name in place of the way to its instance.
+static const ObjectPath *from_prefab(const ObjectPath *path, const char *prefab, uint32_t depth,
+                                     Arena *arena) {
+    ObjectPath step = {NULL, file_with_extension(arena, file_base_name(prefab), "")};
+    if (path && depth) {
+        step = (ObjectPath){from_prefab(path->parent, prefab, depth - 1, arena), path->label};
+    }
+    return path ? arena_copy(arena, &step, sizeof step) : NULL;
+}
+
+static void tell(Grouper *grouper, Attribution where, Cause cause) {
+    FileGroup *group = group_of(grouper, where.file, where.more_files);
+    Causes *list = cause.kind >= CAUSE_WARNING ? &group->findings : &group->causes;
+    // The old path of a reparented object need not be as deep as its new one.
+    if (where.origin && where.origin->prefab && cause.kind != CAUSE_REPARENTED) {
+        for (Side side = OLD; side <= NEW; side++) {
+            cause.paths[side] = from_prefab(cause.paths[side], where.origin->prefab,
+                                            where.origin->depth, grouper->arena);
+        }
+    }
+    map_insert(&grouper->told, where.loose_key, NULL)->index = list->count;
+    map_insert(&grouper->told, where.exact_key, NULL)->index = list->count;
+    array_push(grouper->arena->heap, list, cause);
+}
+
+// Counts the current scene among those in which a file's changes show.
+static void count_scene(Grouper *grouper, Attribution where, const Cause *cause) {
+    FileGroup *group = group_of(grouper, where.file, where.more_files);
+    const char *name = scene_name(grouper->scene);
+    if (!group->scenes.count || group->scenes.items[group->scenes.count - 1] != name) {
+        array_push(grouper->arena->heap, &group->scenes, name);
+    }
+    uint32_t earlier = map_index(&grouper->told, where.exact_key);
+    if (cause->kind == CAUSE_TYPE && earlier < group->causes.count) {
+        group->causes.items[earlier].entities += cause->entities;
+    }
+}
+
+static bool is_told(const Grouper *grouper, Attribution where) {
+    return map_find(&grouper->told, grouper->has_changed ? where.exact_key : where.loose_key);
+}
+
+static void place_cause(Grouper *grouper, const Cause *cause, const Origin *origins) {
+    const SceneDiff *scene = grouper->scene;
+    const Origin *outermost = NULL;
+    for (const Origin *origin = origins; origin; origin = origin->outer) {
+        if (is_told(grouper, to_origin(cause, origin))) {
+            count_scene(grouper, to_origin(cause, origin), cause);
+            return;
+        }
+        outermost = origin;
+    }
+    // Only the file that defines a type can change it, and only an asset itself.
+    if (outermost && (!grouper->has_changed || !outermost->prefab)) {
+        count_scene(grouper, to_origin(cause, outermost), cause);
+        tell(grouper, to_origin(cause, outermost), *cause);
+        return;
+    }
+    Attribution shared = to_definitions(scene, cause);
+    bool is_known = map_find(&grouper->told, shared.exact_key);
+    if (grouper->has_changed && !(scene->definitions.count && is_known)) {
+        tell(grouper, to_scene(scene, cause), *cause);
+        return;
+    }
+    // Each object is listed, since no key says which are one and the same.
+    count_scene(grouper, shared, cause);
+    if (path_of(cause) || !is_known) {
+        tell(grouper, shared, *cause);
+    }
+}
+
+static void place_scene(Grouper *grouper, const SceneDiff *scene) {
+    const Diff *diff = &scene->diff;
+    grouper->scene = scene;
+    grouper->has_changed = has_name(&scene->inputs, scene_name(scene)) || !scene->inputs.count;
+    if (grouper->has_changed || scene->status != SCENE_CHANGED) {
+        group_of(grouper, scene_name(scene), 0)->own = scene;
+    }
+    if (scene->status != SCENE_CHANGED) {
+        FileGroup *group = group_of(grouper, scene_name(scene), 0);
+        for (size_t i = 0; i < diff->findings.count; i++) {
+            array_push(grouper->arena->heap, &group->findings, diff->findings.items[i]);
+        }
+        return;
+    }
+    for (size_t i = 0; i < diff->causes.count + diff->findings.count; i++) {
+        const Cause *cause = diff_cause_or_finding(diff, i);
+        const Origin *origin = scene->origins ? scene->origins[i] : NULL;
+        Origin asset = {.file = cause->field};
+        place_cause(grouper, cause, cause->kind == CAUSE_ASSET ? &asset : origin);
+    }
+}
+
+static int by_changed_inputs(const void *left, const void *right) {
+    const SceneDiff *a = *(const SceneDiff *const *)left;
+    const SceneDiff *b = *(const SceneDiff *const *)right;
+    int order = compare_u64(a->inputs.count, b->inputs.count);
+    order =
+        order ? order : has_name(&b->inputs, scene_name(b)) - has_name(&a->inputs, scene_name(a));
+    return order ? order : strcmp(scene_name(a), scene_name(b));
+}
+
+static int by_file(const void *left, const void *right) {
+    const FileGroup *a = left;
+    const FileGroup *b = right;
+    int order = strcmp(a->file, b->file);
+    return order ? order : compare_u64(a->more_files, b->more_files);
+}
+
+// A file's heading is of no use if every change of its scene was told under another.
+static bool has_something_to_tell(const FileGroup *group) {
+    return group->causes.count || group->findings.count ||
+           (group->own && (group->own->status != SCENE_CHANGED || scene_is_renamed(group->own)));
+}
+
+FileGroups group_by_file(const ProjectDiff *diff, Arena *arena) {
+    Grouper grouper = {.arena = arena, .by_title.heap = arena->heap, .told.heap = arena->heap};
+    ARRAY(const SceneDiff *) order = {0};
+    for (size_t i = 0; i < diff->scenes.count; i++) {
+        array_push(arena->heap, &order, &diff->scenes.items[i]);
+    }
+    array_sort(&order, by_changed_inputs);
+    for (size_t i = 0; i < order.count; i++) {
+        place_scene(&grouper, order.items[i]);
+    }
+    FileGroups groups = {0};
+    for (size_t i = 0; i < grouper.groups.count; i++) {
+        FileGroup *group = &grouper.groups.items[i];
+        size_t kept = 0;
+        for (size_t j = 0; j < group->scenes.count; j++) {
+            if (group->more_files || strcmp(group->scenes.items[j], group->file) != 0) {
+                group->scenes.items[kept++] = group->scenes.items[j];
+            }
+        }
+        group->scenes.count = kept;
+        sort_names(&group->scenes);
+        if (has_something_to_tell(group)) {
+            array_push(arena->heap, &groups, *group);
+        }
+    }
+    array_sort(&groups, by_file);
+    return groups;
+}

@@ -1,0 +1,158 @@
+// Comparing the two versions of one scene.
+#include "base/hash.h"
+#include "review/project_diff/project_diff.h"
+
+// How a changed file came into a bake, as bits.
+enum { INPUT_NAMED_BY_OLD = 1, INPUT_NAMED_BY_NEW = 2, INPUT_READ = 4, INPUT_LFS_POINTER = 8 };
+
+static int by_text(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void sort_names(PathList *names) {
+    array_sort(names, by_text);
+}
+
+bool has_name(const PathList *sorted, const char *name) {
+    return sorted->count && bsearch((const void *)&name, (const void *)sorted->items, sorted->count,
+                                    sizeof name, by_text);
+}
+
+static void add_input(SceneComparer *comparer, Side side, const char *path, unsigned use, Map *uses,
+                      SceneDiff *scene) {
+    if (!file_has_changed(&comparer->changed, side, path)) {
+        return;
+    }
+    const char *name = versions_name(comparer->changed.versions, side, path, comparer->arena);
+    // A renamed scene is listed once, by its new name.
+    name = scene->names[OLD] && strcmp(name, scene->names[OLD]) == 0 ? scene_name(scene) : name;
+    bool added = false;
+    map_insert(uses, hash_text(name, 0), &added)->index |= use;
+    if (added) {
+        array_push(comparer->arena->heap, &scene->inputs, name);
+    }
+}
+
+static void add_inputs(SceneComparer *comparer, Side side, const Job *job, Map *uses,
+                       SceneDiff *scene) {
+    for (size_t i = 0; i < job->input.dependencies.count; i++) {
+        const Dependency *dependency = &job->input.dependencies.items[i];
+        // A scene file is only named when it has been read by another path already.
+        bool is_asset = dependency->kind == DEPENDENCY_NAMED &&
+                        format_by_extension(dependency->path) != &json_format;
+        add_input(comparer, side, dependency->path,
+                  is_asset ? (unsigned)INPUT_NAMED_BY_OLD << side : INPUT_READ, uses, scene);
+    }
+    for (size_t i = 0; i < job->sources.all.count; i++) {
+        const Source *source = job->sources.all.items[i];
+        if (source->cache_entry && source->file.data && is_lfs_pointer(source->file.data)) {
+            add_input(comparer, side, source->path, INPUT_LFS_POINTER, uses, scene);
+        }
+    }
+}
+
+static void add_asset_cause(Arena *arena, const char *name, const char *what, SceneDiff *scene) {
+    Text phrase = {.heap = arena->heap};
+    phrase_quote(&phrase, name);
+    text_put(&phrase, what);
+    array_push(arena->heap, &scene->diff.causes,
+               (Cause){.kind = CAUSE_ASSET,
+                       .items = {NONE, NONE},
+                       .phrase = text_keep(&phrase, arena),
+                       .field = name});
+}
+
+// A model's inside, a buffer and a texture are part of what the scene shows, and a bake does not
+// look into them.
+static void tell_assets(SceneComparer *comparer, const Map *uses, SceneDiff *scene) {
+    for (size_t i = 0; !comparer->options.baked_only && i < scene->inputs.count; i++) {
+        const char *name = scene->inputs.items[i];
+        if (map_index(uses, hash_text(name, 0)) == (INPUT_NAMED_BY_OLD | INPUT_NAMED_BY_NEW)) {
+            add_asset_cause(comparer->arena, name, " changed", scene);
+        }
+    }
+}
+
+// If nothing has changed but Git LFS pointers whose content is not at hand, that is all there is to
+// tell. Returns whether it was so.
+static bool tell_lfs_pointers(SceneComparer *comparer, const Map *uses, SceneDiff *scene) {
+    for (size_t i = 0; i < scene->inputs.count; i++) {
+        if (!(map_index(uses, hash_text(scene->inputs.items[i], 0)) & INPUT_LFS_POINTER)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < scene->inputs.count; i++) {
+        add_asset_cause(comparer->arena, scene->inputs.items[i], " changed in Git LFS", scene);
+        scene->diff.causes.items[i].baked = true; // as far as anyone can tell
+    }
+    scene->diff.not_compared = "files in Git LFS whose content is not here; " QUOTE_OPEN
+                               "git lfs fetch" QUOTE_CLOSE " gets it";
+    return true;
+}
+
+static void keep_first_error(SceneComparer *comparer, Side side, Job *job, SceneDiff *scene) {
+    const Diag *first = NULL;
+    for (size_t i = 0; i < job->diags.list.count; i++) {
+        const Diag *diag = &job->diags.list.items[i];
+        bool is_fatal = code_info(diag->code)->kind >= KIND_FATAL;
+        if (is_fatal || (!first && diag->severity == SEVERITY_ERROR)) {
+            first = diag;
+        }
+        if (is_fatal) {
+            break;
+        }
+    }
+    assert(first);
+    Arena *arena = comparer->arena;
+    Finding error = finding_from_diag(first, &job->sources, &(Text){.heap = job->heap});
+    const char *file = error.location.file;
+    scene->status = SCENE_FAILED;
+    scene->failed_side = side;
+    scene->error = (Finding){
+        .code = error.code,
+        .severity = SEVERITY_ERROR,
+        .code_name = arena_string(arena, error.code_name),
+        .message = arena_string(arena, error.message),
+        .path = arena_string(arena, error.path),
+        .location = {file ? versions_name(comparer->changed.versions, side, file, arena) : NULL,
+                     error.location.at},
+        .tick = NONE};
+}
+
+void scene_compare(SceneComparer *comparer, SceneDiff *scene) {
+    const Versions *versions = comparer->changed.versions;
+    Heap *heap = heap_create(comparer->arena->heap);
+    Map uses = {.heap = heap};
+    Job *jobs[2];
+    const Snapshot *snapshots[2];
+    *scene = (SceneDiff){.names = {scene->names[OLD], scene->names[NEW]}};
+    for (Side side = OLD; side <= NEW; side++) {
+        const char *name = scene->names[side];
+        jobs[side] = job_create(heap, &versions->sides[side].job);
+        snapshots[side] = snapshot_load(
+            jobs[side],
+            name ? versions_path(versions, side, name, jobs[side]->diags.arena) : NO_FILE, NULL);
+        add_inputs(comparer, side, jobs[side], &uses, scene);
+    }
+    sort_names(&scene->inputs);
+    scene->status = !scene->names[OLD]   ? SCENE_ADDED
+                    : !scene->names[NEW] ? SCENE_REMOVED
+                                         : SCENE_CHANGED;
+    if (scene->inputs.count == 0 && scene->status == SCENE_CHANGED) {
+        scene->status = SCENE_SAME; // it only seemed to name a changed file
+    } else if (snapshots[OLD] && snapshots[NEW]) {
+        scene->diff =
+            diff_snapshots(snapshots[OLD], snapshots[NEW], comparer->options, comparer->arena);
+        if (scene->status == SCENE_CHANGED) {
+            tell_assets(comparer, &uses, scene);
+            scene_find_origins(comparer, snapshots, scene);
+            scene->status = scene->diff.causes.count ? SCENE_CHANGED : SCENE_SAME;
+        } else {
+            scene_sample_keys(snapshots[scene->names[NEW] ? NEW : OLD], scene, comparer->arena);
+        }
+    } else if (!scene->inputs.count || !tell_lfs_pointers(comparer, &uses, scene)) {
+        Side side = snapshots[NEW] ? OLD : NEW;
+        keep_first_error(comparer, side, jobs[side], scene);
+    }
+    heap_destroy(heap);
+}

@@ -1,0 +1,256 @@
+#include "review/versions/affected.h"
+
+#include "base/hash.h"
+#include "review/scene_search.h"
+#include "review/skim.h"
+
+// ---- Listing
+
+typedef struct SceneLister {
+    const Versions *versions;
+    Side side;
+    Arena *arena;
+    VersionedScenes found;
+    Map by_name;
+} SceneLister;
+
+static void add_file(void *context, const char *path, bool named) {
+    SceneLister *lister = context;
+    const char *name = versions_name(lister->versions, lister->side, path, lister->arena);
+    bool added = false;
+    MapValue *index = map_insert(&lister->by_name, hash_text(name, 0), &added);
+    if (added) {
+        index->index = lister->found.count;
+        array_push(lister->arena->heap, &lister->found, (VersionedScene){.name = name});
+    }
+    assert(index->index < lister->found.count);
+    lister->found.items[index->index].exists[lister->side] = true;
+    lister->found.items[index->index].named |= named;
+}
+
+// Marks in `found` those of the paths that this side has.
+static void list_side(SceneLister *lister, Paths paths, bool *found, Job *own) {
+    const Version *version = &lister->versions->sides[lister->side];
+    const FileSystem *files =
+        version->revision ? &version->revision->own_files : version->job.files;
+    Job *job = job_create(own->heap, &(JobOptions){.files = files, .threads = 1});
+    const char *whole = *version->root ? version->root : ".";
+    PathList present = {0};
+    for (size_t i = 0; i < MAX(paths.count, 1); i++) {
+        const char *path = paths.count ? paths.items[i] : whole;
+        if (input_status(&job->input, path).kind != FILE_MISSING) {
+            array_push(job->heap, &present, path);
+            found[i] = true;
+        }
+    }
+    scene_search(&job->input, (Paths){present.items, present.count}, add_file, lister,
+                 lister->arena, &own->diags);
+    heap_destroy(job->heap);
+}
+
+static int by_name(const void *a, const void *b) {
+    return strcmp(((const VersionedScene *)a)->name, ((const VersionedScene *)b)->name);
+}
+
+static VersionedScenes list_files(const Versions *versions, Paths paths, Job *own) {
+    SceneLister lister = {
+        .versions = versions, .arena = own->diags.arena, .by_name.heap = own->heap};
+    bool *found = HEAP_NEW(own->heap, bool, paths.count + 1);
+    for (lister.side = OLD; lister.side <= NEW; lister.side++) {
+        list_side(&lister, paths, found, own);
+    }
+    for (size_t i = 0; i < paths.count; i++) {
+        if (!found[i]) {
+            diag_add(&own->diags, CODE_CANNOT_READ, (Place){0}, "neither revision has %s",
+                     paths.items[i])
+                ->hint = "a path is from the current folder";
+        }
+    }
+    array_sort(&lister.found, by_name);
+    return lister.found;
+}
+
+// ---- What each file names
+
+// A file on one side, as a look at its text shows it.
+typedef struct ScannedFile {
+    JsonKind kind;
+    bool has_objects_key;
+    bool is_changed;      // it, or a file that it names and that names no more
+    bool depends_on_more; // as in Mentions
+    PathList scenes;      // likewise
+    uint32_t last_search; // that came to it
+} ScannedFile;
+
+// One thread's own. A file that many scenes name is scanned once by each thread.
+typedef struct Scanning {
+    Job *jobs[2];
+    Arena arena;
+    ChangedFiles changed;
+    Map files; // by their FileIds and folders
+    uint32_t search;
+} Scanning;
+
+typedef struct SceneSearch {
+    const Versions *versions;
+    VersionedScene *scenes;
+    Scanning *threads;
+    Heap *heap;
+} SceneSearch;
+
+static void scan_text(Scanning *scanning, Side side, Source *source, Heap *heap,
+                      ScannedFile *file) {
+    Job *job = scanning->jobs[side];
+    Arena arena = {.heap = heap};
+    Worker worker = {.arena = &arena,
+                     .interner = workers_main(&job->workers).interner,
+                     .diags = &(Diags){.arena = &arena}};
+    const SceneFormat *format = format_of_source(source);
+    file->kind = format == &json_format ? skim_file(source, false, &worker) : JSON_SCENE;
+    if (!source->text && !input_decode(source, heap, worker.diags)) {
+        source->text = source->file.data;
+        source->size = source->file.size;
+    }
+    file->has_objects_key = file->kind == JSON_BROKEN && strstr(source->text, "\"objects\"");
+    Mentions mentions = {.arena = &arena};
+    format->find_mentions(source, &(Import){&job->input, &job->workers, job->options.import},
+                          &mentions);
+    file->is_changed |= mentions.may_read_more;
+    file->depends_on_more = mentions.depends_on_more;
+    for (size_t i = 0; i < mentions.others.count && !file->is_changed; i++) {
+        file->is_changed = file_has_changed(&scanning->changed, side, mentions.others.items[i]);
+    }
+    for (size_t i = 0; i < mentions.scenes.count; i++) {
+        array_push(scanning->arena.heap, &file->scenes,
+                   arena_string(&scanning->arena, mentions.scenes.items[i]));
+    }
+}
+
+// One file can have many paths, and what it names depends on the folder that it is reached in.
+static uint64_t file_key(Scanning *scanning, Side side, const char *path) {
+    const FileSystem *files = scanning->jobs[side]->input.files;
+    FileStatus statuses[2];
+    files->status(files, path, &statuses[0]);
+    files->status(files, file_beside(&scanning->arena, path, "."), &statuses[1]);
+    FileId ids[] = {statuses[0].id, statuses[1].id};
+    return statuses[0].kind == FILE_REGULAR ? hash_bytes(ids, sizeof ids, side) : 0;
+}
+
+// Null if there is no file.
+static ScannedFile *scan_file(Scanning *scanning, Side side, const char *path) {
+    uint64_t key = file_key(scanning, side, path);
+    ScannedFile *file = key ? map_pointer(&scanning->files, key) : NULL;
+    if (file || !key) {
+        return file;
+    }
+    file = map_insert(&scanning->files, key, NULL)->pointer = NEW(&scanning->arena, ScannedFile);
+    const FileSystem *files = scanning->jobs[side]->input.files;
+    Heap *heap = heap_create(scanning->arena.heap);
+    Source source = {.path = path};
+    ReadOptions options = {.max_size = MAX_INPUT_BYTES, .never_map = true};
+    if (files->read(files, path, options, heap, &source.file) == 0) {
+        scan_text(scanning, side, &source, heap, file);
+    } else { // a bake will say why
+        *file = (ScannedFile){.kind = JSON_SCENE, .is_changed = true};
+    }
+    heap_destroy(heap);
+    return file;
+}
+
+// Whether the file has changed, or names one that has, at any remove. `*look_at_other_side` is set
+// if the same files may name others there.
+static bool reaches_change(Scanning *scanning, Side side, const char *path, uint32_t depth,
+                           bool *look_at_other_side) {
+    enum { DEEPEST = 256 }; // a bake refuses files that nest less deeply than this
+    if (depth > DEEPEST || file_has_changed(&scanning->changed, side, path)) {
+        return true;
+    }
+    ScannedFile *file = scan_file(scanning, side, path);
+    if (!file || file->last_search == scanning->search) {
+        return false;
+    }
+    file->last_search = scanning->search;
+    *look_at_other_side |= file->depends_on_more;
+    bool reaches = file->is_changed;
+    for (size_t i = 0; !reaches && i < file->scenes.count; i++) {
+        reaches =
+            reaches_change(scanning, side, file->scenes.items[i], depth + 1, look_at_other_side);
+    }
+    return reaches;
+}
+
+static bool is_affected(Scanning *scanning, const char *const paths[2]) {
+    bool look_at_old = false;
+    bool reaches = false;
+    scanning->search++;
+    for (int side = NEW; side == NEW || (side == OLD && look_at_old); side--) {
+        Paths with = scanning->jobs[side]->options.with;
+        for (size_t i = 0; !reaches && i <= with.count; i++) {
+            reaches = reaches_change(scanning, (Side)side, i ? with.items[i - 1] : paths[side], 0,
+                                     &look_at_old);
+        }
+    }
+    return reaches;
+}
+
+// ---- Scenes
+
+// Settles which of a file's versions are scenes. JSON that does not parse is taken for one if there
+// is any sign that it is, so that the fault is reported.
+static void keep_scenes(Scanning *scanning, VersionedScene *scene, const char *const paths[2]) {
+    const ScannedFile *files[] = {NULL, NULL};
+    files[NEW] = scene->exists[NEW] ? scan_file(scanning, NEW, paths[NEW]) : NULL;
+    files[OLD] = !scene->exists[OLD] ? NULL
+                 : file_has_changed(&scanning->changed, OLD, paths[OLD])
+                     ? scan_file(scanning, OLD, paths[OLD])
+                     : files[NEW];
+    for (Side side = OLD; side <= NEW; side++) {
+        const ScannedFile *file = files[side];
+        bool other_is_scene = files[!side] && files[!side]->kind == JSON_SCENE;
+        scene->exists[side] =
+            file && (file->kind == JSON_SCENE || (file->kind == JSON_OTHER && scene->named) ||
+                     (file->kind == JSON_BROKEN &&
+                      (scene->named || file->has_objects_key || other_is_scene)));
+    }
+}
+
+static void examine_scene(void *context, size_t index, unsigned thread) {
+    const SceneSearch *search = context;
+    Scanning *scanning = &search->threads[thread];
+    VersionedScene *scene = &search->scenes[index];
+    const char *paths[2];
+    for (Side side = OLD; side <= NEW; side++) {
+        if (!scanning->jobs[side]) {
+            JobOptions options = search->versions->sides[side].job;
+            options.threads = 1;
+            scanning->jobs[side] = job_create(search->heap, &options);
+        }
+        paths[side] = versions_path(search->versions, side, scene->name, &scanning->arena);
+    }
+    keep_scenes(scanning, scene, paths);
+    scene->affected = scene->exists[OLD] != scene->exists[NEW] ||
+                      (scene->exists[NEW] && is_affected(scanning, paths));
+}
+
+VersionedScenes versions_find_scenes(const Versions *versions, Paths paths, Job *own) {
+    VersionedScenes scenes = list_files(versions, paths, own);
+    Pool *pool = own->workers.pool;
+    Heap *heap = heap_create(own->heap);
+    SceneSearch search = {versions, scenes.items, HEAP_NEW(heap, Scanning, pool_size(pool)), heap};
+    for (unsigned i = 0; i < pool_size(pool); i++) {
+        Heap *own_heap = heap_create(heap);
+        search.threads[i] = (Scanning){.arena.heap = own_heap,
+                                       .changed = {versions, {.heap = own_heap}},
+                                       .files.heap = own_heap};
+    }
+    pool_run(pool, scenes.count, examine_scene, &search);
+    heap_destroy(heap);
+    size_t kept = 0;
+    for (size_t i = 0; i < scenes.count; i++) {
+        if (scenes.items[i].exists[OLD] || scenes.items[i].exists[NEW]) {
+            scenes.items[kept++] = scenes.items[i];
+        }
+    }
+    scenes.count = kept;
+    return scenes;
+}

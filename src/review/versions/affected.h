@@ -1,0 +1,21 @@
+// The scenes of two versions, and which of them a change may reach. No scene is baked to find out.
+#ifndef BAKE_REVIEW_VERSIONS_AFFECTED_H
+#define BAKE_REVIEW_VERSIONS_AFFECTED_H
+
+#include "review/versions/versions.h"
+
+typedef struct VersionedScene {
+    const char *name;
+    bool exists[2]; // as a scene, by Side
+    bool named;     // by the user, not found in a folder
+    bool affected;  // it has changed, or may read a file that has
+} VersionedScene;
+
+typedef ARRAY(VersionedScene) VersionedScenes;
+
+// The scenes at or under `paths` or, if there are none, in the whole of each version, by name. It
+// reports a path that neither version has. The result is in the memory of `own`, whose threads it
+// uses. The input caches of the versions must be in a round.
+VersionedScenes versions_find_scenes(const Versions *versions, Paths paths, Job *own);
+
+#endif

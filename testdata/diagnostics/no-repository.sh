@@ -1,0 +1,1 @@
+GIT_DIR=nowhere bake diff --rev HEAD

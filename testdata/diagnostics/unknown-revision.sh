@@ -1,0 +1,2 @@
+git init -q
+bake diff --rev origin/main...HEAD
