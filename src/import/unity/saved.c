@@ -63,6 +63,13 @@ static const char *class_of(const Record *record) {
                                            : "Transform";
 }
 
+// A script's class, or else Unity's.
+static const char *component_name(Importer *importer, const ExpandedRecord *component) {
+    const char *script =
+        component->record->class_id == CLASS_MONO_BEHAVIOUR ? script_name(importer, component) : "";
+    return *script ? script : class_of(component->record);
+}
+
 // ---- Values
 
 // Unlike link_convert, this loads no prefab, and tells one component of an object from another.
@@ -84,7 +91,7 @@ static const char *spell_link(SavedConverter *converter, Link link, Place place)
     bool is_inside = target->record->kind == RECORD_INSIDE;
     return target == object ? arena_format(arena, "#%s", object->id->text)
                             : arena_format(arena, "#%s %s %" PRId64, object->id->text,
-                                           is_inside ? "part" : class_of(target->record),
+                                           is_inside ? "part" : component_name(importer, target),
                                            is_inside ? link.id : target->record->id);
 }
 
@@ -200,9 +207,7 @@ static SavedComponent convert_record(Importer *importer, const ExpandedRecord *e
 }
 
 static SavedComponent convert_component(Importer *importer, const ExpandedRecord *component) {
-    const char *script =
-        component->record->class_id == CLASS_MONO_BEHAVIOUR ? script_name(importer, component) : "";
-    return convert_record(importer, component, *script ? script : class_of(component->record),
+    return convert_record(importer, component, component_name(importer, component),
                           component->authoring);
 }
 

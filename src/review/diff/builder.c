@@ -94,7 +94,8 @@ void diff_add_effect(DiffBuilder *builder, uint32_t cause, Consequence what) {
     Side side = what.kind == EFFECT_REMOVED ? OLD : NEW;
     assert(cause < builder->causes.count && builder->pair[side] != NONE);
     PendingCause *pending = &builder->causes.items[cause];
-    what.on_itself = side == NEW && pending->cause.items[NEW] == builder->pair[NEW];
+    what.on_itself =
+        side == NEW && pending->cause.paths[NEW] && pending->cause.items[NEW] == builder->pair[NEW];
     Effect *effect = NEW(builder->result, Effect);
     *effect = (Effect){.path = item_path(builder, side, builder->pair[side]), .what = what};
     *(pending->last_effect ? &pending->last_effect->next : &pending->cause.effects) = effect;
@@ -153,9 +154,9 @@ uint32_t diff_add_pair_cause(DiffBuilder *builder, const DatumPair *pair, bool b
 // ---- Order
 
 // What is about the whole scene comes first, and then removals. The rest go by their place in the
-// new scene. Folded fields are last, since they are the least likely to be anyone's intent.
+// new scene. Fields gained or lost are last, since they are the least likely to be anyone's intent.
 static uint64_t rank_of(const Cause *cause) {
-    return cause->kind == CAUSE_FIELD  ? UINT64_MAX
+    return cause->field_phrase         ? UINT64_MAX
            : cause->items[NEW] != NONE ? (uint64_t)cause->items[NEW] + 2
                                        : cause->items[OLD] != NONE;
 }

@@ -44,7 +44,8 @@ typedef struct PosedDescendants {
 typedef struct PendingCause {
     Cause cause;
     Effect *last_effect;
-    uint32_t carried_by; // for a relative move, the cause that moved what it is relative to; else NONE
+    uint32_t
+        carried_by; // for a relative move, the cause that moved what it is relative to; else NONE
     bool only_if_baked; // otherwise it is mere spelling, such as other digits for the same float
 } PendingCause;
 

@@ -82,6 +82,9 @@ typedef struct Cause {
     const char *values[2];         // by Side, as JSON; each may be null
     const ObjectPath *relative_to; // for a move that is not in world space
     uint32_t entities;             // for CAUSE_TYPE: how many have the type
+    // If it is about a field that an editor's component has gained or lost: a phrase for that,
+    // which names no object. Else null.
+    const char *field_phrase;
     Effect *effects;
 } Cause;
 

@@ -187,7 +187,62 @@ static bool has_something_to_tell(const FileGroup *group) {
            (group->own && (group->own->status != SCENE_CHANGED || scene_is_renamed(group->own)));
 }
 
-FileGroups group_by_file(const ProjectDiff *diff, Arena *arena) {
+// The files whose components have gained or lost one field.
+typedef struct SharedField {
+    PathList files;
+    bool is_told;
+} SharedField;
+
+static SharedField *shared_field_of(Map *fields, const Cause *cause, Arena *arena) {
+    MapValue *slot = map_insert(fields, hash_text(cause->field_phrase, 0), NULL);
+    slot->pointer = slot->pointer ? slot->pointer : NEW(arena, SharedField);
+    return slot->pointer;
+}
+
+static Cause describe_shared_field(const Cause *first, const SharedField *field, Arena *arena) {
+    Text phrase = {.heap = arena->heap};
+    text_format(&phrase, "%s in %zu files (", first->field_phrase, field->files.count);
+    phrase_quote(&phrase, field->files.items[0]);
+    text_put(&phrase, ", ...)");
+    return (Cause){.kind = CAUSE_FIELD, .phrase = text_keep(&phrase, arena)};
+}
+
+// When a project is saved with a newer editor or a script gains a field, every file has the same
+// lines, and they would bury the edits. They are taken out of the groups, and returned as one.
+static FileGroup take_shared_fields(FileGroups *groups, Arena *arena) {
+    Map fields = {.heap = arena->heap};
+    for (size_t i = 0; i < groups->count; i++) {
+        const FileGroup *group = &groups->items[i];
+        for (size_t j = 0; j < group->causes.count; j++) {
+            const Cause *cause = &group->causes.items[j];
+            PathList *files =
+                cause->field_phrase ? &shared_field_of(&fields, cause, arena)->files : NULL;
+            if (files && (!files->count || files->items[files->count - 1] != group->file)) {
+                array_push(arena->heap, files, group->file);
+            }
+        }
+    }
+    FileGroup shared = {0};
+    for (size_t i = 0; i < groups->count; i++) {
+        Causes *causes = &groups->items[i].causes;
+        size_t kept = 0;
+        for (size_t j = 0; j < causes->count; j++) {
+            const Cause *cause = &causes->items[j];
+            SharedField *field =
+                cause->field_phrase ? shared_field_of(&fields, cause, arena) : NULL;
+            if (!field || field->files.count == 1) {
+                causes->items[kept++] = *cause;
+            } else if (!field->is_told) {
+                field->is_told = true;
+                array_push(arena->heap, &shared.causes, describe_shared_field(cause, field, arena));
+            }
+        }
+        causes->count = kept;
+    }
+    return shared;
+}
+
+FileGroups group_by_file(const ProjectDiff *diff, bool fold, Arena *arena) {
     Grouper grouper = {.arena = arena, .by_title.heap = arena->heap, .told.heap = arena->heap};
     ARRAY(const SceneDiff *) order = {0};
     for (size_t i = 0; i < diff->scenes.count; i++) {
@@ -197,6 +252,8 @@ FileGroups group_by_file(const ProjectDiff *diff, Arena *arena) {
     for (size_t i = 0; i < order.count; i++) {
         place_scene(&grouper, order.items[i]);
     }
+    array_sort(&grouper.groups, by_file);
+    FileGroup fields = fold ? take_shared_fields(&grouper.groups, arena) : (FileGroup){0};
     FileGroups groups = {0};
     for (size_t i = 0; i < grouper.groups.count; i++) {
         FileGroup *group = &grouper.groups.items[i];
@@ -212,6 +269,8 @@ FileGroups group_by_file(const ProjectDiff *diff, Arena *arena) {
             array_push(arena->heap, &groups, *group);
         }
     }
-    array_sort(&groups, by_file);
+    if (fields.causes.count) {
+        array_push(arena->heap, &groups, fields);
+    }
     return groups;
 }

@@ -5,7 +5,8 @@
 #include "review/project_diff/project_diff.h"
 
 typedef struct FileGroup {
-    const char *file;
+    const char
+        *file; // null for the last group, which has the fields that many files gained or lost
     size_t more_files;    // that may be the cause as well as `file`
     const SceneDiff *own; // if the file is itself a scene that differs
     Causes causes, findings;
@@ -14,7 +15,7 @@ typedef struct FileGroup {
 
 typedef ARRAY(FileGroup) FileGroups;
 
-// By name.
-FileGroups group_by_file(const ProjectDiff *diff, Arena *arena);
+// By name. Without `fold`, there is no group for fields.
+FileGroups group_by_file(const ProjectDiff *diff, bool fold, Arena *arena);
 
 #endif

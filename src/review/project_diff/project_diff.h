@@ -41,7 +41,7 @@ typedef struct SceneDiff {
     bool has_one_root;      // so that, as a prefab, its paths start below that
 
     ARRAY(uint64_t)
-        key_sample; // if it is added or removed: the lowest of its objects' keys, sorted
+    key_sample; // if it is added or removed: the lowest of its objects' keys, sorted
 } SceneDiff;
 
 typedef struct ProjectDiff {

@@ -6,7 +6,7 @@
 
 enum {
     MOST_FINDINGS = 10,
-    MOST_SCENE_NAMES = 3,
+    MOST_SCENE_NAMES = 2,
     FOLDED_AFTER_LINES = 12,
     // GitHub takes 65,536 characters. These are in bytes, and leave room for the summary, the
     // notes, and some words of the user's own around the whole.
@@ -24,7 +24,11 @@ static void end_plain_line(LineWriter *writer) {
 static void put_title(LineWriter *writer, const FileGroup *group) {
     const SceneDiff *own = group->own;
     text_put(&writer->line, writer->style.markdown ? "\n#### " : "");
-    phrase_quote(&writer->line, group->file);
+    if (group->file) {
+        phrase_quote(&writer->line, group->file);
+    } else {
+        text_put(&writer->line, "Fields that several files gained or lost");
+    }
     if (group->more_files) {
         text_format(&writer->line, " or %zu other file%s", group->more_files,
                     plural(group->more_files));
@@ -63,9 +67,9 @@ static void put_error(LineWriter *writer, const Finding *error, int depth) {
 }
 
 static void put_scene_names(LineWriter *writer, const PathList *scenes, int depth) {
-    size_t shown = writer->style.all && !writer->style.markdown
-                       ? scenes->count
-                       : MIN(scenes->count, MOST_SCENE_NAMES);
+    bool lists_all =
+        scenes->count <= MOST_SCENE_NAMES || (writer->style.all && !writer->style.markdown);
+    size_t shown = lists_all ? scenes->count : 1;
     text_format(&writer->line, "in %zu scene%s", scenes->count, plural(scenes->count));
     for (size_t i = 0; i < shown; i++) {
         text_put(&writer->line, i ? ", " : " (");
@@ -232,7 +236,7 @@ static void put_summary(LineWriter *writer, const ProjectDiff *diff) {
 }
 
 void project_diff_write_text(const ProjectDiff *diff, DiffStyle style, Heap *heap, Sink sink) {
-    FileGroups groups = group_by_file(diff, &(Arena){.heap = heap});
+    FileGroups groups = group_by_file(diff, !style.all, &(Arena){.heap = heap});
     LineWriter writer = lines_start(style, heap);
     if (style.markdown) {
         put_summary(&writer, diff);
