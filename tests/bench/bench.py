@@ -2,9 +2,11 @@
 """Run the benchmarks and print a Markdown table. README.md, beside this file, has the method."""
 
 import argparse
+import contextlib
 import json
 import multiprocessing
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -14,6 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import repository
 import shapes
 import watch
 
@@ -31,10 +34,12 @@ class Cost:
 
 
 def measure(command: list[str]) -> Cost:
+    """What the command prints to standard output is dropped. `diff` must find differences, and the rest succeed."""
+    quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
     start = time.perf_counter()
-    _, status, usage = os.wait4(os.posix_spawnp(command[0], command, os.environ), 0)
+    _, status, usage = os.wait4(os.posix_spawnp(command[0], command, os.environ, file_actions=quiet), 0)
     seconds = time.perf_counter() - start
-    if status:
+    if os.waitstatus_to_exitcode(status) != (command[1] == "diff"):
         sys.exit(f"failed: {' '.join(command)}")
     return Cost(seconds, usage.ru_maxrss / 1024)
 
@@ -145,11 +150,28 @@ class Bench:
         row(f"`watch`: memory over {result.edits:,} edits", f"{result.early_mib} MiB early, {result.late_mib} late",
             f"{growth:.2f} times", "1.1", growth <= 1.1)
 
+    def revisions(self) -> None:
+        folder = self.folder / "repository"
+        if not folder.exists():
+            print(f"writing {folder}", file=sys.stderr)
+            partial = self.folder / "partial-repository"
+            shutil.rmtree(partial, ignore_errors=True)
+            repository.write(partial)
+            partial.rename(folder)
+        bake = str(self.build / "bake")
+        with contextlib.chdir(folder):
+            diff, check = self.alternate([bake, "diff", "--rev", "HEAD^..HEAD"], [bake, "check", "-q", "levels"])
+        share = diff.seconds / check.seconds
+        row(f"`diff --rev` that affects {repository.AFFECTED} of {repository.SCENES:,} scenes",
+            f"{diff.seconds:.3f} s; `check` of all {check.seconds:.3f} s", f"{share:.2f} of the time", "1/3",
+            share <= 1 / 3)
+
 
 def main() -> None:
     parts: dict[str, Callable[[Bench], None]] = {
         part.__name__: part
-        for part in (Bench.peer, Bench.growth, Bench.threads, Bench.shapes, Bench.tick, Bench.load, Bench.live)}
+        for part in (Bench.peer, Bench.growth, Bench.threads, Bench.shapes, Bench.tick, Bench.load, Bench.live,
+                     Bench.revisions)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder that holds bake")
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))

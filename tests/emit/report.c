@@ -36,10 +36,14 @@ START_TEST(sums_up_and_gives_each_object_a_line) {
                      "'position':[1,0,0],'rotation':[0,0,0,1],'scale':[1,1,1]}}");
     ck_assert_str_eq(json_text(report, "objects/1/section"), "3");
     ck_assert_str_eq(json_text(report, "objects/2/id"), "'s'");
-    ck_assert_str_eq(json_text(report, "objects/3"),
-                     "{'path':'Ship/Mast','outcome':'child','reason':'carried','usage':['Dynamic'],"
-                     "'parent':'Ship','world':{'position':[0,0,0],'rotation':[0,0,0,1],'scale':"
-                     "[1,2,1]},'components':{'Animated':{}}}");
+    ck_assert_str_eq(
+        json_text(report, "objects/3"),
+        "{'path':'Ship/Mast','outcome':'child','reason':'carried','usage':['Dynamic'],"
+        "'parent':'Ship','world':{'position':[0,0,0],'rotation':[0,0,0,1],'scale':"
+        "[1,2,1]},'transforms':{'PostTransformMatrix':{'value':[1,0,0,0,0,2,0,0,0,0,1,0,0,0,0,1]}},"
+        "'components':{'Animated':{}}}");
+    ck_assert_str_eq(json_text(report, "types/0"),
+                     "{'name':'Animated','builtIn':true,'entities':1,'fields':[]}");
     ck_assert_str_eq(run_ok("grep -c '^  {\"path\".*},\\?$' scene.report.json").out, "4\n");
     assert_lacks(text, "scene.json");
 }

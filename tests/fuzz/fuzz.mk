@@ -11,6 +11,7 @@ SEEDS_gltf := $(wildcard testdata/*/*.gltf testdata/*/*.glb)
 SEEDS_unity := $(shell find testdata -name '*.unity' -o -name '*.prefab')
 SEEDS_replay := $(wildcard testdata/*.replay.json testdata/*/*.replay.json)
 SEEDS_review := $(wildcard testdata/*/*.report.json testdata/*/*.baseline.json) $(BAKED_SEEDS:.bin=.report.json)
+SEEDS_versions := $(wildcard testdata/samples/yard.* testdata/samples/Assets/*.unity)
 SEEDS_blob := $(wildcard testdata/*/*.bin) $(BAKED_SEEDS)
 
 .PHONY: fuzz

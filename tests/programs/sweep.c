@@ -35,6 +35,7 @@ typedef struct Sweep {
     glob_t outputs;
     uint64_t old; // the hash of the outputs before a run
     Outcome clean;
+    int success; // the highest exit status that is no failure
     long tried, refused;
 } Sweep;
 
@@ -164,7 +165,7 @@ static void cut_file(Sweep *sweep, const char *path, bool may_differ) {
         save(sweep, path, file.data, (size_t)sweep->fault);
         Outcome outcome = run(sweep, 0, false);
         sweep->tried++;
-        if (!is_as_clean(sweep, outcome) && !(may_differ && outcome.status == 0)) {
+        if (!is_as_clean(sweep, outcome) && !(may_differ && outcome.status <= sweep->success)) {
             sweep->refused++;
             require(sweep, outcome.status == refusal && outcome.coded, "it is refused with a code");
             require(sweep, outcome.written == sweep->old, "the outputs are as they were");
@@ -184,11 +185,13 @@ int main(int argument_count, char **arguments) {
         return EXIT_FAILURE;
     }
     Sweep sweep = {argument_count - own, arguments + own, strtol(arguments[2], NULL, 10)};
-    require(&sweep, run(&sweep, 0, false).status == 0, "the command works");
+    // Finding differences is no failure.
+    sweep.success = strcmp(sweep.arguments[0], "diff") == 0 ? 1 : 0;
+    require(&sweep, run(&sweep, 0, false).status <= sweep.success, "the command works");
     glob("out.*", 0, NULL, &sweep.outputs);
     reset_outputs(&sweep);
     sweep.clean = run(&sweep, 0, false);
-    require(&sweep, sweep.clean.status == 0, "the command replaces its outputs");
+    require(&sweep, sweep.clean.status <= sweep.success, "the command replaces its outputs");
     if (cuts) {
         cut_file(&sweep, arguments[3], strcmp(arguments[1], "cut-yaml") == 0);
     } else {

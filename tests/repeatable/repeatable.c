@@ -96,6 +96,10 @@ START_TEST(the_bytes_are_the_pinned_ones) {
     const char *blob = read_file("scene.bin", &size);
     const char *objects = strstr(read_file("scene.report.json", NULL), "\n \"objects\": [");
     ck_assert_str_eq(hash_of(blob, size), "7e169a05d3f9f9c7");
+    ck_assert_str_eq(hash_of(objects, strlen(objects)), "f6e6ab56282e16d1");
+    // Without the key that it has gained, it is what release 1.0 wrote.
+    run_ok("sed 's/, \"transforms\": {[^}]*}}//' scene.report.json >old.json");
+    objects = strstr(read_file("old.json", NULL), "\n \"objects\": [");
     ck_assert_str_eq(hash_of(objects, strlen(objects)), "dc79ab0a0859614a");
 }
 END_TEST

@@ -23,7 +23,7 @@ static const struct {
      "A turned by -33 degrees about x, scaled from (1, 1, 1) to (0.3, 0.3, 0.3); 2 descendants follow\n"},
     {"{'name': 'A', 'children': [" ROCK(1) "]}",
      "{'name': 'A', 'position': [0, 5, 0], 'children': [" ROCK(2) "]}",
-     "A moved by (0, 5, 0)\nA/Rock moved by (1, 0, 0)\n"},
+     "A moved by (0, 5, 0)\nA/Rock moved by (1, 0, 0) relative to A\n"},
     {HP("'max': 100"), HP("'max': 80"), "G: Hp.max 100 -> 80\n"},
     {HP("'n': 18446744073709551614"), HP("'n': 18446744073709551615"),
      "G: Hp.n 18446744073709551614 -> 18446744073709551615\n"},

@@ -35,6 +35,25 @@ START_TEST(names_the_decider_and_the_systems) {
 }
 END_TEST
 
+START_TEST(gives_the_whole_chain_of_a_promotion) {
+    const char *cabin = run_ok("bake explain " HARBOUR " Ship/Cabin").out;
+    assert_contains(cabin, "because its ancestor Ship is Dynamic, and carries its child "
+                           "Ship/Cabin/Window; so it is needed as a Parent");
+    assert_contains(cabin, "outcome:\n  to stripped: stop requesting Dynamic for Ship\n");
+    write_json("s.json",
+               "{'objects': [{'name': 'Sea', 'usage': 2, 'children': [{'name': 'Ship', 'usage': 2, "
+               "'children': [{'name': 'Deck', 'children': [{'name': 'Hold', 'children': ["
+               "{'name': 'Crate', 'usage': 1}]}]}]}]}]}");
+    cJSON *deck = explained("s.json", "Sea/Ship/Deck");
+    ck_assert_str_eq(json_text(deck, "carriedBy"), "'Sea/Ship'");
+    ck_assert_str_eq(json_text(deck, "decidedBy"), "'Sea/Ship/Deck/Hold'");
+    ck_assert_str_eq(json_text(deck, "promotedFor"), "'Sea/Ship/Deck/Hold/Crate'");
+    // Without Dynamic on Ship, Sea would carry it all the same.
+    ck_assert_str_eq(json_text(deck, "changes/0/text"),
+                     "'request WorldSpace for Sea/Ship/Deck/Hold/Crate'");
+}
+END_TEST
+
 START_TEST(places_each_request) {
     write_json("s.json", "{'types': {'Aim': {'usage': [], 'fields': {'at': 'entity'}}},\n"
                          " 'objects': [{'name': 'A', 'components': {'Aim': {'at': '#b'}}},\n"
@@ -178,6 +197,7 @@ END_TEST
 SUITE(explain) {
     tcase_add_test(tests, tells_why_an_object_has_no_parent);
     tcase_add_test(tests, names_the_decider_and_the_systems);
+    tcase_add_test(tests, gives_the_whole_chain_of_a_promotion);
     tcase_add_test(tests, places_each_request);
     tcase_add_test(tests, lists_partial_matches);
     tcase_add_test(tests, keeps_names_as_text);

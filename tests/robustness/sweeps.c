@@ -29,12 +29,19 @@ static const char *const commands[] = {
     "check yard.json yard.glb -j1 --write-baseline out.json",
     "header yard.json -j1 -o out.h",
     "diff yard.report.json yard.json -j1 --format json",
+    "diff Assets/Yard.unity Assets/Cart.prefab -j1 --all",
+    "diff --rev HEAD^..HEAD -j1 --format markdown",
     "simulate harbour.json yard.replay.json -j1 --trace out.jsonl --dump out.json",
     "view harbour.json yard.replay.json -j1 -o out.html",
 };
 
 START_TEST(any_allocation_may_fail) {
     copy_samples();
+    if (strstr(commands[_i], "--rev")) {
+        run_ok("git init -q && for version in old new; do git add kinds.json yard.json Assets && "
+               "git -c user.name=a -c user.email=a@b.c commit -qm edit && "
+               "sed -i 's/Wheel/Tyre/' yard.json Assets/Cart.prefab; done && rm yard.json");
+    }
     print_count(commands[_i], run_ok("bake-sweep memory %d %s", step(23), commands[_i]).out);
 }
 END_TEST
@@ -51,6 +58,7 @@ static const struct {
     {"cut", "Assets/Cart.prefab.meta", "Assets/Yard.unity -o out.bin"},
     {"cut", "yard.baseline.json", "check yard.json --baseline yard.baseline.json"},
     {"cut", "yard.report.json", "diff yard.report.json yard.json"},
+    {"cut-yaml", "Assets/Cart.prefab", "diff Assets/Yard.unity Assets/Cart.prefab"},
     {"cut", "yard.replay.json", "simulate harbour.json yard.replay.json --dump out.json"},
     {"cut", "yard.bin", "header yard.bin -o out.h"},
 };

@@ -26,24 +26,21 @@ typedef struct AuthoredComparer {
 
     bool is_saved;                       // the current components are as an editor saved them
     const SavedComponent *components[2]; // either may be null
+    const char *encoded_field;           // of those, that is_stored_alike last looked at
+    bool encodes_alike;                  // and its answer
 
     ARRAY(OneSidedField) one_sided;
     Map component_counts;
 } AuthoredComparer;
 
 #define KIND_BIT(kind) (1U << ((kind)-CAUSE_ADDED))
-// The causes that may come from an edit to an object's components.
-#define COMPONENT_KINDS                                                            \
-    (KIND_BIT(CAUSE_USAGE) | KIND_BIT(CAUSE_OUTCOME) | KIND_BIT(CAUSE_COMPONENT) | \
-     KIND_BIT(CAUSE_VALUE))
 
 static uint64_t place_key(Place place) {
     return map_pair(place.source, place.offset);
 }
 
 static bool was_told(const AuthoredComparer *comparer, unsigned kinds) {
-    uint32_t item = comparer->builder->pair[NEW];
-    return item != NONE && (comparer->told[item] & kinds);
+    return comparer->told[comparer->builder->pair[NEW]] & kinds;
 }
 
 // What happens to an additional entity comes from its owner's components.
@@ -108,21 +105,41 @@ static bool is_for_baking_only(const AuthoredComparer *comparer) {
     return type && type->baking_only && !type->core_bit;
 }
 
-// Whether a field that only one side has written is at its type's default.
-static bool spells_default(AuthoredComparer *comparer, const DatumPair *pair) {
-    Side side = datum_is_absent(pair->sides[OLD]) ? NEW : OLD;
-    const Value *written = datum_json(pair->sides[side]);
+// One of a component's own fields as its type would store it, with the default if it is left out.
+// False if the component is not baked as it stands, or the field holds a reference.
+static bool as_stored(AuthoredComparer *comparer, const DatumPair *member, Side side,
+                      Value *stored) {
     const Type *type = authoring_type(comparer, side);
-    const Field *field = type && !pair->outer->outer ? type_field(type, written->key) : NULL;
+    Worker worker = workers_main(&comparer->sides[side].job->workers);
+    const Field *field = type ? type_field(type, intern_text(worker.interner, member->key)) : NULL;
     if (!field || field->holds & HOLDS_ENTITY) {
         return false;
     }
-    Worker worker = workers_main(&comparer->sides[side].job->workers);
-    Value fallback = decode_field(field, (const char *)type->defaults + field->offset,
-                                  written->kind == VALUE_STRING, written->place, &comparer->arena,
-                                  worker.interner);
-    return pair_is_same(&comparer->values,
-                        &(DatumPair){.sides = {datum_of_json(written), datum_of_json(&fallback)}});
+    const Value *written = datum_json(member->sides[side]);
+    Value object = value_from_items(VALUE_OBJECT, written, written != NULL, (Place){0});
+    worker.diags = &(Diags){.arena = worker.arena};
+    const char *bytes = encode_over(&(Encoder){.worker = &worker}, type, written ? &object : NULL,
+                                    type->defaults, worker.arena);
+    *stored =
+        decode_field(field, bytes + field->offset, true, (Place){0}, worker.arena, worker.interner);
+    return true;
+}
+
+// Whether the component's own field that holds the pair is stored alike on both sides.
+static bool is_stored_alike(AuthoredComparer *comparer, const DatumPair *pair) {
+    while (pair->outer->outer) {
+        pair = pair->outer;
+    }
+    Value stored[2];
+    if (comparer->encoded_field != pair->key) { // a long list may have many differences
+        comparer->encoded_field = pair->key;
+        comparer->encodes_alike =
+            as_stored(comparer, pair, OLD, &stored[OLD]) &&
+            as_stored(comparer, pair, NEW, &stored[NEW]) &&
+            pair_is_same(&comparer->values, &(DatumPair){.sides = {datum_of_json(&stored[OLD]),
+                                                                   datum_of_json(&stored[NEW])}});
+    }
+    return comparer->encodes_alike;
 }
 
 static bool name_one_object(AuthoredComparer *comparer, const DatumPair *pair) {
@@ -158,8 +175,11 @@ static bool are_one_float(const Value *was, const Value *is) {
 // For two values that a baker has read. With `reaches_blob`, the blob would most likely have shown
 // a real change, so what is written in another form, or left to a default, is taken to be the same.
 static bool is_only_spelling(AuthoredComparer *comparer, const DatumPair *pair, bool reaches_blob) {
+    if (!pair->outer || is_stored_alike(comparer, pair)) {
+        return pair->outer != NULL;
+    }
     if (pair_is_one_sided(pair)) {
-        return pair->outer && (reaches_blob || spells_default(comparer, pair));
+        return reaches_blob;
     }
     const Value *was = datum_json(pair->sides[OLD]);
     const Value *is = datum_json(pair->sides[NEW]);
@@ -175,6 +195,15 @@ static bool is_only_spelling(AuthoredComparer *comparer, const DatumPair *pair, 
     return reaches_blob && datum_kind(pair->sides[OLD]) != datum_kind(pair->sides[NEW]);
 }
 
+// Whether the object has a cause already that this difference may be the reason for.
+static bool has_baked_sign(const AuthoredComparer *comparer, const DatumPair *pair) {
+    bool is_entity = outcome_in_blob(current_item(comparer->builder, OLD)->outcome) ||
+                     outcome_in_blob(current_item(comparer->builder, NEW)->outcome);
+    return was_told(comparer, KIND_BIT(CAUSE_COMPONENT) | KIND_BIT(CAUSE_VALUE) |
+                                  (is_entity ? KIND_BIT(CAUSE_USAGE) : 0) |
+                                  (pair->outer ? 0 : KIND_BIT(CAUSE_OUTCOME)));
+}
+
 static bool is_to_be_told(AuthoredComparer *comparer, const DatumPair *pair) {
     // In a scene file, a null is the same as leaving the key out.
     if (!comparer->is_saved && value_absent(datum_json(pair->sides[OLD])) &&
@@ -187,7 +216,7 @@ static bool is_to_be_told(AuthoredComparer *comparer, const DatumPair *pair) {
     if (is_for_baking_only(comparer)) {
         return !is_only_spelling(comparer, pair, false);
     }
-    return !was_told(comparer, COMPONENT_KINDS) &&
+    return !has_baked_sign(comparer, pair) &&
            !is_only_spelling(comparer, pair, in_both_blobs(comparer->builder));
 }
 
@@ -258,6 +287,7 @@ static void compare_component(AuthoredComparer *comparer, const SavedComponent *
     if (comparer->is_saved && was && is) {
         map_insert(&comparer->component_counts, hash_text(is->name->text, 0), NULL)->index++;
     }
+    comparer->encoded_field = NULL;
     pair_find_differences(&comparer->values, &pair, tell_difference);
 }
 

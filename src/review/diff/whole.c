@@ -108,7 +108,7 @@ static void describe_type_change(DiffBuilder *builder, const TypeLayout *was,
             quote_field_type(builder, &is->fields[i], " added");
         }
     }
-    if (reordered) {
+    if (reordered && builder->phrase.length == 0) { // otherwise it goes without saying
         begin_change(builder, is, NULL);
         text_put(&builder->phrase, "fields reordered");
     }

@@ -15,6 +15,8 @@ typedef struct Relatives {
     uint32_t destroyed;       // the highest entity at or above it that a system destroyed
     uint32_t carry_decider;   // the nearest ancestor for which usage_decides_carrying
     uint32_t promoting_child; // the first child that would promote it, if it were carried
+    uint32_t promoted_for;    // that child or, if that is only promoted too, its `promoted_for`
+    bool promoted_for_many;   // some other descendant would promote it as well
 } Relatives;
 
 // A list's indices, sorted by entity. An entity's are from items[starts[entity]] up to the next's.
@@ -89,7 +91,7 @@ static TagSetters setters_of(uint32_t entity, TagSetters above, bool has_tag, bo
                                                      : above;
 }
 
-// Fills in all but `promoting_child`. The parent's entry must be ready.
+// Fills in all but what note_promotion does. The parent's entry must be ready.
 static Relatives inherit(const Explainer *explainer, uint32_t entity) {
     static const Relatives none = {.statics.nearest = NONE,
                                    .baking_only.nearest = NONE,
@@ -128,6 +130,18 @@ static bool would_promote(const Explainer *explainer, uint32_t entity) {
     return outcome_decide(facts).promotes_parent;
 }
 
+// Call it for the children of one parent from the last to the first.
+static void note_promotion(Explainer *explainer, uint32_t child) {
+    const Relatives *own = &explainer->relatives[child];
+    Relatives *parent = &explainer->relatives[explainer->world->tree.parents[child]];
+    bool is_promoted =
+        !(explainer->world->usage[child] & USAGE_FLAGS) && own->promoting_child != NONE;
+    parent->promoted_for_many =
+        parent->promoting_child != NONE || (is_promoted && own->promoted_for_many);
+    parent->promoted_for = is_promoted ? own->promoted_for : child;
+    parent->promoting_child = child;
+}
+
 Explainer *explainer_create(const BakeResult *result, Heap *heap) {
     const World *world = result->world;
     Explainer *explainer = HEAP_NEW(heap, Explainer, 1);
@@ -146,7 +160,7 @@ Explainer *explainer_create(const BakeResult *result, Heap *heap) {
     }
     for (uint32_t entity = world->count; entity-- > 0;) {
         if (world->tree.parents[entity] != NONE && would_promote(explainer, entity)) {
-            explainer->relatives[world->tree.parents[entity]].promoting_child = entity;
+            note_promotion(explainer, entity);
         }
     }
     return explainer;
@@ -193,8 +207,10 @@ static Outcome outcome_after(const Explainer *explainer, const Remedy *remedy, u
     // if a plain child would, with what this entity passes down.
     OutcomeFacts plain_child = facts;
     plain_child.usage = USAGE_RENDERABLE;
-    facts.has_promoting_child =
-        relatives->promoting_child != NONE && outcome_decide(plain_child).promotes_parent;
+    // The only edit to a descendant is one that stops it from being carried.
+    bool edits_descendant = remedy->edit_count && remedy->edits[0].entity > entity;
+    facts.has_promoting_child = relatives->promoting_child != NONE && !edits_descendant &&
+                                outcome_decide(plain_child).promotes_parent;
     return outcome_decide(facts).outcome;
 }
 
@@ -247,6 +263,16 @@ static RemedyEdit tag_removal(RemedyEditKind kind, TagSetters setters) {
         .kind = kind, .entity = setters.nearest, .ancestor_count = setters.count - 1};
 }
 
+// A promotion ends if either end of its chain lets go.
+static void try_ending_promotion(const Explainer *explainer, Explanation *explanation) {
+    try_withdrawal(explainer, explanation, explanation->carrier, USAGE_FLAGS);
+    if (explanation->carried != NONE &&
+        !explainer->relatives[explanation->entity].promoted_for_many &&
+        explainer->world->reasons[explanation->carried] == REASON_CARRIED) {
+        try_request(explainer, explanation, explanation->carried, USAGE_WORLD_SPACE);
+    }
+}
+
 static void find_remedies(const Explainer *explainer, Explanation *explanation) {
     uint32_t entity = explanation->entity;
     const Relatives *relatives = &explainer->relatives[entity];
@@ -267,12 +293,13 @@ static void find_remedies(const Explainer *explainer, Explanation *explanation) 
         try_remedy(explainer, explanation, (Remedy){.edits = {clear, request}, .edit_count = 2});
         return;
     }
+    if (explanation->reason == REASON_PROMOTED) {
+        try_ending_promotion(explainer, explanation);
+    }
     try_withdrawal(explainer, explanation, entity, USAGE_MANUAL_OVERRIDE | USAGE_WORLD_SPACE);
     try_request(explainer, explanation, entity, USAGE_DYNAMIC);
     try_request(explainer, explanation, entity, USAGE_WORLD_SPACE);
-    if (explanation->reason != REASON_PROMOTED) {
-        try_withdrawal(explainer, explanation, relatives->carry_decider, USAGE_FLAGS);
-    }
+    try_withdrawal(explainer, explanation, relatives->carry_decider, USAGE_FLAGS);
     try_request(explainer, explanation, explainer->world->tree.parents[entity], USAGE_DYNAMIC);
     try_withdrawal(explainer, explanation, entity, USAGE_DYNAMIC);
 }
@@ -300,16 +327,20 @@ static uint32_t decider_of(const Relatives *relatives, Reason reason) {
 Explanation explain(const Explainer *explainer, uint32_t entity) {
     const World *world = explainer->world;
     assert(entity < world->count);
-    Explanation explanation = {
-        .entity = entity,
-        .outcome = world->outcomes[entity],
-        .reason = world->reasons[entity],
-        .decider = decider_of(&explainer->relatives[entity], world->reasons[entity]),
-        .requests = select_for(explainer->requests, entity),
-        .entity_changes = select_for(explainer->entity_changes, entity),
-        .diagnostics = select_for(explainer->diagnostics, entity)};
+    const Relatives *relatives = &explainer->relatives[entity];
+    bool is_promoted =
+        world->reasons[entity] == REASON_PROMOTED && relatives->promoting_child != NONE;
+    Explanation explanation = {.entity = entity,
+                               .outcome = world->outcomes[entity],
+                               .reason = world->reasons[entity],
+                               .decider = decider_of(relatives, world->reasons[entity]),
+                               .carrier = is_promoted ? relatives->carry_decider : NONE,
+                               .carried = is_promoted ? relatives->promoted_for : NONE,
+                               .requests = select_for(explainer->requests, entity),
+                               .entity_changes = select_for(explainer->entity_changes, entity),
+                               .diagnostics = select_for(explainer->diagnostics, entity)};
     // Where a system has overruled the table, the table cannot say what an edit would do.
-    if (explainer->relatives[entity].destroyed == NONE &&
+    if (relatives->destroyed == NONE &&
         outcome_after(explainer, &(Remedy){0}, entity) == explanation.outcome) {
         find_remedies(explainer, &explanation);
     }

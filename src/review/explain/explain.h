@@ -40,6 +40,9 @@ typedef struct Explanation {
     // child that promoted it; or the ancestor that decides whether it is carried. NONE if there is
     // none.
     uint32_t decider;
+    // For a promoted entity, the two ends of the chain of Parents that it is a link of: the
+    // ancestor that carries, and the descendant with flags of its own that is carried. Else NONE.
+    uint32_t carrier, carried;
     Selection requests;       // of BakeResult.requests
     Selection entity_changes; // of BakeResult.entity_changes
     Selection diagnostics;    // of BakeResult.diags, apart from those that are switched off

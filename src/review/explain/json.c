@@ -111,6 +111,8 @@ void explanation_json(const FinishedBake *bake, const Explanation *explanation, 
     phrase_reason(result, explanation, &writer.draft);
     add_draft(&writer, root, "because");
     add_path(&writer, root, "decidedBy", explanation->decider);
+    add_path(&writer, root, "carriedBy", explanation->carrier);
+    add_path(&writer, root, "promotedFor", explanation->carried);
     if (result->world->usage[entity]) {
         json_add_usage(heap, root, "usage", result->world->usage[entity]);
     }

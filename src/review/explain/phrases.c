@@ -46,6 +46,26 @@ static void put_carrying(const BakeResult *result, const Explanation *explanatio
     put_decider(result, explanation, what, text);
 }
 
+// Gives the chain from the ancestor that carries down to the descendant that is carried.
+static void put_promotion(const BakeResult *result, const Explanation *explanation, Text *text) {
+    if (explanation->carried == NONE) {
+        return;
+    }
+    bool is_child = explanation->carried == explanation->decider;
+    if (explanation->carrier != NONE) {
+        bool is_manual = result->world->usage[explanation->carrier] & USAGE_MANUAL_OVERRIDE;
+        put_path_between(
+            result, "its ancestor ", explanation->carrier,
+            is_manual ? " has ManualOverride, and carries " : " is Dynamic, and carries ", text);
+    }
+    put_path_between(result, is_child ? "its child " : "its descendant ", explanation->carried,
+                     explanation->carrier == NONE ? " is carried" : "", text);
+    if (!is_child) {
+        put_path_between(result, " by way of its child ", explanation->decider, "", text);
+    }
+    text_put(text, "; so ");
+}
+
 void phrase_reason(const BakeResult *result, const Explanation *explanation, Text *text) {
     switch (explanation->reason) {
     case REASON_BAKING_ONLY:
@@ -61,10 +81,7 @@ void phrase_reason(const BakeResult *result, const Explanation *explanation, Tex
         text_put(text, "ManualOverride is requested for it, so other flags are ignored");
         break;
     case REASON_PROMOTED:
-        if (explanation->decider != NONE) {
-            put_path_between(result, "its child ", explanation->decider, " is carried, and so ",
-                             text);
-        }
+        put_promotion(result, explanation, text);
         text_put(text, explanation->outcome == OUTCOME_CHILD ? "it is needed as a Parent"
                                                              : "it is kept, but it is static");
         break;
