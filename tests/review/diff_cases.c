@@ -187,6 +187,15 @@ START_TEST(tells_each_serialised_field_once) {
 }
 END_TEST
 
+START_TEST(tells_the_layer_of_an_object_that_has_children) {
+    asset("Old.unity", object(10, "A", 0, ""), object(20, "B", 11, ""), object(30, "C", 11, ""));
+    run_ok("sed -i 's/^  m_Name: A/&\\n  m_Layer: 0/' Assets/Old.unity && "
+           "sed 's/m_Layer: 0/m_Layer: 3/' Assets/Old.unity >Assets/New.unity");
+    ck_assert_str_eq(told("Assets/Old.unity Assets/New.unity"),
+                     "A: GameObject.layer 0 -> 3 (not baked)\n");
+}
+END_TEST
+
 START_TEST(folds_the_fields_that_an_editor_adds_and_drops) {
     for (int is_new = 0; is_new < 2; is_new++) {
         const char *all = "";
@@ -231,6 +240,7 @@ SUITE(diff_cases) {
     tcase_add_test(tests, says_what_it_could_not_compare_and_what_is_no_difference);
     tcase_add_test(tests, tells_what_unity_has_and_no_baker_takes);
     tcase_add_loop_test(tests, tells_each_serialised_field_once, 0, COUNT_OF(unity_edits));
+    tcase_add_test(tests, tells_the_layer_of_an_object_that_has_children);
     tcase_add_test(tests, folds_the_fields_that_an_editor_adds_and_drops);
     tcase_add_test(tests, tells_what_is_done_inside_a_model);
 }

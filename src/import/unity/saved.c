@@ -207,8 +207,9 @@ static SavedComponent convert_record(Importer *importer, const ExpandedRecord *e
 }
 
 static SavedComponent convert_component(Importer *importer, const ExpandedRecord *component) {
-    return convert_record(importer, component, component_name(importer, component),
-                          component->authoring);
+    const Str *authoring =
+        component->record->kind == RECORD_COMPONENT ? component->authoring : NULL;
+    return convert_record(importer, component, component_name(importer, component), authoring);
 }
 
 // ---- The insides of models
