@@ -100,6 +100,16 @@ START_TEST(an_edit_to_a_scene_does_not_hide_behind_its_prefab) {
 }
 END_TEST
 
+START_TEST(a_move_in_a_prefab_is_told_once_though_its_instances_turn_it) {
+    start_repository();
+    run_ok("sed -i 's/\"Lid\"/&, \"position\": [1, 0, 0]/' game/crate.json");
+    write_level("mill", "{'name': 'Wheel', 'usage': 1}");
+    assert_contains(differs("--rev HEAD"), "game/crate.json\n  Crate/Lid moved by (1, 0, 0)\n"
+                                           "  in 3 scenes (levels/dock.json, ...)\n"
+                                           "levels/mill.json\n  Wheel added\n\n");
+}
+END_TEST
+
 START_TEST(scenes_come_and_go_and_are_renamed) {
     start_repository();
     run_ok(
@@ -367,6 +377,7 @@ SUITE(diff_project) {
     tcase_add_test(tests, an_edit_to_a_prefab_is_told_once_however_it_is_asked_for);
     tcase_add_test(tests, json_lists_each_scene_that_differs);
     tcase_add_test(tests, an_edit_to_a_scene_does_not_hide_behind_its_prefab);
+    tcase_add_test(tests, a_move_in_a_prefab_is_told_once_though_its_instances_turn_it);
     tcase_add_test(tests, scenes_come_and_go_and_are_renamed);
     tcase_add_test(tests, a_scene_that_fails_does_not_stop_the_rest);
     tcase_add_test(tests, finds_every_way_to_name_a_file);

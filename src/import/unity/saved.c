@@ -50,7 +50,13 @@ typedef ARRAY(Value) Fields;
 typedef ARRAY(SavedComponent) ComponentList;
 
 static bool starts_with_key(const char *path, const char *const *keys) {
-    return keyword_find(path, strcspn(path, "."), keys) != NONE;
+    size_t length = strcspn(path, ".");
+    // Most keys start with "m_", so the third letter is the quickest way to tell them apart.
+    while (*keys && !(length > 2 && (*keys)[2] == path[2] && strncmp(*keys, path, length) == 0 &&
+                      !(*keys)[length])) {
+        keys++;
+    }
+    return *keys != NULL;
 }
 
 static const Str *name_of(const Importer *importer, const char *text) {
@@ -191,16 +197,18 @@ static SavedComponent convert_record(Importer *importer, const ExpandedRecord *e
     const Record *record = expanded->record;
     SavedComponent saved = {.name = name_of(importer, name), .authoring = authoring};
     Fields fields = {0};
-    for (int takes_imported = 1; takes_imported >= 0; takes_imported--) {
-        for (uint32_t i = 0; i < expanded->fields.count; i++) {
-            const Yaml *field = &expanded->fields.items[i];
-            if (field_is_imported(record, field->key, authoring != NULL) == takes_imported &&
-                !is_left_out(record, field->key)) {
-                array_push(importer->scratch->heap, &fields,
-                           convert_member(importer, expanded, field));
-            }
+    for (uint32_t i = 0; i < expanded->fields.count; i++) {
+        const Yaml *field = &expanded->fields.items[i];
+        if (is_left_out(record, field->key)) {
+            continue;
         }
-        saved.imported = takes_imported ? (uint32_t)fields.count : saved.imported;
+        Value value = convert_member(importer, expanded, field);
+        array_push(importer->scratch->heap, &fields, value);
+        if (field_is_imported(record, field->key, authoring != NULL)) { // it goes before the others
+            Value *place = &fields.items[saved.imported++];
+            memmove(place + 1, place, (fields.count - saved.imported) * sizeof value);
+            *place = value;
+        }
     }
     saved.fields = keep_fields(importer, &fields, record->place);
     return saved;

@@ -85,6 +85,9 @@ typedef struct Cause {
     // If it is about a field that an editor's component has gained or lost: a phrase for that,
     // which names no object. Else null.
     const char *field_phrase;
+    // For a move of a scene's object: a digest of its two poses in its parent. Unlike the phrase,
+    // it is the same in every instance of a prefab.
+    uint64_t local_move;
     Effect *effects;
 } Cause;
 

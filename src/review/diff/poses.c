@@ -1,4 +1,5 @@
 // Compares poses, and tells an object that was moved from one that only followed an ancestor.
+#include "base/hash.h"
 #include "review/diff/builder.h"
 #include "json/print.h"
 
@@ -337,6 +338,7 @@ static uint32_t add_move(DiffBuilder *builder, const PosePair *pair, PoseToleran
     }
     if (both_are_scenes(builder)) {
         PosePair local = get_local_poses(builder);
+        cause_at(builder, index)->local_move = hash_bytes(local.poses, sizeof local.poses, 0);
         builder->causes.items[index].only_if_baked =
             is_within_rounding(&local) && is_within_rounding(pair);
     }

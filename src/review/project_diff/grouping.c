@@ -20,7 +20,7 @@ typedef struct Attribution {
     const char *file;
     size_t more_files;
     const Origin *origin; // if the change's object is named from the root of a prefab
-    // For the same field of the same object, and for the same words about it as well.
+    // For the same field of the same object, and for the same change to it as well.
     uint64_t loose_key, exact_key;
 } Attribution;
 
@@ -37,7 +37,10 @@ static Attribution attribute(const Cause *cause, const char *file, size_t more_f
         key = hash_text(step->label, key);
     }
     key = hash_text(cause->field ? cause->field : "", key);
-    return (Attribution){file, more_files, NULL, key, hash_text(cause->phrase, key)};
+    // The words for these two have the way to the instance in them. The new parent is in the path.
+    bool words_vary = cause->local_move || (cause->kind == CAUSE_REPARENTED && cause->path_changed);
+    return (Attribution){file, more_files, NULL, key,
+                         hash_text(words_vary ? "" : cause->phrase, key + cause->local_move)};
 }
 
 static Attribution to_origin(const Cause *cause, const Origin *origin) {

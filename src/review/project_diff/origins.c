@@ -98,6 +98,12 @@ static const Origin *find_origins(OriginFinder *finder, const Snapshot *const sn
     return first;
 }
 
+// An asset's own name says more than that of its .meta file.
+static bool is_meta_of_input(const SceneDiff *scene, const char *name, Arena *arena) {
+    return file_has_extension(name, ".meta") &&
+           has_name(&scene->inputs, file_with_extension(arena, name, ""));
+}
+
 static void list_definitions(OriginFinder *finder, const Snapshot *const snapshots[2],
                              SceneDiff *scene) {
     Map prefab_files = {.heap = finder->names.heap};
@@ -112,7 +118,8 @@ static void list_definitions(OriginFinder *finder, const Snapshot *const snapsho
     for (size_t i = 0; i < scene->inputs.count; i++) {
         const char *name = scene->inputs.items[i];
         if (strcmp(name, scene_name(scene)) != 0 && !file_has_extension(name, ".prefab") &&
-            !map_find(&prefab_files, hash_text(name, 0))) {
+            !map_find(&prefab_files, hash_text(name, 0)) &&
+            !is_meta_of_input(scene, name, finder->comparer->arena)) {
             array_push(finder->comparer->arena->heap, &scene->definitions, name);
         }
     }

@@ -51,12 +51,14 @@ static void add_inputs(SceneComparer *comparer, Side side, const Job *job, Map *
     }
 }
 
-static void add_asset_cause(Arena *arena, const char *name, const char *what, SceneDiff *scene) {
+static void add_asset_cause(Arena *arena, const char *name, bool is_pointer, SceneDiff *scene) {
     Text phrase = {.heap = arena->heap};
     phrase_quote(&phrase, name);
-    text_put(&phrase, what);
+    text_put(&phrase, is_pointer ? " changed in Git LFS" : " changed");
     array_push(arena->heap, &scene->diff.causes,
                (Cause){.kind = CAUSE_ASSET,
+                       .baked = is_pointer, // as far as anyone can tell
+
                        .items = {NONE, NONE},
                        .phrase = text_keep(&phrase, arena),
                        .field = name});
@@ -68,22 +70,28 @@ static void tell_assets(SceneComparer *comparer, const Map *uses, SceneDiff *sce
     for (size_t i = 0; !comparer->options.baked_only && i < scene->inputs.count; i++) {
         const char *name = scene->inputs.items[i];
         if (map_index(uses, hash_text(name, 0)) == (INPUT_NAMED_BY_OLD | INPUT_NAMED_BY_NEW)) {
-            add_asset_cause(comparer->arena, name, " changed", scene);
+            add_asset_cause(comparer->arena, name, false, scene);
         }
     }
 }
 
-// If nothing has changed but Git LFS pointers whose content is not at hand, that is all there is to
-// tell. Returns whether it was so.
+static bool is_lfs_input(const Map *uses, const char *name) {
+    const MapValue *use = map_find(uses, hash_text(name, 0));
+    return use && (use->index & INPUT_LFS_POINTER);
+}
+
+// If the scene itself is a Git LFS pointer that has changed, or all its changed inputs are, that is
+// all there is to tell without their content. Returns whether it was so.
 static bool tell_lfs_pointers(SceneComparer *comparer, const Map *uses, SceneDiff *scene) {
     for (size_t i = 0; i < scene->inputs.count; i++) {
-        if (!(map_index(uses, hash_text(scene->inputs.items[i], 0)) & INPUT_LFS_POINTER)) {
+        if (!is_lfs_input(uses, scene->inputs.items[i]) && !is_lfs_input(uses, scene_name(scene))) {
             return false;
         }
     }
     for (size_t i = 0; i < scene->inputs.count; i++) {
-        add_asset_cause(comparer->arena, scene->inputs.items[i], " changed in Git LFS", scene);
-        scene->diff.causes.items[i].baked = true; // as far as anyone can tell
+        if (is_lfs_input(uses, scene->inputs.items[i])) {
+            add_asset_cause(comparer->arena, scene->inputs.items[i], true, scene);
+        }
     }
     scene->diff.not_compared = "files in Git LFS whose content is not here; " QUOTE_OPEN
                                "git lfs fetch" QUOTE_CLOSE " gets it";

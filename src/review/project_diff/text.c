@@ -30,7 +30,7 @@ static void put_title(LineWriter *writer, const FileGroup *group) {
         text_put(&writer->line, "Fields that several files gained or lost");
     }
     if (group->more_files) {
-        text_format(&writer->line, " or %zu other file%s", group->more_files,
+        text_format(&writer->line, " and %zu other file%s", group->more_files,
                     plural(group->more_files));
     }
     if (own && scene_is_renamed(own)) {
