@@ -150,6 +150,7 @@ Value datum_number(Datum datum) {
     if (datum_json(datum)) {
         return *datum.json;
     }
+    assert(datum.form == DATUM_SCALAR && datum.field);
     bake_kind kind = datum.field->kind;
     const void *bytes = datum.bytes;
     if (!blob_kind_is_integer(kind)) {

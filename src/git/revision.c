@@ -50,7 +50,7 @@ static bool find_entry(const Revision *revision, Location *at) {
 }
 
 static bool read_link(const Revision *revision, const Location *at, char target[OS_PATH_SIZE]) {
-    if (is_left_to_disk(at)) {
+    if (!at->entry || is_left_to_disk(at)) {
         return os_read_link(at->path, target);
     }
     if (at->entry->kind != ENTRY_LINK) {

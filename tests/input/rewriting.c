@@ -29,7 +29,7 @@ static int read_then_run_command(const FileSystem *files, const char *path, Read
 }
 
 static const struct {
-    unsigned objects;
+    size_t objects;
     const char *command;
     Status status;
 } rewrites[] = {

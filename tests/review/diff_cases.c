@@ -199,11 +199,11 @@ END_TEST
 START_TEST(folds_the_fields_that_an_editor_adds_and_drops) {
     for (int is_new = 0; is_new < 2; is_new++) {
         const char *all = "";
-        for (int i = 1; i <= 3; i++) {
-            all = join(all, object(10 * i, format("S%d", i), 0, ""),
+        for (long i = 1; i <= 3; i++) {
+            all = join(all, object(10 * i, format("S%ld", i), 0, ""),
                        component(82, 10 * i + 2, 10 * i, "AudioSource",
                                  is_new ? format("  m_Volume: %d\n  m_Fresh: 0\n", i == 2)
-                                        : format("  m_Volume: 0\n  m_Gone: %d\n", i)));
+                                        : format("  m_Volume: 0\n  m_Gone: %ld\n", i)));
         }
         asset(is_new ? "New.unity" : "Old.unity", all);
     }

@@ -13,7 +13,8 @@ typedef struct OriginFinder {
 
 static const char *changed_name(OriginFinder *finder, const Source *source) {
     bool added = false;
-    MapValue *known = map_insert(&finder->names, map_pair(finder->side, source->number), &added);
+    MapValue *known =
+        map_insert(&finder->names, 2 * (uint64_t)source->number + finder->side, &added);
     if (added) {
         const char *name = versions_name(finder->comparer->changed.versions, finder->side,
                                          source->path, finder->comparer->arena);
