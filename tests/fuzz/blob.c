@@ -13,6 +13,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (bake_blob_open(&blob, copy, size, NULL) == BAKE_BLOB_OK) {
         const char *broken = blob_walk(&blob);
         fuzz_require(!broken, broken);
+        fuzz_save("input.bin", copy, size);
+        fuzz_run("diff yard.json input.bin -j1 --format json");
+        fuzz_run("diff input.bin yard.report.json -j1");
     }
     free(copy);
     return 0;

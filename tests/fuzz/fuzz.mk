@@ -8,7 +8,7 @@ BAKED_SEEDS := $(patsubst %,$(BUILD)/seeds/%.bin,harbour every-kind samples/yard
 SEEDS_scene := $(filter-out %.replay.json,$(wildcard testdata/*.json testdata/diagnostics/*.json)) \
 	testdata/samples/yard.json
 SEEDS_gltf := $(wildcard testdata/*/*.gltf testdata/*/*.glb)
-SEEDS_unity := $(shell find testdata -name '*.unity' -o -name '*.prefab')
+SEEDS_unity := $(shell find testdata -name limits -prune -o \( -name '*.unity' -o -name '*.prefab' \) -print)
 SEEDS_replay := $(wildcard testdata/*.replay.json testdata/*/*.replay.json)
 SEEDS_review := $(wildcard testdata/*/*.report.json testdata/*/*.baseline.json) $(BAKED_SEEDS:.bin=.report.json)
 SEEDS_versions := $(wildcard testdata/samples/yard.* testdata/samples/Assets/*.unity)

@@ -6,7 +6,10 @@ folder=$1/$2 target=$2 seconds=$3
 shift 3
 mkdir -p "$folder/corpus"
 cp -R testdata/samples/. testdata/harbour.json "$folder/../../seeds/samples/yard.report.json" "$folder"
-cp "$@" "$folder/corpus"
+# Seeds from different folders may have the same name.
+for seed; do
+    cp "$seed" "$folder/corpus/$(echo "$seed" | tr / -)"
+done
 cd "$folder"
 # The seeds' words include the format's keys and names.
 { echo null; cat corpus/*.*; } | LC_ALL=C grep -aoE '[A-Za-z][A-Za-z0-9_]{2,40}' | sort -u | sed 's/.*/"&"/' >words

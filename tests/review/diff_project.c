@@ -265,6 +265,20 @@ START_TEST(reads_git_lfs_from_the_local_store) {
 }
 END_TEST
 
+START_TEST(a_scene_that_cannot_be_read_is_not_passed) {
+    start_unity_repository();
+    write_file("Assets/Dock.unity", "version https://git-lfs.github.com/spec/v1\n");
+    write_file("Assets/Empty.unity",
+               format("%%YAML 1.1\n<<<<<<< HEAD\n  m: %s\n", link_to(1, "Floor.prefab")));
+    run_ok(COMMIT);
+    write_floor(2);
+    Result result = run("bake diff --rev HEAD");
+    ck_assert_int_eq(result.status, 3);
+    assert_contains(result.out, "Assets/Empty.unity cannot be baked");
+    assert_contains(result.out, "\nNot compared: files in Git LFS");
+}
+END_TEST
+
 START_TEST(a_changed_buffer_is_a_changed_asset) {
     write_json(
         "old/a.gltf",
@@ -386,6 +400,7 @@ SUITE(diff_project) {
     tcase_add_test(tests, both_sides_see_an_ignored_package_cache);
     tcase_add_test(tests, fields_that_many_files_gain_are_told_once);
     tcase_add_test(tests, reads_git_lfs_from_the_local_store);
+    tcase_add_test(tests, a_scene_that_cannot_be_read_is_not_passed);
     tcase_add_test(tests, a_changed_buffer_is_a_changed_asset);
     tcase_add_test(tests, says_why_it_cannot_compare);
     tcase_add_test(tests, markdown_fits_in_a_comment);

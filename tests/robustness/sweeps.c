@@ -38,9 +38,10 @@ static const char *const commands[] = {
 START_TEST(any_allocation_may_fail) {
     copy_samples();
     if (strstr(commands[_i], "--rev")) {
-        run_ok("git init -q && for version in old new; do git add kinds.json yard.json Assets && "
-               "git -c user.name=a -c user.email=a@b.c commit -qm edit && "
-               "sed -i 's/Wheel/Tyre/' yard.json Assets/Cart.prefab; done && rm yard.json");
+        run_ok(
+            "git init -q && for version in old new; do git add kinds.json yard.json Assets && "
+            "git -c user.name=a -c user.email=a@b.c commit -qm edit && "
+            "sed -i 's/Wheel/Tyre/; s/m_Name: Cart/&s/' yard.json Assets/Cart.prefab; done && rm yard.json");
     }
     print_count(commands[_i], run_ok("bake-sweep memory %d %s", step(23), commands[_i]).out);
 }

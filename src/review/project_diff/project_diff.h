@@ -70,6 +70,9 @@ void project_diff_write_json(const ProjectDiff *diff, Heap *heap, Sink sink);
 
 // ---- The steps
 
+#define LFS_NOT_COMPARED \
+    "files in Git LFS whose content is not here; " QUOTE_OPEN "git lfs fetch" QUOTE_CLOSE " gets it"
+
 extern const char *const scene_status_names[SCENE_STATUS_COUNT];
 
 static inline const char *scene_name(const SceneDiff *scene) {

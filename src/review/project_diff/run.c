@@ -16,6 +16,7 @@ typedef struct ProjectRunner {
     Job *own;
     SceneComparer *comparers; // one a thread
     ARRAY(SceneDiff) scenes;
+    bool has_hidden_scene;
 
     // During compare_scenes.
     Indices chosen;
@@ -142,6 +143,7 @@ static PathList changed_submodules(const Versions *versions, Heap *heap) {
 static const char *find_not_compared(const ProjectRunner *runner, const ProjectDiff *result) {
     Arena *arena = runner->own->diags.arena;
     Text text = {.heap = arena->heap};
+    text_put(&text, runner->has_hidden_scene ? LFS_NOT_COMPARED : "");
     for (size_t i = 0; !text.length && i < result->scenes.count; i++) {
         const char *gap = result->scenes.items[i].diff.not_compared;
         text_put(&text, gap ? gap : "");
@@ -189,6 +191,7 @@ bool project_diff_run(Versions *versions, const ProjectDiffOptions *options, Job
     Indices affected = {0};
     for (size_t i = 0; i < found.count; i++) {
         const VersionedScene *scene = &found.items[i];
+        runner.has_hidden_scene |= scene->is_hidden;
         if (scene->affected) {
             array_push(own->heap, &affected, (uint32_t)runner.scenes.count);
             array_push(own->heap, &runner.scenes,

@@ -93,8 +93,7 @@ static bool tell_lfs_pointers(SceneComparer *comparer, const Map *uses, SceneDif
             add_asset_cause(comparer->arena, scene->inputs.items[i], true, scene);
         }
     }
-    scene->diff.not_compared = "files in Git LFS whose content is not here; " QUOTE_OPEN
-                               "git lfs fetch" QUOTE_CLOSE " gets it";
+    scene->diff.not_compared = LFS_NOT_COMPARED;
     return true;
 }
 
@@ -146,9 +145,11 @@ void scene_compare(SceneComparer *comparer, SceneDiff *scene) {
     scene->status = !scene->names[OLD]   ? SCENE_ADDED
                     : !scene->names[NEW] ? SCENE_REMOVED
                                          : SCENE_CHANGED;
-    if (scene->inputs.count == 0 && scene->status == SCENE_CHANGED) {
+    bool has_baked = snapshots[OLD] && snapshots[NEW];
+    // A bake that fails may have stopped before it came to the changed file.
+    if (has_baked && scene->inputs.count == 0 && scene->status == SCENE_CHANGED) {
         scene->status = SCENE_SAME; // it only seemed to name a changed file
-    } else if (snapshots[OLD] && snapshots[NEW]) {
+    } else if (has_baked) {
         scene->diff =
             diff_snapshots(snapshots[OLD], snapshots[NEW], comparer->options, comparer->arena);
         if (scene->status == SCENE_CHANGED) {

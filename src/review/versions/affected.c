@@ -76,6 +76,7 @@ static VersionedScenes list_files(const Versions *versions, Paths paths, Job *ow
 typedef struct ScannedFile {
     JsonKind kind;
     bool has_objects_key;
+    bool is_hidden;       // as in VersionedScene
     bool is_changed;      // it, or a file that it names and that names no more
     bool depends_on_more; // as in Mentions
     PathList scenes;      // likewise
@@ -112,6 +113,7 @@ static void scan_text(Scanning *scanning, Side side, Source *source, Heap *heap,
         source->size = source->file.size;
     }
     file->has_objects_key = file->kind == JSON_BROKEN && strstr(source->text, "\"objects\"");
+    file->is_hidden = format->expands_prefabs && is_lfs_pointer(source->file.data);
     Mentions mentions = {.arena = &arena};
     format->find_mentions(source, &(Import){&job->input, &job->workers, job->options.import},
                           &mentions);
@@ -204,6 +206,7 @@ static void keep_scenes(Scanning *scanning, VersionedScene *scene, const char *c
                  : file_has_changed(&scanning->changed, OLD, paths[OLD])
                      ? scan_file(scanning, OLD, paths[OLD])
                      : files[NEW];
+    scene->is_hidden = files[NEW] && files[NEW]->is_hidden;
     for (Side side = OLD; side <= NEW; side++) {
         const ScannedFile *file = files[side];
         bool other_is_scene = files[!side] && files[!side]->kind == JSON_SCENE;
