@@ -26,6 +26,13 @@ bool file_has_extension(const char *path, const char *extension) {
     return length >= tail && keyword_is(path + length - tail, tail, extension);
 }
 
+bool file_path_ends_with(const char *path, const char *ending) {
+    size_t length = strlen(path);
+    size_t tail = strlen(ending);
+    return length >= tail && strcmp(path + length - tail, ending) == 0 &&
+           (length == tail || path[length - tail - 1] == '/');
+}
+
 char *file_with_extension(Arena *arena, const char *path, const char *extension) {
     const char *name = file_base_name(path);
     const char *dot = strrchr(name, '.');

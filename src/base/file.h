@@ -24,6 +24,9 @@ const char *file_base_name(const char *path);
 char *file_beside(Arena *arena, const char *beside, const char *name);
 // In any letter case; `extension` includes its dot.
 bool file_has_extension(const char *path, const char *extension);
+// Whether the last whole steps of `path` are `ending`: "a/b.json" ends with "b.json", "ab.json"
+// does not.
+bool file_path_ends_with(const char *path, const char *ending);
 char *file_with_extension(Arena *arena, const char *path, const char *extension);
 // Applies the steps of `path` to `at`, which is absolute and has no slash at its end. Links are not
 // looked at.

@@ -24,15 +24,13 @@ static const Option help_option = {"help", NULL, NULL, 'h'};
 
 enum { MOST_OPTIONS = MAX_OWN_OPTIONS + BAKING_OPTION_COUNT + 2, FIRST_CODE = 256, OPERAND = 1 };
 
-typedef ARRAY(const char *) Words;
-
 typedef struct Parser {
     Cli *cli;
     const Option *options[MOST_OPTIONS];
     struct option long_options[MOST_OPTIONS + 1];
     char letters[2 * MOST_OPTIONS + 3];
     size_t count, own_count;
-    Words operands, with, plugins;
+    PathList operands, with, plugins;
 } Parser;
 
 Status usage_error(Cli *cli, const char *format, ...) {
@@ -112,7 +110,7 @@ static bool take_baking_option(Parser *parser, size_t which, const char *argumen
     uint32_t rules = 0;
     bool fine = true;
     if (which == WITH || which == PLUGIN) {
-        Words *words = which == WITH ? &parser->with : &parser->plugins;
+        PathList *words = which == WITH ? &parser->with : &parser->plugins;
         array_push(cli->heap, words, argument);
     } else if (which == RULES) {
         fine = job->has_rules = option_keyword(cli, "rules", argument, rules_names, &rules);

@@ -115,21 +115,16 @@ TypeTable type_table_of_blob(const bake_blob *blob, Arena *arena) {
 
 // ---- In a report
 
-static void put_text(const char *before, const char *name, Text *text) {
-    text_put(text, before);
-    json_string(text, name, strlen(name));
-}
-
 void type_layout_add_fields_json(const TypeLayout *type, Text *text) {
     text_char(text, '[');
     for (uint32_t i = 0; i < type->field_count; i++) {
         const FieldLayout *field = &type->fields[i];
-        put_text(i ? ", {\"name\": " : "{\"name\": ", field->name, text);
-        put_text(field->record ? ", \"record\": " : ", \"type\": ",
-                 field->record ? field->record->name : kind_names[field->kind], text);
+        json_string_after(text, i ? ", {\"name\": " : "{\"name\": ", field->name);
+        json_string_after(text, field->record ? ", \"record\": " : ", \"type\": ",
+                          field->record ? field->record->name : kind_names[field->kind]);
         text_put(text, field->is_list ? ", \"list\": true" : "");
         for (uint32_t j = 0; j < field->enum_count; j++) {
-            put_text(j ? ", " : ", \"enum\": [", field->enum_names[j], text);
+            json_string_after(text, j ? ", " : ", \"enum\": [", field->enum_names[j]);
         }
         text_put(text, field->enum_count ? "]}" : "}");
     }
@@ -137,7 +132,7 @@ void type_layout_add_fields_json(const TypeLayout *type, Text *text) {
 }
 
 void type_layout_add_json(const TypeLayout *type, Text *text) {
-    put_text("{\"name\": ", type->name, text);
+    json_string_after(text, "{\"name\": ", type->name);
     text_format(text,
                 "%s, \"entities\": %u, \"fields\": ", type->built_in ? ", \"builtIn\": true" : "",
                 type->entities);

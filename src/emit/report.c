@@ -72,10 +72,8 @@ static void put_systems(ReportWriter *report, Text *text) {
     for (size_t i = 0; i < report->result->passes.count; i++) {
         const PassRun *pass = &report->result->passes.items[i];
         begin_entry(report, i == 0, text);
-        text_put(text, "{\"name\": ");
-        json_string(text, pass->name->text, strlen(pass->name->text));
-        text_put(text, ", \"group\": ");
-        json_string(text, pass->group, strlen(pass->group));
+        json_string_after(text, "{\"name\": ", pass->name->text);
+        json_string_after(text, ", \"group\": ", pass->group);
         text_format(text, ", \"changed\": %u}", pass->changed);
     }
     text_put(text, "\n ]");
@@ -89,8 +87,7 @@ static void put_archetypes(ReportWriter *report, const Census *census, Text *tex
         text_put(text, "{\"components\": [");
         for (uint32_t j = 0; j < archetype->column_count; j++) {
             const char *name = blob_type_name(&report->blob->view, archetype->columns[j].type);
-            text_put(text, j ? ", " : "");
-            json_string(text, name, strlen(name));
+            json_string_after(text, j ? ", " : "", name);
         }
         text_format(text, "], \"entities\": %u, \"bytes\": %" PRIu64 "}", archetype->entities,
                     archetype->bytes);

@@ -1,13 +1,6 @@
 #include "git/history.h"
 
-typedef ARRAY(const char *) Words;
-
-static bool ends_with_path(const char *path, const char *ending) {
-    size_t length = strlen(path);
-    size_t tail = strlen(ending);
-    return length >= tail && strcmp(path + length - tail, ending) == 0 &&
-           (length == tail || path[length - tail - 1] == '/');
-}
+#include "input/input.h"
 
 // The file in `revision` that the version is of. Null if there is none.
 static const TreeEntry *find_version(const Revision *revision, const FileVersion *version) {
@@ -15,7 +8,7 @@ static const TreeEntry *find_version(const Revision *revision, const FileVersion
     for (size_t i = 0; revision && version->id && i < revision->tree.entries.count; i++) {
         const TreeEntry *entry = &revision->tree.entries.items[i];
         if (entry->id && strcmp(entry->id, version->id) == 0 &&
-            ends_with_path(entry->path, version->path) &&
+            file_path_ends_with(entry->path, version->path) &&
             (!found || strlen(entry->path) < strlen(found->path))) {
             found = entry;
         }
@@ -65,7 +58,7 @@ static GitCommand *list_edits(const Repository *repository, const FileVersion ve
                                         "--format=%H",
                                         "--"};
     Arena *arena = repository->arena;
-    Words words = {0};
+    PathList words = {0};
     for (size_t i = 0; i < COUNT_OF(fixed); i++) {
         array_push(arena->heap, &words, fixed[i]);
     }
@@ -102,7 +95,7 @@ static void find_commits(const GitCommand *log, const FileVersion versions[2],
         const char *ids[] = {old_id, old_id + strcspn(old_id, " ") + (strchr(old_id, ' ') != NULL)};
         at = MIN(at + strlen(at) + 1, end);
         for (size_t i = 0; i < 2; i++) {
-            if (has_id(ids[i], versions[i].id) && ends_with_path(at, versions[i].path)) {
+            if (has_id(ids[i], versions[i].id) && file_path_ends_with(at, versions[i].path)) {
                 latest[i] = commit;
                 commits[i] = commits[i] ? commits[i] : commit;
             }

@@ -177,10 +177,6 @@ const Revision *repository_index(Repository *repository) {
     return copy_of(repository, &repository->index);
 }
 
-const Revision *repository_working_tree(Repository *repository) {
-    return copy_of(repository, &repository->working);
-}
-
 // ---- Commits
 
 // `git_message` may be empty.
@@ -255,7 +251,7 @@ bool repository_range(Repository *repository, const char *range, const Revision 
     }
     if (!dots) {
         ends[0] = repository_revision(repository, range, diags);
-        ends[1] = repository_working_tree(repository);
+        ends[1] = copy_of(repository, &repository->working);
         return ends[0] != NULL;
     }
     bool from_base = dots[2] == '.';

@@ -38,9 +38,8 @@ Repository *repository_open(Arena *arena, Diags *diags);
 
 // `name` is anything that git takes for a commit or a tree. Null after a diagnostic.
 const Revision *repository_revision(Repository *repository, const char *name, Diags *diags);
-// What is staged, and what is on the disk. In a bare repository both are empty.
+// What is staged. In a bare repository it is empty.
 const Revision *repository_index(Repository *repository);
-const Revision *repository_working_tree(Repository *repository);
 
 // Gets the two ends of "A", "A..B" or "A...B". False after a diagnostic.
 bool repository_range(Repository *repository, const char *range, const Revision *ends[2],

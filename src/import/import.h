@@ -29,8 +29,8 @@ typedef struct Mentions {
     Arena *arena;
     PathList scenes; // files that may name others in their turn
     PathList others;
-    bool may_read_more;   // the text is written in a way that hides what it names
-    bool depends_on_more; // it names files by id, so which those are depends on other files
+    bool may_read_more; // the text is written in a way that hides what it names
+    bool names_by_guid; // so which files those are depends on the .meta files
 } Mentions;
 
 // `source` has its `text`, which for a binary file is its bytes. It reports nothing.

@@ -39,6 +39,11 @@ void json_string(Text *text, const char *bytes, size_t length) {
     text_char(text, '"');
 }
 
+void json_string_after(Text *text, const char *before, const char *string) {
+    text_put(text, before);
+    json_string(text, string, strlen(string));
+}
+
 void json_integer(Text *text, int64_t number) {
     if (number < 0) {
         text_char(text, '-');

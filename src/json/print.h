@@ -7,7 +7,9 @@
 
 // In quotes. Control characters are escaped, and invalid UTF-8 becomes U+FFFD.
 void json_string(Text *text, const char *bytes, size_t length);
-// The same, without the quotes.
+// Appends `before` as it is, and then `string`, which ends in a NUL, as json_string does.
+void json_string_after(Text *text, const char *before, const char *string);
+// As json_string, without the quotes.
 void json_escape(Text *text, const char *bytes, size_t length);
 void json_integer(Text *text, int64_t number);
 // The fewest digits that read back as the same number. NaN and infinity are null; -0 is 0.

@@ -45,8 +45,8 @@ static bool lists_outcomes(const Scanner *at_list) {
     }
     for (bool first = true; scan_next(&ahead, '}', first); first = false) {
         Span key = scan_key(&ahead);
-        if (span_is(key, "outcome") || keyword_is(key.text, key.length, "children")) {
-            return span_is(key, "outcome");
+        if (scanned_text_is(key, "outcome") || keyword_is(key.text, key.length, "children")) {
+            return scanned_text_is(key, "outcome");
         }
         skim_value(&ahead);
     }
@@ -76,11 +76,11 @@ static JsonKind skim_members(Scanner *scanner, bool thorough) {
             }
             has_objects = true;
         }
-        if (span_is(key, "format") && *scanner->at == '"') {
+        if (scanned_text_is(key, "format") && *scanner->at == '"') {
             Span format = scan_string(scanner);
-            declared = span_is(format, "bake-report")     ? JSON_REPORT
-                       : span_is(format, BASELINE_FORMAT) ? JSON_BASELINE
-                                                          : JSON_OTHER;
+            declared = scanned_text_is(format, "bake-report")     ? JSON_REPORT
+                       : scanned_text_is(format, BASELINE_FORMAT) ? JSON_BASELINE
+                                                                  : JSON_OTHER;
             if (declared != JSON_OTHER && !thorough) {
                 break;
             }

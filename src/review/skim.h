@@ -19,8 +19,4 @@ JsonKind skim_file(Source *source, bool thorough, Worker *worker);
 // Moves past any value.
 void skim_value(Scanner *scanner);
 
-static inline bool span_is(Span span, const char *text) {
-    return span.length == strlen(text) && memcmp(span.text, text, span.length) == 0;
-}
-
 #endif

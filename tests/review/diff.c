@@ -1,4 +1,4 @@
-#include "support/support.h"
+#include "review/diff_told.h"
 
 #define MESH "'components': {'MeshRenderer': {}}"
 #define TYPES \
@@ -76,13 +76,6 @@ static void write_scene(const char *name, const char *objects) {
 static void write_scenes(const char *old, const char *new) {
     write_scene("old.json", old);
     write_scene("new.json", new);
-}
-
-static const char *told(const char *arguments) {
-    Result result = run("bake diff %s", arguments);
-    const char *totals = strstr(result.out, "\n\n");
-    ck_assert_msg(result.status == (totals != NULL), "exit %d: %s", result.status, result.err);
-    return format("%.*s", totals ? (int)(totals + 1 - result.out) : 0, result.out);
 }
 
 START_TEST(tells_causes_and_consequences) {

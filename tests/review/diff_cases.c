@@ -1,15 +1,8 @@
 // What `bake diff` once missed, and authored changes in Unity files.
+#include "review/diff_told.h"
 #include "unity/files.h"
 
 #define CASES "\"$PROJECT/testdata/diff\"/"
-
-// What is printed before the totals.
-static const char *told(const char *arguments) {
-    Result result = run("bake diff %s", arguments);
-    const char *totals = strstr(result.out, "\n\n");
-    ck_assert_msg(result.status == (totals != NULL), "exit %d: %s", result.status, result.err);
-    return format("%.*s", totals ? (int)(totals + 1 - result.out) : 0, result.out);
-}
 
 static const struct {
     const char *name, *told, *of_blobs; // the last is null if it is the same

@@ -3,7 +3,7 @@
 #include "import/unity/project.h"
 #include "json/number.h"
 
-enum { GUID_LENGTH = 32, LONGEST_LINK = 96 };
+enum { LONGEST_LINK = 96 };
 
 // Whether the GUID at this offset is in the link to what an instance is of.
 static bool is_source_of_instance(const Source *source, size_t offset) {
@@ -26,14 +26,11 @@ static void mention_asset(const char *path, bool is_instantiated, Mentions *ment
 void unity_find_mentions(const Source *source, const Import *import, Mentions *mentions) {
     static const char key[] = "guid:";
     Arena *arena = mentions->arena;
-    const char *named = import->options.project;
-    const char *root =
-        named ? project_named_root(import->input, arena, named, &(Diags){.arena = arena})
-              : project_find_root(import->input, arena, source->path);
+    const char *root = project_root_of(import, source->path, arena, &(Diags){.arena = arena});
     const Project *project = root ? project_open(import, root) : NULL;
     const char *end = source->text + source->size;
     Map seen = {.heap = arena->heap};
-    mentions->depends_on_more = true;
+    mentions->names_by_guid = true;
     for (const char *at = source->text;
          project && (at = memmem(at, (size_t)(end - at), key, sizeof key - 1));) {
         at += sizeof key - 1;

@@ -57,14 +57,26 @@ static void add_stale(StaleOverrides *stale, Place place) {
     stale->first = stale->count++ && stale->first.offset < place.offset ? stale->first : place;
 }
 
-// Keeps an override that has no record to apply to, if it may be for the inside of a model.
-static void note_if_in_model(Importer *importer, const ExpandedRecord *instance,
-                             const ExpandedRecord *found, const Yaml *target, const char *property,
-                             const Yaml *value) {
-    if (found ? found->record->kind == RECORD_INSIDE : instance->inner->model_count > 0) {
-        saved_note_override(importer, found ? found->object : instance->inner->roots.first,
-                            yaml_link_id(target), property, value);
+// The GameObject with which to keep an override that may be for the inside of a model, and so has
+// no record to apply to. `target` is what the override names, or null. Returns null for any other
+// override, and whenever saved fields are not wanted.
+static const ExpandedRecord *model_to_note(const Importer *importer, const ExpandedRecord *instance,
+                                           const ExpandedRecord *target) {
+    if (!importer->import->options.keep_saved) {
+        return NULL;
     }
+    if (target) {
+        return target->record->kind == RECORD_INSIDE ? target->object : NULL;
+    }
+    return instance->inner->model_count ? instance->inner->roots.first : NULL;
+}
+
+static void note_modification(Importer *importer, const ExpandedRecord *model,
+                              const Yaml *written) {
+    const Yaml *reference = yaml_get(written, "objectReference");
+    saved_note_override(importer, model, yaml_link_id(yaml_get(written, "target")),
+                        yaml_text(yaml_get(written, "propertyPath")),
+                        yaml_link_id(reference) ? reference : yaml_get(written, "value"));
 }
 
 static void apply_changes(Importer *importer, const ExpandedRecord *instance,
@@ -75,11 +87,11 @@ static void apply_changes(Importer *importer, const ExpandedRecord *instance,
     for (uint32_t i = 0; i < count; i++) {
         Place place = changes[i].written->place;
         const Yaml *written = changes[i].written;
-        const Yaml *reference = yaml_get(written, "objectReference");
         ExpandedRecord *target = find_target(instance, yaml_get(written, "target"));
-        note_if_in_model(importer, instance, target, yaml_get(written, "target"),
-                         yaml_text(yaml_get(written, "propertyPath")),
-                         yaml_link_id(reference) ? reference : yaml_get(written, "value"));
+        const ExpandedRecord *model = model_to_note(importer, instance, target);
+        if (model) {
+            note_modification(importer, model, written);
+        }
         if (!target || (can_change(importer, target, place) && target->record->fields_kept &&
                         !property_set(importer, &target->fields, written))) {
             add_stale(stale, place);
@@ -93,7 +105,10 @@ static void apply_removals(Importer *importer, const ExpandedRecord *instance, c
     const Yaml *list = instance_changes(instance->record, name);
     for (uint32_t i = 0; i < yaml_length(list); i++) {
         ExpandedRecord *target = find_target(instance, &list->items[i]);
-        note_if_in_model(importer, instance, target, &list->items[i], "removal", NULL);
+        const ExpandedRecord *model = model_to_note(importer, instance, target);
+        if (model) {
+            saved_note_override(importer, model, yaml_link_id(&list->items[i]), "removal", NULL);
+        }
         if (can_change(importer, target, list->items[i].place)) {
             target->removed = true;
         } else if (!target) {

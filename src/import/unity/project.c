@@ -4,8 +4,6 @@
 #include "base/hash.h"
 #include "json/number.h"
 
-enum { GUID_LENGTH = 32 };
-
 struct Project {
     Map by_guid; // to paths
 };

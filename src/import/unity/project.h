@@ -4,11 +4,14 @@
 
 #include "import/import.h"
 
+#define GUID_LENGTH 32 // in hexadecimal digits
+
 typedef struct Project Project;
 
-// The nearest folder above `path` that holds Assets or Packages, or null. Every root that these
-// functions take or give is empty or ends in a slash.
-const char *project_find_root(Input *input, Arena *arena, const char *path);
+// The root of the project that the file at `path` is in: the one that --project names, or else the
+// nearest folder above that holds Assets or Packages. Null if there is none, and then with a
+// diagnostic if it was named. Every root here is empty or ends in a slash.
+const char *project_root_of(const Import *import, const char *path, Arena *arena, Diags *diags);
 // A folder that the user named, as a root. Null after a diagnostic.
 const char *project_named_root(Input *input, Arena *arena, const char *folder, Diags *diags);
 

@@ -27,7 +27,7 @@ static FileStatus status_in(Input *input, Arena *arena, const char *folder, cons
     return input_status(input, arena_format(arena, "%s%s", folder, name));
 }
 
-const char *project_find_root(Input *input, Arena *arena, const char *path) {
+static const char *find_root_above(Input *input, Arena *arena, const char *path) {
     for (const char *folder = file_beside(arena, path, "");; folder = folder_above(arena, folder)) {
         if (status_in(input, arena, folder, "Assets").kind == FILE_FOLDER ||
             status_in(input, arena, folder, "Packages").kind == FILE_FOLDER) {
@@ -51,6 +51,12 @@ const char *project_named_root(Input *input, Arena *arena, const char *folder, D
         return NULL;
     }
     return arena_format(arena, "%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/");
+}
+
+const char *project_root_of(const Import *import, const char *path, Arena *arena, Diags *diags) {
+    const char *named = import->options.project;
+    return named ? project_named_root(import->input, arena, named, diags)
+                 : find_root_above(import->input, arena, path);
 }
 
 // Empty for a folder that has been visited, or cannot be read.

@@ -21,11 +21,13 @@ typedef struct AuthoredComparer {
 
     bool is_saved;                       // the current components are as an editor saved them
     const SavedComponent *components[2]; // either may be null
-    const char *encoded_field;           // of those, that is_stored_alike last looked at
-    bool encodes_alike;                  // and its answer
+    // The last field of those components whose two values were encoded, and whether they came out
+    // equal.
+    const char *encoded_field;
+    bool encodes_alike;
 
     ARRAY(OneSidedField) one_sided;
-    Map component_counts;
+    Map component_counts; // by the hash of a name: how many such components both sides have
 } AuthoredComparer;
 
 #define KIND_BIT(kind) (1U << ((kind)-CAUSE_ADDED))

@@ -95,11 +95,11 @@ static bool name_one_object(AuthoredComparer *comparer, const DatumPair *pair) {
            builder->matching.partners[OLD][targets[OLD]] == targets[NEW];
 }
 
-static bool are_one_float(const Value *was, const Value *is) {
+static bool are_equal_as_floats(const Value *was, const Value *is) {
     if (was->kind == VALUE_ARRAY && is->kind == VALUE_ARRAY) {
         bool same = was->count == is->count;
         for (uint32_t i = 0; same && i < was->count; i++) {
-            same = are_one_float(&was->items[i], &is->items[i]);
+            same = are_equal_as_floats(&was->items[i], &is->items[i]);
         }
         return same;
     }
@@ -114,15 +114,18 @@ static bool are_one_float(const Value *was, const Value *is) {
 // For two values that a baker has read. With `reaches_blob`, the blob would most likely have shown
 // a real change, so what is written in another form, or left to a default, is taken to be the same.
 static bool is_only_spelling(AuthoredComparer *comparer, const DatumPair *pair, bool reaches_blob) {
-    if (!pair->outer || is_stored_alike(comparer, pair)) {
-        return pair->outer != NULL;
+    if (!pair->outer) { // a whole component has come or gone
+        return false;
+    }
+    if (is_stored_alike(comparer, pair)) {
+        return true;
     }
     if (pair_is_one_sided(pair)) {
         return reaches_blob;
     }
     const Value *was = datum_json(pair->sides[OLD]);
     const Value *is = datum_json(pair->sides[NEW]);
-    if (are_one_float(was, is)) {
+    if (are_equal_as_floats(was, is)) {
         return true;
     }
     if (was->kind == VALUE_STRING && is->kind == VALUE_STRING) {
@@ -135,7 +138,7 @@ static bool is_only_spelling(AuthoredComparer *comparer, const DatumPair *pair, 
 }
 
 // Whether the object has a cause already that this difference may be the reason for.
-static bool has_baked_sign(const AuthoredComparer *comparer, const DatumPair *pair) {
+static bool shows_in_a_cause(const AuthoredComparer *comparer, const DatumPair *pair) {
     bool is_entity = outcome_in_blob(current_item(comparer->builder, OLD)->outcome) ||
                      outcome_in_blob(current_item(comparer->builder, NEW)->outcome);
     return was_told(comparer, KIND_BIT(CAUSE_COMPONENT) | KIND_BIT(CAUSE_VALUE) |
@@ -155,6 +158,6 @@ bool is_to_be_told(AuthoredComparer *comparer, const DatumPair *pair) {
     if (is_for_baking_only(comparer)) {
         return !is_only_spelling(comparer, pair, false);
     }
-    return !has_baked_sign(comparer, pair) &&
+    return !shows_in_a_cause(comparer, pair) &&
            !is_only_spelling(comparer, pair, in_both_blobs(comparer->builder));
 }

@@ -44,9 +44,9 @@ typedef struct PosedDescendants {
 typedef struct PendingCause {
     Cause cause;
     Effect *last_effect;
-    uint32_t
-        carried_by; // for a relative move, the cause that moved what it is relative to; else NONE
-    bool only_if_baked; // otherwise it is mere spelling, such as other digits for the same float
+    // For a relative move, the cause that moved what it is relative to. Else NONE.
+    uint32_t carried_by;
+    bool only_if_baked; // else it is dropped, as mere spelling or as folded into a CAUSE_FIELD
 } PendingCause;
 
 typedef struct DiffBuilder {

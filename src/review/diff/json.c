@@ -97,8 +97,7 @@ static void put_change(const Heading *heading, Text *text) {
     put_path(", \"oldPath\": ", cause->path_changed ? cause->paths[OLD] : NULL, text);
     put_path(", \"relativeTo\": ", cause->relative_to, text);
     if (cause->field) {
-        text_put(text, ", \"field\": ");
-        json_string(text, cause->field, strlen(cause->field));
+        json_string_after(text, ", \"field\": ", cause->field);
     }
     for (Side side = OLD; side <= NEW; side++) {
         if (cause->values[side]) {
@@ -122,8 +121,8 @@ static void put_change(const Heading *heading, Text *text) {
 static void put_findings(const Causes *findings, Text *text) {
     for (size_t i = 0; i < findings->count; i++) {
         const Cause *finding = &findings->items[i];
-        text_put(text, i ? ",\n {\"code\": " : ",\n\"newFindings\": [\n {\"code\": ");
-        json_string(text, finding->field, strlen(finding->field));
+        json_string_after(
+            text, i ? ",\n {\"code\": " : ",\n\"newFindings\": [\n {\"code\": ", finding->field);
         text_format(
             text, ", \"severity\": \"%s\"",
             severity_names[finding->kind == CAUSE_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING]);

@@ -7,13 +7,13 @@ static bool has_another_decider(const Explanation *explanation) {
 }
 
 // `line` gathers text with users' names in it, and end_line escapes that into `out`.
-typedef struct LineWriter {
+typedef struct ExplanationLines {
     const FinishedBake *bake;
     Text line;
     Text *out;
-} LineWriter;
+} ExplanationLines;
 
-static void end_line(LineWriter *writer, Place place) {
+static void end_line(ExplanationLines *writer, Place place) {
     text_printable(writer->out, writer->line.data, writer->line.length);
     writer->line.length = 0;
     if (place.source) {
@@ -24,7 +24,7 @@ static void end_line(LineWriter *writer, Place place) {
     text_char(writer->out, '\n');
 }
 
-static void put_requests(LineWriter *writer, Selection requests) {
+static void put_requests(ExplanationLines *writer, Selection requests) {
     const BakeResult *result = writer->bake->result;
     text_format(writer->out, "\nRequests:%s\n", requests.count ? "" : " none");
     for (uint32_t i = 0; i < requests.count; i++) {
@@ -37,7 +37,7 @@ static void put_requests(LineWriter *writer, Selection requests) {
     }
 }
 
-static void put_outcome(LineWriter *writer, const Explanation *explanation) {
+static void put_outcome(ExplanationLines *writer, const Explanation *explanation) {
     const BakeResult *result = writer->bake->result;
     tree_add_path(&result->world->tree, explanation->entity, &writer->line);
     end_line(writer, result_node(result, explanation->entity)->place);
@@ -56,7 +56,7 @@ static void put_outcome(LineWriter *writer, const Explanation *explanation) {
                          : (Place){0});
 }
 
-static void put_components(LineWriter *writer, uint32_t entity) {
+static void put_components(ExplanationLines *writer, uint32_t entity) {
     BlobRow row = explained_row(writer->bake, entity);
     Text value = {.heap = writer->line.heap};
     text_format(writer->out, "\nComponents:%s\n", row.column_count ? "" : " none");
@@ -72,7 +72,7 @@ static void put_components(LineWriter *writer, uint32_t entity) {
 
 void explanation_text(const FinishedBake *bake, const Explanation *explanation, Text *text) {
     const BakeResult *result = bake->result;
-    LineWriter writer = {.bake = bake, .line.heap = heap_create(text->heap), .out = text};
+    ExplanationLines writer = {.bake = bake, .line.heap = heap_create(text->heap), .out = text};
     put_outcome(&writer, explanation);
     put_requests(&writer, explanation->requests);
     put_components(&writer, explanation->entity);

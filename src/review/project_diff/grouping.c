@@ -10,9 +10,9 @@ typedef struct Grouper {
     Arena *arena;
     FileGroups groups;
     Map by_title;
-    Map told; // by the keys of changes: the index of the cause in its group
+    Map told; // from both keys of each Attribution so far, to the cause's index in its group
     const SceneDiff *scene;
-    bool has_changed; // the scene's own file
+    bool own_file_changed; // of `scene`, and not only a file that it reads
 } Grouper;
 
 // Where a change might be told.
@@ -20,8 +20,8 @@ typedef struct Attribution {
     const char *file;
     size_t more_files;
     const Origin *origin; // if the change's object is named from the root of a prefab
-    // For the same field of the same object, and for the same change to it as well.
-    uint64_t loose_key, exact_key;
+    uint64_t loose_key;   // equal for any two changes to one field of one object
+    uint64_t exact_key;   // equal only if they also change it in the same way
 } Attribution;
 
 static const ObjectPath *path_of(const Cause *cause) {
@@ -37,7 +37,8 @@ static Attribution attribute(const Cause *cause, const char *file, size_t more_f
         key = hash_text(step->label, key);
     }
     key = hash_text(cause->field ? cause->field : "", key);
-    // The words for these two have the way to the instance in them. The new parent is in the path.
+    // The phrase of a move or a reparenting differs from instance to instance, so it stays out of
+    // the key. `local_move` tells moves apart, and the object's new path tells reparentings.
     bool words_vary = cause->local_move || (cause->kind == CAUSE_REPARENTED && cause->path_changed);
     return (Attribution){file, more_files, NULL, key,
                          hash_text(words_vary ? "" : cause->phrase, key + cause->local_move)};
@@ -114,7 +115,7 @@ static void count_scene(Grouper *grouper, Attribution where, const Cause *cause)
 }
 
 static bool is_told(const Grouper *grouper, Attribution where) {
-    return map_find(&grouper->told, grouper->has_changed ? where.exact_key : where.loose_key);
+    return map_find(&grouper->told, grouper->own_file_changed ? where.exact_key : where.loose_key);
 }
 
 static void place_cause(Grouper *grouper, const Cause *cause, const Origin *origins) {
@@ -127,15 +128,15 @@ static void place_cause(Grouper *grouper, const Cause *cause, const Origin *orig
         }
         outermost = origin;
     }
-    // Only the file that defines a type can change it, and only an asset itself.
-    if (outermost && (!grouper->has_changed || !outermost->prefab)) {
+    // An origin that is no prefab is a type's file or an asset, which the scene cannot override.
+    if (outermost && (!grouper->own_file_changed || !outermost->prefab)) {
         count_scene(grouper, to_origin(cause, outermost), cause);
         tell(grouper, to_origin(cause, outermost), *cause);
         return;
     }
     Attribution shared = to_definitions(scene, cause);
     bool is_known = map_find(&grouper->told, shared.exact_key);
-    if (grouper->has_changed && !(scene->definitions.count && is_known)) {
+    if (grouper->own_file_changed && !(scene->definitions.count && is_known)) {
         tell(grouper, to_scene(scene, cause), *cause);
         return;
     }
@@ -149,8 +150,8 @@ static void place_cause(Grouper *grouper, const Cause *cause, const Origin *orig
 static void place_scene(Grouper *grouper, const SceneDiff *scene) {
     const Diff *diff = &scene->diff;
     grouper->scene = scene;
-    grouper->has_changed = has_name(&scene->inputs, scene_name(scene)) || !scene->inputs.count;
-    if (grouper->has_changed || scene->status != SCENE_CHANGED) {
+    grouper->own_file_changed = has_name(&scene->inputs, scene_name(scene));
+    if (grouper->own_file_changed || scene->status != SCENE_CHANGED) {
         group_of(grouper, scene_name(scene), 0)->own = scene;
     }
     if (scene->status != SCENE_CHANGED) {

@@ -3,11 +3,6 @@
 #include "review/project_diff/project_diff.h"
 #include "json/print.h"
 
-static void put_string(const char *before, const char *string, Text *text) {
-    text_put(text, before);
-    json_string(text, string, strlen(string));
-}
-
 static void put_error(const SceneDiff *scene, Text *text) {
     Heap *heap = heap_create(text->heap);
     cJSON *error = json_document(heap);
@@ -20,13 +15,13 @@ static void put_error(const SceneDiff *scene, Text *text) {
 }
 
 static void put_scene(const SceneDiff *scene, Text *text, Sink sink) {
-    put_string("{\"scene\": ", scene_name(scene), text);
+    json_string_after(text, "{\"scene\": ", scene_name(scene));
     if (scene_is_renamed(scene)) {
-        put_string(", \"oldScene\": ", scene->names[OLD], text);
+        json_string_after(text, ", \"oldScene\": ", scene->names[OLD]);
     }
     text_format(text, ", \"status\": \"%s\", \"inputs\": [", scene_status_names[scene->status]);
     for (size_t i = 0; i < scene->inputs.count; i++) {
-        put_string(i ? ", " : "", scene->inputs.items[i], text);
+        json_string_after(text, i ? ", " : "", scene->inputs.items[i]);
     }
     text_char(text, ']');
     if (scene->status == SCENE_FAILED) {

@@ -5,7 +5,8 @@
 #include "review/project_diff/project_diff.h"
 #include "review/scene_search.h"
 
-// As in `bake check`, the caches may start new sets of strings between batches.
+// Between batches of scenes an input cache may start a new set of strings, which bounds the memory
+// that the names of finished scenes take.
 enum { SCENES_PER_THREAD_AND_BATCH = 32, SPARE_STRINGS = 1 << 19, MOST_NAMES_IN_NOTE = 3 };
 
 const char *const scene_status_names[] = {"same", "changed", "added", "removed", "failed"};
@@ -16,7 +17,7 @@ typedef struct ProjectRunner {
     Job *own;
     SceneComparer *comparers; // one a thread
     ARRAY(SceneDiff) scenes;
-    bool has_hidden_scene;
+    bool has_unfetched_scene;
 
     // During compare_scenes.
     Indices chosen;
@@ -51,7 +52,7 @@ static void compare_scenes(ProjectRunner *runner, Indices chosen) {
     }
 }
 
-static void start_threads(ProjectRunner *runner) {
+static void prepare_comparers(ProjectRunner *runner) {
     Heap *heap = runner->own->heap;
     unsigned count = pool_size(runner->own->workers.pool);
     DiffOptions options = runner->options->diff;
@@ -92,30 +93,40 @@ static void add_note(ProjectDiff *result, const char *words, const PathList *nam
     }
 }
 
+// By the hashes of their names: the changed files that the differing scenes read.
+static Map inputs_of_differing_scenes(const ProjectDiff *result, Heap *heap) {
+    Map inputs = {.heap = heap};
+    for (size_t i = 0; i < result->scenes.count; i++) {
+        const PathList *names = &result->scenes.items[i].inputs;
+        for (size_t j = 0; j < names->count; j++) {
+            map_insert(&inputs, hash_text(names->items[j], 0), NULL);
+        }
+    }
+    return inputs;
+}
+
 // Says what became of the changed files that scenes read and that made none differ, so that a
 // reader need not wonder whether they were looked at.
 static void note_same_scenes(const ProjectRunner *runner, ProjectDiff *result) {
     Arena *arena = runner->own->diags.arena;
-    Map told = {.heap = arena->heap};
+    Map listed = inputs_of_differing_scenes(result, arena->heap);
     PathList renamed = {0};
     PathList reordered = {0};
     PathList without_effect = {0};
-    for (int takes_same = 0; takes_same < 2; takes_same++) {
-        for (size_t i = 0; i < runner->scenes.count; i++) {
-            const SceneDiff *scene = &runner->scenes.items[i];
-            for (size_t j = 0;
-                 (scene->status == SCENE_SAME) == takes_same && j < scene->inputs.count; j++) {
-                const char *name = scene->inputs.items[j];
-                bool is_own = takes_same && strcmp(name, scene_name(scene)) == 0;
-                if (is_own && scene_is_renamed(scene)) {
-                    array_push(arena->heap, &renamed,
-                               arena_format(arena, "%s -> %s", scene->names[OLD], name));
-                } else if (is_own && scene->diff.notes.count) {
-                    array_push(arena->heap, &reordered, name);
-                } else if (!map_find(&told, hash_text(name, 0)) && takes_same) {
-                    array_push(arena->heap, &without_effect, name);
-                }
-                map_insert(&told, hash_text(name, 0), NULL);
+    for (size_t i = 0; i < runner->scenes.count; i++) {
+        const SceneDiff *scene = &runner->scenes.items[i];
+        for (size_t j = 0; scene->status == SCENE_SAME && j < scene->inputs.count; j++) {
+            const char *name = scene->inputs.items[j];
+            bool is_own = strcmp(name, scene_name(scene)) == 0;
+            bool is_unlisted = false;
+            map_insert(&listed, hash_text(name, 0), &is_unlisted);
+            if (is_own && scene_is_renamed(scene)) {
+                array_push(arena->heap, &renamed,
+                           arena_format(arena, "%s -> %s", scene->names[OLD], name));
+            } else if (is_own && scene->diff.notes.count) {
+                array_push(arena->heap, &reordered, name);
+            } else if (is_unlisted) {
+                array_push(arena->heap, &without_effect, name);
             }
         }
     }
@@ -126,14 +137,18 @@ static void note_same_scenes(const ProjectRunner *runner, ProjectDiff *result) {
 
 static PathList changed_submodules(const Versions *versions, Heap *heap) {
     PathList changed = {0};
-    const Revision *new = versions->sides[NEW].revision;
-    for (size_t i = 0; new &&i < new->tree.entries.count; i++) {
-        const TreeEntry *is = &new->tree.entries.items[i];
-        const TreeEntry *was =
-            is->kind == ENTRY_SUBMODULE
-                ? file_tree_find(&versions->sides[OLD].revision->tree, is->path, strlen(is->path))
-                : is;
-        if (was != is && (!was || !was->id || strcmp(was->id, is->id) != 0)) {
+    if (!versions->sides[NEW].revision) {
+        return changed;
+    }
+    const FileTree *before = &versions->sides[OLD].revision->tree;
+    const FileTree *after = &versions->sides[NEW].revision->tree;
+    for (size_t i = 0; i < after->entries.count; i++) {
+        const TreeEntry *is = &after->entries.items[i];
+        if (is->kind != ENTRY_SUBMODULE) {
+            continue;
+        }
+        const TreeEntry *was = file_tree_find(before, is->path, strlen(is->path));
+        if (!was || !was->id || strcmp(was->id, is->id) != 0) {
             array_push(heap, &changed, is->path);
         }
     }
@@ -143,7 +158,7 @@ static PathList changed_submodules(const Versions *versions, Heap *heap) {
 static const char *find_not_compared(const ProjectRunner *runner, const ProjectDiff *result) {
     Arena *arena = runner->own->diags.arena;
     Text text = {.heap = arena->heap};
-    text_put(&text, runner->has_hidden_scene ? LFS_NOT_COMPARED : "");
+    text_put(&text, runner->has_unfetched_scene ? LFS_NOT_COMPARED : "");
     for (size_t i = 0; !text.length && i < result->scenes.count; i++) {
         const char *gap = result->scenes.items[i].diff.not_compared;
         text_put(&text, gap ? gap : "");
@@ -177,7 +192,7 @@ static void add_up(const ProjectRunner *runner, ProjectDiff *result) {
 bool project_diff_run(Versions *versions, const ProjectDiffOptions *options, Job *own,
                       ProjectDiff *result) {
     ProjectRunner runner = {.versions = versions, .options = options, .own = own};
-    start_threads(&runner);
+    prepare_comparers(&runner);
     VersionedScenes found = versions_find_scenes(versions, options->paths, own);
     if (found.count == 0 && job_status(own) == STATUS_DONE) {
         diag_add(&own->diags, CODE_NO_SCENE, (Place){0}, "neither side has a scene%s%s",
@@ -191,7 +206,7 @@ bool project_diff_run(Versions *versions, const ProjectDiffOptions *options, Job
     Indices affected = {0};
     for (size_t i = 0; i < found.count; i++) {
         const VersionedScene *scene = &found.items[i];
-        runner.has_hidden_scene |= scene->is_hidden;
+        runner.has_unfetched_scene |= scene->is_unfetched;
         if (scene->affected) {
             array_push(own->heap, &affected, (uint32_t)runner.scenes.count);
             array_push(own->heap, &runner.scenes,

@@ -37,7 +37,7 @@ static void add_inputs(SceneComparer *comparer, Side side, const Job *job, Map *
                        SceneDiff *scene) {
     for (size_t i = 0; i < job->input.dependencies.count; i++) {
         const Dependency *dependency = &job->input.dependencies.items[i];
-        // A scene file is only named when it has been read by another path already.
+        // A JSON file is DEPENDENCY_NAMED only as a second path to a scene file that was read.
         bool is_asset = dependency->kind == DEPENDENCY_NAMED &&
                         format_by_extension(dependency->path) != &json_format;
         add_input(comparer, side, dependency->path,
@@ -57,8 +57,7 @@ static void add_asset_cause(Arena *arena, const char *name, bool is_pointer, Sce
     text_put(&phrase, is_pointer ? " changed in Git LFS" : " changed");
     array_push(arena->heap, &scene->diff.causes,
                (Cause){.kind = CAUSE_ASSET,
-                       .baked = is_pointer, // as far as anyone can tell
-
+                       .baked = is_pointer, // a file that cannot be read is assumed to matter
                        .items = {NONE, NONE},
                        .phrase = text_keep(&phrase, arena),
                        .field = name});

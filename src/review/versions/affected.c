@@ -76,32 +76,33 @@ static VersionedScenes list_files(const Versions *versions, Paths paths, Job *ow
 typedef struct ScannedFile {
     JsonKind kind;
     bool has_objects_key;
-    bool is_hidden;       // as in VersionedScene
-    bool is_changed;      // it, or a file that it names and that names no more
-    bool depends_on_more; // as in Mentions
-    PathList scenes;      // likewise
-    uint32_t last_search; // that came to it
+    bool is_unfetched;       // a Unity file that is only a Git LFS pointer
+    bool names_changed_file; // it names a changed file that is not in `scenes`, or hides what it
+                             // names
+    bool names_by_guid;      // it names files by GUID, so the other side may resolve them otherwise
+    PathList scenes;         // the files that it names and that may name more
+    uint32_t last_search;    // the last FileScanner.search that came to it, so that cycles end
 } ScannedFile;
 
 // One thread's own. A file that many scenes name is scanned once by each thread.
-typedef struct Scanning {
+typedef struct FileScanner {
     Job *jobs[2];
     Arena arena;
     ChangedFiles changed;
-    Map files; // by their FileIds and folders
-    uint32_t search;
-} Scanning;
+    Map files;       // by their FileIds and folders
+    uint32_t search; // counts the searches, one for each scene
+} FileScanner;
 
 typedef struct SceneSearch {
     const Versions *versions;
     VersionedScene *scenes;
-    Scanning *threads;
+    FileScanner *threads;
     Heap *heap;
 } SceneSearch;
 
-static void scan_text(Scanning *scanning, Side side, Source *source, Heap *heap,
+static void scan_text(FileScanner *scanner, Side side, Source *source, Heap *heap,
                       ScannedFile *file) {
-    Job *job = scanning->jobs[side];
+    Job *job = scanner->jobs[side];
     Arena arena = {.heap = heap};
     Worker worker = {.arena = &arena,
                      .interner = workers_main(&job->workers).interner,
@@ -113,47 +114,48 @@ static void scan_text(Scanning *scanning, Side side, Source *source, Heap *heap,
         source->size = source->file.size;
     }
     file->has_objects_key = file->kind == JSON_BROKEN && strstr(source->text, "\"objects\"");
-    file->is_hidden = format->expands_prefabs && is_lfs_pointer(source->file.data);
+    file->is_unfetched = format->expands_prefabs && is_lfs_pointer(source->file.data);
     Mentions mentions = {.arena = &arena};
     format->find_mentions(source, &(Import){&job->input, &job->workers, job->options.import},
                           &mentions);
-    file->is_changed |= mentions.may_read_more;
-    file->depends_on_more = mentions.depends_on_more;
-    for (size_t i = 0; i < mentions.others.count && !file->is_changed; i++) {
-        file->is_changed = file_has_changed(&scanning->changed, side, mentions.others.items[i]);
+    file->names_changed_file |= mentions.may_read_more;
+    file->names_by_guid = mentions.names_by_guid;
+    for (size_t i = 0; i < mentions.others.count && !file->names_changed_file; i++) {
+        file->names_changed_file =
+            file_has_changed(&scanner->changed, side, mentions.others.items[i]);
     }
     for (size_t i = 0; i < mentions.scenes.count; i++) {
-        array_push(scanning->arena.heap, &file->scenes,
-                   arena_string(&scanning->arena, mentions.scenes.items[i]));
+        array_push(scanner->arena.heap, &file->scenes,
+                   arena_string(&scanner->arena, mentions.scenes.items[i]));
     }
 }
 
 // One file can have many paths, and what it names depends on the folder that it is reached in.
-static uint64_t file_key(Scanning *scanning, Side side, const char *path) {
-    const FileSystem *files = scanning->jobs[side]->input.files;
+static uint64_t file_key(FileScanner *scanner, Side side, const char *path) {
+    const FileSystem *files = scanner->jobs[side]->input.files;
     FileStatus statuses[2];
     files->status(files, path, &statuses[0]);
-    files->status(files, file_beside(&scanning->arena, path, "."), &statuses[1]);
+    files->status(files, file_beside(&scanner->arena, path, "."), &statuses[1]);
     FileId ids[] = {statuses[0].id, statuses[1].id};
     return statuses[0].kind == FILE_REGULAR ? hash_bytes(ids, sizeof ids, side) : 0;
 }
 
 // Null if there is no file.
-static ScannedFile *scan_file(Scanning *scanning, Side side, const char *path) {
-    uint64_t key = file_key(scanning, side, path);
-    ScannedFile *file = key ? map_pointer(&scanning->files, key) : NULL;
+static ScannedFile *scan_file(FileScanner *scanner, Side side, const char *path) {
+    uint64_t key = file_key(scanner, side, path);
+    ScannedFile *file = key ? map_pointer(&scanner->files, key) : NULL;
     if (file || !key) {
         return file;
     }
-    file = map_insert(&scanning->files, key, NULL)->pointer = NEW(&scanning->arena, ScannedFile);
-    const FileSystem *files = scanning->jobs[side]->input.files;
-    Heap *heap = heap_create(scanning->arena.heap);
+    file = map_insert(&scanner->files, key, NULL)->pointer = NEW(&scanner->arena, ScannedFile);
+    const FileSystem *files = scanner->jobs[side]->input.files;
+    Heap *heap = heap_create(scanner->arena.heap);
     Source source = {.path = path};
     ReadOptions options = {.max_size = MAX_INPUT_BYTES, .never_map = true};
     if (files->read(files, path, options, heap, &source.file) == 0) {
-        scan_text(scanning, side, &source, heap, file);
+        scan_text(scanner, side, &source, heap, file);
     } else { // a bake will say why
-        *file = (ScannedFile){.kind = JSON_SCENE, .is_changed = true};
+        *file = (ScannedFile){.kind = JSON_SCENE, .names_changed_file = true};
     }
     heap_destroy(heap);
     return file;
@@ -161,34 +163,34 @@ static ScannedFile *scan_file(Scanning *scanning, Side side, const char *path) {
 
 // Whether the file has changed, or names one that has, at any remove. `*look_at_other_side` is set
 // if the same files may name others there.
-static bool reaches_change(Scanning *scanning, Side side, const char *path, uint32_t depth,
+static bool reaches_change(FileScanner *scanner, Side side, const char *path, uint32_t depth,
                            bool *look_at_other_side) {
-    enum { DEEPEST = 256 }; // a bake refuses files that nest less deeply than this
-    if (depth > DEEPEST || file_has_changed(&scanning->changed, side, path)) {
+    enum { DEEPEST = 256 }; // far past the nesting that a bake allows
+    if (depth > DEEPEST || file_has_changed(&scanner->changed, side, path)) {
         return true;
     }
-    ScannedFile *file = scan_file(scanning, side, path);
-    if (!file || file->last_search == scanning->search) {
+    ScannedFile *file = scan_file(scanner, side, path);
+    if (!file || file->last_search == scanner->search) {
         return false;
     }
-    file->last_search = scanning->search;
-    *look_at_other_side |= file->depends_on_more;
-    bool reaches = file->is_changed;
+    file->last_search = scanner->search;
+    *look_at_other_side |= file->names_by_guid;
+    bool reaches = file->names_changed_file;
     for (size_t i = 0; !reaches && i < file->scenes.count; i++) {
         reaches =
-            reaches_change(scanning, side, file->scenes.items[i], depth + 1, look_at_other_side);
+            reaches_change(scanner, side, file->scenes.items[i], depth + 1, look_at_other_side);
     }
     return reaches;
 }
 
-static bool is_affected(Scanning *scanning, const char *const paths[2]) {
+static bool is_affected(FileScanner *scanner, const char *const paths[2]) {
     bool look_at_old = false;
     bool reaches = false;
-    scanning->search++;
+    scanner->search++;
     for (int side = NEW; side == NEW || (side == OLD && look_at_old); side--) {
-        Paths with = scanning->jobs[side]->options.with;
+        Paths with = scanner->jobs[side]->options.with;
         for (size_t i = 0; !reaches && i <= with.count; i++) {
-            reaches = reaches_change(scanning, (Side)side, i ? with.items[i - 1] : paths[side], 0,
+            reaches = reaches_change(scanner, (Side)side, i ? with.items[i - 1] : paths[side], 0,
                                      &look_at_old);
         }
     }
@@ -199,14 +201,14 @@ static bool is_affected(Scanning *scanning, const char *const paths[2]) {
 
 // Settles which of a file's versions are scenes. JSON that does not parse is taken for one if there
 // is any sign that it is, so that the fault is reported.
-static void keep_scenes(Scanning *scanning, VersionedScene *scene, const char *const paths[2]) {
+static void keep_scenes(FileScanner *scanner, VersionedScene *scene, const char *const paths[2]) {
     const ScannedFile *files[] = {NULL, NULL};
-    files[NEW] = scene->exists[NEW] ? scan_file(scanning, NEW, paths[NEW]) : NULL;
+    files[NEW] = scene->exists[NEW] ? scan_file(scanner, NEW, paths[NEW]) : NULL;
     files[OLD] = !scene->exists[OLD] ? NULL
-                 : file_has_changed(&scanning->changed, OLD, paths[OLD])
-                     ? scan_file(scanning, OLD, paths[OLD])
+                 : file_has_changed(&scanner->changed, OLD, paths[OLD])
+                     ? scan_file(scanner, OLD, paths[OLD])
                      : files[NEW];
-    scene->is_hidden = files[NEW] && files[NEW]->is_hidden;
+    scene->is_unfetched = files[NEW] && files[NEW]->is_unfetched;
     for (Side side = OLD; side <= NEW; side++) {
         const ScannedFile *file = files[side];
         bool other_is_scene = files[!side] && files[!side]->kind == JSON_SCENE;
@@ -219,32 +221,33 @@ static void keep_scenes(Scanning *scanning, VersionedScene *scene, const char *c
 
 static void examine_scene(void *context, size_t index, unsigned thread) {
     const SceneSearch *search = context;
-    Scanning *scanning = &search->threads[thread];
+    FileScanner *scanner = &search->threads[thread];
     VersionedScene *scene = &search->scenes[index];
     const char *paths[2];
     for (Side side = OLD; side <= NEW; side++) {
-        if (!scanning->jobs[side]) {
+        if (!scanner->jobs[side]) {
             JobOptions options = search->versions->sides[side].job;
             options.threads = 1;
-            scanning->jobs[side] = job_create(search->heap, &options);
+            scanner->jobs[side] = job_create(search->heap, &options);
         }
-        paths[side] = versions_path(search->versions, side, scene->name, &scanning->arena);
+        paths[side] = versions_path(search->versions, side, scene->name, &scanner->arena);
     }
-    keep_scenes(scanning, scene, paths);
+    keep_scenes(scanner, scene, paths);
     scene->affected = scene->exists[OLD] != scene->exists[NEW] ||
-                      (scene->exists[NEW] && is_affected(scanning, paths));
+                      (scene->exists[NEW] && is_affected(scanner, paths));
 }
 
 VersionedScenes versions_find_scenes(const Versions *versions, Paths paths, Job *own) {
     VersionedScenes scenes = list_files(versions, paths, own);
     Pool *pool = own->workers.pool;
     Heap *heap = heap_create(own->heap);
-    SceneSearch search = {versions, scenes.items, HEAP_NEW(heap, Scanning, pool_size(pool)), heap};
+    SceneSearch search = {versions, scenes.items, HEAP_NEW(heap, FileScanner, pool_size(pool)),
+                          heap};
     for (unsigned i = 0; i < pool_size(pool); i++) {
         Heap *own_heap = heap_create(heap);
-        search.threads[i] = (Scanning){.arena.heap = own_heap,
-                                       .changed = {versions, {.heap = own_heap}},
-                                       .files.heap = own_heap};
+        search.threads[i] = (FileScanner){.arena.heap = own_heap,
+                                          .changed = {versions, {.heap = own_heap}},
+                                          .files.heap = own_heap};
     }
     pool_run(pool, scenes.count, examine_scene, &search);
     heap_destroy(heap);

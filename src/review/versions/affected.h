@@ -6,10 +6,10 @@
 
 typedef struct VersionedScene {
     const char *name;
-    bool exists[2]; // as a scene, by Side
-    bool named;     // by the user, not found in a folder
-    bool affected;  // it has changed, or may read a file that has
-    bool is_hidden; // it is a Git LFS pointer, so there is no telling which prefabs it uses
+    bool exists[2];    // as a scene, by Side
+    bool named;        // by the user, not found in a folder
+    bool affected;     // it has changed, or may read a file that has
+    bool is_unfetched; // it is a Git LFS pointer, so there is no telling which prefabs it uses
 } VersionedScene;
 
 typedef ARRAY(VersionedScene) VersionedScenes;
