@@ -87,9 +87,11 @@ $(BUILD)/src/%.inc: src/%
 	@mkdir -p $(@D)
 	@od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
 
-demo: $(BUILD)/bake ## bake and simulate the harbour example
-	$(BUILD)/bake testdata/harbour.json -o $(BUILD)/harbour.bin
-	$(BUILD)/bake inspect $(BUILD)/harbour.bin Ship/Cabin/Window
+demo: $(BUILD)/bake ## check, bake and simulate the example project
+	$(BUILD)/bake check --strict --project testdata/town
+	$(BUILD)/bake testdata/town/levels/harbour.json -o $(BUILD)/town.bin
+	$(BUILD)/bake testdata/town/levels/harbour.json -o $(BUILD)/town-server.bin --target server
+	$(BUILD)/bake inspect $(BUILD)/town.bin Ferry/Cabin/Window
 
 $(BUILD)/tests/%.o: tests/%.c | libraries $(EMBEDDED)
 	@mkdir -p $(@D)
@@ -113,7 +115,7 @@ lint: lint-c ## check formatting, clang-tidy, warnings as errors, and the other 
 lint-c: $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)
 	$(PYTHON) -m flake8 --max-line-length 120 tests
-	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy $(wildcard tests/bench/*.py) tests/robustness/coverage.py
+	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy $(wildcard tests/bench/*.py) tests/robustness/coverage.py tests/project/town_art.py
 	shellcheck .ci/* src/cli/completions/bake.bash $(shell find tests -name '*.sh')
 	.ci/layers
 	@# A type name that two headers define is an error here.

@@ -21,13 +21,18 @@ typedef struct bake_options {
     const char *const *with;    // files of definitions, ending in null
     const char *const *plugins; // ending in null
     const char *rules;          // "documented" or "unity", in place of the scene's
-    const char *project;        // the root of a Unity project
+    const char *project;        // the folder of bake.json, or a Unity project's root
     uint32_t scene;             // which scene of a glTF file, plus one
     uint32_t threads;           // 0: one for each core
     bool strict;                // warnings are errors
     bool strip_names;
     bool report;      // make the report too
     char reserved[5]; // zeros
+    // Since 1.1.
+    const char *target; // one of the "targets"
+    uint32_t edition;   // in place of the scene's and the project's
+    bool no_project;    // use no bake.json
+    char reserved_2[3]; // zeros
 } bake_options;
 
 // The same as the program's exit codes.

@@ -137,11 +137,13 @@ typedef struct bake_span {
 
 // A streaming section. Every offset in it counts from this record.
 typedef struct bake_section {
-    uint32_t id; // the authored "section"
+    uint32_t id; // the authored "section", or that of a streaming cell
     bake_entity first_entity;
     uint32_t entity_count;
     uint32_t reserved;
-    float bounds_min[3], bounds_max[3]; // of LocalToWorld's positions, prefabs apart; else zeros
+    // Of its entities' positions and, from edition 2, their RenderBounds and colliders. Prefab
+    // entities do not count. Zeros if there is nothing to hold.
+    float bounds_min[3], bounds_max[3];
     bake_span tables, columns, entities, key_order, movers, authored_order, strings, lists;
 } bake_section;
 
@@ -222,6 +224,22 @@ BAKE_API bake_blob_status bake_section_open(const bake_section **section, const 
 BAKE_API const bake_part *bake_blob_find_part(const bake_blob *blob, const char *kind,
                                               uint32_t index, const void **data);
 
+// The edition that the blob was baked in, from 1. Since 1.1.
+BAKE_API uint32_t bake_blob_edition(const bake_blob *blob);
+
+// ---- Assets, which are sorted by path
+
+// A file that the blob's asset fields name.
+typedef struct bake_asset {
+    const char *path;         // from the assets folder, with no #fragment
+    const uint32_t *sections; // the ids of the sections that use it, rising
+    uint32_t section_count;
+} bake_asset;
+
+// Sets `*asset`, or returns false past the last one. The list lies between the head and section 0,
+// so bake_blob_open_head finds it too if it is given the bytes up to that section. Since 1.1.
+BAKE_API bool bake_blob_asset(const bake_blob *blob, uint32_t index, bake_asset *asset);
+
 // ---- Types, which are sorted by name
 
 // Null past the last type.
@@ -280,14 +298,15 @@ BAKE_API const void *bake_section_list(const bake_section *section, bake_list li
 // ---- Keys and paths
 
 // The key of the entity named by a path ("Ship/Window") or, if it has an id, by that: "#w1", and
-// inside a prefab instance "#ship/#gun", or "Ship/#gun" if the instance has no id.
+// inside a prefab instance "#ship/#gun", or "Ship/#gun" if the instance has no id. From edition 2,
+// the path of an entity with no id starts at its nearest ancestor that has one: "#ship/Window".
 BAKE_API uint64_t bake_key(const char *name);
 // The entity with this key, or BAKE_NONE.
 BAKE_API bake_entity bake_section_find_key(const bake_section *section, uint64_t key);
 // Whole. As bake_section_find_key, in every section.
 BAKE_API bake_entity bake_blob_find_key(const bake_blob *blob, uint64_t key);
 // Whole. The entity with a name that bake_key takes, or BAKE_NONE. If the blob has names, an entity
-// with an id is also found by its path, which takes a scan.
+// that is keyed by an id is also found by its path, which takes a scan.
 BAKE_API bake_entity bake_blob_find(const bake_blob *blob, const char *name);
 
 // Whole. Writes the path as snprintf would, and returns its length: 0 if the blob has no names.

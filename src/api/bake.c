@@ -35,7 +35,7 @@ static const Result out_of_memory = {{.status = BAKE_SYSTEM_ERROR,
 static const Result bad_options = {
     {.status = BAKE_BAD_OPTIONS,
      .messages = "bake: error: the name is null, or the options have a wrong size, unknown rules, "
-                 "too many threads or a setting from a later release\n",
+                 "too many threads, or an edition or a setting from a later release\n",
      .diagnostics = no_diagnostics,
      .inputs = no_inputs},
     NULL};
@@ -48,15 +48,22 @@ static Paths paths_of(const char *const *items) {
     return paths;
 }
 
-static bool read_options(const bake_options *given, Call *call) {
-    if (given->size < FIRST_OPTIONS_SIZE) {
+static bool are_zeros(const char *bytes, size_t first, size_t end) {
+    while (first < end && !bytes[first]) {
+        first++;
+    }
+    return first >= end;
+}
+
+static bool read_options(const bake_options *caller, Call *call) {
+    const char *bytes = (const char *)caller;
+    if (caller->size < FIRST_OPTIONS_SIZE ||
+        !are_zeros(bytes, offsetof(bake_options, reserved), FIRST_OPTIONS_SIZE) ||
+        !are_zeros(bytes, offsetof(bake_options, reserved_2), caller->size)) {
         return false;
     }
-    for (size_t i = offsetof(bake_options, reserved); i < given->size; i++) {
-        if (((const char *)given)[i]) {
-            return false;
-        }
-    }
+    bake_options whole = {0};
+    const bake_options *given = memcpy(&whole, caller, MIN(caller->size, sizeof whole));
     uint32_t rules =
         given->rules ? keyword_find(given->rules, strlen(given->rules), rules_names) : 0;
     call->wants_report = given->report;
@@ -64,13 +71,16 @@ static bool read_options(const bake_options *given, Call *call) {
                                  .plugins = paths_of(given->plugins),
                                  .has_rules = given->rules != NULL,
                                  .rules = rules == NONE ? RULES_DOCUMENTED : (Rules)rules,
+                                 .edition = given->edition,
+                                 .target = given->target,
+                                 .no_project = given->no_project,
                                  .threads = given->threads,
                                  .strict = given->strict,
                                  .strip_names = given->strip_names,
                                  .import = {.has_scene = given->scene > 0,
                                             .scene = given->scene ? given->scene - 1 : 0,
                                             .project = given->project}};
-    return rules != NONE && given->threads <= MAX_THREADS;
+    return rules != NONE && given->threads <= MAX_THREADS && given->edition <= NEWEST_EDITION;
 }
 
 static const char *keep(Arena *arena, const char *text) {

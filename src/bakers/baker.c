@@ -41,7 +41,10 @@ static void add_request(bake_baker *baker, EntityHandle entity, Usage usage) {
 EntityHandle baker_create(bake_baker *baker, const Str *name, Usage usage) {
     EntityHandle handle = (EntityHandle)baker->entities.count;
     array_push(baker->scratch, &baker->entities,
-               (PendingEntity){.name = name, .authoring = baker->authoring, .handle = handle});
+               (PendingEntity){.name = name,
+                               .authoring = baker->authoring,
+                               .handle = handle,
+                               .from_target = baker->current->from_target});
     add_request(baker, handle, usage);
     return handle;
 }
@@ -56,10 +59,25 @@ EntityHandle baker_request(bake_baker *baker, Usage usage) {
     return baker->own;
 }
 
-EntityHandle baker_reference(bake_baker *baker, const Value *reference, Usage usage) {
+static EntityHandle add_reference(bake_baker *baker, const Value *reference, uint64_t file,
+                                  Usage usage) {
     const Value *kept = arena_copy(baker->worker->arena, reference, sizeof *reference);
-    array_push(baker->scratch, &baker->references, (BakerReference){kept, baker->current, usage});
+    array_push(baker->scratch, &baker->references,
+               (BakerReference){kept, file, baker->current, usage});
     return HANDLE_REFERENCE | (EntityHandle)(baker->references.count - 1);
+}
+
+EntityHandle baker_reference(bake_baker *baker, const Value *reference, Usage usage) {
+    uint64_t file =
+        reference_file(baker->recorder.sources, reference->string->text, reference->place);
+    return add_reference(baker, reference, file, usage);
+}
+
+// A baker's output names no object by number, so the request goes by way of the object's path.
+EntityHandle baker_reference_object(bake_baker *baker, uint32_t object, Usage usage) {
+    Value path = value_from_string(recorder_text(&baker->recorder, QUESTION_PATH, object),
+                                   baker->data->place);
+    return add_reference(baker, &path, 0, usage);
 }
 
 static uint32_t encode_reference(void *baker, const Value *text, Usage usage) {
@@ -121,13 +139,13 @@ uint32_t baker_object(const bake_baker *baker) {
     return baker->recorder.own;
 }
 
-uint32_t baker_find(bake_baker *baker, const char *reference) {
+uint32_t baker_find(bake_baker *baker, const char *reference, Place written_at) {
     if (baker->is_trial) {
         baker->trial_is_partial = true;
         return NONE;
     }
-    return recorder_object(&baker->recorder, QUESTION_FIND, baker->recorder.own,
-                           intern_text(baker->worker->interner, reference));
+    return recorder_find(&baker->recorder, intern_text(baker->worker->interner, reference),
+                         reference_file(baker->recorder.sources, reference, written_at));
 }
 
 Affine baker_world_pose(bake_baker *baker, uint32_t object, Quat *rotation) {

@@ -18,6 +18,7 @@ typedef struct Baker {
     void *user;
     bool once;          // its component may not repeat on an object
     bool repeatable;    // it has no effect beyond its output, so baker_run_trial may run it too
+    bool from_target;   // it comes from a file that only the target includes
     struct Baker *next; // of the same component, by name
 } Baker;
 
@@ -32,13 +33,18 @@ void bakers_add(Bakers *bakers, Baker baker, Worker *worker);
 // Adds a baker that is named after its type. Another baker may have the same name.
 void bakers_add_unnamed(Bakers *bakers, Baker baker, Worker *worker);
 // Adds the bakers of a "bakers" list, which may be null.
-void bakers_declare(Bakers *bakers, const Value *list, const Schema *schema, Worker *worker);
+void bakers_declare(Bakers *bakers, const Value *list, bool from_target, const Schema *schema,
+                    Worker *worker);
 
-// The "types" of the built-in components.
-const Value *built_in_types(Sources *sources, Worker *worker);
+// Declares the types of the edition's built-in components.
+void built_in_declare_types(Schema *schema, const Edition *edition, Sources *sources,
+                            Worker *worker);
 // Adds, last, the bakers of the built-in components that the scene has not replaced, and of the
 // types that have a "usage".
 void bakers_add_built_in(Bakers *bakers, const Schema *schema, Worker *worker);
+
+// Warns of a name in the target's "without" that looks like a misspelling of a component.
+void bakers_check_target(const Bakers *bakers, const Target *target, Diags *diags);
 
 // An entity as a baker knows it, and as it writes it into an entity field: its own, one that it has
 // created, or a reference. NONE is null.
@@ -58,6 +64,8 @@ EntityHandle baker_request(bake_baker *baker, Usage usage);
 EntityHandle baker_create(bake_baker *baker, const Str *name, Usage usage);
 // Requests what a reference, which is a string, names. Nothing can be added to the result.
 EntityHandle baker_reference(bake_baker *baker, const Value *reference, Usage usage);
+// The same for an object of the scene.
+EntityHandle baker_reference_object(bake_baker *baker, uint32_t object, Usage usage);
 // Adds a component with the fields of `fields`, an object or null, and returns it to be filled in.
 void *baker_add(bake_baker *baker, EntityHandle entity, const Type *type, const Value *fields);
 // Whether a handle is of the object's own entity, or of an additional one.
@@ -71,7 +79,7 @@ void baker_depend(bake_baker *baker, const Str *path);
 // The object that is being baked.
 uint32_t baker_object(const bake_baker *baker);
 // The object that a reference names, or NONE.
-uint32_t baker_find(bake_baker *baker, const char *reference);
+uint32_t baker_find(bake_baker *baker, const char *reference, Place written_at);
 // Where an object was authored, in world space.
 Affine baker_world_pose(bake_baker *baker, uint32_t object, Quat *rotation);
 // For any other question about the scene's objects.

@@ -1,11 +1,15 @@
 // The bakers of the built-in components, whose types are in built_in.json.
-#include "bakers/components.h"
 #include "bakers/declared.h"
+#include "world/components.h"
 #include "json/scan.h"
 
 // The build turns the file into a list of bytes.
 static const unsigned char definitions[] = {
 #include "bakers/built_in.json.inc"
+};
+// For an edition in which meshes are assets. A type here replaces the other file's.
+static const unsigned char mesh_definitions[] = {
+#include "bakers/built_in_meshes.json.inc"
 };
 
 // The `user` of a baker that bakes one type. The names are FrameAttachment's fields.
@@ -14,10 +18,19 @@ typedef struct TypeBaker {
     const Str *container, *position, *rotation;
 } TypeBaker;
 
-const Value *built_in_types(Sources *sources, Worker *worker) {
-    Source *source =
-        sources_add_text(sources, "<built-in>", (const char *)definitions, sizeof definitions);
-    return json_read(source, worker->arena, worker->interner, worker->diags);
+static void declare_file(Schema *schema, const unsigned char *text, size_t size, Sources *sources,
+                         Worker *worker) {
+    Source *source = sources_add_text(sources, "<built-in>", (const char *)text, size);
+    schema_declare(schema, json_read(source, worker->arena, worker->interner, worker->diags), true,
+                   worker);
+}
+
+void built_in_declare_types(Schema *schema, const Edition *edition, Sources *sources,
+                            Worker *worker) {
+    if (edition->meshes_are_assets) {
+        declare_file(schema, mesh_definitions, sizeof mesh_definitions, sources, worker);
+    }
+    declare_file(schema, definitions, sizeof definitions, sources, worker);
 }
 
 static void *add_as_written(bake_baker *baker, const TypeBaker *type_baker) {
@@ -68,8 +81,9 @@ static void bake_attachment(bake_baker *baker, void *user) {
         return;
     }
     const Value *reference = value_member(data, type_baker->container);
-    uint32_t container =
-        value_is(reference, VALUE_STRING) ? baker_find(baker, reference->string->text) : NONE;
+    uint32_t container = value_is(reference, VALUE_STRING)
+                             ? baker_find(baker, reference->string->text, reference->place)
+                             : NONE;
     if (container != NONE) {
         Quat own_rotation;
         Quat container_rotation;
@@ -100,15 +114,11 @@ static const struct {
     void (*run)(bake_baker *baker, void *user);
     bool may_repeat;
 } special[] = {
-    {"MeshRenderer", bake_as_written, true},
-    {"Light", bake_as_written, true},
-    {"BoxCollider", bake_as_written, true},
-    {"SphereCollider", bake_as_written, true},
-    {"CapsuleCollider", bake_as_written, true},
-    {"Rigidbody", bake_rigidbody, false},
-    {"Container", bake_container, false},
-    {"FrameAttachment", bake_attachment, false},
-    {"LinkedEntityGroup", bake_linked_group, false},
+    {"MeshRenderer", bake_as_written, true},     {"Light", bake_as_written, true},
+    {"BoxCollider", bake_as_written, true},      {"SphereCollider", bake_as_written, true},
+    {"CapsuleCollider", bake_as_written, true},  {"MeshCollider", bake_as_written, true},
+    {"Rigidbody", bake_rigidbody, false},        {"Container", bake_container, false},
+    {"FrameAttachment", bake_attachment, false}, {"LinkedEntityGroup", bake_linked_group, false},
     {"BakingOnly", bake_baking_only, false},
 };
 

@@ -82,12 +82,16 @@ static uint64_t digest_definitions(const Library *library, const Input *input,
     Text bytes = {.heap = heap};
     for (size_t i = 0; i < library->documents.count; i++) {
         const Document *document = library->documents.items[i];
+        if (document->targets) {
+            values_add_digest(document->targets, 1, NULL, &bytes);
+        }
         if (document->types || document->bakers) {
             const Value none = {0};
             values_add_digest(document->types ? document->types : &none, 1, NULL, &bytes);
             values_add_digest(document->bakers ? document->bakers : &none, 1, NULL, &bytes);
         }
     }
+    text_format(&bytes, "edition %u ", library->edition->number);
     for (size_t i = 0; i < plugin_count; i++) {
         text_format(&bytes, "%u ", input_unchanged_since(input, plugins[i]));
     }
@@ -174,6 +178,17 @@ static const ObjectOutput *with_new_archetypes(ThreadState *state, const ObjectO
     return baked;
 }
 
+// Whether the output has a name of a file or a path, which mean what they do where they are
+// written.
+static bool depends_on_its_file(const ObjectOutput *baked) {
+    const ObjectOutputExtra *extra = baked->extra;
+    bool depends = extra && extra->file_count;
+    for (uint32_t i = 0; extra && i < extra->reference_count; i++) {
+        depends |= extra->references[i].file != 0;
+    }
+    return depends;
+}
+
 static const ObjectOutput *bake_and_cache(BakerCache *cache, bake_baker *baker, uint32_t object,
                                           uint64_t key, const Worker *worker) {
     ThreadState *state = &cache->states[worker->thread];
@@ -187,7 +202,7 @@ static const ObjectOutput *bake_and_cache(BakerCache *cache, bake_baker *baker, 
     if (worker->diags->list.count > faults_before) {
         return baked;
     }
-    bool placed = recorder->used || (baked->extra && baked->extra->file_count);
+    bool placed = recorder->used || depends_on_its_file(baked);
     CachedOutput *cached = NEW(lasting.arena, CachedOutput);
     *cached = (CachedOutput){placed ? placed_key(state, recorder, object) : key,
                              baked,

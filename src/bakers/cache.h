@@ -19,8 +19,8 @@ typedef struct BakerCacheCounts {
 // It lasts as long as `heap`.
 BakerCache *baker_cache_create(Heap *heap);
 // Starts a pass, and returns the workers with which to read the definitions and make the
-// archetypes. If the library's types or bakers or one of the plugins have changed, all the output
-// so far is dropped. The passes must share a watching input cache.
+// archetypes. If the library's edition, types, bakers or targets or one of the plugins have
+// changed, all the output so far is dropped. The passes must share a watching input cache.
 Workers baker_cache_begin(BakerCache *cache, const Library *library, const Input *input,
                           const char *const *plugins, size_t plugin_count, const Workers *workers);
 // As baker_run, but with output from an earlier pass where that still holds.

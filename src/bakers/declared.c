@@ -187,7 +187,8 @@ static WhenCondition read_when(const Value *member, const Type *type, Worker *wo
     return when;
 }
 
-static void declare(Bakers *bakers, const Value *definition, const Schema *schema, Worker *worker) {
+static void declare(Bakers *bakers, const Value *definition, bool from_target, const Schema *schema,
+                    Worker *worker) {
     enum { NAME, AUTHORING, WHEN, USAGE, ADD, ENTITIES, KEY_COUNT };
     static const char *const keys[] = {"name", "authoring", "when", "usage",
                                        "add",  "entities",  NULL};
@@ -201,7 +202,8 @@ static void declare(Bakers *bakers, const Value *definition, const Schema *schem
     Baker baker = {.place = found[NAME] ? found[NAME]->place : definition->place,
                    .run = run_declared,
                    .user = declared,
-                   .repeatable = true};
+                   .repeatable = true,
+                   .from_target = from_target};
     expect_present(found[NAME], definition, "a baker", "name", diags);
     expect_present(found[AUTHORING], definition, "a baker", "authoring", diags);
     expect_string(found[NAME], "name", &baker.name, diags);
@@ -227,9 +229,10 @@ static void declare(Bakers *bakers, const Value *definition, const Schema *schem
     }
 }
 
-void bakers_declare(Bakers *bakers, const Value *list, const Schema *schema, Worker *worker) {
+void bakers_declare(Bakers *bakers, const Value *list, bool from_target, const Schema *schema,
+                    Worker *worker) {
     uint32_t count = expect_array(list, "\"bakers\"", worker->diags) ? list->count : 0;
     for (uint32_t i = 0; i < count; i++) {
-        declare(bakers, &list->items[i], schema, worker);
+        declare(bakers, &list->items[i], from_target, schema, worker);
     }
 }

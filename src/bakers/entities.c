@@ -92,6 +92,14 @@ static void create_page(void *context, size_t page, Worker *worker) {
     for (uint32_t entity = page_first(page); entity < page_end(world, page); entity++) {
         uint32_t object = world->objects[entity] =
             builder->additional ? world->objects[entity] : entity;
+        if (world->sections) {
+            world->sections[entity] = scene_context(scene, object)->section;
+        }
+        if (builder->output->dropped.items[object]) {
+            world->tags[entity] = TAG_DROPPED;
+            initial[entity % PAGE_ENTITIES] = (InitialComponents){0};
+            continue;
+        }
         const ObjectOutput *baked = builder->additional ? builder->additional[entity] : NULL;
         unsigned flags = baked ? 0 : scene->flags[object];
         baked = baked ? baked : builder->output->of_object.items[object];
@@ -100,8 +108,7 @@ static void create_page(void *context, size_t page, Worker *worker) {
         world->tags[entity] = (uint8_t)((flags & OBJECT_STATIC ? CORE_BIT(CORE_STATIC) : 0) |
                                         (flags & OBJECT_INACTIVE ? CORE_BIT(CORE_DISABLED) : 0));
         initial[entity % PAGE_ENTITIES] = (InitialComponents){
-            baked ? baked->archetype : builder->empty, baked ? baked->values : NULL,
-            scene_context(scene, object)->section};
+            baked ? baked->archetype : builder->empty, baked ? baked->values : NULL};
     }
     world_fill_page(world, page, initial, worker);
 }
@@ -120,6 +127,14 @@ static void trace_own_usage(Baking *baking) {
     }
 }
 
+static bool may_have_sections(const Baking *baking) {
+    bool may = baking->result.cell_size > 0;
+    for (size_t i = 0; !may && i < baking->scene->contexts.count; i++) {
+        may = baking->scene->contexts.items[i].section != 0;
+    }
+    return may;
+}
+
 bool entities_create(Baking *baking, const BakerOutput *output) {
     const Scene *scene = baking->scene;
     World *world = &baking->world;
@@ -134,6 +149,7 @@ bool entities_create(Baking *baking, const BakerOutput *output) {
     }
     world_start(world, scene->heap, (uint32_t)count);
     world->objects = heap_alloc(scene->heap, count * sizeof *world->objects);
+    world->sections = may_have_sections(baking) ? HEAP_NEW(scene->heap, uint32_t, count) : NULL;
     EntityBuilder builder = {
         .baking = baking, .output = output, .empty = archetype_of(world->archetypes, 0, NULL, 0)};
     PrefabRoots roots = {0};

@@ -61,29 +61,34 @@ static ObjectOutput *finish_entity(bake_baker *baker, EntityHandle entity, size_
     return baked;
 }
 
-// Bakers ran in order of name, so within one component the order of creation is the right one.
+// Bakers ran in order of name, so within one component the order of creation is the right one. What
+// only a target makes comes last, where it changes no other entity's number.
 static int by_authoring(const void *left, const void *right) {
     const PendingEntity *a = left;
     const PendingEntity *b = right;
-    int order = str_compare(a->authoring, b->authoring);
+    int order = compare_u64(a->from_target, b->from_target);
+    order = order ? order : str_compare(a->authoring, b->authoring);
     return order ? order : compare_u64(a->handle, b->handle);
 }
 
 static const AdditionalEntity *finish_additional(bake_baker *baker, uint32_t count, size_t *next) {
+    uint32_t named = count + baker->ignored_count;
     AdditionalEntity *additional = NEW_ARRAY(baker->worker->arena, AdditionalEntity, count);
-    Label *labels = NEW_ARRAY(baker->worker->arena, Label, count);
+    Label *labels = NEW_ARRAY(baker->worker->arena, Label, named);
     for (uint32_t i = 0; i < count; i++) {
         additional[i].baked = finish_entity(baker, i + 1, next);
     }
     PendingEntity *entities = baker->entities.items + 1;
-    qsort(entities, count, sizeof *entities, by_authoring);
-    for (uint32_t rank = 0; rank < count; rank++) {
-        labels[rank] = (Label){entities[rank].name, 0, MARK_ADDITIONAL};
+    qsort(entities, named, sizeof *entities, by_authoring);
+    for (uint32_t i = 0; i < named; i++) {
+        labels[i] = (Label){entities[i].name, 0, MARK_ADDITIONAL};
     }
-    labels_number(labels, count, &(Map){.heap = baker->scratch});
-    for (uint32_t rank = 0; rank < count; rank++) {
-        additional[entities[rank].handle - 1].label = labels[rank];
-        additional[entities[rank].handle - 1].rank = rank;
+    labels_number(labels, named, &(Map){.heap = baker->scratch});
+    for (uint32_t i = 0, rank = 0; i < named; i++) {
+        if (entities[i].handle <= count) {
+            additional[entities[i].handle - 1].label = labels[i];
+            additional[entities[i].handle - 1].rank = rank++;
+        }
     }
     return additional;
 }
@@ -93,9 +98,9 @@ const ObjectOutput *baker_finish(bake_baker *baker) {
     size_t next = 0;
     sort_added(baker);
     ObjectOutput *baked = finish_entity(baker, 0, &next);
-    uint32_t additional_count = (uint32_t)baker->entities.count - 1;
+    uint32_t additional_count = (uint32_t)baker->entities.count - 1 - baker->ignored_count;
     if (additional_count || baker->references.count || baker->actions.count || baker->files.count ||
-        (baked->archetype->holds & HOLDS_ENTITY)) {
+        (baked->archetype->holds & HOLDS_REFERENCE)) {
         ObjectOutputExtra *extra = NEW(arena, ObjectOutputExtra);
         extra->additional_count = additional_count;
         extra->additional =

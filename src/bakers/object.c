@@ -10,6 +10,7 @@ bake_baker *baker_start(const Baking *baking, const Bakers *bakers, Heap *scratc
     baker->scratch = baker->log.heap = scratch;
     baker->recorder = (DependencyRecorder){.scene = baking->scene,
                                            .sources = baking->input->sources,
+                                           .target = baking->targets->chosen,
                                            .heap = scratch,
                                            .recording = baking->cache != NULL,
                                            .local_numbers.heap = scratch,
@@ -66,7 +67,9 @@ static void bake_component(bake_baker *baker, const Value *component) {
             continue;
         }
         if (!first) {
-            report_no_baker(baker, component);
+            if (!map_find(&baker->baking->targets->markers, component->key->id)) {
+                report_no_baker(baker, component);
+            }
             return;
         }
         baker->own = instances_seen++ ? NONE : 0;
@@ -88,14 +91,45 @@ static void bake_component(bake_baker *baker, const Value *component) {
     }
 }
 
+// An additional entity is numbered among those of its name. So that its path and key are the same
+// in every target, the ignored components' bakers run too, and only their entities' names are kept.
+static void hold_places_of_ignored(bake_baker *baker, const Value *components, uint32_t count) {
+    Worker *worker = baker->worker;
+    Worker quiet = *worker;
+    quiet.diags = &(Diags){.arena = worker->arena};
+    size_t entities = baker->entities.count;
+    size_t added = baker->added.count;
+    size_t references = baker->references.count;
+    size_t actions = baker->actions.count;
+    Usage usage = baker->entities.items[0].usage;
+    baker->worker = &quiet;
+    for (uint32_t i = 0; i < count; i++) {
+        if (target_ignores(baker->baking->targets->chosen, components[i].key)) {
+            bake_component(baker, &components[i]);
+        }
+    }
+    baker->worker = worker;
+    baker->ignored_count = (uint32_t)(baker->entities.count - entities);
+    baker->added.count = added;
+    baker->references.count = references;
+    baker->actions.count = actions;
+    baker->entities.items[0].usage = usage;
+}
+
 static const ObjectOutput *bake_node(bake_baker *baker, const Node *node, Worker *worker) {
     const Value *components = node_components(node, worker->arena);
+    const Target *target = baker->baking->targets->chosen;
     baker->worker = worker;
-    baker->files.count = 0;
+    baker->files.count = baker->ignored_count = 0;
     baker->entities.count = baker->added.count = baker->references.count = baker->actions.count = 0;
     array_push(baker->scratch, &baker->entities, (PendingEntity){0});
     for (uint32_t i = 0; i < node->component_count; i++) {
-        bake_component(baker, &components[i]);
+        if (!target_ignores(target, components[i].key)) {
+            bake_component(baker, &components[i]);
+        }
+    }
+    if (target && baker->entities.count > 1) {
+        hold_places_of_ignored(baker, components, node->component_count);
     }
     return baker_finish(baker);
 }

@@ -19,6 +19,7 @@ typedef struct AdditionalEntity {
 
 typedef struct BakerReference {
     const Value *text;
+    uint64_t file; // from reference_file
     const Baker *baker;
     Usage usage;
 } BakerReference;
@@ -44,7 +45,7 @@ typedef struct ObjectOutputExtra {
 
 struct ObjectOutput {
     const Archetype *archetype;
-    const ObjectOutputExtra *extra; // never null if any value holds an entity
+    const ObjectOutputExtra *extra; // never null if any value holds a reference
     Usage usage;
     void *values[]; // one for each of the archetype's types
 };
@@ -63,11 +64,12 @@ typedef struct BakerOutput {
     Heap *scratch;
     ARRAY(const ObjectOutput *) of_object; // null for one with no components
     ARRAY(uint8_t) baking_only;            // the object or an ancestor is BakingOnly
+    ARRAY(uint8_t) dropped;                // the target drops the object or an ancestor
     Indices with_extra;                    // the objects that have `extra`, in order
 } BakerOutput;
 
-// Runs the bakers, and lays out and bakes each prefab that a reference names. False, after a
-// diagnostic, past MAX_ENTITIES.
+// Runs the bakers, and lays out and bakes each prefab that is exported or that a reference names.
+// False, after a diagnostic, past MAX_ENTITIES.
 bool bakers_run(Baking *baking, const Bakers *bakers, BakerOutput *output);
 // Numbers the entities and makes the world's tables. False, after a diagnostic, past MAX_ENTITIES.
 bool entities_create(Baking *baking, const BakerOutput *output);

@@ -36,9 +36,9 @@ static uint32_t local_number(DependencyRecorder *recorder, uint32_t object) {
     return (uint32_t)number->index;
 }
 
-// Returns where the answer goes, or null if nothing is being recorded.
-static uint64_t *record_question(DependencyRecorder *recorder, SceneQuestion question,
-                                 uint32_t object, const Str *text) {
+// Returns the record, for its answer to be set. Null if nothing is being recorded.
+static RecordedRead *record_question(DependencyRecorder *recorder, SceneQuestion question,
+                                     uint32_t object, const Str *text) {
     recorder->used = true;
     if (!recorder->recording) {
         return NULL;
@@ -48,8 +48,9 @@ static uint64_t *record_question(DependencyRecorder *recorder, SceneQuestion que
         local_number(recorder, recorder->own);
     }
     uint32_t about = local_number(recorder, object);
-    array_push(recorder->heap, &recorder->questions, (RecordedRead){question, about, text, 0});
-    return &recorder->questions.items[recorder->questions.count - 1].answer;
+    array_push(recorder->heap, &recorder->questions,
+               (RecordedRead){.question = question, .about = about, .text = text});
+    return &recorder->questions.items[recorder->questions.count - 1];
 }
 
 static bool lies_in_prefab(const Scene *scene, uint32_t object, const Str *prefab) {
@@ -57,16 +58,30 @@ static bool lies_in_prefab(const Scene *scene, uint32_t object, const Str *prefa
     return root != NONE && object >= root && object < scene->tree.ends[root];
 }
 
-static uint32_t find(DependencyRecorder *recorder, uint32_t from, const Str *reference) {
+static uint32_t record_object(DependencyRecorder *recorder, RecordedRead *read, uint32_t found) {
+    if (read) {
+        read->answer = found == NONE ? NONE : local_number(recorder, found);
+    }
+    return found;
+}
+
+uint32_t recorder_find(DependencyRecorder *recorder, const Str *reference, uint64_t file) {
+    uint32_t from = recorder->own;
     if (!recorder->finder.scene) {
         recorder->finder =
             finder_start(recorder->scene, recorder->worker->interner, recorder->heap);
     }
     // Which other prefabs are laid out so far must not show.
     const Str *prefab = reference_prefab(&recorder->finder, reference->text);
-    return reference->text[0] == MARK_PREFAB && !lies_in_prefab(recorder->scene, from, prefab)
-               ? NONE
-               : finder_find(&recorder->finder, from, reference->text).object;
+    uint32_t found =
+        reference->text[0] == MARK_PREFAB && !lies_in_prefab(recorder->scene, from, prefab)
+            ? NONE
+            : finder_find_written(&recorder->finder, from, reference->text, file).object;
+    RecordedRead *read = record_question(recorder, QUESTION_FIND, from, reference);
+    if (read) {
+        read->file = file;
+    }
+    return record_object(recorder, read, found);
 }
 
 static uint32_t find_relative(const Scene *scene, SceneQuestion question, uint32_t object) {
@@ -81,16 +96,14 @@ static uint32_t find_relative(const Scene *scene, SceneQuestion question, uint32
     return end < (parent == NONE ? scene->authored_count : scene->tree.ends[parent]) ? end : NONE;
 }
 
-uint32_t recorder_object(DependencyRecorder *recorder, SceneQuestion question, uint32_t object,
-                         const Str *reference) {
-    assert(question <= QUESTION_NEXT_SIBLING);
-    uint32_t found = question == QUESTION_FIND ? find(recorder, object, reference)
-                                               : find_relative(recorder->scene, question, object);
-    uint64_t *answer = record_question(recorder, question, object, reference);
-    if (answer) {
-        *answer = found == NONE ? NONE : local_number(recorder, found);
+uint32_t recorder_object(DependencyRecorder *recorder, SceneQuestion question, uint32_t object) {
+    assert(question >= QUESTION_PARENT && question <= QUESTION_NEXT_SIBLING);
+    uint32_t found = find_relative(recorder->scene, question, object);
+    while (question != QUESTION_PARENT && found != NONE &&
+           target_drops(recorder->target, recorder->scene->nodes[found])) {
+        found = find_relative(recorder->scene, QUESTION_NEXT_SIBLING, found);
     }
-    return found;
+    return record_object(recorder, record_question(recorder, question, object, NULL), found);
 }
 
 const Str *recorder_text(DependencyRecorder *recorder, SceneQuestion question, uint32_t object) {
@@ -101,9 +114,9 @@ const Str *recorder_text(DependencyRecorder *recorder, SceneQuestion question, u
         tree_add_path(&recorder->scene->tree, object, &recorder->scratch);
         text = intern(recorder->worker->interner, recorder->scratch.data, recorder->scratch.length);
     }
-    uint64_t *answer = record_question(recorder, question, object, NULL);
-    if (answer) {
-        *answer = text->id;
+    RecordedRead *read = record_question(recorder, question, object, NULL);
+    if (read) {
+        read->answer = text->id;
     }
     return text;
 }
@@ -114,12 +127,13 @@ const Value *recorder_component(DependencyRecorder *recorder, uint32_t object, c
     while (index < node->component_count && node->components[index].key != name) {
         index++;
     }
-    bool has = index < node->component_count && node->components[index].kind != VALUE_NULL;
-    uint64_t *answer = record_question(recorder, QUESTION_COMPONENT, object, name);
-    if (answer && has) {
+    bool has = index < node->component_count && node->components[index].kind != VALUE_NULL &&
+               !target_ignores(recorder->target, name);
+    RecordedRead *read = record_question(recorder, QUESTION_COMPONENT, object, name);
+    if (read && has) {
         recorder->scratch.length = 0;
         values_add_digest(&node->components[index], 1, recorder->sources, &recorder->scratch);
-        *answer = hash_bytes(recorder->scratch.data, recorder->scratch.length, 0);
+        read->answer = hash_bytes(recorder->scratch.data, recorder->scratch.length, 0);
     }
     return has ? &node_components(node, recorder->worker->arena)[index] : NULL;
 }
@@ -131,9 +145,9 @@ Affine recorder_pose(DependencyRecorder *recorder, uint32_t object, Quat *rotati
     }
     Affine world = pose_walk_to(recorder->walk, object)->world;
     *rotation = pose_walk_rotation(recorder->walk);
-    uint64_t *answer = record_question(recorder, QUESTION_POSE, object, NULL);
-    if (answer) {
-        *answer = hash_bytes(&world, sizeof world, hash_bytes(rotation, sizeof *rotation, 0));
+    RecordedRead *read = record_question(recorder, QUESTION_POSE, object, NULL);
+    if (read) {
+        read->answer = hash_bytes(&world, sizeof world, hash_bytes(rotation, sizeof *rotation, 0));
     }
     return world;
 }
@@ -152,8 +166,10 @@ bool recorder_confirms(DependencyRecorder *recorder, const RecordedRead *questio
             recorder_component(recorder, object, question->text);
         } else if (question->question >= QUESTION_NAME) {
             recorder_text(recorder, question->question, object);
+        } else if (question->question == QUESTION_FIND) {
+            recorder_find(recorder, question->text, question->file);
         } else {
-            recorder_object(recorder, question->question, object, question->text);
+            recorder_object(recorder, question->question, object);
         }
         if (recorder->questions.items[i].answer != question->answer) {
             return false;

@@ -3,12 +3,13 @@
 #ifndef BAKE_BAKERS_RECORDER_H
 #define BAKE_BAKERS_RECORDER_H
 
+#include "project/targets.h"
 #include "scene/pose_walk.h"
 #include "scene/reference.h"
 
 typedef enum SceneQuestion {
+    QUESTION_FIND, // for recorder_find
     // For recorder_object.
-    QUESTION_FIND,
     QUESTION_PARENT,
     QUESTION_FIRST_CHILD,
     QUESTION_NEXT_SIBLING,
@@ -25,6 +26,7 @@ typedef struct RecordedRead {
     SceneQuestion question;
     uint32_t about;
     const Str *text;
+    uint64_t file; // for QUESTION_FIND, from reference_file
     uint64_t answer;
 } RecordedRead;
 
@@ -32,6 +34,7 @@ typedef struct RecordedRead {
 typedef struct DependencyRecorder {
     const Scene *scene;
     const Sources *sources;
+    const Target *target; // what it leaves out is hidden from bakers; may be null
     Heap *heap;
     bool recording;
 
@@ -55,9 +58,10 @@ static inline void recorder_start(DependencyRecorder *recorder, uint32_t object,
     recorder->questions.count = recorder->known_objects.count = 0;
 }
 
-// `object` is one of the scene's. `reference` is for QUESTION_FIND. NONE if there is none.
-uint32_t recorder_object(DependencyRecorder *recorder, SceneQuestion question, uint32_t object,
-                         const Str *reference);
+// What a reference on the object that is being baked names, or NONE. `file` is from reference_file.
+uint32_t recorder_find(DependencyRecorder *recorder, const Str *reference, uint64_t file);
+// `object` is one of the scene's. NONE if there is none.
+uint32_t recorder_object(DependencyRecorder *recorder, SceneQuestion question, uint32_t object);
 const Str *recorder_text(DependencyRecorder *recorder, SceneQuestion question, uint32_t object);
 // The object's authoring component of this name. Null if there is none.
 const Value *recorder_component(DependencyRecorder *recorder, uint32_t object, const Str *name);

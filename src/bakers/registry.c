@@ -1,5 +1,6 @@
 // The table of bakers, by name and by authoring component.
 #include "bakers/baker.h"
+#include "diag/suggest.h"
 
 void bakers_add_unnamed(Bakers *bakers, Baker baker, Worker *worker) {
     Baker *added = arena_copy(worker->arena, &baker, sizeof baker);
@@ -30,4 +31,21 @@ void bakers_add(Bakers *bakers, Baker baker, Worker *worker) {
     bakers_add_unnamed(bakers, baker, worker);
     map_insert(&bakers->by_name, baker.name->id, NULL)->constant =
         bakers->all.items[bakers->all.count - 1];
+}
+
+// A name that is like no other may be a component of one of the project's other scenes.
+void bakers_check_target(const Bakers *bakers, const Target *target, Diags *diags) {
+    for (uint32_t i = 0; i < target->without.count && suggest_affordable(diags); i++) {
+        const Value *name = &target->without.items[i];
+        Suggestion suggestion = {.wanted = name->string->text};
+        for (size_t j = 0;
+             !map_find(&bakers->by_authoring, name->string->id) && j < bakers->all.count; j++) {
+            suggest_offer(&suggestion, bakers->all.items[j]->authoring->text);
+        }
+        if (suggestion.best) {
+            diag_add(diags, CODE_NO_BAKER, name->place, "no baker takes the component \"%s\"",
+                     BRIEF(name->string));
+            suggest_hint(&suggestion, diags);
+        }
+    }
 }

@@ -1,4 +1,5 @@
-// Running the bakers of every object, and of each prefab that their references name.
+// Running the bakers of every object, and of each prefab that is exported or that a reference
+// names.
 #include "bakers/cache.h"
 
 // Baking the objects that are new: first the scene's, then those of each set of prefab entities.
@@ -25,8 +26,9 @@ static void bake_batch(void *context, size_t batch, Worker *worker) {
         __builtin_prefetch(
             &round->baking->scene->nodes[MIN(object + 8, round->end - 1)]->components);
         const ObjectOutput *baked =
-            cache ? baker_cache_run(cache, &round->baking->world, baker, object, worker)
-                  : baker_run(baker, object, worker);
+            round->output->dropped.items[object] ? NULL
+            : cache ? baker_cache_run(cache, &round->baking->world, baker, object, worker)
+                    : baker_run(baker, object, worker);
         round->output->of_object.items[object] = baked;
         core_bits |= baked ? baked->archetype->core_bits : 0;
         if (baked && baked->extra) {
@@ -48,6 +50,19 @@ static void mark_baking_only(const BakerRound *round, uint32_t first, uint32_t e
     }
 }
 
+static void mark_dropped(const BakerRound *round) {
+    const Scene *scene = round->baking->scene;
+    const Target *target = round->baking->targets->chosen;
+    uint8_t *marks = round->output->dropped.items;
+    memset(marks + round->first, 0, round->end - round->first);
+    for (uint32_t object = round->first; target && target->drop.count && object < round->end;
+         object++) {
+        if (!marks[object] && target_drops(target, scene->nodes[object])) {
+            memset(marks + object, 1, scene->tree.ends[object] - object);
+        }
+    }
+}
+
 static void bake_new_objects(BakerRound *round) {
     BakerOutput *output = round->output;
     round->first = round->end;
@@ -55,7 +70,9 @@ static void bake_new_objects(BakerRound *round) {
     size_t batches = (round->end - round->first + PAGE_ENTITIES - 1) / PAGE_ENTITIES;
     array_reserve(output->scratch, &output->of_object, round->end);
     array_reserve(output->scratch, &output->baking_only, round->end);
-    output->of_object.count = output->baking_only.count = round->end;
+    array_reserve(output->scratch, &output->dropped, round->end);
+    output->of_object.count = output->baking_only.count = output->dropped.count = round->end;
+    mark_dropped(round);
     memset(output->baking_only.items + round->first, 0, round->end - round->first);
     round->with_extra = HEAP_NEW(output->scratch, Indices, batches);
     round->saw_baking_only = HEAP_NEW(output->scratch, bool, batches);
@@ -98,6 +115,20 @@ static void find_named_prefabs(const BakerOutput *output, size_t from, Finder *f
     array_sort(named, by_name);
 }
 
+static Prefabs find_exported_prefabs(const Library *library, Map *seen) {
+    Prefabs exported = {0};
+    for (size_t i = 0; i < library->prefabs.count; i++) {
+        Prefab *prefab = library->prefabs.items[i];
+        if (prefab_is_exported(prefab)) {
+            prefab->used = true;
+            map_insert(seen, prefab->definition.name->id, NULL)->index++;
+            array_push(seen->heap, &exported, prefab);
+        }
+    }
+    array_sort(&exported, by_name);
+    return exported;
+}
+
 bool bakers_run(Baking *baking, const Bakers *bakers, BakerOutput *output) {
     const Workers *workers = baking->workers;
     unsigned threads = pool_size(workers->pool);
@@ -109,7 +140,7 @@ bool bakers_run(Baking *baking, const Bakers *bakers, BakerOutput *output) {
     }
     Finder finder = finder_start(baking->scene, workers_main(workers).interner, output->scratch);
     Map seen = {.heap = output->scratch};
-    Prefabs named = {0};
+    Prefabs named = find_exported_prefabs(baking->scene->library, &seen);
     do {
         for (size_t i = 0; i < named.count; i++) {
             if (!scene_add_prefab(baking->scene, named.items[i], workers)) {

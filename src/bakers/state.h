@@ -11,6 +11,7 @@ typedef struct PendingEntity {
     const Str *authoring;
     uint32_t handle;
     Usage usage;
+    bool from_target; // as its Baker is
 } PendingEntity;
 
 typedef struct AddedComponent {
@@ -47,6 +48,8 @@ struct bake_baker {
     EntityHandle own; // NONE for a repeated component, until its entity is wanted
 
     ARRAY(PendingEntity) entities;
+    uint32_t
+        ignored_count; // how many of `entities`, at the end, only hold a place among their names
     ARRAY(AddedComponent) added;
     ARRAY(BakerReference) references;
     ARRAY(BakerAction) actions;

@@ -9,6 +9,9 @@ void baking_depend(Baking *baking, const Str *path) {
 
 void baking_request(Baking *baking, Request request) {
     assert(request.entity < baking->world.count);
+    if (baking->world.tags[request.entity] & TAG_DROPPED) {
+        return;
+    }
     baking->world.usage[request.entity] |= USAGE_REQUESTED | request.usage;
     if (baking->traced) {
         array_push(baking->workers->heap, &baking->result.requests, request);

@@ -9,7 +9,10 @@ typedef struct Baking {
     const Workers *workers;
     Input *input;
     struct BakerCache *cache; // what earlier bakes of this scene made; may be null
-    bool traced;              // keep BakeResult.requests and BakeResult.entity_changes
+    const Targets *targets;
+    Assets *assets;     // as in BakeResult
+    uint32_t *measured; // by entity: the AssetValue.number that its RenderBounds is from, or 0
+    bool traced;        // keep BakeResult.requests and BakeResult.entity_changes
 
     Scene *scene;
     World world;
@@ -21,7 +24,8 @@ typedef struct Baking {
 
 // Records a file that a baker or system has read by itself. Call it from one thread only.
 void baking_depend(Baking *baking, const Str *path);
-// Adds a request to the entity's usage. Call it from one thread only.
+// Adds a request to the entity's usage, unless the target has dropped it. Call it from one thread
+// only.
 void baking_request(Baking *baking, Request request);
 // Reports a baker or system that adds or removes a transform component on an entity that has no
 // ManualOverride.

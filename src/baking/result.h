@@ -3,6 +3,8 @@
 #ifndef BAKE_BAKING_RESULT_H
 #define BAKE_BAKING_RESULT_H
 
+#include "assets/assets.h"
+#include "project/targets.h"
 #include "scene/scene.h"
 #include "world/world.h"
 
@@ -38,18 +40,48 @@ typedef struct PassRun {
     double seconds;
 } PassRun;
 
+// Why an entity is in its section.
+typedef enum SectionReason {
+    SECTION_DEFAULT, // nothing gives it one, so it is in section 0
+    SECTION_WRITTEN, // on it or above it
+    SECTION_JOINED,  // it is in one group with `other`, whose section is written
+    SECTION_CELL,    // its group's centre is in that cell
+    // For each of the rest it is in section 0.
+    SECTION_SPLIT, // its group has `other`, and an entity with another written section
+    SECTION_PREFAB,
+    SECTION_NO_POSITION,
+    SECTION_TOO_WIDE,
+    SECTION_OFF_GRID,
+    SECTION_DIRECTIONAL_LIGHT, // `other` is one
+    SECTION_REFERENCED,        // `other`, in another section, refers to its group
+} SectionReason;
+
+typedef struct SectionCause {
+    SectionReason reason;
+    uint32_t other; // an entity, or NONE
+    uint32_t group; // the first entity of its group, or NONE if it is alone
+} SectionCause;
+
 typedef struct BakeResult {
     const Scene *scene;
     const World *world;
     const Diags *diags;
+    const Target *target; // may be null
+    const Assets *assets; // null if no type has an asset field
+    double cell_size;     // 0 without "streaming"
     Rules rules;
     double pose_tolerance, max_pose_error; // in metres
     ARRAY(PassRun) passes;                 // in the order they ran
 
-    // Why things came out as they did. Both stay empty unless Baking.traced is set.
+    // Why things came out as they did. These stay empty unless Baking.traced is set.
     ARRAY(Request) requests;
     ARRAY(EntityChange) entity_changes;
+    SectionCause *section_causes; // by entity, with "streaming", for those with no written section
 } BakeResult;
+
+static inline const Edition *result_edition(const BakeResult *result) {
+    return result->scene->library->edition;
+}
 
 // The entity's authored object. An additional entity has that of the object that it is under.
 static inline const Node *result_node(const BakeResult *result, uint32_t entity) {

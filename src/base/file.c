@@ -20,6 +20,13 @@ char *file_beside(Arena *arena, const char *beside, const char *name) {
     return arena_format(arena, "%s%.*s%s", here, folder_length, beside, name);
 }
 
+const char *folder_as_prefix(Arena *arena, const char *folder) {
+    size_t length = strlen(folder);
+    return length == 0 || strcmp(folder, ".") == 0 ? ""
+           : folder[length - 1] == '/'             ? folder
+                                                   : arena_format(arena, "%s/", folder);
+}
+
 bool file_has_extension(const char *path, const char *extension) {
     size_t length = strlen(path);
     size_t tail = strlen(extension);

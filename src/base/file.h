@@ -22,6 +22,8 @@ void file_done_with(const FileData *file, size_t offset, size_t size);
 const char *file_base_name(const char *path);
 // `name` as seen from the folder that holds the file `beside`. An absolute name stays as it is.
 char *file_beside(Arena *arena, const char *beside, const char *name);
+// A folder's name with a slash at its end, so that a name can be appended. "." becomes empty.
+const char *folder_as_prefix(Arena *arena, const char *folder);
 // In any letter case; `extension` includes its dot.
 bool file_has_extension(const char *path, const char *extension);
 // Whether the last whole steps of `path` are `ending`: "a/b.json" ends with "b.json", "ab.json"

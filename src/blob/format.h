@@ -21,8 +21,14 @@
 #define PART_TYPES "TYPE"
 #define PART_SECTION "SECT"
 #define PART_NAMES "NAME"
+#define PART_ASSETS "ASET"
 // A part's flag: a reader that does not know the part's kind may skip it.
 #define PART_SKIPPABLE 1U
+
+// In the header's flags: an edition above 1 is the byte at this shift.
+#define BLOB_EDITION_SHIFT 8
+// Which of bake_blob's `reserved` pointers is the ASET part.
+#define BLOB_ASSETS_SLOT 0
 
 // The start of the TYPE part.
 typedef struct TypesPart {
@@ -33,6 +39,17 @@ typedef struct TypesPart {
 typedef struct NamesPart {
     bake_span nodes, entity_nodes, text;
 } NamesPart;
+
+// The start of the ASET part.
+typedef struct AssetsPart {
+    bake_span assets, sections, text;
+} AssetsPart;
+
+typedef struct AssetRecord {
+    uint32_t path; // an offset in `text`
+    uint32_t first_section, section_count;
+    uint32_t reserved;
+} AssetRecord;
 
 // One step of a path. Nodes are in depth-first order, and include stripped ancestors.
 typedef struct NameNode {

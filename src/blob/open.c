@@ -91,7 +91,15 @@ static bake_blob_status check_directory(const bake_blob_header *header, bake_blo
     return BAKE_BLOB_OK;
 }
 
-static void locate_parts(bake_blob *blob, const void *data, bool whole) {
+// How many parts to open. A head has the types, and the assets if those come next and are there.
+static uint32_t count_loaded_parts(const bake_blob_header *header, size_t size, bool whole) {
+    const bake_part *second = &directory(header)[1];
+    return whole ? header->part_count
+           : is_kind(second, PART_ASSETS) && second->offset + second->size <= size ? 2
+                                                                                   : 1;
+}
+
+static void locate_parts(bake_blob *blob, const void *data, uint32_t parts_loaded, bool whole) {
     memset(blob, 0, sizeof *blob);
     blob->header = BLOB_AT(bake_blob_header, data, 0);
     blob->whole = whole;
@@ -104,6 +112,8 @@ static void locate_parts(bake_blob *blob, const void *data, bool whole) {
             blob->section_count++;
         } else if (whole && is_kind(&parts[i], PART_NAMES)) {
             blob->names = BLOB_AT(char, data, parts[i].offset);
+        } else if (i < parts_loaded && is_kind(&parts[i], PART_ASSETS)) {
+            blob->reserved[BLOB_ASSETS_SLOT] = BLOB_AT(char, data, parts[i].offset);
         }
     }
     blob->types = BLOB_AT(char, data, parts[0].offset);
@@ -111,7 +121,7 @@ static void locate_parts(bake_blob *blob, const void *data, bool whole) {
 }
 
 void blob_adopt(bake_blob *blob, const void *data) {
-    locate_parts(blob, data, true);
+    locate_parts(blob, data, BLOB_AT(bake_blob_header, data, 0)->part_count, true);
 }
 
 static bool check_part(const bake_blob *blob, const bake_part *part, const void *data,
@@ -126,6 +136,9 @@ static bool check_part(const bake_blob *blob, const bake_part *part, const void 
     }
     if (is_kind(part, PART_TYPES)) {
         return blob_verify_types(&verifier);
+    }
+    if (is_kind(part, PART_ASSETS)) {
+        return blob_verify_assets(&verifier);
     }
     return !is_kind(part, PART_NAMES) || blob_verify_names(&verifier);
 }
@@ -152,8 +165,8 @@ static bake_blob_status open_parts(bake_blob *blob, const void *data, size_t siz
                       "it is longer than its header says");
     }
     bake_blob opened;
-    locate_parts(&opened, data, whole);
-    uint32_t parts_loaded = whole ? header->part_count : 1; // the head has only the types
+    uint32_t parts_loaded = count_loaded_parts(header, size, whole);
+    locate_parts(&opened, data, parts_loaded, whole);
     for (uint32_t i = 0; i < parts_loaded; i++) {
         const bake_part *part = &directory(header)[i];
         if (!check_part(&opened, part, BLOB_AT(char, data, part->offset), error)) {
@@ -172,6 +185,11 @@ bake_blob_status bake_blob_open(bake_blob *blob, const void *data, size_t size,
 bake_blob_status bake_blob_open_head(bake_blob *blob, const void *data, size_t size,
                                      bake_blob_error *error) {
     return open_parts(blob, data, size, false, error);
+}
+
+uint32_t bake_blob_edition(const bake_blob *blob) {
+    uint32_t edition = blob->header->flags >> BLOB_EDITION_SHIFT & UINT8_MAX;
+    return edition ? edition : 1;
 }
 
 const bake_part *bake_blob_find_part(const bake_blob *blob, const char *kind, uint32_t index,

@@ -57,5 +57,6 @@ bool blob_verify_section(const PartVerifier *verifier, const bake_part *entry);
 // The values in a section's columns. The section must have passed blob_verify_section.
 bool blob_verify_values(const PartVerifier *verifier);
 bool blob_verify_names(const PartVerifier *verifier);
+bool blob_verify_assets(const PartVerifier *verifier);
 
 #endif

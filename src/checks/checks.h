@@ -10,6 +10,8 @@ typedef enum BudgetKind {
     BUDGET_MOVING,
     BUDGET_DEPTH,
     BUDGET_BYTES,
+    BUDGET_SECTION_ENTITIES,
+    BUDGET_SECTION_BYTES,
     BUDGET_COUNT
 } BudgetKind;
 

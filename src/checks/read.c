@@ -90,7 +90,8 @@ static void read_severities(Checks *checks, const Value *severities, const Map *
 }
 
 static void read_budgets(Checks *checks, const Value *budgets, Diags *diags) {
-    static const char *const keys[] = {"entities", "moving", "depth", "bytes", NULL};
+    static const char *const keys[] = {"entities",        "moving",       "depth", "bytes",
+                                       "sectionEntities", "sectionBytes", NULL};
     static_assert(COUNT_OF(keys) == BUDGET_COUNT + 1, "there is a key for each BudgetKind");
     const Value *found[BUDGET_COUNT];
     expect_keys(budgets, "\"budgets\"", keys, found, diags);

@@ -3,6 +3,7 @@
 
 #include "checks/checks.h"
 #include "inspect/census.h"
+#include "inspect/lookup.h"
 
 typedef struct RuleRun {
     const Checks *checks;
@@ -63,7 +64,7 @@ static void check_budgets(const Checks *checks, const BakeResult *result, const 
     static const char *const nouns[] = {"entities", "moving entities", "levels of Parents (depth)",
                                         "bytes"};
     uint32_t deepest = NONE;
-    uint64_t amounts[BUDGET_COUNT] = {
+    uint64_t amounts[] = {
         [BUDGET_ENTITIES] = blob->view.header->entity_count,
         [BUDGET_MOVING] = checks->budgets[BUDGET_MOVING].place.source
                               ? blob_census(&blob->view, workers->heap).moving
@@ -73,7 +74,7 @@ static void check_budgets(const Checks *checks, const BakeResult *result, const 
                              : 0,
         [BUDGET_BYTES] = blob->size,
     };
-    for (BudgetKind kind = 0; kind < BUDGET_COUNT; kind++) {
+    for (BudgetKind kind = 0; kind < COUNT_OF(amounts); kind++) {
         const Budget *budget = &checks->budgets[kind];
         if (budget->place.source && amounts[kind] > (uint64_t)budget->limit) {
             Diag *diag = diag_add(workers->diags, CODE_BUDGET, budget->place,
@@ -85,12 +86,43 @@ static void check_budgets(const Checks *checks, const BakeResult *result, const 
     }
 }
 
+// One finding names the fullest section, and counts the others that are over the budget.
+static void check_section_budget(const Checks *checks, BudgetKind kind, const bake_blob *blob,
+                                 Diags *diags) {
+    const Budget *budget = &checks->budgets[kind];
+    const bake_part *fullest = NULL;
+    uint64_t most = (uint64_t)budget->limit;
+    uint32_t over = 0;
+    for (uint32_t i = 0; budget->place.source && i < blob->section_count; i++) {
+        const bake_part *part = bake_blob_section_part(blob, i);
+        uint64_t amount = kind == BUDGET_SECTION_BYTES ? part->size : part->entity_count;
+        over += amount > (uint64_t)budget->limit;
+        fullest = amount > most ? part : fullest;
+        most = MAX(most, amount);
+    }
+    if (!fullest) {
+        return;
+    }
+    Text message = {.heap = diags->arena->heap};
+    section_add_name(fullest->section_id, &message);
+    text_format(&message, " has %" PRIu64 " %s, and a section's budget is %" PRId64, most,
+                kind == BUDGET_SECTION_BYTES ? "bytes" : "entities", budget->limit);
+    if (over > 1) {
+        text_format(&message, "; %u sections are over it", over);
+    }
+    diag_add(diags, CODE_BUDGET, budget->place, "%s", text_string(&message))->hint =
+        "use smaller cells or more sections, or raise the budget";
+    text_free(&message);
+}
+
 void checks_run(const Checks *checks, const BakeResult *result, const Blob *blob,
                 const Workers *workers) {
     if (checks->rules.count) {
         workers_run(workers, result->world->page_count, check_page, &(RuleRun){checks, result});
     }
     check_budgets(checks, result, blob, workers);
+    check_section_budget(checks, BUDGET_SECTION_ENTITIES, &blob->view, workers->diags);
+    check_section_budget(checks, BUDGET_SECTION_BYTES, &blob->view, workers->diags);
 }
 
 void checks_set_severities(const Checks *checks, bool strict, Diags *diags) {

@@ -40,6 +40,10 @@ static Status run(Cli *cli) {
     CheckOptions options = {cli->job, cli->given[BASELINE], new_baseline,
                             cli->format == TEXT ? &render : NULL, show_progress};
     CheckRun run = check_run(cli->operands, &options, guarded_outputs(cli->heap), cli->heap);
+    if (run.lacks_project) {
+        return usage_error(cli, "there is no " PROJECT_FILE_NAME
+                                " here: name a SCENE or a FOLDER, or run `bake init`");
+    }
     Text text = {.heap = cli->heap};
     for (size_t i = 0; i < run.files.count; i++) {
         console_log(&run.files.items[i].rendered);
@@ -61,9 +65,8 @@ static Status run(Cli *cli) {
 
 const Command check_command = {
     .name = "check",
-    .synopsis = "SCENE|FOLDER...",
+    .synopsis = "[SCENE|FOLDER...]",
     .summary = "bake scenes without writing, and report what is wrong",
-    .least_operands = 1,
     .most_operands = SIZE_MAX,
     .options = {[BASELINE] = {"baseline", "FILE", "let the findings listed in FILE pass", 0},
                 [WRITE_BASELINE] = {"write-baseline", "FILE", "accept today's findings, in FILE",

@@ -37,6 +37,21 @@ static void list_as_json(const World *world, Indices matches, Text *text) {
     json_print(text, root, JSON_ONE_LINE);
 }
 
+// A target can change an outcome by way of other objects, so only a bake without it can tell.
+static const char *find_untargeted_outcome(const Job *job, uint32_t entity) {
+    const World *world = job->result.world;
+    Job *plain = job->result.target ? job_bake_for_target(job, NULL) : NULL;
+    if (!plain || !plain->has_world) {
+        return NULL;
+    }
+    Text path = {.heap = plain->heap};
+    tree_add_path(&world->tree, entity, &path);
+    uint32_t same = search_exactly(&plain->result, text_string(&path),
+                                   workers_main(&plain->workers).interner, plain->heap);
+    Outcome outcome = same == NONE ? OUTCOME_STRIPPED : plain->result.world->outcomes[same];
+    return outcome == world->outcomes[entity] ? NULL : outcome_names[outcome];
+}
+
 static void answer(const Cli *cli, Job *job, const char *name, Text *text) {
     const BakeResult *result = &job->result;
     Interner *interner = workers_main(&job->workers).interner;
@@ -47,7 +62,10 @@ static void answer(const Cli *cli, Job *job, const char *name, Text *text) {
         (cli->format == JSON ? list_as_json : list_as_text)(result->world, matches, text);
     } else {
         Explanation explanation = explain(explainer_create(result, job->heap), matches.items[0]);
-        FinishedBake bake = {.result = result, .blob = &job->blob, .sources = &job->sources};
+        FinishedBake bake = {.result = result,
+                             .blob = &job->blob,
+                             .sources = &job->sources,
+                             .untargeted_outcome = find_untargeted_outcome(job, matches.items[0])};
         (cli->format == JSON ? explanation_json : explanation_text)(&bake, &explanation, text);
     }
 }

@@ -1,6 +1,7 @@
 // bake import
 #include "import/import.h"
 
+#include "assets/imported.h"
 #include "checks/checks.h"
 #include "cli/cli.h"
 #include "import/loader.h"
@@ -8,34 +9,44 @@
 
 enum { OUTPUT, BAKERS };
 
-// Of the files given with --with, only the severities matter here. A bake judges the rest.
-static void set_severities(Job *job) {
+// Of the project and the files given with --with, only the severities matter here. A bake judges
+// the rest.
+static void set_severities(Job *job, Loader loader) {
     Worker main_worker = workers_main(&job->workers);
-    const Document *nothing = NEW(main_worker.arena, Document);
-    library_gather(&job->library, nothing, job->options.with.items, job->options.with.count,
-                   job_loader(job), &main_worker);
+    if (!job->project.broken) {
+        job_gather(job, loader, NEW(main_worker.arena, Document));
+    }
     main_worker.diags = &(Diags){.arena = main_worker.arena};
     Checks checks = checks_read(&job->library, &(Schema){.by_name.heap = job->heap}, &main_worker);
     checks_set_severities(&checks, job->options.strict, &job->diags);
 }
 
-static Status may_write(Job *job, const char *output) {
-    set_severities(job);
+static Status may_write(Job *job, Loader loader, const char *output) {
+    set_severities(job, loader);
     input_verify(&job->input, &job->diags);
     Status status = job_status(job);
     return status == STATUS_DONE && job_would_overwrite(job, output) ? STATUS_USAGE : status;
 }
 
 static Status convert(Job *job, const char *input, const char *output) {
+    Loader loader = job_loader(job);
     Source *source = input_open(&job->input, input, (Place){0}, &job->diags);
-    const Document *document = source ? loader_read_main(job_loader(job), source) : NULL;
-    Status status = may_write(job, output);
+    const Document *document = source ? job_read_main(job, loader, source) : NULL;
+    Status status = may_write(job, loader, output);
     if (!document || status != STATUS_DONE) {
         return status;
     }
     Document written = *document;
     written.has_rules |= job->options.has_rules;
     written.rules = job->options.has_rules ? job->options.rules : written.rules;
+    written.edition =
+        job->options.edition || job->edition->number > 1 ? job->edition->number : written.edition;
+    if (job->edition->meshes_are_assets && !written.checks) {
+        AssetOptions options = {.folder = job->project.assets_folder,
+                                .unity_rules = written.rules == RULES_UNITY};
+        written.checks = checks_for_imported_assets(
+            assets_create(options, &job->library, &job->input, &job->workers), document);
+    }
     Outputs *outputs = guarded_outputs(job->heap);
     document_write(&written, job->heap, outputs_open(outputs, output));
     return job_commit(job, outputs);
@@ -45,7 +56,7 @@ static Status scan(Job *job, const char *folder, const char *output, Text *summa
     Text json = {.heap = job->heap};
     BakerScan found =
         bakers_scan(folder, &(Import){&job->input, &job->workers, job->options.import}, &json);
-    Status status = may_write(job, output);
+    Status status = may_write(job, job_loader(job), output);
     if (status != STATUS_DONE) {
         return status;
     }

@@ -3,6 +3,7 @@
 #include "diag/suggest.h"
 #include "inspect/dump.h"
 
+enum { ASSETS };
 enum { TEXT, JSON };
 enum { MOST_CONSIDERED = 100000 };
 
@@ -31,8 +32,11 @@ static void report_absent(Job *job, const Source *source, const bake_blob *blob,
 }
 
 static Status run(Cli *cli) {
-    Job *job = job_create(cli->heap, &cli->job);
     const char *name = cli->operands.count > 1 ? cli->operands.items[1] : NULL;
+    if (name && cli->given[ASSETS]) {
+        return usage_error(cli, "--assets is for a whole blob, and takes no ENTITY");
+    }
+    Job *job = job_create(cli->heap, &cli->job);
     const Source *source = job_read_blob_or_scene(job, cli->operands.items[0]);
     bake_blob blob;
     bool opened = source && job_open_blob(job, source, &blob);
@@ -45,7 +49,9 @@ static Status run(Cli *cli) {
         return job_status(job);
     }
     Text text = {.heap = job->heap};
-    if (cli->format == JSON) {
+    if (cli->given[ASSETS]) {
+        (cli->format == JSON ? dump_assets : describe_assets)(&blob, &text);
+    } else if (cli->format == JSON) {
         dump_write(&blob, entity, job->heap, console_sink());
     } else if (name) {
         describe_entity(&blob, entity, &text);
@@ -66,6 +72,7 @@ const Command inspect_command = {
     .summary = "verify a blob, and show its archetypes or one entity",
     .least_operands = 1,
     .most_operands = 2,
+    .options = {[ASSETS] = {"assets", NULL, "list the files that its asset fields name", 0}},
     .formats = (const char *const[]){[TEXT] = "text", [JSON] = "json", NULL},
     .run = run,
 };

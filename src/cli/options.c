@@ -5,7 +5,20 @@
 #include "cli/cli.h"
 #include "diag/suggest.h"
 
-enum { WITH, PLUGIN, RULES, JOBS, STRICT, QUIET, SCENE, PROJECT, BAKING_OPTION_COUNT };
+enum {
+    WITH,
+    PLUGIN,
+    RULES,
+    JOBS,
+    STRICT,
+    QUIET,
+    SCENE,
+    PROJECT,
+    NO_PROJECT,
+    TARGET,
+    EDITION,
+    BAKING_OPTION_COUNT
+};
 
 const Option baking_options[] = {
     [WITH] = {"with", "FILE", "add the definitions in FILE; may be repeated", 0},
@@ -15,7 +28,10 @@ const Option baking_options[] = {
     [STRICT] = {"strict", NULL, "treat warnings as errors", 0},
     [QUIET] = {"quiet", NULL, "print errors only", 'q'},
     [SCENE] = {"scene", "N", "which scene of a glTF file, from 0", 0},
-    [PROJECT] = {"project", "DIR", "the root of a Unity project", 0},
+    [PROJECT] = {"project", "DIR", "the folder of bake.json, or a Unity project's root", 0},
+    [NO_PROJECT] = {"no-project", NULL, "use no bake.json", 0},
+    [TARGET] = {"target", "NAME", "bake for one of the \"targets\"", 0},
+    [EDITION] = {"edition", "N", "use edition N, in place of the scene's or the project's", 0},
     [BAKING_OPTION_COUNT] = {0},
 };
 
@@ -124,6 +140,13 @@ static bool take_baking_option(Parser *parser, size_t which, const char *argumen
         job->import.scene = (uint32_t)number;
     } else if (which == PROJECT) {
         job->import.project = argument;
+    } else if (which == NO_PROJECT) {
+        job->no_project = true;
+    } else if (which == TARGET) {
+        job->target = argument;
+    } else if (which == EDITION) {
+        fine = option_integer(cli, "edition", argument, 1, NEWEST_EDITION, &number);
+        job->edition = (uint32_t)number;
     } else {
         *(which == STRICT ? &job->strict : &cli->quiet) = true;
     }

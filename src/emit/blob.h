@@ -14,8 +14,4 @@ typedef struct Blob {
 // The blob's memory belongs to the workers' heap. False after a diagnostic.
 bool blob_write(const BakeResult *result, bool with_names, const Workers *workers, Blob *blob);
 
-// The key of an object with this id. `instance` is the key of the instance that the id is local to,
-// or 0 if there is none.
-uint64_t key_of_id(uint64_t instance, const char *id, Text *scratch);
-
 #endif

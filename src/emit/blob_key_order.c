@@ -1,6 +1,7 @@
 // Sorting a section's entities by key. Keys are evenly spread, so two counting sorts on their top
 // bits leave next to nothing for an insertion sort to do. The first is shared among the threads,
-// and makes buckets that fit the cache. The second sorts one bucket.
+// and makes buckets that fit the cache. The second sorts one bucket. A small section is sorted by
+// one thread, beside other sections.
 #include "emit/plan.h"
 
 // An item of the sort is a key whose low INDEX_BITS are replaced by the entity's index in the
@@ -71,13 +72,14 @@ static void check_distinct(const KeySort *sort, uint64_t a, uint64_t b, Diags *d
 
 static void sort_bucket(void *context, size_t bucket, Worker *worker) {
     const KeySort *sort = context;
+    Heap *heap = sort->plan->threads[worker->thread].arena.heap;
     const uint32_t *ends = sort->places + ((sort->run_count - 1) << sort->bucket_bits);
     uint32_t first = bucket ? ends[bucket - 1] : 0;
     uint32_t count = ends[bucket] - first;
     const uint64_t *items = sort->items + first;
     unsigned bits = MIN(FINE_BITS, 33 - (unsigned)__builtin_clz(count | 1));
-    uint32_t *starts = HEAP_NEW(sort->plan->scratch, uint32_t, ((size_t)1 << bits) + 1);
-    uint64_t *sorted = heap_alloc(sort->plan->scratch, count * sizeof *sorted);
+    uint32_t *starts = HEAP_NEW(heap, uint32_t, ((size_t)1 << bits) + 1);
+    uint64_t *sorted = heap_alloc(heap, count * sizeof *sorted);
     for (uint32_t i = 0; i < count; i++) {
         starts[top_bits(items[i] << sort->bucket_bits, bits) + 1]++;
     }
@@ -101,27 +103,29 @@ static void sort_bucket(void *context, size_t bucket, Worker *worker) {
     for (uint32_t i = 0; i < count; i++) {
         sort->order[first + i] = sort->section->first_entity + index_of(sorted[i]);
     }
-    heap_free(sort->plan->scratch, starts);
-    heap_free(sort->plan->scratch, sorted);
+    heap_free(heap, starts);
+    heap_free(heap, sorted);
 }
 
-void write_key_order(const BlobPlan *plan, const SectionPlan *section) {
+// With a `worker`, the section must be one run, and that thread does it all.
+static void sort_section(const BlobPlan *plan, const SectionPlan *section, Worker *worker) {
     const Workers *workers = plan->workers;
     const bake_section *header = &section->header;
     if (header->entity_count == 0) {
         return;
     }
+    Heap *heap = plan->threads[worker ? worker->thread : 0].arena.heap;
     KeySort sort = {.plan = plan,
                     .section = header,
                     .records = section_at(plan, section, header->entities.offset),
                     .order = section_at(plan, section, header->key_order.offset),
                     .run_count = (header->entity_count + RUN_ENTITIES - 1) / RUN_ENTITIES,
-                    .items = heap_alloc(plan->scratch, header->entity_count * sizeof(uint64_t))};
+                    .items = heap_alloc(heap, header->entity_count * sizeof(uint64_t))};
     while (header->entity_count >> sort.bucket_bits > BUCKET_ENTITIES) {
         sort.bucket_bits++;
     }
     size_t bucket_count = (size_t)1 << sort.bucket_bits;
-    sort.places = HEAP_NEW(plan->scratch, uint32_t, sort.run_count * bucket_count);
+    sort.places = HEAP_NEW(heap, uint32_t, sort.run_count * bucket_count);
     pool_run(workers->pool, sort.run_count, count_run, &sort);
     uint32_t next = 0;
     for (size_t bucket = 0; bucket < bucket_count; bucket++) {
@@ -133,7 +137,28 @@ void write_key_order(const BlobPlan *plan, const SectionPlan *section) {
     }
     assert(next == header->entity_count);
     pool_run(workers->pool, sort.run_count, scatter_run, &sort);
-    workers_run(workers, bucket_count, sort_bucket, &sort);
-    heap_free(plan->scratch, sort.places);
-    heap_free(plan->scratch, sort.items);
+    for (size_t bucket = 0; worker && bucket < bucket_count; bucket++) {
+        sort_bucket(&sort, bucket, worker);
+    }
+    if (!worker) {
+        workers_run(workers, bucket_count, sort_bucket, &sort);
+    }
+    heap_free(heap, sort.places);
+    heap_free(heap, sort.items);
+}
+
+static void sort_if_small(void *context, size_t index, Worker *worker) {
+    const BlobPlan *plan = context;
+    if (plan->sections.items[index].header.entity_count <= RUN_ENTITIES) {
+        sort_section(plan, &plan->sections.items[index], worker);
+    }
+}
+
+void write_key_orders(const BlobPlan *plan) {
+    workers_run(plan->workers, plan->sections.count, sort_if_small, (void *)plan);
+    for (size_t i = 0; i < plan->sections.count; i++) {
+        if (plan->sections.items[i].header.entity_count > RUN_ENTITIES) {
+            sort_section(plan, &plan->sections.items[i], NULL);
+        }
+    }
 }

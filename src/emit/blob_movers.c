@@ -35,14 +35,15 @@ static uint32_t place_mover(MoverIndex *index, bake_entity number) {
     return index->count - 1;
 }
 
-void write_movers(const BlobPlan *plan, const SectionPlan *section) {
+void write_movers(const BlobPlan *plan, const SectionPlan *section, unsigned thread) {
+    Heap *heap = plan->threads[thread].arena.heap;
     const bake_section *header = &section->header;
     MoverIndex index = {.plan = plan,
                         .section = header,
                         .movers = section_at(plan, section, header->movers.offset),
-                        .places = HEAP_NEW(plan->scratch, uint32_t, header->entity_count)};
+                        .places = HEAP_NEW(heap, uint32_t, header->entity_count)};
     for (bake_entity number = header->first_entity; index.count < header->movers.count; number++) {
         place_mover(&index, number);
     }
-    heap_free(plan->scratch, index.places);
+    heap_free(heap, index.places);
 }

@@ -81,12 +81,6 @@ static void add_type(TypeWriter *writer, const Type *type) {
     }
 }
 
-static void put_span(Text *part, bake_span span, const void *records, size_t record_size) {
-    if (span.count) {
-        memcpy(part->data + span.offset, records, span.count * record_size);
-    }
-}
-
 static void assemble(const TypeWriter *writer, Text *part) {
     uint64_t end = sizeof(TypesPart);
     TypesPart header;
@@ -94,10 +88,7 @@ static void assemble(const TypeWriter *writer, Text *part) {
     header.fields = plan_span(&end, writer->fields.count, sizeof(bake_blob_field));
     header.enum_names = plan_span(&end, writer->enum_names.count, sizeof(uint32_t));
     header.text = plan_span(&end, writer->text.length, 1);
-    end = align_up(end, BLOB_ALIGNMENT);
-    memset(text_room(part, end), 0, end);
-    part->length = end;
-    memcpy(part->data, &header, sizeof header);
+    start_part(part, &header, sizeof header, end);
     put_span(part, header.types, writer->types.items, sizeof(bake_blob_type));
     put_span(part, header.fields, writer->fields.items, sizeof(bake_blob_field));
     put_span(part, header.enum_names, writer->enum_names.items, sizeof(uint32_t));

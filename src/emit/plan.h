@@ -2,26 +2,42 @@
 #ifndef BAKE_EMIT_PLAN_H
 #define BAKE_EMIT_PLAN_H
 
+#include <stdatomic.h>
+
+#include "baking/keys.h"
 #include "blob/format.h"
 #include "emit/blob.h"
 
-// One of the world's tables, which is a run of rows in one of the blob's.
+// The rows of one of the world's tables that are in one section. They are a run of rows in one of
+// the blob's tables.
 typedef struct RowRange {
     const Table *table;
+    const uint16_t *rows; // in the world's table, rising; null if it is all of them
+    uint32_t count;
+    uint32_t section, first_entity;
     uint32_t blob_table, first_row;
     uint64_t first_list; // from the start of the section's lists
-    bool has_bounds;
-    float bounds[2][3]; // the minimum and the maximum of the rows' positions
 } RowRange;
+
+typedef ARRAY(RowRange) RowRanges;
+
+static inline uint32_t range_row(const RowRange *range, uint32_t index) {
+    return range->rows ? range->rows[index] : index;
+}
+
+typedef struct SectionLists {
+    ARRAY(bake_table) tables;
+    ARRAY(bake_column) columns;
+    ARRAY(const Str *) strings; // in order of first use
+    Indices assets;             // the files that it uses, as indices into Assets.files
+} SectionLists;
 
 typedef struct SectionPlan {
     bake_section header;
     uint64_t offset, size;
     RowRange *ranges; // by archetype, then by entity
     size_t range_count;
-    ARRAY(bake_table) tables;
-    ARRAY(bake_column) columns;
-    ARRAY(const Str *) strings; // in order of first use
+    SectionLists lists; // in an arena, so they cannot grow
 } SectionPlan;
 
 typedef struct NamesPlan {
@@ -32,6 +48,18 @@ typedef struct NamesPlan {
     Text text;
 } NamesPlan;
 
+// One thread's working memory. There may be thousands of sections, so it has a heap of its own, and
+// lists that it uses again for each. A pointer is null until it is first needed.
+typedef struct PlanThread {
+    Arena arena;
+    SectionLists lists;
+    RowRanges ranges;
+    uint64_t *string_at;             // by Str.id, for the section at hand
+    uint32_t *asset_stamps;          // by AssetFile.index: the last section that used it, plus one
+    const SectionPlan *string_owner; // while columns are written: whose offsets `string_at` has
+    KeyWalk *keys;
+} PlanThread;
+
 // An entity's index in the world is not its number in the blob, which leaves out what is stripped
 // and goes section by section.
 typedef struct BlobPlan {
@@ -39,6 +67,7 @@ typedef struct BlobPlan {
     const Workers *workers;
     const World *world;
     Heap *scratch;
+    bool with_names;
     char *data; // the blob; null until planning is done
 
     uint32_t entity_count;
@@ -46,11 +75,12 @@ typedef struct BlobPlan {
     uint32_t *by_number;    // the world entity
     uint32_t *order;        // by number: its place in authored order; null with one section
     uint32_t *type_numbers; // by Type.index, or NONE if the blob does not use it
-    uint64_t *string_at;    // by Str.id; scratch space for the section at hand
-    uint64_t list_elements;
+    PlanThread *threads;
+    atomic_uint_fast64_t list_elements;
 
-    Text types; // the bytes of the types part
+    Text types, assets; // the bytes of those parts; `assets` is empty if the blob has none
     ARRAY(SectionPlan) sections;
+    Map section_indices; // by id
     NamesPlan names;
 } BlobPlan;
 
@@ -80,24 +110,52 @@ static inline bool archetype_moves(const Archetype *archetype) {
     return (archetype->core_bits & both) == both;
 }
 
-// ---- Planning. plan_types comes first. plan_sections and plan_names may then run at the same
-// time.
+// Copies records to their span in a part that is built as a Text.
+static inline void put_span(Text *part, bake_span span, const void *records, size_t record_size) {
+    if (span.count) {
+        memcpy(part->data + span.offset, records, span.count * record_size);
+    }
+}
+
+// Makes `part` a header and then zeros, up to `end` and its padding.
+static inline void start_part(Text *part, const void *header, size_t header_size, uint64_t end) {
+    end = align_up(end, BLOB_ALIGNMENT);
+    memset(text_room(part, end), 0, end);
+    part->length = end;
+    memcpy(part->data, header, header_size);
+}
+
+static inline uint64_t *thread_string_at(const BlobPlan *plan, unsigned thread) {
+    PlanThread *own = &plan->threads[thread];
+    if (!own->string_at) {
+        own->string_at =
+            HEAP_NEW(plan->scratch, uint64_t, strings_id_limit(plan->workers->strings));
+    }
+    return own->string_at;
+}
+
+// ---- Planning. plan_types and plan_rows come first, and plan_assets last. The calls between them
+// may all run at the same time.
 
 void plan_types(BlobPlan *plan);
-void plan_sections(BlobPlan *plan);
+// Lists the sections, each with its entity count and its ranges.
+void plan_rows(BlobPlan *plan);
+void plan_numbers(BlobPlan *plan);
 void plan_names(BlobPlan *plan);
+void plan_section(BlobPlan *plan, SectionPlan *section, unsigned thread);
+void plan_assets(BlobPlan *plan);
 
 // ---- Writing the indices. Calls of write_movers, write_page_keys and write_page_names may all run
 // at the same time.
 
-void write_movers(const BlobPlan *plan, const SectionPlan *section);
-void write_page_keys(const BlobPlan *plan, size_t page);
+void write_movers(const BlobPlan *plan, const SectionPlan *section, unsigned thread);
+void write_page_keys(const BlobPlan *plan, size_t page, unsigned thread);
 void write_page_names(const BlobPlan *plan, size_t page);
 
-// ---- Writing the rest, one call at a time. write_key_order needs the keys of write_page_keys.
+// ---- Writing the rest, one call at a time. write_key_orders needs the keys of write_page_keys.
 
-void write_columns(BlobPlan *plan, SectionPlan *section);
-void write_key_order(const BlobPlan *plan, const SectionPlan *section);
+void write_columns(BlobPlan *plan);
+void write_key_orders(const BlobPlan *plan);
 void write_names_text(const BlobPlan *plan);
 
 #endif

@@ -5,6 +5,7 @@
 #include "compare/type_table.h"
 #include "findings/json.h"
 #include "inspect/census.h"
+#include "inspect/dump.h"
 #include "inspect/lookup.h"
 #include "json/print.h"
 
@@ -105,6 +106,16 @@ static void put_types(ReportWriter *report, Text *text) {
     text_put(text, "\n ]");
 }
 
+static void put_assets(ReportWriter *report, Text *text) {
+    bake_asset asset;
+    text_put(text, ",\n \"assets\": [");
+    for (uint32_t i = 0; bake_blob_asset(&report->blob->view, i, &asset); i++) {
+        begin_entry(report, i == 0, text);
+        dump_asset(&asset, text);
+    }
+    text_put(text, "\n ]");
+}
+
 // Reports are diffed line by line, so their spacing never changes: a space after each colon and
 // comma, which cJSON cannot print. So the finding's members, which are all strings here, are copied
 // out one by one.
@@ -201,6 +212,12 @@ bool report_write(const BakeResult *result, const Blob *blob, const Workers *wor
                 "{\"format\": \"bake-report\", \"version\": %d, \"scene\": ", REPORT_VERSION);
     json_string(&text, name ? name->text : "", name ? name->length : 0);
     text_format(&text, ", \"rules\": \"%s\"", rules_names[result->rules]);
+    if (result_edition(result)->number > 1) {
+        text_format(&text, ", \"edition\": %u", result_edition(result)->number);
+    }
+    if (result->target) {
+        json_string_after(&text, ", \"target\": ", result->target->name->text);
+    }
     if (result->pose_tolerance != DEFAULT_POSE_TOLERANCE) {
         text_put(&text, ", \"poseTolerance\": ");
         json_double(&text, result->pose_tolerance);
@@ -209,6 +226,9 @@ bool report_write(const BakeResult *result, const Blob *blob, const Workers *wor
     put_systems(&report, &text);
     put_types(&report, &text);
     put_archetypes(&report, &census, &text);
+    if (result->assets) {
+        put_assets(&report, &text);
+    }
     put_diagnostics(&report, &text);
     text_put(&text, ",\n \"objects\": [");
     flush(&report, &text);

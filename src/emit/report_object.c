@@ -4,20 +4,19 @@
 #include "inspect/values.h"
 #include "json/print.h"
 
-enum { CACHE_ENTRIES = 1024 };
+enum { CACHE_ENTRIES = 4096 };
 
 // Part of a line that other lines are likely to repeat.
 typedef struct CachedText {
     uint64_t key[4];
     size_t length;
-    char text[96];
+    char text[152];
 } CachedText;
 
 struct ObjectPrinter {
     const BakeResult *result;
     const Blob *blob;
     PoseWalk *walk;
-    unsigned *transform_bits; // by the blob's type: its CORE_BIT if it is a transform component
     uint32_t
         *by_number; // the world entity of each blob number; made when a reference is first printed
     Heap *heap;
@@ -37,10 +36,6 @@ ObjectPrinter *object_printer_create(const BakeResult *result, const Blob *blob,
     printer->walk =
         pose_walk_create(result->scene, &result->world->tree, result->world->objects, heap);
     printer->heap = printer->path.heap = printer->step.heap = heap;
-    printer->transform_bits = HEAP_NEW(heap, unsigned, blob->view.type_count);
-    for (uint32_t type = 0; type < blob->view.type_count; type++) {
-        printer->transform_bits[type] = transform_bit(blob_type_name(&blob->view, type));
-    }
     return printer;
 }
 
@@ -121,19 +116,38 @@ static void store_cached(CachedText *cached, const uint64_t key[4], const Text *
     }
 }
 
-// Within a section, the same bytes always print the same.
-static void put_component(ObjectPrinter *printer, const ValuePrinter *values,
-                          const bake_column *column, const void *value, Text *text) {
-    uint64_t key[4] = {0, 0, column->type, (uintptr_t)values->section};
+// An entity whose components are being printed.
+typedef struct PrintedEntity {
+    uint32_t entity;
+    const Table *table;
+    BlobRow row; // looked up only if a value is not in the cache
+} PrintedEntity;
+
+// The cache goes by the world's bytes, which unlike the blob's mean the same in every section.
+static void put_component(ObjectPrinter *printer, PrintedEntity *printed, uint32_t column,
+                          Text *text) {
+    const Type *type = printed->table->archetype->types[column];
+    uint64_t key[4] = {[3] = (uintptr_t)type}; // never 0, which put_outcome has there
     CachedText *cached = NULL;
-    if (column->stride <= 2 * sizeof *key) {
-        cached = put_cached(printer, memcpy(key, value, column->stride), text);
+    if (type->size <= 3 * sizeof *key) {
+        size_t row = printer->result->world->slots[printed->entity].row;
+        cached = put_cached(
+            printer, memcpy(key, printed->table->columns[column] + row * type->size, type->size),
+            text);
         if (!cached) {
             return;
         }
     }
+    if (!printed->row.section) {
+        printed->row = blob_row(&printer->blob->view, printer->blob->numbers[printed->entity]);
+    }
+    ValuePrinter values = {.blob = &printer->blob->view,
+                           .section = printed->row.section,
+                           .put_entity = put_reference,
+                           .context = printer};
     size_t start = text->length;
-    print_named_component(values, column->type, value, text);
+    print_named_component(&values, printed->row.columns[column].type,
+                          row_value(&printed->row, column), text);
     if (cached) {
         store_cached(cached, key, text, start);
     }
@@ -141,15 +155,12 @@ static void put_component(ObjectPrinter *printer, const ValuePrinter *values,
 
 // Appends "transforms" with the components that have these CORE_BITs or, given none, "components"
 // with all that are not transform components.
-static void put_components(ObjectPrinter *printer, const BlobRow *row, unsigned transforms,
+static void put_components(ObjectPrinter *printer, PrintedEntity *printed, unsigned transforms,
                            Text *text) {
-    ValuePrinter values = {.blob = &printer->blob->view,
-                           .section = row->section,
-                           .put_entity = put_reference,
-                           .context = printer};
+    const Archetype *archetype = printed->table->archetype;
     bool any = false;
-    for (uint32_t i = 0; i < row->column_count; i++) {
-        unsigned bit = printer->transform_bits[row->columns[i].type];
+    for (uint32_t i = 0; i < archetype->count; i++) {
+        unsigned bit = archetype->types[i]->core_bit & TRANSFORM_BITS;
         if (transforms ? !(bit & transforms) : bit) {
             continue;
         }
@@ -160,7 +171,7 @@ static void put_components(ObjectPrinter *printer, const BlobRow *row, unsigned 
         } else {
             text_put(text, ", \"components\": {");
         }
-        put_component(printer, &values, &row->columns[i], row_value(row, i), text);
+        put_component(printer, printed, i, text);
         any = true;
     }
     if (any) {
@@ -218,22 +229,22 @@ void print_object(ObjectPrinter *printer, uint32_t entity, Text *text) {
         put_path(printer, *parent, text);
     }
     const Table *table = world_table(world, entity);
-    if (table && table->section) {
+    if (table && world_section(world, entity)) {
         text_put(text, ", \"section\": ");
-        text_unsigned(text, table->section);
+        text_unsigned(text, world_section(world, entity));
     }
     print_world_pose(printer->walk, text);
     if (table) {
-        BlobRow row = blob_row(&printer->blob->view, printer->blob->numbers[entity]);
+        PrintedEntity printed = {.entity = entity, .table = table};
         // The other transform components follow from the outcome and the poses.
         unsigned listed =
             table->archetype->core_bits &
             (world->outcomes[entity] == OUTCOME_MANUAL ? TRANSFORM_BITS
                                                        : CORE_BIT(CORE_POST_TRANSFORM_MATRIX));
         if (listed) {
-            put_components(printer, &row, listed, text);
+            put_components(printer, &printed, listed, text);
         }
-        put_components(printer, &row, 0, text);
+        put_components(printer, &printed, 0, text);
     }
     text_char(text, '}');
 }

@@ -21,8 +21,9 @@ typedef struct Finding {
     FileLocation location;
     FileLocation related; // the other half of a clash
 
-    // Only `bake check` sets these two.
+    // Only `bake check` sets these three.
     const char *scene;  // the file that was being baked; null for the run as a whole
+    const char *target; // that it was being baked for; may be null
     const char *object; // as BaselineEntry.object
 
     uint32_t tick; // when a simulation found it; else NONE

@@ -35,6 +35,7 @@ void json_add_finding(Heap *heap, cJSON *object, const Finding *finding, Finding
     }
     if (keys.scene) {
         add_optional_string(heap, object, "scene", finding->scene, keys.nulls);
+        add_optional_string(heap, object, "target", finding->target, false);
     }
     if (keys.tick) {
         add_optional_number(object, "tick", finding->tick, keys.nulls);

@@ -40,6 +40,9 @@ static bool find_entry(const Revision *revision, Location *at) {
         return true;
     }
     const char *inside = at->path + top_length + (at->path[top_length] == '/');
+    if (strcmp(inside, ".git") == 0) { // it marks the top of the repository in every revision
+        return true;
+    }
     size_t whole = strlen(inside);
     size_t length = whole;
     while (!(at->entry = file_tree_find(&revision->tree, inside, length))) {

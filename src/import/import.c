@@ -7,6 +7,10 @@ static Document *scene_import(Source *source, const Import *import) {
     return document_read(source, import->workers);
 }
 
+static Document *project_import(Source *source, const Import *import) {
+    return document_read_project(source, import->workers);
+}
+
 static void mention_scene(const Source *source, const char *name, Mentions *mentions) {
     array_push(mentions->arena->heap, &mentions->scenes,
                file_beside(mentions->arena, source->path, name));
@@ -18,6 +22,8 @@ void json_find_mentions(const Source *source, const Import *import, Mentions *me
 
 const SceneFormat json_format = {
     .import = scene_import, .find_mentions = json_find_mentions, .extensions = {".json"}};
+
+const SceneFormat project_format = {.import = project_import, .find_mentions = json_find_mentions};
 
 static const SceneFormat *const formats[] = {
     &(const SceneFormat){.import = gltf_import,
@@ -64,4 +70,13 @@ const SceneFormat *format_of_source(const Source *source) {
 bool source_is_blob(const Source *source) {
     // Only the part before the magic's line ends, which a transfer as text may have converted.
     return strncmp(source->file.data, BLOB_MAGIC, 5) == 0;
+}
+
+bool source_is_project(Source *source, Heap *heap) {
+    if (strcmp(file_base_name(source->path), PROJECT_FILE_NAME) != 0) {
+        return false;
+    }
+    bool is_text =
+        source->text || input_decode(source, heap, &(Diags){.arena = &(Arena){.heap = heap}});
+    return strcasestr(is_text ? source->text : source->file.data, "\"" PROJECT_FORMAT "\"") != NULL;
 }

@@ -9,8 +9,10 @@
 typedef struct ImportOptions {
     bool has_scene; // --scene: which of a glTF file's scenes to take
     uint32_t scene;
-    const char *project; // --project; may be null
-    bool keep_saved;     // fill in NodeExtra.saved and Document.settings
+    const char *project;       // --project; may be null
+    uint32_t edition;          // 0 stands for 1
+    const char *assets_folder; // as a prefix, for naming a model's meshes
+    bool keep_saved;           // fill in NodeExtra.saved and Document.settings
 } ImportOptions;
 
 typedef struct Import {
@@ -29,8 +31,10 @@ typedef struct Mentions {
     Arena *arena;
     PathList scenes; // files that may name others in their turn
     PathList others;
-    bool may_read_more; // the text is written in a way that hides what it names
-    bool names_by_guid; // so which files those are depends on the .meta files
+    PathList assets;      // those that matter only to an asset field
+    bool may_have_assets; // it gives an edition, or the field type "asset"
+    bool may_read_more;   // the text is written in a way that hides what it names
+    bool names_by_guid;   // so which files those are depends on the .meta files
 } Mentions;
 
 // `source` has its `text`, which for a binary file is its bytes. It reports nothing.
@@ -49,11 +53,15 @@ typedef struct SceneFormat {
 } SceneFormat;
 
 extern const SceneFormat json_format;
+extern const SceneFormat project_format; // for a source that source_is_project
 
 // Null if the extension is not a scene's.
 const SceneFormat *format_by_extension(const char *path);
 // By its extension, or else by its first bytes. It is JSON if neither says otherwise.
 const SceneFormat *format_of_source(const Source *source);
 bool source_is_blob(const Source *source);
+// Whether it is called bake.json and is ours, however badly it is written. Other programs use that
+// name too. It may set the source's `text`, in `heap`.
+bool source_is_project(Source *source, Heap *heap);
 
 #endif

@@ -5,9 +5,9 @@
 // A block and the bytes after it that are looked at must fit in a file's padding.
 enum { BLOCK_BYTES = 32, SMALL_LETTER = 0x20 };
 
-// The first three letters of each key.
+// The first three letters of each key, and then of the two words that are signs of assets.
 typedef struct KeyStarts {
-    unsigned char letters[2][3];
+    unsigned char letters[4][3];
 } KeyStarts;
 
 static inline unsigned char starts_key(const unsigned char *at, const unsigned char letters[3]) {
@@ -18,9 +18,11 @@ static inline unsigned char starts_key(const unsigned char *at, const unsigned c
 
 // It has no branches, so that a compiler can test a whole block at once.
 static inline unsigned char is_candidate(const unsigned char *at, const KeyStarts *starts) {
-    return (unsigned char)(((at[0] == '"') & (starts_key(at, starts->letters[0]) |
-                                              starts_key(at, starts->letters[1]))) |
-                           (at[0] == '\\'));
+    return (
+        unsigned char)(((at[0] == '"') &
+                        (starts_key(at, starts->letters[0]) | starts_key(at, starts->letters[1]) |
+                         starts_key(at, starts->letters[2]) | starts_key(at, starts->letters[3]))) |
+                       (at[0] == '\\'));
 }
 
 static bool has_candidate(const unsigned char *block, KeyStarts starts) {
@@ -49,6 +51,11 @@ static void visit_strings(Scanner *scanner, KeyValueVisitor *visit, Mentions *me
     }
 }
 
+static bool is_sign_of_assets(const char *quote) {
+    static const char *const signs[] = {"edition", "asset", "asset[]", NULL};
+    return keyword_find(quote + 1, strcspn(quote + 1, "\""), signs) != NONE;
+}
+
 static void visit_if_key(Scanner scanner, const char *const keys[2], KeyValueVisitor *visit,
                          Mentions *mentions) {
     Span key = scan_key(&scanner);
@@ -61,7 +68,7 @@ static void visit_if_key(Scanner scanner, const char *const keys[2], KeyValueVis
 
 void key_search(const Source *source, const char *const keys[2], KeyValueVisitor *visit,
                 const Import *import, Mentions *mentions) {
-    KeyStarts starts;
+    KeyStarts starts = {.letters = {[2] = {'e', 'd', 'i'}, [3] = {'a', 's', 's'}}};
     memcpy(starts.letters[0], keys[0], sizeof starts.letters[0]);
     memcpy(starts.letters[1], keys[1], sizeof starts.letters[1]);
     Scanner scanner = scanner_start(source, mentions->arena, workers_main(import->workers).interner,
@@ -76,6 +83,7 @@ void key_search(const Source *source, const char *const keys[2], KeyValueVisitor
             if (text[i] == '\\') {
                 mentions->may_read_more |= escapes_ascii_letter(scanner.at);
             } else if (is_candidate(text + i, &starts)) {
+                mentions->may_have_assets |= is_sign_of_assets(scanner.at);
                 visit_if_key(scanner, keys, visit, mentions);
             }
         }

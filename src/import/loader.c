@@ -25,7 +25,10 @@ static const void *parse_document(Source *source, Input *input, const Workers *w
 
 static uint64_t digest_of_options(ImportOptions options) {
     uint64_t scene = options.has_scene ? (uint64_t)options.scene + 1 : 0;
-    uint64_t digest = scene << 1 | options.keep_saved;
+    uint64_t digest = (scene << 1 | options.keep_saved) << 8 | edition_get(options.edition)->number;
+    if (edition_get(options.edition)->meshes_are_assets) {
+        digest = hash_text(options.assets_folder, digest);
+    }
     return options.project ? hash_text(options.project, digest) : digest;
 }
 
@@ -36,7 +39,9 @@ static const Document *import_source(const Import *import, Source *source, bool 
             ->hint = "`bake inspect` shows what is in it";
         return NULL;
     }
-    const SceneFormat *format = format_of_source(source);
+    const SceneFormat *format = source_is_project(source, import->workers->heap)
+                                    ? &project_format
+                                    : format_of_source(source);
     ImportCall call = {format, import->options};
     call.options.has_scene &= is_main;
     ParseRequest request = {
@@ -94,5 +99,11 @@ Loader loader_create(Import import) {
 }
 
 const Document *loader_read_main(Loader loader, Source *source) {
-    return import_and_remember(loader.context, source, true);
+    LoaderState *state = loader.context;
+    const MapValue *known = map_find(&state->by_file, file_key(source->file.status.id));
+    return known ? known->constant : import_and_remember(state, source, true);
+}
+
+ImportOptions *loader_options(Loader loader) {
+    return &((LoaderState *)loader.context)->import.options;
 }

@@ -9,5 +9,7 @@
 Loader loader_create(Import import);
 // Imports the scene itself, to which `--scene` applies. Null after a diagnostic.
 const Document *loader_read_main(Loader loader, Source *source);
+// The options for the files that it has yet to read. The project and the scene may change them.
+ImportOptions *loader_options(Loader loader);
 
 #endif

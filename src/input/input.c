@@ -239,6 +239,11 @@ void input_name(Input *input, const char *path) {
     observe_status(input, path);
 }
 
+void input_declare_asset(Input *input, const char *path, bool exists) {
+    add_dependency(input, path, exists ? DEPENDENCY_ASSET : DEPENDENCY_MISSING);
+    observe_status(input, path);
+}
+
 // ---- Afterwards
 
 static bool mapping_is_intact(const Input *input, const Source *source) {
@@ -254,7 +259,11 @@ static bool mapping_is_intact(const Input *input, const Source *source) {
 }
 
 bool input_verify(Input *input, Diags *diags) {
-    for (size_t i = 0; i < input->sources->all.count; i++) {
+    return input_verify_from(input, 0, diags);
+}
+
+bool input_verify_from(Input *input, size_t first, Diags *diags) {
+    for (size_t i = first; i < input->sources->all.count; i++) {
         const Source *source = input->sources->all.items[i];
         if (source->file.mapped && !mapping_is_intact(input, source)) {
             diags->list.count = 0;
@@ -271,7 +280,7 @@ PathList input_files_used(const Input *input, Heap *heap) {
     PathList paths = {0};
     for (size_t i = 0; i < input->dependencies.count; i++) {
         const Dependency *dependency = &input->dependencies.items[i];
-        if (dependency->kind == DEPENDENCY_USED &&
+        if ((dependency->kind == DEPENDENCY_USED || dependency->kind == DEPENDENCY_ASSET) &&
             !map_insert(&listed, hash_text(dependency->path, 0), NULL)->index++) {
             array_push(heap, &paths, dependency->path);
         }

@@ -11,6 +11,7 @@ typedef enum DependencyKind {
     DEPENDENCY_USED,    // the result depends on its content
     DEPENDENCY_MISSING, // it was wanted, and could not be read
     DEPENDENCY_NAMED,   // an input names it, as a model does its textures, but it was not read
+    DEPENDENCY_ASSET,   // an asset field names it, and it exists
 } DependencyKind;
 
 typedef struct Dependency {
@@ -59,15 +60,20 @@ uint32_t input_unchanged_since(const Input *input, const char *path);
 // Records a file as DEPENDENCY_NAMED.
 void input_name(Input *input, const char *path);
 
+// Records a file that an asset field names, as DEPENDENCY_ASSET or DEPENDENCY_MISSING.
+void input_declare_asset(Input *input, const char *path, bool exists);
+
 // ---- Afterwards
 
 // Whether the mapped files are still as they were when they were opened. If not, anything made
 // from them may be part old and part new, so all the diagnostics give way to one that says so.
 bool input_verify(Input *input, Diags *diags);
+// The same for the sources from index `first` on.
+bool input_verify_from(Input *input, size_t first, Diags *diags);
 
 typedef ARRAY(const char *) PathList;
 
-// The DEPENDENCY_USED files, each once, in the order that they were met.
+// The DEPENDENCY_USED and DEPENDENCY_ASSET files, each once, in the order that they were met.
 PathList input_files_used(const Input *input, Heap *heap);
 
 #endif

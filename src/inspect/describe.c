@@ -33,7 +33,8 @@ static const char *entities_word(uint64_t count) {
 
 static void describe_section(const bake_blob *blob, uint32_t index, Text *text) {
     const bake_section *section = bake_blob_section(blob, index);
-    text_format(text, "section %u: %u %s, %" PRIu64 " moving, ", section->id, section->entity_count,
+    section_add_name(section->id, text);
+    text_format(text, ": %u %s, %" PRIu64 " moving, ", section->entity_count,
                 entities_word(section->entity_count), section->movers.count);
     describe_size(bake_blob_section_part(blob, index)->size, text);
     text_put(text, " (strings ");
@@ -71,7 +72,11 @@ void describe_blob(const bake_blob *blob, Text *text) {
                 entities_word(header->entity_count), totals.archetypes.count,
                 plural(totals.archetypes.count));
     describe_size(header->file_size, text);
-    text_format(text, "\nformat version %u, %s rules, %s\n\n", header->version,
+    text_format(text, "\nformat version %u, ", header->version);
+    if (bake_blob_edition(blob) > 1) {
+        text_format(text, "edition %u, ", bake_blob_edition(blob));
+    }
+    text_format(text, "%s rules, %s\n\n",
                 rules_names[header->flags & BAKE_BLOB_UNITY_RULES ? RULES_UNITY : RULES_DOCUMENTED],
                 blob->names ? "with names" : "names stripped");
     for (uint32_t i = 0; i < blob->section_count; i++) {
@@ -99,4 +104,12 @@ void describe_entity(const bake_blob *blob, bake_entity entity, Text *text) {
         text_char(text, '\n');
     }
     text_free(&raw);
+}
+
+void describe_assets(const bake_blob *blob, Text *text) {
+    bake_asset asset;
+    for (uint32_t i = 0; bake_blob_asset(blob, i, &asset); i++) {
+        text_printable(text, asset.path, strlen(asset.path));
+        text_char(text, '\n');
+    }
 }

@@ -1,6 +1,7 @@
 #include "inspect/dump.h"
 
 #include "inspect/census.h"
+#include "json/print.h"
 
 static void put_entity(const bake_blob *blob, bake_entity entity, Text *text) {
     BlobRow row = blob_row(blob, entity);
@@ -31,4 +32,24 @@ bool dump_write(const bake_blob *blob, bake_entity only, Heap *heap, Sink sink) 
     }
     text_put(&text, "\n]}\n");
     return text_flush(&text, sink);
+}
+
+void dump_asset(const bake_asset *asset, Text *text) {
+    json_string_after(text, "{\"path\": ", asset->path);
+    text_put(text, ", \"sections\": [");
+    for (uint32_t i = 0; i < asset->section_count; i++) {
+        text_put(text, i ? ", " : "");
+        text_unsigned(text, asset->sections[i]);
+    }
+    text_put(text, "]}");
+}
+
+void dump_assets(const bake_blob *blob, Text *text) {
+    bake_asset asset;
+    text_put(text, "{\"assets\": [");
+    for (uint32_t i = 0; bake_blob_asset(blob, i, &asset); i++) {
+        text_put(text, i ? ",\n " : "\n ");
+        dump_asset(&asset, text);
+    }
+    text_put(text, "\n]}\n");
 }

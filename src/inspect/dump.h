@@ -15,4 +15,10 @@ void describe_entity(const bake_blob *blob, bake_entity entity, Text *text);
 // Appends "812 B" or "1.4 MiB".
 void describe_size(uint64_t bytes, Text *text);
 
+// Appends `{"path": "rock.glb", "sections": [0, 3]}`.
+void dump_asset(const bake_asset *asset, Text *text);
+// Appends the blob's assets: as a JSON document, or as one path to a line.
+void dump_assets(const bake_blob *blob, Text *text);
+void describe_assets(const bake_blob *blob, Text *text);
+
 #endif

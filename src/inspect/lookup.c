@@ -1,5 +1,7 @@
 #include "inspect/lookup.h"
 
+#include "world/cells.h"
+
 #include <inttypes.h>
 
 #include "world/type.h"
@@ -29,4 +31,11 @@ bake_entity blob_find_spelled_key(const bake_blob *blob, const char *name) {
     const char *digits = name + (name[0] == '#');
     bool is_key = strlen(digits) == 16 && strspn(digits, "0123456789abcdef") == 16;
     return is_key ? bake_blob_find_key(blob, strtoull(digits, NULL, 16)) : BAKE_NONE;
+}
+
+void section_add_name(uint32_t id, Text *text) {
+    text_format(text, "section %u", id);
+    if ((id & CELL_BIT) && cell_x(id) < CELL_REACH) {
+        text_format(text, " (cell %d, %d)", cell_x(id), cell_z(id));
+    }
 }

@@ -45,5 +45,7 @@ void blob_add_name(const bake_blob *blob, bake_entity entity, Text *text);
 // The entity whose key `name` spells in 16 hexadecimal digits, with or without a `#` before them.
 // BAKE_NONE if there is no such entity.
 bake_entity blob_find_spelled_key(const bake_blob *blob, const char *name);
+// Appends "section 3" or, for the id of a streaming cell, "section 2684370944 (cell 0, 0)".
+void section_add_name(uint32_t id, Text *text);
 
 #endif

@@ -279,3 +279,25 @@ bool expect_present(const Value *found, const Value *object, const char *what, c
     }
     return found != NULL;
 }
+
+Value expect_names(const Value *value, const char *what, const char *item, Arena *arena,
+                   Diags *diags) {
+    bool single = value_is(value, VALUE_STRING);
+    uint32_t given = single ? 1 : expect_array(value, what, diags) ? value->count : 0;
+    Value *names = NEW_ARRAY(arena, Value, given);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < given; i++) {
+        const Value *one = single ? value : &value->items[i];
+        const Str *name = NULL;
+        if (!expect_string(one, item, &name, diags)) {
+            continue;
+        }
+        if (name->length) {
+            names[count++] = *one;
+        } else {
+            diag_add(diags, CODE_WRONG_TYPE, one->place, "the name of %s is empty", item)->hint =
+                "write a name, or remove it";
+        }
+    }
+    return value_from_items(VALUE_ARRAY, names, count, value ? value->place : (Place){0});
+}

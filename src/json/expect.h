@@ -15,6 +15,10 @@ void expect_failed(const Value *value, const char *what, const char *expected, D
 bool expect_object(const Value *value, const char *what, Diags *diags);
 bool expect_array(const Value *value, const char *what, Diags *diags);
 bool expect_string(const Value *value, const char *what, const Str **result, Diags *diags);
+// A list of texts that are not empty, or one in place of a list of one. The result is a list of
+// those that fit, and is empty if the value is absent. `item` names one of them in messages.
+Value expect_names(const Value *value, const char *what, const char *item, Arena *arena,
+                   Diags *diags);
 // Accepts 0 and 1 as well as true and false.
 bool expect_bool(const Value *value, const char *what, bool *result, Diags *diags);
 // Accepts a number in quotes too, as do expect_whole, expect_integer and expect_vector.

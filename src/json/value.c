@@ -76,3 +76,11 @@ const char *value_describe(const Value *value) {
     assert(value->kind < COUNT_OF(names));
     return names[value->kind];
 }
+
+const Value *value_find_string(const Value *value, const Str *text) {
+    const Value *found = value_is(value, VALUE_STRING) && value->string == text ? value : NULL;
+    for (uint32_t i = 0; !found && value && value_has_items(value) && i < value->count; i++) {
+        found = value_find_string(&value->items[i], text);
+    }
+    return found;
+}

@@ -33,7 +33,10 @@ typedef struct Value {
     uint32_t count;   // of items
     uint16_t key_gap; // how far before the value its key starts
     uint8_t kind;     // a ValueKind
-    bool negative;    // of an integer
+    union {
+        bool negative;    // of an integer
+        bool names_asset; // of a string that an importer made from a link to an asset
+    };
 } Value;
 
 static inline bool value_is(const Value *value, ValueKind kind) {
@@ -104,6 +107,10 @@ static inline const Value *value_member(const Value *object, const Str *key) {
 
 // As value_member, for a key that has not been interned.
 const Value *value_get(const Value *object, const char *key);
+
+// The first string at any depth of `value`, which may be null, that is `text`. Null if there is
+// none.
+const Value *value_find_string(const Value *value, const Str *text);
 
 // Sets `*number` to the value if that is a number, or to the finite number that a string spells.
 // Returns false for any other value.

@@ -92,15 +92,15 @@ TypeList type_list_read(const Schema *schema, const Value *names, Worker *worker
 static void fit_operand(const FieldPath *path, Comparison *comparison, Worker *worker) {
     Field field = path->field;
     Value *operand = &comparison->operand;
-    bool is_number = field.kind <= BAKE_KIND_F64;
+    bool is_number = field.kind <= BAKE_KIND_F64 && !field.is_key;
     Value number;
-    if (field.is_list || (field.kind == BAKE_KIND_ENTITY && operand->kind != VALUE_NULL) ||
+    if (field.is_list || (field_is_reference(&field) && operand->kind != VALUE_NULL) ||
         (comparison_is_ordering(comparison) && !is_number && field.kind != BAKE_KIND_STRING)) {
         diag_add(worker->diags, CODE_WRONG_TYPE, operand->place,
                  "%s.%s cannot be compared like this", BRIEF(path->type->name), BRIEF(field.name));
         diag_hint(
             worker->diags,
-            "numbers and text have an order, an entity compares with null, and a list with nothing");
+            "numbers and text have an order, an entity or a key compares with null, and a list with nothing");
         return;
     }
     if (blob_kind_is_integer(field.kind) && !field.names && value_as_number(operand, &number)) {

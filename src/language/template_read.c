@@ -69,9 +69,8 @@ static void read_lookup(const TemplateReader *reader, ValueSource *source, Templ
     }
     expect_bool(found[AS_TEXT], "\"asText\"", &source->as_text, diags);
     source->fallback = found[DEFAULT];
-    source->null_is_a_value =
-        target.field && !target.is_list && target.field->kind == BAKE_KIND_ENTITY;
-    if (reader->from_lookup->unpacks && target.field && target.is_list &&
+    source->null_is_a_value = target.field && !target.is_list && field_is_reference(target.field);
+    if (reader->from_lookup->unpacks && target.field && target.is_list && !target.field->is_key &&
         (target.field->kind == BAKE_KIND_BOOL || blob_kind_is_integer(target.field->kind))) {
         source->packed = target.field;
     }

@@ -144,6 +144,8 @@ bool os_set_direct(OsFile file, bool direct);
 int os_sync(OsFile file);
 // The same for a folder's names, as far as the file system can.
 void os_sync_folder(const char *path);
+// EEXIST if anything has that name.
+int os_make_folder(const char *path);
 int os_rename(const char *from, const char *to);
 // Safe in a signal handler, as is os_close.
 void os_remove(const char *path);

@@ -281,6 +281,10 @@ void os_sync_folder(const char *path) {
     }
 }
 
+int os_make_folder(const char *path) {
+    return mkdir(path, S_IRWXU | S_IRWXG | S_IRWXO) == 0 ? 0 : errno;
+}
+
 int os_rename(const char *from, const char *to) {
     return error_of(rename(from, to));
 }

@@ -71,18 +71,32 @@ static const Value *find_field(void *context, const void *prepared, Value *space
 
 static const FromLookup component_fields = {prepare_lookup, find_field, false};
 
+static EntityFinder *thread_finder(const MatchedEntity *match) {
+    Worker *worker = match->visit->worker;
+    EntityFinder *finder = &match->run->finders[worker->thread];
+    if (!finder->baking) {
+        *finder = entity_finder_start(match->visit->baking, worker->interner, match->run->scratch);
+    }
+    return finder;
+}
+
+static uint64_t encode_key(void *match, uint32_t entity) {
+    const World *world = ((const MatchedEntity *)match)->visit->world;
+    return entity < world->count ? entity_key(thread_finder(match), entity)
+                                 : 0; // else a plugin made it
+}
+
 static uint32_t encode_reference(void *context, const Value *text, Usage usage) {
     MatchedEntity *match = context;
     match->read_entity = true;
     Worker *worker = match->visit->worker;
-    EntityFinder *finder = &match->run->finders[worker->thread];
+    EntityFinder *finder = thread_finder(match);
     (void)usage; // it is too late to request anything
-    if (!finder->baking) {
-        *finder = entity_finder_start(match->visit->baking, worker->interner, match->run->scratch);
-    }
     finder->objects.terse = match->visit->page >= PAGES_WITH_SUGGESTIONS;
     size_t faults_before = worker->diags->list.count;
-    uint32_t entity = entity_find(finder, match->entity, text, worker->diags);
+    uint64_t file =
+        reference_file(match->visit->baking->input->sources, text->string->text, text->place);
+    uint32_t entity = entity_find(finder, match->entity, text, file, worker->diags);
     if (entity == NONE && worker->diags->list.count == faults_before) {
         diag_add(worker->diags, CODE_DROPPED_REFERENCE, text->place,
                  "the reference \"%s\" becomes null", BRIEF(text->string))
@@ -96,8 +110,11 @@ static void *make_value(MatchedEntity *match, const ComponentTemplate *added, co
     TemplateSpace space = {
         .arena = match->values, .diags = worker->diags, .interner = worker->interner};
     const Value *fields = template_fill(added, &component_fields, match, &space);
-    Encoder encoder = {
-        .worker = worker, .reference = encode_reference, .context = match, .place = added->place};
+    Encoder encoder = {.worker = worker,
+                       .reference = encode_reference,
+                       .key_of = encode_key,
+                       .context = match,
+                       .place = added->place};
     return encode_over(&encoder, added->type, fields, old, match->values);
 }
 

@@ -167,15 +167,18 @@ static ForecastTotals forecast_additional(const Forecaster *forecaster,
     return sum;
 }
 
+static void note_prefab(Forecaster *forecaster, const Prefab *prefab) {
+    if (prefab && prefab->root &&
+        !map_insert(&forecaster->seen_prefabs, prefab->definition.name->id, NULL)->index++) {
+        array_push(forecaster->scratch.heap, &forecaster->prefabs, prefab);
+    }
+}
+
 static void note_referenced_prefabs(Forecaster *forecaster, const ObjectOutputExtra *extra) {
     for (uint32_t i = 0; i < extra->reference_count; i++) {
         const Str *name =
             reference_prefab(&forecaster->finder, extra->references[i].text->string->text);
-        const Prefab *prefab = name ? library_prefab(forecaster->input->library, name) : NULL;
-        if (prefab && prefab->root &&
-            !map_insert(&forecaster->seen_prefabs, name->id, NULL)->index++) {
-            array_push(forecaster->scratch.heap, &forecaster->prefabs, prefab);
-        }
+        note_prefab(forecaster, name ? library_prefab(forecaster->input->library, name) : NULL);
     }
 }
 
@@ -235,6 +238,9 @@ static ForecastTotals forecast_children(Forecaster *forecaster, const Node *node
 
 static ForecastTotals forecast_tree(Forecaster *forecaster, const Node *node,
                                     Surroundings surroundings, bool is_prefab_root) {
+    if (target_drops(forecaster->input->targets->chosen, node)) {
+        return (ForecastTotals){.entities = node->size};
+    }
     surroundings.possible_tags |= (node->is_static ? CORE_BIT(CORE_STATIC) : 0) |
                                   (node->inactive ? CORE_BIT(CORE_DISABLED) : 0) |
                                   (is_prefab_root ? CORE_BIT(CORE_PREFAB) : 0);
@@ -297,6 +303,7 @@ bool forecast_within_limits(const ForecastInput *input, const Workers *workers) 
     Scene no_objects = {.library = input->library};
     Baking trial = {.workers = workers,
                     .input = input->files,
+                    .targets = input->targets,
                     .world = {.schema = input->schema, .archetypes = archetypes_create(heap, 1)}};
     Forecaster forecaster = {.input = input,
                              .main_worker = main_worker,
@@ -310,6 +317,11 @@ bool forecast_within_limits(const ForecastInput *input, const Workers *workers) 
                              .by_children.heap = heap,
                              .seen_prefabs.heap = heap};
     ForecastTotals totals = forecast_children(&forecaster, input->top, (Surroundings){0});
+    for (size_t i = 0; i < input->library->prefabs.count; i++) {
+        if (prefab_is_exported(input->library->prefabs.items[i])) {
+            note_prefab(&forecaster, input->library->prefabs.items[i]);
+        }
+    }
     // Counting one prefab entity may find references to more.
     for (size_t i = 0; i < forecaster.prefabs.count && !forecaster.over_limit; i++) {
         const Prefab *prefab = forecaster.prefabs.items[i];

@@ -13,6 +13,7 @@ typedef struct ForecastInput {
     Input *files;
     const Node *top; // from prefabs_expand
     const Library *library;
+    const Targets *targets;
     const Schema *schema;
     const Bakers *bakers;
     const Schedule *schedule; // sorted

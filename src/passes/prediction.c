@@ -38,7 +38,7 @@ static Certainty has_any(const PredictedEntity *entity, TypeList list) {
 
 static Certainty passes_filter(const PredictedEntity *entity, const FieldFilter *filter) {
     PredictedComponent component = predicted_get(entity, filter->path.type);
-    if (!component.value || (filter->path.field.holds & (HOLDS_ENTITY | HOLDS_LIST))) {
+    if (!component.value || (filter->path.field.holds & (HOLDS_REFERENCE | HOLDS_LIST))) {
         return MIN(component.present, PERHAPS);
     }
     return filter_holds(filter, component.value, entity->worker) ? CERTAINLY : CERTAINLY_NOT;
@@ -88,6 +88,14 @@ void predict_collapse_to_world(PredictedEntity *entity, void *user) {
     bool may_be_manual = entity->may_become_manual || (entity->usage & USAGE_MANUAL_OVERRIDE);
     if ((entity->usage & USAGE_FLAGS) && !may_be_manual) {
         predicted_set(entity, entity->schema->core[CORE_LOCAL_TO_WORLD], CERTAINLY, NULL);
+    }
+}
+
+void predict_measure_meshes(PredictedEntity *entity, void *user) {
+    const Type *bounds = schema_built_in(entity->schema, "RenderBounds");
+    (void)user;
+    if (bounds && predicted_get(entity, bounds).present == CERTAINLY_NOT) {
+        predicted_set(entity, bounds, PERHAPS, NULL);
     }
 }
 

@@ -32,6 +32,7 @@ Certainty predicted_matches(const PredictedEntity *entity, const Query *query);
 void predict_inherit_tags(PredictedEntity *entity, void *user);
 void predict_resolve_usage(PredictedEntity *entity, void *user);
 void predict_collapse_to_world(PredictedEntity *entity, void *user);
+void predict_measure_meshes(PredictedEntity *entity, void *user);
 // For the passes of the group Finish, whose effects forecast.c counts by itself.
 void predict_no_change(PredictedEntity *entity, void *user);
 

@@ -91,6 +91,9 @@ static void resolve_trees(void *context, size_t page, unsigned thread) {
         });
         world->outcomes[entity] = (uint8_t)decision.outcome;
         world->reasons[entity] = (uint8_t)decision.reason;
+        if (decision.outcome == OUTCOME_STRIPPED && (world->tags[entity] & TAG_DROPPED)) {
+            world->reasons[entity] = REASON_DROPPED;
+        }
         if (decision.promotes_parent) {
             assert(parents[entity] != NONE); // only what is carried promotes
             resolver->carry_flags[parents[entity]] |= HAS_PROMOTING_CHILD;

@@ -6,29 +6,36 @@
 static const struct {
     const char *name;
     SystemGroup group;
+    unsigned needs; // a WITH_ bit, or 0 if every bake has it
     void (*run)(bake_system *system, void *user);
     void (*predict)(PredictedEntity *entity, void *user);
 } built_in[] = {
-    {"InheritTags", GROUP_TRANSFORM, inherit_tags, predict_inherit_tags},
-    {"ResolveUsage", GROUP_TRANSFORM, resolve_usage, predict_resolve_usage},
-    {"CollapseToWorld", GROUP_TRANSFORM, collapse_to_world, predict_collapse_to_world},
-    {"LinkGroups", GROUP_FINISH, link_groups, predict_no_change},
-    {"Strip", GROUP_FINISH, strip, predict_no_change},
-    {"CheckPoses", GROUP_FINISH, check_poses, predict_no_change},
+    {"InheritTags", GROUP_TRANSFORM, 0, inherit_tags, predict_inherit_tags},
+    {"ResolveUsage", GROUP_TRANSFORM, 0, resolve_usage, predict_resolve_usage},
+    {"CollapseToWorld", GROUP_TRANSFORM, 0, collapse_to_world, predict_collapse_to_world},
+    {"MeasureMeshes", GROUP_TRANSFORM, WITH_MEASURE_MESHES, measure_meshes, predict_measure_meshes},
+    {"LinkGroups", GROUP_FINISH, 0, link_groups, predict_no_change},
+    {"CheckAssets", GROUP_FINISH, WITH_CHECK_ASSETS, check_assets, predict_no_change},
+    {"AssignCells", GROUP_FINISH, WITH_ASSIGN_CELLS, assign_cells, predict_no_change},
+    {"Strip", GROUP_FINISH, 0, strip, predict_no_change},
+    {"CheckPoses", GROUP_FINISH, 0, check_poses, predict_no_change},
 };
 
-Schedule schedule_create(Worker *worker) {
+Schedule schedule_create(unsigned optional, Worker *worker) {
     Schedule schedule = {.by_name.heap = worker->arena->heap};
     for (size_t i = 0; i < COUNT_OF(built_in); i++) {
+        if (built_in[i].needs & ~optional) {
+            continue;
+        }
         System system = {.name = intern_text(worker->interner, built_in[i].name),
                          .group = built_in[i].group,
                          .run = built_in[i].run,
                          .predict = built_in[i].predict,
                          .built_in = true};
-        if (i > 0) {
+        if (schedule.systems.count) {
             Value *values = NEW_ARRAY(worker->arena, Value, 2);
-            values[1] =
-                value_from_string(intern_text(worker->interner, built_in[i - 1].name), (Place){0});
+            values[1] = value_from_string(schedule.systems.items[schedule.systems.count - 1].name,
+                                          (Place){0});
             values[0] = value_from_items(VALUE_ARRAY, &values[1], 1, (Place){0});
             system.after = values;
         }

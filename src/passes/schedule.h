@@ -9,8 +9,11 @@ typedef struct Schedule {
     ARRAY(System) systems; // as declared, and then, after schedule_sort, as they run
 } Schedule;
 
-// A schedule that has just the built-in passes.
-Schedule schedule_create(Worker *worker);
+// The built-in passes that only some bakes have. Elsewhere their names are free for a scene's use.
+enum { WITH_MEASURE_MESHES = 1, WITH_CHECK_ASSETS = 2, WITH_ASSIGN_CELLS = 4 };
+
+// A schedule that has just the built-in passes. `optional` has WITH_ bits.
+Schedule schedule_create(unsigned optional, Worker *worker);
 // Adds a system, or reports that its name is taken.
 void schedule_add(Schedule *schedule, System system, Worker *worker);
 // Adds the systems of a "systems" list, which may be null.

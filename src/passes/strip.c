@@ -1,10 +1,12 @@
 // Strip: takes out the entities and components that the blob must not have, and sees that what
 // stays points only at what a game will have loaded.
+#include "baking/keys.h"
 #include "passes/passes.h"
 
 // One component whose references are being checked.
 typedef struct CheckedComponent {
     PageVisit *visit;
+    const Map *absent_keys; // from the key of each entity that is not in the blob to that entity
     uint32_t entity, section;
     const Type *type;
     bool reported;
@@ -45,37 +47,52 @@ void drop_late_removals(Baking *baking) {
     }
 }
 
-static uint32_t section_of(const Baking *baking, uint32_t entity) {
-    return scene_context(baking->scene, baking->world.objects[entity])->section;
+static void report_dropped(const CheckedComponent *checked, uint32_t target) {
+    const BakeResult *result = &checked->visit->baking->result;
+    Diags *diags = checked->visit->worker->diags;
+    bool is_known = target < result->world->count;
+    Reason reason = is_known ? result->world->reasons[target] : REASON_DESTROYED;
+    result_report(result, diags, CODE_DROPPED_REFERENCE, checked->entity,
+                  "%s refers to %s, which is not in the blob, so the reference becomes null",
+                  BRIEF(checked->type->name),
+                  is_known ? result_path(result, target, diags->arena)
+                           : "an entity that a system made")
+        ->hint = reason == REASON_BAKING_ONLY ? "the target is BakingOnly"
+                 : reason == REASON_DROPPED
+                     ? "\"drop\" leaves it out of this build"
+                     : "a system cannot save an entity from stripping; give the target a \"usage\"";
 }
 
-static uint32_t check_reference(void *context, uint32_t target) {
-    CheckedComponent *checked = context;
-    const Baking *baking = checked->visit->baking;
-    const World *world = &baking->world;
+static void check_entity(CheckedComponent *checked, uint32_t *target) {
+    const BakeResult *result = &checked->visit->baking->result;
+    const World *world = result->world;
     Diags *diags = checked->visit->worker->diags;
-    if (target >= world->count || !outcome_in_blob(world->outcomes[target])) {
-        bool baking_only = target < world->count && world->outcomes[target] == OUTCOME_BAKING_ONLY;
-        result_report(&baking->result, diags, CODE_DROPPED_REFERENCE, checked->entity,
-                      "%s refers to %s, which is not in the blob, so the reference becomes null",
-                      BRIEF(checked->type->name),
-                      target < world->count ? result_path(&baking->result, target, diags->arena)
-                                            : "an entity that a system made")
-            ->hint =
-            baking_only
-                ? "the target is BakingOnly"
-                : "a system cannot save an entity from stripping; give the target a \"usage\"";
-        return NONE;
+    if (*target >= world->count || !outcome_in_blob(world->outcomes[*target])) {
+        report_dropped(checked, *target);
+        *target = NONE;
+        return;
     }
-    uint32_t section = section_of(baking, target);
+    uint32_t section = world_section(world, *target);
     if (section != 0 && section != checked->section && !checked->reported) {
         checked->reported = true;
-        result_report(&baking->result, diags, CODE_CROSS_SECTION, checked->entity,
+        result_report(result, diags, CODE_CROSS_SECTION, checked->entity,
                       "%s points from section %u to %s in section %u", BRIEF(checked->type->name),
-                      checked->section, result_path(&baking->result, target, diags->arena), section)
-            ->hint = "put the two in one section, or the target in section 0";
+                      checked->section, result_path(result, *target, diags->arena), section)
+            ->hint =
+            "put the two in one section, or the target in section 0; a field of type \"key\" may cross sections";
     }
-    return target;
+}
+
+static void check_reference(void *context, const Field *field, void *element) {
+    CheckedComponent *checked = context;
+    if (!field->is_key && *(uint32_t *)element != NONE) {
+        check_entity(checked, element);
+    }
+    uint32_t absent = field->is_key ? map_index(checked->absent_keys, *(uint64_t *)element) : NONE;
+    if (absent != NONE) {
+        report_dropped(checked, absent);
+        *(uint64_t *)element = 0;
+    }
 }
 
 static bool has_baking_only_types(const Archetype *archetype) {
@@ -86,27 +103,28 @@ static bool has_baking_only_types(const Archetype *archetype) {
     return has;
 }
 
-static void check_references(PageVisit *visit, const Table *table) {
+static void check_references(PageVisit *visit, const Table *table, const Map *absent_keys) {
     for (uint32_t column = 0; column < table->archetype->count; column++) {
         const Type *type = table->archetype->types[column];
-        for (uint32_t row = 0; (type->holds & HOLDS_ENTITY) && row < table->count; row++) {
+        for (uint32_t row = 0; (type->holds & HOLDS_REFERENCE) && row < table->count; row++) {
             CheckedComponent checked = {.visit = visit,
+                                        .absent_keys = absent_keys,
                                         .entity = table->entities[row],
-                                        .section = table->section,
+                                        .section =
+                                            world_section(visit->world, table->entities[row]),
                                         .type = type};
-            type_map_entities(type, table->columns[column] + (size_t)row * type->size,
-                              check_reference, &checked, visit->worker->arena);
+            type_visit(type, table->columns[column] + (size_t)row * type->size, HOLDS_REFERENCE,
+                       check_reference, &checked, visit->worker->arena);
         }
     }
 }
 
-static void strip_page(PageVisit *visit, void *context) {
+static void strip_page(PageVisit *visit, void *absent_keys) {
     enum { KEEP, TRIM, STRIP };
     static const ArchetypeChange changes[] = {
         [TRIM] = {.drop_baking_only = true}, [STRIP] = {.strip = true}};
     const World *world = visit->world;
     const Page *page = &world->pages[visit->page];
-    (void)context;
     for (uint32_t i = 0; i < page->table_count; i++) {
         const Table *table = &page->tables[i];
         uint8_t if_kept = has_baking_only_types(table->archetype) ? TRIM : KEEP;
@@ -121,20 +139,37 @@ static void strip_page(PageVisit *visit, void *context) {
     }
     visit_change(visit, changes);
     for (uint32_t i = 0; i < page->table_count; i++) {
-        check_references(visit, &page->tables[i]);
+        check_references(visit, &page->tables[i], absent_keys);
     }
+}
+
+static Map find_absent_keys(const Baking *baking, Heap *heap) {
+    const World *world = &baking->world;
+    Map absent = {.heap = heap};
+    if (world->schema->holds & HOLDS_KEY) {
+        KeyWalk *walk = key_walk_create(&baking->result, heap);
+        for (uint32_t entity = 0; entity < world->count; entity++) {
+            if (!outcome_in_blob(world->outcomes[entity])) {
+                map_insert(&absent, key_walk_to(walk, entity), NULL)->index = entity;
+            }
+        }
+    }
+    return absent;
 }
 
 void strip(bake_system *system, void *user) {
     const Baking *baking = system->baking;
     (void)user;
-    system_visit(system, strip_page, NULL);
+    Map absent_keys = find_absent_keys(baking, heap_create(baking->workers->heap));
+    system_visit(system, strip_page, &absent_keys);
+    heap_destroy(absent_keys.heap);
+    warn_of_unstable_keys(baking, baking->workers->diags);
     bool any_entity = false;
     for (uint32_t page = 0; page < baking->world.page_count; page++) {
         any_entity |= baking->world.pages[page].table_count > 0;
     }
-    // After an error, what looks unused may only be unreached.
-    if (!diags_reach(baking->workers->diags, 0, KIND_FATAL)) {
+    // After an error, what looks unused may only be unreached. And a target is meant to use less.
+    if (!diags_reach(baking->workers->diags, 0, KIND_FATAL) && !baking->result.target) {
         warn_of_waste(baking, any_entity, baking->workers->diags);
     }
 }

@@ -1,4 +1,5 @@
 // Warnings about outcomes that the author is unlikely to have meant.
+#include "baking/keys.h"
 #include "passes/passes.h"
 
 void warn_of_outcome(const Baking *baking, uint32_t entity, unsigned carry_flags, Diags *diags) {
@@ -39,6 +40,41 @@ void warn_of_ignored_flags(const Baking *baking, uint32_t entity, Diags *diags) 
     }
 }
 
+static void report_unstable_key(const BakeResult *result, uint32_t entity, uint32_t step,
+                                Diags *diags) {
+    const Edition *edition = result_edition(result);
+    Diag *diag = result_report(
+        result, diags, CODE_UNSTABLE_KEY, entity,
+        "the key of this Persistent entity depends on the order of siblings called \"%s\"",
+        BRIEF(result->world->tree.labels[step].name));
+    diag->severity = MIN(diag->severity, edition->most_for_new_findings);
+    diag_hint(diags, "give %s %sa name of its own", result_path(result, step, diags->arena),
+              step == entity || edition->keys_start_at_ids ? "an \"id\", or " : "");
+}
+
+void warn_of_unstable_keys(const Baking *baking, Diags *diags) {
+    const World *world = &baking->world;
+    const Type *persistent = schema_built_in(world->schema, "Persistent");
+    ChildFinder finder = {.index.heap = diags->arena->heap};
+    for (uint32_t page = 0; page < world->page_count; page++) {
+        bool any = false;
+        for (uint32_t i = 0; i < world->pages[page].table_count; i++) {
+            any |= table_column(&world->pages[page].tables[i], persistent) != NULL;
+        }
+        for (uint32_t entity = page_first(page); any && entity < page_end(world, page); entity++) {
+            // A game gives keys to the copies of a prefab entity that it spawns.
+            bool is_saved = world_get(world, entity, persistent) &&
+                            !(world->tags[entity] & CORE_BIT(CORE_PREFAB));
+            uint32_t step =
+                is_saved ? key_find_numbered_step(&baking->result, &finder, entity) : NONE;
+            if (step != NONE) {
+                report_unstable_key(&baking->result, entity, step, diags);
+            }
+        }
+    }
+    map_clear(&finder.index);
+}
+
 void warn_of_waste(const Baking *baking, bool any_entity, Diags *diags) {
     const Library *library = baking->scene->library;
     for (size_t i = 0; i < library->prefabs.count; i++) {
@@ -49,7 +85,8 @@ void warn_of_waste(const Baking *baking, bool any_entity, Diags *diags) {
             Diag *diag = diag_add(diags, CODE_UNUSED_PREFAB, prefab->definition.place,
                                   "the prefab \"%s\" is not used", BRIEF(prefab->definition.name));
             diag->subject.path = text_string(&path);
-            diag->hint = "make an instance of it, refer to it from a component, or remove it";
+            diag->hint =
+                "make an instance of it, refer to it from a component, give it \"export\": true, or remove it";
         }
     }
     if (!any_entity) {

@@ -1,5 +1,6 @@
 #include "pipeline/job.h"
 
+#include "assets/mesh_names.h"
 #include "bakers/cache.h"
 #include "checks/checks.h"
 #include "import/loader.h"
@@ -8,6 +9,7 @@
 #include "passes/forecast.h"
 #include "passes/schedule.h"
 #include "plugin/plugins.h"
+#include "project/streaming.h"
 #include "scene/prefab.h"
 
 // What a scene's files define.
@@ -17,6 +19,7 @@ typedef struct Definitions {
     Schedule schedule;
     Checks checks;
     Archetypes *archetypes;
+    double cell_size;
 } Definitions;
 
 Job *job_create(Heap *parent, const JobOptions *options) {
@@ -56,6 +59,10 @@ Status job_status(const Job *job) {
     return diags_count(&job->diags, SEVERITY_ERROR) ? STATUS_CONTENT : STATUS_DONE;
 }
 
+static bool has_assets(const Job *job, const Schema *schema) {
+    return job->edition->meshes_are_assets || (schema->holds & HOLDS_ASSET);
+}
+
 static Definitions *read_definitions(Job *job, Plugins *plugins) {
     const Library *library = &job->library;
     Definitions *all = HEAP_NEW(job->heap, Definitions, 1);
@@ -74,20 +81,67 @@ static Definitions *read_definitions(Job *job, Plugins *plugins) {
         schema_declare(&all->schema, library->documents.items[i]->types, false, &main_worker);
     }
     plugins_declare_types(plugins, &all->schema, &main_worker);
-    schema_declare(&all->schema, built_in_types(&job->sources, &main_worker), true, &main_worker);
+    built_in_declare_types(&all->schema, job->edition, &job->sources, &main_worker);
     schema_finish(&all->schema, &main_worker);
-    all->schedule = schedule_create(&main_worker);
+    all->cell_size = streaming_read_cell_size(library, &job->targets, &job->diags);
+    all->schedule = schedule_create((job->edition->meshes_are_assets ? WITH_MEASURE_MESHES : 0U) |
+                                        (has_assets(job, &all->schema) ? WITH_CHECK_ASSETS : 0U) |
+                                        (all->cell_size > 0 ? WITH_ASSIGN_CELLS : 0U),
+                                    &main_worker);
     for (size_t i = 0; i < library->documents.count; i++) {
-        bakers_declare(&all->bakers, library->documents.items[i]->bakers, &all->schema,
-                       &main_worker);
+        bakers_declare(&all->bakers, library->documents.items[i]->bakers,
+                       i >= job->targets.first_added, &all->schema, &main_worker);
         schedule_declare(&all->schedule, library->documents.items[i]->systems, &all->schema,
                          &main_worker);
     }
     plugins_declare(plugins, &all->schema, &all->bakers, &all->schedule, &main_worker);
     bakers_add_built_in(&all->bakers, &all->schema, &main_worker);
+    if (job->targets.chosen) {
+        bakers_check_target(&all->bakers, job->targets.chosen, &job->diags);
+    }
     schedule_sort(&all->schedule, &main_worker);
     all->checks = checks_read(library, &all->schema, &main_worker);
     return all;
+}
+
+static Rules rules_in_effect(const Job *job) {
+    const Document *main = job->library.main;
+    const Document *project = job->project.document;
+    return job->options.has_rules        ? job->options.rules
+           : main->has_rules || !project ? main->rules
+                                         : project->rules;
+}
+
+static Assets *create_assets(Job *job, const Checks *checks) {
+    bool may_leave =
+        checks->overridden[CODE_BAD_ASSET] && checks->severities[CODE_BAD_ASSET] < SEVERITY_ERROR;
+    AssetOptions options = {.folder = job->project.assets_folder,
+                            .may_leave = may_leave,
+                            .unity_rules = rules_in_effect(job) == RULES_UNITY};
+    return assets_create(options, &job->library, &job->input, &job->workers);
+}
+
+static Baking *start_baking(Job *job, const Definitions *definitions, const Node *top) {
+    const Checks *checks = &definitions->checks;
+    Baking *baking = HEAP_NEW(job->heap, Baking, 1);
+    *baking = (Baking){
+        .workers = &job->workers,
+        .input = &job->input,
+        .cache = job->options.baker_cache,
+        .targets = &job->targets,
+        .assets = has_assets(job, &definitions->schema) ? create_assets(job, checks) : NULL,
+        .traced = job->options.traced,
+        .scene = scene_create(top, &job->library, &job->workers),
+        .world = {.schema = &definitions->schema, .archetypes = definitions->archetypes}};
+    baking->result = (BakeResult){.scene = baking->scene,
+                                  .world = &baking->world,
+                                  .diags = &job->diags,
+                                  .target = job->targets.chosen,
+                                  .assets = baking->assets,
+                                  .cell_size = definitions->cell_size,
+                                  .rules = rules_in_effect(job),
+                                  .pose_tolerance = checks->pose_tolerance};
+    return baking;
 }
 
 // It goes on after errors for as long as it can, so that one run reports them all.
@@ -98,30 +152,19 @@ static void bake_library(Job *job, const Definitions *definitions) {
     ForecastInput forecast = {.files = &job->input,
                               .top = top,
                               .library = &job->library,
+                              .targets = &job->targets,
                               .schema = &definitions->schema,
                               .bakers = &definitions->bakers,
                               .schedule = &definitions->schedule};
     if (!top || !forecast_within_limits(&forecast, &job->workers)) {
         return;
     }
-    Baking *baking = HEAP_NEW(job->heap, Baking, 1);
-    *baking =
-        (Baking){.workers = &job->workers,
-                 .input = &job->input,
-                 .cache = options->baker_cache,
-                 .traced = options->traced,
-                 .scene = scene_create(top, &job->library, &job->workers),
-                 .world = {.schema = &definitions->schema, .archetypes = definitions->archetypes}};
-    baking->result =
-        (BakeResult){.scene = baking->scene,
-                     .world = &baking->world,
-                     .diags = &job->diags,
-                     .rules = options->has_rules ? options->rules : job->library.main->rules,
-                     .pose_tolerance = definitions->checks.pose_tolerance};
+    Baking *baking = start_baking(job, definitions, top);
     job_phase(job, "bakers");
     schedule_run(&definitions->schedule, baking, GROUP_PRE, GROUP_PRE);
     job->has_world = bakers_make_world(baking, &definitions->bakers);
     if (job->has_world) {
+        note_ambiguous_meshes(&job->library, &job->diags);
         job_phase(job, "systems");
         schedule_run(&definitions->schedule, baking, GROUP_TRANSFORM, GROUP_FINISH);
     }
@@ -142,22 +185,21 @@ static void bake_library(Job *job, const Definitions *definitions) {
     }
 }
 
-Loader job_loader(Job *job) {
-    return loader_create((Import){&job->input, &job->workers, job->options.import});
-}
-
 // `source` is null if the scene could not be read.
 static Status read_and_bake(Job *job, Source *source) {
     const JobOptions *options = &job->options;
     Worker main_worker = workers_main(&job->workers);
     Loader loader = job_loader(job);
-    const Document *main = source ? loader_read_main(loader, source) : NULL;
+    job->source = source;
+    const Document *main = source ? job_read_main(job, loader, source) : NULL;
     Plugins *plugins =
         plugins_load(options->plugins.items, options->plugins.count, &job->input, &main_worker);
-    bool has_all_files = main && library_gather(&job->library, main, options->with.items,
-                                                options->with.count, loader, &main_worker);
-    // Nothing reads a file's bytes after this, except to quote a line in a diagnostic.
+    bool has_all_files =
+        main && job_gather(job, loader, main) &&
+        targets_read(&job->targets, &job->library, options->target, loader, &main_worker);
+    // Nothing reads these files' bytes after this, except to quote a line in a diagnostic.
     bool is_intact = input_verify(&job->input, &job->diags);
+    size_t verified = job->sources.all.count;
     const Checks *checks = &(Checks){0};
     if (has_all_files && is_intact && plugins) {
         const Definitions *definitions = read_definitions(job, plugins);
@@ -167,6 +209,9 @@ static Status read_and_bake(Job *job, Source *source) {
         if (!options->definitions_only) {
             bake_library(job, definitions);
         }
+    }
+    if (!input_verify_from(&job->input, verified, &job->diags)) { // the models that were measured
+        job->blob = (Blob){0};
     }
     checks_set_severities(checks, options->strict, &job->diags);
     job_phase(job, NULL);
@@ -181,4 +226,13 @@ Status job_bake_source(Job *job, Source *source) {
 Status job_bake(Job *job, const char *path) {
     job_phase(job, "read");
     return read_and_bake(job, input_open(&job->input, path, (Place){0}, &job->diags));
+}
+
+Job *job_bake_for_target(const Job *first, const char *target) {
+    JobOptions options = first->options;
+    options.target = target;
+    options.input_cache = first->input.cache;
+    Job *job = job_create(first->heap, &options);
+    job_bake_source(job, sources_add(&job->sources, first->source));
+    return job;
 }

@@ -5,6 +5,7 @@
 #include "emit/blob.h"
 #include "import/import.h"
 #include "output/output.h"
+#include "project/project.h"
 
 // The same as the program's exit codes.
 typedef enum Status { STATUS_DONE, STATUS_CONTENT, STATUS_USAGE, STATUS_SYSTEM } Status;
@@ -19,13 +20,16 @@ typedef struct JobOptions {
     Paths with, plugins;
     bool has_rules;
     Rules rules;
+    uint32_t edition;   // in place of the scene's and the project's; 0 for none
+    const char *target; // may be null
+    bool no_project;
     unsigned threads;
     bool strict;
     bool strip_names;
     bool blob_only;        // nothing will look at the authored objects afterwards, as a report does
     bool definitions_only; // stop once Job.schema is set
     bool traced;           // keep the requests and changes of BakeResult
-    ImportOptions import;
+    ImportOptions import;  // its edition and assets folder are the job's to set
     const FileSystem *files;        // null for the disk
     bool never_map;                 // as in Input
     InputCache *input_cache;        // shared with other jobs; null for one of its own
@@ -48,7 +52,11 @@ typedef struct Job {
     Diags diags;
     Workers workers;
 
+    const Source *source; // of the scene
+    Project project;
+    const Edition *edition;
     Library library;
+    Targets targets;
     const Schema *schema;        // null if a file could not be read
     const struct Bakers *bakers; // set with `schema`
     BakeResult result;           // its world is complete if `has_world`
@@ -65,8 +73,17 @@ Job *job_create(Heap *parent, const JobOptions *options);
 Status job_bake(Job *job, const char *path);
 // The same, for a source in `job->sources`.
 Status job_bake_source(Job *job, Source *source);
+// Bakes the scene of `first`, which has read it, for another target or for none. Nothing is read
+// twice, and the new job ends with `first` at the latest.
+Job *job_bake_for_target(const Job *first, const char *target);
 // A loader that reads files for this job.
 Loader job_loader(Job *job);
+// Sets `project` to that of a file in the folder of `beside`, and `edition` to what that gives.
+void job_read_project(Job *job, Loader loader, const char *beside);
+// Reads the scene's project and then the scene, and sets `edition`. Null after a diagnostic.
+const Document *job_read_main(Job *job, Loader loader, Source *source);
+// Fills `library` from `main`, the project and the --with files. False after a diagnostic.
+bool job_gather(Job *job, Loader loader, const Document *main);
 // What the diagnostics so far amount to.
 Status job_status(const Job *job);
 // Ends the phase under way and, unless `phase` is null, starts another.

@@ -98,7 +98,7 @@ static bool is_object(bake_baker *baker, bake_object object) {
 }
 
 static bake_object related_object(bake_baker *baker, SceneQuestion question, bake_object object) {
-    return is_object(baker, object) ? recorder_object(baker_recorder(baker), question, object, NULL)
+    return is_object(baker, object) ? recorder_object(baker_recorder(baker), question, object)
                                     : NONE;
 }
 
@@ -107,7 +107,7 @@ bake_object bake_baker_object(bake_baker *baker) {
 }
 
 bake_object bake_baker_find(bake_baker *baker, const char *reference) {
-    return reference ? baker_find(baker, reference) : NONE;
+    return reference ? baker_find(baker, reference, baker_data(baker)->place) : NONE;
 }
 
 bake_object bake_baker_parent(bake_baker *baker, bake_object object) {
@@ -184,14 +184,10 @@ bake_entity bake_baker_reference(bake_baker *baker, const bake_value *reference,
                : NONE;
 }
 
-// A baker's output names no object by number, so the request goes by way of the object's path.
 bake_entity bake_baker_entity_of(bake_baker *baker, bake_object object, unsigned usage) {
-    if (!is_object(baker, object)) {
-        return NONE;
-    }
-    Value path = value_from_string(recorder_text(baker_recorder(baker), QUESTION_PATH, object),
-                                   baker_data(baker)->place);
-    return baker_reference(baker, &path, checked_usage(baker, usage));
+    return is_object(baker, object)
+               ? baker_reference_object(baker, object, checked_usage(baker, usage))
+               : NONE;
 }
 
 void *bake_baker_add(bake_baker *baker, bake_entity entity, const bake_type *type,

@@ -287,12 +287,9 @@ bake_outcome bake_system_outcome(bake_system *system, bake_entity entity) {
     return entity < world->count ? outcomes[current_outcome(world, entity)] : BAKE_OUTCOME_NONE;
 }
 
-// A destroyed entity has no table to give its section, so the section comes from its object.
 uint32_t bake_system_section(bake_system *system, bake_entity entity) {
     const Baking *baking = system->baking;
-    return entity < baking->world.count
-               ? scene_context(baking->scene, baking->world.objects[entity])->section
-               : NONE;
+    return entity < baking->world.count ? world_section(&baking->world, entity) : NONE;
 }
 
 size_t bake_system_path(bake_system *system, bake_entity entity, char *buffer, size_t size) {

@@ -1,6 +1,7 @@
 #include "review/scene_search.h"
 
 #include "base/hash.h"
+#include "project/pattern.h"
 
 typedef struct FolderSearch {
     Input *input;
@@ -9,6 +10,10 @@ typedef struct FolderSearch {
     SceneFileVisitor *visit;
     void *context;
     Map folders; // that have been seen
+    const char
+        *pattern; // that a path must match after its first `prefix_length` bytes; may be null
+    size_t prefix_length;
+    size_t found;
 } FolderSearch;
 
 // What a package manager or the Unity editor has put there is not the team's content.
@@ -20,7 +25,7 @@ static bool is_generated(FolderSearch *search, const char *folder) {
                     .kind != FILE_MISSING);
 }
 
-static void add_folder(FolderSearch *search, const char *path) {
+static void add_folder(FolderSearch *search, const char *path, uint32_t depth_left) {
     FileId id = input_status(search->input, path).id;
     if (map_insert(&search->folders, hash_bytes(&id, sizeof id, 0), NULL)->index++) {
         return;
@@ -31,8 +36,7 @@ static void add_folder(FolderSearch *search, const char *path) {
         diag_add(search->diags, CODE_CANNOT_READ, (Place){0}, "cannot read %s: %s", path,
                  strerror(error));
     }
-    const char *prefix = strcmp(path, ".") == 0 ? "" : path;
-    const char *slash = prefix[0] && prefix[strlen(prefix) - 1] != '/' ? "/" : "";
+    const char *prefix = folder_as_prefix(search->arena, path);
     for (size_t i = 0; i < entries.count; i++) {
         FolderEntry entry = entries.items[i];
         // A link that leads nowhere is taken for a file, so that it will be reported.
@@ -42,11 +46,13 @@ static void add_folder(FolderSearch *search, const char *path) {
         if (entry.name[0] == '.' || !is_wanted) {
             continue;
         }
-        const char *inner = arena_format(search->arena, "%s%s%s", prefix, slash, entry.name);
-        if (is_file) {
+        const char *inner = arena_format(search->arena, "%s%s", prefix, entry.name);
+        if (is_file &&
+            (!search->pattern || pattern_matches(search->pattern, inner + search->prefix_length))) {
+            search->found++;
             search->visit(search->context, inner, false);
-        } else if (!is_generated(search, inner)) {
-            add_folder(search, inner);
+        } else if (!is_file && depth_left && !is_generated(search, inner)) {
+            add_folder(search, inner, depth_left - 1);
         }
     }
     heap_free(search->arena->heap, entries.items);
@@ -63,9 +69,55 @@ void scene_search(Input *input, Paths operands, SceneFileVisitor *visit, void *c
     for (size_t i = 0; i < operands.count; i++) {
         const char *path = operands.items[i];
         if (strcmp(path, "-") != 0 && input_status(input, path).kind == FILE_FOLDER) {
-            add_folder(&search, path);
+            add_folder(&search, path, NONE);
         } else {
             visit(context, path, true);
         }
+    }
+}
+
+static void add_pattern(FolderSearch *search, const Project *project, const Value *written) {
+    const char *text = written->string->text;
+    const char *wildcard = strpbrk(text, PATTERN_WILDCARDS);
+    size_t literal = wildcard ? (size_t)(wildcard - text) : strlen(text);
+    while (wildcard && literal && text[literal - 1] != '/') {
+        literal--;
+    }
+    size_t here = strncmp(text, "./", 2) == 0 ? 2 : 0;
+    const char *start = file_beside(search->arena, project->path,
+                                    arena_text(search->arena, text + here, literal - here));
+    const char *path = *start ? start : ".";
+    FileKind kind = input_status(search->input, path).kind;
+    search->pattern = wildcard ? text + literal : NULL;
+    search->prefix_length = strlen(start);
+    if (kind == FILE_FOLDER) {
+        add_folder(search, path, wildcard ? pattern_depth(search->pattern) : NONE);
+    }
+    if (!wildcard && kind == FILE_MISSING) {
+        diag_add(search->diags, CODE_MISSING_FILE, written->place, "there is no file %s", path)
+            ->hint = "a name is relative to the file that holds it";
+    } else if (!wildcard && kind != FILE_FOLDER) {
+        search->visit(search->context, path, true);
+    } else if (search->found == 0) {
+        diag_add(search->diags, CODE_UNMATCHED_PATTERN, written->place, "\"%s\" matches no scene",
+                 BRIEF(written->string))
+            ->hint = "* stands for part of a name, and ** for any number of folders";
+    }
+}
+
+void scene_search_project(Input *input, const Project *project, SceneFileVisitor *visit,
+                          void *context, Arena *arena, Diags *diags) {
+    if (!project->scenes.place.source) {
+        const char *folder = *project->folder ? project->folder : ".";
+        scene_search(input, (Paths){&folder, 1}, visit, context, arena, diags);
+    }
+    for (uint32_t i = 0; i < project->scenes.count; i++) {
+        FolderSearch search = {.input = input,
+                               .arena = arena,
+                               .diags = diags,
+                               .visit = visit,
+                               .context = context,
+                               .folders.heap = arena->heap};
+        add_pattern(&search, project, &project->scenes.items[i]);
     }
 }

@@ -13,5 +13,9 @@ typedef void SceneFileVisitor(void *context, const char *path, bool named);
 // `arena`. A folder that cannot be read is reported.
 void scene_search(Input *input, Paths operands, SceneFileVisitor *visit, void *context,
                   Arena *arena, Diags *diags);
+// The same for the project's "scenes" or, if it has none, its folder. A file that is listed with no
+// wildcard counts as named. A pattern that finds nothing is reported.
+void scene_search_project(Input *input, const Project *project, SceneFileVisitor *visit,
+                          void *context, Arena *arena, Diags *diags);
 
 #endif

@@ -3,6 +3,7 @@
 #include "checks/baseline.h"
 #include "diag/suggest.h"
 #include "input/decode.h"
+#include "scene/document.h"
 #include "json/expect.h"
 
 enum { DEEPEST = 4096 };
@@ -61,12 +62,12 @@ static bool resembles_objects(Span key) {
 // A scene whose "objects" is misspelled or is no list must fail, not be passed over. It is told
 // from another program's file by having nothing else that a scene could not have.
 static JsonKind skim_members(Scanner *scanner, bool thorough) {
-    static const char *const scene_keys[] = {"version", "name",    "rules",   "include", "types",
-                                             "bakers",  "systems", "prefabs", "checks",  NULL};
+    static const char *const definition_keys[] = {"types", "bakers", "systems", NULL};
     JsonKind declared = JSON_OTHER;
     bool nearly = false;
     bool has_objects = false;
     bool foreign = false;
+    bool defines = false;
     for (bool first = true; scan_next(scanner, '}', first); first = false) {
         Span key = scan_key(scanner);
         if (declared == JSON_OTHER && keyword_is(key.text, key.length, "objects") &&
@@ -78,9 +79,10 @@ static JsonKind skim_members(Scanner *scanner, bool thorough) {
         }
         if (scanned_text_is(key, "format") && *scanner->at == '"') {
             Span format = scan_string(scanner);
-            declared = scanned_text_is(format, "bake-report")     ? JSON_REPORT
-                       : scanned_text_is(format, BASELINE_FORMAT) ? JSON_BASELINE
-                                                                  : JSON_OTHER;
+            declared = scanned_text_is(format, "bake-report")                   ? JSON_REPORT
+                       : scanned_text_is(format, BASELINE_FORMAT)               ? JSON_BASELINE
+                       : keyword_is(format.text, format.length, PROJECT_FORMAT) ? JSON_PROJECT
+                                                                                : JSON_OTHER;
             if (declared != JSON_OTHER && !thorough) {
                 break;
             }
@@ -92,10 +94,16 @@ static JsonKind skim_members(Scanner *scanner, bool thorough) {
             nearly = true;
         } else if (!key_is_ignored(key.text, key.length)) {
             foreign |= keyword_find(key.text, key.length, scene_keys) == NONE;
+            defines |= keyword_find(key.text, key.length, definition_keys) != NONE;
         }
         skim_value(scanner);
     }
-    return declared == JSON_OTHER && (has_objects || (nearly && !foreign)) ? JSON_SCENE : declared;
+    if (declared != JSON_OTHER) {
+        return declared;
+    }
+    return has_objects || (nearly && !foreign) ? JSON_SCENE
+           : defines && !foreign               ? JSON_DEFINITIONS
+                                               : JSON_OTHER;
 }
 
 JsonKind skim_file(Source *source, bool thorough, Worker *worker) {
@@ -111,7 +119,7 @@ JsonKind skim_file(Source *source, bool thorough, Worker *worker) {
     } else {
         skim_value(&scanner);
     }
-    if (kind == JSON_OTHER || (thorough && kind != JSON_SCENE)) {
+    if (kind >= JSON_DEFINITIONS || (thorough && kind != JSON_SCENE)) {
         scan_finish(&scanner);
     }
     if (scanner.failed) {

@@ -10,8 +10,15 @@ typedef enum JsonKind {
     JSON_SCENE,
     JSON_REPORT,
     JSON_BASELINE,
-    JSON_OTHER, // definitions, a replay, a dump, or another program's
+    JSON_PROJECT,
+    JSON_DEFINITIONS, // it has only a scene's keys, with types, bakers or systems among them
+    JSON_OTHER,       // prefabs alone, a replay, a dump, or another program's
 } JsonKind;
+
+// Whether a file of this kind is baked as a scene. `named` is for one that the user has named.
+static inline bool json_is_for_baking(JsonKind kind, bool named) {
+    return kind == JSON_SCENE || (named && kind >= JSON_DEFINITIONS);
+}
 
 // Tells a file's kind from its top-level keys. If `thorough`, all but a scene are read to the end
 // for syntax errors. Only JSON_BROKEN comes with a diagnostic.

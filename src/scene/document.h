@@ -6,6 +6,8 @@
 #include "threads/workers.h"
 
 #define SCENE_VERSION 1
+#define PROJECT_FILE_NAME "bake.json"
+#define PROJECT_FORMAT "bake-project"
 
 typedef struct PrefabDefinition {
     const Str *name;
@@ -17,22 +19,37 @@ typedef struct PrefabDefinition {
     bool imported;
 } PrefabDefinition;
 
+// What only a project file has, as written. Each may be null.
+typedef struct ProjectKeys {
+    const Value *scenes, *assets, *baseline;
+} ProjectKeys;
+
 typedef struct Document {
     const Source *source;
     const Str *name;
     bool has_rules;
     Rules rules;
-    const Value *include, *types, *bakers, *systems, *checks; // as written; each may be null
+    uint32_t edition; // 0 if it gives none
+    // As written. Each may be null.
+    const Value *include, *types, *bakers, *systems, *checks, *targets, *streaming;
+    const ProjectKeys *project; // null unless it is a project file
     ARRAY(PrefabDefinition) prefabs;
     const Node *top;                 // never null: its children are the top-level objects
     const SavedComponents *settings; // what belongs to no object; as NodeExtra.saved
+    const struct Model *model;       // of a glTF file, if meshes are assets
+    ARRAY(Value) mesh_names;         // of a glTF file otherwise: the name of each mesh that it uses
     Heap *bulk; // holds the nodes below `top`, if they have a heap of their own
 } Document;
+
+// The top-level keys of a scene file, ending in null.
+extern const char *const scene_keys[];
 
 // Reads a scene file into the workers' heap, on all threads if the file is large. Returns null if
 // it is not JSON, has too new a version, or nests too deeply. After any other error the document
 // holds all that could be read.
 Document *document_read(Source *source, const Workers *workers);
+// The same for a project file.
+Document *document_read_project(Source *source, const Workers *workers);
 // Writes the document as a scene file, which reads back as the same scene. Returns false if the
 // sink refused a write.
 bool document_write(const Document *document, Heap *heap, Sink sink);

@@ -7,7 +7,7 @@ typedef struct LibraryReader {
     Library *library;
     Loader loader;
     Worker *worker;
-    Map visited, refused;
+    Map refused;
     bool complete;
 } LibraryReader;
 
@@ -52,7 +52,7 @@ static bool closes_cycle(LibraryReader *reader, const FileChain *chain, const Do
         first = first->outer;
     }
     if (first->document == included) {
-        Text text = {.heap = reader->visited.heap};
+        Text text = {.heap = reader->refused.heap};
         add_chain(&text, chain, first);
         diag_add(reader->worker->diags, CODE_INCLUDE_CYCLE, place,
                  "the includes form a cycle: %s%s", text_string(&text),
@@ -67,32 +67,21 @@ static void refuse_objects(LibraryReader *reader, const Document *included, Plac
     if (included->top->child_count &&
         !map_insert(&reader->refused, (uintptr_t)included, NULL)->index++) {
         diag_add(reader->worker->diags, CODE_MISPLACED_KEY, included->top->children[0]->place,
-                 "an included file cannot have objects")
+                 "%s cannot have objects",
+                 included->project ? "a project file" : "an included file")
             ->related = named_at;
         diag_hint(reader->worker->diags,
                   "use it as a prefab: \"prefabs\": {\"Name\": {\"file\": ...}}");
     }
 }
 
-static void gather_includes(LibraryReader *reader, const FileChain *chain) {
-    const Value *include = chain->document->include;
-    bool single = value_is(include, VALUE_STRING);
-    uint32_t count = single                                                        ? 1
-                     : expect_array(include, "\"include\"", reader->worker->diags) ? include->count
-                                                                                   : 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const Value *item = single ? include : &include->items[i];
-        const Str *name = NULL;
-        if (!expect_string(item, "an included file", &name, reader->worker->diags)) {
-            continue;
-        }
-        if (name->length == 0) {
-            diag_add(reader->worker->diags, CODE_WRONG_TYPE, item->place,
-                     "the name of an included file is empty")
-                ->hint = "name a file, or remove it";
-            continue;
-        }
-        const Document *included = load(reader, chain, name, item->place, chain->include_depth);
+static void gather_includes(LibraryReader *reader, const FileChain *chain, const Value *include) {
+    Value names = expect_names(include, "\"include\"", "an included file", reader->worker->arena,
+                               reader->worker->diags);
+    for (uint32_t i = 0; i < names.count; i++) {
+        const Value *item = &names.items[i];
+        const Document *included =
+            load(reader, chain, item->string, item->place, chain->include_depth);
         if (included && !closes_cycle(reader, chain, included, item->place)) {
             refuse_objects(reader, included, item->place);
             gather(reader, &(FileChain){chain, included, true, chain->include_depth + 1,
@@ -111,6 +100,7 @@ static void add_prefab(LibraryReader *reader, const FileChain *chain,
                        ? load(reader, chain, extra->file, extra->prefab_place, chain->prefab_depth)
                        : NULL;
     if (prefab->file) {
+        library->has_prefab_files = true;
         gather(reader, &(FileChain){chain, prefab->file, false, chain->include_depth,
                                     chain->prefab_depth + 1});
     }
@@ -128,21 +118,22 @@ static void add_prefab(LibraryReader *reader, const FileChain *chain,
 
 static void gather(LibraryReader *reader, const FileChain *chain) {
     const Document *document = chain->document;
-    if (map_insert(&reader->visited, (uintptr_t)document, NULL)->index++) {
+    if (map_insert(&reader->library->visited, (uintptr_t)document, NULL)->index++) {
         return;
     }
-    gather_includes(reader, chain);
+    gather_includes(reader, chain, document->include);
     for (size_t i = 0; i < document->prefabs.count; i++) {
         add_prefab(reader, chain, &document->prefabs.items[i]);
     }
-    array_push(reader->visited.heap, &reader->library->documents, document);
+    array_push(reader->library->visited.heap, &reader->library->documents, document);
 }
 
-bool library_gather(Library *library, const Document *main, const char *const *with,
-                    size_t with_count, Loader loader, Worker *worker) {
+bool library_gather(Library *library, const Document *main, const Edition *edition,
+                    const char *const *with, size_t with_count, Loader loader, Worker *worker) {
     Heap *heap = worker->arena->heap;
-    *library = (Library){.main = main, .prefabs_by_name.heap = heap};
-    LibraryReader reader = {library, loader, worker, {.heap = heap}, {.heap = heap}, true};
+    *library = (Library){
+        .main = main, .edition = edition, .prefabs_by_name.heap = heap, .visited.heap = heap};
+    LibraryReader reader = {library, loader, worker, {.heap = heap}, true};
     gather(&reader, &(FileChain){.document = main});
     for (size_t i = 0; i < with_count; i++) {
         const Document *document = loader.load(loader.context, with[i], (Place){0});
@@ -152,6 +143,13 @@ bool library_gather(Library *library, const Document *main, const char *const *w
             gather(&reader, &(FileChain){.document = document});
         }
     }
+    return reader.complete;
+}
+
+bool library_include(Library *library, const Document *home, const Value *include, Loader loader,
+                     Worker *worker) {
+    LibraryReader reader = {library, loader, worker, {.heap = worker->arena->heap}, true};
+    gather_includes(&reader, &(FileChain){.document = home}, include);
     return reader.complete;
 }
 

@@ -3,6 +3,7 @@
 #define BAKE_SCENE_LIBRARY_H
 
 #include "scene/document.h"
+#include "world/edition.h"
 
 #define MAX_FILE_NESTING 64
 
@@ -33,15 +34,27 @@ typedef struct Prefab {
 
 typedef struct Library {
     const Document *main;
+    const Edition *edition;
+    bool has_prefab_files;             // some prefab has a "file"
     ARRAY(const Document *) documents; // in the order of declaration
     ARRAY(Prefab *) prefabs;
     Map prefabs_by_name;
+    Map visited; // the documents so far, by address
 } Library;
 
-// Follows the includes and prefab files of `main`, then of each of `with`. False if a file is
-// missing or unreadable, when going on would only report its definitions as unknown.
-bool library_gather(Library *library, const Document *main, const char *const *with,
-                    size_t with_count, Loader loader, Worker *worker);
+// These two follow includes and prefab files. They return false if a file is missing or unreadable,
+// when going on would only report its definitions as unknown.
+
+// Starts with `main`, and then adds each file of `with`.
+bool library_gather(Library *library, const Document *main, const Edition *edition,
+                    const char *const *with, size_t with_count, Loader loader, Worker *worker);
+// Adds the files of an "include" that is written somewhere inside `home`.
+bool library_include(Library *library, const Document *home, const Value *include, Loader loader,
+                     Worker *worker);
+
+static inline bool prefab_is_exported(const Prefab *prefab) {
+    return node_extra(prefab->definition.root)->exported;
+}
 
 // Null if there is none.
 static inline Prefab *library_prefab(const Library *library, const Str *name) {

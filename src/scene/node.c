@@ -29,6 +29,21 @@ const Value *node_components(const Node *node, Arena *arena) {
                                   : node->components;
 }
 
+bool component_is_present(const Value *component) {
+    bool present = component->kind == VALUE_OBJECT;
+    for (uint32_t i = 0; component->kind == VALUE_ARRAY && i < component->count && !present; i++) {
+        present = component->items[i].kind != VALUE_NULL;
+    }
+    return present;
+}
+
+const Value *node_find_string(const Node *node, const Str *text, Arena *arena) {
+    Value components =
+        value_from_items(VALUE_OBJECT, node->components, node->component_count, node->place);
+    const Value *found = value_find_string(&components, text);
+    return found ? copy_shifted(found, 1, node->components_shift, arena) : NULL;
+}
+
 NodeExtra *node_edit_extra(Node *node, Arena *arena) {
     if (!node->extra) {
         node->extra = NEW(arena, NodeExtra);

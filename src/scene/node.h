@@ -68,6 +68,7 @@ typedef struct NodeExtra {
     uint32_t section;
     const InnerId *inner_ids; // the ids that an instance's root has inside the prefab
     Expansion expansion;
+    bool exported; // it means something only on the root of a prefab's definition
     // With EXPANSION_BY_IMPORTER: every instance that the node came through.
     const InstanceChain *instance_chain;
     uint32_t scopes_out;          // an appended child's ids belong this many instances further out
@@ -136,6 +137,11 @@ void node_set_usage(Node *node, const Value *usage, Arena *arena, Diags *diags);
 // The node's `component_count` components, with the places at which this node has them. Components
 // that are shared with another node are copied into `arena` for that.
 const Value *node_components(const Node *node, Arena *arena);
+
+// False for a member of "components" that is null, or is a list that has nothing else.
+bool component_is_present(const Value *component);
+// The first string in the node's components that is `text`. Null if there is none.
+const Value *node_find_string(const Node *node, const Str *text, Arena *arena);
 
 static inline void node_prefetch(const Node *node) {
     __builtin_prefetch(node);

@@ -1,11 +1,40 @@
-// The top level of a scene file.
+// The top level of a scene file or a project file.
+#include <inttypes.h>
+
 #include "input/decode.h"
 #include "scene/reader.h"
+#include "world/edition.h"
 #include "json/expect.h"
 
-enum { VERSION, NAME, RULES, INCLUDE, TYPES, BAKERS, SYSTEMS, CHECKS, PREFABS, OBJECTS };
-static const char *const keys[] = {"version", "name",   "rules",   "include", "types", "bakers",
-                                   "systems", "checks", "prefabs", "objects", NULL};
+typedef enum DocumentKey {
+    VERSION,
+    EDITION,
+    NAME,
+    RULES,
+    INCLUDE,
+    TYPES,
+    BAKERS,
+    SYSTEMS,
+    CHECKS,
+    TARGETS,
+    STREAMING,
+    PREFABS,
+    OBJECTS,
+    FORMAT, // from here on, for a project only
+    SCENES,
+    ASSETS,
+    BASELINE,
+    DOCUMENT_KEY_COUNT
+} DocumentKey;
+
+#define SCENE_KEYS                                                                            \
+    "version", "edition", "name", "rules", "include", "types", "bakers", "systems", "checks", \
+        "targets", "streaming", "prefabs", "objects"
+
+const char *const scene_keys[] = {SCENE_KEYS, NULL};
+static const char *const project_keys[] = {SCENE_KEYS, "format",   "scenes",
+                                           "assets",   "baseline", NULL};
+static_assert(COUNT_OF(project_keys) == DOCUMENT_KEY_COUNT + 1, "a name for each DocumentKey");
 
 static void read_prefabs(Reader *reader, Document *document) {
     Scanner *scanner = &reader->scanner;
@@ -26,35 +55,61 @@ static void read_prefabs(Reader *reader, Document *document) {
     }
 }
 
+// False if it is a later one than this release has.
+static bool read_edition(const Value *value, Document *document, Diags *diags) {
+    int64_t edition = 0;
+    expect_integer(value, "\"edition\"", 1, INT64_MAX, &edition, diags);
+    if (edition > NEWEST_EDITION) {
+        diag_add(diags, CODE_NEWER_VERSION, value->place,
+                 "edition %" PRId64 " is newer than this release", edition);
+        diag_hint(diags, "the newest that it has is %d; use a later release of bake",
+                  NEWEST_EDITION);
+        return false;
+    }
+    document->edition = (uint32_t)edition;
+    return true;
+}
+
 // False if the rest of the file means nothing to this release.
-static bool read_setting(Scanner *scanner, Document *document, uint32_t key) {
-    const Value **definitions[] = {[INCLUDE] = &document->include,
-                                   [TYPES] = &document->types,
-                                   [BAKERS] = &document->bakers,
-                                   [SYSTEMS] = &document->systems,
-                                   [CHECKS] = &document->checks};
+static bool read_setting(Scanner *scanner, Document *document, ProjectKeys *project,
+                         DocumentKey key) {
+    const Value **kept[DOCUMENT_KEY_COUNT] = {
+        [INCLUDE] = &document->include,     [TYPES] = &document->types,
+        [BAKERS] = &document->bakers,       [SYSTEMS] = &document->systems,
+        [CHECKS] = &document->checks,       [TARGETS] = &document->targets,
+        [STREAMING] = &document->streaming, [SCENES] = &project->scenes,
+        [ASSETS] = &project->assets,        [BASELINE] = &project->baseline};
     Value value = scan_value(scanner);
-    uint32_t rules = 0;
+    uint32_t choice = 0;
     if (value.kind == VALUE_NULL) {
         return true;
     }
     if (key == VERSION) {
-        return expect_version(&value, "scene", SCENE_VERSION, scanner->diags);
+        return expect_version(&value, document->project ? "project" : "scene", SCENE_VERSION,
+                              scanner->diags);
+    }
+    if (key == EDITION) {
+        return read_edition(&value, document, scanner->diags);
     }
     if (key == NAME) {
         expect_string(&value, "name", &document->name, scanner->diags);
     } else if (key == RULES) {
-        document->has_rules = expect_keyword(&value, "rules", rules_names, &rules, scanner->diags);
-        document->rules = (Rules)rules;
-    } else if (key >= PREFABS) {
-        expect_failed(&value, keys[key], key == PREFABS ? "an object" : "a list", scanner->diags);
+        document->has_rules = expect_keyword(&value, "rules", rules_names, &choice, scanner->diags);
+        document->rules = (Rules)choice;
+    } else if (key == FORMAT) {
+        expect_keyword(&value, "format", (const char *const[]){PROJECT_FORMAT, NULL}, &choice,
+                       scanner->diags);
+    } else if (kept[key]) {
+        *kept[key] = arena_copy(scanner->arena, &value, sizeof value);
     } else {
-        *definitions[key] = arena_copy(scanner->arena, &value, sizeof value);
+        expect_failed(&value, scene_keys[key], key == PREFABS ? "an object" : "a list",
+                      scanner->diags);
     }
     return true;
 }
 
-// What was found before a newer "version" may be right in that version, so only that is reported.
+// What was found before a newer "version" or "edition" may be right there, so only that is
+// reported.
 static void keep_only_last_diag(Reader *reader) {
     Diags *diags = reader->scanner.diags;
     diags->list.items[reader->first_diag] = diags->list.items[diags->list.count - 1];
@@ -62,8 +117,22 @@ static void keep_only_last_diag(Reader *reader) {
     reader->blamed.count = 0;
 }
 
-static void read_members(Reader *reader, Document *document, Node *top) {
+static void report_unknown(Span name, Place place, bool is_project, Diags *diags) {
+    report_unknown_key(name.text, name.length, place, is_project ? "a project" : "a scene",
+                       is_project ? project_keys : scene_keys, diags);
+    if (keyword_find(name.text, name.length, (const char *const[]){"plugin", "plugins", NULL}) !=
+        NONE) {
+        diag_hint(diags, "a file cannot name code to run; use --plugin");
+    } else if (keyword_find(name.text, name.length, project_keys) != NONE) {
+        diag_hint(diags, "that key belongs in a project file, " PROJECT_FILE_NAME);
+    }
+}
+
+static void read_members(Reader *reader, Document *document, Node *top, bool is_project) {
     Scanner *scanner = &reader->scanner;
+    const char *const *keys = is_project ? project_keys : scene_keys;
+    ProjectKeys *project = NEW(scanner->arena, ProjectKeys);
+    document->project = is_project ? project : NULL;
     unsigned seen = 0;
     for (bool first = true; scan_next(scanner, '}', first); first = false) {
         Place place = scan_place(scanner);
@@ -74,7 +143,7 @@ static void read_members(Reader *reader, Document *document, Node *top) {
             if (key != NONE) {
                 report_repeated_key(keys[key], place, scanner->diags);
             } else if (!scanner->failed && !key_is_ignored(name.text, name.length)) {
-                report_unknown_key(name.text, name.length, place, "a scene", keys, scanner->diags);
+                report_unknown(name, place, is_project, scanner->diags);
             }
             scan_value(scanner);
             continue;
@@ -87,14 +156,14 @@ static void read_members(Reader *reader, Document *document, Node *top) {
             scanner->arena = definitions;
         } else if (key == PREFABS && scan_take(scanner, '{')) {
             read_prefabs(reader, document);
-        } else if (!read_setting(scanner, document, key)) {
+        } else if (!read_setting(scanner, document, project, (DocumentKey)key)) {
             keep_only_last_diag(reader);
             scan_stop(scanner);
         }
     }
 }
 
-Document *document_read(Source *source, const Workers *workers) {
+static Document *read_document(Source *source, bool is_project, const Workers *workers) {
     Worker main_worker = workers_main(workers);
     if (!source->text && !input_decode(source, workers->heap, workers->diags)) {
         return NULL;
@@ -114,7 +183,7 @@ Document *document_read(Source *source, const Workers *workers) {
     Node *top = node_create(main_worker.arena, scan_place(scanner));
     *document = (Document){.source = source, .top = top, .bulk = bulk->heap};
     if (scan_take(scanner, '{')) {
-        read_members(&reader, document, top);
+        read_members(&reader, document, top, is_project);
     } else {
         Value value = scan_value(scanner);
         if (!scanner->failed) {
@@ -130,4 +199,12 @@ Document *document_read(Source *source, const Workers *workers) {
     file_done_with(&source->file, 0, source->file.size);
     heap_destroy(scratch);
     return whole ? document : NULL;
+}
+
+Document *document_read(Source *source, const Workers *workers) {
+    return read_document(source, false, workers);
+}
+
+Document *document_read_project(Source *source, const Workers *workers) {
+    return read_document(source, true, workers);
 }

@@ -8,7 +8,7 @@
         "usage", "euler", "matrix", "static", "active", "section", "overrides"
 
 const char *const object_keys[] = {OBJECT_KEYS, NULL};
-static const char *const prefab_keys[] = {OBJECT_KEYS, "file", NULL};
+static const char *const prefab_keys[] = {OBJECT_KEYS, "file", "export", NULL};
 static_assert(COUNT_OF(prefab_keys) == KEY_UNKNOWN + 1, "a name for each ObjectKey");
 
 // What is carried from one key of an object to the next.
@@ -92,7 +92,8 @@ static void read_identifier(Reader *reader, Node *node, ObjectKey key, PartialOb
 }
 
 static void read_setting(Scanner *scanner, Node *node, ObjectKey key) {
-    assert(key == KEY_USAGE || key == KEY_STATIC || key == KEY_ACTIVE || key == KEY_SECTION);
+    assert(key == KEY_USAGE || key == KEY_STATIC || key == KEY_ACTIVE || key == KEY_SECTION ||
+           key == KEY_EXPORT);
     Value value = scan_value(scanner);
     Diags *diags = scanner->diags;
     bool active = true;
@@ -111,6 +112,8 @@ static void read_setting(Scanner *scanner, Node *node, ObjectKey key) {
                expect_integer(&value, "section", 0, UINT32_MAX, &section, diags)) {
         node_edit_extra(node, scanner->arena)->section = (uint32_t)section;
         node->given |= GIVEN_SECTION;
+    } else if (key == KEY_EXPORT) {
+        expect_bool(&value, "export", &node_edit_extra(node, scanner->arena)->exported, diags);
     }
 }
 

@@ -58,7 +58,8 @@ typedef enum ObjectKey {
     KEY_ACTIVE,
     KEY_SECTION,
     KEY_OVERRIDES,
-    KEY_FILE,
+    KEY_FILE, // from here on, for a prefab only
+    KEY_EXPORT,
     KEY_UNKNOWN
 } ObjectKey;
 

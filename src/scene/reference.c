@@ -1,5 +1,7 @@
 #include "scene/reference.h"
 
+#include "base/hash.h"
+
 Finder finder_start(const Scene *scene, Interner *interner, Heap *heap) {
     return (Finder){
         .scene = scene, .interner = interner, .children.index.heap = heap, .scratch.heap = heap};
@@ -98,4 +100,109 @@ const Str *reference_prefab(Finder *finder, const char *reference) {
     bool known = library_prefab(finder->scene->library, step.label.name) != NULL;
     const Str *whole = intern_text(finder->interner, reference + 1);
     return !known && library_prefab(finder->scene->library, whole) ? whole : step.label.name;
+}
+
+// ---- Paths in a file that is used as a prefab
+
+static uint64_t file_number(const Source *source) {
+    return hash_text(source->path, 0) | 1;
+}
+
+uint64_t reference_file(const Sources *sources, const char *reference, Place written_at) {
+    bool is_from_top = !strchr("#@+.", reference[0]);
+    const Source *source = is_from_top ? sources_at(sources, written_at) : NULL;
+    return source ? file_number(source) : 0;
+}
+
+// The file's one top-level object, which is then the root of its instances. Else null.
+static const Node *only_object(const Document *file) {
+    return file->top->child_count == 1 ? file->top->children[0] : NULL;
+}
+
+// The prefab that the root of this one is an instance of. Null if there is none.
+static const Prefab *base_of(const Library *library, const Prefab *prefab) {
+    const Node *root = prefab->file ? only_object(prefab->file) : prefab->definition.root;
+    const Str *name = root ? node_extra(root)->prefab : NULL;
+    return name ? library_prefab(library, name) : NULL;
+}
+
+// The prefab that is made from `file`, among the instance's and those that it is a variant of.
+static const Prefab *prefab_of_file(const Scene *scene, uint32_t instance, uint64_t file) {
+    const Prefab *prefab = library_prefab(scene->library, scene->nodes[instance]->extra->prefab);
+    for (int depth = 0; prefab && depth <= MAX_FILE_NESTING; depth++) { // it may be a cycle
+        if (prefab->file && file_number(prefab->file->source) == file) {
+            return prefab;
+        }
+        prefab = base_of(scene->library, prefab);
+    }
+    return NULL;
+}
+
+// Takes the first step off a path, if it names the file's only object as that file has it.
+static bool skip_root_step(Finder *finder, const Prefab *prefab, const char **path) {
+    const Node *root = only_object(prefab->file);
+    const Prefab *base = base_of(finder->scene->library, prefab);
+    const Str *name = root->name ? root->name : base && base->root ? base->root->name : NULL;
+    PathStep step;
+    return path_next(path, finder->interner, &finder->scratch, &step) && step.label.ordinal == 1 &&
+           (name ? step.label.name == name : str_is(step.label.name, "Object"));
+}
+
+// Whether a path of plain names leads anywhere from below `node`.
+static bool node_has_path(Finder *finder, const Node *node, const char *path) {
+    PathStep step;
+    while (node && path_next(&path, finder->interner, &finder->scratch, &step)) {
+        const Node *parent = node;
+        node = NULL;
+        for (uint32_t i = 0; i < parent->child_count && !node; i++) {
+            bool is_named = step.kind == STEP_LABEL && parent->children[i]->name == step.label.name;
+            node = is_named && --step.label.ordinal == 0 ? parent->children[i] : NULL;
+        }
+    }
+    return node != NULL;
+}
+
+// Whether the way from the instance's root to the object starts with one of the file's objects, and
+// not with a child that was added to the instance.
+static bool starts_in_file(const Scene *scene, uint32_t instance, uint32_t object,
+                           const Prefab *prefab) {
+    while (object > instance && scene->tree.parents[object] != instance) {
+        object = scene->tree.parents[object];
+    }
+    return only_object(prefab->file) ||
+           scene->nodes[object]->place.source == prefab->file->source->number;
+}
+
+bool finder_find_in_file(Finder *finder, uint32_t from, const char *reference, uint64_t file,
+                         Found *found) {
+    const Scene *scene = finder->scene;
+    if (!file || from == NONE || !scene->library->has_prefab_files) {
+        return false;
+    }
+    const Prefab *prefab = NULL;
+    uint32_t instance = NONE;
+    for (uint32_t scope = scene_context(scene, from)->nearest; scope && !prefab;
+         scope = scene->scopes.items[scope].enclosing) {
+        instance = scene->scopes.items[scope].root;
+        prefab = prefab_of_file(scene, instance, file);
+    }
+    const char *rest = reference;
+    if (!prefab || (only_object(prefab->file) && !skip_root_step(finder, prefab, &rest))) {
+        return false;
+    }
+    *found = finder_find_below(finder, instance, rest);
+    if (found->object != NONE) {
+        return found->object >= instance && found->object < scene->tree.ends[instance] &&
+               starts_in_file(scene, instance, found->object, prefab);
+    }
+    bool is_changed = scene->nodes[instance]->children != prefab->root->children;
+    return is_changed && node_has_path(finder, prefab->root, rest);
+}
+
+Found finder_find_written(Finder *finder, uint32_t from, const char *reference, uint64_t file) {
+    Found found;
+    return finder->scene->library->edition->paths_start_in_prefab_file &&
+                   finder_find_in_file(finder, from, reference, file, &found)
+               ? found
+               : finder_find(finder, from, reference);
 }

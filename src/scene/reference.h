@@ -32,6 +32,16 @@ typedef struct Found {
 // Looks up a reference. `from` is the object that has it, or NONE if it comes from outside the
 // scene.
 Found finder_find(Finder *finder, uint32_t from, const char *reference);
+// Stands for the file that a reference is written in, the same from one pass of a live bake to the
+// next. It is 0 unless the reference is a path from the top, for which alone the file matters.
+uint64_t reference_file(const Sources *sources, const char *reference, Place written_at);
+// As finder_find, for a path that starts at the top of `file`, which is from reference_file. False
+// if `from` is in no instance of that file, or if the file has nothing at the path. What it has
+// there may have been removed from the instance, and `found` then says so.
+bool finder_find_in_file(Finder *finder, uint32_t from, const char *reference, uint64_t file,
+                         Found *found);
+// As finder_find, but first as finder_find_in_file if the scene's edition says so.
+Found finder_find_written(Finder *finder, uint32_t from, const char *reference, uint64_t file);
 // Looks up a path that starts below `root`, as the key of an override does.
 Found finder_find_below(Finder *finder, uint32_t root, const char *path);
 // After a failed reference_find_below, gives the last diagnostic a hint with the nearest match.

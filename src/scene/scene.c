@@ -127,10 +127,12 @@ static void set_own_context(SceneLayout *layout, uint32_t object) {
     }
     if ((node->given & GIVEN_SECTION) && !context.in_prefab) {
         context.section = extra->section;
+        context.has_section = true;
     }
     if (extra->prefab || extra->scopes_out ||
         context.instance_chain != scene_context(scene, object)->instance_chain ||
-        context.section != scene_context(scene, object)->section) {
+        context.section != scene_context(scene, object)->section ||
+        context.has_section != scene_context(scene, object)->has_section) {
         scene->context_of[object] = (uint32_t)scene->contexts.count;
         array_push(scene->heap, &scene->contexts, context);
     }

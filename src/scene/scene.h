@@ -17,7 +17,8 @@ typedef struct ObjectContext {
     uint32_t scope;   // of its children's ids, and of its own id unless it is the scope's root
     uint32_t nearest; // the innermost instance that it lies in
     uint32_t section;
-    bool in_prefab; // it is part of a prefab entity, `@Name`
+    bool has_section; // "section" is written on it or above it
+    bool in_prefab;   // it is part of a prefab entity, `@Name`
 } ObjectContext;
 
 // The bits of Scene.flags, beside the usage flags and USAGE_REQUESTED.

@@ -128,6 +128,10 @@ static void put_node(SceneWriter *writer, const Node *node, bool is_override, ui
     put_word(text, "id", extra->id, &first);
     put_word(text, "prefab", prefab, &first);
     put_word(text, "file", extra->file, &first);
+    if (extra->exported) {
+        put_key(text, "export", &first);
+        text_put(text, "true");
+    }
     put_pose(text, node, is_patch, &first);
     put_settings(text, node, is_patch, &first);
     if (extra->override_count) {
@@ -146,13 +150,17 @@ static void put_node(SceneWriter *writer, const Node *node, bool is_override, ui
 }
 
 bool document_write(const Document *document, Heap *heap, Sink sink) {
-    static const char *const definition_keys[] = {"include", "types", "bakers", "systems",
-                                                  "checks"};
-    const Value *definitions[] = {document->include, document->types, document->bakers,
-                                  document->systems, document->checks};
+    static const char *const definition_keys[] = {"include", "types",   "bakers",   "systems",
+                                                  "checks",  "targets", "streaming"};
+    const Value *definitions[] = {document->include,  document->types,  document->bakers,
+                                  document->systems,  document->checks, document->targets,
+                                  document->streaming};
     SceneWriter writer = {.text.heap = heap, .sink = sink};
     Text *text = &writer.text;
     text_format(text, "{\n  \"version\": %d", SCENE_VERSION);
+    if (document->edition) {
+        text_format(text, ",\n  \"edition\": %u", document->edition);
+    }
     if (document->name) {
         text_put(text, ",\n  \"name\": ");
         put_string(text, document->name);

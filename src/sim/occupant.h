@@ -6,8 +6,8 @@
 #ifndef BAKE_SIM_OCCUPANT_H
 #define BAKE_SIM_OCCUPANT_H
 
-#include "bakers/components.h"
 #include "sim/replay/replay.h"
+#include "world/components.h"
 
 typedef struct Sim Sim;
 typedef struct Occupant Occupant;

@@ -15,7 +15,8 @@ typedef void Task(void *context, size_t index, unsigned thread);
 Pool *pool_create(Heap *heap, unsigned thread_count);
 unsigned pool_size(const Pool *pool);
 // Runs `task` for each index below `count`, starting them in order, and waits for all. If memory
-// runs out in one, it unwinds the caller. A task must not call this on the same pool.
+// runs out in one, it unwinds the caller. A task must not call this on the same pool,
+// unless `count` is 1: a single task always runs on the calling thread, as thread 0.
 void pool_run(Pool *pool, size_t count, Task *task, void *context);
 
 // Has the threads fault in the huge pages of a large new block, one thread to a page. If that were

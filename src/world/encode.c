@@ -158,11 +158,29 @@ static bool encode_entity(Encoder *encoder, const Type *owner, const Field *fiel
     return true;
 }
 
+static bool encode_key(Encoder *encoder, const Type *owner, const Field *field, const Value *value,
+                       uint64_t *key) {
+    if (value->kind == VALUE_INTEGER && !value->negative &&
+        encoder->key_of) { // from another key field
+        *key = value->magnitude;
+        return true;
+    }
+    uint32_t entity = NONE;
+    bool fine = encode_entity(encoder, owner, field, value, &entity);
+    *key = entity == NONE    ? 0
+           : encoder->key_of ? encoder->key_of(encoder->context, entity)
+                             : entity;
+    return fine;
+}
+
 bool encode_element(Encoder *encoder, const Type *owner, const Field *field, const Value *value,
                     void *element) {
     Diags *diags = encoder->worker->diags;
     if (field->names) {
         return encode_enum(encoder, owner, field, value, element);
+    }
+    if (field->is_key) {
+        return encode_key(encoder, owner, field, value, element);
     }
     switch (field->kind) {
     case BAKE_KIND_STRING:
@@ -220,10 +238,9 @@ static bool encode_field(Encoder *encoder, const Type *owner, const Field *field
     return fine;
 }
 
-// Null gives no value, except in an entity field, where it is the null reference.
+// Null gives no value, except in an entity or key field, where it is the null reference.
 static bool gives_value(const Field *field, const Value *value) {
-    return value &&
-           (value->kind != VALUE_NULL || (field->kind == BAKE_KIND_ENTITY && !field->is_list));
+    return value && (value->kind != VALUE_NULL || (field_is_reference(field) && !field->is_list));
 }
 
 bool encode_update(Encoder *encoder, const Type *type, const Value *object, void *component) {
@@ -251,7 +268,7 @@ bool encode_update(Encoder *encoder, const Type *type, const Value *object, void
 // Whether the field needs more than a copy of the type's `defaults`: a required value, or a default
 // reference to look up.
 static bool default_is_incomplete(const Field *field) {
-    return (field->default_value ? (field->holds & HOLDS_ENTITY) != 0 : field->required) ||
+    return (field->default_value ? (field->holds & HOLDS_REFERENCE) != 0 : field->required) ||
            (is_inline_record(field) && field->record->defaults_incomplete);
 }
 
@@ -282,7 +299,7 @@ static bool complete_defaults(Encoder *encoder, const Type *type, const Value *o
     bool fine = true;
     for (uint32_t i = 0; i < type->field_count; i++) {
         const Field *field = &type->fields[i];
-        if (!default_is_incomplete(field) && !(field->holds & HOLDS_ENTITY)) {
+        if (!default_is_incomplete(field) && !(field->holds & HOLDS_REFERENCE)) {
             continue;
         }
         DefaultLayers defaults;
@@ -297,7 +314,7 @@ static bool complete_defaults(Encoder *encoder, const Type *type, const Value *o
         } else if (is_inline_record(field) && (!given || member->kind == VALUE_OBJECT)) {
             fine &= complete_defaults(encoder, field->record, member, &defaults,
                                       (char *)component + field->offset);
-        } else if (!given && defaults.count && (field->holds & HOLDS_ENTITY) &&
+        } else if (!given && defaults.count && (field->holds & HOLDS_REFERENCE) &&
                    encoder->reference) {
             // With no way to look references up, the type's `defaults` already have the result.
             fine &= encode_field(encoder, type, field, defaults.layers[0], component);

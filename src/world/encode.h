@@ -10,6 +10,9 @@ typedef struct Encoder {
     Worker *worker; // lists go in its arena
     // What to store for a reference, which is a string. Without this, references become null.
     uint32_t (*reference)(void *context, const Value *text, Usage usage);
+    // What a key field stores for a result of `reference`. Without this it stores the result
+    // itself.
+    uint64_t (*key_of)(void *context, uint32_t entity);
     void *context;
     // With a log, members that are not fields are left for it to report. Without, they are errors.
     ReadLog *log;

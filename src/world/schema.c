@@ -51,6 +51,16 @@ void schema_declare(Schema *schema, const Value *types, bool built_in, Worker *w
     }
 }
 
+const Type *schema_built_in(const Schema *schema, const char *name) {
+    for (size_t i = 0; i < schema->types.count; i++) {
+        const Type *type = schema->types.items[i];
+        if (type->built_in && str_is(type->name, name)) {
+            return type;
+        }
+    }
+    return NULL;
+}
+
 const Type *schema_expect(const Schema *schema, const Str *name, Place place, Diags *diags) {
     const Type *type = schema_find(schema, name);
     if (!type) {
@@ -127,7 +137,8 @@ static uint64_t place_fields(Type *type, Heap *heap) {
         field->element_size = record ? record->size : blob_kind_size(field->kind);
         field->holds = (record ? record->holds : 0) | (field->is_list ? HOLDS_LIST : 0) |
                        (field->kind == BAKE_KIND_ENTITY ? HOLDS_ENTITY : 0) |
-                       (field->kind == BAKE_KIND_STRING ? HOLDS_STRING : 0);
+                       (field->kind == BAKE_KIND_STRING ? HOLDS_STRING : 0) |
+                       (field->is_asset ? HOLDS_ASSET : 0) | (field->is_key ? HOLDS_KEY : 0);
         field->offset = (uint32_t)size;
         size += field->is_list ? sizeof(bake_list) : field->element_size;
         type->holds |= field->holds;
@@ -172,5 +183,6 @@ void schema_finish(Schema *schema, Worker *worker) {
     for (size_t i = 0; i < schema->types.count; i++) {
         lay_out(schema->types.items[i], 0, worker);
         schema->types.items[i]->index = (uint32_t)i;
+        schema->holds |= schema->types.items[i]->holds;
     }
 }

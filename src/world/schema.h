@@ -12,6 +12,7 @@ typedef struct Schema {
     const Type *core[CORE_COUNT];     // null for one that the scene has replaced
     ARRAY(const Value *) definitions; // until finished, one for each of `types`
     size_t longest_name;
+    unsigned holds; // what any of its types holds
 } Schema;
 
 // Declares each member of a "types" object, which may be null. Built-in ones go last, and give way
@@ -25,6 +26,9 @@ static inline const Type *schema_find(const Schema *schema, const Str *name) {
     return map_pointer(&schema->by_name, name->id);
 }
 
+// The built-in type of this name, by a search. Null if the edition lacks it, or the scene has its
+// own.
+const Type *schema_built_in(const Schema *schema, const char *name);
 // As schema_find, but it reports an unknown type.
 const Type *schema_expect(const Schema *schema, const Str *name, Place place, Diags *diags);
 

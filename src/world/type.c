@@ -90,35 +90,28 @@ uint64_t type_count_elements(const Type *type, const void *value, Map *counted) 
     return count;
 }
 
-static void map_element(const Field *field, void *element, EntityMap *map, void *context,
-                        Arena *arena) {
-    uint32_t *entity = element;
-    if (field->record) {
-        type_map_entities(field->record, element, map, context, arena);
-    } else if (*entity != NONE) {
-        *entity = map(context, *entity);
-    }
-}
-
-void type_map_entities(const Type *type, void *value, EntityMap *map, void *context, Arena *arena) {
+void type_visit(const Type *type, void *value, unsigned wanted, ElementVisitor *visit,
+                void *context, Arena *arena) {
     for (uint32_t i = 0; i < type->field_count; i++) {
         const Field *field = &type->fields[i];
-        char *at = (char *)value + field->offset;
-        if (!(field->holds & HOLDS_ENTITY)) {
-            continue;
-        }
-        if (!field->is_list) {
-            map_element(field, at, map, context, arena);
-            continue;
-        }
-        const List *shared = field_pointer_read(at);
-        if (shared) {
-            List *list =
-                arena_copy(arena, shared, sizeof *list + shared->count * field->element_size);
-            for (uint64_t j = 0; j < list->count; j++) {
-                map_element(field, list->elements + j * field->element_size, map, context, arena);
+        unsigned char *elements = (unsigned char *)value + field->offset;
+        uint64_t count = (field->holds & wanted) != 0;
+        if (count && field->is_list) {
+            List *list = (List *)field_pointer_read(elements);
+            if (list && arena) {
+                list = arena_copy(arena, list, sizeof *list + list->count * field->element_size);
+                field_pointer_write(elements, list);
             }
-            field_pointer_write(at, list);
+            elements = list ? list->elements : NULL;
+            count = list ? list->count : 0;
+        }
+        for (uint64_t j = 0; j < count; j++) {
+            void *element = elements + j * field->element_size;
+            if (field->record) {
+                type_visit(field->record, element, wanted, visit, context, arena);
+            } else {
+                visit(context, field, element);
+            }
         }
     }
 }

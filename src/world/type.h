@@ -19,22 +19,32 @@ typedef struct List {
 } List;
 
 // What a value holds, at any depth, that cannot simply be copied.
-enum { HOLDS_ENTITY = 1, HOLDS_STRING = 2, HOLDS_LIST = 4 };
+enum {
+    HOLDS_ENTITY = 1,
+    HOLDS_STRING = 2,
+    HOLDS_LIST = 4,
+    HOLDS_ASSET = 8,
+    HOLDS_KEY = 16,
+    HOLDS_REFERENCE = HOLDS_ENTITY | HOLDS_KEY,
+};
 
 typedef struct Field {
     const Str *name;
     Place place;
     bake_kind kind; // of an element, for a list
     bool is_list;
+    bool is_asset; // a string that names a file
+    bool is_key;   // a u64 that is written as a reference
     Type *record;
     uint32_t offset;
     uint32_t element_size;
     unsigned holds;
 
     const Value *default_value;
-    const Value *min, *max; // numbers
-    const Value *names;     // an enum's, as a list of strings
-    const Map *name_index;  // for an enum with many names
+    const Value *min, *max;  // numbers
+    const Value *names;      // an enum's, as a list of strings
+    const Map *name_index;   // for an enum with many names
+    const Value *extensions; // those that an asset may have, as a list of strings; may be null
     bool required;
     Usage usage; // what a reference requests of its target
 } Field;
@@ -87,6 +97,10 @@ struct Type {
     bool broken; // an error was reported, and its users should add no more
 };
 
+static inline bool field_is_reference(const Field *field) {
+    return field->kind == BAKE_KIND_ENTITY || field->is_key;
+}
+
 // The field of this name. Null if there is none.
 const Field *type_field(const Type *type, const Str *name);
 // The index of one of an enum's names. NONE if the enum has no such name.
@@ -117,9 +131,11 @@ List *list_create(Arena *arena, uint64_t count, uint32_t element_size);
 // shared.
 uint64_t type_count_elements(const Type *type, const void *value, Map *counted);
 
-typedef uint32_t EntityMap(void *context, uint32_t entity);
-// Passes each entity in a value, nulls apart, through `map`. Lists may be shared, so those that
-// hold entities are copied into `arena`.
-void type_map_entities(const Type *type, void *value, EntityMap *map, void *context, Arena *arena);
+typedef void ElementVisitor(void *context, const Field *field, void *element);
+// Visits each element, at any depth of a value, of the fields that have one of the HOLDS_ bits in
+// `wanted`. Lists may be shared, so a visitor that changes elements needs an `arena` to copy them
+// to. Any other passes null.
+void type_visit(const Type *type, void *value, unsigned wanted, ElementVisitor *visit,
+                void *context, Arena *arena);
 
 #endif

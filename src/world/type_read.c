@@ -12,13 +12,35 @@ static void report_unsuited(const Value *option, const char *needs, Diags *diags
     diag_hint(diags, "it needs %s", needs);
 }
 
-static bool read_kind(Field *field, const Value *spelled, const Schema *schema, Worker *worker) {
+// The field types that are stored as another kind.
+enum { STORED_AS_STRING, STORED_AS_U64 };
+static const char *const stored_type_names[] = {
+    [STORED_AS_STRING] = "asset", [STORED_AS_U64] = "key", NULL};
+
+// They came after release 1.0, so a scene's own type of the same name outranks them.
+static bool read_stored_type(Field *field, const Str *name, const Type *owner,
+                             const Schema *schema) {
+    uint32_t which = keyword_find(name->text, name->length, stored_type_names);
+    if (which == NONE || (!owner->built_in && schema_find(schema, name))) {
+        return false;
+    }
+    field->is_asset = which == STORED_AS_STRING;
+    field->is_key = which == STORED_AS_U64;
+    field->kind = field->is_asset ? BAKE_KIND_STRING : BAKE_KIND_U64;
+    return true;
+}
+
+static bool read_kind(Field *field, const Type *owner, const Value *spelled, const Schema *schema,
+                      Worker *worker) {
     const Str *name = NULL;
     if (!expect_string(spelled, "a field's type", &name, worker->diags)) {
         return false;
     }
     field->is_list = name->length > 2 && strcmp(name->text + name->length - 2, "[]") == 0;
     name = intern(worker->interner, name->text, name->length - (field->is_list ? 2 : 0));
+    if (read_stored_type(field, name, owner, schema)) {
+        return true;
+    }
     uint32_t kind = keyword_find(name->text, name->length, kind_names);
     // A user's "Entity" is theirs; only the exact spelling of a kind outranks a type.
     bool exact = kind != NONE && str_is(name, kind_names[kind]);
@@ -30,6 +52,7 @@ static bool read_kind(Field *field, const Value *spelled, const Schema *schema, 
     schema_expect(schema, name, spelled->place, worker->diags);
     Suggestion suggestion = {.wanted = name->text};
     suggest_offer_all(&suggestion, kind_names);
+    suggest_offer_all(&suggestion, stored_type_names);
     suggestion.best = str_is(name, "float")    ? "f32"
                       : str_is(name, "double") ? "f64"
                       : str_is(name, "int")    ? "i32"
@@ -45,7 +68,7 @@ static bool read_kind(Field *field, const Value *spelled, const Schema *schema, 
 
 static const Value *read_bound(const Field *field, const Value *bound, Worker *worker) {
     double checked = 0;
-    if (bound && (field->kind == BAKE_KIND_BOOL || field->kind > BAKE_KIND_MAT4)) {
+    if (bound && (field->kind == BAKE_KIND_BOOL || field->kind > BAKE_KIND_MAT4 || field->is_key)) {
         report_unsuited(bound, "a number or a vector", worker->diags);
     } else if (bound && expect_number(bound, "a bound", &checked, worker->diags)) {
         Value *number = NEW(worker->arena, Value);
@@ -59,7 +82,7 @@ static void read_enum(Field *field, const Value *names, Worker *worker) {
     if (!names || !expect_array(names, "\"enum\"", worker->diags)) {
         return;
     }
-    bool is_integer = blob_kind_is_integer(field->kind);
+    bool is_integer = blob_kind_is_integer(field->kind) && !field->is_key;
     uint32_t bits =
         is_integer ? 8 * blob_kind_size(field->kind) - blob_kind_is_signed(field->kind) : 32;
     if ((!is_integer && field->kind != BAKE_KIND_STRING) || names->count == 0 ||
@@ -89,15 +112,33 @@ static void read_enum(Field *field, const Value *names, Worker *worker) {
     field->names = names;
 }
 
-static void read_field(Field *field, const Value *definition, const Schema *schema,
-                       Worker *worker) {
-    enum { TYPE, DEFAULT, REQUIRED, MIN_KEY, MAX_KEY, ENUM, USAGE, KEY_COUNT };
-    static const char *const keys[] = {"type", "default", "required", "min",
-                                       "max",  "enum",    "usage",    NULL};
+static void read_extensions(Field *field, const Value *given, Worker *worker) {
+    if (!given) {
+        return;
+    }
+    Value names =
+        expect_names(given, "\"extensions\"", "an extension", worker->arena, worker->diags);
+    bool have_dots = names.count > 0;
+    for (uint32_t i = 0; i < names.count; i++) {
+        have_dots &= names.items[i].string->text[0] == '.';
+    }
+    if (!field->is_asset || !have_dots) {
+        report_unsuited(
+            given, field->is_asset ? "at least one, each with its dot, as in \".wav\"" : "an asset",
+            worker->diags);
+    }
+    field->extensions = arena_copy(worker->arena, &names, sizeof names);
+}
+
+static void read_field(Field *field, const Type *owner, const Value *definition,
+                       const Schema *schema, Worker *worker) {
+    enum { TYPE, DEFAULT, REQUIRED, MIN_KEY, MAX_KEY, ENUM, USAGE, EXTENSIONS, KEY_COUNT };
+    static const char *const keys[] = {"type", "default", "required",   "min", "max",
+                                       "enum", "usage",   "extensions", NULL};
     Diags *diags = worker->diags;
     *field = (Field){.name = definition->key, .place = value_key_place(definition)};
     if (definition->kind != VALUE_OBJECT) {
-        read_kind(field, definition, schema, worker);
+        read_kind(field, owner, definition, schema, worker);
         return;
     }
     const Value *found[KEY_COUNT];
@@ -105,7 +146,7 @@ static void read_field(Field *field, const Value *definition, const Schema *sche
     if (found[ENUM] && !found[TYPE]) {
         field->kind = found[ENUM]->count <= 256 ? BAKE_KIND_U8 : BAKE_KIND_U32;
     } else if (!expect_present(found[TYPE], definition, "a field", "type", diags) ||
-               !read_kind(field, found[TYPE], schema, worker)) {
+               !read_kind(field, owner, found[TYPE], schema, worker)) {
         return;
     }
     field->default_value = found[DEFAULT];
@@ -121,9 +162,10 @@ static void read_field(Field *field, const Value *definition, const Schema *sche
                         diags);
     }
     if (found[USAGE] && expect_usage(found[USAGE], &field->usage, diags) &&
-        field->kind != BAKE_KIND_ENTITY) {
-        report_unsuited(found[USAGE], "an entity", diags);
+        !field_is_reference(field)) {
+        report_unsuited(found[USAGE], "an entity or a key", diags);
     }
+    read_extensions(field, found[EXTENSIONS], worker);
 }
 
 void type_read(Type *type, const Value *definition, const Schema *schema, Worker *worker) {
@@ -140,7 +182,7 @@ void type_read(Type *type, const Value *definition, const Schema *schema, Worker
         type->field_count = found[FIELDS]->count;
         type->fields = NEW_ARRAY(worker->arena, Field, type->field_count);
         for (uint32_t i = 0; i < type->field_count; i++) {
-            read_field(&type->fields[i], &found[FIELDS]->items[i], schema, worker);
+            read_field(&type->fields[i], type, &found[FIELDS]->items[i], schema, worker);
         }
     }
     type->broken = diags->list.count > faults_before;

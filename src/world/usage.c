@@ -8,9 +8,9 @@ const char *const usage_names[] = {
 const char *const rules_names[] = {"documented", "unity", NULL};
 const char *const outcome_names[] = {"baking-only", "stripped", "manual", "no-transform",
                                      "immobile",    "root",     "child",  NULL};
-const char *const reason_names[] = {"baking-only", "manual-override", "promoted",  "unrequested",
-                                    "none",        "static",          "carried",   "world-space",
-                                    "dynamic",     "not-carried",     "destroyed", NULL};
+const char *const reason_names[] = {
+    "baking-only", "manual-override", "promoted",    "unrequested", "none",    "static", "carried",
+    "world-space", "dynamic",         "not-carried", "destroyed",   "dropped", NULL};
 
 // The flag that usage_names[name] stands for.
 static Usage flag_of_name(size_t name) {

@@ -44,6 +44,7 @@ typedef enum Reason {
     REASON_DYNAMIC,
     REASON_NOT_CARRIED,
     REASON_DESTROYED, // by a system
+    REASON_DROPPED,   // by the target
 } Reason;
 
 // Each list ends in null. usage_names has "None" and then the flags from the lowest bit up; the

@@ -28,23 +28,22 @@ static void grouping_start(Grouping *grouping) {
     memset(grouping->by_hash, 0, sizeof grouping->by_hash);
 }
 
-// The index of the table for an archetype and a section, which is added if need be. A null
+// The index of the table for an archetype, which is added if need be. A null
 // archetype has NO_TABLE.
-static uint16_t grouping_table(Grouping *grouping, const Archetype *archetype, uint32_t section) {
+static uint16_t grouping_table(Grouping *grouping, const Archetype *archetype) {
     if (!archetype) {
         return NO_TABLE;
     }
-    for (uint32_t at = (archetype->id * 0x9E3779B1U + section * 0x85EBCA6BU) >> 16;; at++) {
+    for (uint32_t at = archetype->id * 0x9E3779B1U >> 16;; at++) {
         uint16_t *entry = &grouping->by_hash[at % GROUPING_SLOTS];
         if (!*entry) {
             assert(grouping->table_count < PAGE_ENTITIES);
             grouping->origins[grouping->table_count] = NULL;
-            grouping->tables[grouping->table_count] =
-                (Table){.archetype = archetype, .section = section};
+            grouping->tables[grouping->table_count] = (Table){.archetype = archetype};
             *entry = ++grouping->table_count;
         }
         const Table *table = &grouping->tables[*entry - 1];
-        if (table->archetype == archetype && table->section == section) {
+        if (table->archetype == archetype) {
             return (uint16_t)(*entry - 1);
         }
     }
@@ -107,8 +106,7 @@ void world_fill_page(World *world, size_t page, const InitialComponents *initial
     uint32_t count = page_end(world, page) - first;
     grouping_start(&grouping);
     for (uint32_t i = 0; i < count; i++) {
-        grouping.slots[i].table =
-            grouping_table(&grouping, initial[i].archetype, initial[i].section);
+        grouping.slots[i].table = grouping_table(&grouping, initial[i].archetype);
     }
     grouping_make_rows(&grouping, first, count, worker->arena);
     for (uint32_t i = 0; i < grouping.table_count; i++) {
@@ -179,7 +177,7 @@ static bool regroup_table(Grouping *grouping, const World *world, const Table *t
                 choice ? changed_archetype(world, table->archetype, &changes[choice], worker)
                        : table->archetype;
             differs |= archetype != table->archetype;
-            by_choice[choice] = target = grouping_table(grouping, archetype, table->section);
+            by_choice[choice] = target = grouping_table(grouping, archetype);
             known[choice] = true;
             choice_count++;
         }

@@ -11,10 +11,9 @@
 #define MAX_ENTITIES 16000000
 #define PAGE_ENTITIES 2048
 
-// The entities of one page that share an archetype and a section.
+// The entities of one page that share an archetype.
 typedef struct Table {
     const Archetype *archetype;
-    uint32_t section;
     uint32_t count;
     uint32_t *entities; // in rising order
     char **columns;     // one for each of the archetype's types
@@ -45,10 +44,13 @@ typedef struct World {
     Usage *usage;       // all requests, ORed
     uint8_t *tags;      // CORE_BITs that are inherited; see passes/inherit_tags.c
     uint8_t *outcomes, *reasons;
+    uint32_t *sections; // null if every entity is in section 0
 } World;
 
 // In World.tags, beside the inherited tags: a system has destroyed the entity.
 #define TAG_DESTROYED 1U
+// Likewise: the target leaves the entity out, so it has never had a table.
+#define TAG_DROPPED 2U
 
 // Allocates for `count` entities, all without a table. The caller sets the tree, `objects` and
 // `entities`.
@@ -69,9 +71,13 @@ static inline const Table *world_table(const World *world, uint32_t entity) {
     return table == NO_TABLE ? NULL : &world->pages[entity / PAGE_ENTITIES].tables[table];
 }
 
-// Null if the table lacks the type.
+static inline uint32_t world_section(const World *world, uint32_t entity) {
+    return world->sections ? world->sections[entity] : 0;
+}
+
+// Null if the table lacks the type, which may itself be null.
 static inline void *table_column(const Table *table, const Type *type) {
-    uint32_t column = archetype_column(table->archetype, type);
+    uint32_t column = type ? archetype_column(table->archetype, type) : NONE;
     return column == NONE ? NULL : table->columns[column];
 }
 
@@ -92,7 +98,6 @@ static inline unsigned world_core_bits(const World *world, uint32_t entity) {
 typedef struct InitialComponents {
     const Archetype *archetype;
     void *const *values;
-    uint32_t section;
 } InitialComponents;
 
 // Makes a page's tables, from one item of `initial` for each of its entities.

@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import city
 import repository
 import shapes
 import watch
@@ -49,9 +50,9 @@ def row(work: str, measured: str, result: str, target: str, met: bool) -> None:
 
 
 def write_shapes(folder: Path) -> None:
-    city = json.loads((folder / "city.json").read_text(encoding="utf-8"))
+    scene = json.loads((folder / "city.json").read_text(encoding="utf-8"))
     for name, write in shapes.SHAPES.items():
-        write(city, folder / "partial")
+        write(scene, folder / "partial")
         (folder / "partial").rename(folder / f"{name}.json")
 
 
@@ -74,10 +75,14 @@ class Bench:
     def bake(self, scene: Path, *options: str) -> list[str]:
         return [str(self.build / "bake"), str(scene), "-q", "-o", str(scene.with_suffix(".bin")), *options]
 
-    def alternate(self, *commands: list[str]) -> list[Cost]:
-        """The median cost of each command, over rounds that run them in turn, after one to warm up."""
-        rounds = [[measure(command) for command in commands] for _ in range(self.runs + 1)][1:]
-        return [Cost(statistics.median(cost.seconds for cost in costs),
+    def alternate(self, *commands: list[str], fastest: bool = False) -> list[Cost]:
+        """The median cost of each command, over rounds that run them in turn, after one to warm up.
+
+        With `fastest`, the time is the least of three times as many rounds.
+        """
+        rounds = [[measure(command) for command in commands] for _ in range(self.runs * (3 if fastest else 1) + 1)][1:]
+        return [Cost(min(cost.seconds for cost in costs) if fastest
+                     else statistics.median(cost.seconds for cost in costs),
                      statistics.median(cost.mebibytes for cost in costs)) for costs in zip(*rounds)]
 
     def program(self, *command: Any) -> Any:
@@ -107,7 +112,7 @@ class Bench:
         row("Two threads against one", f"{two}; {one}", f"{ratio:.2f} times as fast", "1.5", ratio >= 1.5)
 
     def shapes(self) -> None:
-        city = self.city("city.json")
+        nested = self.city("city.json")
         scenes = [self.folder / f"{name}.json" for name in shapes.SHAPES]
         if not all(scene.exists() for scene in scenes):
             print("writing the city in other shapes", file=sys.stderr)
@@ -115,12 +120,22 @@ class Bench:
             writer = multiprocessing.Process(target=write_shapes, args=(self.folder,))
             writer.start()
             writer.join()
-        base, *costs = self.alternate(*(self.bake(scene, "--no-report") for scene in (city, *scenes)))
+        base, *costs = self.alternate(*(self.bake(scene, "--no-report") for scene in (nested, *scenes)))
         for scene, cost in zip(scenes, costs):
             per_object = cost.seconds / base.seconds
-            per_byte = per_object * city.stat().st_size / scene.stat().st_size
+            per_byte = per_object * nested.stat().st_size / scene.stat().st_size
             row(f"The same objects, {scene.stem}", f"{cost}; nested {base.seconds:.3f} s",
                 f"{per_object:.2f} times per object, {per_byte:.2f} per byte", "2", min(per_object, per_byte) <= 2)
+
+    def edition(self) -> None:
+        scene, project = self.city("city.json"), self.folder / "project"
+        city.write_project(project)
+        for work, options in (("`--no-report`", ["--no-report"]), ("with the report", [])):
+            first, second = self.alternate(self.bake(scene, *options),
+                                           self.bake(scene, *options, "--project", str(project)), fastest=True)
+            ratio = second.seconds / first.seconds
+            row(f"Edition 2 with models, bounds and cells, {work}", f"{second}; edition 1 {first}",
+                f"{ratio:.2f} times as long", "1.4", ratio <= 1.4)
 
     def blob(self) -> Path:
         measure(self.bake(self.city("city.json"), "--no-report"))
@@ -170,8 +185,8 @@ class Bench:
 def main() -> None:
     parts: dict[str, Callable[[Bench], None]] = {
         part.__name__: part
-        for part in (Bench.peer, Bench.growth, Bench.threads, Bench.shapes, Bench.tick, Bench.load, Bench.live,
-                     Bench.revisions)}
+        for part in (Bench.peer, Bench.growth, Bench.threads, Bench.shapes, Bench.edition, Bench.tick, Bench.load,
+                     Bench.live, Bench.revisions)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder that holds bake")
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))

@@ -78,7 +78,8 @@ START_TEST(lists_partial_matches) {
     Result result = run("bake explain " HARBOUR " Ship/Cabni");
     ck_assert_int_eq(result.status, 1);
     assert_contains(result.err, "did you mean \"Ship/Cabin\"?");
-    assert_contains(run("bake explain " HARBOUR " @Helicopter").err, "only when a baked reference");
+    assert_contains(run("bake explain " HARBOUR " @Helicopter").err,
+                    "or a baked reference names it");
 }
 END_TEST
 

@@ -39,11 +39,11 @@ static const Example instances[] = {
      " 'objects': [{'prefab': 'P'}, {'prefab': 'P', 'usage': [], 'static': false, 'active': true}]}",
      .facts = {{"Own", "types", "Disabled LocalToWorld Static"}, {"Own#2", "types", ""}}},
     {"components merge field by field, and null removes one",
-     WITH_CRANE("{'prefab': 'Crane', 'components': {'Light': {'range': 6}, 'Persistent': {}}},"
+     WITH_CRANE("{'prefab': 'Crane', 'components': {'Light': {'range': 6}, 'Animated': {}}},"
                 "{'prefab': 'Crane', 'components': {'Light': null}}, {'prefab': 'Crane'}"),
      .facts = {{"Crane", "Light/range", "6"},
                {"Crane", "Light/intensity", "7"},
-               {"Crane", "Persistent", "{}"},
+               {"Crane", "Animated", "{}"},
                {"Crane#2", "Light", "absent"},
                {"Crane#3", "Light/range", "5"}}},
     {"a null that removes nothing is reported",

@@ -16,12 +16,14 @@ START_TEST(examples_and_their_outputs_fit) {
     ck_assert_int_ge(extract_scenes("man/bake-scene.5.md", "in/manual"), 6);
     run_ok("cp $PROJECT/testdata/harbour.json $PROJECT/testdata/every-kind.json in && "
            "bake import $PROJECT/testdata/diagnostics/not-imported.gltf -o in/imported.json");
-    run_ok("for scene in in/*; do name=${scene#in/}; bake --strict $scene -o $name.bin && "
+    run_ok("for model in window post sign; do "
+           "cp $PROJECT/testdata/town/art/crate.glb in/$model.glb; done");
+    run_ok("for scene in in/*.json; do name=${scene#in/}; bake --strict $scene -o $name.bin && "
            "bake inspect $name.bin --format json > $name.dump || exit; done");
     write_json("warned.json", "{'objects':[{'components':{'Odd':{}}},{'components':{'BakingOnly':"
                               "{}}},{'usage':16},{'usage':0}]}");
     run_ok("bake warned.json --strip-names && bake inspect warned.bin --format json > bare.dump");
-    run_ok(VALIDATE("scene") "in/*");
+    run_ok(VALIDATE("scene") "in/*.json");
     run_ok(VALIDATE("report") "*.report.json");
     run_ok(VALIDATE("dump") "*.dump");
 }

@@ -3,6 +3,7 @@
 The schemas of outputs allow keys that later releases may add. Here those are refused, so that none goes undescribed.
 """
 import json
+import pathlib
 import sys
 
 import jsonschema
@@ -24,7 +25,8 @@ def close(schema):
 
 schema = load(sys.argv[1])
 jsonschema.Draft202012Validator.check_schema(schema)
-validator = jsonschema.Draft202012Validator(close(schema))
+resolver = jsonschema.RefResolver(pathlib.Path(sys.argv[1]).resolve().as_uri(), schema)
+validator = jsonschema.Draft202012Validator(close(schema), resolver=resolver)
 faults = {path: jsonschema.exceptions.best_match(validator.iter_errors(load(path))) for path in sys.argv[2:]}
 for path, fault in faults.items():
     if fault:

@@ -60,11 +60,11 @@ typedef struct Thing {
     uint32_t name, x, usage, components, value;
 } Thing;
 
-typedef struct Model {
+typedef struct EditedProject {
     uint64_t random;
     Thing things[FILES][SLOTS];
     uint32_t scale, spaces[FILES];
-} Model;
+} EditedProject;
 
 static const char *const file_names[FILES] = {"scene.json", "parts/dock.json", "parts/crate.json"};
 
@@ -89,7 +89,7 @@ static void add_components(const Thing *thing, Text *text) {
     }
 }
 
-static void add_things(const Model *model, uint32_t file, uint32_t parent, Text *text) {
+static void add_things(const EditedProject *model, uint32_t file, uint32_t parent, Text *text) {
     static const char *const usages[] = {"null", "0", "1", "2", "6", "10", "16"};
     for (uint32_t i = 0; i < SLOTS; i++) {
         const Thing *thing = &model->things[file][i];
@@ -110,7 +110,7 @@ static void add_things(const Model *model, uint32_t file, uint32_t parent, Text 
     }
 }
 
-static void save(Model *model, uint32_t file, const char *extra) {
+static void save(EditedProject *model, uint32_t file, const char *extra) {
     Text text = {.heap = test_heap()};
     text_format(&text, "%*s{", (int)model->spaces[file], "");
     if (file == 0) {
@@ -138,12 +138,12 @@ static void save(Model *model, uint32_t file, const char *extra) {
     text_free(&text);
 }
 
-static uint32_t pick_parent(Model *model, uint32_t slot) {
+static uint32_t pick_parent(EditedProject *model, uint32_t slot) {
     uint32_t parent = random_below(&model->random, slot + 2);
     return parent < slot ? parent : NONE;
 }
 
-static Thing new_thing(Model *model, uint32_t slot) {
+static Thing new_thing(EditedProject *model, uint32_t slot) {
     uint64_t *random = &model->random;
     Thing thing = {.alive = true, .parent = pick_parent(model, slot)};
     thing.is_instance = random_below(random, 6) == 0;
@@ -155,7 +155,7 @@ static Thing new_thing(Model *model, uint32_t slot) {
     return thing;
 }
 
-static void edit_at_random(Model *model) {
+static void edit_at_random(EditedProject *model) {
     uint64_t *random = &model->random;
     uint32_t file = random_below(random, FILES);
     uint32_t slot = random_below(random, SLOTS);
@@ -211,7 +211,7 @@ static void edit_at_random(Model *model) {
 
 START_TEST(random_edits_give_the_clean_bake) {
     Session *session = start(1 + _i % 3);
-    Model model = {.random = 77 + _i};
+    EditedProject model = {.random = 77 + _i};
     write_file("note.txt", "top");
     write_file("parts/note.txt", "part");
     for (uint32_t i = 0; i < FILES * SLOTS; i++) {

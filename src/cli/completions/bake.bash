@@ -32,7 +32,7 @@ _bake() {
     --format*) _bake_offer -W "$(sed -n 's/(default)//; s/,//g; s/.*--format NAME//p' <<<"$help")" ;;
     --rules*) _bake_offer -W 'documented unity' ;;
     *' DIR') _bake_offer_files -d ;;
-    *' N' | *' X' | *' TEXT' | *' RANGE') ;;
+    --target* | *' N' | *' X' | *' TEXT' | *' RANGE') ;;
     --*) _bake_offer_files -f ;;
     *)
         if [[ $current == -* ]]; then

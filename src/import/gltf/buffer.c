@@ -55,6 +55,7 @@ static void mention_uri(const Source *source, const char *uri, Mentions *mention
 
 void gltf_find_mentions(const Source *source, const Import *import, Mentions *mentions) {
     key_search(source, (const char *const[]){"uri", "uri"}, mention_uri, import, mentions);
+    mentions->may_have_assets = false; // its "asset" is another thing
 }
 
 static Bytes decode_data_uri(Gltf *gltf, const Value *uri) {

@@ -54,12 +54,26 @@ static Value copy_value(Gltf *gltf, Value value) {
     return value;
 }
 
+// What a MeshRenderer calls a mesh or a material. `key` is that of the collection in the file.
+static Value name_item(Gltf *gltf, const GltfCollection *collection, const char *key,
+                       uint32_t index, Place place) {
+    if (!gltf->asset_name) {
+        return value_from_string(gltf_name(gltf, collection, index), place);
+    }
+    const char *path = arena_format(&gltf->scratch, "%s#/%s/%u", gltf->asset_name, key, index);
+    Value name = value_from_string(intern_text(gltf->interner, path), place);
+    name.names_asset = true;
+    return name;
+}
+
 // `materials` has one name for each primitive, and "" where there is none.
 static Value translate_mesh(Gltf *gltf, uint32_t index) {
     const Value *mesh = &gltf->meshes.items[index];
     FieldList fields = {.gltf = gltf};
-    add_field(&fields, "mesh",
-              value_from_string(gltf_name(gltf, &gltf->meshes, index), mesh->place));
+    add_field(&fields, "mesh", name_item(gltf, &gltf->meshes, "meshes", index, mesh->place));
+    if (!gltf->asset_name) {
+        array_push(gltf->arena->heap, &gltf->document->mesh_names, fields.items[0]);
+    }
     Value primitives = gltf_list(gltf, mesh, "primitives");
     Value *names = NEW_ARRAY(gltf->arena, Value, primitives.count);
     bool any = false;
@@ -67,9 +81,9 @@ static Value translate_mesh(Gltf *gltf, uint32_t index) {
         const Value *primitive = &primitives.items[i];
         expect_object(primitive, "a primitive", gltf->diags);
         uint32_t material = gltf_index(gltf, gltf_get(primitive, "material"), &gltf->materials);
-        names[i] = value_from_string(material == NONE ? intern_text(gltf->interner, "")
-                                                      : gltf_name(gltf, &gltf->materials, material),
-                                     primitive->place);
+        names[i] = material == NONE
+                       ? value_from_string(intern_text(gltf->interner, ""), primitive->place)
+                       : name_item(gltf, &gltf->materials, "materials", material, primitive->place);
         any |= material != NONE;
     }
     if (any) {
@@ -222,12 +236,8 @@ static const Value *light_index(Gltf *gltf, const Value *node) {
                         "light");
 }
 
-const Value *gltf_add_components(Gltf *gltf, uint32_t index, Node *object) {
-    assert(index < gltf->nodes.count);
+static void add_other_components(Gltf *gltf, uint32_t index, Node *object) {
     const Value *node = &gltf->nodes.items[index];
-    gltf->components.count = 0;
-    add_shared(gltf, gltf_get(node, "mesh"), &gltf->meshes, translate_mesh);
-    bool instanced = gltf->components.count && gltf->facts[index].instance_count;
     add_shared(gltf, gltf_get(node, "camera"), &gltf->cameras, translate_camera);
     add_shared(gltf, light_index(gltf, node), &gltf->lights, translate_light);
     gltf_index(gltf, gltf_get(node, "skin"), &gltf->skins);
@@ -236,6 +246,17 @@ const Value *gltf_add_components(Gltf *gltf, uint32_t index, Node *object) {
         array_push(gltf->scratch.heap, &gltf->components, animated);
     }
     read_extras(gltf, gltf_get(node, "extras"), object);
+}
+
+const Value *gltf_add_components(Gltf *gltf, uint32_t index, Node *object) {
+    assert(index < gltf->nodes.count);
+    const Value *node = &gltf->nodes.items[index];
+    gltf->components.count = 0;
+    add_shared(gltf, gltf_get(node, "mesh"), &gltf->meshes, translate_mesh);
+    bool instanced = gltf->components.count && gltf->facts[index].instance_count;
+    if (!gltf->meshes_only) {
+        add_other_components(gltf, index, object);
+    }
 
     Value all = value_keep_items(VALUE_OBJECT, gltf->components.items, gltf->components.count,
                                  node->place, gltf->arena);

@@ -1,6 +1,9 @@
 // glTF 2.0 and GLB as an authoring tree.
 #include "import/gltf/gltf.h"
 
+#include "input/folders.h"
+#include "world/edition.h"
+
 static void read_catalogues(Gltf *gltf) {
     const Value *root = gltf->root;
     const Value *punctual =
@@ -93,12 +96,17 @@ static Document *make_document(Gltf *gltf) {
     gltf_protect_files(gltf, gltf->root);
     read_catalogues(gltf);
     gltf_find_animated(gltf);
-    const Node *top = choose_scene(gltf, &scene) ? gltf_build_tree(gltf, scene) : NULL;
-    if (!top) {
+    Document *document = gltf->document = NEW(gltf->arena, Document);
+    document->source = gltf->source;
+    document->top = choose_scene(gltf, &scene) ? gltf_build_tree(gltf, scene) : NULL;
+    if (!document->top) {
         return NULL;
     }
-    Document *document = NEW(gltf->arena, Document);
-    *document = (Document){.source = gltf->source, .top = top};
+    if (gltf->asset_name) {
+        Model *model = gltf_describe(gltf, gltf->arena);
+        model->asset_name = gltf->asset_name;
+        document->model = model;
+    }
     expect_string(gltf_get(scene, "name"), "name", &document->name, gltf->diags);
     note_other_nodes(gltf, scene);
     note_assets(gltf, scene);
@@ -106,21 +114,65 @@ static Document *make_document(Gltf *gltf) {
     return document;
 }
 
-Document *gltf_import(Source *source, const Import *import) {
+static Gltf start_import(Source *source, const Import *import) {
     Worker main_worker = workers_main(import->workers);
     Heap *scratch = heap_create(import->workers->heap);
-    Gltf gltf = {.import = import,
-                 .source = source,
-                 .arena = main_worker.arena,
-                 .scratch.heap = scratch,
-                 .interner = main_worker.interner,
-                 .diags = main_worker.diags,
-                 .files_read.heap = scratch,
-                 .noted.heap = scratch};
+    return (Gltf){.import = import,
+                  .source = source,
+                  .arena = main_worker.arena,
+                  .scratch.heap = scratch,
+                  .interner = main_worker.interner,
+                  .diags = main_worker.diags,
+                  .files_read.heap = scratch,
+                  .noted.heap = scratch};
+}
+
+static void finish_import(Gltf *gltf) {
+    file_done_with(&gltf->source->file, 0, gltf->source->file.size);
+    heap_destroy(gltf->scratch.heap);
+}
+
+Document *gltf_import(Source *source, const Import *import) {
+    Gltf gltf = start_import(source, import);
+    if (edition_get(import->options.edition)->meshes_are_assets) {
+        gltf.asset_name = path_from_folder(import->options.assets_folder, source->path, gltf.arena);
+    }
     Subject outer = gltf.diags->subject;
     Document *document = gltf_open(&gltf) ? make_document(&gltf) : NULL;
     gltf.diags->subject = outer;
-    file_done_with(&source->file, 0, source->file.size);
-    heap_destroy(scratch);
+    finish_import(&gltf);
     return document;
+}
+
+static void measure_default_scene(Gltf *gltf, Model *model) {
+    const Value *scene = NULL;
+    const Node *top = choose_scene(gltf, &scene) ? gltf_build_tree(gltf, scene) : NULL;
+    if (top && !diags_reach(gltf->diags, 0, KIND_FATAL)) {
+        model->scene_bounds = gltf_measure_tree(model, top);
+    }
+}
+
+const Model *gltf_measure(Source *source, Input *input, const Workers *workers) {
+    Import import = {.input = input, .workers = workers};
+    Gltf gltf = start_import(source, &import);
+    Arena *arena = gltf.arena;
+    Diags faults = {.arena = &gltf.scratch};
+    gltf.arena = &gltf.scratch;
+    gltf.diags = &faults;
+    gltf.asset_name = "";
+    gltf.meshes_only = true;
+    if (gltf_open(&gltf)) {
+        gltf_protect_files(&gltf, gltf.root);
+        read_catalogues(&gltf);
+    }
+    Model *model = NULL;
+    if (faults.list.count) {
+        model = NEW(arena, Model);
+        model->damage = arena_string(arena, faults.list.items[0].message);
+    } else {
+        model = gltf_describe(&gltf, arena);
+        measure_default_scene(&gltf, model);
+    }
+    finish_import(&gltf);
+    return model;
 }

@@ -3,7 +3,7 @@
 #ifndef BAKE_IMPORT_GLTF_GLTF_H
 #define BAKE_IMPORT_GLTF_GLTF_H
 
-#include "import/import.h"
+#include "import/model.h"
 #include "json/expect.h"
 
 typedef struct Bytes {
@@ -33,13 +33,16 @@ typedef struct Gltf {
     Arena scratch; // for the file's JSON, and all else that ends with the import
     Interner *interner;
     Diags *diags;
+    const char *asset_name; // the start of its meshes' names; null if they go by their own
+    bool meshes_only;       // a node gets no other component
     const Value *root;
     Bytes binary_chunk;
     GltfCollection scenes, nodes, meshes, materials, cameras, lights, skins, animations;
     GltfCollection accessors, views, buffers;
-    NodeFacts *facts;        // one for each of `nodes`
-    Map files_read;          // buffers' bytes, by URI
-    Map noted;               // what gltf_note_skipped has reported so far
+    NodeFacts *facts; // one for each of `nodes`
+    Map files_read;   // buffers' bytes, by URI
+    Map noted;        // what gltf_note_skipped has reported so far
+    Document *document;
     ARRAY(Value) components; // of the node that is being converted
 } Gltf;
 
@@ -108,6 +111,13 @@ void gltf_find_animated(Gltf *gltf);
 const Value *gltf_add_components(Gltf *gltf, uint32_t index, Node *object);
 // Checks the indices in a node that is not imported.
 void gltf_check_node(Gltf *gltf, const Value *node);
+
+// ---- model.c
+
+// The file's parts and meshes, in `arena`. It reports nothing.
+Model *gltf_describe(Gltf *gltf, Arena *arena);
+// The bounds of a tree that was built with `meshes_only`. Empty if they are unknown.
+Box gltf_measure_tree(const Model *model, const Node *top);
 
 // ---- nodes.c
 

@@ -20,11 +20,12 @@ Asset *asset_find(Importer *importer, const char *guid) {
     Arena *scratch = importer->scratch;
     Asset *asset = entry->pointer = NEW(scratch, Asset);
     if (importer->root && !importer->project) {
-        importer->project = project_open(importer->import, importer->root);
+        importer->project = unity_project_open(importer->import, importer->root);
     }
-    const char *path = importer->project ? project_find(importer->project, guid) : NULL;
+    const char *path = importer->project ? unity_project_find(importer->project, guid) : NULL;
     if (path) {
-        asset->path = intern_text(importer->worker.interner, project_asset_path(scratch, path));
+        asset->path =
+            intern_text(importer->worker.interner, unity_project_asset_path(scratch, path));
         asset->disk_path = arena_format(scratch, "%s%s", importer->root, path);
         input_declare(importer->import->input, arena_format(scratch, "%s.meta", asset->disk_path));
     }

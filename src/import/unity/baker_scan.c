@@ -199,12 +199,13 @@ BakerScan bakers_scan(const char *folder, const Import *import, Text *json) {
                     "From a text scan of C# for Baker<T> classes; nothing was compiled. "
                     "Check each baker that has _unsure, and give each its add.");
     ProjectScanner scanner = {.import = import,
-                              .root = project_named_root(import->input, workers_main(workers).arena,
-                                                         folder, workers->diags),
+                              .root = unity_project_named_root(import->input,
+                                                               workers_main(workers).arena, folder,
+                                                               workers->diags),
                               .bakers = json_add_array(definitions, "bakers"),
                               .names.heap = workers->heap};
     if (scanner.root) {
-        project_walk(import->input, scanner.root, ".cs", scan_file, &scanner);
+        unity_project_walk(import->input, scanner.root, ".cs", scan_file, &scanner);
     }
     json_print(json, definitions, JSON_INDENTED);
     return scanner.totals;

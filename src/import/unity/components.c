@@ -1,5 +1,6 @@
 // The components of a GameObject, and Unity's own as built-in ones.
 #include "import/unity/importer.h"
+#include "world/edition.h"
 
 enum { MOST_FIELDS = 5 };
 
@@ -269,10 +270,14 @@ void components_convert(Importer *importer, const ExpandedRecord *object, Node *
     const UnityFile *file = object->instance->file;
     if (file->is_model) {
         Value mesh = named(importer, "mesh", value_from_string(file->path, node->place));
+        mesh.names_asset = true;
         array_push(
             heap, &all,
             named(importer, "MeshRenderer",
                   value_keep_items(VALUE_OBJECT, &mesh, 1, node->place, importer->worker.arena)));
+    }
+    // Where meshes are assets the renderer alone requests it, so that a target can do without it.
+    if (file->is_model && !edition_get(importer->import->options.edition)->meshes_are_assets) {
         node->usage = USAGE_RENDERABLE;
         node->given |= GIVEN_USAGE;
         node->extra->usage_place = node->place;

@@ -102,7 +102,10 @@ static Value prefab_reference(Importer *importer, Asset *asset, int64_t id, Plac
 }
 
 static Value asset_name(Importer *importer, const char *path, int64_t id, Place place) {
-    return string_at(importer, arena_format(importer->scratch, "%s#%" PRId64, path, id), place);
+    Value name =
+        string_at(importer, arena_format(importer->scratch, "%s#%" PRId64, path, id), place);
+    name.names_asset = true;
+    return name;
 }
 
 // An id means what it does in the file where it was written, which for an override is further out.

@@ -78,7 +78,7 @@ typedef struct Importer {
     Worker worker;    // its arena is for what outlasts the import
     Arena *scratch;   // one a thread
     const char *root; // null outside a project
-    const Project *project;
+    const UnityProject *project;
     Map assets;
     ARRAY(Asset *) definitions; // the prefabs that scripts refer to, in the order found
     bool in_definition;         // the file being read is one of `definitions`

@@ -12,22 +12,24 @@ static bool is_source_of_instance(const Source *source, size_t offset) {
     return memmem(source->text + start, offset - start, key_end, sizeof key_end - 1) != NULL;
 }
 
-// An asset's .meta file gives its path. The asset itself matters only if it is a prefab or a model.
+// An asset's .meta file gives its path. The asset itself matters only if it is a prefab or a model,
+// or to an asset field.
 static void mention_asset(const char *path, bool is_instantiated, Mentions *mentions) {
     Arena *arena = mentions->arena;
     array_push(arena->heap, &mentions->others, arena_format(arena, "%s.meta", path));
     if (file_has_extension(path, ".prefab")) {
         array_push(arena->heap, &mentions->scenes, path);
-    } else if (is_instantiated) {
-        array_push(arena->heap, &mentions->others, path);
+    } else {
+        PathList *list = is_instantiated ? &mentions->others : &mentions->assets;
+        array_push(arena->heap, list, path);
     }
 }
 
 void unity_find_mentions(const Source *source, const Import *import, Mentions *mentions) {
     static const char key[] = "guid:";
     Arena *arena = mentions->arena;
-    const char *root = project_root_of(import, source->path, arena, &(Diags){.arena = arena});
-    const Project *project = root ? project_open(import, root) : NULL;
+    const char *root = unity_project_root_of(import, source->path, arena, &(Diags){.arena = arena});
+    const UnityProject *project = root ? unity_project_open(import, root) : NULL;
     const char *end = source->text + source->size;
     Map seen = {.heap = arena->heap};
     mentions->names_by_guid = true;
@@ -41,7 +43,7 @@ void unity_find_mentions(const Source *source, const Import *import, Mentions *m
         bool is_instantiated = is_source_of_instance(source, (size_t)(at - source->text));
         bool is_new = false;
         map_insert(&seen, hash_bytes(at, GUID_LENGTH, is_instantiated), &is_new);
-        const char *path = is_new ? project_find(project, at) : NULL;
+        const char *path = is_new ? unity_project_find(project, at) : NULL;
         if (path) {
             mention_asset(arena_format(arena, "%s%s", root, path), is_instantiated, mentions);
         }

@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "json/number.h"
 
-struct Project {
+struct UnityProject {
     Map by_guid; // to paths
 };
 
@@ -13,7 +13,7 @@ typedef struct Indexer {
     const char *root;
     Arena *arena;
     Text path;
-    Project *project;
+    UnityProject *project;
 } Indexer;
 
 // False if the text does not start with a GUID.
@@ -67,15 +67,15 @@ static const void *build_index(Source *no_source, Input *input, const Workers *w
                                const void *root) {
     (void)no_source;
     Arena *arena = workers_main(workers).arena;
-    Project *project = NEW(arena, Project);
+    UnityProject *project = NEW(arena, UnityProject);
     project->by_guid.heap = arena->heap;
     Indexer indexer = {
         .input = input, .root = root, .arena = arena, .path.heap = arena->heap, .project = project};
-    project_walk(input, root, ".meta", index_meta, &indexer);
+    unity_project_walk(input, root, ".meta", index_meta, &indexer);
     return project;
 }
 
-const Project *project_open(const Import *import, const char *root) {
+const UnityProject *unity_project_open(const Import *import, const char *root) {
     FileId folder = input_status(import->input, *root ? root : ".").id;
     ParseRequest request = {.parse = build_index,
                             .arguments = root,
@@ -85,12 +85,12 @@ const Project *project_open(const Import *import, const char *root) {
     return input_parse(import->input, NULL, &request, import->workers);
 }
 
-const char *project_find(const Project *project, const char *guid) {
+const char *unity_project_find(const UnityProject *project, const char *guid) {
     uint64_t key = 0;
     return guid_key(guid, &key) ? map_pointer(&project->by_guid, key) : NULL;
 }
 
-const char *project_asset_path(Arena *arena, const char *path) {
+const char *unity_project_asset_path(Arena *arena, const char *path) {
     static const char cached[] = "Library/PackageCache/";
     if (strncmp(path, cached, sizeof cached - 1) != 0) {
         return path;

@@ -6,27 +6,28 @@
 
 #define GUID_LENGTH 32 // in hexadecimal digits
 
-typedef struct Project Project;
+typedef struct UnityProject UnityProject;
 
 // The root of the project that the file at `path` is in: the one that --project names, or else the
 // nearest folder above that holds Assets or Packages. Null if there is none, and then with a
 // diagnostic if it was named. Every root here is empty or ends in a slash.
-const char *project_root_of(const Import *import, const char *path, Arena *arena, Diags *diags);
+const char *unity_project_root_of(const Import *import, const char *path, Arena *arena,
+                                  Diags *diags);
 // A folder that the user named, as a root. Null after a diagnostic.
-const char *project_named_root(Input *input, Arena *arena, const char *folder, Diags *diags);
+const char *unity_project_named_root(Input *input, Arena *arena, const char *folder, Diags *diags);
 
 // `path` is from the root, and lasts for the call.
-typedef void ProjectVisitor(void *context, const char *path);
+typedef void UnityFileVisitor(void *context, const char *path);
 // Visits the files with this ending in byte order, folder by folder. It passes over .git, Temp and
 // all of Library but PackageCache.
-void project_walk(Input *input, const char *root, const char *ending, ProjectVisitor *visit,
-                  void *context);
+void unity_project_walk(Input *input, const char *root, const char *ending, UnityFileVisitor *visit,
+                        void *context);
 
 // Indexes the .meta files, once for all the jobs that share an input cache.
-const Project *project_open(const Import *import, const char *root);
+const UnityProject *unity_project_open(const Import *import, const char *root);
 // The file with this GUID, from the root. Null if there is none.
-const char *project_find(const Project *project, const char *guid);
+const char *unity_project_find(const UnityProject *project, const char *guid);
 // What Unity calls a file: one in the package cache is Packages/NAME/..., whatever its version.
-const char *project_asset_path(Arena *arena, const char *path);
+const char *unity_project_asset_path(Arena *arena, const char *path);
 
 #endif

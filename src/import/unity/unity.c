@@ -101,7 +101,7 @@ Document *unity_import(Source *source, const Import *import) {
                          .records_left = MOST_RECORDS,
                          .values_left = MAX_UNITY_VALUES};
     const char *named = import->options.project;
-    importer.root = project_root_of(import, source->path, importer.scratch, workers->diags);
+    importer.root = unity_project_root_of(import, source->path, importer.scratch, workers->diags);
     Subject subject = workers->diags->subject;
     Document *document = named && !importer.root ? NULL : convert_file(&importer, source);
     workers->diags->subject = subject;

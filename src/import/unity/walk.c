@@ -1,47 +1,29 @@
 // Finding a project's root and going through its files.
 #include "base/hash.h"
 #include "import/unity/project.h"
+#include "input/folders.h"
 
-typedef struct ProjectWalk {
+typedef struct UnityProjectWalk {
     Input *input;
     Arena arena;
     Text path; // the root, then the rest
     size_t root_length;
     const char *ending;
     Map visited; // folders, since links can lead in circles
-    ProjectVisitor *visit;
+    UnityFileVisitor *visit;
     void *context;
-} ProjectWalk;
-
-// It shortens the path where it can, so that files are named as the user would name them.
-static const char *folder_above(Arena *arena, const char *folder) {
-    const char *longer = arena_format(arena, "%s../", folder);
-    size_t length = strlen(folder);
-    const char *shorter =
-        length > 1 ? file_beside(arena, arena_text(arena, folder, length - 1), "") : longer;
-    const char *last = length > 1 ? folder + strlen(shorter) : "./";
-    return strcmp(last, "./") == 0 || strcmp(last, "../") == 0 ? longer : shorter;
-}
-
-static FileStatus status_in(Input *input, Arena *arena, const char *folder, const char *name) {
-    return input_status(input, arena_format(arena, "%s%s", folder, name));
-}
+} UnityProjectWalk;
 
 static const char *find_root_above(Input *input, Arena *arena, const char *path) {
-    for (const char *folder = file_beside(arena, path, "");; folder = folder_above(arena, folder)) {
-        if (status_in(input, arena, folder, "Assets").kind == FILE_FOLDER ||
-            status_in(input, arena, folder, "Packages").kind == FILE_FOLDER) {
-            return folder;
-        }
-        FileStatus above = status_in(input, arena, folder, "..");
-        if (above.kind == FILE_MISSING ||
-            file_same(above.id, status_in(input, arena, folder, ".").id)) {
-            return NULL;
-        }
+    const char *folder = file_beside(arena, path, "");
+    while (folder && input_status_in(input, folder, "Assets", arena).kind != FILE_FOLDER &&
+           input_status_in(input, folder, "Packages", arena).kind != FILE_FOLDER) {
+        folder = input_folder_above(input, folder, arena);
     }
+    return folder;
 }
 
-const char *project_named_root(Input *input, Arena *arena, const char *folder, Diags *diags) {
+const char *unity_project_named_root(Input *input, Arena *arena, const char *folder, Diags *diags) {
     FolderEntries entries;
     int error = input_list(input, folder, ".meta", arena, &entries);
     heap_free(arena->heap, entries.items);
@@ -53,14 +35,15 @@ const char *project_named_root(Input *input, Arena *arena, const char *folder, D
     return arena_format(arena, "%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/");
 }
 
-const char *project_root_of(const Import *import, const char *path, Arena *arena, Diags *diags) {
+const char *unity_project_root_of(const Import *import, const char *path, Arena *arena,
+                                  Diags *diags) {
     const char *named = import->options.project;
-    return named ? project_named_root(import->input, arena, named, diags)
+    return named ? unity_project_named_root(import->input, arena, named, diags)
                  : find_root_above(import->input, arena, path);
 }
 
 // Empty for a folder that has been visited, or cannot be read.
-static FolderEntries list_current_folder(ProjectWalk *walk) {
+static FolderEntries list_current_folder(UnityProjectWalk *walk) {
     const char *path = walk->path.length ? text_string(&walk->path) : ".";
     FileId id = input_status(walk->input, path).id;
     FolderEntries entries = {0};
@@ -74,7 +57,7 @@ static bool is_folder_named(const FolderEntry *entry, const char *name) {
     return entry->kind == FILE_FOLDER && strcmp(entry->name, name) == 0;
 }
 
-static void walk_folder(ProjectWalk *walk) {
+static void walk_folder(UnityProjectWalk *walk) {
     size_t length = walk->path.length;
     FolderEntries entries = list_current_folder(walk);
     // Outside the top of a project, Library and Temp are someone's own folders of assets.
@@ -99,17 +82,17 @@ static void walk_folder(ProjectWalk *walk) {
     heap_free(walk->arena.heap, entries.items);
 }
 
-void project_walk(Input *input, const char *root, const char *ending, ProjectVisitor *visit,
-                  void *context) {
+void unity_project_walk(Input *input, const char *root, const char *ending, UnityFileVisitor *visit,
+                        void *context) {
     Heap *scratch = heap_create(input->sources->heap);
-    ProjectWalk walk = {.input = input,
-                        .arena.heap = scratch,
-                        .path.heap = scratch,
-                        .root_length = strlen(root),
-                        .ending = ending,
-                        .visited.heap = scratch,
-                        .visit = visit,
-                        .context = context};
+    UnityProjectWalk walk = {.input = input,
+                             .arena.heap = scratch,
+                             .path.heap = scratch,
+                             .root_length = strlen(root),
+                             .ending = ending,
+                             .visited.heap = scratch,
+                             .visit = visit,
+                             .context = context};
     text_put(&walk.path, root);
     walk_folder(&walk);
     heap_destroy(scratch);

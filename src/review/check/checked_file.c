@@ -47,7 +47,7 @@ static void accept_known(CheckedFile *checked, Job *job, const Baseline *baselin
         const Diag *diag = &job->diags.list.items[i];
         if (can_be_accepted(diag)) {
             array_push(
-                memory->heap, &entries,
+                job->heap, &entries,
                 (BaselineEntry){.file = checked->key,
                                 .code = arena_string(memory, diag_code_name(diag)),
                                 .object = arena_string(memory, object_of(job, diag, &scratch)),
@@ -63,7 +63,9 @@ static void accept_known(CheckedFile *checked, Job *job, const Baseline *baselin
             checked->counts.known++;
         }
     }
-    checked->entries = is_new ? entries : (Baseline){0};
+    for (size_t i = 0; is_new && i < entries.count; i++) {
+        array_push(arena->heap, &checked->entries, entries.items[i]);
+    }
 }
 
 // The copy of a source's name in `arena`, made once. `copies` goes by Source.number.
@@ -94,6 +96,7 @@ static void keep_findings(CheckedFile *checked, Job *job, Arena *arena) {
                                   : checked->file;
         finding.related.file = keep_file_name(finding.related.file, diag->related, files, arena);
         finding.scene = checked->file;
+        finding.target = arena_string(arena, job->options.target);
         finding.object = arena_string(arena, object_of(job, diag, &scratch));
         array_push(arena->heap, &checked->findings, finding);
     }
@@ -101,14 +104,14 @@ static void keep_findings(CheckedFile *checked, Job *job, Arena *arena) {
 
 void checked_file_record(CheckedFile *checked, Job *job, const Baseline *baseline,
                          const CheckOptions *options, Arena *arena) {
-    checked->complete = !diags_reach(&job->diags, 0, KIND_FATAL);
+    checked->cut_short |= diags_reach(&job->diags, 0, KIND_FATAL);
     if (checked->key && (baseline->count || options->new_baseline)) {
         accept_known(checked, job, baseline, options->new_baseline, arena);
     }
-    checked->status = job_status(job);
-    checked->counts.errors = diags_count(&job->diags, SEVERITY_ERROR);
-    checked->counts.warnings = diags_count(&job->diags, SEVERITY_WARNING);
-    checked->counts.notes = diags_count(&job->diags, SEVERITY_NOTE);
+    checked->status = MAX(checked->status, job_status(job));
+    checked->counts.errors += diags_count(&job->diags, SEVERITY_ERROR);
+    checked->counts.warnings += diags_count(&job->diags, SEVERITY_WARNING);
+    checked->counts.notes += diags_count(&job->diags, SEVERITY_NOTE);
     checked->rendered.heap = arena->heap;
     if (options->render) {
         diags_render(&job->diags, &job->sources, *options->render, &checked->rendered);

@@ -51,7 +51,7 @@ static bool bake_candidate(Job *job, const SceneFile *scene) {
                     : file_has_extension(scene->path, ".json")
                         ? skim_file(source, true, &main_worker)
                         : JSON_SCENE;
-    bool is_scene = kind == JSON_SCENE || (kind == JSON_OTHER && scene->named);
+    bool is_scene = json_is_for_baking(kind, scene->named);
     if (is_scene) {
         job_bake_source(job, source);
     }
@@ -67,7 +67,8 @@ static void check_file(void *context, size_t index, unsigned thread) {
     Job *job = job_create(runner->own->heap, &runner->each);
     *checked = (CheckedFile){
         .file = scene->path, .key = scene->key, .passed_over = !bake_candidate(job, scene)};
-    checked_file_record(checked, job, &runner->baseline, options, &runner->arenas[thread]);
+    checked_file_record_with_targets(checked, job, &runner->baseline, options,
+                                     &runner->arenas[thread]);
     heap_destroy(job->heap);
     size_t done = ++runner->done;
     if (thread == 0 && options->on_progress) {
@@ -91,6 +92,11 @@ static void check_files(CheckRunner *runner, Heap *heap) {
     }
 }
 
+// With --target, an entry that matches nothing may belong to a bake that was not made.
+static bool is_for_another_target(const CheckRunner *runner, const BaselineEntry *entry) {
+    return runner->options->job.target && !entry->matched;
+}
+
 // Reports the entries that no longer apply, and returns those about scenes that were not looked at.
 static Baseline review_baseline(CheckRunner *runner, CheckRun *run) {
     Job *own = runner->own;
@@ -103,7 +109,7 @@ static Baseline review_baseline(CheckRunner *runner, CheckRun *run) {
     for (size_t i = 0; i < runner->baseline.count; i++) {
         const BaselineEntry *entry = &runner->baseline.items[i];
         const CheckedFile *checked = map_pointer(&files, hash_text(entry->file, 0));
-        if (checked ? !checked->complete
+        if (checked ? checked->cut_short || is_for_another_target(runner, entry)
                     : input_status(&own->input, entry->file).kind != FILE_MISSING) {
             array_push(own->heap, &unseen, *entry);
         } else if (!entry->matched && !runner->options->new_baseline) {
@@ -136,7 +142,7 @@ static void write_baseline(CheckRunner *runner, CheckRun *run, Baseline *entries
     const char *path = runner->options->new_baseline;
     for (size_t i = 0; i < runner->scenes.count; i++) {
         const CheckedFile *checked = &runner->files[i];
-        if (!checked->complete) {
+        if (checked->cut_short) {
             return;
         }
         for (size_t j = 0; j < checked->entries.count; j++) {
@@ -148,6 +154,15 @@ static void write_baseline(CheckRunner *runner, CheckRun *run, Baseline *entries
     text_flush(&text, outputs_open(outputs, path));
     run->wrote_baseline = job_commit(own, outputs) == STATUS_DONE;
     run->written = entries->count;
+}
+
+// Null for none. A project may name its baseline before the first one is written.
+static const char *choose_baseline(const CheckRunner *runner) {
+    const char *of_project = runner->own->project.baseline;
+    if (runner->options->baseline || runner->options->new_baseline || !of_project) {
+        return runner->options->baseline;
+    }
+    return input_status(&runner->own->input, of_project).kind == FILE_MISSING ? NULL : of_project;
 }
 
 // False if the scenes are not worth baking.
@@ -162,9 +177,8 @@ static bool prepare(CheckRunner *runner, Status *status) {
         *status = STATUS_USAGE;
         return false;
     }
-    Source *source = options->baseline
-                         ? input_open(&own->input, options->baseline, (Place){0}, &own->diags)
-                         : NULL;
+    const char *baseline = choose_baseline(runner);
+    Source *source = baseline ? input_open(&own->input, baseline, (Place){0}, &own->diags) : NULL;
     runner->baseline = source ? baseline_read(source, &main_worker) : (Baseline){0};
     return job_status(own) == STATUS_DONE;
 }
@@ -182,10 +196,19 @@ static void add_up(CheckRun *run, const CheckedFile *checked) {
 
 CheckRun check_run(Paths operands, const CheckOptions *options, Outputs *outputs, Heap *heap) {
     CheckRun run = {0};
-    Job *own = job_create(heap, &(JobOptions){.threads = options->job.threads});
+    Job *own = job_create(heap, &options->job);
+    if (operands.count == 0) {
+        job_read_project(own, job_loader(own), "");
+        if (!own->project.path && !own->project.broken) {
+            return (CheckRun){.lacks_project = true};
+        }
+    }
     CheckRunner runner = {.options = options, .own = own, .scenes_by_key.heap = own->heap};
     bool ready = prepare(&runner, &run.status);
-    if (ready) {
+    if (ready && operands.count == 0) {
+        scene_search_project(&own->input, &own->project, add_scene_file, &runner, own->diags.arena,
+                             &own->diags);
+    } else if (ready) {
         scene_search(&own->input, operands, add_scene_file, &runner, own->diags.arena, &own->diags);
     }
     run.files.count = run.files.capacity = runner.scenes.count + 1;
@@ -196,7 +219,8 @@ CheckRun check_run(Paths operands, const CheckOptions *options, Outputs *outputs
     }
     if (ready && run.scenes == 0) {
         diag_add(&own->diags, CODE_NO_SCENE, (Place){0}, "there is no scene in %s%s",
-                 operands.items[0], operands.count > 1 ? " or the others" : "")
+                 operands.count ? operands.items[0] : "the project",
+                 operands.count > 1 ? " or the others" : "")
             ->hint = NO_SCENE_HINT;
     }
     Baseline entries = ready ? review_baseline(&runner, &run) : (Baseline){0};

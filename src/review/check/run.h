@@ -17,7 +17,7 @@ typedef struct CheckedFile {
     const char *file; // null for what is about the run as a whole
     const char *key;  // from baseline_file_key
     bool passed_over; // it is not a scene
-    bool complete;    // no error cut the bake short
+    bool cut_short;   // an error stopped a bake of it
     Status status;
     FindingCounts counts;
     ARRAY(Finding) findings; // without CheckOptions.render
@@ -41,15 +41,22 @@ typedef struct CheckRun {
     bool wrote_baseline;
     FindingCounts counts;
     Status status;
+    bool lacks_project; // there was no operand and no project, so nothing was done
 } CheckRun;
 
-// The result belongs to `heap`, and does not depend on the number of threads. `outputs` is for a
-// new baseline, which is written only if every scene could be baked to the end.
+// With no operand it takes the scenes and the baseline of the project that the current folder is
+// in. The result belongs to `heap`, and does not depend on the number of threads. `outputs` is for
+// a new baseline, which is written only if every scene could be baked to the end.
 CheckRun check_run(Paths operands, const CheckOptions *options, Outputs *outputs, Heap *heap);
 
-// Records a finished job's status and diagnostics in `checked`, apart from those that the baseline
+// Adds a finished job's status and diagnostics to `checked`, apart from those that the baseline
 // excuses. What must outlive the job is copied to `arena`.
 void checked_file_record(CheckedFile *checked, Job *job, const Baseline *baseline,
                          const CheckOptions *options, Arena *arena);
+
+// The same and then, unless `first` was for a target, bakes its scene for each target and adds what
+// no earlier bake has found.
+void checked_file_record_with_targets(CheckedFile *checked, Job *first, const Baseline *baseline,
+                                      const CheckOptions *options, Arena *arena);
 
 #endif

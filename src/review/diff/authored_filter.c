@@ -51,7 +51,7 @@ static bool as_stored(AuthoredComparer *comparer, const DatumPair *member, Side 
     const Type *type = authoring_type(comparer, side);
     Worker worker = workers_main(&comparer->sides[side].job->workers);
     const Field *field = type ? type_field(type, intern_text(worker.interner, member->key)) : NULL;
-    if (!field || field->holds & HOLDS_ENTITY) {
+    if (!field || field->holds & HOLDS_REFERENCE) {
         return false;
     }
     const Value *written = datum_json(member->sides[side]);

@@ -135,8 +135,8 @@ Causes diff_finish_causes(DiffBuilder *builder);
 
 // ---- The steps, in the order that they run
 
-// Compares the rules, the pose tolerance, the types and any unknown parts. Returns the cause for a
-// change of rules, or NONE.
+// Compares the rules, edition, targets, pose tolerance, types and any unknown parts. Returns the
+// cause for a change of rules, or NONE.
 uint32_t compare_whole(DiffBuilder *builder);
 // Fills in `posed_descendants`.
 void find_posed_descendants(DiffBuilder *builder);
@@ -147,6 +147,8 @@ void compare_poses(DiffBuilder *builder, bool reparented);
 void compare_components(DiffBuilder *builder, bool reparented, bool usage_changed);
 // Explains the changes of outcome of all pairs, once their other causes are known.
 void compare_outcomes(DiffBuilder *builder, uint32_t rules);
+// If no cause so far reaches the blob, adds one for a change in its assets or its sections' bounds.
+void compare_derived_parts(DiffBuilder *builder);
 // For two scenes: adds a cause for each authored change that no earlier cause tells.
 void compare_authored(DiffBuilder *builder);
 // Fills in the diff's `notes` and `not_compared`.

@@ -132,8 +132,17 @@ static bool same_id_scope(const DiffBuilder *builder, const Item *was, const Ite
                : builder->matching.partners[OLD][was->instance] == is->instance;
 }
 
-// An entity's key is made from its id and from the key of the instance that the id is local to. A
-// blob shows only the key.
+static bool is_keyed_from_parent(const DiffBuilder *builder) {
+    bool is = true;
+    for (Side side = OLD; side <= NEW; side++) {
+        is &= current_item(builder, side)->key ==
+              snapshot_key_without_id(side_snapshot(builder, side), current_item(builder, side));
+    }
+    return is;
+}
+
+// An entity's key is made from its id and from the key of the instance that the id is local to or,
+// from edition 2, from its parent's key if it has no id. A blob shows only the key.
 static void compare_ids(DiffBuilder *builder) {
     const Item *was = current_item(builder, OLD);
     const Item *is = current_item(builder, NEW);
@@ -149,10 +158,15 @@ static void compare_ids(DiffBuilder *builder) {
         cause_at(builder, *cause)->values[OLD] = diff_keep_json_string(builder, was->id);
         cause_at(builder, *cause)->values[NEW] = diff_keep_json_string(builder, is->id);
     } else if (ids_known && same_id_scope(builder, was, is)) {
-        *cause = is->instance == NONE ? NONE : builder->candidates[is->instance].key;
+        uint32_t keyed_from = is->id                                                 ? is->instance
+                              : is->key != is->path_key || was->key != was->path_key ? is->parent
+                                                                                     : NONE;
+        *cause = keyed_from == NONE ? NONE : builder->candidates[keyed_from].key;
         if (*cause != NONE && is_baked) {
             cause_at(builder, *cause)->baked = true;
         }
+    } else if (!ids_known && is_keyed_from_parent(builder)) {
+        return; // the change is the parent's, or the edition's
     } else if (was->key != is->key && (ids_known || (is_baked && was->path_key == is->path_key))) {
         // An object that has only moved into a prefab is no difference unless a key in the blob
         // shows it.
@@ -295,6 +309,7 @@ Diff diff_snapshots(const Snapshot *old, const Snapshot *new, DiffOptions option
     find_unpaired(&builder, OLD);
     compare_items(&builder, find_unpaired(&builder, NEW));
     compare_outcomes(&builder, rules);
+    compare_derived_parts(&builder);
     if (count_sides(&builder, SNAPSHOT_SCENE) == 2 && !options.baked_only) {
         compare_authored(&builder);
     }

@@ -17,9 +17,11 @@ typedef struct ObjectPath {
 typedef enum CauseKind {
     // These are about no one object.
     CAUSE_RULES,
+    CAUSE_EDITION,
+    CAUSE_TARGET, // its definition, in a comparison that is not for it
     CAUSE_TOLERANCE,
     CAUSE_TYPE,
-    CAUSE_PART,  // of a blob, of a kind that this release does not know
+    CAUSE_PART,  // of a blob: one of an unknown kind, or one whose change no object shows
     CAUSE_ASSET, // a file whose content is not compared
     CAUSE_FIELD, // a field that many components of one class have gained or lost
 

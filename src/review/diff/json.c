@@ -73,6 +73,8 @@ static void put_sentence(const Cause *cause, Text *text) {
 
 static void put_change(const Heading *heading, Text *text) {
     static const char *const kinds[] = {[CAUSE_RULES] = "rules",
+                                        [CAUSE_EDITION] = "edition",
+                                        [CAUSE_TARGET] = "target",
                                         [CAUSE_TOLERANCE] = "tolerance",
                                         [CAUSE_TYPE] = "type",
                                         [CAUSE_PART] = "part",

@@ -4,6 +4,7 @@
 // root through a rename or a move.
 #include "review/diff/match.h"
 
+#include "baking/keys.h"
 #include "base/hash.h"
 
 // A round is a set of these. BY_ bits go into the signature, and IF_ bits are further conditions.
@@ -234,13 +235,17 @@ static void match_descendants(Matcher *matcher) {
     }
 }
 
+static bool is_keyed_by_id(const Snapshot *snapshot, const Item *item) {
+    return item->key != item->path_key && item->key != snapshot_key_without_id(snapshot, item);
+}
+
 static void run_scene_round(Matcher *matcher, unsigned traits, bool ids_only) {
     for (Side side = OLD; side <= NEW; side++) {
         const Snapshot *snapshot = matcher->result.sides[side];
         matcher->waiting[side].count = 0;
         for (uint32_t i = 0; i < snapshot->items.count; i++) {
             if (matcher->result.partners[side][i] == NONE &&
-                (!ids_only || snapshot->items.items[i].key != snapshot->items.items[i].path_key)) {
+                (!ids_only || is_keyed_by_id(snapshot, &snapshot->items.items[i]))) {
                 array_push(matcher->heap, &matcher->waiting[side], i);
             }
         }

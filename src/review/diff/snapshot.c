@@ -49,6 +49,15 @@ void snapshot_add_path(const Snapshot *snapshot, uint32_t item, Text *text) {
     text_put(text, at->label);
 }
 
+uint64_t snapshot_key_without_id(const Snapshot *snapshot, const Item *item) {
+    // A file from a later release may have a later edition.
+    bool starts_at_ids = edition_get(MIN(snapshot->edition, NEWEST_EDITION))->keys_start_at_ids;
+    return starts_at_ids && item->parent != NONE
+               ? blob_key_step(snapshot->items.items[item->parent].key, item->label,
+                               strlen(item->label))
+               : item->path_key;
+}
+
 uint32_t snapshot_find(const Snapshot *snapshot, const char *path) {
     return map_index(&snapshot->by_path_key, bake_key(path));
 }
@@ -58,6 +67,7 @@ static bool read_scene(Snapshot *snapshot, Job *job, Source *source) {
     job_bake_source(job, source);
     if (job->blob.data) {
         snapshot_read_scene(snapshot, job);
+        snapshot_read_targets(snapshot, job);
     }
     return job->blob.data != NULL;
 }

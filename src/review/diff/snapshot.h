@@ -10,7 +10,7 @@ typedef struct Item {
     Affine pose;       // in the world
     float rotation[4]; // of the pose; a mirror leaves more than one way to take it from the matrix
     uint64_t key;      // the entity's key, as in a blob
-    uint64_t path_key; // the key that it would have with no id
+    uint64_t path_key; // the key of its path from the top
     uint64_t parent_key;    // the `path_key` of its run-time Parent, or 0
     uint64_t content;       // a digest of its components as a report prints them; 0 if it has none
     const char *label, *id; // the last step of its path; `id` may be null
@@ -36,13 +36,21 @@ typedef enum SnapshotKind {
     SNAPSHOT_SCENE,
 } SnapshotKind;
 
+// A target's definition, with the files that it includes.
+typedef struct TargetDigest {
+    const char *name;
+    uint64_t digest;
+} TargetDigest;
+
 typedef struct Snapshot {
     SnapshotKind kind;
     Arena arena;
     ARRAY(Item) items;
     Map by_path_key;
     Rules rules;
+    uint32_t edition;
     double pose_tolerance;
+    uint64_t assets; // a digest of the list of assets; 0 if it is empty
     uint64_t entities, bytes;
     // False for a report of release 1.0, which also lacks "transforms" and the pose tolerance.
     bool has_types;
@@ -55,6 +63,7 @@ typedef struct Snapshot {
     // A blob without names: each label is a key, and the tree is that of the run-time Parents.
     bool nameless;
 
+    ARRAY(TargetDigest) targets; // of a scene that was baked for none
     Job *job; // that baked a scene. Each item has the index of its entity in the job's world
 } Snapshot;
 
@@ -71,6 +80,9 @@ JobOptions snapshot_job_options(JobOptions given, bool baked_only);
 static inline bool snapshot_has_blob(const Snapshot *snapshot) {
     return snapshot->kind >= SNAPSHOT_BLOB;
 }
+
+// The key of an item with no id, whose parent is in the snapshot already.
+uint64_t snapshot_key_without_id(const Snapshot *snapshot, const Item *item);
 
 // The item that has this path, or NONE.
 uint32_t snapshot_find(const Snapshot *snapshot, const char *path);
@@ -95,6 +107,8 @@ uint32_t snapshot_reach(PathAdder *adder, const char *path);
 // `source` has been decoded. The only sign of failure is an error in the worker's diagnostics.
 void snapshot_read_report(Snapshot *snapshot, const Source *source, Worker *worker);
 void snapshot_read_blob(Snapshot *snapshot, const bake_blob *blob);
+// Sets `targets`. It reads the files that they include.
+void snapshot_read_targets(Snapshot *snapshot, Job *job);
 // The job has made a blob.
 void snapshot_read_scene(Snapshot *snapshot, Job *job);
 

@@ -1,7 +1,9 @@
 // Fills a snapshot from a blob, or from a scene and the blob that was baked from it.
+#include "baking/keys.h"
 #include "base/hash.h"
 #include "blob/format.h"
 #include "inspect/census.h"
+#include "inspect/dump.h"
 #include "inspect/values.h"
 #include "review/diff/snapshot.h"
 #include "scene/pose_walk.h"
@@ -19,6 +21,7 @@ static BlobReader start_reading(Snapshot *snapshot, SnapshotKind kind, const bak
     snapshot->blob = *blob;
     snapshot->nameless = !blob->names;
     snapshot->rules = blob->header->flags & BAKE_BLOB_UNITY_RULES ? RULES_UNITY : RULES_DOCUMENTED;
+    snapshot->edition = bake_blob_edition(blob);
     snapshot->pose_tolerance = blob->header->pose_tolerance;
     snapshot->entities = blob->header->entity_count;
     snapshot->bytes = blob->header->file_size;
@@ -31,6 +34,12 @@ static BlobReader start_reading(Snapshot *snapshot, SnapshotKind kind, const bak
                          .scratch.heap = heap};
     for (uint32_t type = 0; type < blob->type_count; type++) {
         reader.transform_bits[type] = transform_bit(blob_type_name(blob, type));
+    }
+    bake_asset asset;
+    for (uint32_t i = 0; bake_blob_asset(blob, i, &asset); i++) {
+        reader.scratch.length = 0;
+        dump_asset(&asset, &reader.scratch);
+        snapshot->assets = hash_bytes(reader.scratch.data, reader.scratch.length, snapshot->assets);
     }
     return reader;
 }
@@ -139,9 +148,10 @@ static void read_identity(BlobReader *reader, uint32_t index, Item *item) {
     item->label = label_is_plain(label)
                       ? label.name->text
                       : arena_text(&snapshot->arena, reader->scratch.data, reader->scratch.length);
-    item->key = item->path_key =
+    item->path_key =
         blob_key_step(item->parent == NONE ? 0 : snapshot->items.items[item->parent].path_key,
                       reader->scratch.data, reader->scratch.length);
+    item->key = snapshot_key_without_id(snapshot, item);
     map_insert(&snapshot->by_path_key, item->path_key, NULL)->index = index;
 
     const Scene *scene = result->scene;

@@ -1,11 +1,13 @@
 // Fills a snapshot from a report, in one pass. Components stay as text, and are parsed only where
 // two differ. Unknown keys are skipped, since a later release may add some.
+#include "baking/keys.h"
 #include "base/hash.h"
 #include "emit/report.h"
 #include "inspect/lookup.h"
 #include "review/diff/snapshot.h"
 #include "review/skim.h"
 #include "json/expect.h"
+#include "json/print.h"
 
 typedef struct ReportReader {
     Snapshot *snapshot;
@@ -184,15 +186,23 @@ static void store_item(ReportReader *reader, const PendingItem *pending, uint32_
     item.listed = true;
     item.label = slot->label;
     item.parent = slot->parent;
-    item.key = item.path_key = slot->path_key;
+    item.path_key = slot->path_key;
     item.transforms |= (uint8_t)outcome_transforms(item.outcome);
     item.instance =
         pending->instance_key ? map_index(&snapshot->by_path_key, pending->instance_key) : NONE;
-    if (item.id) {
-        item.key = key_of_id(item.instance == NONE ? 0 : snapshot->items.items[item.instance].key,
-                             item.id, &reader->scratch);
-    }
     *slot = item;
+}
+
+// Call it at the end, since "edition" may come after the objects.
+static void make_keys(Snapshot *snapshot, Text *scratch) {
+    for (size_t i = 0; i < snapshot->items.count; i++) {
+        Item *item = &snapshot->items.items[i];
+        item->key =
+            item->id
+                ? key_of_id(item->instance == NONE ? 0 : snapshot->items.items[item->instance].key,
+                            item->id, scratch)
+                : snapshot_key_without_id(snapshot, item);
+    }
 }
 
 static void read_object(ReportReader *reader) {
@@ -241,6 +251,24 @@ static void read_types(Scanner *scanner, Snapshot *snapshot) {
     }
 }
 
+// Each is spelled again as dump_asset spells it, whatever has been done to the report's layout.
+static void read_assets(ReportReader *reader) {
+    Value list = scan_value(&reader->scanner);
+    Text *text = &reader->scratch;
+    for (uint32_t i = 0; list.kind == VALUE_ARRAY && i < list.count; i++) {
+        const Value *path = value_get(&list.items[i], "path");
+        const Value *sections = value_get(&list.items[i], "sections");
+        if (path && sections) {
+            Value asset =
+                value_from_items(VALUE_OBJECT, (Value[]){*path, *sections}, 2, list.place);
+            text->length = 0;
+            json_value(text, &asset);
+            reader->snapshot->assets =
+                hash_bytes(text->data, text->length, reader->snapshot->assets);
+        }
+    }
+}
+
 static void read_objects(ReportReader *reader) {
     EACH_ITEM(&reader->scanner) {
         read_object(reader);
@@ -259,6 +287,7 @@ void snapshot_read_report(Snapshot *snapshot, const Source *source, Worker *work
     bool has_objects = false;
     snapshot->kind = SNAPSHOT_REPORT;
     snapshot->report = *source;
+    snapshot->edition = 1;
     snapshot->pose_tolerance = DEFAULT_POSE_TOLERANCE;
     EACH_MEMBER(scanner) {
         Span key = scan_key(scanner);
@@ -269,6 +298,11 @@ void snapshot_read_report(Snapshot *snapshot, const Source *source, Worker *work
             read_summary(scanner, snapshot);
         } else if (scanned_text_is(key, "types")) {
             read_types(scanner, snapshot);
+        } else if (scanned_text_is(key, "assets")) {
+            read_assets(&reader);
+        } else if (scanned_text_is(key, "edition")) {
+            uint64_t edition = read_count(scanner);
+            snapshot->edition = (uint32_t)MIN(edition, UINT8_MAX);
         } else if (scanned_text_is(key, "poseTolerance")) {
             snapshot->pose_tolerance = read_number(scanner);
         } else if (scanned_text_is(key, "rules")) {
@@ -284,6 +318,7 @@ void snapshot_read_report(Snapshot *snapshot, const Source *source, Worker *work
         }
     }
     scan_finish(scanner);
+    make_keys(snapshot, &reader.scratch);
     if (!has_objects && !scanner->failed) {
         diag_add(worker->diags, CODE_WRONG_FILE, source_whole(source),
                  "the report has no \"objects\"")

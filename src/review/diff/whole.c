@@ -1,6 +1,7 @@
-// Compares what two blobs say of themselves as a whole: their rules, tolerance, types and parts.
+// Compares what two blobs say of themselves as a whole: their settings, types and parts.
 #include "base/hash.h"
 #include "blob/format.h"
+#include "inspect/lookup.h"
 #include "review/diff/builder.h"
 #include "json/print.h"
 
@@ -21,6 +22,46 @@ static uint32_t compare_rules(DiffBuilder *builder) {
     text_format(&builder->phrase, "Rules: %s -> %s", was, is);
     return add_setting_cause(builder, CAUSE_RULES, diff_keep_json_string(builder, was),
                              diff_keep_json_string(builder, is));
+}
+
+static void compare_editions(DiffBuilder *builder) {
+    uint32_t was = side_snapshot(builder, OLD)->edition;
+    uint32_t is = side_snapshot(builder, NEW)->edition;
+    if (was != is) {
+        text_format(&builder->phrase, "Edition: %u -> %u", was, is);
+        add_setting_cause(builder, CAUSE_EDITION, arena_format(builder->result, "%u", was),
+                          arena_format(builder->result, "%u", is));
+    }
+}
+
+static const TargetDigest *find_target(const Snapshot *snapshot, const char *name) {
+    for (size_t i = 0; i < snapshot->targets.count; i++) {
+        if (strcmp(snapshot->targets.items[i].name, name) == 0) {
+            return &snapshot->targets.items[i];
+        }
+    }
+    return NULL;
+}
+
+// A bake with no target shows nothing of what the targets do.
+static void compare_targets(DiffBuilder *builder) {
+    for (Side side = OLD; side <= NEW; side++) {
+        const Snapshot *own = side_snapshot(builder, side);
+        for (size_t i = 0; i < own->targets.count; i++) {
+            const TargetDigest *target = &own->targets.items[i];
+            const TargetDigest *other = find_target(side_snapshot(builder, !side), target->name);
+            if (other && (side == OLD || other->digest == target->digest)) {
+                continue;
+            }
+            text_put(&builder->phrase, "Target ");
+            phrase_quote(&builder->phrase, target->name);
+            text_put(&builder->phrase, other         ? " changed; --target shows how"
+                                       : side == OLD ? " removed"
+                                                     : " added");
+            cause_at(builder, diff_add_cause(builder, CAUSE_TARGET, true))->field =
+                arena_string(builder->result, target->name);
+        }
+    }
 }
 
 static void compare_tolerances(DiffBuilder *builder) {
@@ -146,7 +187,7 @@ static void compare_types(DiffBuilder *builder) {
 
 static bool is_known_part(const char *kind) {
     return memcmp(kind, PART_TYPES, 4) == 0 || memcmp(kind, PART_SECTION, 4) == 0 ||
-           memcmp(kind, PART_NAMES, 4) == 0;
+           memcmp(kind, PART_NAMES, 4) == 0 || memcmp(kind, PART_ASSETS, 4) == 0;
 }
 
 // A later release may write parts that this one skips. Only their checksums can be compared.
@@ -185,11 +226,56 @@ static void compare_unknown_parts(DiffBuilder *builder) {
     }
 }
 
+// The first section whose bounds differ, or null. A MeshCollider's model can change them alone.
+static const bake_section *find_changed_bounds(const DiffBuilder *builder) {
+    const bake_blob *old = &side_snapshot(builder, OLD)->blob;
+    const bake_blob *new = &side_snapshot(builder, NEW)->blob;
+    for (uint32_t i = 0; i < MIN(old->section_count, new->section_count); i++) {
+        const bake_section *was = bake_blob_section(old, i);
+        const bake_section *is = bake_blob_section(new, i);
+        for (size_t axis = 0; axis < 3; axis++) {
+            if (was->bounds_min[axis] != is->bounds_min[axis] ||
+                was->bounds_max[axis] != is->bounds_max[axis]) {
+                return is;
+            }
+        }
+    }
+    return NULL;
+}
+
+void compare_derived_parts(DiffBuilder *builder) {
+    bool is_told = count_sides(builder, SNAPSHOT_EMPTY);
+    for (size_t i = 0; i < builder->causes.count; i++) {
+        is_told |= builder->causes.items[i].cause.baked;
+    }
+    if (is_told) {
+        return;
+    }
+    builder->pair[OLD] = builder->pair[NEW] = NONE;
+    if (side_snapshot(builder, OLD)->assets != side_snapshot(builder, NEW)->assets) {
+        text_put(&builder->phrase, "The list of assets changed");
+        cause_at(builder, diff_add_cause(builder, CAUSE_PART, true))->field = PART_ASSETS;
+    }
+    bool has_exact_bounds = both_have_blobs(builder) && side_snapshot(builder, NEW)->assets &&
+                            builder->options.tolerance == 0;
+    const bake_section *section = has_exact_bounds ? find_changed_bounds(builder) : NULL;
+    if (section) {
+        text_put(&builder->phrase, "The bounds of ");
+        section_add_name(section->id, &builder->phrase);
+        text_put(&builder->phrase, " changed");
+        cause_at(builder, diff_add_cause(builder, CAUSE_PART, true))->field = PART_SECTION;
+    }
+}
+
 uint32_t compare_whole(DiffBuilder *builder) {
     if (count_sides(builder, SNAPSHOT_EMPTY)) {
         return NONE;
     }
     uint32_t rules = compare_rules(builder);
+    compare_editions(builder);
+    if (count_sides(builder, SNAPSHOT_SCENE) == 2) {
+        compare_targets(builder);
+    }
     if (both_have_types(builder)) {
         compare_tolerances(builder);
         compare_types(builder);

@@ -13,6 +13,7 @@ typedef struct TagSetters {
 typedef struct Relatives {
     TagSetters statics, baking_only;
     uint32_t destroyed;       // the highest entity at or above it that a system destroyed
+    uint32_t dropped;         // the same for the target
     uint32_t carry_decider;   // the nearest ancestor for which usage_decides_carrying
     uint32_t promoting_child; // the first child that would promote it, if it were carried
     uint32_t promoted_for;    // that child or, if that is only promoted too, its `promoted_for`
@@ -96,6 +97,7 @@ static Relatives inherit(const Explainer *explainer, uint32_t entity) {
     static const Relatives none = {.statics.nearest = NONE,
                                    .baking_only.nearest = NONE,
                                    .destroyed = NONE,
+                                   .dropped = NONE,
                                    .carry_decider = NONE,
                                    .promoting_child = NONE};
     const BakeResult *result = explainer->result;
@@ -113,6 +115,7 @@ static Relatives inherit(const Explainer *explainer, uint32_t entity) {
             setters_of(entity, above.baking_only, world->outcomes[entity] == OUTCOME_BAKING_ONLY,
                        node && has_authored_component(node, world->schema->core[CORE_BAKING_ONLY])),
         .destroyed = is_destroyed ? MIN(above.destroyed, entity) : above.destroyed,
+        .dropped = world->tags[entity] & TAG_DROPPED ? MIN(above.dropped, entity) : NONE,
         .carry_decider = parent_decides ? parent : above.carry_decider,
         .promoting_child = NONE,
     };
@@ -312,6 +315,8 @@ static uint32_t decider_of(const Relatives *relatives, Reason reason) {
         return relatives->statics.nearest;
     case REASON_DESTROYED:
         return relatives->destroyed;
+    case REASON_DROPPED:
+        return relatives->dropped;
     case REASON_PROMOTED:
         return relatives->promoting_child;
     case REASON_CARRIED:
@@ -339,8 +344,9 @@ Explanation explain(const Explainer *explainer, uint32_t entity) {
                                .requests = select_for(explainer->requests, entity),
                                .entity_changes = select_for(explainer->entity_changes, entity),
                                .diagnostics = select_for(explainer->diagnostics, entity)};
-    // Where a system has overruled the table, the table cannot say what an edit would do.
-    if (relatives->destroyed == NONE &&
+    // Where a system or the target has overruled the table, the table cannot say what an edit would
+    // do.
+    if (relatives->destroyed == NONE && relatives->dropped == NONE &&
         outcome_after(explainer, &(Remedy){0}, entity) == explanation.outcome) {
         find_remedies(explainer, &explanation);
     }

@@ -36,9 +36,9 @@ typedef struct Explanation {
     uint32_t entity;
     Outcome outcome;
     Reason reason;
-    // By `reason`: the entity that is BakingOnly, static or destroyed, which may be this one; the
-    // child that promoted it; or the ancestor that decides whether it is carried. NONE if there is
-    // none.
+    // By `reason`: the entity that is BakingOnly, static, destroyed or dropped, which may be this
+    // one; the child that promoted it; or the ancestor that decides whether it is carried. NONE if
+    // there is none.
     uint32_t decider;
     // For a promoted entity, the two ends of the chain of Parents that it is a link of: the
     // ancestor that carries, and the descendant with flags of its own that is carried. Else NONE.

@@ -113,6 +113,15 @@ void explanation_json(const FinishedBake *bake, const Explanation *explanation, 
     add_path(&writer, root, "decidedBy", explanation->decider);
     add_path(&writer, root, "carriedBy", explanation->carrier);
     add_path(&writer, root, "promotedFor", explanation->carried);
+    if (bake->untargeted_outcome) {
+        json_add_string(heap, root, "target", result->target->name->text);
+        json_add_string(heap, root, "outcomeWithoutTarget", bake->untargeted_outcome);
+    }
+    if (section_is_worth_telling(result, entity)) {
+        json_add_integer(root, "section", world_section(result->world, entity));
+        phrase_section(result, entity, &writer.draft);
+        add_draft(&writer, root, "sectionBecause");
+    }
     if (result->world->usage[entity]) {
         json_add_usage(heap, root, "usage", result->world->usage[entity]);
     }

@@ -10,8 +10,8 @@ const char *const outcome_meanings[] = {[OUTCOME_BAKING_ONLY] = "not in the blob
                                         [OUTCOME_ROOT] = "can move, in world space, with no Parent",
                                         [OUTCOME_CHILD] = "follows its Parent"};
 
-static void put_path_between(const BakeResult *result, const char *before, uint32_t entity,
-                             const char *after, Text *text) {
+void phrase_path_between(const BakeResult *result, const char *before, uint32_t entity,
+                         const char *after, Text *text) {
     text_put(text, before);
     tree_add_path(&result->world->tree, entity, text);
     text_put(text, after);
@@ -22,7 +22,7 @@ static void put_decider(const BakeResult *result, const Explanation *explanation
     if (explanation->decider == explanation->entity) {
         text_format(text, "it%s", what);
     } else {
-        put_path_between(result, "its ancestor ", explanation->decider, what, text);
+        phrase_path_between(result, "its ancestor ", explanation->decider, what, text);
     }
 }
 
@@ -54,16 +54,31 @@ static void put_promotion(const BakeResult *result, const Explanation *explanati
     bool is_child = explanation->carried == explanation->decider;
     if (explanation->carrier != NONE) {
         bool is_manual = result->world->usage[explanation->carrier] & USAGE_MANUAL_OVERRIDE;
-        put_path_between(
+        phrase_path_between(
             result, "its ancestor ", explanation->carrier,
             is_manual ? " has ManualOverride, and carries " : " is Dynamic, and carries ", text);
     }
-    put_path_between(result, is_child ? "its child " : "its descendant ", explanation->carried,
-                     explanation->carrier == NONE ? " is carried" : "", text);
+    phrase_path_between(result, is_child ? "its child " : "its descendant ", explanation->carried,
+                        explanation->carrier == NONE ? " is carried" : "", text);
     if (!is_child) {
-        put_path_between(result, " by way of its child ", explanation->decider, "", text);
+        phrase_path_between(result, " by way of its child ", explanation->decider, "", text);
     }
     text_put(text, "; so ");
+}
+
+static void put_ignored_components(const BakeResult *result, uint32_t entity, Text *text) {
+    const Node *node = result_node(result, entity);
+    bool is_first = true;
+    for (uint32_t i = 0; i < node->component_count; i++) {
+        const Value *component = &node->components[i];
+        if (target_ignores(result->target, component->key) && component_is_present(component)) {
+            if (is_first) {
+                text_format(text, "; the target %s ignores its", result->target->name->text);
+            }
+            text_format(text, "%s %s", is_first ? "" : " and", component->key->text);
+            is_first = false;
+        }
+    }
 }
 
 void phrase_reason(const BakeResult *result, const Explanation *explanation, Text *text) {
@@ -74,6 +89,12 @@ void phrase_reason(const BakeResult *result, const Explanation *explanation, Tex
     case REASON_DESTROYED:
         put_decider(result, explanation, " was destroyed by a system", text);
         break;
+    case REASON_DROPPED:
+        put_decider(result, explanation, " has ", text);
+        text_format(text, "%s, which the target %s drops",
+                    target_drops(result->target, result_node(result, explanation->decider))->text,
+                    result->target->name->text);
+        return;
     case REASON_STATIC:
         put_decider(result, explanation, " is static", text);
         break;
@@ -92,8 +113,8 @@ void phrase_reason(const BakeResult *result, const Explanation *explanation, Tex
         text_put(text, "only None is requested for it, and no child needs it as a Parent");
         break;
     case REASON_WORLD_SPACE:
-        put_path_between(result, "WorldSpace is requested for it, or else ", explanation->decider,
-                         " would carry it", text);
+        phrase_path_between(result, "WorldSpace is requested for it, or else ",
+                            explanation->decider, " would carry it", text);
         break;
     case REASON_DYNAMIC:
     case REASON_NOT_CARRIED:
@@ -104,6 +125,9 @@ void phrase_reason(const BakeResult *result, const Explanation *explanation, Tex
     case REASON_CARRIED:
         put_carrying(result, explanation, text);
         break;
+    }
+    if (!result_is_additional(result, explanation->entity)) {
+        put_ignored_components(result, explanation->entity, text);
     }
 }
 
@@ -117,14 +141,14 @@ void phrase_request(const BakeResult *result, const Request *request, Text *text
         text_format(text, "the baker %s", baker);
         break;
     case REQUEST_REFERENCE:
-        put_path_between(result, "a reference on ", request->from, ", by the baker ", text);
+        phrase_path_between(result, "a reference on ", request->from, ", by the baker ", text);
         text_put(text, baker);
         break;
     case REQUEST_PREFAB_ROOT:
         text_put(text, "being the root of a prefab entity");
         break;
     case REQUEST_LINKED_GROUP:
-        put_path_between(result, "the LinkedEntityGroup of ", request->from, "", text);
+        phrase_path_between(result, "the LinkedEntityGroup of ", request->from, "", text);
         break;
     }
 }

@@ -3,8 +3,8 @@
 #include "diag/suggest.h"
 #include "scene/reference.h"
 
-static uint32_t find_exactly(const BakeResult *result, const char *name, Interner *interner,
-                             Heap *heap) {
+uint32_t search_exactly(const BakeResult *result, const char *name, Interner *interner,
+                        Heap *heap) {
     Finder finder = finder_start(result->scene, interner, heap);
     Found found = finder_find(&finder, NONE, name);
     uint32_t entity = found.object == NONE ? NONE : result->world->entities[found.object];
@@ -19,7 +19,7 @@ Indices search_entities(const BakeResult *result, const char *name, Interner *in
                         Heap *heap) {
     const Tree *tree = &result->world->tree;
     Indices matches = {0};
-    uint32_t exact = find_exactly(result, name, interner, heap);
+    uint32_t exact = search_exactly(result, name, interner, heap);
     if (exact != NONE) {
         array_push(heap, &matches, exact);
         return matches;
@@ -53,7 +53,9 @@ void report_no_match(const BakeResult *result, const char *name, Interner *inter
         ->hint = "give a path, an #id or part of a name";
     const Str *prefab = intern_text(interner, name + (name[0] == '@'));
     if (library_prefab(library, prefab)) {
-        diag_hint(diags, "that prefab becomes an entity only when a baked reference names it");
+        diag_hint(
+            diags,
+            "that prefab becomes an entity only when it has \"export\": true, or a baked reference names it");
         return;
     }
     Suggestion suggestion = {.wanted = file_base_name(name)};

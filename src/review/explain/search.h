@@ -10,5 +10,7 @@
 Indices search_entities(const BakeResult *result, const char *name, Interner *interner, Heap *heap);
 // Reports that `name` matches nothing, with the nearest name that would.
 void report_no_match(const BakeResult *result, const char *name, Interner *interner, Diags *diags);
+// The entity that a reference from outside the scene names, or NONE.
+uint32_t search_exactly(const BakeResult *result, const char *name, Interner *interner, Heap *heap);
 
 #endif

@@ -54,6 +54,20 @@ static void put_outcome(ExplanationLines *writer, const Explanation *explanation
     end_line(writer, has_another_decider(explanation)
                          ? result_node(result, explanation->decider)->place
                          : (Place){0});
+    if (writer->bake->untargeted_outcome) {
+        text_format(&writer->line, "  the target %s is the cause: without it, the outcome is %s",
+                    result->target->name->text, writer->bake->untargeted_outcome);
+        end_line(writer, value_key_place(result->target->definition));
+    }
+}
+
+static void put_section(ExplanationLines *writer, uint32_t entity) {
+    const BakeResult *result = writer->bake->result;
+    text_put(writer->out, "\nIn ");
+    section_add_name(world_section(result->world, entity), writer->out);
+    text_put(writer->out, "\n  because ");
+    phrase_section(result, entity, &writer->line);
+    end_line(writer, (Place){0});
 }
 
 static void put_components(ExplanationLines *writer, uint32_t entity) {
@@ -74,6 +88,9 @@ void explanation_text(const FinishedBake *bake, const Explanation *explanation, 
     const BakeResult *result = bake->result;
     ExplanationLines writer = {.bake = bake, .line.heap = heap_create(text->heap), .out = text};
     put_outcome(&writer, explanation);
+    if (section_is_worth_telling(result, explanation->entity)) {
+        put_section(&writer, explanation->entity);
+    }
     put_requests(&writer, explanation->requests);
     put_components(&writer, explanation->entity);
     text_put(text, explanation->entity_changes.count ? "\nSystems that changed it:" : "");

@@ -3,7 +3,14 @@
 #include "review/project_diff/project_diff.h"
 
 // How a changed file came into a bake, as bits.
-enum { INPUT_NAMED_BY_OLD = 1, INPUT_NAMED_BY_NEW = 2, INPUT_READ = 4, INPUT_LFS_POINTER = 8 };
+enum {
+    INPUT_NAMED_BY_OLD = 1,
+    INPUT_NAMED_BY_NEW = 2,
+    INPUT_READ = 4,
+    INPUT_LFS_POINTER = 8,
+    INPUT_ASSET_OF_OLD = 16,
+    INPUT_ASSET_OF_NEW = 32,
+};
 
 static int by_text(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
@@ -40,8 +47,10 @@ static void add_inputs(SceneComparer *comparer, Side side, const Job *job, Map *
         // A JSON file is DEPENDENCY_NAMED only as a second path to a scene file that was read.
         bool is_asset = dependency->kind == DEPENDENCY_NAMED &&
                         format_by_extension(dependency->path) != &json_format;
-        add_input(comparer, side, dependency->path,
-                  is_asset ? (unsigned)INPUT_NAMED_BY_OLD << side : INPUT_READ, uses, scene);
+        unsigned use = dependency->kind == DEPENDENCY_ASSET ? (unsigned)INPUT_ASSET_OF_OLD << side
+                       : is_asset                           ? (unsigned)INPUT_NAMED_BY_OLD << side
+                                                            : INPUT_READ;
+        add_input(comparer, side, dependency->path, use, uses, scene);
     }
     for (size_t i = 0; i < job->sources.all.count; i++) {
         const Source *source = job->sources.all.items[i];
@@ -68,7 +77,9 @@ static void add_asset_cause(Arena *arena, const char *name, bool is_pointer, Sce
 static void tell_assets(SceneComparer *comparer, const Map *uses, SceneDiff *scene) {
     for (size_t i = 0; !comparer->options.baked_only && i < scene->inputs.count; i++) {
         const char *name = scene->inputs.items[i];
-        if (map_index(uses, hash_text(name, 0)) == (INPUT_NAMED_BY_OLD | INPUT_NAMED_BY_NEW)) {
+        uint32_t use = map_index(uses, hash_text(name, 0));
+        if (use == (INPUT_NAMED_BY_OLD | INPUT_NAMED_BY_NEW) ||
+            ((use & INPUT_ASSET_OF_OLD) && (use & INPUT_ASSET_OF_NEW))) {
             add_asset_cause(comparer->arena, name, false, scene);
         }
     }

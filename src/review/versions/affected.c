@@ -1,74 +1,8 @@
 #include "review/versions/affected.h"
 
 #include "base/hash.h"
-#include "review/scene_search.h"
 #include "review/skim.h"
-
-// ---- Listing
-
-typedef struct SceneLister {
-    const Versions *versions;
-    Side side;
-    Arena *arena;
-    VersionedScenes found;
-    Map by_name;
-} SceneLister;
-
-static void add_file(void *context, const char *path, bool named) {
-    SceneLister *lister = context;
-    const char *name = versions_name(lister->versions, lister->side, path, lister->arena);
-    bool added = false;
-    MapValue *index = map_insert(&lister->by_name, hash_text(name, 0), &added);
-    if (added) {
-        index->index = lister->found.count;
-        array_push(lister->arena->heap, &lister->found, (VersionedScene){.name = name});
-    }
-    assert(index->index < lister->found.count);
-    lister->found.items[index->index].exists[lister->side] = true;
-    lister->found.items[index->index].named |= named;
-}
-
-// Marks in `found` those of the paths that this side has.
-static void list_side(SceneLister *lister, Paths paths, bool *found, Job *own) {
-    const Version *version = &lister->versions->sides[lister->side];
-    const FileSystem *files =
-        version->revision ? &version->revision->own_files : version->job.files;
-    Job *job = job_create(own->heap, &(JobOptions){.files = files, .threads = 1});
-    const char *whole = *version->root ? version->root : ".";
-    PathList present = {0};
-    for (size_t i = 0; i < MAX(paths.count, 1); i++) {
-        const char *path = paths.count ? paths.items[i] : whole;
-        if (input_status(&job->input, path).kind != FILE_MISSING) {
-            array_push(job->heap, &present, path);
-            found[i] = true;
-        }
-    }
-    scene_search(&job->input, (Paths){present.items, present.count}, add_file, lister,
-                 lister->arena, &own->diags);
-    heap_destroy(job->heap);
-}
-
-static int by_name(const void *a, const void *b) {
-    return strcmp(((const VersionedScene *)a)->name, ((const VersionedScene *)b)->name);
-}
-
-static VersionedScenes list_files(const Versions *versions, Paths paths, Job *own) {
-    SceneLister lister = {
-        .versions = versions, .arena = own->diags.arena, .by_name.heap = own->heap};
-    bool *found = HEAP_NEW(own->heap, bool, paths.count + 1);
-    for (lister.side = OLD; lister.side <= NEW; lister.side++) {
-        list_side(&lister, paths, found, own);
-    }
-    for (size_t i = 0; i < paths.count; i++) {
-        if (!found[i]) {
-            diag_add(&own->diags, CODE_CANNOT_READ, (Place){0}, "neither revision has %s",
-                     paths.items[i])
-                ->hint = "a path is from the current folder";
-        }
-    }
-    array_sort(&lister.found, by_name);
-    return lister.found;
-}
+#include "review/versions/changed_names.h"
 
 // ---- What each file names
 
@@ -80,6 +14,7 @@ typedef struct ScannedFile {
     bool names_changed_file; // it names a changed file that is not in `scenes`, or hides what it
                              // names
     bool names_by_guid;      // it names files by GUID, so the other side may resolve them otherwise
+    bool may_have_assets;    // as in Mentions
     PathList scenes;         // the files that it names and that may name more
     uint32_t last_search;    // the last FileScanner.search that came to it, so that cycles end
 } ScannedFile;
@@ -90,7 +25,11 @@ typedef struct FileScanner {
     Arena arena;
     ChangedFiles changed;
     Map files;       // by their FileIds and folders
-    uint32_t search; // counts the searches, one for each scene
+    Map projects;    // the path of each folder's project file, or null
+    uint32_t search; // counts the searches
+    // Assets take a second search, which is made only for a scene that may have some.
+    bool may_have_assets, looks_for_assets;
+    const ChangedNames *changed_names; // null until they are first needed
 } FileScanner;
 
 typedef struct SceneSearch {
@@ -99,6 +38,19 @@ typedef struct SceneSearch {
     FileScanner *threads;
     Heap *heap;
 } SceneSearch;
+
+static bool names_changed_asset(FileScanner *scanner, Side side, const Source *source,
+                                const Mentions *mentions) {
+    bool names = false;
+    for (size_t i = 0; i < mentions->assets.count && !names; i++) {
+        names = file_has_changed(&scanner->changed, side, mentions->assets.items[i]);
+    }
+    if (!scanner->changed_names) {
+        scanner->changed_names = changed_names_find(&scanner->changed, &scanner->arena);
+    }
+    return names ||
+           (!mentions->names_by_guid && changed_names_occur_in(scanner->changed_names, source));
+}
 
 static void scan_text(FileScanner *scanner, Side side, Source *source, Heap *heap,
                       ScannedFile *file) {
@@ -119,7 +71,10 @@ static void scan_text(FileScanner *scanner, Side side, Source *source, Heap *hea
     format->find_mentions(source, &(Import){&job->input, &job->workers, job->options.import},
                           &mentions);
     file->names_changed_file |= mentions.may_read_more;
+    file->names_changed_file |=
+        scanner->looks_for_assets && names_changed_asset(scanner, side, source, &mentions);
     file->names_by_guid = mentions.names_by_guid;
+    file->may_have_assets = mentions.may_have_assets;
     for (size_t i = 0; i < mentions.others.count && !file->names_changed_file; i++) {
         file->names_changed_file =
             file_has_changed(&scanner->changed, side, mentions.others.items[i]);
@@ -137,7 +92,9 @@ static uint64_t file_key(FileScanner *scanner, Side side, const char *path) {
     files->status(files, path, &statuses[0]);
     files->status(files, file_beside(&scanner->arena, path, "."), &statuses[1]);
     FileId ids[] = {statuses[0].id, statuses[1].id};
-    return statuses[0].kind == FILE_REGULAR ? hash_bytes(ids, sizeof ids, side) : 0;
+    return statuses[0].kind == FILE_REGULAR
+               ? hash_bytes(ids, sizeof ids, 2U * side + scanner->looks_for_assets)
+               : 0;
 }
 
 // Null if there is no file.
@@ -175,6 +132,7 @@ static bool reaches_change(FileScanner *scanner, Side side, const char *path, ui
     }
     file->last_search = scanner->search;
     *look_at_other_side |= file->names_by_guid;
+    scanner->may_have_assets |= file->may_have_assets;
     bool reaches = file->names_changed_file;
     for (size_t i = 0; !reaches && i < file->scenes.count; i++) {
         reaches =
@@ -183,17 +141,50 @@ static bool reaches_change(FileScanner *scanner, Side side, const char *path, ui
     return reaches;
 }
 
-static bool is_affected(FileScanner *scanner, const char *const paths[2]) {
+// Null if the scene has none.
+static const char *project_of(FileScanner *scanner, Side side, const char *scene) {
+    Job *job = scanner->jobs[side];
+    bool added = false;
+    MapValue *known =
+        map_insert(&scanner->projects,
+                   hash_bytes(scene, (size_t)(file_base_name(scene) - scene), side), &added);
+    if (added) {
+        Worker worker = workers_main(&job->workers);
+        known->constant = project_locate(
+            (ProjectSearch){scene, job->options.import.project, job->options.no_project},
+            &job->input, &worker);
+    }
+    return known->constant;
+}
+
+static bool files_reach_change(FileScanner *scanner, const char *const paths[2]) {
     bool look_at_old = false;
     bool reaches = false;
     scanner->search++;
-    for (int side = NEW; side == NEW || (side == OLD && look_at_old); side--) {
+    for (int side = NEW; !reaches && (side == NEW || (side == OLD && look_at_old)); side--) {
         Paths with = scanner->jobs[side]->options.with;
+        const char *project = project_of(scanner, (Side)side, paths[side]);
+        reaches = project && reaches_change(scanner, (Side)side, project, 0, &look_at_old);
         for (size_t i = 0; !reaches && i <= with.count; i++) {
             reaches = reaches_change(scanner, (Side)side, i ? with.items[i - 1] : paths[side], 0,
                                      &look_at_old);
         }
     }
+    return reaches;
+}
+
+static bool is_affected(FileScanner *scanner, const char *const paths[2]) {
+    const JobOptions *options = &scanner->jobs[NEW]->options;
+    const char *old_project = project_of(scanner, OLD, paths[OLD]);
+    scanner->may_have_assets =
+        edition_get(options->edition)->meshes_are_assets || options->plugins.count;
+    if ((old_project && file_has_changed(&scanner->changed, OLD, old_project)) ||
+        files_reach_change(scanner, paths)) {
+        return true;
+    }
+    scanner->looks_for_assets = true;
+    bool reaches = scanner->may_have_assets && files_reach_change(scanner, paths);
+    scanner->looks_for_assets = false;
     return reaches;
 }
 
@@ -212,10 +203,9 @@ static void keep_scenes(FileScanner *scanner, VersionedScene *scene, const char 
     for (Side side = OLD; side <= NEW; side++) {
         const ScannedFile *file = files[side];
         bool other_is_scene = files[!side] && files[!side]->kind == JSON_SCENE;
-        scene->exists[side] =
-            file && (file->kind == JSON_SCENE || (file->kind == JSON_OTHER && scene->named) ||
-                     (file->kind == JSON_BROKEN &&
-                      (scene->named || file->has_objects_key || other_is_scene)));
+        scene->exists[side] = file && (json_is_for_baking(file->kind, scene->named) ||
+                                       (file->kind == JSON_BROKEN &&
+                                        (scene->named || file->has_objects_key || other_is_scene)));
     }
 }
 
@@ -238,7 +228,7 @@ static void examine_scene(void *context, size_t index, unsigned thread) {
 }
 
 VersionedScenes versions_find_scenes(const Versions *versions, Paths paths, Job *own) {
-    VersionedScenes scenes = list_files(versions, paths, own);
+    VersionedScenes scenes = versions_list_files(versions, paths, own);
     Pool *pool = own->workers.pool;
     Heap *heap = heap_create(own->heap);
     SceneSearch search = {versions, scenes.items, HEAP_NEW(heap, FileScanner, pool_size(pool)),
@@ -247,7 +237,8 @@ VersionedScenes versions_find_scenes(const Versions *versions, Paths paths, Job 
         Heap *own_heap = heap_create(heap);
         search.threads[i] = (FileScanner){.arena.heap = own_heap,
                                           .changed = {versions, {.heap = own_heap}},
-                                          .files.heap = own_heap};
+                                          .files.heap = own_heap,
+                                          .projects.heap = own_heap};
     }
     pool_run(pool, scenes.count, examine_scene, &search);
     heap_destroy(heap);

@@ -14,9 +14,12 @@ typedef struct VersionedScene {
 
 typedef ARRAY(VersionedScene) VersionedScenes;
 
-// The scenes at or under `paths` or, if there are none, in the whole of each version, by name. It
-// reports a path that neither version has. The result is in the memory of `own`, whose threads it
-// uses. The input caches of the versions must be in a round.
+// The files that may be scenes, by name: those at or under `paths`. With no paths, they are the
+// "scenes" of two revisions' project, or else are looked for in the whole of each version. It
+// reports a path that neither version has. The result is in the memory of `own`.
+VersionedScenes versions_list_files(const Versions *versions, Paths paths, Job *own);
+// Those of them that are scenes, with `affected` set. It uses the threads of `own`. The input
+// caches of the versions must be in a round.
 VersionedScenes versions_find_scenes(const Versions *versions, Paths paths, Job *own);
 
 #endif

@@ -3,8 +3,8 @@
 #ifndef BAKE_REVIEW_VIEW_VIEW_H
 #define BAKE_REVIEW_VIEW_VIEW_H
 
-#include "bakers/components.h"
 #include "review/view/page.h"
+#include "world/components.h"
 
 // Browsers cannot hold a longer string than about this.
 #define MAX_DATA_BYTES ((size_t)500 << 20)

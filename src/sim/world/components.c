@@ -1,5 +1,5 @@
 // Reading an entity's baked components from the blob.
-#include "bakers/components.h"
+#include "world/components.h"
 #include "sim/world/world.h"
 
 const char *const sim_component_names[SIM_COMPONENT_COUNT] = {

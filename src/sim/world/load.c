@@ -1,6 +1,6 @@
 // Filling the world with the blob's entities, and with copies of its prefabs.
-#include "bakers/components.h"
 #include "sim/world/world.h"
+#include "world/components.h"
 
 // The columns of one table of the blob, for the components that the simulator knows.
 typedef struct TableColumns {

@@ -1,9 +1,25 @@
 // The built-in components that code reads, as they lie in memory and in the blob: fields go by
 // falling alignment, then by name.
-#ifndef BAKE_BAKERS_COMPONENTS_H
-#define BAKE_BAKERS_COMPONENTS_H
+#ifndef BAKE_WORLD_COMPONENTS_H
+#define BAKE_WORLD_COMPONENTS_H
 
 #include "bake/blob.h"
+
+typedef struct MeshRenderer {
+    bake_list materials;
+    bake_string mesh;
+} MeshRenderer;
+
+typedef struct RenderBounds {
+    float max[3], min[3];
+} RenderBounds;
+
+enum { LIGHT_POINT, LIGHT_SPOT, LIGHT_DIRECTIONAL, LIGHT_AREA };
+
+typedef struct Light {
+    float color[3], intensity, range, spot_angle;
+    uint8_t kind;
+} Light;
 
 typedef struct Motion {
     float angular_velocity[3], velocity[3];
@@ -24,6 +40,11 @@ typedef struct CapsuleCollider {
     uint8_t axis; // 0 is x
     bool is_trigger;
 } CapsuleCollider;
+
+typedef struct MeshCollider {
+    bake_string mesh;
+    bool convex, is_trigger;
+} MeshCollider;
 
 typedef struct Rigidbody {
     float mass, max_depenetration_velocity, velocity[3];

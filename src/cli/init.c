@@ -1,0 +1,137 @@
+// bake init
+#include "cli/cli.h"
+#include "review/survey.h"
+#include "json/tree.h"
+
+#define LEVELS_FOLDER "levels/"
+#define FIRST_LEVEL LEVELS_FOLDER "first.json"
+
+static const unsigned char first_level[] = {
+#include "cli/first_level.json.inc"
+};
+
+// Makes each folder on the way to the file. False after a diagnostic.
+static bool make_folders_for(Job *job, const char *path) {
+    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        const char *folder = arena_text(job->diags.arena, path, (size_t)(slash - path));
+        int error = os_make_folder(folder);
+        if (error && input_status(&job->input, folder).kind != FILE_FOLDER) {
+            diag_add(&job->diags, CODE_CANNOT_WRITE, (Place){0}, "cannot make the folder %s: %s",
+                     folder, strerror(error));
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_taken(Job *job, const char *path) {
+    char target[OS_PATH_SIZE];
+    if (input_status(&job->input, path).kind == FILE_MISSING && !os_read_link(path, target)) {
+        return false;
+    }
+    diag_add(&job->diags, CODE_WOULD_OVERWRITE, (Place){0}, "%s exists already", path)->hint =
+        "`bake init` replaces no file; edit that one, or move it away first";
+    return true;
+}
+
+static void add_list(Heap *heap, cJSON *project, const char *key, const PathList *paths) {
+    cJSON *list = paths->count ? json_add_array(project, key) : NULL;
+    for (size_t i = 0; i < paths->count; i++) {
+        json_add_string(heap, list, NULL, paths->items[i]);
+    }
+}
+
+static void add_project_file(const Survey *survey, Text *text) {
+    cJSON *project = json_document(text->heap);
+    json_add_string(text->heap, project, "format", PROJECT_FORMAT);
+    json_add_integer(project, "edition", NEWEST_EDITION);
+    add_list(text->heap, project, "scenes", &survey->scenes);
+    if (survey->assets) {
+        json_add_string(text->heap, project, "assets", survey->assets);
+    }
+    add_list(text->heap, project, "include", &survey->include);
+    if (survey->baseline) {
+        json_add_string(text->heap, project, "baseline", survey->baseline);
+    }
+    json_print(text, project, JSON_INDENTED);
+}
+
+static void put_line(Text *text, const char *before, const char *name, const char *after) {
+    text_put(text, before);
+    text_printable(text, name, strlen(name));
+    text_format(text, "%s\n", after);
+}
+
+static void print_summary(Cli *cli, const char *folder, const Survey *survey) {
+    Text text = {.heap = cli->heap};
+    text_put(&text, "Wrote ");
+    text_printable(&text, folder, strlen(folder));
+    text_format(&text, PROJECT_FILE_NAME " for edition %d, with ", NEWEST_EDITION);
+    if (survey->scene_count) {
+        text_format(&text, "%zu scene%s.\n", survey->scene_count, plural(survey->scene_count));
+    } else {
+        put_line(&text, "a small level in ", folder, FIRST_LEVEL ".");
+    }
+    for (size_t i = 0; i < survey->include.count; i++) {
+        put_line(&text, "Every scene now includes ", survey->include.items[i], ".");
+    }
+    text_put(&text, "\nNext:\n");
+    if (*folder) {
+        put_line(&text, "  cd ", folder, "");
+    }
+    text_put(&text, "  bake check\n");
+    text_put(&text, survey->scene_count ? "  bake SCENE -o BLOB\n"
+                                        : "  bake " FIRST_LEVEL "\n  bake simulate " FIRST_LEVEL
+                                          "\n");
+    console_print(&text);
+}
+
+static Status write_project(Job *job, const char *folder, Survey *survey) {
+    const char *path = arena_format(job->diags.arena, "%s" PROJECT_FILE_NAME, folder);
+    const char *level = arena_format(job->diags.arena, "%s" FIRST_LEVEL, folder);
+    if (is_taken(job, path)) {
+        return STATUS_USAGE;
+    }
+    if (!make_folders_for(job, path)) {
+        return STATUS_SYSTEM;
+    }
+    *survey = survey_folder(job, folder);
+    bool needs_level = survey->scene_count == 0;
+    if (needs_level && is_taken(job, level)) {
+        return STATUS_USAGE;
+    }
+    if (job_status(job) != STATUS_DONE || (needs_level && !make_folders_for(job, level))) {
+        return job_status(job);
+    }
+    Outputs *outputs = guarded_outputs(job->heap);
+    if (needs_level) {
+        array_push(job->heap, &survey->scenes, LEVELS_FOLDER "**/*.json");
+        Sink sink = outputs_open(outputs, level);
+        sink.write(sink.context, first_level, sizeof first_level);
+    }
+    Text text = {.heap = job->heap};
+    add_project_file(survey, &text);
+    text_flush(&text, outputs_open(outputs, path));
+    return job_commit(job, outputs);
+}
+
+static Status run(Cli *cli) {
+    const char *folder =
+        folder_as_prefix(&cli->arena, cli->operands.count ? cli->operands.items[0] : "");
+    Job *job = job_create(cli->heap, &(JobOptions){.threads = 1});
+    Survey survey = {0};
+    Status status = write_project(job, folder, &survey);
+    console_diagnostics(cli, job);
+    if (status == STATUS_DONE) {
+        print_summary(cli, folder, &survey);
+    }
+    return status;
+}
+
+const Command init_command = {
+    .name = "init",
+    .synopsis = "[DIR]",
+    .summary = "write a project file for a folder's scenes, or start a new project",
+    .most_operands = 1,
+    .run = run,
+};

@@ -1,0 +1,105 @@
+// The sizes of a file's meshes, from the "min" and "max" that glTF requires of their positions.
+#include "import/gltf/gltf.h"
+
+// For a "normalized" accessor, whose "min" and "max" are still in its own integers.
+static double largest_integer(const Value *component_type) {
+    enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT };
+    switch (value_is(component_type, VALUE_INTEGER) ? component_type->magnitude : 0) {
+    case BYTE:
+        return INT8_MAX;
+    case UNSIGNED_BYTE:
+        return UINT8_MAX;
+    case SHORT:
+        return INT16_MAX;
+    case UNSIGNED_SHORT:
+        return UINT16_MAX;
+    default:
+        return 0;
+    }
+}
+
+static bool read_corner(Gltf *gltf, const Value *accessor, const char *key, float corner[3]) {
+    const Value *normalized = gltf_get(accessor, "normalized");
+    double unit = value_is(normalized, VALUE_BOOL) && normalized->boolean
+                      ? largest_integer(gltf_get(accessor, "componentType"))
+                      : 0;
+    double xyz[3];
+    if (!expect_vector(gltf_get(accessor, key), key, 3, xyz, gltf->diags)) {
+        return false;
+    }
+    for (size_t axis = 0; unit > 0 && axis < 3; axis++) {
+        xyz[axis] = MAX(xyz[axis] / unit, -1);
+    }
+    return vec3_to_floats((Vec3){xyz[0], xyz[1], xyz[2]}, corner);
+}
+
+static Box measure_mesh(Gltf *gltf, const Value *mesh) {
+    Value primitives = gltf_list(gltf, mesh, "primitives");
+    Box bounds = BOX_EMPTY;
+    for (uint32_t i = 0; i < primitives.count; i++) {
+        const Value *position = gltf_get(gltf_get(&primitives.items[i], "attributes"), "POSITION");
+        if (!position) {
+            continue; // it draws nothing
+        }
+        uint32_t index = gltf_index(gltf, position, &gltf->accessors);
+        Box own;
+        if (index == NONE || !read_corner(gltf, &gltf->accessors.items[index], "min", own.min) ||
+            !read_corner(gltf, &gltf->accessors.items[index], "max", own.max)) {
+            return BOX_EMPTY;
+        }
+        box_add(&bounds, own.min, own.min);
+        box_add(&bounds, own.max, own.max);
+    }
+    return bounds;
+}
+
+Model *gltf_describe(Gltf *gltf, Arena *arena) {
+    Diags *diags = gltf->diags;
+    gltf->diags = &(Diags){.arena = &gltf->scratch}; // a size that is badly written is unknown
+    ModelMesh *meshes = NEW_ARRAY(arena, ModelMesh, gltf->meshes.count);
+    for (uint32_t i = 0; i < gltf->meshes.count; i++) {
+        const Value *name = gltf_get(&gltf->meshes.items[i], "name");
+        meshes[i].name =
+            value_is(name, VALUE_STRING) ? arena_string(arena, name->string->text) : NULL;
+        meshes[i].bounds = measure_mesh(gltf, &gltf->meshes.items[i]);
+    }
+    gltf->diags = diags;
+    ModelPart *parts = NEW_ARRAY(arena, ModelPart, gltf->root->count);
+    for (uint32_t i = 0; i < gltf->root->count; i++) {
+        const Value *member = &gltf->root->items[i];
+        parts[i] = (ModelPart){arena_string(arena, member->key->text),
+                               member->kind == VALUE_ARRAY ? member->count : NONE};
+    }
+    Model *model = NEW(arena, Model);
+    *model = (Model){.meshes = meshes,
+                     .parts = parts,
+                     .mesh_count = gltf->meshes.count,
+                     .part_count = gltf->root->count,
+                     .scene_bounds = BOX_EMPTY};
+    return model;
+}
+
+// False if a mesh's size is unknown.
+static bool add_node(const Model *model, const Node *node, const Affine *above, Box *bounds) {
+    Affine local = node_matrix(node);
+    Affine world = affine_mul(above, &local);
+    const Value *mesh = node->component_count ? value_get(node->components, "mesh") : NULL;
+    bool is_known = true;
+    if (mesh) {
+        const Box *own =
+            &model->meshes[strtoul(file_base_name(mesh->string->text), NULL, 10)].bounds;
+        float matrix[16];
+        affine_to_floats(&world, matrix);
+        box_add_placed(bounds, own, matrix);
+        is_known = !box_is_empty(own);
+    }
+    for (uint32_t i = 0; is_known && i < node->child_count; i++) {
+        is_known = add_node(model, node->children[i], &world, bounds);
+    }
+    return is_known;
+}
+
+Box gltf_measure_tree(const Model *model, const Node *top) {
+    Box bounds = BOX_EMPTY;
+    return add_node(model, top, &AFFINE_IDENTITY, &bounds) ? bounds : BOX_EMPTY;
+}

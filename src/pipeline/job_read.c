@@ -1,0 +1,43 @@
+// Reading a job's files: its project, its scene, and what those name.
+#include "pipeline/job.h"
+
+Loader job_loader(Job *job) {
+    return loader_create((Import){&job->input, &job->workers, job->options.import});
+}
+
+// `written` is the edition that a file gives, or 0.
+static void adopt_edition(Job *job, Loader loader, uint32_t written) {
+    if (job->options.edition || written || !job->edition) {
+        job->edition = edition_get(job->options.edition ? job->options.edition : written);
+    }
+    loader_options(loader)->edition = job->edition->number;
+}
+
+void job_read_project(Job *job, Loader loader, const char *beside) {
+    Worker main_worker = workers_main(&job->workers);
+    ProjectSearch search = {beside, job->options.import.project, job->options.no_project};
+    job->project = project_read(search, &job->input, loader, &main_worker);
+    loader_options(loader)->assets_folder = job->project.assets_folder;
+    adopt_edition(job, loader, job->project.document ? job->project.document->edition : 0);
+}
+
+// Only an imported file is read differently in another edition, and it gives no edition itself.
+const Document *job_read_main(Job *job, Loader loader, Source *source) {
+    job_read_project(job, loader, source->path);
+    const Document *main = loader_read_main(loader, source);
+    adopt_edition(job, loader, main ? main->edition : 0);
+    return job->project.broken ? NULL : main;
+}
+
+bool job_gather(Job *job, Loader loader, const Document *main) {
+    Worker main_worker = workers_main(&job->workers);
+    PathList with = {0};
+    if (job->project.path) {
+        array_push(job->heap, &with, job->project.path);
+    }
+    for (size_t i = 0; i < job->options.with.count; i++) {
+        array_push(job->heap, &with, job->options.with.items[i]);
+    }
+    return library_gather(&job->library, main, job->edition, with.items, with.count, loader,
+                          &main_worker);
+}

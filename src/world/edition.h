@@ -1,0 +1,23 @@
+// Everything that differs between editions. The table in bake-project(5) says the same in words.
+#ifndef BAKE_WORLD_EDITION_H
+#define BAKE_WORLD_EDITION_H
+
+#include "diag/code.h"
+
+#define NEWEST_EDITION 2
+
+typedef struct Edition {
+    uint32_t number;
+    // MeshRenderer.mesh is an asset, which is how an importer names a mesh; and MeshCollider and
+    // RenderBounds are built in.
+    bool meshes_are_assets;
+    bool section_bounds_enclose_shapes; // and not just the entities' origins
+    bool keys_start_at_ids;             // an entity with no id is keyed from its parent's key
+    bool paths_start_in_prefab_file;    // where they name something there
+    Severity most_for_new_findings;     // those that release 1.0 would not have made
+} Edition;
+
+// `number` is at most NEWEST_EDITION. 0 gives the first.
+const Edition *edition_get(uint32_t number);
+
+#endif

@@ -1,0 +1,2 @@
+echo '{"objects": [{"usage": ["Dynamic"]}]}' > level.json
+bake check level.json --project gmae

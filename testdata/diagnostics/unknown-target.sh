@@ -1,0 +1,2 @@
+echo '{"targets": {"server": {"without": ["Light"]}}}' > level.json
+bake level.json --target sever
