@@ -2,6 +2,21 @@
 
 #include "input/folders.h"
 #include "json/expect.h"
+#include "json/scan.h"
+
+// A bake.json without the format may be another program's, so this is only a note.
+static void note_if_meant_as_project(Source *source, Worker *worker) {
+    const Value *top =
+        json_read(source, worker->arena, worker->interner, &(Diags){.arena = worker->arena});
+    if (!top ||
+        (!value_get(top, "objects") &&
+         (value_get(top, "scenes") || value_get(top, "assets") || value_get(top, "edition")))) {
+        diag_add(worker->diags, CODE_NO_PROJECT, source_whole(source),
+                 "this file is not used as a project, because %s",
+                 top ? "it lacks the format" : "it is not JSON")
+            ->hint = "a project file has \"format\": \"" PROJECT_FORMAT "\"";
+    }
+}
 
 // Null if the folder has no project file.
 static const char *project_file_in(const char *folder, Input *input, Worker *worker) {
@@ -9,7 +24,11 @@ static const char *project_file_in(const char *folder, Input *input, Worker *wor
     Source *source = input_status(input, path).kind == FILE_REGULAR
                          ? input_open(input, path, (Place){0}, worker->diags)
                          : NULL;
-    return source && source_is_project(source, worker->arena->heap) ? path : NULL;
+    if (source && !source_is_project(source, worker->arena->heap)) {
+        note_if_meant_as_project(source, worker);
+        return NULL;
+    }
+    return source ? path : NULL;
 }
 
 const char *project_locate(ProjectSearch search, Input *input, Worker *worker) {
@@ -54,7 +73,7 @@ Project project_read(ProjectSearch search, Input *input, Loader loader, Worker *
     size_t faults_before = worker->diags->list.count;
     Project project = {.path = project_locate(search, input, worker), .scenes.kind = VALUE_ARRAY};
     bool is_named = search.named && !search.skip;
-    project.broken = worker->diags->list.count > faults_before;
+    project.broken = diags_reach(worker->diags, faults_before, KIND_FATAL);
     project.folder = project.assets_folder =
         is_named ? folder_as_prefix(worker->arena, search.named)
                  : file_beside(worker->arena, project.path ? project.path : search.beside, "");

@@ -14,7 +14,7 @@ typedef struct ProjectSearch {
 typedef struct Project {
     const char *path;         // of the project file; null if there is none
     const Document *document; // null if there is none, or if it is `broken`
-    bool broken;              // there has been a diagnostic
+    bool broken;              // there has been an error
     const char *folder;       // with no project, that of the search's start
     const char *assets_folder;
     const char *baseline; // may be null

@@ -62,7 +62,7 @@ static bool resembles_objects(Span key) {
 // A scene whose "objects" is misspelled or is no list must fail, not be passed over. It is told
 // from another program's file by having nothing else that a scene could not have.
 static JsonKind skim_members(Scanner *scanner, bool thorough) {
-    static const char *const definition_keys[] = {"types", "bakers", "systems", NULL};
+    static const char *const definition_keys[] = {"types", "bakers", "systems", "prefabs", NULL};
     JsonKind declared = JSON_OTHER;
     bool nearly = false;
     bool has_objects = false;

@@ -11,8 +11,9 @@ typedef enum JsonKind {
     JSON_REPORT,
     JSON_BASELINE,
     JSON_PROJECT,
-    JSON_DEFINITIONS, // it has only a scene's keys, with types, bakers or systems among them
-    JSON_OTHER,       // prefabs alone, a replay, a dump, or another program's
+    JSON_DEFINITIONS, // it has only a scene's keys, with types, bakers, systems or prefabs among
+                      // them
+    JSON_OTHER,       // a replay, a dump, or another program's
 } JsonKind;
 
 // Whether a file of this kind is baked as a scene. `named` is for one that the user has named.

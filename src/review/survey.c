@@ -13,6 +13,7 @@ typedef struct SurveyedFile {
     const char *name; // from the folder
     JsonKind kind;    // JSON_SCENE for one that is imported
     bool is_model;
+    bool exports_prefabs;
     uint64_t identity;
 } SurveyedFile;
 
@@ -57,7 +58,7 @@ static void note_mentions(Surveyor *surveyor, const Source *source, const Import
     }
 }
 
-static JsonKind read_json(Surveyor *surveyor, const char *path) {
+static void read_json(Surveyor *surveyor, const char *path, SurveyedFile *file) {
     Job *job = job_create(surveyor->job->heap, &(JobOptions){.threads = 1});
     Worker worker = workers_main(&job->workers);
     Source *source = input_try_open(&job->input, path);
@@ -66,19 +67,23 @@ static JsonKind read_json(Surveyor *surveyor, const char *path) {
         note_mentions(surveyor, source, &(Import){.input = &job->input, .workers = &job->workers},
                       worker.arena);
         kind = kind == JSON_BROKEN && strstr(source->text, "\"objects\"") ? JSON_SCENE : kind;
+        file->exports_prefabs = strstr(source->text, "\"export\"") != NULL;
     }
+    file->kind = kind;
     heap_destroy(job->heap);
-    return kind;
 }
 
 static void add_file(void *context, const char *path, bool named) {
     Surveyor *surveyor = context;
     const SceneFormat *format = format_by_extension(path);
     SurveyedFile file = {.name = path + strlen(surveyor->folder),
-                         .kind = format == &json_format ? read_json(surveyor, path) : JSON_SCENE,
+                         .kind = JSON_SCENE,
                          .is_model = format->import == gltf_import,
                          .identity = identity_of(surveyor, path)};
     (void)named;
+    if (format == &json_format) {
+        read_json(surveyor, path, &file);
+    }
     surveyor->has_levels |=
         file.kind == JSON_SCENE && !file.is_model && !file_has_extension(path, ".prefab");
     array_push(surveyor->arena->heap, &surveyor->files, file);
@@ -205,7 +210,10 @@ Survey survey_folder(Job *job, const char *folder) {
         survey.baseline =
             !survey.baseline && file->kind == JSON_BASELINE ? file->name : survey.baseline;
         if (file->kind == JSON_DEFINITIONS && !map_find(&surveyor.named, file->identity)) {
-            array_push(job->heap, &survey.include, file->name);
+            // A library of prefabs is baked by itself, not into every scene.
+            array_push(job->heap, file->exports_prefabs ? &survey.scenes : &survey.include,
+                       file->name);
+            survey.scene_count += file->exports_prefabs;
         }
     }
     return survey;

@@ -63,6 +63,14 @@ START_TEST(the_manual_is_enough_to_read_it) {
 }
 END_TEST
 
+START_TEST(the_manual_is_enough_to_read_assets_and_cells) {
+    run_ok(
+        "cp -R $PROJECT/testdata/samples/project/. . && bake level.json && "
+        "bake inspect level.bin --format json > dump.json && $PYTHON $PROJECT/tests/blob/reader.py "
+        "level.bin dump.json 'Chest=#gold' 'Chest/Lid=#gold/Lid'");
+}
+END_TEST
+
 START_TEST(describes_types_and_holds_their_values) {
     bake_blob blob = open_file(bake_sample(""));
     ck_assert_uint_eq(bake_blob_find_type(&blob, "Light"), BAKE_NONE);
@@ -360,6 +368,7 @@ END_TEST
 
 SUITE(blob_reader) {
     tcase_add_loop_test(tests, the_manual_is_enough_to_read_it, 0, 2);
+    tcase_add_test(tests, the_manual_is_enough_to_read_assets_and_cells);
     tcase_add_test(tests, describes_types_and_holds_their_values);
     tcase_add_test(tests, tables_and_entities_agree);
     tcase_add_test(tests, finds_entities_with_and_without_names);

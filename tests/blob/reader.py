@@ -4,9 +4,12 @@
 """
 import ctypes
 import ctypes.util
+import itertools
 import json
+import math
 import re
 import struct
+import subprocess
 import sys
 
 NONE = 0xFFFFFFFF
@@ -49,7 +52,7 @@ def read_parts(data):
     assert (magic, version, size) == (bytes.fromhex("8942414B450D0A1A"), 1, len(data))
     end = (64 + 48 * count + 8 + 63) // 64 * 64
     assert at(data, end - 8, "Q")[0] == hash64(data[:end - 8])
-    parts = {b"TYPE": [], b"SECT": [], b"NAME": []}
+    parts = {b"TYPE": [], b"ASET": [], b"SECT": [], b"NAME": []}
     for i in range(count):
         kind, _, offset, size, checksum, *section = at(data, 64 + 48 * i, "4sIQQQIII")
         part = data[offset:offset + size]
@@ -88,6 +91,12 @@ def read_paths(part):
     return [paths[node] for node, in span(part, 16, "I")]
 
 
+def read_assets(part):
+    sections = [section for section, in span(part, 16, "I")]
+    return [{"path": text(part, 32, path), "sections": sections[first:first + count]}
+            for path, first, count, _ in span(part, 0, "4I")]
+
+
 class Single(float):
     """Equal to any decimal that rounds to it."""
 
@@ -98,6 +107,8 @@ class Single(float):
 class Blob:
     def __init__(self, data):
         parts = read_parts(data)
+        self.edition = data[13] or 1
+        self.assets = [asset for part in parts[b"ASET"] for asset in read_assets(part)]
         self.types = read_types(parts[b"TYPE"][0])
         self.sections = parts[b"SECT"]
         self.keys = [key for part in self.sections for key, _, _ in span(part, 72, "QII")]
@@ -143,7 +154,7 @@ class Blob:
         assert all(data % 64 == 0 for data, _, _ in columns)
         assert [entity for entity, in span(part, 88, "I")] == sorted(entities, key=self.keys.__getitem__)
         self.check_movers(part, entities)
-        check_bounds(part, entities.values())
+        check_bounds(part, entities.values(), self.edition)
         return zip([place for place, in span(part, 120, "I")] or range(count), entities.values())
 
     def check_movers(self, part, entities):
@@ -157,10 +168,26 @@ class Blob:
             assert parent not in order if parent_mover == NONE else parent_mover < i and order[parent_mover] == parent
 
 
-def check_bounds(part, entities):
-    points = [one["components"]["LocalToWorld"]["value"][12:15] for one in entities
-              if "LocalToWorld" in one["components"] and "Prefab" not in one["components"]] or [[0, 0, 0]]
-    assert [*map(min, zip(*points)), *map(max, zip(*points))] == list(at(part, 16, "6f"))
+def extreme_points(components, with_shapes):
+    """In world space: the corners of an entity's boxes, or else its origin."""
+    if "LocalToWorld" not in components or "Prefab" in components:
+        return []
+    ranges = []
+    if with_shapes and (bounds := components.get("RenderBounds")):
+        ranges.append(zip(bounds["min"], bounds["max"]))
+    if with_shapes and (box := components.get("BoxCollider")):
+        ranges.append((centre - size / 2, centre + size / 2) for centre, size in zip(box["center"], box["size"]))
+    corners = [corner for one in ranges for corner in itertools.product(*one)] or [(0, 0, 0)]
+    matrix = components["LocalToWorld"]["value"]
+    return [[sum(matrix[4 * i + axis] * part for i, part in enumerate((*corner, 1))) for axis in range(3)]
+            for corner in corners]
+
+
+def check_bounds(part, entities, edition):
+    points = [point for one in entities for with_shapes in {False, edition > 1}
+              for point in extreme_points(one["components"], with_shapes)] or [[0, 0, 0]]
+    for wanted, stored in zip([*map(min, zip(*points)), *map(max, zip(*points))], at(part, 16, "6f")):
+        assert math.isclose(wanted, stored, rel_tol=0, abs_tol=1e-4 if edition > 1 else 0), (wanted, stored)
 
 
 def main(blob_path, dump_path, *key_names):
@@ -173,7 +200,10 @@ def main(blob_path, dump_path, *key_names):
     by_path = dict(pair.split("=") for pair in key_names)
     for path, key in zip(blob.paths, blob.keys):
         assert not blob.named or key == key_of(by_path.get(path, path)), path
+    assert blob.assets == json.loads(subprocess.check_output(
+        ["bake", "inspect", blob_path, "--assets", "--format", "json"]))["assets"]
     print(len(placed), "entities")
 
 
-main(*sys.argv[1:])
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -4,10 +4,11 @@ FUZZ_CC ?= clang
 # Clang's pointer check stops at NULL + 0, the end of an empty array, which compilers define.
 FUZZ_FLAGS := $(SANITIZE) -fno-sanitize=pointer-overflow -fsanitize=fuzzer-no-link
 
-BAKED_SEEDS := $(patsubst %,$(BUILD)/seeds/%.bin,harbour every-kind samples/yard)
+BAKED_SEEDS := $(patsubst %,$(BUILD)/seeds/%.bin,harbour every-kind samples/yard samples/project/level)
 SEEDS_scene := $(filter-out %.replay.json,$(wildcard testdata/*.json testdata/diagnostics/*.json)) \
 	testdata/samples/yard.json
 SEEDS_gltf := $(wildcard testdata/*/*.gltf testdata/*/*.glb)
+SEEDS_project := testdata/samples/project/bake.json testdata/town/bake.json $(SEEDS_gltf)
 SEEDS_unity := $(shell find testdata -name limits -prune -o \( -name '*.unity' -o -name '*.prefab' \) -print)
 SEEDS_replay := $(wildcard testdata/*.replay.json testdata/*/*.replay.json)
 SEEDS_review := $(wildcard testdata/*/*.report.json testdata/*/*.baseline.json) $(BAKED_SEEDS:.bin=.report.json)

@@ -81,6 +81,20 @@ START_TEST(a_unity_prefab_is_parsed_once) {
 }
 END_TEST
 
+START_TEST(a_model_is_read_once) {
+    run_ok("cp $PROJECT/testdata/town/art/ship.glb .");
+    const char *scene =
+        "{'edition': 2, 'objects': [{'components': {'MeshRenderer': {'mesh': '%s'}}},"
+        " {'components': {'MeshCollider': {'mesh': 'ship.glb#/meshes/1'}}}]}";
+    write_json("a.json", format(scene, "ship.glb"));
+    write_json("b.json", format(scene, "./ship.glb#/meshes/0"));
+    JobOptions options = options_that_count("ship.glb", 0);
+    ck_assert_str_eq(bake_both_ways(&options, "a.json"), "");
+    ck_assert_str_eq(bake_both_ways(&options, "b.json"), "");
+    ck_assert_uint_eq(read_count, 1);
+}
+END_TEST
+
 START_TEST(the_names_of_finished_scenes_are_let_go) {
     write_json("types.json", "{'types': {'Lid': {'usage': 1}}}");
     JobOptions options = options_that_count("types.json", 1000);
@@ -118,6 +132,7 @@ SUITE(input_sharing) {
     tcase_add_test(tests, a_file_is_parsed_once_by_whatever_path);
     tcase_add_test(tests, each_scene_gets_the_faults_of_a_shared_file_under_its_own_path);
     tcase_add_test(tests, a_unity_prefab_is_parsed_once);
+    tcase_add_test(tests, a_model_is_read_once);
     tcase_add_test(tests, the_names_of_finished_scenes_are_let_go);
     tcase_add_test(tests, check_gives_the_same_on_any_number_of_threads);
 }

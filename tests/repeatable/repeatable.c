@@ -104,6 +104,21 @@ START_TEST(the_bytes_are_the_pinned_ones) {
 }
 END_TEST
 
+START_TEST(the_bytes_of_edition_2_are_the_pinned_ones) {
+    write_scene();
+    write_json("bake.json", "{'format': 'bake-project', 'edition': 2, 'streaming': {'cell': 200},"
+                            " 'targets': {'server': {'without': 'Light', 'drop': 'Unknown'}}}");
+    run_ok(
+        "cp $PROJECT/testdata/town/art/ship.glb hull.glb && sed -i 's/, .section.: [12]//' scene.json "
+        "&& bake scene.json -qj1 --target server -o alone.bin && bake scene.json -qj5 --target server");
+    size_t size = 0;
+    const char *blob = read_file("scene.bin", &size);
+    ck_assert_str_eq(hash_of(blob, size), "2a5f27164a15f56c");
+    ck_assert(files_equal("scene.bin", "alone.bin"));
+    ck_assert(files_equal("scene.report.json", "alone.report.json"));
+}
+END_TEST
+
 START_TEST(the_thread_count_changes_nothing) {
     write_scene();
     const char *alone = run_ok("bake scene.json -j 1 -o alone.bin").err;
@@ -178,6 +193,7 @@ END_TEST
 
 SUITE(repeatable) {
     tcase_add_test(tests, the_bytes_are_the_pinned_ones);
+    tcase_add_test(tests, the_bytes_of_edition_2_are_the_pinned_ones);
     tcase_add_test(tests, the_thread_count_changes_nothing);
     tcase_add_test(tests, folder_name_and_time_zone_change_nothing);
     tcase_add_test(tests, a_decimal_comma_changes_nothing);

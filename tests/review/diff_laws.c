@@ -252,6 +252,9 @@ static const struct {
     {.steps = "types/Hp/fields/mode/enum", "['run', 'walk']", "Type Hp", WHOLE_SCENE},
     {.steps = "types/Hp/fields/extra", "'bool'", "Type Hp", WHOLE_SCENE},
     {.steps = "types/Part/fields/size", "'f64'", "Type Part", WHOLE_SCENE},
+    {.steps = "edition", "2", "Edition", WHOLE_SCENE},
+    {.steps = "streaming", "{'cell': 50}", "section", WHOLE_SCENE},
+    {.steps = "prefabs/Crate/export", "true", "@Crate", WHOLE_SCENE},
     {.steps = "checks", "{'poseTolerance': 0.5}", "tolerance", WHOLE_SCENE},
     {.steps = "systems",
      "[{'name': 'mark', 'query': {'all': ['Hp']}, 'add': {'Marked': {}}}]",
@@ -269,6 +272,7 @@ static const struct {
     {.steps = "components/Hp/mode", "0"},
     {.steps = "components/Hint", "[{'weight': 1}]"},
     {.steps = "active", "true"},
+    {.steps = "edition", "1", NULL, WHOLE_SCENE},
 };
 
 static void save(const char *name, const cJSON *scene, bool indented) {

@@ -297,6 +297,23 @@ static void assert_refused(const char *command, const char *words) {
     assert_contains(result.err, words);
 }
 
+START_TEST(each_side_has_its_own_project_and_assets) {
+    run_ok("cp -R $PROJECT/testdata/samples/project/. . && cp level.json draft.json && "
+           "git init -q -b main && " COMMIT);
+    ck_assert_str_eq(run_ok("bake diff --rev HEAD").out, "No differences in 1 scene\n");
+    run_ok("cp $PROJECT/testdata/town/art/tree.glb art/key.glb");
+    assert_contains(differs("--rev HEAD"), "Rock: RenderBounds.max");
+    run_ok(COMMIT " && sed -i 's/\"MeshRenderer\"/\"BoxCollider\"/' bake.json");
+    assert_contains(differs("--rev HEAD --target server"), "Chest/Lid: BoxCollider removed");
+    assert_contains(differs("--rev HEAD"), "Target server changed");
+    run_ok("git checkout -q . && rm art/creak.wav");
+    assert_contains(run("bake diff --rev HEAD").out, "missing-asset");
+    run_ok("git checkout -q . && sed -i 's/\"edition\": 2/\"edition\": 1/' bake.json");
+    assert_contains(differs("--rev HEAD"), "Edition");
+    run_ok("bake diff --rev HEAD --edition 2");
+}
+END_TEST
+
 START_TEST(says_why_it_cannot_compare) {
     assert_refused("GIT_CEILING_DIRECTORIES=$(dirname \"$PWD\") bake diff --rev HEAD",
                    "not in a git repository");
@@ -402,6 +419,7 @@ SUITE(diff_project) {
     tcase_add_test(tests, reads_git_lfs_from_the_local_store);
     tcase_add_test(tests, a_scene_that_cannot_be_read_is_not_passed);
     tcase_add_test(tests, a_changed_buffer_is_a_changed_asset);
+    tcase_add_test(tests, each_side_has_its_own_project_and_assets);
     tcase_add_test(tests, says_why_it_cannot_compare);
     tcase_add_test(tests, markdown_fits_in_a_comment);
     tcase_add_test(tests, the_driver_bakes_each_side_from_its_own_revision);

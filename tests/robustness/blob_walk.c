@@ -168,6 +168,19 @@ static void walk_section(Walk *walk, const bake_blob *head, uint32_t index) {
     walk_movers(walk);
 }
 
+static void walk_assets(Walk *walk) {
+    bake_asset asset;
+    for (uint32_t i = 0; bake_blob_asset(walk->blob, i, &asset); i++) {
+        check_text(walk, asset.path);
+        bool fits =
+            inside(walk, asset.sections, asset.section_count * sizeof(uint32_t), sizeof(uint32_t));
+        for (uint32_t j = 0; fits && j < asset.section_count; j++) {
+            require(walk, bake_blob_find_section(walk->blob, asset.sections[j]) != BAKE_NONE,
+                    "an asset's sections exist");
+        }
+    }
+}
+
 const char *blob_walk(const bake_blob *blob) {
     Walk walk = {.blob = blob};
     bake_blob head;
@@ -175,11 +188,13 @@ const char *blob_walk(const bake_blob *blob) {
         return "the head opens alone";
     }
     walk_types(&walk);
+    walk_assets(&walk);
     for (uint32_t i = 0; i < blob->section_count; i++) {
         walk_section(&walk, &head, i);
     }
     Text text = {.heap = heap_create(NULL)};
     dump_write(blob, BAKE_NONE, text.heap, text_sink(&text));
+    dump_assets(blob, &text);
     describe_blob(blob, &text);
     for (bake_entity entity = 0; entity < blob->header->entity_count; entity++) {
         describe_entity(blob, entity, &text);

@@ -8,6 +8,7 @@
 #include "blob/format.h"
 #include "robustness/blob_walk.h"
 #include "robustness/samples.h"
+#include "world/edition.h"
 
 static void copy_old_files(void) {
     run_ok("cp -r \"$PROJECT\"/testdata/v1/* .");
@@ -98,36 +99,43 @@ END_TEST
 static const struct {
     const char *name;
     uint64_t hash;
+    int edition; // the first that has it
 } frozen_layouts[] = {
-    {"Animated", 0xC77B3ABB6F87ACD9},
-    {"BakingOnly", 0xC77B3ABB6F87ACD9},
-    {"BoxCollider", 0x52F326EBD0B78068},
-    {"Camera", 0xB41959A9F81533E7},
-    {"CapsuleCollider", 0xB828CE802E5065F0},
-    {"Container", 0xD0BC367A3881B27E},
-    {"CustomLocalToWorld", 0xC77B3ABB6F87ACD9},
-    {"Disabled", 0xC77B3ABB6F87ACD9},
-    {"FrameAttachment", 0xD79C8BF468194971},
-    {"Light", 0x5F2475E4F4CF8B01},
-    {"LinkedEntityGroup", 0xF0C64DAB9D417D6E},
-    {"LocalToWorld", 0x2A08308829F253AB},
-    {"LocalTransform", 0xAEFDFB9DED6B2CFB},
-    {"MeshRenderer", 0x2E9E8586B78C8298},
-    {"Motion", 0x80F58DE863EB1DBE},
-    {"Parent", 0x8E00A0DDF622767E},
-    {"Persistent", 0xC77B3ABB6F87ACD9},
-    {"PostTransformMatrix", 0x2A08308829F253AB},
-    {"Prefab", 0xC77B3ABB6F87ACD9},
-    {"Rigidbody", 0x867C1CF15C0EDF69},
-    {"SphereCollider", 0x955C947C59F86851},
-    {"Static", 0xC77B3ABB6F87ACD9},
+    {"Animated", 0xC77B3ABB6F87ACD9, 1},
+    {"BakingOnly", 0xC77B3ABB6F87ACD9, 1},
+    {"BoxCollider", 0x52F326EBD0B78068, 1},
+    {"Camera", 0xB41959A9F81533E7, 1},
+    {"CapsuleCollider", 0xB828CE802E5065F0, 1},
+    {"Container", 0xD0BC367A3881B27E, 1},
+    {"CustomLocalToWorld", 0xC77B3ABB6F87ACD9, 1},
+    {"Disabled", 0xC77B3ABB6F87ACD9, 1},
+    {"FrameAttachment", 0xD79C8BF468194971, 1},
+    {"Light", 0x5F2475E4F4CF8B01, 1},
+    {"LinkedEntityGroup", 0xF0C64DAB9D417D6E, 1},
+    {"LocalToWorld", 0x2A08308829F253AB, 1},
+    {"LocalTransform", 0xAEFDFB9DED6B2CFB, 1},
+    {"MeshCollider", 0x95CD289A35470BB7, 2},
+    {"MeshRenderer", 0x2E9E8586B78C8298, 1},
+    {"Motion", 0x80F58DE863EB1DBE, 1},
+    {"Parent", 0x8E00A0DDF622767E, 1},
+    {"Persistent", 0xC77B3ABB6F87ACD9, 1},
+    {"PostTransformMatrix", 0x2A08308829F253AB, 1},
+    {"Prefab", 0xC77B3ABB6F87ACD9, 1},
+    {"RenderBounds", 0x23E483288BF84C7D, 2},
+    {"Rigidbody", 0x867C1CF15C0EDF69, 1},
+    {"SphereCollider", 0x955C947C59F86851, 1},
+    {"Static", 0xC77B3ABB6F87ACD9, 1},
 };
 
 START_TEST(the_built_in_layouts_are_frozen) {
     write_json("empty.json", "{'objects': []}");
-    const char *header = run_ok("bake header empty.json | grep '^#define .*_LAYOUT '").out;
+    const char *header =
+        run_ok("bake header empty.json --edition %d | grep '^#define .*_LAYOUT '", _i).out;
     Text expected = {.heap = test_heap()};
     for (size_t i = 0; i < COUNT_OF(frozen_layouts); i++) {
+        if (frozen_layouts[i].edition > _i) {
+            continue;
+        }
         const char *line = format("#define %s_LAYOUT UINT64_C(0x%016llX)\n", frozen_layouts[i].name,
                                   (unsigned long long)frozen_layouts[i].hash);
         assert_contains(header, line);
@@ -310,7 +318,7 @@ SUITE(compatibility) {
     tcase_add_loop_test(tests, the_files_have_not_been_made_again, 0, COUNT_OF(old_files));
     tcase_add_test(tests, the_blob_opens_whole);
     tcase_add_test(tests, the_scene_bakes_to_the_same_entities_and_report);
-    tcase_add_test(tests, the_built_in_layouts_are_frozen);
+    tcase_add_loop_test(tests, the_built_in_layouts_are_frozen, 1, NEWEST_EDITION + 1);
     tcase_add_test(tests, the_blob_with_every_built_in_component_opens);
     tcase_add_loop_test(tests, the_built_in_components_bake_and_replay_as_before, 0, 2);
     tcase_add_test(tests, the_baseline_still_excuses_its_finding);

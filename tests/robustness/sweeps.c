@@ -28,6 +28,9 @@ static const char *const commands[] = {
     "check yard.json -j1 --baseline yard.baseline.json --format sarif",
     "check yard.json yard.glb -j1 --write-baseline out.json",
     "header yard.json -j1 -o out.h",
+    "project/level.json -j1 -o out.bin --depfile out.d",
+    "check --project project -j1",
+    "explain project/level.json -j1 Rock --target server",
     "diff yard.report.json yard.json -j1 --format json",
     "diff Assets/Yard.unity Assets/Cart.prefab -j1 --all",
     "diff --rev HEAD^..HEAD -j1 --format markdown",
@@ -57,6 +60,8 @@ static const struct {
     {"cut-yaml", "Assets/Yard.unity", "Assets/Yard.unity -o out.bin"},
     {"cut-yaml", "Assets/Cart.prefab", "Assets/Yard.unity -o out.bin"},
     {"cut", "Assets/Cart.prefab.meta", "Assets/Yard.unity -o out.bin"},
+    {"cut", "project/bake.json", "project/level.json -o out.bin --target server"},
+    {"cut", "project/art/key.glb", "project/level.json -o out.bin"},
     {"cut", "yard.baseline.json", "check yard.json --baseline yard.baseline.json"},
     {"cut", "yard.report.json", "diff yard.report.json yard.json"},
     {"cut-yaml", "Assets/Cart.prefab", "diff Assets/Yard.unity Assets/Cart.prefab"},
@@ -72,14 +77,17 @@ START_TEST(any_input_may_be_cut) {
 }
 END_TEST
 
-static const uint8_t *bake_every_kind(size_t *size) {
-    run_ok("bake \"$PROJECT/testdata/every-kind.json\" -o a.bin");
+static const char *const swept_scenes[] = {"every-kind.json", "samples/project/level.json"};
+enum { WAYS_TO_DAMAGE = 5 };
+
+static const uint8_t *bake_swept(const char *scene, size_t *size) {
+    run_ok("bake \"$PROJECT/testdata/%s\" -o a.bin", scene);
     return (const uint8_t *)read_file("a.bin", size);
 }
 
 START_TEST(checksums_cover_every_bit_of_a_blob) {
     size_t size = 0;
-    uint8_t *bytes = (uint8_t *)bake_every_kind(&size);
+    uint8_t *bytes = (uint8_t *)bake_swept(swept_scenes[_i], &size);
     bake_blob blob;
     size_t missed = 0;
     for (size_t bit = 0; bit < size * 8; bit += (size_t)step(7)) {
@@ -95,19 +103,20 @@ END_TEST
 
 // One more, one less, one row further, the top bit, and the largest count.
 static uint8_t damage(uint8_t byte, int way) {
-    const uint8_t ways[] = {byte + 1U, byte - 1U, byte + 64U, byte ^ 0x80U, byte ? 0 : 0xFF};
+    const uint8_t ways[WAYS_TO_DAMAGE] = {byte + 1U, byte - 1U, byte + 64U, byte ^ 0x80U,
+                                          byte ? 0 : 0xFF};
     return ways[way];
 }
 
 START_TEST(a_damaged_blob_with_right_checksums_is_refused_or_safe) {
     size_t size = 0;
-    const uint8_t *clean = bake_every_kind(&size);
+    const uint8_t *clean = bake_swept(swept_scenes[_i / WAYS_TO_DAMAGE], &size);
     uint8_t *bytes = heap_alloc(test_heap(), size);
     size_t opened = 0;
     size_t refused = 0;
     for (size_t at = 0; at < size; at += (size_t)step(3)) {
         memcpy(bytes, clean, size);
-        bytes[at] = damage(bytes[at], _i);
+        bytes[at] = damage(bytes[at], _i % WAYS_TO_DAMAGE);
         blob_mend_checksums(bytes, size);
         bake_blob blob;
         bake_blob_error error = {0};
@@ -129,6 +138,7 @@ END_TEST
 SUITE(sweeps) {
     tcase_add_loop_test(tests, any_allocation_may_fail, 0, COUNT_OF(commands));
     tcase_add_loop_test(tests, any_input_may_be_cut, 0, COUNT_OF(cuts));
-    tcase_add_test(tests, checksums_cover_every_bit_of_a_blob);
-    tcase_add_loop_test(tests, a_damaged_blob_with_right_checksums_is_refused_or_safe, 0, 5);
+    tcase_add_loop_test(tests, checksums_cover_every_bit_of_a_blob, 0, COUNT_OF(swept_scenes));
+    tcase_add_loop_test(tests, a_damaged_blob_with_right_checksums_is_refused_or_safe, 0,
+                        WAYS_TO_DAMAGE * COUNT_OF(swept_scenes));
 }

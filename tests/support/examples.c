@@ -113,7 +113,8 @@ void check_example(const Example *example) {
         write_json(example->files[i].name, example->files[i].text);
     }
     const char *with = example->with ? scratch_path(example->with) : NULL;
-    Job *job = bake_json(example->scene, (JobOptions){.with = {&with, with ? 1 : 0}});
+    Job *job = bake_json(example->scene,
+                         (JobOptions){.with = {&with, with ? 1 : 0}, .target = example->target});
     const char *messages = messages_of(job);
     expect(example, format("diagnostics\n%.900s", messages), diagnostics_of(job),
            example->diagnostics ? example->diagnostics : "");

@@ -19,6 +19,7 @@ typedef struct Example {
         const char *name, *text;
     } files[4];
     const char *with; // one of `files`
+    const char *target;
     // Each of these is checked if it is given.
     const char *paths;   // of every object in the report, with ", " between
     const char *systems; // in the order they ran, with spaces between

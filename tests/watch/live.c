@@ -307,6 +307,49 @@ START_TEST(a_missing_file_is_waited_for) {
 }
 END_TEST
 
+// Each makes the bake differ from the one before.
+static const struct {
+    const char *command;
+    Status status;
+} project_edits[] = {
+    {"cp $PROJECT/testdata/town/art/tree.glb art/key.glb", STATUS_DONE},
+    {"mv art/creak.wav art/Creak.wav", STATUS_CONTENT},
+    {"mv art/Creak.wav art/creak.wav", STATUS_DONE},
+    {"sed -i 's/\"cell\": 8/\"cell\": 4/' bake.json", STATUS_DONE},
+    {"sed -i 's/\"edition\": 2/\"edition\": 1/' bake.json", STATUS_DONE},
+    {"mv bake.json away.json", STATUS_DONE},
+    {"sed 's/\"edition\": 1/\"edition\": 2/' away.json >bake.json", STATUS_DONE},
+    {"mv art models", STATUS_CONTENT},
+    {"cp -R models art && sed -i 's/\"art\"/\"models\"/' bake.json", STATUS_DONE},
+};
+
+START_TEST(edits_to_a_project_and_its_assets_are_seen) {
+    Session *session = start(2);
+    run_ok("cp -R $PROJECT/testdata/samples/project/. . && mv level.json scene.json");
+    pass(session);
+    for (size_t i = 0; i < COUNT_OF(project_edits); i++) {
+        pass(session);
+        const char *before = session->report;
+        run_ok("%s", project_edits[i].command);
+        ck_assert_msg(live_poll(session->live) == INPUTS_CHANGED, "%s", project_edits[i].command);
+        ck_assert_int_eq(pass(session).status, project_edits[i].status);
+        ck_assert_pstr_ne(session->report, before);
+    }
+}
+END_TEST
+
+START_TEST(a_path_in_a_prefabs_file_follows_edits_to_that_file) {
+    Session *session = start(1);
+    run_ok("cp $PROJECT/testdata/project/room.json . && "
+           "sed 's/^{/{\"edition\": 2,/' $PROJECT/testdata/project/room-outer.json >scene.json");
+    pass(session);
+    assert_contains(session->report, "\"key\": \"Room/Key\"");
+    run_ok("sed -i 's/\"name\":\"Key\"/\"name\":\"Spare\"/' room.json");
+    pass(session);
+    assert_contains(session->report, "\"key\": \"Key\"");
+}
+END_TEST
+
 START_TEST(kept_output_reports_a_fault_at_its_new_place) {
     Session *session = start(1);
     const char *seeker = "{'components': {'Look': {'to': 'Goal'}}}";
@@ -418,6 +461,8 @@ SUITE(live) {
     tcase_add_test(tests, only_what_changed_is_done_again);
     tcase_add_test(tests, a_tag_goes_with_the_component_that_it_depended_on);
     tcase_add_test(tests, a_missing_file_is_waited_for);
+    tcase_add_test(tests, edits_to_a_project_and_its_assets_are_seen);
+    tcase_add_test(tests, a_path_in_a_prefabs_file_follows_edits_to_that_file);
     tcase_add_test(tests, kept_output_reports_a_fault_at_its_new_place);
     tcase_add_loop_test(tests, an_edit_to_an_imported_file_is_seen, 0, COUNT_OF(imported));
     tcase_add_loop_test(tests, a_unity_asset_that_goes_and_comes_back_is_seen, 0,

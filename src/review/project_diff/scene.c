@@ -136,6 +136,16 @@ static void keep_first_error(SceneComparer *comparer, Side side, Job *job, Scene
         .tick = NONE};
 }
 
+// An edit may leave the blob as it was and still stop it from being written, as deleting an asset
+// does.
+static bool is_worth_listing(const Diff *diff) {
+    bool has_new_error = false;
+    for (size_t i = 0; i < diff->findings.count; i++) {
+        has_new_error |= diff->findings.items[i].kind == CAUSE_ERROR;
+    }
+    return diff->causes.count || has_new_error;
+}
+
 void scene_compare(SceneComparer *comparer, SceneDiff *scene) {
     const Versions *versions = comparer->changed.versions;
     Heap *heap = heap_create(comparer->arena->heap);
@@ -165,7 +175,7 @@ void scene_compare(SceneComparer *comparer, SceneDiff *scene) {
         if (scene->status == SCENE_CHANGED) {
             tell_assets(comparer, &uses, scene);
             scene_find_origins(comparer, snapshots, scene);
-            scene->status = scene->diff.causes.count ? SCENE_CHANGED : SCENE_SAME;
+            scene->status = is_worth_listing(&scene->diff) ? SCENE_CHANGED : SCENE_SAME;
         } else {
             scene_sample_keys(snapshots[scene->names[NEW] ? NEW : OLD], scene, comparer->arena);
         }
