@@ -12,7 +12,7 @@
 // the blob's tables.
 typedef struct RowRange {
     const Table *table;
-    const uint16_t *rows; // in the world's table, rising; null if it is all of them
+    uint16_t *rows; // in the world's table, rising; null if it is all of them
     uint32_t count;
     uint32_t section, first_entity;
     uint32_t blob_table, first_row;

@@ -13,8 +13,9 @@ typedef struct RowSorter {
 static void split_table(const BlobPlan *plan, const Table *table, uint16_t *slots,
                         RowRanges *ranges, Arena *arena) {
     size_t first = ranges->count;
+    uint32_t row_count = table->count;
     uint16_t range_of[PAGE_ENTITIES];
-    for (uint32_t row = 0; row < table->count; row++) {
+    for (uint32_t row = 0; row < row_count; row++) {
         uint32_t section = plan->world->sections[table->entities[row]];
         uint32_t at = section * 0x9E3779B1U >> 20;
         while (slots[at] > first && ranges->items[slots[at] - 1].section != section) {
@@ -33,14 +34,15 @@ static void split_table(const BlobPlan *plan, const Table *table, uint16_t *slot
     if (ranges->count == first + 1) {
         return;
     }
-    uint16_t *rows = arena_alloc(arena, table->count * sizeof *rows);
-    uint16_t next[PAGE_ENTITIES]; // by range: where in `rows` its next row goes
-    for (size_t i = first, start = 0; i < ranges->count; start += ranges->items[i++].count) {
-        ranges->items[i].rows = rows + start;
-        next[i] = (uint16_t)start;
+    uint16_t *rows = arena_alloc(arena, row_count * sizeof *rows);
+    for (size_t i = first; i < ranges->count; i++) {
+        ranges->items[i].rows = rows;
+        rows += ranges->items[i].count;
+        ranges->items[i].count = 0;
     }
-    for (uint32_t row = 0; row < table->count; row++) {
-        rows[next[range_of[row]]++] = (uint16_t)row;
+    for (uint32_t row = 0; row < row_count; row++) {
+        RowRange *range = &ranges->items[range_of[row]];
+        range->rows[range->count++] = (uint16_t)row;
     }
 }
 
@@ -109,7 +111,8 @@ void plan_rows(BlobPlan *plan) {
     }
     for (const RowRanges *page = sorter.pages; page < sorter.pages + page_count; page++) {
         for (size_t i = 0; i < page->count; i++) {
-            SectionPlan *section = section_with_id(plan, page->items[i].section);
+            size_t index = map_find(&plan->section_indices, page->items[i].section)->index;
+            SectionPlan *section = &plan->sections.items[index];
             section->ranges[section->range_count++] = page->items[i];
         }
     }

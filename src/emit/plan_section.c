@@ -56,7 +56,8 @@ static void measure_lists(SectionSizer *sizer, const Field *field, SpacedValues 
         const List *list = pointer_at(handles, i);
         elements += list ? list->count : 0;
     }
-    if (elements == 0 || (sizer->plan->list_elements += elements) > MAX_LIST_ELEMENTS) {
+    if (elements == 0 ||
+        atomic_fetch_add(&sizer->plan->list_elements, elements) + elements > MAX_LIST_ELEMENTS) {
         return;
     }
     for (uint64_t i = 0; i < handles.count; i++) {

@@ -61,6 +61,7 @@ static void measure_page(PageVisit *visit, void *context) {
         for (uint32_t row = 0; bounds && row < table->count; row++) {
             if (visit->choices[table->entities[row] - visit->first] == SET_BOUNDS) {
                 const Box *box = measured_bounds(visit->baking, table->entities[row]);
+                assert(box);
                 memcpy(bounds[row].min, box->min, sizeof box->min);
                 memcpy(bounds[row].max, box->max, sizeof box->max);
             }
