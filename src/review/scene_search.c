@@ -10,8 +10,8 @@ typedef struct FolderSearch {
     SceneFileVisitor *visit;
     void *context;
     Map folders; // that have been seen
-    const char
-        *pattern; // that a path must match after its first `prefix_length` bytes; may be null
+    // What a path must match after its first `prefix_length` bytes. Null takes every scene.
+    const char *pattern;
     size_t prefix_length;
     size_t found;
 } FolderSearch;
@@ -58,14 +58,19 @@ static void add_folder(FolderSearch *search, const char *path, uint32_t depth_le
     heap_free(search->arena->heap, entries.items);
 }
 
+static FolderSearch new_search(Input *input, SceneFileVisitor *visit, void *context, Arena *arena,
+                               Diags *diags) {
+    return (FolderSearch){.input = input,
+                          .arena = arena,
+                          .diags = diags,
+                          .visit = visit,
+                          .context = context,
+                          .folders.heap = arena->heap};
+}
+
 void scene_search(Input *input, Paths operands, SceneFileVisitor *visit, void *context,
                   Arena *arena, Diags *diags) {
-    FolderSearch search = {.input = input,
-                           .arena = arena,
-                           .diags = diags,
-                           .visit = visit,
-                           .context = context,
-                           .folders.heap = arena->heap};
+    FolderSearch search = new_search(input, visit, context, arena, diags);
     for (size_t i = 0; i < operands.count; i++) {
         const char *path = operands.items[i];
         if (strcmp(path, "-") != 0 && input_status(input, path).kind == FILE_FOLDER) {
@@ -112,12 +117,7 @@ void scene_search_project(Input *input, const Project *project, SceneFileVisitor
         scene_search(input, (Paths){&folder, 1}, visit, context, arena, diags);
     }
     for (uint32_t i = 0; i < project->scenes.count; i++) {
-        FolderSearch search = {.input = input,
-                               .arena = arena,
-                               .diags = diags,
-                               .visit = visit,
-                               .context = context,
-                               .folders.heap = arena->heap};
+        FolderSearch search = new_search(input, visit, context, arena, diags);
         add_pattern(&search, project, &project->scenes.items[i]);
     }
 }
