@@ -37,9 +37,10 @@ TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
 TEST_FLAGS = -Itests $(shell $(PKG_CONFIG) --cflags check)
 C_FILES := $(shell find include src tests -name '*.[ch]')
 
+CORES := $(shell nproc 2>/dev/null || echo 1)
 MAKEFLAGS += --no-builtin-rules
 ifeq ($(MAKELEVEL),0)
-MAKEFLAGS += -j$(shell nproc 2>/dev/null || echo 1)
+MAKEFLAGS += -j$(CORES)
 endif
 .DELETE_ON_ERROR:
 .PHONY: all help setup libraries demo test run-tests sanitize lint format clean
@@ -105,7 +106,8 @@ test: ## run the tests, with assertions on; SUITE=name runs one suite
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/test ASSERTIONS=on run-tests
 
 run-tests: $(BUILD)/bake $(BUILD)/bake-tests
-	@BAKE_BUILD=$(abspath $(BUILD)) PYTHON=$(PYTHON) CC='$(CC)' $(if $(SUITE),CK_RUN_SUITE=$(SUITE)) $(BUILD)/bake-tests
+	@$(if $(SUITE),echo $(SUITE),$(BUILD)/bake-tests --list) | BAKE_BUILD=$(abspath $(BUILD)) PYTHON=$(PYTHON) \
+		CC='$(CC)' xargs -P $(CORES) -n 1 $(BUILD)/bake-tests
 
 sanitize: ## run the tests under ASan and UBSan
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize ASSERTIONS=on CFLAGS='$(SANITIZE)' run-tests

@@ -1,4 +1,6 @@
-// Runs every suite that a file has registered, in order of name. CK_RUN_SUITE picks one.
+// Runs the suite that its argument names, or else every suite. `--list` prints their names, so that
+// the Makefile can run several at once.
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "support/support.h"
@@ -25,8 +27,7 @@ static int by_name(const void *a, const void *b) {
     return strcmp(((const Registered *)a)->name, ((const Registered *)b)->name);
 }
 
-int main(void) {
-    qsort(registered, registered_count, sizeof *registered, by_name);
+static bool run_suites(const char *only) {
     SRunner *runner = srunner_create(NULL);
     for (size_t i = 0; i < registered_count; i++) {
         Suite *suite = suite_create(registered[i].name);
@@ -37,8 +38,20 @@ int main(void) {
         suite_add_tcase(suite, tests);
         srunner_add_suite(runner, suite);
     }
-    srunner_run_all(runner, CK_ENV);
+    srunner_run(runner, only, NULL, CK_ENV);
     bool passed = srunner_ntests_failed(runner) == 0 && srunner_ntests_run(runner) > 0;
     srunner_free(runner);
-    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+    return passed;
+}
+
+int main(int argc, char **argv) {
+    const char *argument = argc > 1 ? argv[1] : NULL;
+    qsort(registered, registered_count, sizeof *registered, by_name);
+    if (!argument || strcmp(argument, "--list") != 0) {
+        return run_suites(argument) ? EXIT_SUCCESS : EXIT_FAILURE;
+    }
+    for (size_t i = 0; i < registered_count; i++) {
+        puts(registered[i].name);
+    }
+    return EXIT_SUCCESS;
 }
