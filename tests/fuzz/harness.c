@@ -64,8 +64,10 @@ void fuzz_bake(const char *path) {
         return;
     }
     fuzz_require(fuzz_run("inspect out.bin --format json") == 0, "a new blob opens");
-    snprintf(words, sizeof words, "import %s -j1 -o imported.json", path);
+    // The import goes beside the original, so that it has the same project and neighbours.
+    snprintf(words, sizeof words, "import %s -j1 -o %s.json", path, path);
     fuzz_require(fuzz_run(words) == 0, "what bakes can be imported");
-    fuzz_require(fuzz_run("imported.json -j1 -o again.bin --no-report") == 0, "an import bakes");
+    snprintf(words, sizeof words, "%s.json -j1 -o again.bin --no-report", path);
+    fuzz_require(fuzz_run(words) == 0, "an import bakes");
     fuzz_require(files_equal("out.bin", "again.bin"), "an import gives the same blob");
 }
