@@ -16,7 +16,7 @@ typedef struct FolderListing {
 static uint64_t hash_folded(const char *name, Text *scratch) {
     scratch->length = 0;
     for (; *name; name++) {
-        text_char(scratch, (char)(*name >= 'A' && *name <= 'Z' ? *name | 0x20 : *name));
+        text_char(scratch, ascii_lower(*name));
     }
     return hash_text(text_string(scratch), 0);
 }

@@ -254,13 +254,13 @@ int str_compare(const Str *a, const Str *b) {
     return a == b ? 0 : strcmp(a->text, b->text);
 }
 
-static int fold_case(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+char ascii_lower(char letter) {
+    return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
 }
 
 bool keyword_is(const char *text, size_t length, const char *keyword) {
     for (size_t i = 0; i < length; i++) {
-        if (!keyword[i] || fold_case(text[i]) != fold_case(keyword[i])) {
+        if (!keyword[i] || ascii_lower(text[i]) != ascii_lower(keyword[i])) {
             return false;
         }
     }

@@ -39,6 +39,8 @@ void intern_soon(const Interner *interner, const char *text, size_t length);
 bool str_is(const Str *string, const char *text);
 // Orders two strings by their bytes.
 int str_compare(const Str *a, const Str *b);
+// As tolower, but the same in whatever locale the host program has set.
+char ascii_lower(char letter);
 // Compares as the format's own keywords do: in any ASCII letter case.
 bool keyword_is(const char *text, size_t length, const char *keyword);
 // The index in a list that ends in null, or NONE.

@@ -38,7 +38,7 @@ static void split_table(const BlobPlan *plan, const Table *table, uint16_t *slot
     for (size_t i = first; i < ranges->count; i++) {
         ranges->items[i].rows = rows;
         rows += ranges->items[i].count;
-        ranges->items[i].count = 0;
+        ranges->items[i].count = 0; // counted again as its rows are filled in
     }
     for (uint32_t row = 0; row < row_count; row++) {
         RowRange *range = &ranges->items[range_of[row]];
@@ -111,7 +111,7 @@ void plan_rows(BlobPlan *plan) {
     }
     for (const RowRanges *page = sorter.pages; page < sorter.pages + page_count; page++) {
         for (size_t i = 0; i < page->count; i++) {
-            size_t index = map_find(&plan->section_indices, page->items[i].section)->index;
+            uint32_t index = map_index(&plan->section_indices, page->items[i].section);
             SectionPlan *section = &plan->sections.items[index];
             section->ranges[section->range_count++] = page->items[i];
         }

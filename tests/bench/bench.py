@@ -130,7 +130,8 @@ class Bench:
     def edition(self) -> None:
         scene, project = self.city("city.json"), self.folder / "project"
         city.write_project(project)
-        for work, options in (("`--no-report`", ["--no-report"]), ("with the report", list[str]())):
+        modes: dict[str, list[str]] = {"`--no-report`": ["--no-report"], "with the report": []}
+        for work, options in modes.items():
             first, second = self.alternate(self.bake(scene, *options),
                                            self.bake(scene, *options, "--project", str(project)), fastest=True)
             ratio = second.seconds / first.seconds
