@@ -9,11 +9,11 @@ PKG_CONFIG ?= pkg-config
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 VERSION := $(shell sed -En 's/^.define BAKE_VERSION_(MAJOR|MINOR|PATCH) //p' include/bake/blob.h | paste -sd.)
 
-LIBRARIES := libcjson cglm libxxhash yaml-0.1 ode
-BUILD_PACKAGES := gcc libc6-dev pkg-config libcjson-dev libcglm-dev libxxhash-dev libyaml-dev libode-dev lowdown
+LIBRARIES := libcjson cglm libxxhash yaml-0.1 ode lua5.4
+BUILD_PACKAGES := gcc libc6-dev pkg-config libcjson-dev libcglm-dev libxxhash-dev libyaml-dev libode-dev liblua5.4-dev lowdown
 TEST_PACKAGES := check python3 python3-jsonschema g++ ninja-build git zsh locales
 CLANG_PACKAGES := clang libclang-rt-dev
-LINT_PACKAGES := clang-format clang-tidy mypy flake8 shellcheck mandoc node-typescript eslint tidy node-css-tree
+LINT_PACKAGES := clang-format clang-tidy mypy flake8 lua-check shellcheck mandoc node-typescript eslint tidy node-css-tree
 BROWSER_PACKAGES := chromium chromium-driver python3-selenium fonts-dejavu-core
 BENCH_PACKAGES := gltfpack
 ABI_PACKAGES := abigail-tools
@@ -24,7 +24,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -
 LANGUAGE = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -ffp-contract=off -fno-math-errno -pthread \
 	$(if $(filter on,$(ASSERTIONS)),,-DNDEBUG) -Iinclude -Isrc -I$(BUILD)/src $(LIBRARY_CFLAGS)
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null))
-LIBS = $(shell $(PKG_CONFIG) --libs libcjson yaml-0.1 ode) -lm -ldl -pthread
+LIBS = $(shell $(PKG_CONFIG) --libs libcjson yaml-0.1 ode lua5.4) -lm -ldl -pthread
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
@@ -118,6 +118,7 @@ lint-c: $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)
 	$(PYTHON) -m flake8 --max-line-length 120 tests
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy $(wildcard tests/bench/*.py) tests/robustness/coverage.py tests/project/town_art.py
+	luacheck --quiet testdata
 	shellcheck .ci/* src/cli/completions/bake.bash $(shell find tests -name '*.sh')
 	.ci/layers
 	@# A type name that two headers define is an error here.

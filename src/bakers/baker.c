@@ -6,20 +6,19 @@ const Value *baker_data(const bake_baker *baker) {
 }
 
 const Value *baker_read(bake_baker *baker, const Value *object, const Str *key) {
-    const Value *member = value_member(object, key);
-    if (value_is(object, VALUE_OBJECT)) {
-        read_log_add(&baker->log, object, NONE);
-    }
-    if (member) {
-        read_log_add(&baker->log, object, (uint32_t)(member - object->items));
-    } else {
-        array_push(baker->log.heap, &baker->log.missed, key);
-    }
-    return member;
+    return read_log_member(&baker->log, object, key);
+}
+
+ReadLog *baker_read_log(bake_baker *baker) {
+    return &baker->log;
 }
 
 const Baker *baker_current(const bake_baker *baker) {
     return baker->current;
+}
+
+bool baker_is_stopped(const bake_baker *baker) {
+    return scripts_are_stopped(baker->baking->scripts);
 }
 
 Worker *baker_worker(bake_baker *baker) {

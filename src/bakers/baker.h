@@ -4,6 +4,7 @@
 #define BAKE_BAKERS_BAKER_H
 
 #include "bakers/recorder.h"
+#include "script/script.h"
 #include "world/encode.h"
 #include "world/schema.h"
 
@@ -34,7 +35,7 @@ void bakers_add(Bakers *bakers, Baker baker, Worker *worker);
 void bakers_add_unnamed(Bakers *bakers, Baker baker, Worker *worker);
 // Adds the bakers of a "bakers" list, which may be null.
 void bakers_declare(Bakers *bakers, const Value *list, bool from_target, const Schema *schema,
-                    Worker *worker);
+                    Scripts *scripts, Worker *worker);
 
 // Declares the types of the edition's built-in components.
 void built_in_declare_types(Schema *schema, const Edition *edition, Sources *sources,
@@ -54,9 +55,13 @@ typedef uint32_t EntityHandle;
 const Value *baker_data(const bake_baker *baker);
 // A member of baker_data or of an object in it, which now counts as read. Null if there is none.
 const Value *baker_read(bake_baker *baker, const Value *object, const Str *key);
+// The log that baker_read writes to.
+ReadLog *baker_read_log(bake_baker *baker);
 // For memory that lasts as long as the baker's output, and for diagnostics, which get their object.
 Worker *baker_worker(bake_baker *baker);
 const Baker *baker_current(const bake_baker *baker);
+// Whether an expression has met a limit, after which no output is of use.
+bool baker_is_stopped(const bake_baker *baker);
 
 // Requests the baker's own entity.
 EntityHandle baker_request(bake_baker *baker, Usage usage);

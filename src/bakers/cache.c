@@ -82,6 +82,10 @@ static uint64_t digest_definitions(const Library *library, const Input *input,
     Text bytes = {.heap = heap};
     for (size_t i = 0; i < library->documents.count; i++) {
         const Document *document = library->documents.items[i];
+        if (document->is_script) {
+            text_format(&bytes, "script %zu ", document->source->size);
+            text_add(&bytes, document->source->text, document->source->size);
+        }
         if (document->targets) {
             values_add_digest(document->targets, 1, NULL, &bytes);
         }
@@ -198,8 +202,8 @@ static const ObjectOutput *bake_and_cache(BakerCache *cache, bake_baker *baker, 
     size_t faults_before = worker->diags->list.count;
     const ObjectOutput *baked = baker_run(baker, object, &lasting);
     state->counts.baked++;
-    // Diagnostics are not cached: their bakers run again.
-    if (worker->diags->list.count > faults_before) {
+    // Diagnostics are not cached: their bakers run again. So do those that a limit has cut short.
+    if (worker->diags->list.count > faults_before || baker_is_stopped(baker)) {
         return baked;
     }
     bool placed = recorder->used || depends_on_its_file(baked);

@@ -86,7 +86,7 @@ static inline uint32_t entity_of_handle(const World *world, uint32_t owner,
 }
 
 // Calls bakers_run, entities_create and references_resolve. False, after a diagnostic, if the world
-// would have more than MAX_ENTITIES.
+// would have more than MAX_ENTITIES, or an expression has met a limit.
 bool bakers_make_world(Baking *baking, const Bakers *bakers);
 
 #endif

@@ -11,6 +11,8 @@ void values_add_digest(const Value *values, size_t count, const Sources *sources
             words[2] = value->magnitude;
         } else if (value->kind == VALUE_STRING) {
             words[2] = (uintptr_t)value->string;
+        } else if (value->kind == VALUE_ENTITY) {
+            words[2] = value->entity;
         } else {
             words[2] = nests ? value->count : value->kind == VALUE_BOOL && value->boolean;
         }
@@ -107,8 +109,9 @@ uint32_t recorder_object(DependencyRecorder *recorder, SceneQuestion question, u
 }
 
 const Str *recorder_text(DependencyRecorder *recorder, SceneQuestion question, uint32_t object) {
-    assert(question == QUESTION_NAME || question == QUESTION_PATH);
-    const Str *text = recorder->scene->tree.labels[object].name;
+    assert(question >= QUESTION_NAME && question <= QUESTION_ID);
+    const Str *text = question == QUESTION_ID ? scene_id(recorder->scene, object)
+                                              : recorder->scene->tree.labels[object].name;
     if (question == QUESTION_PATH) {
         recorder->scratch.length = 0;
         tree_add_path(&recorder->scene->tree, object, &recorder->scratch);
@@ -116,7 +119,7 @@ const Str *recorder_text(DependencyRecorder *recorder, SceneQuestion question, u
     }
     RecordedRead *read = record_question(recorder, question, object, NULL);
     if (read) {
-        read->answer = text->id;
+        read->answer = text ? text->id : NONE;
     }
     return text;
 }

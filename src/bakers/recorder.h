@@ -16,6 +16,7 @@ typedef enum SceneQuestion {
     // For recorder_text.
     QUESTION_NAME,
     QUESTION_PATH,
+    QUESTION_ID,
     QUESTION_COMPONENT, // for recorder_component
     QUESTION_POSE,      // for recorder_pose
 } SceneQuestion;
@@ -62,6 +63,7 @@ static inline void recorder_start(DependencyRecorder *recorder, uint32_t object,
 uint32_t recorder_find(DependencyRecorder *recorder, const Str *reference, uint64_t file);
 // `object` is one of the scene's. NONE if there is none.
 uint32_t recorder_object(DependencyRecorder *recorder, SceneQuestion question, uint32_t object);
+// Null for an object that has no id.
 const Str *recorder_text(DependencyRecorder *recorder, SceneQuestion question, uint32_t object);
 // The object's authoring component of this name. Null if there is none.
 const Value *recorder_component(DependencyRecorder *recorder, uint32_t object, const Str *name);

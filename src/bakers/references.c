@@ -11,16 +11,16 @@ typedef struct ObjectHandles {
     Indices referenced;
 } ObjectHandles;
 
-EntityFinder entity_finder_start(const Baking *baking, Interner *interner, Heap *heap) {
+EntityFinder entity_finder_start(const BakeResult *result, Interner *interner, Heap *heap) {
     return (EntityFinder){
-        baking, finder_start(baking->scene, interner, heap), {.index.heap = heap}, NULL};
+        result, finder_start(result->scene, interner, heap), {.index.heap = heap}, NULL};
 }
 
 // Says what the next edition would make of a path that is written in a prefab's file. If the path
 // has named nothing, that is the hint of the error.
 static void compare_with_own_file(EntityFinder *finder, uint32_t from, const Value *reference,
                                   uint64_t file, const Found *found, Diags *diags) {
-    const BakeResult *result = &finder->baking->result;
+    const BakeResult *result = finder->result;
     Found own;
     if (!finder_find_in_file(&finder->objects, result->world->objects[from],
                              reference->string->text, file, &own) ||
@@ -37,24 +37,30 @@ static void compare_with_own_file(EntityFinder *finder, uint32_t from, const Val
                      "../ stays inside the prefab in every edition");
 }
 
+uint32_t entity_look_up(EntityFinder *finder, uint32_t from, const char *reference, uint64_t file,
+                        Found *found) {
+    const World *world = finder->result->world;
+    *found = finder_find_written(&finder->objects, from == NONE ? NONE : world->objects[from],
+                                 reference, file);
+    uint32_t entity = found->object == NONE ? NONE : world->entities[found->object];
+    return entity != NONE && found->additional.name
+               ? tree_find_child(&world->tree, &finder->entities, entity, found->additional)
+               : entity;
+}
+
 uint32_t entity_find(EntityFinder *finder, uint32_t from, const Value *reference, uint64_t file,
                      Diags *diags) {
-    const Baking *baking = finder->baking;
-    const World *world = &baking->world;
+    const BakeResult *result = finder->result;
     const char *text = reference->string->text;
-    Found found = finder_find_written(&finder->objects, from == NONE ? NONE : world->objects[from],
-                                      text, file);
-    uint32_t entity = found.object == NONE ? NONE : world->entities[found.object];
-    if (entity != NONE && found.additional.name) {
-        entity = tree_find_child(&world->tree, &finder->entities, entity, found.additional);
-    }
+    Found found;
+    uint32_t entity = entity_look_up(finder, from, text, file, &found);
     const Str *prefab = entity == NONE ? reference_prefab(&finder->objects, text) : NULL;
-    bool has_no_entity = prefab && library_prefab(baking->scene->library, prefab) &&
-                         !map_find(&baking->scene->prefabs, prefab->id);
+    bool has_no_entity = prefab && library_prefab(result->scene->library, prefab) &&
+                         !map_find(&result->scene->prefabs, prefab->id);
     if (entity == NONE && !has_no_entity) {
         Diag *diag = diag_add(diags, CODE_UNKNOWN_REFERENCE, reference->place,
                               "the reference \"%s\" names nothing", BRIEF(reference->string));
-        diag->subject = from == NONE ? diag->subject : result_subject(&baking->result, from);
+        diag->subject = from == NONE ? diag->subject : result_subject(result, from);
         if (found.start == NONE) {
             finder_hint(&finder->objects, &found, text, diags);
         } else {
@@ -62,7 +68,7 @@ uint32_t entity_find(EntityFinder *finder, uint32_t from, const Value *reference
                 "the prefab's file has that object, but this instance removes or renames it";
         }
     }
-    if (from != NONE && !result_edition(&baking->result)->paths_start_in_prefab_file) {
+    if (from != NONE && !result_edition(result)->paths_start_in_prefab_file) {
         compare_with_own_file(finder, from, reference, file, &found, diags);
     }
     return entity;
@@ -70,7 +76,7 @@ uint32_t entity_find(EntityFinder *finder, uint32_t from, const Value *reference
 
 uint64_t entity_key(EntityFinder *finder, uint32_t entity) {
     if (!finder->keys) {
-        finder->keys = key_walk_create(&finder->baking->result, finder->entities.index.heap);
+        finder->keys = key_walk_create(finder->result, finder->entities.index.heap);
     }
     return key_walk_to(finder->keys, entity);
 }
@@ -133,7 +139,8 @@ static void review_actions(Baking *baking, uint32_t owner, const ObjectOutputExt
 
 void references_resolve(Baking *baking, const BakerOutput *output) {
     Worker main_worker = workers_main(baking->workers);
-    EntityFinder finder = entity_finder_start(baking, main_worker.interner, output->scratch);
+    EntityFinder finder =
+        entity_finder_start(&baking->result, main_worker.interner, output->scratch);
     ObjectHandles handles = {.world = &baking->world, .finder = &finder};
     for (size_t i = 0; i < output->with_extra.count; i++) {
         uint32_t object = output->with_extra.items[i];

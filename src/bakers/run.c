@@ -166,7 +166,8 @@ static void list_files(Baking *baking, const BakerOutput *output) {
 
 bool bakers_make_world(Baking *baking, const Bakers *bakers) {
     BakerOutput output = {.scratch = heap_create(baking->workers->heap)};
-    bool made = bakers_run(baking, bakers, &output) && entities_create(baking, &output);
+    bool made = bakers_run(baking, bakers, &output) && !scripts_are_stopped(baking->scripts) &&
+                entities_create(baking, &output);
     if (made) {
         list_files(baking, &output);
         size_t faults_before = baking->workers->diags->list.count;

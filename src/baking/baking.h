@@ -10,6 +10,7 @@ typedef struct Baking {
     Input *input;
     struct BakerCache *cache; // what earlier bakes of this scene made; may be null
     const Targets *targets;
+    const struct Scripts *scripts;
     Assets *assets;     // as in BakeResult
     uint32_t *measured; // by entity: the AssetValue.number that its RenderBounds is from, or 0
     bool traced;        // keep BakeResult.requests and BakeResult.entity_changes

@@ -92,6 +92,8 @@ static inline bool result_is_additional(const BakeResult *result, uint32_t entit
     return result->world->tree.labels[entity].mark == MARK_ADDITIONAL;
 }
 
+bool result_pass_has_run(const BakeResult *result, const char *name);
+
 // As diag_add, for a diagnostic about an entity. It is placed at the entity's object.
 __attribute__((returns_nonnull))
 PRINTF_LIKE(5) Diag *result_report(const BakeResult *result, Diags *diags, Code code,

@@ -3,7 +3,7 @@
 #define BAKE_BAKING_SHAPES_H
 
 #include "baking/result.h"
-#include "world/components.h"
+#include "world/colliders.h"
 
 // The built-in components that have a size. Each is null if the schema lacks it.
 typedef struct ShapeTypes {
@@ -25,7 +25,9 @@ typedef struct ShapeColumns {
 
 ShapeTypes shape_types_find(const BakeResult *result);
 ShapeColumns shape_columns_find(const ShapeTypes *types, const Table *table);
-// Grows `box` to hold the shapes of one row, which has a LocalToWorld.
+// For these two the row has a LocalToWorld.
+Colliders shapes_colliders(const ShapeColumns *columns, uint32_t row);
+// Grows `box` to hold the shapes of the row.
 void shapes_add(const ShapeColumns *columns, uint32_t row, Box *box);
 
 #endif

@@ -17,6 +17,11 @@
 
 typedef ARRAY(uint32_t) Indices;
 
+// For array_sort.
+static inline int compare_indices(const void *a, const void *b) {
+    return compare_u64(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
 // The slow path of array_reserve. It at least doubles the capacity, and returns the moved items.
 static inline void *array_grow(Heap *heap, void *items, size_t *capacity, size_t wanted,
                                size_t item_size) {

@@ -2,36 +2,23 @@
 
 #include <float.h>
 
+#include "base/elementary.h"
+
 // A length that is below this fraction of what it is compared with is only rounding error.
 #define NEGLIGIBLE 1e-12
-
-// Sums the Taylor series, of which ten terms are enough within 45 degrees of zero.
-static void sin_cos_small(double degrees, double *sine, double *cosine) {
-    // Sine and cosine must be equal here, or quarter turns would not be exact.
-    if (fabs(degrees) == 45) {
-        *cosine = sqrt(0.5);
-        *sine = copysign(*cosine, degrees);
-        return;
-    }
-    double radians = degrees * (3.14159265358979323846 / 180);
-    double square = radians * radians;
-    *sine = *cosine = 1;
-    for (int n = 20; n > 0; n -= 2) {
-        *sine = 1 - *sine * square / (n * (n + 1));
-        *cosine = 1 - *cosine * square / (n * (n - 1));
-    }
-    *sine *= radians;
-}
 
 void sin_cos_degrees(double degrees, double *sine, double *cosine) {
     double turn = fmod(degrees, 360);
     double quarters = round(turn / 90);
-    sin_cos_small(turn - quarters * 90, sine, cosine);
-    for (int i = ((int)quarters + 4) % 4; i > 0; i--) {
-        double old_sine = *sine;
-        *sine = *cosine;
-        *cosine = 0 - old_sine;
+    double rest = turn - quarters * 90;
+    // Sine and cosine must be equal at 45 degrees, or quarter turns would not be exact.
+    if (fabs(rest) == 45) {
+        *cosine = sqrt(0.5);
+        *sine = copysign(*cosine, rest);
+    } else {
+        elementary_sin_cos(rest * (M_PI / 180), sine, cosine);
     }
+    add_quarter_turns((int)quarters, sine, cosine);
 }
 
 Quat quat_from_euler(Vec3 degrees) {

@@ -26,7 +26,11 @@ typedef struct CheckRule {
     Severity severity;
     bool overridden; // "severity" has an entry for "rule/NAME", which wins over one for "rule"
     const char *message;
+    const Expression *computed_message; // may be null
     Query query;
+    bool has_count;
+    int64_t least, most;
+    const Expression *unique; // may be null
 } CheckRule;
 
 typedef struct Checks {
@@ -39,10 +43,13 @@ typedef struct Checks {
 
 // Reads the checks of every file of the library. Where two set one thing, the later declaration
 // wins.
-Checks checks_read(const Library *library, const Schema *schema, Worker *worker);
-// Reports the budgets that are exceeded, and each entity in the blob that a rule matches.
-void checks_run(const Checks *checks, const BakeResult *result, const Blob *blob,
-                const Workers *workers);
+Checks checks_read(const Library *library, const Schema *schema, Scripts *scripts, Worker *worker);
+// Reports what the rules find among the entities in the blob.
+void rules_run(const Checks *checks, const BakeResult *result, const Sources *sources,
+               const Workers *workers);
+// Reports the budgets that are exceeded.
+void budgets_run(const Checks *checks, const BakeResult *result, const Blob *blob,
+                 const Workers *workers);
 // Gives the diagnostics the scene's severities. If `strict`, warnings then become errors.
 void checks_set_severities(const Checks *checks, bool strict, Diags *diags);
 

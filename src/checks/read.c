@@ -12,10 +12,29 @@ static bool read_severity(const Value *value, Severity *severity, Diags *diags) 
     return fine;
 }
 
+// A number, or {"min": 1, "max": 4} with one key or both.
+static void read_count(CheckRule *rule, const Value *count, Diags *diags) {
+    enum { LEAST, MOST, KEY_COUNT };
+    const Value *found[KEY_COUNT] = {count, count};
+    if (value_is(count, VALUE_OBJECT)) {
+        expect_keys(count, "\"count\"", (const char *const[]){"min", "max", NULL}, found, diags);
+        if (!found[LEAST] && !found[MOST]) {
+            diag_add(diags, CODE_MISSING_KEY, count->place, "\"count\" needs \"min\" or \"max\"");
+        }
+    }
+    rule->has_count = count != NULL;
+    rule->most = INT64_MAX;
+    if (!found[LEAST] ||
+        expect_integer(found[LEAST], "a count", 0, INT64_MAX, &rule->least, diags)) {
+        expect_integer(found[MOST], "a count", rule->least, INT64_MAX, &rule->most, diags);
+    }
+}
+
 static void read_rule(Checks *checks, const Value *definition, Map *by_code, const Schema *schema,
-                      Worker *worker) {
-    enum { NAME, SEVERITY, MESSAGE, QUERY, KEY_COUNT };
-    static const char *const keys[] = {"name", "severity", "message", "query", NULL};
+                      Scripts *scripts, Worker *worker) {
+    enum { NAME, SEVERITY, MESSAGE, QUERY, COUNT, UNIQUE, KEY_COUNT };
+    static const char *const keys[] = {"name",  "severity", "message", "query",
+                                       "count", "unique",   NULL};
     Diags *diags = worker->diags;
     size_t faults_before = diags->list.count;
     const Value *found[KEY_COUNT];
@@ -31,12 +50,26 @@ static void read_rule(Checks *checks, const Value *definition, Map *by_code, con
                                       arena_format(worker->arena, RULE_PREFIX "%s", name->text)),
                       .place = found[NAME]->place,
                       .severity = SEVERITY_ERROR,
-                      .query = query_read(schema, found[QUERY], worker)};
+                      .query = query_read(schema, scripts, found[QUERY], worker)};
     read_severity(found[SEVERITY], &rule.severity, diags);
-    expect_string(found[MESSAGE], "message", &message, diags);
-    rule.message = message
-                       ? message->text
-                       : arena_format(worker->arena, "the entity matches the rule %s", BRIEF(name));
+    read_count(&rule, found[COUNT], diags);
+    rule.unique = expression_read(scripts, found[UNIQUE], "\"unique\"", OUTSIDE_BAKERS, worker);
+    if (found[COUNT] && found[UNIQUE]) {
+        diag_add(diags, CODE_DUPLICATE_KEY, value_key_place(found[UNIQUE]),
+                 "a rule cannot have both \"count\" and \"unique\"")
+            ->hint = "make two rules of it";
+    }
+    if (value_is(found[MESSAGE], VALUE_OBJECT)) {
+        rule.computed_message =
+            expression_read_object(scripts, found[MESSAGE], OUTSIDE_BAKERS, worker);
+    } else {
+        expect_string(found[MESSAGE], "message", &message, diags);
+    }
+    const char *fault = rule.has_count ? "the wrong number of entities match"
+                        : rule.unique  ? "the entity repeats a value of"
+                                       : "the entity matches";
+    rule.message =
+        message ? message->text : arena_format(worker->arena, "%s the rule %s", fault, BRIEF(name));
     uint32_t earlier = map_index(by_code, rule.code->id);
     if (earlier < checks->rules.count) {
         diag_add(diags, CODE_DUPLICATE_DEFINITION, rule.place, "the rule \"%s\" is defined twice",
@@ -102,7 +135,7 @@ static void read_budgets(Checks *checks, const Value *budgets, Diags *diags) {
     }
 }
 
-Checks checks_read(const Library *library, const Schema *schema, Worker *worker) {
+Checks checks_read(const Library *library, const Schema *schema, Scripts *scripts, Worker *worker) {
     enum { SEVERITY, BUDGETS, RULES, POSE_TOLERANCE, KEY_COUNT };
     static const char *const keys[] = {"severity", "budgets", "rules", "poseTolerance", NULL};
     Diags *diags = worker->diags;
@@ -121,7 +154,7 @@ Checks checks_read(const Library *library, const Schema *schema, Worker *worker)
         }
         bool has_rules = expect_array(found[RULES], "\"rules\"", diags);
         for (uint32_t j = 0; has_rules && j < found[RULES]->count; j++) {
-            read_rule(&checks, &found[RULES]->items[j], &rules, schema, worker);
+            read_rule(&checks, &found[RULES]->items[j], &rules, schema, scripts, worker);
         }
         if (expect_object(found[SEVERITY], "\"severity\"", diags)) {
             array_push(rules.heap, &severities, found[SEVERITY]);

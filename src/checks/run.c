@@ -1,41 +1,9 @@
-// Applying a scene's rules, budgets and severities to a finished bake.
+// Applying a scene's budgets and severities to a finished bake.
 #include <inttypes.h>
 
 #include "checks/checks.h"
 #include "inspect/census.h"
 #include "inspect/lookup.h"
-
-typedef struct RuleRun {
-    const Checks *checks;
-    const BakeResult *result;
-} RuleRun;
-
-static void check_page(void *context, size_t page, Worker *worker) {
-    const RuleRun *run = context;
-    const World *world = run->result->world;
-    for (size_t i = 0; i < run->checks->rules.count; i++) {
-        const CheckRule *rule = &run->checks->rules.items[i];
-        bool takes[PAGE_ENTITIES]; // by table: whether the rule's query can match its rows
-        assert(world->pages[page].table_count <= COUNT_OF(takes));
-        bool any = false;
-        for (uint32_t j = 0; j < world->pages[page].table_count; j++) {
-            takes[j] = rule->severity != SEVERITY_OFF &&
-                       query_takes_table(&rule->query, &world->pages[page].tables[j]);
-            any |= takes[j];
-        }
-        for (uint32_t entity = page_first(page); any && entity < page_end(world, page); entity++) {
-            TableRow slot = world->slots[entity];
-            if (slot.table < world->pages[page].table_count && takes[slot.table] &&
-                query_takes_row(&rule->query, world_table(world, entity), slot.row, worker)) {
-                Diag *diag = result_report(run->result, worker->diags, CODE_RULE, entity, "%s",
-                                           rule->message);
-                diag->rule = rule->code->text;
-                diag->severity = rule->severity;
-                diag->related = rule->place;
-            }
-        }
-    }
-}
 
 // The most entities in one chain of Parents, which is what a game pays for at run time.
 static uint32_t longest_chain(const BakeResult *result, Heap *heap, uint32_t *deepest) {
@@ -115,11 +83,8 @@ static void check_section_budget(const Checks *checks, BudgetKind kind, const ba
     text_free(&message);
 }
 
-void checks_run(const Checks *checks, const BakeResult *result, const Blob *blob,
-                const Workers *workers) {
-    if (checks->rules.count) {
-        workers_run(workers, result->world->page_count, check_page, &(RuleRun){checks, result});
-    }
+void budgets_run(const Checks *checks, const BakeResult *result, const Blob *blob,
+                 const Workers *workers) {
     check_budgets(checks, result, blob, workers);
     check_section_budget(checks, BUDGET_SECTION_ENTITIES, &blob->view, workers->diags);
     check_section_budget(checks, BUDGET_SECTION_BYTES, &blob->view, workers->diags);

@@ -16,8 +16,10 @@ static void set_severities(Job *job, Loader loader) {
     if (!job->project.broken) {
         job_gather(job, loader, NEW(main_worker.arena, Document));
     }
+    job_read_scripts(job);
     main_worker.diags = &(Diags){.arena = main_worker.arena};
-    Checks checks = checks_read(&job->library, &(Schema){.by_name.heap = job->heap}, &main_worker);
+    Checks checks = checks_read(&job->library, &(Schema){.by_name.heap = job->heap}, job->scripts,
+                                &main_worker);
     checks_set_severities(&checks, job->options.strict, &job->diags);
 }
 

@@ -15,7 +15,10 @@ static bool is_dash(const char *path) {
 static SimWorld *load(Job *job, Source *source) {
     bake_blob *blob = HEAP_NEW(job->heap, bake_blob, 1);
     if (source_is_blob(source)) {
-        return job_open_blob(job, source, blob) ? sim_world_load(blob, job->heap) : NULL;
+        job_read_scripts(job);
+        return job_status(job) == STATUS_DONE && job_open_blob(job, source, blob)
+                   ? sim_world_load(blob, job->heap)
+                   : NULL;
     }
     return job_bake_source(job, source) == STATUS_DONE ? sim_world_load(&job->blob.view, job->heap)
                                                        : NULL;
@@ -23,7 +26,7 @@ static SimWorld *load(Job *job, Source *source) {
 
 static bool read_replay(Job *job, const char *path, SimWorld *world, Replay *replay) {
     Source *source = input_open(&job->input, path, (Place){0}, &job->diags);
-    return source && replay_read(replay, source, world, &job->diags);
+    return source && replay_read(replay, source, world, job->scripts, workers_main(&job->workers));
 }
 
 static void run_ticks(Sim *sim, Sink trace) {

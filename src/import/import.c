@@ -25,6 +25,32 @@ const SceneFormat json_format = {
 
 const SceneFormat project_format = {.import = project_import, .find_mentions = json_find_mentions};
 
+static Document *script_import(Source *source, const Import *import) {
+    Worker worker = workers_main(import->workers);
+    Diags faults = {.arena = worker.arena};
+    // An empty file is a whole Lua program.
+    if (!input_decode(source, import->workers->heap, &faults) &&
+        faults.list.items[0].code != CODE_EMPTY_FILE) {
+        diags_move(worker.diags, &faults);
+        return NULL;
+    }
+    Document *document = NEW(worker.arena, Document);
+    *document = (Document){.source = source,
+                           .is_script = true,
+                           .top = node_create(worker.arena, source_whole(source))};
+    return document;
+}
+
+static void find_no_mentions(const Source *source, const Import *import, Mentions *mentions) {
+    (void)source;
+    (void)import;
+    (void)mentions;
+}
+
+// It is not among the formats below, since it is never a scene.
+static const SceneFormat script_format = {.import = script_import,
+                                          .find_mentions = find_no_mentions};
+
 static const SceneFormat *const formats[] = {
     &(const SceneFormat){.import = gltf_import,
                          .find_mentions = gltf_find_mentions,
@@ -53,7 +79,8 @@ const SceneFormat *format_by_extension(const char *path) {
 }
 
 const SceneFormat *format_of_source(const Source *source) {
-    const SceneFormat *named = format_by_extension(source->path);
+    const SceneFormat *named =
+        path_is_script(source->path) ? &script_format : format_by_extension(source->path);
     if (named && named != &json_format) {
         return named;
     }

@@ -55,6 +55,10 @@ typedef struct SceneFormat {
 extern const SceneFormat json_format;
 extern const SceneFormat project_format; // for a source that source_is_project
 
+static inline bool path_is_script(const char *path) {
+    return file_has_extension(path, ".lua");
+}
+
 // Null if the extension is not a scene's.
 const SceneFormat *format_by_extension(const char *path);
 // By its extension, or else by its first bytes. It is JSON if neither says otherwise.

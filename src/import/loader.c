@@ -39,6 +39,10 @@ static const Document *import_source(const Import *import, Source *source, bool 
             ->hint = "`bake inspect` shows what is in it";
         return NULL;
     }
+    if (is_main && path_is_script(source->path)) {
+        report_script_as_scene(source_whole(source), import->workers->diags);
+        return NULL;
+    }
     const SceneFormat *format = source_is_project(source, import->workers->heap)
                                     ? &project_format
                                     : format_of_source(source);

@@ -20,7 +20,7 @@ $(BUILD)/bake $(BUILD)/bake-tests: private LIBS += -Wl,--dynamic-list=src/instal
 # Releases only add to the interface, so this does not follow VERSION.
 SONAME := libbake.so.1
 LIB_OBJECTS := $(filter-out $(BUILD)/src/sim/% $(BUILD)/src/review/% $(BUILD)/src/watch/% $(BUILD)/src/git/%,$(CORE_OBJECTS))
-LIB_REQUIRES := libcjson yaml-0.1
+LIB_REQUIRES := libcjson yaml-0.1 lua5.4
 READER_NAMES := bake_blob_* bake_section_* bake_table_* bake_key
 
 lib: $(BUILD)/libbake.a $(BUILD)/libbake.so.$(VERSION) ## build libbake, static and shared
@@ -107,7 +107,7 @@ uninstall: ## remove what install made, given the same variables
 		2>/dev/null || true
 
 DIST_FILES := $(wildcard Makefile README.md LICENSE src include schemas testdata tests man \
-	.ci .clang-format .clang-tidy .gitattributes .gitignore)
+	.ci .clang-format .clang-tidy .gitattributes .gitignore .luacheckrc)
 
 # The same files give the same bytes.
 dist: ## make build/bake-VERSION.tar.gz

@@ -64,10 +64,14 @@ int value_compare_numbers(const Value *a, const Value *b) {
     return a->negative ? -by_magnitude : by_magnitude;
 }
 
+uint32_t vector_axis_of_letter(char letter) {
+    static const char letters[] = "xyzwrgbaXYZWRGBA";
+    const char *found = memchr(letters, letter, strlen(letters));
+    return found ? (uint32_t)(found - letters) % 4 : NONE;
+}
+
 uint32_t vector_axis(const Str *key) {
-    static const char *const names[] = {"x", "y", "z", "w", "r", "g", "b", "a", NULL};
-    uint32_t found = keyword_find(key->text, key->length, names);
-    return found == NONE ? NONE : found % 4;
+    return key->length == 1 ? vector_axis_of_letter(key->text[0]) : NONE;
 }
 
 const char *value_describe(const Value *value) {

@@ -122,6 +122,7 @@ int value_compare_numbers(const Value *a, const Value *b);
 // The index in a vector that a key names: x, y, z, w or r, g, b, a, in either case. NONE for any
 // other key.
 uint32_t vector_axis(const Str *key);
+uint32_t vector_axis_of_letter(char letter);
 // "a number", "a list" and so on, for messages.
 const char *value_describe(const Value *value);
 

@@ -116,9 +116,9 @@ static void fit_operand(const FieldPath *path, Comparison *comparison, Worker *w
     }
 }
 
-Query query_read(const Schema *schema, const Value *definition, Worker *worker) {
-    enum { ALL, ANY, NOT, WHERE, KEY_COUNT };
-    static const char *const keys[] = {"all", "any", "none", "where", NULL};
+Query query_read(const Schema *schema, Scripts *scripts, const Value *definition, Worker *worker) {
+    enum { ALL, ANY, NOT, WHERE, IF, KEY_COUNT };
+    static const char *const keys[] = {"all", "any", "none", "where", "if", NULL};
     const Value *found[KEY_COUNT];
     expect_keys(definition, "a query", keys, found, worker->diags);
     Query query = {0};
@@ -138,6 +138,7 @@ Query query_read(const Schema *schema, const Value *definition, Worker *worker) 
             array_push(worker->arena->heap, &query.where, filter);
         }
     }
+    query.condition = expression_read(scripts, found[IF], "\"if\"", OUTSIDE_BAKERS, worker);
     return query;
 }
 
@@ -168,15 +169,16 @@ bool filter_holds(const FieldFilter *filter, const void *component, Worker *work
     return comparisons_hold(&filter->comparisons, &value);
 }
 
-bool query_takes_row(const Query *query, const Table *table, uint32_t row, Worker *worker) {
+bool query_takes_row(const Query *query, const Table *table, uint32_t row, ScriptScope *scope) {
     assert(row < table->count);
+    scope->self = table->entities[row];
     for (size_t i = 0; i < query->where.count; i++) {
         const FieldFilter *filter = &query->where.items[i];
         const char *column = table_column(table, filter->path.type);
         assert(column);
-        if (!filter_holds(filter, column + (size_t)row * filter->path.type->size, worker)) {
+        if (!filter_holds(filter, column + (size_t)row * filter->path.type->size, scope->worker)) {
             return false;
         }
     }
-    return true;
+    return expression_holds(query->condition, scope);
 }

@@ -3,6 +3,7 @@
 #define BAKE_LANGUAGE_QUERY_H
 
 #include "language/condition.h"
+#include "script/script.h"
 #include "world/world.h"
 
 // "Type.field.subfield", down to one part of a vector.
@@ -19,6 +20,7 @@ typedef struct FieldFilter {
 typedef struct Query {
     TypeList all, any, none;
     ARRAY(FieldFilter) where;
+    const Expression *condition; // the "if"; may be null
 } Query;
 
 // Resolves "Type.field". False after a diagnostic.
@@ -27,13 +29,14 @@ bool field_path_read(const Schema *schema, const Str *text, Place place, FieldPa
 // A list of type names, or one name. A null pointer is an empty list.
 TypeList type_list_read(const Schema *schema, const Value *names, Worker *worker);
 // A null pointer matches everything. Faults show in the diagnostics.
-Query query_read(const Schema *schema, const Value *definition, Worker *worker);
+Query query_read(const Schema *schema, Scripts *scripts, const Value *definition, Worker *worker);
 
 // `component` is a value of the filter's type.
 bool filter_holds(const FieldFilter *filter, const void *component, Worker *worker);
 // Whether the table has the types that the query asks for.
 bool query_takes_table(const Query *query, const Table *table);
-// Whether a row passes the "where". The query must take the table.
-bool query_takes_row(const Query *query, const Table *table, uint32_t row, Worker *worker);
+// Whether a row passes the "where" and then the "if". The query must take the table. The row's
+// entity becomes the scope's `self`.
+bool query_takes_row(const Query *query, const Table *table, uint32_t row, ScriptScope *scope);
 
 #endif

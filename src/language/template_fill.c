@@ -115,12 +115,29 @@ static bool look_up(const ValueSource *source, const FromLookup *from_lookup, vo
     return value || source->otherwise;
 }
 
-// False if the value is a "from" that finds nothing and has no default.
+static bool compute(const ValueSource *source, TemplateSpace *space, Value *result) {
+    *result = (Value){0};
+    space->is_incomplete |=
+        !space->scope ||
+        !expression_evaluate(source->expression, space->scope, source->type, space->arena, result);
+    if (result->kind == VALUE_NULL && source->otherwise) {
+        *result = *source->otherwise;
+    }
+    result->key = source->written->key;
+    result->key_gap = 0;
+    return result->kind != VALUE_NULL;
+}
+
+// False if the value is to be left out: a "from" that finds nothing and has no default, or an
+// "expr" that gives nil.
 static bool fill(const ValueSource *source, const FromLookup *from_lookup, void *context,
                  TemplateSpace *space, Value *result) {
     const Value *written = source->written;
     if (source->lookup) {
         return look_up(source, from_lookup, context, space, result);
+    }
+    if (source->expression) {
+        return compute(source, space, result);
     }
     *result = *written;
     if (source->items) {

@@ -3,24 +3,19 @@
 #include "language/value_source.h"
 #include "json/expect.h"
 
-// What a value of a template must turn out to be: a record, a field's value or one of its elements.
-typedef struct TemplateTarget {
-    const Type *owner;
-    const Type *record;
-    const Field *field;
-    bool is_list;
-} TemplateTarget;
-
 typedef struct TemplateReader {
     const Schema *schema;
+    Scripts *scripts;
     const FromLookup *from_lookup;
     Worker *worker;
+    bool *has_expression;
 } TemplateReader;
 
-static bool is_lookup(const Value *value, TemplateTarget target) {
+// Whether the value has the keyword as a key, and that is not the name of one of its fields.
+static bool has_keyword(const Value *value, const char *keyword, ValueType target) {
     for (uint32_t i = 0; value->kind == VALUE_OBJECT && i < value->count; i++) {
         const Str *key = value->items[i].key;
-        if (keyword_is(key->text, key->length, "from")) {
+        if (keyword_is(key->text, key->length, keyword)) {
             return target.is_list || !target.record || !type_field(target.record, key);
         }
     }
@@ -28,7 +23,7 @@ static bool is_lookup(const Value *value, TemplateTarget target) {
 }
 
 // Checking a literal here reports a mistake once, even if no object uses the template.
-static void check_literal(const TemplateReader *reader, const Value *value, TemplateTarget target) {
+static void check_literal(const TemplateReader *reader, const Value *value, ValueType target) {
     Worker *worker = reader->worker;
     if (value->kind == VALUE_NULL || !target.owner) {
         return;
@@ -49,7 +44,7 @@ static void check_literal(const TemplateReader *reader, const Value *value, Temp
     }
 }
 
-static void read_lookup(const TemplateReader *reader, ValueSource *source, TemplateTarget target) {
+static void read_lookup(const TemplateReader *reader, ValueSource *source, ValueType target) {
     enum { FROM, SCALE, DEFAULT, AS_TEXT, KEY_COUNT };
     static const char *const keys[] = {"from", "scale", "default", "asText", NULL};
     Diags *diags = reader->worker->diags;
@@ -69,7 +64,7 @@ static void read_lookup(const TemplateReader *reader, ValueSource *source, Templ
     }
     expect_bool(found[AS_TEXT], "\"asText\"", &source->as_text, diags);
     source->fallback = found[DEFAULT];
-    source->null_is_a_value = target.field && !target.is_list && field_is_reference(target.field);
+    source->null_is_a_value = value_type_is_reference(target);
     if (reader->from_lookup->unpacks && target.field && target.is_list && !target.field->is_key &&
         (target.field->kind == BAKE_KIND_BOOL || blob_kind_is_integer(target.field->kind))) {
         source->packed = target.field;
@@ -82,29 +77,8 @@ static void read_lookup(const TemplateReader *reader, ValueSource *source, Templ
     }
 }
 
-static TemplateTarget target_within(const TemplateReader *reader, TemplateTarget target,
-                                    const Value *item) {
-    if (target.is_list && !item->key) {
-        target.is_list = false;
-        return target;
-    }
-    const Field *field =
-        target.record && !target.is_list && item->key ? type_field(target.record, item->key) : NULL;
-    if (field) {
-        return (TemplateTarget){.owner = target.record,
-                                .record = field->record,
-                                .field = field,
-                                .is_list = field->is_list};
-    }
-    if (target.record && !target.is_list && item->key) {
-        report_unknown_field(target.record, item->key, value_key_place(item),
-                             reader->worker->diags);
-    }
-    return (TemplateTarget){0};
-}
-
 static void give_parts_defaults(const TemplateReader *reader, const ValueSource *vector,
-                                TemplateTarget target) {
+                                ValueType target) {
     const Field *field = target.field;
     Worker *worker = reader->worker;
     if (!field || target.is_list || field->kind < BAKE_KIND_VEC2 || field->kind > BAKE_KIND_MAT4) {
@@ -125,20 +99,29 @@ static void give_parts_defaults(const TemplateReader *reader, const ValueSource 
     }
 }
 
-// True if the value has a "from" anywhere in it.
+// True if the value has a "from" or an "expr" anywhere in it.
 static bool read_source(const TemplateReader *reader, ValueSource *source, const Value *value,
-                        TemplateTarget target) {
+                        ValueType target) {
     *source = (ValueSource){.written = value};
-    if (is_lookup(value, target)) {
+    if (has_keyword(value, "from", target)) {
         read_lookup(reader, source, target);
+        return true;
+    }
+    if (has_keyword(value, "expr", target)) {
+        source->expression = expression_read_object(reader->scripts, value,
+                                                    reader->from_lookup->home, reader->worker);
+        source->type = target;
+        *reader->has_expression = true;
         return true;
     }
     bool varies = false;
     if (value_has_items(value)) {
         ValueSource *items = NEW_ARRAY(reader->worker->arena, ValueSource, value->count);
         for (uint32_t i = 0; i < value->count; i++) {
-            varies |= read_source(reader, &items[i], &value->items[i],
-                                  target_within(reader, target, &value->items[i]));
+            const Value *item = &value->items[i];
+            varies |= read_source(
+                reader, &items[i], item,
+                value_type_expect(target, item->key, value_key_place(item), reader->worker->diags));
         }
         if (varies) {
             source->items = items;
@@ -151,10 +134,9 @@ static bool read_source(const TemplateReader *reader, ValueSource *source, const
     return varies;
 }
 
-ComponentTemplates templates_read(const Schema *schema, const Value *add,
+ComponentTemplates templates_read(const Schema *schema, Scripts *scripts, const Value *add,
                                   const FromLookup *from_lookup, Worker *worker) {
     ComponentTemplates templates = {0};
-    TemplateReader reader = {schema, from_lookup, worker};
     uint32_t count = expect_object(add, "\"add\"", worker->diags) ? add->count : 0;
     for (uint32_t i = 0; i < count; i++) {
         const Value *member = &add->items[i];
@@ -165,10 +147,11 @@ ComponentTemplates templates_read(const Schema *schema, const Value *add,
             continue;
         }
         ValueSource *source = NEW(worker->arena, ValueSource);
-        read_source(&reader, source, member, (TemplateTarget){.owner = type, .record = type});
+        ComponentTemplate made = {type, value_key_place(member), source, false};
+        read_source(&(TemplateReader){schema, scripts, from_lookup, worker, &made.has_expression},
+                    source, member, value_type_of(type));
         if (worker->diags->list.count == faults_before) {
-            array_push(worker->arena->heap, &templates,
-                       (ComponentTemplate){type, value_key_place(member), source});
+            array_push(worker->arena->heap, &templates, made);
         }
     }
     return templates;
@@ -180,4 +163,12 @@ bool templates_make(const ComponentTemplates *templates, const Type *type) {
         makes |= templates->items[i].type == type;
     }
     return makes;
+}
+
+bool templates_have_expression(const ComponentTemplates *templates) {
+    bool has = false;
+    for (size_t i = 0; i < templates->count; i++) {
+        has |= templates->items[i].has_expression;
+    }
+    return has;
 }

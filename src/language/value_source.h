@@ -6,7 +6,9 @@
 
 struct ValueSource {
     const Value *written;
-    ValueSource *items; // for an array or an object that has a "from" somewhere in it
+    ValueSource *items; // for an array or an object that has a "from" or an "expr" somewhere in it
+    const Expression *expression;
+    ValueType type;     // for the expression's result
     const void *lookup; // for a "from"
     const Value *scale, *fallback;
     const Value *otherwise; // unscaled, for a part of a vector, which cannot be left out

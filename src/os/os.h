@@ -56,12 +56,21 @@ void os_thread_yield(void);
 // How many cores this process may use. At least 1.
 unsigned os_core_count(void);
 
+// ---- Locales
+
+// Gives the calling thread the "C" locale, whatever the host program has set. Pass the result to
+// os_locale_restore.
+void *os_locale_set_plain(void);
+void os_locale_restore(void *previous);
+
 // ---- Time
 
 #define NANOSECONDS_PER_SECOND INT64_C(1000000000)
 
 // Seconds since some fixed moment. For timings and progress; never for an output file.
 double os_seconds(void);
+// The processor time that the calling thread has used.
+double os_thread_seconds(void);
 // Nanoseconds on the clock by which files are stamped.
 int64_t os_file_time(void);
 void os_sleep(int64_t nanoseconds);

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <iconv.h>
 #include <limits.h>
+#include <locale.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -114,10 +115,34 @@ static int64_t nanoseconds_of(struct timespec time) {
     return (int64_t)((uint64_t)time.tv_sec * NANOSECONDS_PER_SECOND + (uint64_t)time.tv_nsec);
 }
 
-double os_seconds(void) {
+static locale_t plain_locale;
+
+static void create_plain_locale(void) {
+    plain_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+}
+
+void *os_locale_set_plain(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_plain_locale);
+    return uselocale(plain_locale);
+}
+
+void os_locale_restore(void *previous) {
+    uselocale(previous);
+}
+
+static double seconds_on(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+double os_seconds(void) {
+    return seconds_on(CLOCK_MONOTONIC);
+}
+
+double os_thread_seconds(void) {
+    return seconds_on(CLOCK_THREAD_CPUTIME_ID);
 }
 
 int64_t os_file_time(void) {

@@ -1,7 +1,7 @@
 // Systems that a scene declares in JSON.
-#include "bakers/references.h"
 #include "language/query.h"
 #include "language/template.h"
+#include "passes/entity_scope.h"
 #include "passes/schedule.h"
 #include "json/expect.h"
 
@@ -13,7 +13,7 @@ typedef struct DeclaredSystem {
     ComponentTemplates templates;
     ArchetypeChange changes[2];        // by choice: 0 leaves an entity alone, and 1 is for a match
     unsigned added_bits, removed_bits; // CORE_BITs
-    bool has_values;
+    bool has_values, has_expression;
     bool broken;
 } DeclaredSystem;
 
@@ -23,10 +23,19 @@ typedef struct FieldLookup {
     bool enum_as_name;
 } FieldLookup;
 
+// What the system will do to one page.
+typedef struct PagePlan {
+    Arena arena;
+    uint8_t *choices; // by entity, as PageVisit.choices
+    void ***values;   // by entity and then by template; null if the system sets no values
+} PagePlan;
+
 typedef struct DeclaredRun {
     const DeclaredSystem *declared;
-    EntityFinder *finders; // one a thread
+    bake_system *system;
     Heap *scratch;
+    EntityScopes *scopes;
+    PagePlan *plans; // by page
 } DeclaredRun;
 
 // A template's latest result that depended only on the component's old value. Using it again shares
@@ -36,14 +45,15 @@ typedef struct ReusableValue {
     void *value;
 } ReusableValue;
 
-// One matching entity.
+// One matching entity, which is the scope's `self`.
 typedef struct MatchedEntity {
     const DeclaredRun *run;
-    PageVisit *visit;
-    uint32_t entity;
+    const Baking *baking;
+    size_t page;
+    ScriptScope scope;
     Arena *values;
     ReusableValue *reusable; // one for each template
-    bool read_entity;        // the value being made has a "from" or a reference in it
+    bool read_entity;        // the value being made has a "from", an "expr" or a reference in it
 } MatchedEntity;
 
 static const void *prepare_lookup(const Schema *schema, const Value *from, const Field *target,
@@ -59,44 +69,35 @@ static const Value *find_field(void *context, const void *prepared, Value *space
     MatchedEntity *match = context;
     const FieldLookup *lookup = prepared;
     match->read_entity = true;
-    const char *component = world_get(match->visit->world, match->entity, lookup->path.type);
+    const char *component = world_get(&match->baking->world, match->scope.self, lookup->path.type);
     if (!component) {
         return NULL;
     }
     *space = decode_field(&lookup->path.field, component + lookup->path.field.offset,
-                          lookup->enum_as_name, match->visit->system->definition->place,
-                          match->values, match->visit->worker->interner);
+                          lookup->enum_as_name, match->run->system->definition->place,
+                          match->values, match->scope.worker->interner);
     return space;
 }
 
-static const FromLookup component_fields = {prepare_lookup, find_field, false};
+static const FromLookup component_fields = {prepare_lookup, find_field, false, OUTSIDE_BAKERS};
 
-static EntityFinder *thread_finder(const MatchedEntity *match) {
-    Worker *worker = match->visit->worker;
-    EntityFinder *finder = &match->run->finders[worker->thread];
-    if (!finder->baking) {
-        *finder = entity_finder_start(match->visit->baking, worker->interner, match->run->scratch);
-    }
-    return finder;
-}
-
-static uint64_t encode_key(void *match, uint32_t entity) {
-    const World *world = ((const MatchedEntity *)match)->visit->world;
-    return entity < world->count ? entity_key(thread_finder(match), entity)
-                                 : 0; // else a plugin made it
+static uint64_t encode_key(void *context, uint32_t entity) {
+    const MatchedEntity *match = context;
+    return entity < match->baking->world.count
+               ? entity_key(entity_scope_finder(&match->scope), entity)
+               : 0; // else a plugin made it
 }
 
 static uint32_t encode_reference(void *context, const Value *text, Usage usage) {
     MatchedEntity *match = context;
     match->read_entity = true;
-    Worker *worker = match->visit->worker;
-    EntityFinder *finder = thread_finder(match);
+    Worker *worker = match->scope.worker;
+    EntityFinder *finder = entity_scope_finder(&match->scope);
     (void)usage; // it is too late to request anything
-    finder->objects.terse = match->visit->page >= PAGES_WITH_SUGGESTIONS;
+    finder->objects.terse = match->page >= PAGES_WITH_SUGGESTIONS;
     size_t faults_before = worker->diags->list.count;
-    uint64_t file =
-        reference_file(match->visit->baking->input->sources, text->string->text, text->place);
-    uint32_t entity = entity_find(finder, match->entity, text, file, worker->diags);
+    uint64_t file = reference_file(match->baking->input->sources, text->string->text, text->place);
+    uint32_t entity = entity_find(finder, match->scope.self, text, file, worker->diags);
     if (entity == NONE && worker->diags->list.count == faults_before) {
         diag_add(worker->diags, CODE_DROPPED_REFERENCE, text->place,
                  "the reference \"%s\" becomes null", BRIEF(text->string))
@@ -106,10 +107,15 @@ static uint32_t encode_reference(void *context, const Value *text, Usage usage) 
 }
 
 static void *make_value(MatchedEntity *match, const ComponentTemplate *added, const void *old) {
-    Worker *worker = match->visit->worker;
-    TemplateSpace space = {
-        .arena = match->values, .diags = worker->diags, .interner = worker->interner};
+    Worker *worker = match->scope.worker;
+    TemplateSpace space = {.arena = match->values,
+                           .diags = worker->diags,
+                           .interner = worker->interner,
+                           .scope = &match->scope};
     const Value *fields = template_fill(added, &component_fields, match, &space);
+    if (space.is_incomplete) { // so that its required fields are not reported as well
+        return arena_copy(match->values, old ? old : added->type->defaults, added->type->size);
+    }
     Encoder encoder = {.worker = worker,
                        .reference = encode_reference,
                        .key_of = encode_key,
@@ -125,19 +131,19 @@ static bool is_same_value(const Type *type, const void *a, const void *b) {
 // Makes each component's new value, from the entity as it was before the system ran.
 static void **make_values(MatchedEntity *match) {
     const ComponentTemplates *templates = &match->run->declared->templates;
-    Diags *diags = match->visit->worker->diags;
+    Diags *diags = match->scope.worker->diags;
     void **values = NEW_ARRAY(match->values, void *, templates->count);
-    diags->subject = result_subject(&match->visit->baking->result, match->entity);
+    diags->subject = result_subject(&match->baking->result, match->scope.self);
     for (size_t i = 0; i < templates->count; i++) {
         const ComponentTemplate *added = &templates->items[i];
-        const void *old = world_get(match->visit->world, match->entity, added->type);
+        const void *old = world_get(&match->baking->world, match->scope.self, added->type);
         ReusableValue *reusable = &match->reusable[i];
         if (reusable->value && is_same_value(added->type, old, reusable->old)) {
             values[i] = reusable->value;
             continue;
         }
         size_t faults_before = diags->list.count;
-        match->read_entity = false;
+        match->read_entity = added->has_expression;
         values[i] = make_value(match, added, old);
         if (!match->read_entity && diags->list.count == faults_before) {
             *reusable = (ReusableValue){old, values[i]};
@@ -160,18 +166,19 @@ static bool alters_types(const DeclaredSystem *declared, const Archetype *archet
 }
 
 // Reports a change to the transform components of an entity that is not manual.
-static bool reports_transform_conflict(const DeclaredSystem *declared, const PageVisit *visit,
-                                       uint32_t entity) {
-    const World *world = visit->world;
-    const System *system = visit->system->definition;
+static bool reports_transform_conflict(const MatchedEntity *match) {
+    const DeclaredSystem *declared = match->run->declared;
+    const World *world = &match->baking->world;
+    const System *system = match->run->system->definition;
+    uint32_t entity = match->scope.self;
     unsigned changed = TRANSFORM_BITS & (declared->added_bits |
                                          (declared->removed_bits & world_core_bits(world, entity)));
     if (!changed || (world->usage[entity] & USAGE_MANUAL_OVERRIDE)) {
         return false;
     }
-    report_transform_conflict(visit->baking, entity, "system", system->name,
+    report_transform_conflict(match->baking, entity, "system", system->name,
                               world->schema->core[__builtin_ctz(changed)], system->place,
-                              visit->worker->diags);
+                              match->scope.worker->diags);
     return true;
 }
 
@@ -187,49 +194,71 @@ static void store_values(const DeclaredSystem *declared, PageVisit *visit, uint3
     }
 }
 
-static void visit_page(PageVisit *visit, void *context) {
+static void plan_page(void *context, size_t index, Worker *worker) {
     const DeclaredRun *run = context;
     const DeclaredSystem *declared = run->declared;
-    const Page *page = &visit->world->pages[visit->page];
-    Arena arena = {.heap = heap_create(run->scratch)};
-    void ***values = declared->has_values ? NEW_ARRAY(&arena, void **, PAGE_ENTITIES) : NULL;
+    const Page *page = &run->system->baking->world.pages[index];
+    PagePlan *plan = &run->plans[index];
+    plan->arena.heap = heap_create(run->scratch);
+    plan->choices = NEW_ARRAY(&plan->arena, uint8_t, PAGE_ENTITIES);
+    plan->values = declared->has_values ? NEW_ARRAY(&plan->arena, void **, PAGE_ENTITIES) : NULL;
     MatchedEntity match = {.run = run,
-                           .visit = visit,
-                           .values = &arena,
-                           .reusable = NEW_ARRAY(&arena, ReusableValue, declared->templates.count)};
+                           .baking = run->system->baking,
+                           .page = index,
+                           .scope = entity_scope(run->scopes, worker, index),
+                           .values = &plan->arena,
+                           .reusable =
+                               NEW_ARRAY(&plan->arena, ReusableValue, declared->templates.count)};
     for (const Table *table = page->tables; table < page->tables + page->table_count; table++) {
         if (!query_takes_table(&declared->query, table)) {
             continue;
         }
         bool alters = alters_types(declared, table->archetype);
         for (uint32_t row = 0; row < table->count; row++) {
-            uint32_t entity = table->entities[row];
-            if (query_takes_row(&declared->query, table, row, visit->worker) &&
-                !reports_transform_conflict(declared, visit, entity)) {
-                visit->choices[entity - visit->first] = alters;
-                if (values) {
-                    match.entity = entity;
-                    values[entity - visit->first] = make_values(&match);
+            uint32_t at = table->entities[row] - page_first(index);
+            if (query_takes_row(&declared->query, table, row, &match.scope) &&
+                !reports_transform_conflict(&match)) {
+                plan->choices[at] = alters;
+                if (plan->values) {
+                    plan->values[at] = make_values(&match);
                 }
             }
         }
     }
-    visit_change(visit, declared->changes);
-    for (uint32_t entity = visit->first; values && entity < visit->end; entity++) {
-        if (values[entity - visit->first]) {
-            store_values(declared, visit, entity, values[entity - visit->first]);
+}
+
+static void change_page(PageVisit *visit, void *context) {
+    const DeclaredRun *run = context;
+    const PagePlan *plan = &run->plans[visit->page];
+    if (!run->declared->has_expression) {
+        plan_page(context, visit->page, visit->worker);
+    }
+    memcpy(visit->choices, plan->choices, PAGE_ENTITIES);
+    visit_change(visit, run->declared->changes);
+    for (uint32_t entity = visit->first; plan->values && entity < visit->end; entity++) {
+        if (plan->values[entity - visit->first]) {
+            store_values(run->declared, visit, entity, plan->values[entity - visit->first]);
         }
     }
-    heap_destroy(arena.heap);
+    heap_destroy(plan->arena.heap);
 }
 
 static void run_declared(bake_system *system, void *user) {
-    const Workers *workers = system->baking->workers;
-    DeclaredRun run = {user, NULL, heap_create(workers->heap)};
-    run.finders = HEAP_NEW(run.scratch, EntityFinder, pool_size(workers->pool));
-    if (!run.declared->broken) {
-        system_visit(system, visit_page, &run);
+    const Baking *baking = system->baking;
+    const Workers *workers = baking->workers;
+    DeclaredRun run = {.declared = user, .system = system};
+    if (run.declared->broken) {
+        return;
     }
+    run.scratch = heap_create(workers->heap);
+    run.scopes = entity_scopes_create(&baking->result, baking->input->sources,
+                                      pool_size(workers->pool), run.scratch);
+    run.plans = HEAP_NEW(run.scratch, PagePlan, baking->world.page_count);
+    // An expression may read any entity, so no page changes until all have been planned.
+    if (run.declared->has_expression) {
+        workers_run(workers, baking->world.page_count, plan_page, &run);
+    }
+    system_visit(system, change_page, &run);
     heap_destroy(run.scratch);
 }
 
@@ -266,7 +295,7 @@ static const void *predict_value(const PredictedEntity *entity, const ComponentT
         .arena = worker->arena, .diags = worker->diags, .interner = worker->interner};
     const Value *fields = template_fill(added, &predicted_fields, &match, &space);
     Encoder encoder = {.worker = worker, .place = added->place};
-    return match.read_unknown
+    return match.read_unknown || space.is_incomplete
                ? NULL
                : encode_over(&encoder, added->type, fields, old.value, worker->arena);
 }
@@ -312,10 +341,10 @@ static const Value *read_names(const Value *names, Worker *worker) {
 }
 
 static void read_effects(DeclaredSystem *declared, const Value *add, const Value *remove,
-                         const Schema *schema, Worker *worker) {
+                         const Schema *schema, Scripts *scripts, Worker *worker) {
     ArchetypeChange *change = &declared->changes[1];
     change->remove = type_list_read(schema, remove, worker);
-    declared->templates = templates_read(schema, add, &component_fields, worker);
+    declared->templates = templates_read(schema, scripts, add, &component_fields, worker);
     for (uint32_t i = 0; i < change->remove.count; i++) {
         const Type *type = change->remove.types[i];
         declared->removed_bits |= type->core_bit;
@@ -328,14 +357,14 @@ static void read_effects(DeclaredSystem *declared, const Value *add, const Value
     const Type **added = NEW_ARRAY(worker->arena, const Type *, declared->templates.count);
     for (size_t i = 0; i < declared->templates.count; i++) {
         added[i] = declared->templates.items[i].type;
-        declared->has_values |= added[i]->size > 0;
+        declared->has_values |= added[i]->size > 0 || declared->templates.items[i].has_expression;
         declared->added_bits |= added[i]->core_bit;
     }
     change->add = (TypeList){added, (uint32_t)declared->templates.count};
 }
 
 static void declare(Schedule *schedule, const Value *definition, const Schema *schema,
-                    Worker *worker) {
+                    Scripts *scripts, Worker *worker) {
     enum { NAME, GROUP, AFTER, BEFORE, QUERY, ADD, REMOVE, KEY_COUNT };
     static const char *const keys[] = {"name",  "group", "after",  "before",
                                        "query", "add",   "remove", NULL};
@@ -362,17 +391,20 @@ static void declare(Schedule *schedule, const Value *definition, const Schema *s
     system.group = (SystemGroup)group;
     system.after = read_names(found[AFTER], worker);
     system.before = read_names(found[BEFORE], worker);
-    declared->query = query_read(schema, found[QUERY], worker);
-    read_effects(declared, found[ADD], found[REMOVE], schema, worker);
+    declared->query = query_read(schema, scripts, found[QUERY], worker);
+    read_effects(declared, found[ADD], found[REMOVE], schema, scripts, worker);
+    declared->has_expression =
+        declared->query.condition || templates_have_expression(&declared->templates);
     declared->broken = diags->list.count > faults_before;
     if (system.name) {
         schedule_add(schedule, system, worker);
     }
 }
 
-void schedule_declare(Schedule *schedule, const Value *list, const Schema *schema, Worker *worker) {
+void schedule_declare(Schedule *schedule, const Value *list, const Schema *schema, Scripts *scripts,
+                      Worker *worker) {
     uint32_t count = expect_array(list, "\"systems\"", worker->diags) ? list->count : 0;
     for (uint32_t i = 0; i < count; i++) {
-        declare(schedule, &list->items[i], schema, worker);
+        declare(schedule, &list->items[i], schema, scripts, worker);
     }
 }

@@ -56,7 +56,7 @@ Certainty predicted_matches(const PredictedEntity *entity, const Query *query) {
         Certainty passes = passes_filter(entity, &query->where.items[i]);
         matches = MIN(matches, passes);
     }
-    return matches;
+    return query->condition ? MIN(matches, PERHAPS) : matches;
 }
 
 static void may_gain(PredictedEntity *entity, CoreType core) {

@@ -63,7 +63,7 @@ void schedule_add(Schedule *schedule, System system, Worker *worker) {
 }
 
 void schedule_run(const Schedule *schedule, Baking *baking, SystemGroup first, SystemGroup last) {
-    for (size_t i = 0; i < schedule->systems.count; i++) {
+    for (size_t i = 0; i < schedule->systems.count && !scripts_are_stopped(baking->scripts); i++) {
         const System *definition = &schedule->systems.items[i];
         if (definition->group >= first && definition->group <= last) {
             double start = os_seconds();

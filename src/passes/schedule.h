@@ -17,7 +17,8 @@ Schedule schedule_create(unsigned optional, Worker *worker);
 // Adds a system, or reports that its name is taken.
 void schedule_add(Schedule *schedule, System system, Worker *worker);
 // Adds the systems of a "systems" list, which may be null.
-void schedule_declare(Schedule *schedule, const Value *list, const Schema *schema, Worker *worker);
+void schedule_declare(Schedule *schedule, const Value *list, const Schema *schema, Scripts *scripts,
+                      Worker *worker);
 // Puts the systems in order. It reports an "after" or a "before" that cannot be met, and ignores
 // it. After a cycle, only the built-in passes are left.
 void schedule_sort(Schedule *schedule, Worker *worker);

@@ -74,6 +74,7 @@ static Definitions *read_definitions(Job *job, Plugins *plugins) {
                                 options->plugins.count, &job->workers)
             : job->workers;
     Worker main_worker = workers_main(&workers);
+    job_read_scripts(job);
     all->archetypes = archetypes_create(workers.heap, pool_size(workers.pool));
     all->schema.by_name.heap = all->bakers.by_name.heap = all->bakers.by_authoring.heap =
         workers.heap;
@@ -90,9 +91,9 @@ static Definitions *read_definitions(Job *job, Plugins *plugins) {
                                     &main_worker);
     for (size_t i = 0; i < library->documents.count; i++) {
         bakers_declare(&all->bakers, library->documents.items[i]->bakers,
-                       i >= job->targets.first_added, &all->schema, &main_worker);
+                       i >= job->targets.first_added, &all->schema, job->scripts, &main_worker);
         schedule_declare(&all->schedule, library->documents.items[i]->systems, &all->schema,
-                         &main_worker);
+                         job->scripts, &main_worker);
     }
     plugins_declare(plugins, &all->schema, &all->bakers, &all->schedule, &main_worker);
     bakers_add_built_in(&all->bakers, &all->schema, &main_worker);
@@ -100,7 +101,7 @@ static Definitions *read_definitions(Job *job, Plugins *plugins) {
         bakers_check_target(&all->bakers, job->targets.chosen, &job->diags);
     }
     schedule_sort(&all->schedule, &main_worker);
-    all->checks = checks_read(library, &all->schema, &main_worker);
+    all->checks = checks_read(library, &all->schema, job->scripts, &main_worker);
     return all;
 }
 
@@ -129,6 +130,7 @@ static Baking *start_baking(Job *job, const Definitions *definitions, const Node
         .input = &job->input,
         .cache = job->options.baker_cache,
         .targets = &job->targets,
+        .scripts = job->scripts,
         .assets = has_assets(job, &definitions->schema) ? create_assets(job, checks) : NULL,
         .traced = job->options.traced,
         .scene = scene_create(top, &job->library, &job->workers),
@@ -168,6 +170,7 @@ static void bake_library(Job *job, const Definitions *definitions) {
         job_phase(job, "systems");
         schedule_run(&definitions->schedule, baking, GROUP_TRANSFORM, GROUP_FINISH);
     }
+    job->has_world &= !scripts_are_stopped(job->scripts);
     job->result = baking->result;
     job->references_faulty = baking->references_faulty;
     if (!job->has_world || diags_reach(&job->diags, 0, KIND_FATAL)) {
@@ -178,8 +181,12 @@ static void bake_library(Job *job, const Definitions *definitions) {
         assert(!options->input_cache); // no other job may have the nodes
         scene_drop_nodes(baking->scene);
     }
-    if (blob_write(&job->result, !options->strip_names, &job->workers, &job->blob)) {
-        checks_run(&definitions->checks, &job->result, &job->blob, &job->workers);
+    bool is_written = blob_write(&job->result, !options->strip_names, &job->workers, &job->blob);
+    if (is_written && definitions->checks.rules.count) {
+        rules_run(&definitions->checks, &job->result, &job->sources, &job->workers);
+    }
+    if (is_written && !diags_reach(&job->diags, 0, KIND_FATAL)) {
+        budgets_run(&definitions->checks, &job->result, &job->blob, &job->workers);
     } else {
         job->blob = (Blob){0};
     }
@@ -206,8 +213,10 @@ static Status read_and_bake(Job *job, Source *source) {
         checks = &definitions->checks;
         job->schema = &definitions->schema;
         job->bakers = &definitions->bakers;
-        if (!options->definitions_only) {
+        if (!options->definitions_only && !scripts_are_broken(job->scripts)) {
+            size_t faults_before = job->diags.list.count;
             bake_library(job, definitions);
+            scripts_keep_first_limit(job->scripts, &job->diags, faults_before);
         }
     }
     if (!input_verify_from(&job->input, verified, &job->diags)) { // the models that were measured

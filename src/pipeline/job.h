@@ -59,6 +59,7 @@ typedef struct Job {
     Targets targets;
     const Schema *schema;        // null if a file could not be read
     const struct Bakers *bakers; // set with `schema`
+    struct Scripts *scripts;     // likewise, or by job_read_scripts
     BakeResult result;           // its world is complete if `has_world`
     bool references_faulty;      // as in Baking
     bool has_world;
@@ -84,6 +85,8 @@ void job_read_project(Job *job, Loader loader, const char *beside);
 const Document *job_read_main(Job *job, Loader loader, Source *source);
 // Fills `library` from `main`, the project and the --with files. False after a diagnostic.
 bool job_gather(Job *job, Loader loader, const Document *main);
+// Sets `scripts` from the .lua files of `library` or, for a job that has baked nothing, of --with.
+void job_read_scripts(Job *job);
 // What the diagnostics so far amount to.
 Status job_status(const Job *job);
 // Ends the phase under way and, unless `phase` is null, starts another.

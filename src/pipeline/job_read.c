@@ -1,6 +1,8 @@
 // Reading a job's files: its project, its scene, and what those name.
 #include "pipeline/job.h"
 
+#include "script/script.h"
+
 Loader job_loader(Job *job) {
     return loader_create((Import){&job->input, &job->workers, job->options.import});
 }
@@ -40,4 +42,25 @@ bool job_gather(Job *job, Loader loader, const Document *main) {
     }
     return library_gather(&job->library, main, job->edition, with.items, with.count, loader,
                           &main_worker);
+}
+
+static void add_if_script(Job *job, const Document *document) {
+    if (document && document->is_script) {
+        scripts_add_file(job->scripts, document->source);
+    }
+}
+
+void job_read_scripts(Job *job) {
+    const char *target =
+        job->targets.chosen ? job->targets.chosen->name->text : job->options.target;
+    job->scripts = scripts_create(&job->workers, target);
+    for (size_t i = 0; i < job->library.documents.count; i++) {
+        add_if_script(job, job->library.documents.items[i]);
+    }
+    for (size_t i = 0; !job->library.main && i < job->options.with.count; i++) {
+        const char *path = job->options.with.items[i];
+        Loader loader = job_loader(job);
+        add_if_script(job,
+                      path_is_script(path) ? loader.load(loader.context, path, (Place){0}) : NULL);
+    }
 }

@@ -37,15 +37,6 @@ static Arena *scratch_of(const PluginSystemThread *thread) {
     return &thread->run->arenas[thread->call.worker->thread];
 }
 
-static bool pass_has_run(const Baking *baking, const char *name) {
-    for (size_t i = 0; i < baking->result.passes.count; i++) {
-        if (strcmp(baking->result.passes.items[i].name->text, name) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 void plugin_run_system(bake_system *system, void *context) {
     const PluginCallback *callback = context;
     Baking *baking = system->baking;
@@ -53,7 +44,7 @@ void plugin_run_system(bake_system *system, void *context) {
     Heap *scratch = heap_create(baking->workers->heap);
     PluginSystemRun run = {.callback = callback,
                            .baking = baking,
-                           .outcomes_known = pass_has_run(baking, "ResolveUsage"),
+                           .outcomes_known = result_pass_has_run(&baking->result, "ResolveUsage"),
                            .scratch = scratch,
                            .arenas = arenas_create(scratch, pool_size(baking->workers->pool)),
                            .changed = HEAP_NEW(scratch, uint8_t, baking->world.count),

@@ -32,6 +32,7 @@ typedef struct Document {
     uint32_t edition; // 0 if it gives none
     // As written. Each may be null.
     const Value *include, *types, *bakers, *systems, *checks, *targets, *streaming;
+    bool is_script;             // it is a .lua file, and has nothing but its source
     const ProjectKeys *project; // null unless it is a project file
     ARRAY(PrefabDefinition) prefabs;
     const Node *top;                 // never null: its children are the top-level objects

@@ -90,6 +90,11 @@ static void gather_includes(LibraryReader *reader, const FileChain *chain, const
     }
 }
 
+void report_script_as_scene(Place place, Diags *diags) {
+    diag_add(diags, CODE_SYNTAX, place, "a .lua file is not a scene")->hint =
+        "name it under \"include\", or with --with";
+}
+
 static void add_prefab(LibraryReader *reader, const FileChain *chain,
                        const PrefabDefinition *definition) {
     Library *library = reader->library;
@@ -99,7 +104,10 @@ static void add_prefab(LibraryReader *reader, const FileChain *chain,
     prefab->file = extra->file
                        ? load(reader, chain, extra->file, extra->prefab_place, chain->prefab_depth)
                        : NULL;
-    if (prefab->file) {
+    if (prefab->file && prefab->file->is_script) {
+        report_script_as_scene(extra->prefab_place, reader->worker->diags);
+        reader->complete = false;
+    } else if (prefab->file) {
         library->has_prefab_files = true;
         gather(reader, &(FileChain){chain, prefab->file, false, chain->include_depth,
                                     chain->prefab_depth + 1});

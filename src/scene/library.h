@@ -52,6 +52,8 @@ bool library_gather(Library *library, const Document *main, const Edition *editi
 bool library_include(Library *library, const Document *home, const Value *include, Loader loader,
                      Worker *worker);
 
+void report_script_as_scene(Place place, Diags *diags);
+
 static inline bool prefab_is_exported(const Prefab *prefab) {
     return node_extra(prefab->definition.root)->exported;
 }

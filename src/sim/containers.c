@@ -1,5 +1,5 @@
 // Measuring the containers, and finding which one each occupant is in.
-#include "sim/box_tree.h"
+#include "base/box_tree.h"
 #include "sim/sim.h"
 
 // Relative tolerances. Rounding must not decide which of two equal boxes is larger, or shut out a
@@ -172,10 +172,10 @@ void container_assign(Sim *sim, Occupant *occupant) {
     Vec3 at = entity_pose(sim->world, occupant->entity).origin;
     Aabb point = {{at.x, at.y, at.z}, {at.x, at.y, at.z}};
     trees->candidates.count = 0;
-    box_tree_query(&trees->immobile, &point, &trees->candidates);
+    box_tree_query(&trees->immobile, &point, trees->immobile.heap, &trees->candidates);
     // An immobile container, such as a building, is never in a moving one that passes over it.
     if (!occupant->as_container || entity_can_move(sim->world, occupant->entity)) {
-        box_tree_query(&trees->moving, &point, &trees->candidates);
+        box_tree_query(&trees->moving, &point, trees->moving.heap, &trees->candidates);
     }
     Occupant *best = NULL;
     for (size_t i = 0; i < trees->candidates.count; i++) {

@@ -209,6 +209,23 @@ static void check_body(const ExpectationCheck *check, const StepArgument *claim)
     }
 }
 
+// A fault in the expression is raised as the step's own, so that it has a tick and fails the step.
+static void check_condition(const ExpectationCheck *check, const StepArgument *claim) {
+    Sim *sim = check->sim;
+    Worker worker = sim->replay->worker;
+    worker.diags = &(Diags){.arena = worker.arena};
+    ScriptScope scope = sim_script_scope(sim, check->step->entity, &worker);
+    if (!expression_holds(claim->condition, &scope) && worker.diags->list.count == 0) {
+        fail_claim(check, claim, "that it does not hold");
+    }
+    for (size_t i = 0; i < worker.diags->list.count; i++) {
+        const Diag *fault = &worker.diags->list.items[i];
+        sim_raise(sim, (SimFault){fault->code, check->step, check->step->entity, fault->hint}, "%s",
+                  fault->message);
+        sim->diags->list.items[sim->diags->list.count - 1].place = fault->place;
+    }
+}
+
 static void check_claim(const ExpectationCheck *check, const StepArgument *claim) {
     Sim *sim = check->sim;
     const OccupantUpdate *update = check->copy ? &check->copy->update : NULL;
@@ -224,6 +241,9 @@ static void check_claim(const ExpectationCheck *check, const StepArgument *claim
         break;
     case STEP_KEY_PARENT:
         check_entity(check, claim, sim->world->entities[check->step->entity].parent);
+        break;
+    case STEP_KEY_IF:
+        check_condition(check, claim);
         break;
     case STEP_KEY_HAS:
     case STEP_KEY_LACKS:

@@ -73,12 +73,13 @@ struct Sim {
     uint32_t occupant_count;
     uint64_t walk_mark; // incremented to start a walk over the occupants
 
-    // The state of containers.c, bodies.c, network.c, store.c and verify.c.
+    // The state of containers.c, bodies.c, network.c, store.c, verify.c and entity_scope.c.
     struct ContainerTrees *container_trees;
     struct Bodies *bodies;
     struct Network *network;
     struct Store *store;
     struct InvariantChecker *checker;
+    struct SimScope *scope;
 };
 
 // Sets up tick 0 and checks it. The world and the replay must outlast the result.
@@ -182,6 +183,13 @@ void store_save(Sim *sim, uint32_t entity, uint32_t stowed_with);
 
 // Checks the expect steps that are in force on this tick.
 void expectations_check(Sim *sim);
+
+// ---- entity_scope.c
+
+typedef struct SimScope SimScope;
+
+// A scope in which the entity is `self`, for this tick.
+ScriptScope sim_script_scope(Sim *sim, uint32_t entity, Worker *worker);
 
 // ---- verify.c
 

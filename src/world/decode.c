@@ -11,16 +11,20 @@ typedef struct Decoder {
 
 static Value decode_whole(const Decoder *decoder, const Field *field, const char *bytes);
 
+static Value decode_record(const Decoder *decoder, const Type *type, const char *bytes) {
+    Value *members = NEW_ARRAY(decoder->arena, Value, type->field_count);
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        const Field *field = &type->fields[i];
+        members[i] =
+            value_with_key(field->name, decode_whole(decoder, field, bytes + field->offset));
+    }
+    return value_from_items(VALUE_OBJECT, members, type->field_count, decoder->place);
+}
+
 static Value decode_element(const Decoder *decoder, const Field *field, const char *bytes) {
     Place place = decoder->place;
     if (field->record) {
-        Value *members = NEW_ARRAY(decoder->arena, Value, field->record->field_count);
-        for (uint32_t i = 0; i < field->record->field_count; i++) {
-            const Field *inner = &field->record->fields[i];
-            members[i] =
-                value_with_key(inner->name, decode_whole(decoder, inner, bytes + inner->offset));
-        }
-        return value_from_items(VALUE_OBJECT, members, field->record->field_count, place);
+        return decode_record(decoder, field->record, bytes);
     }
     if (blob_kind_is_integer(field->kind)) {
         uint64_t bits = blob_read_integer(bytes, field->kind);
@@ -73,4 +77,9 @@ static Value decode_whole(const Decoder *decoder, const Field *field, const char
 Value decode_field(const Field *field, const void *bytes, bool enum_as_name, Place place,
                    Arena *arena, Interner *interner) {
     return decode_whole(&(Decoder){enum_as_name, place, arena, interner}, field, bytes);
+}
+
+Value decode_component(const Type *type, const void *bytes, Place place, Arena *arena,
+                       Interner *interner) {
+    return decode_record(&(Decoder){true, place, arena, interner}, type, bytes);
 }

@@ -40,5 +40,8 @@ bool encode_defaults(Type *type, Worker *worker);
 // The value that would be encoded as these bytes. An enum becomes its name if `enum_as_name`.
 Value decode_field(const Field *field, const void *bytes, bool enum_as_name, Place place,
                    Arena *arena, Interner *interner);
+// An object of all the component's fields, with enums as their names.
+Value decode_component(const Type *type, const void *bytes, Place place, Arena *arena,
+                       Interner *interner);
 
 #endif

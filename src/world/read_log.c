@@ -7,6 +7,19 @@ typedef struct UnreadSearch {
     Text name;
 } UnreadSearch;
 
+const Value *read_log_member(ReadLog *log, const Value *object, const Str *key) {
+    const Value *member = value_member(object, key);
+    if (value_is(object, VALUE_OBJECT)) {
+        read_log_add(log, object, NONE);
+    }
+    if (member) {
+        read_log_add(log, object, (uint32_t)(member - object->items));
+    } else if (log) {
+        array_push(log->heap, &log->missed, key);
+    }
+    return member;
+}
+
 static int by_member(const void *left, const void *right) {
     const MemberRead *a = left;
     const MemberRead *b = right;

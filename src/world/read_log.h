@@ -34,6 +34,9 @@ static inline void read_log_add(ReadLog *log, const Value *object, uint32_t memb
     }
 }
 
+// The member of this name, which now counts as read. Null if there is none. `log` may be null.
+const Value *read_log_member(ReadLog *log, const Value *object, const Str *key);
+
 typedef void UnreadField(void *context, const Value *member, const char *dotted_name);
 // Calls `report` for each member, nulls apart, that nothing read.
 void read_log_finish(ReadLog *log, UnreadField *report, void *context);

@@ -29,6 +29,7 @@ OBJECTS = 1_000_000
 class Cost:
     seconds: float
     mebibytes: float
+    processor: float
 
     def __str__(self) -> str:
         return f"{self.seconds:.3f} s, {self.mebibytes:.0f} MiB"
@@ -42,7 +43,7 @@ def measure(command: list[str]) -> Cost:
     seconds = time.perf_counter() - start
     if os.waitstatus_to_exitcode(status) != (command[1] == "diff"):
         sys.exit(f"failed: {' '.join(command)}")
-    return Cost(seconds, usage.ru_maxrss / 1024)
+    return Cost(seconds, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime)
 
 
 def row(work: str, measured: str, result: str, target: str, met: bool) -> None:
@@ -63,12 +64,13 @@ class Bench:
         self.runs = runs
         self.folder.mkdir(exist_ok=True)
 
-    def city(self, name: str, count: int = OBJECTS) -> Path:
+    def city(self, name: str, count: int = OBJECTS, sensors: bool = False) -> Path:
         path = self.folder / name
         if not path.exists():
             print(f"writing {path}", file=sys.stderr)
             partial = path.with_stem("partial")
-            subprocess.run([sys.executable, HERE / "city.py", str(count), partial], check=True)
+            subprocess.run([sys.executable, HERE / "city.py", str(count), partial, *["--sensors"] * sensors],
+                           check=True)
             partial.rename(path)
         return path
 
@@ -81,9 +83,9 @@ class Bench:
         With `fastest`, the time is the least of three times as many rounds.
         """
         rounds = [[measure(command) for command in commands] for _ in range(self.runs * (3 if fastest else 1) + 1)][1:]
-        return [Cost(min(cost.seconds for cost in costs) if fastest
-                     else statistics.median(cost.seconds for cost in costs),
-                     statistics.median(cost.mebibytes for cost in costs)) for costs in zip(*rounds)]
+        typical: Callable[[list[float]], float] = min if fastest else statistics.median
+        return [Cost(typical([cost.seconds for cost in costs]), statistics.median(cost.mebibytes for cost in costs),
+                     typical([cost.processor for cost in costs])) for costs in zip(*rounds)]
 
     def program(self, *command: Any) -> Any:
         return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
@@ -138,6 +140,35 @@ class Bench:
             row(f"Edition 2 with models, bounds and cells, {work}", f"{second}; edition 1 {first}",
                 f"{ratio:.2f} times as long", "1.4", ratio <= 1.4)
 
+    def definitions(self, name: str, content: dict[str, Any]) -> list[str]:
+        """The options that add these definitions to a bake."""
+        path = self.folder / f"{name}.definitions.json"
+        path.write_text(json.dumps(content), encoding="utf-8")
+        return ["--no-report", "--with", str(path)]
+
+    def expressions(self) -> None:
+        for work, scene, with_lua, without in (
+                ("A baker's expression", self.city("sensors.json", sensors=True), city.SQUARING, city.COPYING),
+                ("A system's condition", self.city("city.json"), city.tagging({"if": "self.position.y < 0"}),
+                 city.tagging({}))):
+            cost, base = self.alternate(self.bake(scene, *self.definitions("lua", with_lua)),
+                                        self.bake(scene, *self.definitions("plain", without)), fastest=True)
+            each = (cost.processor - base.processor) / OBJECTS * 1e9
+            threads = (cost.processor - base.processor) / (cost.seconds - base.seconds)
+            row(f"{work} on a million objects",
+                f"{cost.processor:.3f} s of CPU in {cost.seconds:.3f}; without Lua {base.processor:.3f} "
+                f"in {base.seconds:.3f}", f"{each:.0f} ns each, on {threads:.1f} threads", "250",
+                each <= 250 and threads >= 1.5)
+
+    def searches(self) -> None:
+        for call in ("near(self, 5)", "inside(self.position)"):
+            options = self.definitions("search", city.searching(call))
+            small, large = self.alternate(self.bake(self.city("tenth.json", OBJECTS // 10), *options),
+                                          self.bake(self.city("city.json"), *options))
+            ratio = large.seconds / small.seconds
+            row(f"A rule that calls `{call}`, from 100,000 objects to a million", f"{small}; {large}",
+                f"{ratio:.1f} times the time", "15", ratio <= 15)
+
     def blob(self) -> Path:
         measure(self.bake(self.city("city.json"), "--no-report"))
         return self.folder / "city.bin"
@@ -186,8 +217,8 @@ class Bench:
 def main() -> None:
     parts: dict[str, Callable[[Bench], None]] = {
         part.__name__: part
-        for part in (Bench.peer, Bench.growth, Bench.threads, Bench.shapes, Bench.edition, Bench.tick, Bench.load,
-                     Bench.live, Bench.revisions)}
+        for part in (Bench.peer, Bench.growth, Bench.threads, Bench.shapes, Bench.edition, Bench.expressions,
+                     Bench.searches, Bench.tick, Bench.load, Bench.live, Bench.revisions)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder that holds bake")
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))

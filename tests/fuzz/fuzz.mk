@@ -6,7 +6,8 @@ FUZZ_FLAGS := $(SANITIZE) -fno-sanitize=pointer-overflow -fsanitize=fuzzer-no-li
 
 BAKED_SEEDS := $(patsubst %,$(BUILD)/seeds/%.bin,harbour every-kind samples/yard samples/project/level)
 SEEDS_scene := $(filter-out %.replay.json,$(wildcard testdata/*.json testdata/diagnostics/*.json)) \
-	testdata/samples/yard.json
+	testdata/samples/yard.json testdata/samples/scripted.json
+SEEDS_script := $(wildcard testdata/*/*.lua testdata/*/*/*.lua)
 SEEDS_gltf := $(wildcard testdata/*/*.gltf testdata/*/*.glb)
 SEEDS_project := testdata/samples/project/bake.json testdata/town/bake.json $(SEEDS_gltf)
 SEEDS_unity := $(shell find testdata -name limits -prune -o \( -name '*.unity' -o -name '*.prefab' \) -print)

@@ -2,7 +2,7 @@
 //
 //   bake-sweep memory STEP ARGUMENT...      fails each request for memory in turn
 //   bake-sweep cut STEP FILE ARGUMENT...    cuts FILE at each byte
-//   bake-sweep cut-yaml STEP FILE ...       the same, where a shorter file may be a valid one
+//   bake-sweep cut-valid STEP FILE ...      the same, where a shorter file may be a valid one
 //
 // STEP is 1 to try every fault. The command's output files are those named out.*. Each run must
 // give what the faultless run gave, or an error with a code and the outputs as they were; and leave
@@ -179,7 +179,7 @@ int main(int argument_count, char **arguments) {
     bool cuts = argument_count > 1 && strncmp(arguments[1], "cut", 3) == 0;
     int own = cuts ? 4 : 3;
     if (argument_count <= own) {
-        fputs("usage: bake-sweep memory STEP | cut STEP FILE | cut-yaml STEP FILE, then bake's "
+        fputs("usage: bake-sweep memory STEP | cut STEP FILE | cut-valid STEP FILE, then bake's "
               "arguments\n",
               stderr);
         return EXIT_FAILURE;
@@ -193,7 +193,7 @@ int main(int argument_count, char **arguments) {
     sweep.clean = run(&sweep, 0, false);
     require(&sweep, sweep.clean.status <= sweep.success, "the command replaces its outputs");
     if (cuts) {
-        cut_file(&sweep, arguments[3], strcmp(arguments[1], "cut-yaml") == 0);
+        cut_file(&sweep, arguments[3], strcmp(arguments[1], "cut-valid") == 0);
     } else {
         fail_requests(&sweep);
     }

@@ -48,7 +48,7 @@ START_TEST(the_example_project_passes_and_fits_the_schemas) {
         "-o $target.bin && bake simulate $target.bin --strict || exit; done");
     write_block("manual.json", "man/bake-project.5.md", "json");
     run_ok(VALIDATE("project") "bake.json manual.json");
-    run_ok(VALIDATE("scene") "levels/* game/*");
+    run_ok(VALIDATE("scene") "levels/* game/*.json");
     run_ok(VALIDATE("report") "*.report.json");
     write_json("typo.json", "{'format': 'bake-project', 'targets': {'a': {'withuot': []}}}");
     assert_contains(run(VALIDATE("project") "typo.json").err, "withuot");

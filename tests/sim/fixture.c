@@ -26,8 +26,8 @@ Sim *sim_open(const char *scene, const char *replay, SimOptions options) {
     Replay *steps = HEAP_NEW(job->heap, Replay, 1);
     Source *source = input_open(&job->input, replay, (Place){0}, &job->diags);
     ck_assert_ptr_nonnull(source);
-    ck_assert_msg(replay_read(steps, source, world, &job->diags), "%s",
-                  job->diags.list.items[0].message);
+    ck_assert_msg(replay_read(steps, source, world, job->scripts, workers_main(&job->workers)),
+                  "%s", job->diags.list.items[0].message);
     return sim_start(world, steps, &job->diags, options);
 }
 

@@ -3,7 +3,7 @@
 
 #include <cglm/cglm.h>
 
-#include "sim/box_tree.h"
+#include "base/box_tree.h"
 #include "sim/rigid.h"
 #include "support/support.h"
 
@@ -113,7 +113,7 @@ START_TEST(the_broad_phase_finds_what_a_search_does) {
     for (uint32_t i = 0; i < BOXES; i++) {
         Indices found = {0};
         uint64_t balance = 0;
-        box_tree_query(&tree, &all[i], &found);
+        box_tree_query(&tree, &all[i], tree.heap, &found);
         for (size_t j = 0; j < found.count; j++) {
             balance += 1000000 + found.items[j];
         }

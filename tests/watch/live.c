@@ -52,7 +52,7 @@ static LivePass pass(Session *session) {
 
 // ---- Random edits
 
-enum { FILES = 3, SLOTS = 14, EDITS = 120, COMPONENT_KINDS = 10 };
+enum { FILES = 3, SLOTS = 14, EDITS = 120, COMPONENT_KINDS = 12 };
 
 typedef struct Thing {
     bool alive, is_static, is_instance;
@@ -79,6 +79,8 @@ static void add_components(const Thing *thing, Text *text) {
         "'Waypoint': {}",
         "'FrameAttachment': {'container': '#anchor'}",
         "'Gun': {}",
+        format("'Survey': {'depth': %u}", thing->value),
+        format("'Square': {'side': %u}", thing->value),
         thing->value == 3 ? "'Unheard': {}" : "'Persistent': {}"};
     const char *separator = "";
     for (size_t i = 0; i < COMPONENT_KINDS; i++) {
@@ -116,11 +118,16 @@ static void save(EditedProject *model, uint32_t file, const char *extra) {
     if (file == 0) {
         text_format(
             &text,
-            "'types': {'Speed': {'fields': {'value': 'f32', 'gears': {'type': 'u8[]', 'default': [1, 2]}}},"
+            "'include': 'game.lua', 'types': {'Note': {'fields': {'text': 'string', 'of': 'entity'}},"
+            " 'Area': {'fields': {'value': 'f32'}}, 'Speed': {'fields': {'value': 'f32', 'gears': {'type': 'u8[]', 'default': [1, 2]}}},"
             " 'Spinning': {}, 'Gun': {'usage': 0, 'fields': {'shot': {'type': 'entity', 'default': '@Shot'}}}},"
             "'bakers': [{'name': 'SpinBaker', 'authoring': 'Spin', 'usage': 'Dynamic',"
-            " 'add': {'Speed': {'value': {'from': 'speed', 'scale': %u}}}}],"
-            "'systems': [{'name': 'Tag', 'query': {'all': ['Speed']}, 'add': {'Spinning': {}}}],"
+            " 'add': {'Speed': {'value': {'from': 'speed', 'scale': %u}}}},"
+            " {'name': 'SurveyBaker', 'authoring': 'Survey', 'add': {'Note': {'expr': 'survey()'}}},"
+            " {'name': 'SquareBaker', 'authoring': 'Square', 'if': 'data.side > 0',"
+            "  'add': {'Area': {'value': {'expr': 'data.side * data.side * UNIT'}}}}],"
+            "'systems': [{'name': 'Tag', 'query': {'all': ['Speed'], 'if': '#near(self, UNIT) > 1'},"
+            " 'add': {'Spinning': {}}}],"
             "'prefabs': {'Dock': {'file': 'parts/dock.json'}, 'Crate': {'file': 'parts/crate.json'},"
             " 'Shot': {'components': {'Look': {}}, 'children': [{'components': {'Look': {}}}]}},",
             model->scale + 1);
@@ -136,6 +143,25 @@ static void save(EditedProject *model, uint32_t file, const char *extra) {
     write_json(by_rename ? "saving" : file_names[file], text_string(&text));
     ck_assert(!by_rename || rename("saving", file_names[file]) == 0);
     text_free(&text);
+}
+
+// Each depth asks other questions about the scene.
+static void save_script(const char *unit) {
+    write_file(
+        "game.lua",
+        format(
+            "UNIT = %s\n"
+            "local questions = {\n"
+            "  [0] = function() return self.position.x * UNIT, self.parent end,\n"
+            "  function() return self.parent and self.parent.path, self.children[1] end,\n"
+            "  function() return #self.children, find('../N1') end,\n"
+            "  function() return self.parent and self.parent.Spin and self.parent.Spin.speed end,\n"
+            "  function() return find('#anchor').id .. find('#anchor').position .. self.name end}\n"
+            "function survey()\n"
+            "  local text, of = questions[data.depth]()\n"
+            "  return {text = tostring(text), of = of}\n"
+            "end\n",
+            unit));
 }
 
 static uint32_t pick_parent(EditedProject *model, uint32_t slot) {
@@ -161,7 +187,7 @@ static void edit_at_random(EditedProject *model) {
     uint32_t slot = random_below(random, SLOTS);
     Thing *thing = &model->things[file][slot];
     const char *extra = ""; // a fault, which the file's next save mends
-    switch (random_below(random, 13)) {
+    switch (random_below(random, 14)) {
     case 0:
         *thing = new_thing(model, slot);
         break;
@@ -200,6 +226,9 @@ static void edit_at_random(EditedProject *model) {
         write_file(slot % 2 ? "note.txt" : "parts/note.txt",
                    format("%u", random_below(random, 10)));
         return;
+    case 12:
+        save_script(slot == 0 ? "(" : format("%u", slot));
+        return;
     default:
         extra = slot % 2 ? "{," : "{'components': {'Gun': {'shot': 'Nowhere'}}},";
     }
@@ -223,6 +252,7 @@ START_TEST(random_edits_give_the_clean_bake) {
         // After a broken save, now and then mend everything.
         for (uint32_t file = 0; !session->report && i % 3 == 0 && file < FILES; file++) {
             save(&model, file, "");
+            save_script("1");
         }
         edit_at_random(&model);
         LivePass result = pass(session);
@@ -281,6 +311,26 @@ START_TEST(only_what_changed_is_done_again) {
     write_file("tickets.txt", "a system's dependency appears");
     ck_assert_int_eq(live_poll(session->live), INPUTS_CHANGED);
     ck_assert_uint_eq(pass(session).objects_baked, 0);
+}
+END_TEST
+
+START_TEST(an_expression_runs_again_only_if_what_it_read_has_changed) {
+    static const char scene[] =
+        "{'include': 'a.lua', 'types': {'T': {'fields': {'x': 'f32'}}}, 'bakers': [{'name': 'B',"
+        " 'authoring': 'X', 'add': {'T': {'x': {'expr': 'f(find(data.of))'}}}}], 'objects': ["
+        " {'name': 'A', 'position': [%d, 0, 0]}, {'name': 'B'},"
+        " {'components': {'X': {'of': 'B'}}}, {'components': {'X': {'of': 'A'}}}]}";
+    Session *session = start(1);
+    write_file("a.lua", "function f(of) while of.position.x > 9 do end return of.position.x end");
+    write_json("scene.json", format(scene, 1));
+    ck_assert_uint_eq(pass(session).objects_baked, 2);
+    write_json("scene.json", format(scene, 2));
+    ck_assert_uint_eq(pass(session).objects_baked, 1);
+    write_json("scene.json", format(scene, 10));
+    ck_assert_int_eq(pass(session).status, STATUS_CONTENT);
+    write_file("a.lua", "function f(of) return 7 end");
+    ck_assert_uint_eq(pass(session).objects_baked, 2);
+    assert_contains(session->report, "\"x\": 7");
 }
 END_TEST
 
@@ -459,6 +509,7 @@ END_TEST
 SUITE(live) {
     tcase_add_loop_test(tests, random_edits_give_the_clean_bake, 0, 4);
     tcase_add_test(tests, only_what_changed_is_done_again);
+    tcase_add_test(tests, an_expression_runs_again_only_if_what_it_read_has_changed);
     tcase_add_test(tests, a_tag_goes_with_the_component_that_it_depended_on);
     tcase_add_test(tests, a_missing_file_is_waited_for);
     tcase_add_test(tests, edits_to_a_project_and_its_assets_are_seen);

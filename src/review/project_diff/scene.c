@@ -44,8 +44,8 @@ static void add_inputs(SceneComparer *comparer, Side side, const Job *job, Map *
                        SceneDiff *scene) {
     for (size_t i = 0; i < job->input.dependencies.count; i++) {
         const Dependency *dependency = &job->input.dependencies.items[i];
-        // A JSON file is DEPENDENCY_NAMED only as a second path to a scene file that was read.
-        bool is_asset = dependency->kind == DEPENDENCY_NAMED &&
+        // A JSON or Lua file is DEPENDENCY_NAMED only as a second path to a file that was read.
+        bool is_asset = dependency->kind == DEPENDENCY_NAMED && !path_is_script(dependency->path) &&
                         format_by_extension(dependency->path) != &json_format;
         unsigned use = dependency->kind == DEPENDENCY_ASSET ? (unsigned)INPUT_ASSET_OF_OLD << side
                        : is_asset                           ? (unsigned)INPUT_NAMED_BY_OLD << side

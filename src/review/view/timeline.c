@@ -236,7 +236,7 @@ bool view_add_replay(View *view, Source *source) {
     Job *job = view->job;
     SimWorld *world = sim_world_load(&job->blob.view, view->heap);
     Replay replay = replay_default();
-    if (!replay_read(&replay, source, world, &job->diags)) {
+    if (!replay_read(&replay, source, world, job->scripts, workers_main(&job->workers))) {
         return false;
     }
     size_t frames =

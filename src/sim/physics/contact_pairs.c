@@ -64,7 +64,7 @@ void contact_pairs_find(PhysicsSolver *solver, const PhysicsSpace *space) {
         }
         Aabb bounds = solid_bounds(a);
         found->count = 0;
-        box_tree_query(&solver->tree, &bounds, found);
+        box_tree_query(&solver->tree, &bounds, solver->tree.heap, found);
         for (size_t i = 0; i < found->count; i++) {
             const Solid *b = &solids[found->items[i]];
             // Comparing indices tries each pair of bodies once. A solid with no body passes that
@@ -75,7 +75,7 @@ void contact_pairs_find(PhysicsSolver *solver, const PhysicsSpace *space) {
         }
         found->count = 0;
         if (space->statics) {
-            box_tree_query(&space->statics->tree, &bounds, found);
+            box_tree_query(&space->statics->tree, &bounds, space->statics->tree.heap, found);
         }
         for (size_t i = 0; i < found->count; i++) {
             const Solid *b = &space->statics->solids.items[found->items[i]];

@@ -3,7 +3,7 @@
 #ifndef BAKE_SIM_PHYSICS_SOLVER_H
 #define BAKE_SIM_PHYSICS_SOLVER_H
 
-#include "sim/box_tree.h"
+#include "base/box_tree.h"
 #include "sim/rigid.h"
 
 typedef enum SolidShape { SOLID_BOX, SOLID_SPHERE, SOLID_CAPSULE } SolidShape;

@@ -24,7 +24,8 @@ typedef enum ValueForm {
     FORM_CODE,
     FORM_CARGO,
     FORM_NAMES,
-    FORM_FLAGS
+    FORM_FLAGS,
+    FORM_CONDITION
 } ValueForm;
 
 static const ValueForm forms[] = {
@@ -223,6 +224,10 @@ bool replay_read_argument(const ReplayReader *reader, StepArgument *argument) {
     case FORM_NAMES:
     case FORM_FLAGS:
         return read_list(argument, form, diags);
+    case FORM_CONDITION:
+        argument->condition = expression_read(reader->scripts, value, "\"if\"", OUTSIDE_BAKERS,
+                                              &reader->replay->worker);
+        return argument->condition != NULL;
     default:
         return read_geometry(reader, argument, form);
     }

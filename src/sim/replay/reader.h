@@ -7,6 +7,7 @@
 typedef struct ReplayReader {
     Replay *replay;
     SimWorld *world;
+    Scripts *scripts;
     Diags *diags;
 } ReplayReader;
 

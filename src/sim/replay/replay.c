@@ -173,14 +173,15 @@ static void read_length(Replay *replay, const Value *value, Diags *diags) {
     }
 }
 
-bool replay_read(Replay *replay, Source *source, SimWorld *world, Diags *diags) {
+bool replay_read(Replay *replay, Source *source, SimWorld *world, Scripts *scripts, Worker worker) {
     static const char *const keys[] = {"version", "ticks",   "dt",    "gravity", "workers",
                                        "clients", "latency", "steps", NULL};
+    Diags *diags = worker.diags;
     size_t faults = diags_count(diags, SEVERITY_ERROR);
-    Interner *interner = strings_interner(strings_create(world->heap, 1), 0);
-    const Value *root = json_read(source, &world->arena, interner, diags);
+    const Value *root = json_read(source, &world->arena, worker.interner, diags);
     const Value *found[KEY_COUNT];
     *replay = replay_default();
+    replay->worker = worker;
     // The version goes first: a newer one may have keys that this one lacks.
     if (!root || !expect_version(value_get(root, "version"), "replay", 1, diags) ||
         !expect_keys(root, "a replay", keys, found, diags)) {
@@ -188,7 +189,7 @@ bool replay_read(Replay *replay, Source *source, SimWorld *world, Diags *diags) 
     }
     read_settings(replay, found, diags);
     if (expect_array(found[STEPS], "steps", diags)) {
-        read_steps(&(ReplayReader){replay, world, diags}, found[STEPS]);
+        read_steps(&(ReplayReader){replay, world, scripts, diags}, found[STEPS]);
     }
     read_length(replay, found[TICKS], diags);
     return diags_count(diags, SEVERITY_ERROR) == faults;

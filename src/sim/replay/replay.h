@@ -2,7 +2,7 @@
 #ifndef BAKE_SIM_REPLAY_REPLAY_H
 #define BAKE_SIM_REPLAY_REPLAY_H
 
-#include "diag/diag.h"
+#include "script/script.h"
 #include "sim/world/world.h"
 #include "json/value.h"
 
@@ -54,6 +54,7 @@ typedef struct StepArgument {
         Vec3 vector;
         Quat rotation;
         const Affine *matrix;
+        const Expression *condition;
     };
 } StepArgument;
 
@@ -79,6 +80,7 @@ typedef struct Replay {
     uint32_t initial_process_count; // the workers, and the clients that are there from the start
     uint32_t process_count;
     ARRAY(ReplayStep) steps; // by tick, and then in file order
+    Worker worker;           // on which its expressions are evaluated
 } Replay;
 
 extern const char *const verb_names[]; // by StepVerb, with null for DO_EXPECT
@@ -88,7 +90,7 @@ extern const char *const step_key_names[];
 Replay replay_default(void);
 // Reads a replay, and reserves in the world the entities that it will spawn. False after errors,
 // which leave the replay unfit to run.
-bool replay_read(Replay *replay, Source *source, SimWorld *world, Diags *diags);
+bool replay_read(Replay *replay, Source *source, SimWorld *world, Scripts *scripts, Worker worker);
 
 // Null if the step does not have the key.
 static inline const StepArgument *step_get(const ReplayStep *step, StepKey key) {

@@ -11,10 +11,11 @@ _Static_assert(STEP_KEY_COUNT <= 64, "a KeySet has a bit for each key");
 #define RIGID (KEY(POSITION) | KEY(ROTATION) | KEY(EULER))
 #define POSE (RIGID | KEY(SCALE))
 #define ATTACH (RIGID | KEY(CONTAINER) | KEY(TELEPORT))
-#define CLAIMS                                                                               \
-    (KEY(POSITION) | KEY(ROTATION) | KEY(FORWARD) | KEY(RIGHT) | KEY(UP) | KEY(EXISTS) |     \
-     KEY(PARENT) | KEY(HAS) | KEY(LACKS) | KEY(ATTACHED) | KEY(CONTAINER) | KEY(AUTHORITY) | \
-     KEY(KINEMATIC) | KEY(DEPENETRATION_CAP) | KEY(VELOCITY) | KEY(MAX_SPEED) | KEY(EVENTS))
+#define CLAIMS                                                                                \
+    (KEY(POSITION) | KEY(ROTATION) | KEY(FORWARD) | KEY(RIGHT) | KEY(UP) | KEY(EXISTS) |      \
+     KEY(PARENT) | KEY(HAS) | KEY(LACKS) | KEY(ATTACHED) | KEY(CONTAINER) | KEY(AUTHORITY) |  \
+     KEY(KINEMATIC) | KEY(DEPENETRATION_CAP) | KEY(VELOCITY) | KEY(MAX_SPEED) | KEY(EVENTS) | \
+     KEY(IF))
 
 const char *const verb_names[] = {
     [DO_SET] = "set",

@@ -7,7 +7,7 @@
 typedef struct Dumper {
     const Sim *sim;
     uint32_t entity;
-    Text text;
+    Text *text;
 } Dumper;
 
 static void put_entity(const SimWorld *world, uint32_t entity, Text *text) {
@@ -43,7 +43,7 @@ static void put_live_component(Dumper *dumper, SimComponent component) {
     assert(component < SIM_FIRST_CONSTANT);
     const SimWorld *world = dumper->sim->world;
     const SimEntity *it = &world->entities[dumper->entity];
-    Text *text = &dumper->text;
+    Text *text = dumper->text;
     if (!entity_has(world, dumper->entity, component)) {
         return;
     }
@@ -106,16 +106,18 @@ static void put_baked_type(Dumper *dumper, uint32_t type) {
                occupant->as_container->worker != NONE) {
         printer.string = dumper->sim->replay->processes[occupant->as_container->worker];
     }
-    separate(&dumper->text);
-    print_named_component(&printer, type, value, &dumper->text);
+    separate(dumper->text);
+    print_named_component(&printer, type, value, dumper->text);
 }
 
 // The components that can change and the blob's columns are both in order of name, so the two lists
 // are merged.
-static void put_components(Dumper *dumper) {
-    const SimWorld *world = dumper->sim->world;
+void dump_components(const Sim *sim, uint32_t entity, Text *text) {
+    Dumper *dumper = &(Dumper){sim, entity, text};
+    const SimWorld *world = sim->world;
     BlobRow row = blob_row(world->blob, world->entities[dumper->entity].source);
     SimComponent component = 0;
+    text_char(text, '{');
     for (uint32_t i = 0; i < row.column_count; i++) {
         uint32_t type = row.columns[i].type;
         const char *name = blob_type_name(world->blob, type);
@@ -129,26 +131,26 @@ static void put_components(Dumper *dumper) {
     while (component < SIM_FIRST_CONSTANT) {
         put_live_component(dumper, component++);
     }
+    text_char(text, '}');
 }
 
 bool dump_world(const Sim *sim, Sink sink) {
     const SimWorld *world = sim->world;
     const bake_entity *order = blob_authored_order(world->blob, sim->heap);
-    Dumper dumper = {.sim = sim, .entity = NONE, .text = {.heap = sim->heap}};
-    Text *text = &dumper.text;
+    Text *text = &(Text){.heap = sim->heap};
     const char *separator = "\n";
     text_put(text, "{\"entities\": [");
     for (uint32_t i = 0; i < world->count; i++) {
-        dumper.entity = i < world->blob->header->entity_count ? world->by_source[order[i]] : i;
-        if (!entity_exists(world, dumper.entity)) {
+        uint32_t entity = i < world->blob->header->entity_count ? world->by_source[order[i]] : i;
+        if (!entity_exists(world, entity)) {
             continue;
         }
-        const bake_section *section = entity_section(world, dumper.entity);
+        const bake_section *section = entity_section(world, entity);
         text_format(text, "%s {\"path\": ", separator);
-        put_entity(world, dumper.entity, text);
-        text_format(text, ", \"section\": %u, \"components\": {", section->id);
-        put_components(&dumper);
-        text_put(text, "}}");
+        put_entity(world, entity, text);
+        text_format(text, ", \"section\": %u, \"components\": ", section->id);
+        dump_components(sim, entity, text);
+        text_char(text, '}');
         separator = ",\n";
         if (!text_spill(text, sink)) {
             return false;

@@ -22,6 +22,8 @@ void results_junit(const Sim *sim, const Diags *diags, Sources *sources, const c
 
 // Appends the line of the tick that has just run: its events and a hash of its state.
 void trace_tick(const Sim *sim, Text *text);
+// Appends one entity's components as they now are, as a JSON object.
+void dump_components(const Sim *sim, uint32_t entity, Text *text);
 // Writes every entity as it now is, in the form of `bake inspect --format json`. False if the sink
 // failed.
 bool dump_world(const Sim *sim, Sink sink);

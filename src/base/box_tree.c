@@ -1,4 +1,4 @@
-#include "sim/box_tree.h"
+#include "base/box_tree.h"
 
 // Deeper than this, a list of leaves is cut in half wherever they lie, which bounds the recursion.
 enum { MAX_SPATIAL_SPLITS = 48 };
@@ -99,13 +99,13 @@ void box_tree_build(BoxTree *tree) {
     }
 }
 
-void box_tree_query(const BoxTree *tree, const Aabb *bounds, Indices *found) {
+void box_tree_query(const BoxTree *tree, const Aabb *bounds, Heap *heap, Indices *found) {
     assert(tree->nodes.count >= tree->leaves.count); // the tree has been built
     for (size_t i = 0; i < tree->nodes.count;) {
         const BoxNode *node = &tree->nodes.items[i];
         bool touches = aabb_overlap(&node->bounds, bounds);
         if (touches && node->item != NONE) {
-            array_push(tree->heap, found, node->item);
+            array_push(heap, found, node->item);
         }
         i = touches ? i + 1 : node->end;
     }

@@ -1,6 +1,6 @@
-// The broad phase: a tree of bounding boxes, cheap enough to build on every tick.
-#ifndef BAKE_SIM_BOX_TREE_H
-#define BAKE_SIM_BOX_TREE_H
+// A tree of bounding boxes, for finding what is near. It is cheap enough to build on every tick.
+#ifndef BAKE_BASE_BOX_TREE_H
+#define BAKE_BASE_BOX_TREE_H
 
 #include "base/array.h"
 #include "base/pose.h"
@@ -33,6 +33,6 @@ void box_tree_clear(BoxTree *tree);
 void box_tree_add(BoxTree *tree, Aabb bounds, uint32_t item);
 void box_tree_build(BoxTree *tree);
 // Appends to `found` the items whose bounds overlap or touch `bounds`.
-void box_tree_query(const BoxTree *tree, const Aabb *bounds, Indices *found);
+void box_tree_query(const BoxTree *tree, const Aabb *bounds, Heap *heap, Indices *found);
 
 #endif
