@@ -75,22 +75,12 @@ static void check_rule_on_page(const RuleRun *run, size_t index, size_t page, Sc
     const CheckRule *rule = &run->checks->rules.items[index];
     const World *world = run->result->world;
     RuleMatches *matches = &run->matches[index * world->page_count + page];
-    bool takes[PAGE_ENTITIES]; // by table: whether the rule's query can match its rows
-    assert(world->pages[page].table_count <= COUNT_OF(takes));
-    bool any = false;
-    for (uint32_t i = 0; i < world->pages[page].table_count; i++) {
-        takes[i] = query_takes_table(&rule->query, &world->pages[page].tables[i]);
-        any |= takes[i];
-    }
     Text digest = {.heap = run->scratch};
-    for (uint32_t entity = page_first(page); any && entity < page_end(world, page); entity++) {
-        TableRow slot = world->slots[entity];
-        if (slot.table >= world->pages[page].table_count || !takes[slot.table] ||
-            !query_takes_row(&rule->query, world_table(world, entity), slot.row, scope)) {
-            continue;
-        }
+    QueryCursor cursor;
+    for (query_start(&cursor, &rule->query, world, page); query_next(&cursor, scope);) {
         if (rule->unique || rule->has_count) {
-            RuleMatch match = {entity, rule->unique ? unique_value(rule, scope, &digest) : NULL};
+            RuleMatch match = {scope->self,
+                               rule->unique ? unique_value(rule, scope, &digest) : NULL};
             array_push(run->scratch, matches, match);
         } else {
             report(run, rule, scope, "");

@@ -169,16 +169,44 @@ bool filter_holds(const FieldFilter *filter, const void *component, Worker *work
     return comparisons_hold(&filter->comparisons, &value);
 }
 
-bool query_takes_row(const Query *query, const Table *table, uint32_t row, ScriptScope *scope) {
+static bool passes_filters(const Query *query, const Table *table, uint32_t row, Worker *worker) {
     assert(row < table->count);
-    scope->self = table->entities[row];
     for (size_t i = 0; i < query->where.count; i++) {
         const FieldFilter *filter = &query->where.items[i];
         const char *column = table_column(table, filter->path.type);
         assert(column);
-        if (!filter_holds(filter, column + (size_t)row * filter->path.type->size, scope->worker)) {
+        if (!filter_holds(filter, column + (size_t)row * filter->path.type->size, worker)) {
             return false;
         }
     }
-    return expression_holds(query->condition, scope);
+    return true;
+}
+
+void query_start(QueryCursor *cursor, const Query *query, const World *world, size_t page) {
+    cursor->query = query;
+    cursor->world = world;
+    cursor->page = &world->pages[page];
+    cursor->next = cursor->end = page_first(page);
+    assert(cursor->page->table_count <= COUNT_OF(cursor->takes));
+    for (uint32_t i = 0; i < cursor->page->table_count; i++) {
+        cursor->takes[i] = query_takes_table(query, &cursor->page->tables[i]);
+        cursor->end = cursor->takes[i] ? page_end(world, page) : cursor->end;
+    }
+}
+
+bool query_next(QueryCursor *cursor, ScriptScope *scope) {
+    for (uint32_t entity = cursor->next; entity < cursor->end; entity++) {
+        TableRow slot = cursor->world->slots[entity];
+        if (slot.table == NO_TABLE || !cursor->takes[slot.table] ||
+            !passes_filters(cursor->query, &cursor->page->tables[slot.table], slot.row,
+                            scope->worker)) {
+            continue;
+        }
+        scope->self = entity;
+        if (expression_holds(cursor->query->condition, scope)) {
+            cursor->next = entity + 1;
+            return true;
+        }
+    }
+    return false;
 }

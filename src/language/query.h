@@ -35,8 +35,18 @@ Query query_read(const Schema *schema, Scripts *scripts, const Value *definition
 bool filter_holds(const FieldFilter *filter, const void *component, Worker *worker);
 // Whether the table has the types that the query asks for.
 bool query_takes_table(const Query *query, const Table *table);
-// Whether a row passes the "where" and then the "if". The query must take the table. The row's
-// entity becomes the scope's `self`.
-bool query_takes_row(const Query *query, const Table *table, uint32_t row, ScriptScope *scope);
+
+// The matches among the entities of one page, in authored order.
+typedef struct QueryCursor {
+    const Query *query;
+    const World *world;
+    const Page *page;
+    uint32_t next, end;
+    bool takes[PAGE_ENTITIES]; // by table: whether the query can match its rows
+} QueryCursor;
+
+void query_start(QueryCursor *cursor, const Query *query, const World *world, size_t page);
+// Makes the next match the scope's `self`. False if there is none.
+bool query_next(QueryCursor *cursor, ScriptScope *scope);
 
 #endif

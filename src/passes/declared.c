@@ -197,7 +197,7 @@ static void store_values(const DeclaredSystem *declared, PageVisit *visit, uint3
 static void plan_page(void *context, size_t index, Worker *worker) {
     const DeclaredRun *run = context;
     const DeclaredSystem *declared = run->declared;
-    const Page *page = &run->system->baking->world.pages[index];
+    const World *world = &run->system->baking->world;
     PagePlan *plan = &run->plans[index];
     plan->arena.heap = heap_create(run->scratch);
     plan->choices = NEW_ARRAY(&plan->arena, uint8_t, PAGE_ENTITIES);
@@ -209,19 +209,17 @@ static void plan_page(void *context, size_t index, Worker *worker) {
                            .values = &plan->arena,
                            .reusable =
                                NEW_ARRAY(&plan->arena, ReusableValue, declared->templates.count)};
-    for (const Table *table = page->tables; table < page->tables + page->table_count; table++) {
-        if (!query_takes_table(&declared->query, table)) {
-            continue;
-        }
-        bool alters = alters_types(declared, table->archetype);
-        for (uint32_t row = 0; row < table->count; row++) {
-            uint32_t at = table->entities[row] - page_first(index);
-            if (query_takes_row(&declared->query, table, row, &match.scope) &&
-                !reports_transform_conflict(&match)) {
-                plan->choices[at] = alters;
-                if (plan->values) {
-                    plan->values[at] = make_values(&match);
-                }
+    bool *alters = NEW_ARRAY(&plan->arena, bool, world->pages[index].table_count);
+    for (uint32_t i = 0; i < world->pages[index].table_count; i++) {
+        alters[i] = alters_types(declared, world->pages[index].tables[i].archetype);
+    }
+    QueryCursor cursor;
+    for (query_start(&cursor, &declared->query, world, index); query_next(&cursor, &match.scope);) {
+        uint32_t at = match.scope.self - page_first(index);
+        if (!reports_transform_conflict(&match)) {
+            plan->choices[at] = alters[world->slots[match.scope.self].table];
+            if (plan->values) {
+                plan->values[at] = make_values(&match);
             }
         }
     }

@@ -91,8 +91,11 @@ int constants_set_metatable(lua_State *lua) {
 
 // ---- Frozen tables
 
-// The upvalues are the hidden fields, and the __index that the table had.
+// The upvalues are the hidden fields, and the __index that the table had. Since the globals and
+// `string` are frozen, this is the only way to what the files have defined.
 static int read_frozen(lua_State *lua) {
+    script_state(lua)->may_have_run_files = true;
+    script_count_instructions(script_state(lua));
     lua_pushvalue(lua, 2);
     if (lua_rawget(lua, lua_upvalueindex(1)) == LUA_TNIL && !lua_isnil(lua, lua_upvalueindex(2))) {
         lua_pushvalue(lua, lua_upvalueindex(2));
@@ -100,7 +103,6 @@ static int read_frozen(lua_State *lua) {
         lua_pushvalue(lua, 2);
         lua_call(lua, 2, 1);
     }
-    script_state(lua)->may_have_run_files = true;
     return 1;
 }
 

@@ -83,19 +83,34 @@ static Value read_items(ResultReader reader, int index, ValueType type) {
     return value_from_items(is_record ? VALUE_OBJECT : VALUE_ARRAY, items, kept, reader.place);
 }
 
+bool result_read_plain(lua_State *lua, int index, Value *result) {
+    Place place = script_state(lua)->expression->text->place;
+    int type = lua_type(lua, index);
+    if (type == LUA_TNIL) {
+        *result = (Value){.place = place};
+    } else if (type == LUA_TBOOLEAN) {
+        *result = value_from_bool(lua_toboolean(lua, index), place);
+    } else if (lua_isinteger(lua, index)) {
+        *result = value_from_integer(lua_tointeger(lua, index), place);
+    } else {
+        double number = type == LUA_TNUMBER ? lua_tonumber(lua, index) : NAN;
+        *result = value_from_double(number, place);
+        return isfinite(number);
+    }
+    return true;
+}
+
 static Value read_any(ResultReader reader, int index, ValueType type) {
     lua_State *lua = reader.lua;
     const ScriptVector *vector = userdata_at(lua, index, USERDATA_VECTOR);
     const ScriptView *view = userdata_at(lua, index, USERDATA_VIEW);
+    Value plain;
+    if (result_read_plain(lua, index, &plain)) {
+        return plain;
+    }
     switch (lua_type(lua, index)) {
-    case LUA_TNIL:
-        return (Value){.place = reader.place};
-    case LUA_TBOOLEAN:
-        return value_from_bool(lua_toboolean(lua, index), reader.place);
     case LUA_TNUMBER:
-        return lua_isinteger(lua, index)
-                   ? value_from_integer(lua_tointeger(lua, index), reader.place)
-                   : read_real(reader, lua_tonumber(lua, index));
+        return read_real(reader, lua_tonumber(lua, index));
     case LUA_TSTRING:
         return value_type_is_reference(type)
                    ? reference_with_place(lua, read_text(lua, index))

@@ -25,11 +25,9 @@ static void load_text(lua_State *lua, const char *text, size_t size, const char 
     }
 }
 
-static int open_state(lua_State *lua) {
+static int run_files(lua_State *lua) {
     ScriptState *state = script_state(lua);
     const Scripts *scripts = state->scripts;
-    lua_newtable(lua);
-    slot_set(lua, SLOT_EXPRESSIONS);
     library_open(lua);
     vectors_open(lua);
     views_open(lua);
@@ -48,6 +46,13 @@ static int open_state(lua_State *lua) {
     return 0;
 }
 
+static int open_state(ScriptState *state, void *unused) {
+    int status = script_call_c(state->lua, run_files, unused, 0);
+    slot_push(state->lua, SLOT_DATA);
+    lua_replace(state->lua, STACK_DATA);
+    return status;
+}
+
 // The worker's state, ready for the expression. Null if the files did not run.
 static ScriptState *enter_state(const Expression *expression, Worker *worker) {
     Scripts *scripts = expression->scripts;
@@ -63,28 +68,47 @@ static ScriptState *enter_state(const Expression *expression, Worker *worker) {
     return state->files_ran ? state : NULL;
 }
 
-// With _ENV as a local, an expression has no upvalue through which it could leave anything behind.
-static void push_compiled(lua_State *lua, const Expression *expression) {
-    slot_push(lua, SLOT_EXPRESSIONS);
-    if (lua_rawgeti(lua, -1, expression->number) != LUA_TNIL) {
-        return;
-    }
-    lua_pop(lua, 1);
-    lua_pushstring(lua, expression->home == IN_BAKER ? "local _ENV, self, data = ... return "
-                                                     : "local _ENV, self = ... return ");
-    lua_pushlstring(lua, expression->text->string->text, expression->text->string->length);
-    lua_concat(lua, 2);
+static void load_expression(lua_State *lua, const char *before, const char *after) {
     size_t size = 0;
+    lua_pushfstring(lua, "%s return %s%s", before,
+                    script_state(lua)->expression->text->string->text, after);
     const char *chunk = lua_tolstring(lua, -1, &size);
     load_text(lua, chunk, size, "=" EXPRESSION_CHUNK);
-    lua_pushvalue(lua, -1);
-    lua_rawseti(lua, -4, expression->number);
 }
 
+// Its second argument is the table of compiled expressions.
 static int compile(lua_State *lua) {
+    const Expression *expression = script_state(lua)->expression;
     script_state(lua)->hint = "this is one Lua expression; statements go in a .lua file";
-    push_compiled(lua, script_state(lua)->expression);
-    return 0;
+    // What is whole by itself cannot close the function that it is put in next. And with _ENV as a
+    // parameter, that function has no upvalue in which to leave anything behind.
+    load_expression(lua, "", "");
+    load_expression(lua,
+                    expression->home == IN_BAKER ? "return function(_ENV, self, data)"
+                                                 : "return function(_ENV, self)",
+                    "\nend");
+    lua_call(lua, 0, 1);
+    script_state(lua)->hint = NULL;
+    lua_pushvalue(lua, -1);
+    lua_rawseti(lua, 2, expression->number);
+    return 1;
+}
+
+static int push_compiled(ScriptState *state, void *unused) {
+    if (lua_rawgeti(state->lua, STACK_EXPRESSIONS, state->expression->number) != LUA_TNIL) {
+        return LUA_OK;
+    }
+    lua_copy(state->lua, STACK_EXPRESSIONS, -1);
+    return script_call_c(state->lua, compile, unused, 1);
+}
+
+static void add_data_path(Expression *expression, const Str *path, Worker *worker) {
+    for (size_t i = 0; i < expression->data_paths.count; i++) {
+        if (expression->data_paths.items[i]->whole == path) {
+            return;
+        }
+    }
+    array_push(worker->arena->heap, &expression->data_paths, data_path_parse(path, worker));
 }
 
 static void find_data_paths(Expression *expression, Worker *worker) {
@@ -98,7 +122,7 @@ static void find_data_paths(Expression *expression, Worker *worker) {
         if (length > strlen(prefix) && strncmp(at, prefix, strlen(prefix)) == 0) {
             const Str *path =
                 intern(worker->interner, at + strlen(prefix), length - strlen(prefix));
-            array_push(worker->arena->heap, &expression->data_paths, data_path_parse(path, worker));
+            add_data_path(expression, path, worker);
         }
         at += at == dots ? 2 : MAX(length, 1);
     }
@@ -122,13 +146,16 @@ const Expression *expression_read(Scripts *scripts, const Value *value, const ch
         return NULL;
     }
     Expression *expression = NEW(worker->arena, Expression);
-    *expression = (Expression){
-        .scripts = scripts, .text = value, .home = home, .number = ++scripts->expression_count};
+    *expression = (Expression){.scripts = scripts,
+                               .text = value,
+                               .home = home,
+                               .defines_function = strstr(text->text, "function") != NULL,
+                               .number = ++scripts->expression_count};
     ScriptState *state = enter_state(expression, worker);
     if (!state && expression->number == 1) {
         explain_broken_files(scripts, worker->diags);
     }
-    if (!state || !script_run(state, compile, NULL)) {
+    if (!state || !script_run(state, push_compiled, NULL)) {
         scripts->broken = true;
         return NULL;
     }
@@ -150,28 +177,43 @@ const Expression *expression_read_object(Scripts *scripts, const Value *object, 
 // What is wanted of one evaluation.
 typedef struct Evaluation {
     ValueType type;
-    Arena *arena; // null for a condition
-    Value result;
+    Arena *arena;
+    Value *result; // null for a condition
+    bool holds;
 } Evaluation;
 
-static int evaluate(lua_State *lua) {
-    ScriptState *state = script_state(lua);
-    const ScriptScope *scope = state->scope;
-    Evaluation *evaluation = lua_touserdata(lua, 1);
-    push_compiled(lua, state->expression);
-    lua_pushglobaltable(lua);
-    object_push(lua, scope->self);
-    slot_push(lua, SLOT_DATA);
-    if (scope->log) {
-        ScriptView *data = lua_touserdata(lua, -1);
-        data->value = scope->log->component;
-        data->type = value_type_of(scope->data_type);
-    }
-    lua_call(lua, 3, 1);
-    evaluation->result =
-        evaluation->arena ? result_read(lua, lua_gettop(lua), evaluation->type, evaluation->arena)
-                          : value_from_bool(lua_toboolean(lua, -1), (Place){0});
+static int read_result(lua_State *lua) {
+    const Evaluation *evaluation = lua_touserdata(lua, 1);
+    *evaluation->result = result_read(lua, 2, evaluation->type, evaluation->arena);
     return 0;
+}
+
+static int evaluate(ScriptState *state, void *context) {
+    lua_State *lua = state->lua;
+    const ScriptScope *scope = state->scope;
+    Evaluation *evaluation = context;
+    int status = push_compiled(state, NULL);
+    if (status != LUA_OK) {
+        return status;
+    }
+    lua_pushvalue(lua, STACK_GLOBALS);
+    object_push(lua, scope->self);
+    if (scope->log) {
+        state->data->value = scope->log->component;
+        state->data->type = value_type_of(scope->data_type);
+        lua_pushvalue(lua, STACK_DATA);
+    }
+    status = script_call(lua, scope->log ? 3 : 2);
+    if (!evaluation->result) {
+        evaluation->holds = lua_toboolean(lua, -1);
+    } else if (status == LUA_OK && !result_read_plain(lua, -1, evaluation->result)) {
+        status = script_call_c(lua, read_result, evaluation, 1);
+    }
+    return status;
+}
+
+static int restore_locals(ScriptState *state, void *unused) {
+    return script_call_c(state->lua, constants_restore_locals, unused, 0);
 }
 
 static bool run(const Expression *expression, const ScriptScope *scope, Evaluation *evaluation) {
@@ -189,22 +231,23 @@ static bool run(const Expression *expression, const ScriptScope *scope, Evaluati
     state->may_have_run_files = false;
     bool fine = script_run(state, evaluate, evaluation);
     if (state->may_have_run_files && !state->limit) {
-        fine &= script_run(state, constants_restore_locals, NULL);
+        fine &= script_run(state, restore_locals, NULL);
     }
     return fine;
 }
 
 bool expression_evaluate(const Expression *expression, const ScriptScope *scope, ValueType type,
                          Arena *arena, Value *result) {
-    Evaluation evaluation = {.type = type, .arena = arena};
-    bool fine = run(expression, scope, &evaluation);
-    *result = fine ? evaluation.result : (Value){0};
+    bool fine = run(expression, scope, &(Evaluation){type, arena, result, false});
+    if (!fine) {
+        *result = (Value){0};
+    }
     return fine;
 }
 
 bool expression_holds(const Expression *expression, const ScriptScope *scope) {
     Evaluation evaluation = {0};
-    return !expression || (run(expression, scope, &evaluation) && evaluation.result.boolean);
+    return !expression || (run(expression, scope, &evaluation) && evaluation.holds);
 }
 
 bool scripts_are_broken(const Scripts *scripts) {

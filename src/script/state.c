@@ -50,6 +50,13 @@ static void count_instructions(lua_State *lua, lua_Debug *unused) {
     script_spend(lua, STEPS_BETWEEN_CHECKS);
 }
 
+void script_count_instructions(ScriptState *state) {
+    if (!state->is_counting && !state->limit) {
+        lua_sethook(state->lua, count_instructions, LUA_MASKCOUNT, STEPS_BETWEEN_CHECKS);
+    }
+    state->is_counting = true;
+}
+
 // Lua does not say where it was when it is refused memory. So a request that is past a limit is
 // still granted if it is not far past, and the hook then stops the next instruction.
 static bool may_grow(ScriptState *state, size_t growth, bool is_string) {
@@ -137,6 +144,10 @@ ScriptState *script_state_create(Scripts *scripts) {
     state->blocks.heap = heap;
     state->lua = lua_newstate(allocate, state);
     *(ScriptState **)lua_getextraspace(state->lua) = state;
+    lua_pushcfunction(state->lua, script_locate_error);
+    lua_newtable(state->lua);
+    lua_pushglobaltable(state->lua);
+    lua_pushnil(state->lua); // for `data`, once there are views
     return state;
 }
 
@@ -154,22 +165,30 @@ const Str *script_intern(lua_State *lua, int index) {
     return intern(script_state(lua)->worker->interner, text, length);
 }
 
-typedef struct ProtectedCall {
-    lua_State *lua;
-    lua_CFunction work;
-    void *argument;
-    int status;
-} ProtectedCall;
-
-static void call_protected(void *context) {
-    ProtectedCall *call = context;
-    lua_pushcfunction(call->lua, script_locate_error);
-    lua_pushcfunction(call->lua, call->work);
-    lua_pushlightuserdata(call->lua, call->argument);
-    call->status = lua_pcall(call->lua, 1, 0, 1);
+int script_call(lua_State *lua, int argument_count) {
+    return lua_pcall(lua, argument_count, 1, STACK_ERROR_HANDLER);
 }
 
-bool script_run(ScriptState *state, lua_CFunction work, void *argument) {
+int script_call_c(lua_State *lua, lua_CFunction function, void *context, int value_count) {
+    lua_pushcfunction(lua, function);
+    lua_pushlightuserdata(lua, context);
+    lua_rotate(lua, -2 - value_count, 2);
+    return script_call(lua, 1 + value_count);
+}
+
+typedef struct GuardedWork {
+    ScriptState *state;
+    int (*work)(ScriptState *state, void *context);
+    void *context;
+    int status;
+} GuardedWork;
+
+static void do_work(void *context) {
+    GuardedWork *call = context;
+    call->status = call->work(call->state, call->context);
+}
+
+bool script_run(ScriptState *state, int (*work)(ScriptState *state, void *context), void *context) {
     lua_State *lua = state->lua;
     state->steps = 0;
     state->steps_at_next_check = STEPS_BETWEEN_CHECKS;
@@ -177,11 +196,14 @@ bool script_run(ScriptState *state, lua_CFunction work, void *argument) {
     state->limit = state->hint = NULL;
     state->code = CODE_SCRIPT_ERROR;
     state->place = (Place){0};
-    lua_sethook(lua, count_instructions, LUA_MASKCOUNT, STEPS_BETWEEN_CHECKS);
+    state->pooled_vectors_used = 0;
+    if (!state->expression || state->expression->defines_function) {
+        script_count_instructions(state);
+    }
     // Lua's text for numbers, its order of strings and its classes of characters follow the locale.
-    ProtectedCall call = {lua, work, argument, LUA_OK};
+    GuardedWork call = {state, work, context, LUA_OK};
     void *locale = os_locale_set_plain();
-    bool finished = heap_guard(call_protected, &call);
+    bool finished = heap_guard(do_work, &call);
     os_locale_restore(locale);
     if (!finished) {
         heap_exhausted();
@@ -191,7 +213,11 @@ bool script_run(ScriptState *state, lua_CFunction work, void *argument) {
         script_met_limit(lua, call.status);
         script_report(state);
     }
-    lua_settop(lua, 0);
+    lua_settop(lua, STACK_KEPT);
+    if (state->is_counting || state->limit) {
+        lua_sethook(lua, NULL, 0, 0);
+        state->is_counting = false;
+    }
     if (state->scratch.heap) {
         heap_destroy(state->scratch.heap);
         state->scratch = (Arena){0};

@@ -17,6 +17,7 @@ struct Expression {
     const Value *text;
     ExpressionHome home;
     uint32_t number; // from 1
+    bool defines_function;
     // Each `data.name` in the text. They count as read, whichever way an `and` or an `or` goes.
     ARRAY(const DataPath *) data_paths;
 };
@@ -38,6 +39,7 @@ typedef struct ScriptState {
     Scripts *scripts;
     lua_State *lua;
     bool files_ran;
+    struct ScriptView *data;
     lua_Integer file_local_count;
 
     // Lua's memory. Since no finaliser may be set, the state ends with the heap.
@@ -53,8 +55,10 @@ typedef struct ScriptState {
     Arena scratch; // has no heap until script_scratch is called
     Map known;     // its components and lists of children so far, in `scratch`
     bool may_have_run_files;
+    unsigned pooled_vectors_used;
     Indices found; // working space for a list of objects
 
+    bool is_counting; // instructions
     uint64_t steps, steps_at_next_check;
     double next_clock_reading, processor_start;
     unsigned index_builds;
@@ -68,12 +72,21 @@ typedef struct ScriptState {
 
 // What a state keeps in its registry, at these keys plus LUA_RIDX_LAST.
 typedef enum ScriptSlot {
-    SLOT_EXPRESSIONS = 1, // the compiled ones, by number
-    SLOT_DATA,            // the view that is `data`
-    SLOT_FILE_LOCALS,     // for constants.c
+    SLOT_DATA = 1,    // the view that is `data`
+    SLOT_FILE_LOCALS, // for constants.c
     SLOT_VECTOR_METATABLE,
     SLOT_VIEW_METATABLE,
+    SLOT_POOLED_VECTORS, // the first of several
 } ScriptSlot;
+
+// What stays at the bottom of a state's stack, where an evaluation reaches it fastest.
+enum {
+    STACK_ERROR_HANDLER = 1,
+    STACK_EXPRESSIONS,
+    STACK_GLOBALS,
+    STACK_DATA,
+    STACK_KEPT = STACK_DATA
+};
 
 static inline ScriptState *script_state(lua_State *lua) {
     return *(ScriptState **)lua_getextraspace(lua);
@@ -92,8 +105,16 @@ static inline void slot_set(lua_State *lua, ScriptSlot slot) {
 
 // A state with nothing in it.
 ScriptState *script_state_create(Scripts *scripts);
-// Calls `work` under the limits, with `argument` as a light userdata. False after a diagnostic.
-bool script_run(ScriptState *state, lua_CFunction work, void *argument);
+// Runs `work` under the limits. It may call Lua only through the next two functions, and returns
+// their status. False after a diagnostic.
+bool script_run(ScriptState *state, int (*work)(ScriptState *state, void *context), void *context);
+// As lua_pcall, with one result.
+int script_call(lua_State *lua, int argument_count);
+// Calls `function` with `context` as a light userdata, and then the values on top of the stack.
+int script_call_c(lua_State *lua, lua_CFunction function, void *context, int value_count);
+// From now on Lua's instructions count as steps. That slows them, so it waits until the evaluation
+// may reach a function in Lua: without one it cannot loop.
+void script_count_instructions(ScriptState *state);
 // Counts work towards the limit. A step is about one of Lua's instructions.
 void script_spend(lua_State *lua, uint64_t steps);
 // Whether the error on top of the stack, which came with this status, is a limit.
@@ -224,6 +245,8 @@ Value reference_with_place(lua_State *lua, const Str *text);
 
 // ---- results.c
 
+// Reads nil, a boolean or a finite number, and raises no error. False for any other value.
+bool result_read_plain(lua_State *lua, int index, Value *result);
 // The Lua value at `index`, which is a positive one, for a field of this type.
 Value result_read(lua_State *lua, int index, ValueType type, Arena *arena);
 

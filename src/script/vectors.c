@@ -1,12 +1,25 @@
 // Vectors and their arithmetic. A list or a table of two to four numbers serves as one too.
 #include "script/state.h"
 
-void vector_push(lua_State *lua, ScriptVector vector) {
-    vector.kind = USERDATA_VECTOR;
-    vector.is_constant = false;
-    *(ScriptVector *)lua_newuserdatauv(lua, sizeof vector, 0) = vector;
+// No vector outlasts its evaluation, so the first few of each are the same userdata every time.
+enum { POOLED_VECTORS = 8 };
+
+static void push_new_vector(lua_State *lua) {
+    lua_newuserdatauv(lua, sizeof(ScriptVector), 0);
     slot_push(lua, SLOT_VECTOR_METATABLE);
     lua_setmetatable(lua, -2);
+}
+
+void vector_push(lua_State *lua, ScriptVector vector) {
+    ScriptState *state = script_state(lua);
+    if (state->scope && state->pooled_vectors_used < POOLED_VECTORS) {
+        slot_push(lua, SLOT_POOLED_VECTORS + state->pooled_vectors_used++);
+    } else {
+        push_new_vector(lua);
+    }
+    vector.kind = USERDATA_VECTOR;
+    vector.is_constant = false;
+    *(ScriptVector *)lua_touserdata(lua, -1) = vector;
 }
 
 void vector_push_point(lua_State *lua, Vec3 point) {
@@ -228,6 +241,10 @@ void vectors_open(lua_State *lua) {
                                            {NULL, NULL}});
     vector_set_operators(lua);
     slot_set(lua, SLOT_VECTOR_METATABLE);
+    for (unsigned i = 0; i < POOLED_VECTORS; i++) {
+        push_new_vector(lua);
+        slot_set(lua, SLOT_POOLED_VECTORS + i);
+    }
     lua_register(lua, "vec", make_vector);
     lua_register(lua, "distance", measure_distance);
 }

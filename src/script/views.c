@@ -132,13 +132,26 @@ static _Noreturn void refuse_field(lua_State *lua, const ScriptView *view, const
                 view->type.record ? view->type.record->name->text : "the record", key->text);
 }
 
+// The text at index 2. Finding it among the record's keys is quicker than interning it.
+static const Str *key_of_member(lua_State *lua, const Value *record) {
+    size_t length = 0;
+    const char *text = lua_tolstring(lua, 2, &length);
+    script_spend(lua, record->count / 16);
+    for (uint32_t i = 0; i < record->count; i++) {
+        const Str *key = record->items[i].key;
+        if (key->length == length && memcmp(key->text, text, length) == 0) {
+            return key;
+        }
+    }
+    return script_intern(lua, 2);
+}
+
 static int read_member(lua_State *lua, const ScriptView *view) {
     const ScriptScope *scope = script_state(lua)->scope;
     if (lua_type(lua, 2) != LUA_TSTRING) {
         return 0;
     }
-    const Str *key = script_intern(lua, 2);
-    script_spend(lua, view->value->count / 16);
+    const Str *key = key_of_member(lua, view->value);
     const Value *member = data_step(view->value, key, scope->log);
     ValueType type = value_type_within(view->type, key);
     if (!member && !scope->log) {
@@ -235,5 +248,6 @@ void views_open(lua_State *lua) {
     vector_set_operators(lua);
     slot_set(lua, SLOT_VIEW_METATABLE);
     view_push(lua, (ScriptView){0});
+    script_state(lua)->data = lua_touserdata(lua, -1);
     slot_set(lua, SLOT_DATA);
 }

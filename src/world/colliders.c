@@ -1,8 +1,5 @@
 #include "world/colliders.h"
 
-// In metres. It keeps a point that was placed on a floor from being inside it through rounding.
-#define SURFACE_DEPTH 1e-4
-
 // Every point within `radius` of a line that reaches `offset` either way from `centre`.
 typedef struct RoundShape {
     Vec3 centre, offset;
@@ -70,6 +67,11 @@ void colliders_add_bounds(const Colliders *colliders, Box *bounds) {
     }
 }
 
+// How deep a point must be. One that was placed on a floor must not be inside it through rounding.
+static double least_depth(Vec3 point) {
+    return pose_tolerance(1e-4, vec3_reach(point), 1);
+}
+
 static bool box_holds(const BoxCollider *box, const float matrix[16], Vec3 point) {
     Affine world = affine_from_floats(matrix);
     Affine inverse;
@@ -81,7 +83,7 @@ static bool box_holds(const BoxCollider *box, const float matrix[16], Vec3 point
     bool holds = true;
     for (size_t axis = 0; axis < 3; axis++) {
         double depth = fabs((double)box->size[axis]) / 2 - fabs(parts[axis]);
-        holds &= depth * axis_scale(matrix, axis) > SURFACE_DEPTH;
+        holds &= depth * axis_scale(matrix, axis) > least_depth(point);
     }
     return holds;
 }
@@ -91,7 +93,7 @@ static bool round_holds(RoundShape shape, Vec3 point) {
     double reach = vec3_dot(shape.offset, shape.offset);
     double along = reach > 0 ? MIN(MAX(vec3_dot(away, shape.offset) / reach, -1), 1) : 0;
     return shape.radius - vec3_length(vec3_sub(away, vec3_scale(shape.offset, along))) >
-           SURFACE_DEPTH;
+           least_depth(point);
 }
 
 bool colliders_hold(const Colliders *colliders, Vec3 point) {

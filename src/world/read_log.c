@@ -59,7 +59,11 @@ static void report_unread(UnreadSearch *search, const Value *value) {
 
 void read_log_finish(ReadLog *log, UnreadField *report, void *context) {
     uint32_t count = log->component->count;
-    if (log->others.count == 0 && count < 64 && log->first_members == ((uint64_t)1 << count) - 1) {
+    bool may_be_looked_into = false;
+    for (uint32_t i = 0; log->others.count && i < count; i++) {
+        may_be_looked_into |= value_has_items(&log->component->items[i]);
+    }
+    if (!may_be_looked_into && count < 64 && log->first_members == ((uint64_t)1 << count) - 1) {
         return;
     }
     array_sort(&log->others, by_member);

@@ -258,6 +258,13 @@ START_TEST(a_limit_in_a_file_a_system_or_a_rule_ends_the_bake) {
                                   query, objects),
                            (JobOptions){0}),
                  "script-limit in A", "");
+    assert_fails(
+        bake_json(
+            format(
+                "{'systems': [{'name': 'S', 'query': {'if': '(function() while 1 do end end)()'}}], %s}",
+                objects),
+            (JobOptions){0}),
+        "script-limit in A", "");
     assert_fails(bake_json(format("{'checks': {'rules': [{'name': 'r', %s, 'count': 2}]}, %s}",
                                   query, objects),
                            (JobOptions){0}),
@@ -298,6 +305,14 @@ START_TEST(a_syntax_error_comes_before_anything_bakes) {
 }
 END_TEST
 
+START_TEST(an_expression_cannot_close_the_function_that_it_is_in) {
+    assert_fails(
+        bake_json("{'systems': [{'name': 'S', 'query': {'if': '1 end, function() return 1'}}]}",
+                  (JobOptions){0}),
+        "script-error", "near 'end'");
+}
+END_TEST
+
 START_TEST(only_an_expression_starts_a_state) {
     write_file("game.lua", "error('it ran')");
     Job *job = bake_json("{'include': 'game.lua', 'objects': [{'usage': 1}],"
@@ -325,5 +340,6 @@ SUITE(script_safety) {
     tcase_add_test(tests, a_limit_in_a_file_a_system_or_a_rule_ends_the_bake);
     tcase_add_loop_test(tests, an_error_has_its_place, 0, COUNT_OF(located));
     tcase_add_test(tests, a_syntax_error_comes_before_anything_bakes);
+    tcase_add_test(tests, an_expression_cannot_close_the_function_that_it_is_in);
     tcase_add_test(tests, only_an_expression_starts_a_state);
 }
