@@ -66,7 +66,7 @@ int value_compare_numbers(const Value *a, const Value *b) {
 
 uint32_t vector_axis_of_letter(char letter) {
     static const char letters[] = "xyzwrgbaXYZWRGBA";
-    const char *found = memchr(letters, letter, strlen(letters));
+    const char *found = letter ? strchr(letters, letter) : NULL;
     return found ? (uint32_t)(found - letters) % 4 : NONE;
 }
 

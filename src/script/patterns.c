@@ -146,8 +146,8 @@ static const char *skip_balanced(const PatternTrial *trial, const char *pair, co
 static const char *skip_back_reference(const PatternTrial *trial, unsigned capture,
                                        const char *at) {
     const char *start = trial->captures[capture].start;
-    size_t length = start ? (size_t)(trial->captures[capture].end - start) : SIZE_MAX;
-    if (length > (size_t)(trial->subject_end - at)) {
+    size_t length = start ? (size_t)(trial->captures[capture].end - start) : 0;
+    if (!start || length > (size_t)(trial->subject_end - at)) {
         return NULL;
     }
     script_spend(trial->lua, length / 16);
