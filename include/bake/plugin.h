@@ -169,6 +169,11 @@ BAKE_API bake_list bake_baker_list(bake_baker *baker, const void *items, size_t 
 BAKE_PRINTF(4)
 BAKE_API void bake_baker_report(bake_baker *baker, bake_severity severity, const bake_value *at,
                                 const char *format, ...);
+// The same under a code of your own, since version 2. "short-route" becomes plugin/short-route,
+// which can have its own severity and its own entries in a baseline.
+BAKE_PRINTF(5)
+BAKE_API void bake_baker_report_as(bake_baker *baker, const char *code, bake_severity severity,
+                                   const bake_value *at, const char *format, ...);
 
 // ---- Systems
 
@@ -243,6 +248,10 @@ BAKE_API void bake_system_depend(bake_system *system, const char *path);
 BAKE_PRINTF(4)
 BAKE_API void bake_system_report(bake_system *system, bake_severity severity, bake_entity entity,
                                  const char *format, ...);
+// The same under a code of your own, as for a baker.
+BAKE_PRINTF(5)
+BAKE_API void bake_system_report_as(bake_system *system, const char *code, bake_severity severity,
+                                    bake_entity entity, const char *format, ...);
 
 #ifdef __cplusplus
 }

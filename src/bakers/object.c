@@ -41,6 +41,9 @@ static void report_no_baker(bake_baker *baker, const Value *component) {
 static void report_unused_field(void *context, const Value *member, const char *name) {
     bake_baker *baker = context;
     Diags *diags = baker->worker->diags;
+    if (unbaked_is_expected(baker->baking, member->place)) {
+        return;
+    }
     diag_add(diags, CODE_UNUSED_FIELD, value_key_place(member), "no baker reads %s.%s",
              BRIEF(baker->authoring), name);
     const Type *type = schema_find(baker->baking->world.schema, baker->authoring);
@@ -67,7 +70,8 @@ static void bake_component(bake_baker *baker, const Value *component) {
             continue;
         }
         if (!first) {
-            if (!map_find(&baker->baking->targets->markers, component->key->id)) {
+            if (!map_find(&baker->baking->targets->markers, component->key->id) &&
+                !unbaked_is_expected(baker->baking, component->place)) {
                 report_no_baker(baker, component);
             }
             return;

@@ -71,6 +71,10 @@ typedef struct BakerOutput {
 // Runs the bakers, and lays out and bakes each prefab that is exported or that a reference names.
 // False, after a diagnostic, past MAX_ENTITIES.
 bool bakers_run(Baking *baking, const Bakers *bakers, BakerOutput *output);
+// Whether a component, a field or a scene at this place may go unbaked with no finding.
+bool unbaked_is_expected(const Baking *baking, Place place);
+// Fills in BakeResult.unbaked.
+void unbaked_count(Baking *baking, const Bakers *bakers, const BakerOutput *output);
 // Numbers the entities and makes the world's tables. False, after a diagnostic, past MAX_ENTITIES.
 bool entities_create(Baking *baking, const BakerOutput *output);
 // Turns handles into entities, and adds the requests that references make.

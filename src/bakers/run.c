@@ -170,6 +170,7 @@ bool bakers_make_world(Baking *baking, const Bakers *bakers) {
                 entities_create(baking, &output);
     if (made) {
         list_files(baking, &output);
+        unbaked_count(baking, bakers, &output);
         size_t faults_before = baking->workers->diags->list.count;
         references_resolve(baking, &output);
         baking->references_faulty = baking->workers->diags->list.count > faults_before;

@@ -13,6 +13,7 @@ typedef struct Baking {
     const struct Scripts *scripts;
     Assets *assets;     // as in BakeResult
     uint32_t *measured; // by entity: the AssetValue.number that its RenderBounds is from, or 0
+    bool has_rules;     // which see bakingOnly types, so Strip leaves those in
     bool traced;        // keep BakeResult.requests and BakeResult.entity_changes
 
     Scene *scene;

@@ -62,6 +62,12 @@ typedef struct SectionCause {
     uint32_t group; // the first entity of its group, or NONE if it is alone
 } SectionCause;
 
+// How many Unity components of one name no baker took.
+typedef struct UnbakedCount {
+    const Str *name;
+    uint64_t count;
+} UnbakedCount;
+
 typedef struct BakeResult {
     const Scene *scene;
     const World *world;
@@ -72,6 +78,7 @@ typedef struct BakeResult {
     Rules rules;
     double pose_tolerance, max_pose_error; // in metres
     ARRAY(PassRun) passes;                 // in the order they ran
+    ARRAY(UnbakedCount) unbaked;           // by name
 
     // Why things came out as they did. These stay empty unless Baking.traced is set.
     ARRAY(Request) requests;

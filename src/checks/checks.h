@@ -36,6 +36,7 @@ typedef struct CheckRule {
 typedef struct Checks {
     bool overridden[CODE_COUNT]; // whether the scene sets the code's entry in `severities`
     Severity severities[CODE_COUNT];
+    Map plugin_severities; // by the hash of "plugin/NAME"
     Budget budgets[BUDGET_COUNT];
     ARRAY(CheckRule) rules;
     double pose_tolerance;
@@ -50,7 +51,16 @@ void rules_run(const Checks *checks, const BakeResult *result, const Sources *so
 // Reports the budgets that are exceeded.
 void budgets_run(const Checks *checks, const BakeResult *result, const Blob *blob,
                  const Workers *workers);
-// Gives the diagnostics the scene's severities. If `strict`, warnings then become errors.
-void checks_set_severities(const Checks *checks, bool strict, Diags *diags);
+// These two report what needs no rule: empty slots and bad colliders, and duplicate objects.
+void shapes_check(const BakeResult *result, const Sources *sources, const Workers *workers);
+void duplicates_check(const BakeResult *result, const Workers *workers);
+
+typedef struct SeverityOptions {
+    bool strict; // warnings become errors
+    Severity most_for_new_findings;
+} SeverityOptions;
+
+// `checks` may be null.
+void checks_set_severity(const Checks *checks, SeverityOptions options, Diag *diag);
 
 #endif

@@ -1,9 +1,8 @@
 // Reading "checks" from the files of a scene.
+#include "base/hash.h"
 #include "checks/checks.h"
 #include "diag/suggest.h"
 #include "json/expect.h"
-
-#define RULE_PREFIX "rule/"
 
 static bool read_severity(const Value *value, Severity *severity, Diags *diags) {
     uint32_t found = 0;
@@ -109,6 +108,9 @@ static void read_severities(Checks *checks, const Value *severities, const Map *
         if (rule < checks->rules.count) {
             checks->rules.items[rule].severity = severity;
             checks->rules.items[rule].overridden = true;
+        } else if (code_has_prefix(member->key->text, PLUGIN_PREFIX)) { // a plugin declares none
+            map_insert(&checks->plugin_severities, hash_text(member->key->text, 0), NULL)->index =
+                severity;
         } else if (code == CODE_COUNT) {
             report_unknown_code(checks, member, diags);
         } else if (code_info(code)->kind >= KIND_FATAL && severity != SEVERITY_ERROR) {
@@ -139,7 +141,8 @@ Checks checks_read(const Library *library, const Schema *schema, Scripts *script
     enum { SEVERITY, BUDGETS, RULES, POSE_TOLERANCE, KEY_COUNT };
     static const char *const keys[] = {"severity", "budgets", "rules", "poseTolerance", NULL};
     Diags *diags = worker->diags;
-    Checks checks = {.pose_tolerance = DEFAULT_POSE_TOLERANCE};
+    Checks checks = {.plugin_severities.heap = worker->arena->heap,
+                     .pose_tolerance = DEFAULT_POSE_TOLERANCE};
     Map rules = {.heap = worker->arena->heap};
     ARRAY(const Value *) severities = {0};
     for (size_t i = 0; i < library->documents.count; i++) {

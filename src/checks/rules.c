@@ -54,7 +54,7 @@ static void report(const RuleRun *run, const CheckRule *rule, const ScriptScope 
         scope->self == NONE
             ? diag_add(diags, CODE_RULE, rule->place, "%s%s", message, detail)
             : result_report(run->result, diags, CODE_RULE, scope->self, "%s%s", message, detail);
-    diag->rule = rule->code->text;
+    diag->own_code = rule->code->text;
     diag->severity = rule->severity;
     diag->related = scope->self == NONE ? diag->related : rule->place;
 }

@@ -1,6 +1,7 @@
 // Applying a scene's budgets and severities to a finished bake.
 #include <inttypes.h>
 
+#include "base/hash.h"
 #include "checks/checks.h"
 #include "inspect/census.h"
 #include "inspect/lookup.h"
@@ -90,14 +91,18 @@ void budgets_run(const Checks *checks, const BakeResult *result, const Blob *blo
     check_section_budget(checks, BUDGET_SECTION_BYTES, &blob->view, workers->diags);
 }
 
-void checks_set_severities(const Checks *checks, bool strict, Diags *diags) {
-    for (size_t i = 0; i < diags->list.count; i++) {
-        Diag *diag = &diags->list.items[i];
-        if (checks->overridden[diag->code]) {
-            diag->severity = checks->severities[diag->code];
-        }
-        if (strict && diag->severity == SEVERITY_WARNING) {
-            diag->severity = SEVERITY_ERROR;
-        }
+void checks_set_severity(const Checks *checks, SeverityOptions options, Diag *diag) {
+    const MapValue *own = checks && diag->own_code
+                              ? map_find(&checks->plugin_severities, hash_text(diag->own_code, 0))
+                              : NULL;
+    if (own) {
+        diag->severity = (Severity)own->index;
+    } else if (checks && checks->overridden[diag->code]) {
+        diag->severity = checks->severities[diag->code];
+    } else if (diag->is_new_finding) {
+        diag->severity = MIN(diag->severity, options.most_for_new_findings);
+    }
+    if (options.strict && diag->severity == SEVERITY_WARNING) {
+        diag->severity = SEVERITY_ERROR;
     }
 }

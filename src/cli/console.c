@@ -74,8 +74,8 @@ void console_log(Text *text) {
 
 void console_diagnostics(const Cli *cli, Job *job) {
     Text text = {.heap = job->heap};
-    RenderOptions options = {console_has_colour(OS_STANDARD_ERROR),
-                             cli->quiet ? SEVERITY_ERROR : SEVERITY_NOTE};
+    RenderOptions options = {.colour = console_has_colour(OS_STANDARD_ERROR),
+                             .least = cli->quiet ? SEVERITY_ERROR : SEVERITY_NOTE};
     diags_render(&job->diags, &job->sources, options, &text);
     size_t errors = diags_count(&job->diags, SEVERITY_ERROR);
     size_t warnings = cli->quiet ? 0 : diags_count(&job->diags, SEVERITY_WARNING);

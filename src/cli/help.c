@@ -102,7 +102,7 @@ static Status run(Cli *cli) {
             help_add(&text, commands[i]);
         }
     }
-    Code code = strncmp(topic, "rule/", 5) == 0 ? CODE_RULE : code_find(topic);
+    Code code = code_find_kind(topic);
     if (code != CODE_COUNT) {
         add_code(&text, code);
     } else if (strcmp(topic, "codes") == 0) {

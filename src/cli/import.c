@@ -2,29 +2,15 @@
 #include "import/import.h"
 
 #include "assets/imported.h"
-#include "checks/checks.h"
 #include "cli/cli.h"
 #include "import/loader.h"
 #include "import/unity/baker_scan.h"
 
 enum { OUTPUT, BAKERS };
 
-// Of the project and the files given with --with, only the severities matter here. A bake judges
-// the rest.
-static void set_severities(Job *job, Loader loader) {
-    Worker main_worker = workers_main(&job->workers);
-    if (!job->project.broken) {
-        job_gather(job, loader, NEW(main_worker.arena, Document));
-    }
-    job_read_scripts(job);
-    main_worker.diags = &(Diags){.arena = main_worker.arena};
-    Checks checks = checks_read(&job->library, &(Schema){.by_name.heap = job->heap}, job->scripts,
-                                &main_worker);
-    checks_set_severities(&checks, job->options.strict, &job->diags);
-}
-
 static Status may_write(Job *job, Loader loader, const char *output) {
-    set_severities(job, loader);
+    job_read_checks(job, loader);
+    job_set_severities(job, 0);
     input_verify(&job->input, &job->diags);
     Status status = job_status(job);
     return status == STATUS_DONE && job_would_overwrite(job, output) ? STATUS_USAGE : status;

@@ -28,3 +28,13 @@ Severity code_severity(Code code) {
            : kind == KIND_WARNING ? SEVERITY_WARNING
                                   : SEVERITY_ERROR;
 }
+
+bool code_has_prefix(const char *name, const char *prefix) {
+    return strncmp(name, prefix, strlen(prefix)) == 0;
+}
+
+Code code_find_kind(const char *name) {
+    return code_has_prefix(name, RULE_PREFIX)     ? CODE_RULE
+           : code_has_prefix(name, PLUGIN_PREFIX) ? CODE_PLUGIN_WARNING
+                                                  : code_find(name);
+}

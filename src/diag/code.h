@@ -31,6 +31,12 @@ typedef struct CodeInfo {
 const CodeInfo *code_info(Code code);
 // CODE_COUNT if there is none of that name.
 Code code_find(const char *name);
+// What the codes of a scene's rules and of plugins start with.
+#define RULE_PREFIX "rule/"
+#define PLUGIN_PREFIX "plugin/"
+bool code_has_prefix(const char *name, const char *prefix);
+// As code_find, but any rule's or plugin's code gives the code that explains those.
+Code code_find_kind(const char *name);
 Severity code_severity(Code code);
 
 // By Severity, and ending in null.

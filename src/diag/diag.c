@@ -51,7 +51,7 @@ bool diags_reach(const Diags *diags, size_t first, CodeKind kind) {
 }
 
 const char *diag_code_name(const Diag *diag) {
-    return diag->rule ? diag->rule : code_info(diag->code)->name;
+    return diag->own_code ? diag->own_code : code_info(diag->code)->name;
 }
 
 bool diag_add_path(const Diag *diag, Text *text) {

@@ -26,7 +26,9 @@ typedef struct Subject {
 typedef struct Diag {
     Code code;
     Severity severity;
-    const char *rule; // for CODE_RULE, the whole code: "rule/NAME"
+    // Release 1.0 did not make it, so the edition may lower it.
+    bool is_new_finding;
+    const char *own_code; // "rule/NAME" or "plugin/NAME"; null for a code of bake's
     // It goes into reports, so it has no file names or line numbers unless it stops the bake.
     // Repeats are those with the same message: leave the subject's path out of it.
     const char *message;

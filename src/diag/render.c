@@ -3,14 +3,7 @@
 #include "base/hash.h"
 #include "base/utf8.h"
 
-enum { BYTES_BEFORE = 60, BYTES_AFTER = 70, REPEATS_PLACED = 3, INSTANCES_SHOWN = 16 };
-
-// One message and its repeats.
-typedef struct Fold {
-    const Diag *first;
-    const Diag *repeats[REPEATS_PLACED];
-    size_t repeat_count;
-} Fold;
+enum { BYTES_BEFORE = 60, BYTES_AFTER = 70, INSTANCES_SHOWN = 16 };
 
 typedef struct Renderer {
     Sources *sources;
@@ -172,8 +165,7 @@ static void put_repeats(Renderer *renderer, const Fold *fold) {
     text_put(out, fold->repeat_count > REPEATS_PLACED ? "    ...\n" : "");
 }
 
-static void put_fold(Renderer *renderer, const Fold *fold) {
-    const Diag *diag = fold->first;
+static void put_diag(Renderer *renderer, const Diag *diag) {
     Text *out = renderer->out;
     style(renderer, "1");
     place_render(renderer->sources, diag->place, out);
@@ -187,33 +179,58 @@ static void put_fold(Renderer *renderer, const Fold *fold) {
     text_put(out, "]\n");
     put_source_line(renderer, diag);
     put_context(renderer, diag);
-    if (fold->repeat_count) {
-        put_repeats(renderer, fold);
-    }
 }
 
-void diags_render(const Diags *diags, Sources *sources, RenderOptions options, Text *out) {
-    Heap *heap = heap_create(out->heap);
-    ARRAY(Fold) folds = {0};
+static bool is_picked(const Diag *diag, RenderOptions options) {
+    return options.show &&
+           (strcmp(options.show, "all") == 0 || strcmp(options.show, diag_code_name(diag)) == 0 ||
+            strcmp(options.show, code_info(diag->code)->name) == 0);
+}
+
+Folds diags_fold(const Diags *diags, RenderOptions options, Heap *heap) {
+    Folds folds = {0};
     Map by_message = {.heap = heap};
     for (size_t i = 0; i < diags->list.count; i++) {
         const Diag *diag = &diags->list.items[i];
-        if (diag->severity == SEVERITY_OFF || diag->severity < options.least) {
+        if (diag->severity == SEVERITY_OFF ||
+            (diag->severity < options.least && !is_picked(diag, options))) {
             continue;
         }
-        const char *code = diag_code_name(diag);
-        uint64_t key = hash_text(diag->message, hash_text(code, diag->severity));
+        uint64_t kind = map_pair(options.by_file ? diag->place.source : 0, diag->severity);
+        uint64_t key = hash_text(diag->message, hash_text(diag_code_name(diag), kind));
         uint32_t earlier = map_index(&by_message, key);
-        if (earlier >= folds.count) {
+        if (earlier >= folds.count || is_picked(diag, options)) {
             map_insert(&by_message, key, NULL)->index = folds.count;
             array_push(heap, &folds, (Fold){.first = diag});
         } else if (folds.items[earlier].repeat_count++ < REPEATS_PLACED) {
             folds.items[earlier].repeats[folds.items[earlier].repeat_count - 1] = diag;
         }
     }
-    Renderer renderer = {sources, options, out, {.heap = heap}};
-    for (size_t i = 0; i < folds.count; i++) {
-        put_fold(&renderer, &folds.items[i]);
+    map_clear(&by_message);
+    return folds;
+}
+
+void fold_render_first(const Fold *fold, Sources *sources, RenderOptions options, Text *out) {
+    Renderer renderer = {sources, options, out, {.heap = out->heap}};
+    if (!options.show || is_picked(fold->first, options)) {
+        put_diag(&renderer, fold->first);
     }
-    heap_destroy(heap);
+    text_free(&renderer.scratch);
+}
+
+void fold_render_repeats(const Fold *fold, Sources *sources, RenderOptions options, Text *out) {
+    Renderer renderer = {sources, options, out, {.heap = out->heap}};
+    if (fold->repeat_count && !options.show) {
+        put_repeats(&renderer, fold);
+    }
+    text_free(&renderer.scratch);
+}
+
+void diags_render(const Diags *diags, Sources *sources, RenderOptions options, Text *out) {
+    Folds folds = diags_fold(diags, options, out->heap);
+    for (size_t i = 0; i < folds.count; i++) {
+        fold_render_first(&folds.items[i], sources, options, out);
+        fold_render_repeats(&folds.items[i], sources, options, out);
+    }
+    heap_free(out->heap, folds.items);
 }

@@ -116,6 +116,17 @@ static void put_assets(ReportWriter *report, Text *text) {
     text_put(text, "\n ]");
 }
 
+static void put_unbaked(ReportWriter *report, Text *text) {
+    text_put(text, ",\n \"unbaked\": [");
+    for (size_t i = 0; i < report->result->unbaked.count; i++) {
+        const UnbakedCount *unbaked = &report->result->unbaked.items[i];
+        begin_entry(report, i == 0, text);
+        json_string_after(text, "{\"name\": ", unbaked->name->text);
+        text_format(text, ", \"count\": %" PRIu64 "}", unbaked->count);
+    }
+    text_put(text, "\n ]");
+}
+
 // Reports are diffed line by line, so their spacing never changes: a space after each colon and
 // comma, which cJSON cannot print. So the finding's members, which are all strings here, are copied
 // out one by one.
@@ -228,6 +239,9 @@ bool report_write(const BakeResult *result, const Blob *blob, const Workers *wor
     put_archetypes(&report, &census, &text);
     if (result->assets) {
         put_assets(&report, &text);
+    }
+    if (result->unbaked.count) {
+        put_unbaked(&report, &text);
     }
     put_diagnostics(&report, &text);
     text_put(&text, ",\n \"objects\": [");

@@ -25,6 +25,13 @@ const SceneFormat json_format = {
 
 const SceneFormat project_format = {.import = project_import, .find_mentions = json_find_mentions};
 
+const SceneFormat unity_format = {.import = unity_import,
+                                  .find_mentions = unity_find_mentions,
+                                  .extensions = {".unity", ".prefab"},
+                                  .signature = "%YAML",
+                                  .reads_other_files = true,
+                                  .expands_prefabs = true};
+
 static Document *script_import(Source *source, const Import *import) {
     Worker worker = workers_main(import->workers);
     Diags faults = {.arena = worker.arena};
@@ -57,12 +64,7 @@ static const SceneFormat *const formats[] = {
                          .extensions = {".gltf", ".glb"},
                          .signature = "glTF",
                          .reads_other_files = true},
-    &(const SceneFormat){.import = unity_import,
-                         .find_mentions = unity_find_mentions,
-                         .extensions = {".unity", ".prefab"},
-                         .signature = "%YAML",
-                         .reads_other_files = true,
-                         .expands_prefabs = true},
+    &unity_format,
     &json_format,
 };
 
@@ -92,6 +94,11 @@ const SceneFormat *format_of_source(const Source *source) {
         }
     }
     return &json_format;
+}
+
+const SceneFormat *format_at(const Sources *sources, Place place) {
+    const Source *source = sources_at(sources, place);
+    return source && source->file.data ? format_of_source(source) : NULL;
 }
 
 bool source_is_blob(const Source *source) {

@@ -12,7 +12,9 @@ typedef struct ImportOptions {
     const char *project;       // --project; may be null
     uint32_t edition;          // 0 stands for 1
     const char *assets_folder; // as a prefix, for naming a model's meshes
-    bool keep_saved;           // fill in NodeExtra.saved and Document.settings
+    // For a check, which makes no blob: a prefab that may be in a package is not called missing.
+    bool tolerates_absent_packages;
+    bool keep_saved; // fill in NodeExtra.saved and Document.settings
 } ImportOptions;
 
 typedef struct Import {
@@ -52,7 +54,7 @@ typedef struct SceneFormat {
     bool expands_prefabs;   // so the document may be far larger than the file
 } SceneFormat;
 
-extern const SceneFormat json_format;
+extern const SceneFormat json_format, unity_format;
 extern const SceneFormat project_format; // for a source that source_is_project
 
 static inline bool path_is_script(const char *path) {
@@ -63,6 +65,8 @@ static inline bool path_is_script(const char *path) {
 const SceneFormat *format_by_extension(const char *path);
 // By its extension, or else by its first bytes. It is JSON if neither says otherwise.
 const SceneFormat *format_of_source(const Source *source);
+// That of the file in which the place is. Null if it is in none.
+const SceneFormat *format_at(const Sources *sources, Place place);
 bool source_is_blob(const Source *source);
 // Whether it is called bake.json and is ours, however badly it is written. Other programs use that
 // name too. It may set the source's `text`, in `heap`.

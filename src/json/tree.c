@@ -1,5 +1,6 @@
 #include "json/tree.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -25,6 +26,16 @@ static bool cjson_can_escape(const char *string) {
 
 static void delete_document(void *document) {
     cJSON_Delete(document);
+}
+
+cJSON *json_parse(Heap *heap, const char *text, size_t size) {
+    errno = 0;
+    cJSON *document = cJSON_ParseWithLength(text, size);
+    if (!document && errno == ENOMEM) {
+        heap_exhausted();
+    }
+    heap_defer(heap, delete_document, document);
+    return document;
 }
 
 cJSON *json_document(Heap *heap) {

@@ -13,6 +13,8 @@
 
 // An empty object.
 cJSON *json_document(Heap *heap);
+// Parses what a program has written, where no error needs a place. Null if it is not JSON.
+cJSON *json_parse(Heap *heap, const char *text, size_t size);
 
 cJSON *json_add_object(cJSON *parent, const char *key);
 cJSON *json_add_array(cJSON *parent, const char *key);

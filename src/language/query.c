@@ -108,6 +108,7 @@ static void fit_operand(const FieldPath *path, Comparison *comparison, Worker *w
         return;
     }
     field.min = field.max = field.default_value = NULL;
+    field.refuses_null = false;
     void *bytes = arena_zeroed(worker->arena, field.element_size);
     Encoder encoder = {.worker = worker, .place = operand->place};
     if (encode_element(&encoder, path->type, &field, operand, bytes)) {

@@ -14,6 +14,9 @@ void assign_cells(bake_system *system, void *user);
 void strip(bake_system *system, void *user);
 void check_poses(bake_system *system, void *user);
 
+// The part of Strip that waits for the rules, if Baking.has_rules is set.
+void strip_baking_only_types(Baking *baking);
+
 // What an entity's ancestors do to it.
 typedef enum CarryFlags {
     CARRY_CARRIED = 1, // it is carried, as bake-rules(7) defines that

@@ -106,7 +106,8 @@ static bool has_baking_only_types(const Archetype *archetype) {
 static void check_references(PageVisit *visit, const Table *table, const Map *absent_keys) {
     for (uint32_t column = 0; column < table->archetype->count; column++) {
         const Type *type = table->archetype->types[column];
-        for (uint32_t row = 0; (type->holds & HOLDS_REFERENCE) && row < table->count; row++) {
+        for (uint32_t row = 0;
+             (type->holds & HOLDS_REFERENCE) && !type->baking_only && row < table->count; row++) {
             CheckedComponent checked = {.visit = visit,
                                         .absent_keys = absent_keys,
                                         .entity = table->entities[row],
@@ -121,8 +122,8 @@ static void check_references(PageVisit *visit, const Table *table, const Map *ab
 
 static void strip_page(PageVisit *visit, void *absent_keys) {
     enum { KEEP, TRIM, STRIP };
-    static const ArchetypeChange changes[] = {
-        [TRIM] = {.drop_baking_only = true}, [STRIP] = {.strip = true}};
+    const ArchetypeChange changes[] = {
+        [TRIM] = {.drop_baking_only = !visit->baking->has_rules}, [STRIP] = {.strip = true}};
     const World *world = visit->world;
     const Page *page = &world->pages[visit->page];
     for (uint32_t i = 0; i < page->table_count; i++) {
@@ -141,6 +142,23 @@ static void strip_page(PageVisit *visit, void *absent_keys) {
     for (uint32_t i = 0; i < page->table_count; i++) {
         check_references(visit, &page->tables[i], absent_keys);
     }
+}
+
+static void trim_page(void *world, size_t index, Worker *worker) {
+    static const ArchetypeChange changes[] = {[1] = {.drop_baking_only = true}};
+    const Page *page = &((const World *)world)->pages[index];
+    uint8_t choices[PAGE_ENTITIES] = {0};
+    for (const Table *table = page->tables; table < page->tables + page->table_count; table++) {
+        bool has = has_baking_only_types(table->archetype);
+        for (uint32_t row = 0; has && row < table->count; row++) {
+            choices[table->entities[row] - page_first(index)] = 1;
+        }
+    }
+    world_change_page(world, index, choices, changes, worker);
+}
+
+void strip_baking_only_types(Baking *baking) {
+    workers_run(baking->workers, baking->world.page_count, trim_page, &baking->world);
 }
 
 static Map find_absent_keys(const Baking *baking, Heap *heap) {

@@ -1,4 +1,5 @@
 // Warnings about outcomes that the author is unlikely to have meant.
+#include "bakers/output.h"
 #include "baking/keys.h"
 #include "passes/passes.h"
 
@@ -47,7 +48,7 @@ static void report_unstable_key(const BakeResult *result, uint32_t entity, uint3
         result, diags, CODE_UNSTABLE_KEY, entity,
         "the key of this Persistent entity depends on the order of siblings called \"%s\"",
         BRIEF(result->world->tree.labels[step].name));
-    diag->severity = MIN(diag->severity, edition->most_for_new_findings);
+    diag->is_new_finding = true;
     diag_hint(diags, "give %s %sa name of its own", result_path(result, step, diags->arena),
               step == entity || edition->keys_start_at_ids ? "an \"id\", or " : "");
 }
@@ -89,7 +90,7 @@ void warn_of_waste(const Baking *baking, bool any_entity, Diags *diags) {
                 "make an instance of it, refer to it from a component, give it \"export\": true, or remove it";
         }
     }
-    if (!any_entity) {
+    if (!any_entity && !unbaked_is_expected(baking, source_whole(library->main->source))) {
         diag_add(diags, CODE_EMPTY_SCENE, library->main->top->place, "the scene bakes to nothing")
             ->hint = baking->world.count
                          ? "nothing requests any object: give one a \"usage\" or a component"

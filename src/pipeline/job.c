@@ -7,6 +7,7 @@
 #include "input/disk.h"
 #include "os/os.h"
 #include "passes/forecast.h"
+#include "passes/passes.h"
 #include "passes/schedule.h"
 #include "plugin/plugins.h"
 #include "project/streaming.h"
@@ -59,6 +60,17 @@ Status job_status(const Job *job) {
     return diags_count(&job->diags, SEVERITY_ERROR) ? STATUS_CONTENT : STATUS_DONE;
 }
 
+void job_set_severities(Job *job, size_t first) {
+    const JobOptions *options = &job->options;
+    const Edition *edition = job->edition ? job->edition : edition_get(options->edition);
+    SeverityOptions severities = {options->strict, options->full_severities
+                                                       ? SEVERITY_ERROR
+                                                       : edition->most_for_new_findings};
+    for (size_t i = first; i < job->diags.list.count; i++) {
+        checks_set_severity(job->checks, severities, &job->diags.list.items[i]);
+    }
+}
+
 static bool has_assets(const Job *job, const Schema *schema) {
     return job->edition->meshes_are_assets || (schema->holds & HOLDS_ASSET);
 }
@@ -75,6 +87,7 @@ static Definitions *read_definitions(Job *job, Plugins *plugins) {
             : job->workers;
     Worker main_worker = workers_main(&workers);
     job_read_scripts(job);
+    all->schema.required_refuses_null = job->edition->required_refuses_null;
     all->archetypes = archetypes_create(workers.heap, pool_size(workers.pool));
     all->schema.by_name.heap = all->bakers.by_name.heap = all->bakers.by_authoring.heap =
         workers.heap;
@@ -132,6 +145,7 @@ static Baking *start_baking(Job *job, const Definitions *definitions, const Node
         .targets = &job->targets,
         .scripts = job->scripts,
         .assets = has_assets(job, &definitions->schema) ? create_assets(job, checks) : NULL,
+        .has_rules = checks->rules.count > 0,
         .traced = job->options.traced,
         .scene = scene_create(top, &job->library, &job->workers),
         .world = {.schema = &definitions->schema, .archetypes = definitions->archetypes}};
@@ -144,6 +158,18 @@ static Baking *start_baking(Job *job, const Definitions *definitions, const Node
                                   .rules = rules_in_effect(job),
                                   .pose_tolerance = checks->pose_tolerance};
     return baking;
+}
+
+// False if an expression has failed.
+static bool check_world(Job *job, Baking *baking, const Checks *checks) {
+    shapes_check(&job->result, &job->sources, &job->workers);
+    duplicates_check(&job->result, &job->workers);
+    if (!baking->has_rules) {
+        return true;
+    }
+    rules_run(checks, &job->result, &job->sources, &job->workers);
+    strip_baking_only_types(baking);
+    return !diags_reach(&job->diags, 0, KIND_FATAL);
 }
 
 // It goes on after errors for as long as it can, so that one run reports them all.
@@ -173,19 +199,16 @@ static void bake_library(Job *job, const Definitions *definitions) {
     job->has_world &= !scripts_are_stopped(job->scripts);
     job->result = baking->result;
     job->references_faulty = baking->references_faulty;
-    if (!job->has_world || diags_reach(&job->diags, 0, KIND_FATAL)) {
+    if (!job->has_world || diags_reach(&job->diags, 0, KIND_FATAL) ||
+        !check_world(job, baking, &definitions->checks)) {
         return;
     }
     job_phase(job, "blob");
-    if (options->blob_only && definitions->checks.rules.count == 0) { // a rule points at objects
+    if (options->blob_only) {
         assert(!options->input_cache); // no other job may have the nodes
         scene_drop_nodes(baking->scene);
     }
-    bool is_written = blob_write(&job->result, !options->strip_names, &job->workers, &job->blob);
-    if (is_written && definitions->checks.rules.count) {
-        rules_run(&definitions->checks, &job->result, &job->sources, &job->workers);
-    }
-    if (is_written && !diags_reach(&job->diags, 0, KIND_FATAL)) {
+    if (blob_write(&job->result, !options->strip_names, &job->workers, &job->blob)) {
         budgets_run(&definitions->checks, &job->result, &job->blob, &job->workers);
     } else {
         job->blob = (Blob){0};
@@ -207,10 +230,9 @@ static Status read_and_bake(Job *job, Source *source) {
     // Nothing reads these files' bytes after this, except to quote a line in a diagnostic.
     bool is_intact = input_verify(&job->input, &job->diags);
     size_t verified = job->sources.all.count;
-    const Checks *checks = &(Checks){0};
     if (has_all_files && is_intact && plugins) {
         const Definitions *definitions = read_definitions(job, plugins);
-        checks = &definitions->checks;
+        job->checks = &definitions->checks;
         job->schema = &definitions->schema;
         job->bakers = &definitions->bakers;
         if (!options->definitions_only && !scripts_are_broken(job->scripts)) {
@@ -222,7 +244,7 @@ static Status read_and_bake(Job *job, Source *source) {
     if (!input_verify_from(&job->input, verified, &job->diags)) { // the models that were measured
         job->blob = (Blob){0};
     }
-    checks_set_severities(checks, options->strict, &job->diags);
+    job_set_severities(job, 0);
     job_phase(job, NULL);
     return job_status(job);
 }

@@ -25,6 +25,7 @@ typedef struct JobOptions {
     bool no_project;
     unsigned threads;
     bool strict;
+    bool full_severities; // the edition lowers no finding
     bool strip_names;
     bool blob_only;        // nothing will look at the authored objects afterwards, as a report does
     bool definitions_only; // stop once Job.schema is set
@@ -59,6 +60,7 @@ typedef struct Job {
     Targets targets;
     const Schema *schema;        // null if a file could not be read
     const struct Bakers *bakers; // set with `schema`
+    const struct Checks *checks; // likewise, or by job_read_checks
     struct Scripts *scripts;     // likewise, or by job_read_scripts
     BakeResult result;           // its world is complete if `has_world`
     bool references_faulty;      // as in Baking
@@ -87,6 +89,12 @@ const Document *job_read_main(Job *job, Loader loader, Source *source);
 bool job_gather(Job *job, Loader loader, const Document *main);
 // Sets `scripts` from the .lua files of `library` or, for a job that has baked nothing, of --with.
 void job_read_scripts(Job *job);
+// For a job that bakes nothing: sets `checks` from its project and the --with files, for their
+// severities alone. A bake judges the rest.
+void job_read_checks(Job *job, Loader loader);
+// Gives the diagnostics from index `first` on the severities of the edition, the checks and
+// --strict.
+void job_set_severities(Job *job, size_t first);
 // What the diagnostics so far amount to.
 Status job_status(const Job *job);
 // Ends the phase under way and, unless `phase` is null, starts another.

@@ -1,7 +1,7 @@
 // Reading a job's files: its project, its scene, and what those name.
 #include "pipeline/job.h"
 
-#include "script/script.h"
+#include "checks/checks.h"
 
 Loader job_loader(Job *job) {
     return loader_create((Import){&job->input, &job->workers, job->options.import});
@@ -63,4 +63,16 @@ void job_read_scripts(Job *job) {
         add_if_script(job,
                       path_is_script(path) ? loader.load(loader.context, path, (Place){0}) : NULL);
     }
+}
+
+void job_read_checks(Job *job, Loader loader) {
+    Worker worker = workers_main(&job->workers);
+    if (!job->project.broken) {
+        job_gather(job, loader, NEW(worker.arena, Document));
+    }
+    job_read_scripts(job);
+    worker.diags = &(Diags){.arena = worker.arena};
+    Checks checks =
+        checks_read(&job->library, &(Schema){.by_name.heap = job->heap}, job->scripts, &worker);
+    job->checks = arena_copy(worker.arena, &checks, sizeof checks);
 }

@@ -213,12 +213,22 @@ bake_list bake_baker_list(bake_baker *baker, const void *items, size_t count, si
     return plugin_call_list(call_of(baker), items, count, item_size);
 }
 
+static Place place_of(const bake_baker *baker, const bake_value *at) {
+    return at ? internal_value(at)->place : value_key_place(baker_data(baker));
+}
+
 void bake_baker_report(bake_baker *baker, bake_severity severity, const bake_value *at,
                        const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    plugin_call_report(call_of(baker), severity,
-                       at ? internal_value(at)->place : value_key_place(baker_data(baker)), format,
-                       arguments);
+    plugin_call_report(call_of(baker), severity, NULL, place_of(baker, at), format, arguments);
+    va_end(arguments);
+}
+
+void bake_baker_report_as(bake_baker *baker, const char *code, bake_severity severity,
+                          const bake_value *at, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    plugin_call_report(call_of(baker), severity, code, place_of(baker, at), format, arguments);
     va_end(arguments);
 }

@@ -16,13 +16,21 @@ void plugin_call_misuse(PluginCall call, const char *hint, const char *format, .
         ->hint = hint;
 }
 
-Diag *plugin_call_report(PluginCall call, bake_severity severity, Place place, const char *format,
-                         va_list arguments) {
+Diag *plugin_call_report(PluginCall call, bake_severity severity, const char *name, Place place,
+                         const char *format, va_list arguments) {
     Diags *diags = call.worker->diags;
     Code code = severity == BAKE_NOTE      ? CODE_PLUGIN_NOTE
                 : severity == BAKE_WARNING ? CODE_PLUGIN_WARNING
                                            : CODE_PLUGIN_ERROR;
+    if (name &&
+        (!*name ||
+         name[strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.")])) {
+        plugin_call_misuse(call, "a code has letters, digits, hyphens, underscores and dots",
+                           "reports under the code \"%s\"", BRIEF_TEXT(name));
+        name = NULL;
+    }
     Diag *diag = diag_add(diags, code, place, "%s", arena_vformat(diags->arena, format, arguments));
+    diag->own_code = name ? arena_format(diags->arena, PLUGIN_PREFIX "%s", name) : NULL;
     diag_hint(diags, "says %s", call.callback->description);
     return diag;
 }

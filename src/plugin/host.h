@@ -42,11 +42,10 @@ typedef struct PluginCall {
 
 // Reports a broken rule. The message is the callback's description followed by `format`.
 PRINTF_LIKE(3) void plugin_call_misuse(PluginCall call, const char *hint, const char *format, ...);
-// Adds a diagnostic in the plugin's own words.
-__attribute__((format(printf, 4, 0))) Diag *plugin_call_report(PluginCall call,
-                                                               bake_severity severity, Place place,
-                                                               const char *format,
-                                                               va_list arguments);
+// Adds a diagnostic in the plugin's own words. `name` is for its code, and may be null.
+__attribute__((format(printf, 5, 0))) Diag *
+plugin_call_report(PluginCall call, bake_severity severity, const char *name, Place place,
+                   const char *format, va_list arguments);
 
 // Copies a bake_type that the plugin has passed, with zeros for the fields that its version lacks.
 bake_type plugin_call_read_type(PluginCall call, const bake_type *given);

@@ -366,17 +366,31 @@ void bake_system_depend(bake_system *system, const char *path) {
     }
 }
 
-void bake_system_report(bake_system *system, bake_severity severity, bake_entity entity,
-                        const char *format, ...) {
+__attribute__((format(printf, 5, 0))) static void report(bake_system *system, const char *code,
+                                                         bake_severity severity, bake_entity entity,
+                                                         const char *format, va_list arguments) {
     const PluginSystemThread *thread = thread_of(system);
     const Baking *baking = system->baking;
     bool authored = entity < baking->world.count;
-    va_list arguments;
-    va_start(arguments, format);
-    Diag *diag = plugin_call_report(thread->call, severity,
+    Diag *diag = plugin_call_report(thread->call, severity, code,
                                     authored ? result_node(&baking->result, entity)->place
                                              : thread->call.callback->place,
                                     format, arguments);
-    va_end(arguments);
     diag->subject = authored ? result_subject(&baking->result, entity) : diag->subject;
+}
+
+void bake_system_report(bake_system *system, bake_severity severity, bake_entity entity,
+                        const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report(system, NULL, severity, entity, format, arguments);
+    va_end(arguments);
+}
+
+void bake_system_report_as(bake_system *system, const char *code, bake_severity severity,
+                           bake_entity entity, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report(system, code, severity, entity, format, arguments);
+    va_end(arguments);
 }

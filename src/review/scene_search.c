@@ -25,7 +25,17 @@ static bool is_generated(FolderSearch *search, const char *folder) {
                     .kind != FILE_MISSING);
 }
 
-static void add_folder(FolderSearch *search, const char *path, uint32_t depth_left) {
+// The JSON in these is the editor's and the packages' own. A package may still have Unity scenes.
+static bool has_only_settings(FolderSearch *search, const char *folder) {
+    const char *name = file_base_name(folder);
+    return (strcmp(name, "ProjectSettings") == 0 || strcmp(name, "UserSettings") == 0 ||
+            strcmp(name, "Packages") == 0) &&
+           input_status(search->input, file_beside(search->arena, folder, "Assets")).kind ==
+               FILE_FOLDER;
+}
+
+static void add_folder(FolderSearch *search, const char *path, uint32_t depth_left,
+                       bool takes_json) {
     FileId id = input_status(search->input, path).id;
     if (map_insert(&search->folders, hash_bytes(&id, sizeof id, 0), NULL)->index++) {
         return;
@@ -41,8 +51,9 @@ static void add_folder(FolderSearch *search, const char *path, uint32_t depth_le
         FolderEntry entry = entries.items[i];
         // A link that leads nowhere is taken for a file, so that it will be reported.
         bool is_file = entry.kind == FILE_REGULAR || entry.kind == FILE_MISSING;
+        const SceneFormat *format = format_by_extension(entry.name);
         bool is_wanted =
-            is_file ? format_by_extension(entry.name) != NULL : entry.kind == FILE_FOLDER;
+            is_file ? format && (takes_json || format != &json_format) : entry.kind == FILE_FOLDER;
         if (entry.name[0] == '.' || !is_wanted) {
             continue;
         }
@@ -52,7 +63,8 @@ static void add_folder(FolderSearch *search, const char *path, uint32_t depth_le
             search->found++;
             search->visit(search->context, inner, false);
         } else if (!is_file && depth_left && !is_generated(search, inner)) {
-            add_folder(search, inner, depth_left - 1);
+            add_folder(search, inner, depth_left - 1,
+                       takes_json && !has_only_settings(search, inner));
         }
     }
     heap_free(search->arena->heap, entries.items);
@@ -74,7 +86,7 @@ void scene_search(Input *input, Paths operands, SceneFileVisitor *visit, void *c
     for (size_t i = 0; i < operands.count; i++) {
         const char *path = operands.items[i];
         if (strcmp(path, "-") != 0 && input_status(input, path).kind == FILE_FOLDER) {
-            add_folder(&search, path, NONE);
+            add_folder(&search, path, NONE, true);
         } else {
             visit(context, path, true);
         }
@@ -96,7 +108,7 @@ static void add_pattern(FolderSearch *search, const Project *project, const Valu
     search->pattern = wildcard ? text + literal : NULL;
     search->prefix_length = strlen(start);
     if (kind == FILE_FOLDER) {
-        add_folder(search, path, wildcard ? pattern_depth(search->pattern) : NONE);
+        add_folder(search, path, wildcard ? pattern_depth(search->pattern) : NONE, true);
     }
     if (!wildcard && kind == FILE_MISSING) {
         diag_add(search->diags, CODE_MISSING_FILE, written->place, "there is no file %s", path)

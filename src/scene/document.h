@@ -24,6 +24,14 @@ typedef struct ProjectKeys {
     const Value *scenes, *assets, *baseline;
 } ProjectKeys;
 
+// A Unity file's link to a GUID that no file has, which may be in a package that is not here.
+typedef struct UnconfirmedLink {
+    const char *guid;
+    Diag diag; // what is to be said if it proves to be missing
+} UnconfirmedLink;
+
+typedef ARRAY(UnconfirmedLink) UnconfirmedLinks;
+
 typedef struct Document {
     const Source *source;
     const Str *name;
@@ -39,6 +47,7 @@ typedef struct Document {
     const SavedComponents *settings; // what belongs to no object; as NodeExtra.saved
     const struct Model *model;       // of a glTF file, if meshes are assets
     ARRAY(Value) mesh_names;         // of a glTF file otherwise: the name of each mesh that it uses
+    UnconfirmedLinks unconfirmed;
     Heap *bulk; // holds the nodes below `top`, if they have a heap of their own
 } Document;
 

@@ -208,3 +208,12 @@ void report_too_deep(Place place, Diags *diags) {
     diag_add(diags, CODE_LIMIT, place, "the tree of objects is more than %d deep", MAX_TREE_DEPTH);
     diag_hint(diags, "flatten it");
 }
+
+Diag *report_empty_slot(bool lacks_mesh, Place place, Diags *diags) {
+    Diag *diag = diag_add(diags, CODE_EMPTY_SLOT, place,
+                          lacks_mesh ? "the renderer has no mesh"
+                                     : "the renderer has a material slot with nothing in it");
+    diag->hint = lacks_mesh ? "give it one, or remove the renderer" : "fill the slot, or remove it";
+    diag->is_new_finding = true;
+    return diag;
+}

@@ -168,6 +168,8 @@ static inline Affine node_matrix(const Node *node) {
 }
 
 void report_too_deep(Place place, Diags *diags);
+// For a renderer without its mesh or else one of its materials.
+Diag *report_empty_slot(bool lacks_mesh, Place place, Diags *diags);
 
 // Fills in a label for each of the node's children. A child with no name is called `unnamed`.
 // `seen` is as for labels_number.

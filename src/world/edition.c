@@ -7,6 +7,8 @@ static const Edition editions[] = {
      .section_bounds_enclose_shapes = true,
      .keys_start_at_ids = true,
      .paths_start_in_prefab_file = true,
+     .required_refuses_null = true,
+     .unity_needs_no_bakers = true,
      .most_for_new_findings = SEVERITY_ERROR},
 };
 static_assert(COUNT_OF(editions) == NEWEST_EDITION, "there is a row for each edition");

@@ -14,7 +14,9 @@ typedef struct Edition {
     bool section_bounds_enclose_shapes; // and not just the entities' origins
     bool keys_start_at_ids;             // an entity with no id is keyed from its parent's key
     bool paths_start_in_prefab_file;    // where they name something there
-    Severity most_for_new_findings;     // those that release 1.0 would not have made
+    bool required_refuses_null;         // for an entity or a key
+    bool unity_needs_no_bakers;     // a script, a field or a scene that nothing bakes is no finding
+    Severity most_for_new_findings; // those that release 1.0 would not have made
 } Edition;
 
 // `number` is at most NEWEST_EDITION. 0 gives the first.

@@ -147,6 +147,13 @@ static bool encode_reals(Encoder *encoder, const Type *owner, const Field *field
 static bool encode_entity(Encoder *encoder, const Type *owner, const Field *field,
                           const Value *value, uint32_t *entity) {
     *entity = value->kind == VALUE_ENTITY ? value->entity : NONE;
+    if (field->refuses_null &&
+        (value->kind == VALUE_NULL || (value->kind == VALUE_ENTITY && *entity == NONE))) {
+        diag_add(encoder->worker->diags, CODE_MISSING_FIELD, value->place,
+                 "%s is required, and cannot be null", describe(encoder, owner, field))
+            ->hint = "give it a reference";
+        return false;
+    }
     if (value->kind == VALUE_STRING && encoder->reference) {
         *entity = encoder->reference(encoder->context, value, field->usage);
     } else if (value->kind != VALUE_STRING && value->kind != VALUE_NULL &&

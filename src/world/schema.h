@@ -11,6 +11,7 @@ typedef struct Schema {
     ARRAY(Type *) types;              // by name, once finished
     const Type *core[CORE_COUNT];     // null for one that the scene has replaced
     ARRAY(const Value *) definitions; // until finished, one for each of `types`
+    bool required_refuses_null;       // as in the Edition
     size_t longest_name;
     unsigned holds; // what any of its types holds
 } Schema;

@@ -45,7 +45,7 @@ typedef struct Field {
     const Value *names;      // an enum's, as a list of strings
     const Map *name_index;   // for an enum with many names
     const Value *extensions; // those that an asset may have, as a list of strings; may be null
-    bool required;
+    bool required, refuses_null;
     Usage usage; // what a reference requests of its target
 } Field;
 

@@ -156,6 +156,8 @@ static void read_field(Field *field, const Type *owner, const Value *definition,
         report_unsuited(found[MAX_KEY], "to be at least \"min\"", diags);
     }
     expect_bool(found[REQUIRED], "\"required\"", &field->required, diags);
+    field->refuses_null = schema->required_refuses_null && field->required &&
+                          field_is_reference(field) && !field->is_list;
     read_enum(field, found[ENUM], worker);
     if (field->names && (field->min || field->max)) {
         report_unsuited(found[field->min ? MIN_KEY : MAX_KEY], "a number that is not an enum",

@@ -100,6 +100,10 @@ static void report_missing(Importer *importer, const Record *instance, const cha
                          ? "no .meta file in the project has it; is --project the right folder?"
                          : "no folder above holds Assets or Packages; give the root with --project";
     }
+    if (asset && !asset->path && importer->import->options.tolerates_absent_packages &&
+        importer_packages(importer) == PACKAGES_ABSENT) {
+        importer_withhold_last(importer, guid);
+    }
 }
 
 static UnityFile *load_instance(Importer *importer, const Record *instance,

@@ -155,8 +155,30 @@ static Value convert_renderer(Importer *importer, const ExpandedRecord *renderer
 typedef struct Neighbours {
     ExpandedRecord *filter;
     bool has_renderer;
+    bool may_make_mesh; // a script or a TextMesh, which may give a renderer its mesh
+    bool is_active;
     bool seen[COUNT_OF(built_ins)];
 } Neighbours;
+
+// `holder` has the mesh, and may be null.
+static void check_slots(Importer *importer, const ExpandedRecord *renderer,
+                        const ExpandedRecord *holder, const Neighbours *neighbours) {
+    const Yaml *mesh = holder ? yaml_get(&holder->fields, "m_Mesh") : NULL;
+    const Yaml *materials = yaml_get(&renderer->fields, "m_Materials");
+    const Yaml *empty = NULL;
+    for (uint32_t i = 0; !empty && i < yaml_length(materials); i++) {
+        empty = yaml_link_id(property_list_item(materials, i)) ? NULL
+                                                               : property_list_item(materials, i);
+    }
+    bool lacks_mesh = !yaml_link_id(mesh);
+    const Yaml *at = lacks_mesh ? mesh : empty;
+    Place place = at && at->place.source ? at->place : renderer->record->place;
+    // What makes a mesh at run time often gives it its materials too.
+    if (neighbours->is_active && (lacks_mesh ? !neighbours->may_make_mesh : empty != NULL) &&
+        importer_first_time_at(importer, place)) {
+        report_empty_slot(lacks_mesh, place, importer->worker.diags);
+    }
+}
 
 // A prefab may gain a component that an instance had already added.
 static bool is_surplus(const BuiltInComponent *built_in, Neighbours *neighbours) {
@@ -180,9 +202,10 @@ static Value convert_component(Importer *importer, const ExpandedRecord *expande
     }
     if (record->class_id == CLASS_MESH_RENDERER ||
         record->class_id == CLASS_SKINNED_MESH_RENDERER) {
-        return convert_renderer(importer, expanded,
-                                record->class_id == CLASS_MESH_RENDERER ? neighbours->filter
-                                                                        : expanded);
+        const ExpandedRecord *holder =
+            record->class_id == CLASS_MESH_RENDERER ? neighbours->filter : expanded;
+        check_slots(importer, expanded, holder, neighbours);
+        return convert_renderer(importer, expanded, holder);
     }
     for (size_t i = 0; i < COUNT_OF(built_ins); i++) {
         if (record->class_id != built_ins[i].class_id) {
@@ -264,7 +287,8 @@ static void group_by_name(Importer *importer, Values *all, Node *node) {
     map_clear(&index_of);
 }
 
-void components_convert(Importer *importer, const ExpandedRecord *object, Node *node) {
+void components_convert(Importer *importer, const ExpandedRecord *object, bool is_active,
+                        Node *node) {
     Heap *heap = importer->scratch->heap;
     Values all = {0};
     const UnityFile *file = object->instance->file;
@@ -282,16 +306,20 @@ void components_convert(Importer *importer, const ExpandedRecord *object, Node *
         node->given |= GIVEN_USAGE;
         node->extra->usage_place = node->place;
     }
-    Neighbours neighbours = {0};
+    Neighbours neighbours = {.is_active = is_active};
     for (ExpandedRecord *expanded = object->components.first; expanded; expanded = expanded->next) {
         int64_t class_id = expanded->removed ? 0 : expanded->record->class_id;
         neighbours.filter = class_id == CLASS_MESH_FILTER ? expanded : neighbours.filter;
         neighbours.has_renderer |= class_id == CLASS_MESH_RENDERER;
+        neighbours.may_make_mesh |= class_id == CLASS_MONO_BEHAVIOUR || class_id == CLASS_TEXT_MESH;
     }
     for (ExpandedRecord *expanded = object->components.first; expanded; expanded = expanded->next) {
         importer->worker.diags->subject.instance_chain = expanded->instance->instance_chain;
         Value component =
             expanded->removed ? (Value){0} : convert_component(importer, expanded, &neighbours);
+        if (!expanded->removed) {
+            links_check(importer, expanded);
+        }
         if (component.key) {
             array_push(heap, &all, component);
             expanded->authoring = component.key;

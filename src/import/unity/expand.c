@@ -174,6 +174,7 @@ static void expand_inner(Importer *importer, UnityInstance *outer, ExpandedRecor
                                   .id_prefix = arena_format(importer->scratch, "%s%" PRId64 ":",
                                                             outer->id_prefix, record->id),
                                   .instance_chain = instance_chain});
+    outer->has_stand_in |= expanded->inner->has_stand_in;
     outer->model_count += expanded->inner->model_count;
     outer->first_model = outer->first_model ? outer->first_model : expanded->inner->first_model;
     importer->worker.diags->subject.instance_chain = outer->instance_chain;
@@ -199,6 +200,7 @@ static UnityInstance *expand(Importer *importer, UnityInstance outline) {
     const UnityFile *file = instance->file;
     ExpandedRecord *records = instance->records =
         NEW_ARRAY(importer->scratch, ExpandedRecord, file->records.count);
+    instance->has_stand_in = !file->source;
     instance->model_count = file->is_model;
     instance->first_model = file->is_model ? records : NULL;
     for (size_t i = 0; i < file->records.count; i++) {

@@ -18,9 +18,6 @@ static const char *const engine_keys[] = {"m_ObjectHideFlags",
                                           "m_Name",
                                           "m_EditorClassIdentifier"};
 
-// The id by which a link names a prefab as a whole.
-enum { WHOLE_PREFAB = 100100000 };
-
 static Value string_at(Importer *importer, const char *text, Place place) {
     return value_from_string(intern_text(importer->worker.interner, text), place);
 }
@@ -108,12 +105,16 @@ static Value asset_name(Importer *importer, const char *path, int64_t id, Place 
     return name;
 }
 
-// An id means what it does in the file where it was written, which for an override is further out.
-ExpandedRecord *link_local_target(UnityInstance *instance, int64_t id, Place place) {
+UnityInstance *instance_where_written(UnityInstance *instance, Place place) {
     while (instance->outer &&
            (!instance->file->source || instance->file->source->number != place.source)) {
         instance = instance->outer;
     }
+    return instance;
+}
+
+ExpandedRecord *link_local_target(UnityInstance *instance, int64_t id, Place place) {
+    instance = instance_where_written(instance, place);
     return map_find(&instance->file->by_id, (uint64_t)id) ? instance_find(instance, id) : NULL;
 }
 

@@ -107,6 +107,13 @@ bool class_is_imported(int64_t class_id) {
     return false;
 }
 
+// These are most of some files, and have no links to speak of below their top.
+static bool class_is_bulky(int64_t class_id) {
+    return class_id == CLASS_PARTICLE_SYSTEM || class_id == CLASS_MESH ||
+           class_id == CLASS_TEXTURE || class_id == CLASS_CUBEMAP ||
+           class_id == CLASS_ANIMATION_CLIP || class_id == CLASS_CLOTH;
+}
+
 static RecordKind kind_of(const Record *record) {
     switch (record->class_id) {
     case CLASS_GAME_OBJECT:
@@ -134,8 +141,7 @@ static void read_batch(void *context, size_t batch, Worker *worker) {
          i < reader->batch_ends.items[batch]; i++) {
         Record *record = &file->records.items[i];
         size_t end = i + 1 < file->records.count ? record[1].place.offset : file->source->size;
-        // Particle systems and meshes are most of some files, and a bake wants only their owners.
-        record->fields_kept = reader->keeps_all_fields || class_is_imported(record->class_id);
+        record->fields_kept = reader->keeps_all_fields || !class_is_bulky(record->class_id);
         Yaml body;
         if (!yaml_read(file->source, reader->body_starts.items[i], end,
                        record->fields_kept ? MAX_YAML_DEPTH : 3, &reader->arenas[worker->thread],

@@ -5,22 +5,29 @@
 #include "import/import.h"
 #include "import/unity/yaml.h"
 
-// Unity's numbers for the classes that are imported.
+// Unity's numbers for the classes that the importer knows.
 typedef enum UnityClass {
     CLASS_GAME_OBJECT = 1,
     CLASS_TRANSFORM = 4,
     CLASS_CAMERA = 20,
     CLASS_MESH_RENDERER = 23,
+    CLASS_TEXTURE = 28,
     CLASS_MESH_FILTER = 33,
+    CLASS_MESH = 43,
     CLASS_RIGIDBODY = 54,
     CLASS_BOX_COLLIDER = 65,
+    CLASS_ANIMATION_CLIP = 74,
+    CLASS_CUBEMAP = 89,
     CLASS_ANIMATOR = 95,
+    CLASS_TEXT_MESH = 102,
     CLASS_LIGHT = 108,
     CLASS_MONO_BEHAVIOUR = 114,
     CLASS_SPHERE_COLLIDER = 135,
     CLASS_CAPSULE_COLLIDER = 136,
     CLASS_SKINNED_MESH_RENDERER = 137,
+    CLASS_CLOTH = 183,
     CLASS_NAV_MESH_SETTINGS = 196,
+    CLASS_PARTICLE_SYSTEM = 198,
     CLASS_RECT_TRANSFORM = 224,
     CLASS_PREFAB_INSTANCE = 1001,
     CLASS_SCENE_ROOTS = 1660057539,

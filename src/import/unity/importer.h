@@ -4,15 +4,20 @@
 // - expand.c makes a UnityInstance for each use of a file, and joins their records in one tree.
 // - override.c applies an instance's overrides to the records in it, with property.c.
 // - objects.c turns the tree into Nodes, with components.c, scripts.c and fields.c.
+// - link_check.c reports the links of each component that lead nowhere.
 // - saved.c keeps the fields that those leave out, if the options ask for them.
 #ifndef BAKE_IMPORT_UNITY_IMPORTER_H
 #define BAKE_IMPORT_UNITY_IMPORTER_H
 
 #include "import/unity/file.h"
+#include "import/unity/packages.h"
 #include "import/unity/project.h"
 
 // The most values in scripts' fields, with each `Array.size` counting as that many more.
 #define MAX_UNITY_VALUES 64000000
+
+// The id by which a link names a prefab as a whole.
+#define WHOLE_PREFAB 100100000
 
 typedef struct ExpandedRecord ExpandedRecord;
 typedef struct ModelEdit ModelEdit;
@@ -31,6 +36,7 @@ typedef struct UnityInstance {
     ExpandedList roots;
     uint32_t model_count;        // at any depth
     ExpandedRecord *first_model; // the first of those
+    bool has_stand_in;           // at any depth: a model, or a prefab that is missing
 } UnityInstance;
 
 // A record as it is in one instance.
@@ -60,6 +66,7 @@ typedef struct Asset {
     const Str *path;       // null if no file has its GUID
     const char *disk_path; // as the user would open it
     enum { ASSET_UNREAD, ASSET_OPEN, ASSET_READ } state;
+    enum { PRESENCE_UNKNOWN, PRESENCE_THERE, PRESENCE_GONE } presence; // of its file
     UnityFile *file;              // of a prefab; null if it has errors
     const Source *meta;           // of a model
     UnityInstance *as_definition; // of a prefab that a script refers to
@@ -84,7 +91,9 @@ typedef struct Importer {
     bool in_definition;         // the file being read is one of `definitions`
     ARRAY(Omission) omissions;
     Map omission_index;
-    Map reported;
+    Map reported, reported_places;
+    const PackageState *packages; // null until it is first needed
+    UnconfirmedLinks unconfirmed;
     Map model_edits, saved_values; // for saved.c
     uint64_t objects_left, records_left, values_left;
     struct ValueCounter *value_counter; // null until values_foresee is first called
@@ -142,7 +151,9 @@ bool script_is_converted(const Yaml *fields);
 
 // A node whose children are the instance's roots.
 Node *objects_convert(Importer *importer, const UnityInstance *top, const Str *prefab_name);
-void components_convert(Importer *importer, const ExpandedRecord *object, Node *node);
+// `is_active` is for the object and all above it.
+void components_convert(Importer *importer, const ExpandedRecord *object, bool is_active,
+                        Node *node);
 // Whether the importer takes one of a record's fields. Of a component that is not `converted` it
 // takes only the flag that may be the reason.
 bool field_is_imported(const Record *record, const char *key, bool converted);
@@ -156,6 +167,10 @@ Value fields_convert(Importer *importer, const ExpandedRecord *script);
 bool is_engine_field(const char *key);
 // Text as a number if it spells one, and else as a string.
 Value scalar_convert(Importer *importer, const Yaml *scalar);
+// An id means what it does in the file where it was written, which for an override is further out.
+UnityInstance *instance_where_written(UnityInstance *instance, Place place);
+// Reports the record's links that lead nowhere. For a script, call it after script_convert.
+void links_check(Importer *importer, const ExpandedRecord *holder);
 // What a link with no GUID names, which was written at `place` for a record of this instance. Null
 // if there is no such record.
 ExpandedRecord *link_local_target(UnityInstance *instance, int64_t id, Place place);
@@ -181,6 +196,11 @@ void saved_note_component(Importer *importer, const ExpandedRecord *component);
 void importer_omit(Importer *importer, Place place, const char *what, const char *hint);
 // Whether this is the first call for `cause`, so that a prefab's note is not repeated for each use.
 bool importer_first_time(Importer *importer, const void *cause);
+bool importer_first_time_at(Importer *importer, Place place);
+PackageState importer_packages(Importer *importer);
+// Takes back the last diagnostic, which says that the GUID is missing, since it may be in a
+// package.
+void importer_withhold_last(Importer *importer, const char *guid);
 // Takes from `values_left`. False, after a diagnostic, if there are too few.
 bool importer_take_values(Importer *importer, uint64_t values, Place place);
 

@@ -25,21 +25,26 @@ static void mention_asset(const char *path, bool is_instantiated, Mentions *ment
     }
 }
 
-void unity_find_mentions(const Source *source, const Import *import, Mentions *mentions) {
+const char *unity_next_guid(const Source *source, const char *at) {
     static const char key[] = "guid:";
+    const char *end = source->text + source->size;
+    while ((at = memmem(at, (size_t)(end - at), key, sizeof key - 1))) {
+        at += sizeof key - 1;
+        at += strspn(at, " \t\r\n\"'");
+        if (strspn(at, HEX_DIGITS) == GUID_LENGTH) {
+            return at;
+        }
+    }
+    return NULL;
+}
+
+void unity_find_mentions(const Source *source, const Import *import, Mentions *mentions) {
     Arena *arena = mentions->arena;
     const char *root = unity_project_root_of(import, source->path, arena, &(Diags){.arena = arena});
     const UnityProject *project = root ? unity_project_open(import, root) : NULL;
-    const char *end = source->text + source->size;
     Map seen = {.heap = arena->heap};
     mentions->names_by_guid = true;
-    for (const char *at = source->text;
-         project && (at = memmem(at, (size_t)(end - at), key, sizeof key - 1));) {
-        at += sizeof key - 1;
-        at += strspn(at, " \t\r\n\"'");
-        if (strspn(at, HEX_DIGITS) != GUID_LENGTH) {
-            continue;
-        }
+    for (const char *at = source->text; project && (at = unity_next_guid(source, at));) {
         bool is_instantiated = is_source_of_instance(source, (size_t)(at - source->text));
         bool is_new = false;
         map_insert(&seen, hash_bytes(at, GUID_LENGTH, is_instantiated), &is_new);

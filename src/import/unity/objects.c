@@ -12,6 +12,7 @@ typedef struct Converter {
     Indices parents;
     ARRAY(Label) labels;
     Map seen;
+    uint32_t inactive_above; // how many of the current object and its ancestors are inactive
 } Converter;
 
 // Unity does not keep a RectTransform's own x and y up to date in the file.
@@ -103,9 +104,11 @@ static Node *convert_object(Converter *converter, const ExpandedRecord *object, 
     node->given = (uint8_t)((node->name ? GIVEN_NAME : 0) | (node->inactive ? GIVEN_ACTIVE : 0) |
                             (node->is_static ? GIVEN_STATIC : 0));
     Rect rect = convert_pose(importer, object->transform, within, node);
-    components_convert(importer, object, node);
+    converter->inactive_above += node->inactive;
+    components_convert(importer, object, converter->inactive_above == 0, node);
     extra->saved = importer->import->options.keep_saved ? saved_of_object(importer, object) : NULL;
     convert_children(converter, &object->children, &rect, index, instance_chain, node);
+    converter->inactive_above -= node->inactive;
     return node;
 }
 

@@ -16,8 +16,7 @@ typedef struct Indexer {
     UnityProject *project;
 } Indexer;
 
-// False if the text does not start with a GUID.
-static bool guid_key(const char *text, uint64_t *key) {
+bool unity_guid_key(const char *text, uint64_t *key) {
     char lower[GUID_LENGTH];
     if (strspn(text, HEX_DIGITS) != GUID_LENGTH) {
         return false;
@@ -30,22 +29,25 @@ static bool guid_key(const char *text, uint64_t *key) {
 }
 
 // A .meta file need not be valid YAML, so its line is searched for.
-static bool read_guid(Input *input, const char *path, uint64_t *key) {
+bool unity_read_guid(Input *input, const char *path, uint64_t *key) {
     char head[FILE_START_BYTES + 1];
     input_read_start(input, path, head);
     const char *start = skip_byte_order_mark(head);
     for (const char *at = start; (at = strstr(at, "guid:")); at++) {
         if (at == start || at[-1] == '\n' || at[-1] == '\r') {
             at += strlen("guid:");
-            return guid_key(at + strspn(at, " \t\"'"), key);
+            return unity_guid_key(at + strspn(at, " \t\"'"), key);
         }
     }
     return false;
 }
 
-// Unity does not import such folders, so a copy of the file elsewhere is the one that it uses.
-static bool is_hidden(const char *path) {
-    return strstr(path, "~/") || strstr(path, "/.") || path[0] == '.';
+// Of two .meta files with one GUID, the one with the higher claim is that which Unity uses. It does
+// not import hidden folders, and a file that has been moved may have left its .meta behind.
+static int claim_to_guid(const Indexer *indexer, const char *asset) {
+    bool is_hidden = strstr(asset, "~/") || strstr(asset, "/.") || asset[0] == '.';
+    const char *path = arena_format(indexer->arena, "%s%s", indexer->root, asset);
+    return 2 * !is_hidden + (input_status(indexer->input, path).kind != FILE_MISSING);
 }
 
 static void index_meta(void *context, const char *path) {
@@ -54,12 +56,14 @@ static void index_meta(void *context, const char *path) {
     indexer->path.length = 0;
     text_put(&indexer->path, indexer->root);
     text_put(&indexer->path, path);
-    if (!read_guid(indexer->input, text_string(&indexer->path), &key)) {
+    if (!unity_read_guid(indexer->input, text_string(&indexer->path), &key)) {
         return;
     }
     MapValue *entry = map_insert(&indexer->project->by_guid, key, NULL);
-    if (!entry->constant || (is_hidden(entry->constant) && !is_hidden(path))) {
-        entry->constant = arena_text(indexer->arena, path, strlen(path) - strlen(".meta"));
+    const char *asset = arena_text(indexer->arena, path, strlen(path) - strlen(".meta"));
+    if (!entry->constant ||
+        claim_to_guid(indexer, asset) > claim_to_guid(indexer, entry->constant)) {
+        entry->constant = asset;
     }
 }
 
@@ -75,9 +79,9 @@ static const void *build_index(Source *no_source, Input *input, const Workers *w
     return project;
 }
 
-const UnityProject *unity_project_open(const Import *import, const char *root) {
+const void *unity_project_compute(const Import *import, const char *root, ParseFunction *compute) {
     FileId folder = input_status(import->input, *root ? root : ".").id;
-    ParseRequest request = {.parse = build_index,
+    ParseRequest request = {.parse = compute,
                             .arguments = root,
                             .variant = hash_bytes(&folder, sizeof folder, 0),
                             .reads_other_files = true,
@@ -85,9 +89,13 @@ const UnityProject *unity_project_open(const Import *import, const char *root) {
     return input_parse(import->input, NULL, &request, import->workers);
 }
 
+const UnityProject *unity_project_open(const Import *import, const char *root) {
+    return unity_project_compute(import, root, build_index);
+}
+
 const char *unity_project_find(const UnityProject *project, const char *guid) {
     uint64_t key = 0;
-    return guid_key(guid, &key) ? map_pointer(&project->by_guid, key) : NULL;
+    return unity_guid_key(guid, &key) ? map_pointer(&project->by_guid, key) : NULL;
 }
 
 const char *unity_project_asset_path(Arena *arena, const char *path) {

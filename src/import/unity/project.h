@@ -9,8 +9,8 @@
 typedef struct UnityProject UnityProject;
 
 // The root of the project that the file at `path` is in: the one that --project names, or else the
-// nearest folder above that holds Assets or Packages. Null if there is none, and then with a
-// diagnostic if it was named. Every root here is empty or ends in a slash.
+// folder above that has ProjectSettings, or else the outermost whose Assets it is in. Null if there
+// is none, and then with a diagnostic if it was named. Every root here is empty or ends in a slash.
 const char *unity_project_root_of(const Import *import, const char *path, Arena *arena,
                                   Diags *diags);
 // A folder that the user named, as a root. Null after a diagnostic.
@@ -23,7 +23,17 @@ typedef void UnityFileVisitor(void *context, const char *path);
 void unity_project_walk(Input *input, const char *root, const char *ending, UnityFileVisitor *visit,
                         void *context);
 
-// Indexes the .meta files, once for all the jobs that share an input cache.
+// The result of `compute`, whose argument is the root, once for all the jobs that share an input
+// cache.
+const void *unity_project_compute(const Import *import, const char *root, ParseFunction *compute);
+// A key that stands for a GUID in either letter case. False if the text does not start with one.
+bool unity_guid_key(const char *text, uint64_t *key);
+// The same for the GUID of a .meta file.
+bool unity_read_guid(Input *input, const char *path, uint64_t *key);
+// The next GUID that the text has from `at` on. Null if there is none.
+const char *unity_next_guid(const Source *source, const char *at);
+
+// Indexes the .meta files, through unity_project_compute.
 const UnityProject *unity_project_open(const Import *import, const char *root);
 // The file with this GUID, from the root. Null if there is none.
 const char *unity_project_find(const UnityProject *project, const char *guid);

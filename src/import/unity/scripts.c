@@ -3,8 +3,6 @@
 
 #include "import/unity/importer.h"
 
-#define SUBSCENE_GUID "45a335734b1572644a6a5d09d87adc65"
-
 enum { SCRIPT_OF_A_FILE = 11500000 };
 
 const char *script_name(Importer *importer, const ExpandedRecord *script) {

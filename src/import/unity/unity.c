@@ -21,6 +21,28 @@ bool importer_first_time(Importer *importer, const void *cause) {
     return map_insert(&importer->reported, (uintptr_t)cause, NULL)->index++ == 0;
 }
 
+bool importer_first_time_at(Importer *importer, Place place) {
+    return map_insert(&importer->reported_places, map_pair(place.source, place.offset), NULL)
+               ->index++ == 0;
+}
+
+PackageState importer_packages(Importer *importer) {
+    if (!importer->packages) {
+        PackageState state = importer->root ? unity_packages_state(importer->import, importer->root)
+                                            : PACKAGES_UNLISTED;
+        importer->packages = arena_copy(importer->scratch, &state, sizeof state);
+    }
+    return *importer->packages;
+}
+
+void importer_withhold_last(Importer *importer, const char *guid) {
+    Diags *diags = importer->worker.diags;
+    Arena *arena = importer->worker.arena;
+    array_push(
+        arena->heap, &importer->unconfirmed,
+        (UnconfirmedLink){arena_string(arena, guid), diags->list.items[--diags->list.count]});
+}
+
 bool importer_take_values(Importer *importer, uint64_t values, Place place) {
     if (values > importer->values_left && !importer->failed) {
         diag_add(importer->worker.diags, CODE_LIMIT, place,
@@ -32,10 +54,11 @@ bool importer_take_values(Importer *importer, uint64_t values, Place place) {
     return !importer->failed;
 }
 
-static void omit_unattached(Importer *importer, const UnityFile *file) {
-    for (size_t i = 0; i < file->records.count; i++) {
-        const Record *record = &file->records.items[i];
+static void omit_unattached(Importer *importer, const UnityInstance *top) {
+    for (size_t i = 0; i < top->file->records.count; i++) {
+        const Record *record = top->records[i].record;
         if (record->kind == RECORD_OTHER) {
+            links_check(importer, &top->records[i]);
             importer_omit(importer, record->place, "settings and assets kept in the file",
                           "they are on no GameObject");
         }
@@ -75,7 +98,7 @@ static Document *convert_file(Importer *importer, Source *source) {
     if (!top) {
         return NULL;
     }
-    omit_unattached(importer, file);
+    omit_unattached(importer, top);
     Document *document = NEW(importer->worker.arena, Document);
     *document = (Document){.source = source, .has_rules = true, .rules = RULES_UNITY};
     document->top = objects_convert(importer, top, NULL);
@@ -83,6 +106,7 @@ static Document *convert_file(Importer *importer, Source *source) {
         importer->import->options.keep_saved ? saved_settings(importer, top) : NULL;
     add_definitions(importer, document);
     report_omissions(importer);
+    document->unconfirmed = importer->unconfirmed;
     return importer->failed ? NULL : document;
 }
 
@@ -95,6 +119,7 @@ Document *unity_import(Source *source, const Import *import) {
                          .assets.heap = heap,
                          .omission_index.heap = heap,
                          .reported.heap = heap,
+                         .reported_places.heap = heap,
                          .model_edits.heap = heap,
                          .saved_values.heap = heap,
                          .objects_left = MAX_ENTITIES,

@@ -14,13 +14,35 @@ typedef struct UnityProjectWalk {
     void *context;
 } UnityProjectWalk;
 
+static bool has_folder(Input *input, const char *folder, const char *name, Arena *arena) {
+    return input_status_in(input, folder, name, arena).kind == FILE_FOLDER;
+}
+
+// Whether `inner` is the folder of this name in `folder`.
+static bool is_folder_in(Input *input, const char *folder, const char *name, const char *inner,
+                         Arena *arena) {
+    return inner && file_same(input_status_in(input, folder, name, arena).id,
+                              input_status_in(input, inner, ".", arena).id);
+}
+
+// Without ProjectSettings, the root is the nearest folder that has Assets or Packages, unless that
+// itself lies inside one further out.
 static const char *find_root_above(Input *input, Arena *arena, const char *path) {
-    const char *folder = file_beside(arena, path, "");
-    while (folder && input_status_in(input, folder, "Assets", arena).kind != FILE_FOLDER &&
-           input_status_in(input, folder, "Packages", arena).kind != FILE_FOLDER) {
-        folder = input_folder_above(input, folder, arena);
+    const char *root = NULL;
+    for (const char *folder = file_beside(arena, path, ""), *inner = NULL; folder;
+         inner = folder, folder = input_folder_above(input, folder, arena)) {
+        bool has_content = has_folder(input, folder, "Assets", arena) ||
+                           has_folder(input, folder, "Packages", arena);
+        if (has_content && has_folder(input, folder, "ProjectSettings", arena)) {
+            return folder;
+        }
+        if (has_content && (!root || is_folder_in(input, folder, "Assets", inner, arena) ||
+                            (is_folder_in(input, folder, "Packages", inner, arena) &&
+                             has_folder(input, folder, "Assets", arena)))) {
+            root = folder;
+        }
     }
-    return folder;
+    return root;
 }
 
 const char *unity_project_named_root(Input *input, Arena *arena, const char *folder, Diags *diags) {
@@ -63,7 +85,7 @@ static void walk_folder(UnityProjectWalk *walk) {
     // Outside the top of a project, Library and Temp are someone's own folders of assets.
     bool is_project = length == walk->root_length;
     for (size_t i = 0; i < entries.count; i++) {
-        is_project |= is_folder_named(&entries.items[i], "Assets");
+        is_project |= is_folder_named(&entries.items[i], "ProjectSettings");
     }
     for (size_t i = 0; i < entries.count; i++) {
         const FolderEntry *entry = &entries.items[i];

@@ -1,5 +1,7 @@
 // What `bake check` keeps of one file's bake, once the baseline has been applied.
-#include "review/check/run.h"
+#include "base/hash.h"
+#include "checks/checks.h"
+#include "review/check/runner.h"
 
 // Appends what a baseline knows an object by. That is its id, after the identity of the instance
 // that the id is local to. An object without an id goes by its path.
@@ -18,8 +20,7 @@ static void add_identity(const Scene *scene, uint32_t object, Text *text) {
     path_add_name(text, id->text, id->length);
 }
 
-// The diagnostic's BaselineEntry.object, in `text`.
-static const char *object_of(const Job *job, const Diag *diag, Text *text) {
+const char *diag_object(const Job *job, const Diag *diag, Text *text) {
     const BakeResult *result = &job->result;
     const Subject *subject = &diag->subject;
     text->length = 0;
@@ -33,8 +34,11 @@ static const char *object_of(const Job *job, const Diag *diag, Text *text) {
     return text_string(text);
 }
 
+// The note that counts unknown GUIDs is about the machine that runs the check.
 static bool can_be_accepted(const Diag *diag) {
-    return diag->severity != SEVERITY_OFF && code_info(diag->code)->kind < KIND_FATAL;
+    return diag->severity != SEVERITY_OFF &&
+           (diag->code != CODE_UNKNOWN_GUID || diag->severity > SEVERITY_NOTE) &&
+           code_info(diag->code)->kind < KIND_FATAL;
 }
 
 // Switches off the findings that the baseline excuses. A new baseline excuses all that it can.
@@ -50,7 +54,7 @@ static void accept_known(CheckedFile *checked, Job *job, const Baseline *baselin
                 job->heap, &entries,
                 (BaselineEntry){.file = checked->key,
                                 .code = arena_string(memory, diag_code_name(diag)),
-                                .object = arena_string(memory, object_of(job, diag, &scratch)),
+                                .object = arena_string(memory, diag_object(job, diag, &scratch)),
                                 .message = arena_string(memory, diag->message)});
         }
     }
@@ -87,23 +91,60 @@ static void keep_findings(CheckedFile *checked, Job *job, Arena *arena) {
             continue;
         }
         Finding finding = finding_from_diag(diag, &job->sources, &scratch);
-        finding.code_name = diag->rule ? arena_string(arena, diag->rule) : finding.code_name;
+        finding.code_name =
+            diag->own_code ? arena_string(arena, diag->own_code) : finding.code_name;
         finding.message = arena_string(arena, finding.message);
         finding.hint = arena_string(arena, finding.hint);
         finding.path = arena_string(arena, finding.path);
+        finding.scene = checked->kind == CHECKED_UNITY_PROJECT ? NULL : checked->file;
         finding.location.file =
             finding.location.file ? keep_file_name(finding.location.file, diag->place, files, arena)
-                                  : checked->file;
+                                  : finding.scene;
         finding.related.file = keep_file_name(finding.related.file, diag->related, files, arena);
-        finding.scene = checked->file;
         finding.target = arena_string(arena, job->options.target);
-        finding.object = arena_string(arena, object_of(job, diag, &scratch));
+        finding.object = arena_string(arena, diag_object(job, diag, &scratch));
         array_push(arena->heap, &checked->findings, finding);
     }
 }
 
-void checked_file_record(CheckedFile *checked, Job *job, const Baseline *baseline,
-                         const CheckOptions *options, Arena *arena) {
+// The same by whatever path a scene reaches the file.
+static uint64_t file_digest(const Source *source) {
+    const FileStatus *status = source ? &source->file.status : NULL;
+    return !source                        ? 0
+           : status->kind != FILE_MISSING ? hash_bytes(&status->id, sizeof status->id, 0)
+                                          : hash_text(source->path, 0);
+}
+
+static void keep_rendered(CheckedFile *checked, Job *job, RenderOptions options, Arena *arena) {
+    Folds folds = diags_fold(&job->diags, options, job->heap);
+    Text text = {.heap = job->heap};
+    for (size_t i = 0; i < folds.count; i++) {
+        const Diag *diag = folds.items[i].first;
+        RenderedFinding finding = {
+            .code = diag->code,
+            .code_name = arena_string(arena, diag_code_name(diag)),
+            .severity = diag->severity,
+            .is_lowered = diag->is_new_finding && diag->severity < code_severity(diag->code) &&
+                          !(job->checks && job->checks->overridden[diag->code]),
+            .count = folds.items[i].repeat_count + 1,
+            .cause = hash_text(diag->message, hash_text(diag_code_name(diag), 0)),
+            .file = file_digest(sources_at(&job->sources, diag->place))};
+        uint64_t origin[] = {finding.cause, finding.file, diag->place.offset};
+        finding.origin = hash_bytes(origin, sizeof origin, 0);
+        text.length = 0;
+        fold_render_first(&folds.items[i], &job->sources, options, &text);
+        finding.first = arena_text(arena, text.data, text.length);
+        text.length = 0;
+        fold_render_repeats(&folds.items[i], &job->sources, options, &text);
+        finding.repeats = arena_text(arena, text.data, text.length);
+        array_push(arena->heap, &checked->rendered, finding);
+    }
+}
+
+void checked_file_record(CheckedFile *checked, Job *job, const CheckRunner *runner, Arena *arena) {
+    const CheckOptions *options = runner->options;
+    const Baseline *baseline = &runner->baseline;
+    checked->has_project |= job->project.path != NULL;
     checked->cut_short |= diags_reach(&job->diags, 0, KIND_FATAL);
     if (checked->key && (baseline->count || options->new_baseline)) {
         accept_known(checked, job, baseline, options->new_baseline, arena);
@@ -112,9 +153,8 @@ void checked_file_record(CheckedFile *checked, Job *job, const Baseline *baselin
     checked->counts.errors += diags_count(&job->diags, SEVERITY_ERROR);
     checked->counts.warnings += diags_count(&job->diags, SEVERITY_WARNING);
     checked->counts.notes += diags_count(&job->diags, SEVERITY_NOTE);
-    checked->rendered.heap = arena->heap;
     if (options->render) {
-        diags_render(&job->diags, &job->sources, *options->render, &checked->rendered);
+        keep_rendered(checked, job, *options->render, arena);
     } else {
         keep_findings(checked, job, arena);
     }

@@ -34,17 +34,27 @@ static void put_annotation(const Finding *finding, Text *scratch, Text *text) {
     text_put(text, "::");
     scratch->length = 0;
     finding_describe(finding, scratch);
+    // GitHub annotates only the first ten of a severity, and logs just the message of the rest.
+    if (file) {
+        text_format(scratch, " (%s", file);
+        if (finding->location.at.line) {
+            text_format(scratch, ":%u", finding->location.at.line);
+        }
+        text_char(scratch, ')');
+    }
     put_github_text(text, text_string(scratch), in_message);
     text_char(text, '\n');
 }
 
 void check_print_github(const CheckRun *run, Severity least, Text *text) {
     Text scratch = {.heap = text->heap};
-    for (size_t i = 0; i < run->files.count; i++) {
-        const CheckedFile *checked = &run->files.items[i];
-        for (size_t j = 0; j < checked->findings.count; j++) {
-            if (checked->findings.items[j].severity >= least) {
-                put_annotation(&checked->findings.items[j], &scratch, text);
+    for (Severity severity = SEVERITY_ERROR; severity >= least; severity--) {
+        for (size_t i = 0; i < run->files.count; i++) {
+            const CheckedFile *checked = &run->files.items[i];
+            for (size_t j = 0; j < checked->findings.count; j++) {
+                if (checked->findings.items[j].severity == severity) {
+                    put_annotation(&checked->findings.items[j], &scratch, text);
+                }
             }
         }
     }

@@ -10,6 +10,10 @@ static void add_summary(Heap *heap, cJSON *summary, const CheckRun *run) {
     json_add_integer(summary, "notes", (int64_t)run->counts.notes);
     json_add_integer(summary, "known", (int64_t)run->counts.known);
     json_add_integer(summary, "stale", (int64_t)run->stale);
+    if (run->is_of_change) {
+        json_add_integer(summary, "earlier", (int64_t)run->counts.earlier);
+        json_add_integer(summary, "unaffected", (int64_t)run->unaffected);
+    }
     cJSON *failed = json_add_array(summary, "failed");
     for (size_t i = 0; i < run->files.count; i++) {
         const CheckedFile *checked = &run->files.items[i];

@@ -23,8 +23,8 @@ void check_print_junit(const CheckRun *run, Severity least, Text *text) {
     Text line = {.heap = suite.heap};
     for (size_t i = 0; i < run->files.count; i++) {
         const CheckedFile *checked = &run->files.items[i];
-        // The run as a whole is a case only if something was found about it.
-        bool is_case = checked->file ? !checked->passed_over : checked->findings.count > 0;
+        // A project or the run as a whole is a case only if something was found about it.
+        bool is_case = checked->kind == CHECKED_SCENE || checked->findings.count > 0;
         if (!is_case) {
             continue;
         }

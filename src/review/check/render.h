@@ -4,8 +4,14 @@
 
 #include "review/check/run.h"
 
-// The scenes that failed, and a line of totals. Safe for a terminal and for a CI log.
-void check_print_summary(const CheckRun *run, Text *text);
+// The text for people, which is safe for a terminal and for a CI log. The findings and their table
+// need a run with CheckOptions.render.
+void check_print_findings(const CheckRun *run, const RenderOptions *options, Text *text);
+// The scenes that failed, and a line of totals.
+void check_print_summary(const CheckRun *run, bool lists_all, Text *text);
+// The counts by code, and what to do next.
+void check_print_table(const CheckRun *run, Text *text);
+void print_for_log(Text *text, const char *name);
 
 // The formats for programs. They need a run without CheckOptions.render, and leave out the findings
 // that are milder than `least`.

@@ -1,46 +1,67 @@
-#include "review/check/run.h"
-
+// Finding the scenes, checking them on all threads, and keeping the baseline.
 #include <stdatomic.h>
 
 #include "base/hash.h"
+#include "input/folders.h"
+#include "review/check/runner.h"
 #include "review/scene_search.h"
 #include "review/skim.h"
+#include "review/versions/affected.h"
 
 // The scenes share one set of strings, so that they can share parsed files. Between batches the
 // cache may start a new set, which bounds the memory that the names of finished scenes take.
 enum { SCENES_PER_THREAD_AND_BATCH = 64, SPARE_STRINGS = 1 << 19 };
 
-typedef struct SceneFile {
-    const char *path;
-    const char *key; // from baseline_file_key
-    bool named;      // by the user, not found in a folder
-} SceneFile;
+typedef struct SceneLister {
+    CheckRunner *runner;
+    Map by_key;
+} SceneLister;
 
-typedef struct CheckRunner {
-    const CheckOptions *options;
-    Job *own; // for what is about the run as a whole
-    JobOptions each;
-    ARRAY(SceneFile) scenes;
-    Map scenes_by_key;
-    Baseline baseline;
+typedef struct CheckBatch {
+    const CheckRunner *runner;
     CheckedFile *files;
     Arena *arenas;
-    size_t batch_start;
+    size_t start;
     atomic_size_t done;
-} CheckRunner;
+} CheckBatch;
+
+// Where the bakes of one scene go.
+typedef struct SceneRecorder {
+    const CheckRunner *runner;
+    const SceneFile *scene;
+    CheckedFile *checked;
+    Arena *arena;
+    EarlierFindings earlier;
+} SceneRecorder;
 
 // Each file is checked once, however many operands lead to it.
 static void add_scene_file(void *context, const char *path, bool named) {
-    CheckRunner *runner = context;
+    SceneLister *lister = context;
+    CheckRunner *runner = lister->runner;
     const char *key = baseline_file_key(runner->own->diags.arena, path);
     uint64_t hash = hash_text(key, 0);
-    uint32_t earlier = map_index(&runner->scenes_by_key, hash);
+    uint32_t earlier = map_index(&lister->by_key, hash);
     if (earlier < runner->scenes.count && strcmp(runner->scenes.items[earlier].key, key) == 0) {
         runner->scenes.items[earlier].named |= named;
         return;
     }
-    map_insert(&runner->scenes_by_key, hash, NULL)->index = runner->scenes.count;
-    array_push(runner->own->heap, &runner->scenes, (SceneFile){path, key, named});
+    map_insert(&lister->by_key, hash, NULL)->index = runner->scenes.count;
+    array_push(runner->own->heap, &runner->scenes, (SceneFile){path, key, named, false});
+    if (format_by_extension(path) == &unity_format) {
+        unity_root_index(runner, path);
+    }
+}
+
+static void find_scenes(CheckRunner *runner) {
+    Job *own = runner->own;
+    SceneLister lister = {runner, {.heap = own->heap}};
+    if (runner->operands.count) {
+        scene_search(&own->input, runner->operands, add_scene_file, &lister, own->diags.arena,
+                     &own->diags);
+    } else {
+        scene_search_project(&own->input, &own->project, add_scene_file, &lister, own->diags.arena,
+                             &own->diags);
+    }
 }
 
 // False if the file is not for baking. One that the user has named is, unless bake itself wrote it.
@@ -58,58 +79,150 @@ static bool bake_candidate(Job *job, const SceneFile *scene) {
     return is_scene || kind == JSON_BROKEN;
 }
 
+static void record_bake(void *context, Job *job) {
+    SceneRecorder *recorder = context;
+    const CheckRunner *runner = recorder->runner;
+    if (runner->has_earlier) {
+        recorder->checked->counts.earlier += recorder->scene->is_added
+                                                 ? earlier_excuse_moved(&runner->of_removed, job)
+                                                 : earlier_excuse(&recorder->earlier, job);
+    }
+    checked_file_record(recorder->checked, job, runner, recorder->arena);
+}
+
+// Adds the findings of the scene's earlier side. The result lasts as long as `heap`.
+static Job *bake_earlier(const CheckRunner *runner, const SceneFile *scene,
+                         EarlierFindings *findings, Heap *heap) {
+    Job *job = job_create(heap, &runner->earlier);
+    if (!scene->is_added && bake_candidate(job, scene)) {
+        visit_bakes_for_targets(job, earlier_add, findings);
+    }
+    return job;
+}
+
 static void check_file(void *context, size_t index, unsigned thread) {
-    CheckRunner *runner = context;
-    index += runner->batch_start;
-    const CheckOptions *options = runner->options;
-    const SceneFile *scene = &runner->scenes.items[index];
-    CheckedFile *checked = &runner->files[index];
+    CheckBatch *batch = context;
+    const CheckRunner *runner = batch->runner;
+    const SceneFile *scene = &runner->scenes.items[batch->start + index];
+    CheckedFile *checked = &batch->files[batch->start + index];
     Job *job = job_create(runner->own->heap, &runner->each);
-    *checked = (CheckedFile){
-        .file = scene->path, .key = scene->key, .passed_over = !bake_candidate(job, scene)};
-    checked_file_record_with_targets(checked, job, &runner->baseline, options,
-                                     &runner->arenas[thread]);
+    SceneRecorder recorder = {
+        runner, scene, checked, &batch->arenas[thread], {.counts.heap = job->heap}};
+    *checked =
+        (CheckedFile){.kind = bake_candidate(job, scene) ? CHECKED_SCENE : CHECKED_OTHER_FILE,
+                      .file = scene->path,
+                      .key = scene->key,
+                      .is_partial = runner->each.target != NULL};
+    if (runner->has_earlier) {
+        Job *earlier = bake_earlier(runner, scene, &recorder.earlier, job->heap);
+        unity_judge_unknown_guids(runner, earlier, job);
+        heap_destroy(earlier->heap);
+    } else {
+        unity_keep_unknown_guids(checked, job, recorder.arena);
+    }
+    visit_bakes_for_targets(job, record_bake, &recorder);
     heap_destroy(job->heap);
-    size_t done = ++runner->done;
-    if (thread == 0 && options->on_progress) {
-        options->on_progress(done, runner->scenes.count);
+    size_t done = ++batch->done;
+    if (thread == 0 && runner->options->on_progress) {
+        runner->options->on_progress(done, runner->scenes.count);
+    }
+}
+
+static void begin_round(const CheckRunner *runner) {
+    input_cache_begin_round(runner->each.input_cache);
+    if (runner->has_earlier) {
+        input_cache_begin_round(runner->earlier.input_cache);
     }
 }
 
 // Many scenes get a thread each, and one scene gets them all.
-static void check_files(CheckRunner *runner, Heap *heap) {
+static void check_files(CheckRunner *runner, CheckRun *run, Heap *heap) {
     Pool *pool = runner->own->workers.pool;
-    runner->each = runner->options->job;
-    runner->each.threads = runner->scenes.count > 1 ? 1 : runner->each.threads;
-    runner->each.input_cache =
-        input_cache_create(runner->own->heap, (InputCacheOptions){.spare_strings = SPARE_STRINGS});
-    runner->arenas = arenas_create(heap, pool_size(pool));
+    size_t count = runner->scenes.count;
+    runner->earlier.threads = runner->each.threads = count > 1 ? 1 : runner->options->job.threads;
+    array_reserve(heap, &run->files, count);
+    run->files.count = count;
+    CheckBatch batch = {runner, run->files.items, arenas_create(heap, pool_size(pool)), 0, 0};
     size_t batch_size = SCENES_PER_THREAD_AND_BATCH * (size_t)pool_size(pool);
-    for (; runner->batch_start < runner->scenes.count; runner->batch_start += batch_size) {
-        input_cache_begin_round(runner->each.input_cache);
-        pool_run(pool, MIN(batch_size, runner->scenes.count - runner->batch_start), check_file,
-                 runner);
+    for (; batch.start < count; batch.start += batch_size) {
+        begin_round(runner);
+        pool_run(pool, MIN(batch_size, count - batch.start), check_file, &batch);
     }
 }
 
-// With --target, an entry that matches nothing may belong to a bake that was not made.
-static bool is_for_another_target(const CheckRunner *runner, const BaselineEntry *entry) {
-    return runner->options->job.target && !entry->matched;
+// Each side has its own cache, since a file that is the same on both may name ones that differ.
+static JobOptions options_for_scenes(JobOptions options, Heap *heap) {
+    options.threads = 1;
+    options.import.tolerates_absent_packages = true;
+    options.input_cache =
+        input_cache_create(heap, (InputCacheOptions){.spare_strings = SPARE_STRINGS});
+    return options;
+}
+
+// False after a diagnostic. No release had --rev, so no edition need lower what it finds.
+static bool open_revisions(CheckRunner *runner) {
+    Job *own = runner->own;
+    Versions *versions = &runner->versions;
+    JobOptions options = runner->options->job;
+    options.full_severities = true;
+    if (!versions_of_revisions(runner->options->range, &options, own->diags.arena, &own->diags,
+                               versions)) {
+        return false;
+    }
+    for (Side side = OLD; side <= NEW; side++) {
+        versions->sides[side].job = options_for_scenes(versions->sides[side].job, own->heap);
+    }
+    versions->every_asset_matters = runner->has_earlier = true;
+    runner->earlier = versions->sides[OLD].job;
+    runner->each = versions->sides[NEW].job;
+    return true;
+}
+
+// Returns how many scenes the two sides have.
+static size_t find_affected_scenes(CheckRunner *runner, CheckRun *run) {
+    Job *own = runner->own;
+    VersionedScenes found = versions_find_scenes(&runner->versions, runner->operands, own);
+    Map scanned_roots = {.heap = own->heap};
+    bool has_added = false;
+    for (size_t i = 0; i < found.count; i++) {
+        has_added |= !found.items[i].exists[OLD];
+    }
+    for (size_t i = 0; i < found.count; i++) {
+        const VersionedScene *listed = &found.items[i];
+        const char *path = versions_path(&runner->versions, NEW, listed->name, own->diags.arena);
+        path = path_from_folder("", path, own->diags.arena);
+        SceneFile scene = {path, baseline_file_key(own->diags.arena, path), true,
+                           !listed->exists[OLD]};
+        uint32_t root = listed->exists[NEW] && format_by_extension(path) == &unity_format
+                            ? unity_root_index(runner, path)
+                            : NONE;
+        if (!listed->exists[NEW] && has_added) {
+            heap_destroy(bake_earlier(runner, &scene, &runner->of_removed, own->heap)->heap);
+        } else if (listed->exists[NEW] && listed->affected) {
+            array_push(own->heap, &runner->scenes, scene);
+        }
+        run->unaffected += listed->exists[NEW] && !listed->affected;
+        if (listed->affected && root != NONE &&
+            map_insert(&scanned_roots, root, NULL)->index++ == 0) {
+            unity_list_earlier_guids(runner, runner->unity_roots.items[root]);
+        }
+    }
+    return found.count;
 }
 
 // Reports the entries that no longer apply, and returns those about scenes that were not looked at.
 static Baseline review_baseline(CheckRunner *runner, CheckRun *run) {
     Job *own = runner->own;
     Map files = {.heap = own->heap};
-    for (size_t i = 0; i < runner->scenes.count; i++) {
-        const char *key = runner->files[i].key;
-        map_insert(&files, hash_text(key, 0), NULL)->pointer = &runner->files[i];
+    for (size_t i = 0; i < run->files.count; i++) {
+        map_insert(&files, hash_text(run->files.items[i].key, 0), NULL)->pointer =
+            &run->files.items[i];
     }
     Baseline unseen = {0};
     for (size_t i = 0; i < runner->baseline.count; i++) {
         const BaselineEntry *entry = &runner->baseline.items[i];
         const CheckedFile *checked = map_pointer(&files, hash_text(entry->file, 0));
-        if (checked ? checked->cut_short || is_for_another_target(runner, entry)
+        if (checked ? checked->cut_short || (checked->is_partial && !entry->matched)
                     : input_status(&own->input, entry->file).kind != FILE_MISSING) {
             array_push(own->heap, &unseen, *entry);
         } else if (!entry->matched && !runner->options->new_baseline) {
@@ -140,8 +253,8 @@ static void write_baseline(CheckRunner *runner, CheckRun *run, Baseline *entries
                            Outputs *outputs) {
     Job *own = runner->own;
     const char *path = runner->options->new_baseline;
-    for (size_t i = 0; i < runner->scenes.count; i++) {
-        const CheckedFile *checked = &runner->files[i];
+    for (size_t i = 0; i < run->files.count; i++) {
+        const CheckedFile *checked = &run->files.items[i];
         if (checked->cut_short) {
             return;
         }
@@ -180,55 +293,65 @@ static bool prepare(CheckRunner *runner, Status *status) {
     const char *baseline = choose_baseline(runner);
     Source *source = baseline ? input_open(&own->input, baseline, (Place){0}, &own->diags) : NULL;
     runner->baseline = source ? baseline_read(source, &main_worker) : (Baseline){0};
-    return job_status(own) == STATUS_DONE;
+    return job_status(own) == STATUS_DONE && (!options->range || open_revisions(runner));
 }
 
 static void add_up(CheckRun *run, const CheckedFile *checked) {
-    run->passed_over += checked->passed_over;
-    run->scenes += checked->file && !checked->passed_over;
-    run->failed += checked->file && checked->status != STATUS_DONE;
+    run->passed_over += checked->kind == CHECKED_OTHER_FILE;
+    run->scenes += checked->kind == CHECKED_SCENE;
+    run->failed += checked->kind == CHECKED_SCENE && checked->status != STATUS_DONE;
     run->counts.errors += checked->counts.errors;
     run->counts.warnings += checked->counts.warnings;
     run->counts.notes += checked->counts.notes;
     run->counts.known += checked->counts.known;
+    run->counts.earlier += checked->counts.earlier;
     run->status = MAX(run->status, checked->status);
 }
 
 CheckRun check_run(Paths operands, const CheckOptions *options, Outputs *outputs, Heap *heap) {
-    CheckRun run = {0};
+    CheckRun run = {.is_of_change = options->range != NULL};
     Job *own = job_create(heap, &options->job);
     if (operands.count == 0) {
         job_read_project(own, job_loader(own), "");
-        if (!own->project.path && !own->project.broken) {
+        if (!own->project.path && !own->project.broken && !options->range) {
             return (CheckRun){.lacks_project = true};
         }
     }
-    CheckRunner runner = {.options = options, .own = own, .scenes_by_key.heap = own->heap};
+    CheckRunner runner = {.options = options,
+                          .operands = operands,
+                          .own = own,
+                          .each = options_for_scenes(options->job, own->heap),
+                          .roots_by_folder.heap = own->heap,
+                          .earlier_guids.heap = own->heap,
+                          .of_removed.counts.heap = own->heap};
     bool ready = prepare(&runner, &run.status);
-    if (ready && operands.count == 0) {
-        scene_search_project(&own->input, &own->project, add_scene_file, &runner, own->diags.arena,
-                             &own->diags);
-    } else if (ready) {
-        scene_search(&own->input, operands, add_scene_file, &runner, own->diags.arena, &own->diags);
+    size_t in_revisions = ready && options->range ? find_affected_scenes(&runner, &run) : 0;
+    if (ready && !options->range) {
+        find_scenes(&runner);
     }
-    run.files.count = run.files.capacity = runner.scenes.count + 1;
-    run.files.items = runner.files = HEAP_NEW(heap, CheckedFile, run.files.count);
-    check_files(&runner, heap);
-    for (size_t i = 0; i < runner.scenes.count; i++) {
-        add_up(&run, &runner.files[i]);
+    check_files(&runner, &run, heap);
+    unity_check_projects(&runner, &run, heap);
+    for (size_t i = 0; i < run.files.count; i++) {
+        add_up(&run, &run.files.items[i]);
     }
-    if (ready && run.scenes == 0) {
+    if (ready && run.scenes + in_revisions == 0) {
         diag_add(&own->diags, CODE_NO_SCENE, (Place){0}, "there is no scene in %s%s",
                  operands.count ? operands.items[0] : "the project",
                  operands.count > 1 ? " or the others" : "")
             ->hint = NO_SCENE_HINT;
     }
-    Baseline entries = ready ? review_baseline(&runner, &run) : (Baseline){0};
+    // Under --rev an entry may well match nothing, since the earlier side has excused its finding.
+    Baseline entries = ready && !options->range ? review_baseline(&runner, &run) : (Baseline){0};
     if (options->new_baseline && job_status(own) == STATUS_DONE) {
         write_baseline(&runner, &run, &entries, outputs);
     }
-    CheckedFile *whole = &runner.files[runner.scenes.count];
-    checked_file_record(whole, own, &runner.baseline, options, own->diags.arena);
-    add_up(&run, whole);
+    run.stands_for_run = own->project.path     ? own->project.path
+                         : runner.scenes.count ? runner.scenes.items[0].path
+                         : operands.count      ? operands.items[0]
+                                               : PROJECT_FILE_NAME;
+    CheckedFile whole = {.kind = CHECKED_RUN};
+    checked_file_record(&whole, own, &runner, own->diags.arena);
+    array_push(heap, &run.files, whole);
+    add_up(&run, &whole);
     return run;
 }

@@ -1,6 +1,6 @@
 // Checking a scene for each of its targets, with a finding that they share told once.
 #include "base/hash.h"
-#include "review/check/run.h"
+#include "review/check/runner.h"
 
 // The same for one finding in any bake of the scene.
 static uint64_t finding_key(const Job *job, const Diag *diag, Text *scratch) {
@@ -44,19 +44,18 @@ static void name_target(Job *job) {
     }
 }
 
-void checked_file_record_with_targets(CheckedFile *checked, Job *first, const Baseline *baseline,
-                                      const CheckOptions *options, Arena *arena) {
+void visit_bakes_for_targets(Job *first, BakeVisitor *visit, void *context) {
     size_t count = first->options.target ? 0 : first->targets.all.count;
     Map told = {.heap = first->heap};
     if (count) {
         keep_new_findings(first, &told);
     }
-    checked_file_record(checked, first, baseline, options, arena);
+    visit(context, first);
     for (size_t i = 0; i < count; i++) {
         Job *job = job_bake_for_target(first, first->targets.all.items[i].name->text);
         keep_new_findings(job, &told);
         name_target(job);
-        checked_file_record(checked, job, baseline, options, arena);
+        visit(context, job);
         heap_destroy(job->heap);
     }
 }

@@ -15,7 +15,7 @@ static void put_counts(Text *text, const char *separator, FindingCounts counts) 
 }
 
 // CI runners obey "##[" wherever it comes in a line, so its bracket is escaped.
-static void put_file_name(Text *text, const char *name) {
+void print_for_log(Text *text, const char *name) {
     for (const char *mark = NULL; (mark = strstr(name, "##[")); name = mark + 3) {
         text_printable(text, name, (size_t)(mark - name));
         text_put(text, "##\\x5b");
@@ -23,21 +23,33 @@ static void put_file_name(Text *text, const char *name) {
     text_printable(text, name, strlen(name));
 }
 
-void check_print_summary(const CheckRun *run, Text *text) {
+void check_print_summary(const CheckRun *run, bool lists_all, Text *text) {
+    enum { MOST_LISTED = 20 };
+    size_t failed = 0;
     for (size_t i = 0; i < run->files.count; i++) {
         const CheckedFile *checked = &run->files.items[i];
-        if (checked->file && checked->status != STATUS_DONE) {
+        if (checked->file && checked->status != STATUS_DONE &&
+            (failed++ < MOST_LISTED || lists_all)) {
             text_put(text, "FAILED ");
-            put_file_name(text, checked->file);
+            print_for_log(text, checked->file);
             put_counts(text, ": ", checked->counts);
             text_char(text, '\n');
         }
+    }
+    if (failed > MOST_LISTED && !lists_all) {
+        text_format(text, "and %zu more, which `--show all` lists\n", failed - MOST_LISTED);
     }
     text_format(text, "%zu scene%s checked, %zu failed", run->scenes, plural(run->scenes),
                 run->failed);
     put_counts(text, "; ", run->counts);
     if (run->counts.known) {
         text_format(text, "; %zu known to the baseline", run->counts.known);
+    }
+    if (run->counts.earlier) {
+        text_format(text, "; %zu there before the change", run->counts.earlier);
+    }
+    if (run->unaffected) {
+        text_format(text, "; %zu scene%s not affected", run->unaffected, plural(run->unaffected));
     }
     if (run->stale) {
         text_format(text, "; %zu stale in the baseline", run->stale);

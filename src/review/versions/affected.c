@@ -176,8 +176,9 @@ static bool files_reach_change(FileScanner *scanner, const char *const paths[2])
 static bool is_affected(FileScanner *scanner, const char *const paths[2]) {
     const JobOptions *options = &scanner->jobs[NEW]->options;
     const char *old_project = project_of(scanner, OLD, paths[OLD]);
-    scanner->may_have_assets =
-        edition_get(options->edition)->meshes_are_assets || options->plugins.count;
+    scanner->may_have_assets = scanner->changed.versions->every_asset_matters ||
+                               edition_get(options->edition)->meshes_are_assets ||
+                               options->plugins.count;
     if ((old_project && file_has_changed(&scanner->changed, OLD, old_project)) ||
         files_reach_change(scanner, paths)) {
         return true;

@@ -16,7 +16,8 @@ typedef struct Version {
 // A file's *name* is its path from the root, and is the same in both versions.
 typedef struct Versions {
     Version sides[2];
-    const char *current; // the current folder, absolute and with no slash at its end
+    const char *current;      // the current folder, absolute and with no slash at its end
+    bool every_asset_matters; // to a scene that names it, whatever its edition and its fields
 } Versions;
 
 // `job` has the user's options. Those that name a file in either folder apply to each side's own.

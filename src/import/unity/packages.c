@@ -1,0 +1,133 @@
+#include "import/unity/packages.h"
+
+#include "base/hash.h"
+#include "import/unity/project.h"
+#include "input/folders.h"
+#include "json/tree.h"
+
+typedef struct Package {
+    const cJSON *dependencies; // may be null
+    bool is_checked;
+} Package;
+
+typedef struct PackageSearch {
+    Input *input;
+    const char *root;
+    Arena arena;
+    Map by_name;
+} PackageSearch;
+
+// Null if the file is not there, or is not JSON.
+static const cJSON *read_json(PackageSearch *search, const char *folder, const char *name) {
+    const char *path = arena_format(&search->arena, "%s%s", folder, name);
+    Source *source = input_status(search->input, path).kind == FILE_REGULAR
+                         ? input_try_open(search->input, path)
+                         : NULL;
+    bool is_text = source && (source->text || input_decode(source, search->input->sources->heap,
+                                                           &(Diags){.arena = &search->arena}));
+    return is_text ? json_parse(search->arena.heap, source->text, source->size) : NULL;
+}
+
+// `name` serves if the package does not give its own.
+static void add_package(PackageSearch *search, const char *folder, const char *name) {
+    const cJSON *own = read_json(search, folder, "package.json");
+    const char *given = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(own, "name"));
+    Package *package = NEW(&search->arena, Package);
+    package->dependencies = cJSON_GetObjectItemCaseSensitive(own, "dependencies");
+    map_insert(&search->by_name, hash_text(given ? given : name, 0), NULL)->pointer = package;
+}
+
+// A folder in the cache is called NAME@VERSION.
+static void add_packages_in(PackageSearch *search, const char *folder) {
+    Arena *arena = &search->arena;
+    const char *path = arena_format(arena, "%s%s", search->root, folder);
+    FolderEntries entries;
+    input_list(search->input, path, "package.json", arena, &entries);
+    for (size_t i = 0; i < entries.count; i++) {
+        const char *name = entries.items[i].name;
+        if (entries.items[i].kind == FILE_FOLDER) {
+            add_package(search, arena_format(arena, "%s/%s/", path, name),
+                        arena_text(arena, name, strcspn(name, "@")));
+        }
+    }
+}
+
+// A "file:" package is at hand only if the index of GUIDs has its files, so only under the root.
+static void add_local_package(PackageSearch *search, const cJSON *dependency) {
+    static const char prefix[] = "file:";
+    Arena *arena = &search->arena;
+    const char *version = cJSON_GetStringValue(dependency);
+    if (!version || strncmp(version, prefix, strlen(prefix)) != 0) {
+        return;
+    }
+    const char *folder = file_beside(arena, arena_format(arena, "%sPackages/", search->root),
+                                     arena_format(arena, "%s/", version + strlen(prefix)));
+    if (strncmp(
+            path_from_folder(search->root, arena_format(arena, "%spackage.json", folder), arena),
+            "../", 3) != 0 &&
+        input_status_in(search->input, folder, "package.json", arena).kind == FILE_REGULAR) {
+        add_package(search, folder, dependency->string);
+    }
+}
+
+static bool are_at_hand(PackageSearch *search, const cJSON *dependencies) {
+    static const char module[] = "com.unity.modules."; // part of the editor
+    ARRAY(const cJSON *) pending = {0};
+    array_push(search->arena.heap, &pending, dependencies);
+    for (size_t i = 0; i < pending.count; i++) {
+        for (const cJSON *needed = cJSON_IsObject(pending.items[i]) ? pending.items[i]->child
+                                                                    : NULL;
+             needed; needed = needed->next) {
+            Package *package = map_pointer(&search->by_name, hash_text(needed->string, 0));
+            if (!package && strncmp(needed->string, module, strlen(module)) != 0) {
+                return false;
+            }
+            if (package && !package->is_checked) {
+                package->is_checked = true;
+                array_push(search->arena.heap, &pending, package->dependencies);
+            }
+        }
+    }
+    return true;
+}
+
+static const void *find_state(Source *no_source, Input *input, const Workers *workers,
+                              const void *root) {
+    (void)no_source;
+    Heap *heap = heap_create(workers->heap);
+    PackageSearch search = {input, root, {.heap = heap}, {.heap = heap}};
+    PackageState *state = NEW(workers_main(workers).arena, PackageState);
+    const cJSON *dependencies = cJSON_GetObjectItemCaseSensitive(
+        read_json(&search, root, "Packages/manifest.json"), "dependencies");
+    if (cJSON_IsObject(dependencies)) {
+        add_packages_in(&search, "Library/PackageCache");
+        add_packages_in(&search, "Packages");
+        for (const cJSON *needed = dependencies->child; needed; needed = needed->next) {
+            add_local_package(&search, needed);
+        }
+        *state = are_at_hand(&search, dependencies) ? PACKAGES_AT_HAND : PACKAGES_ABSENT;
+    }
+    heap_destroy(heap);
+    return state;
+}
+
+PackageState unity_packages_state(const Import *import, const char *root) {
+    return *(const PackageState *)unity_project_compute(import, root, find_state);
+}
+
+bool unity_guid_needs_no_file(const char *guid) {
+    static const char *const known[] = {
+        SUBSCENE_GUID,
+        "af892e4287c1f436baf5a5063049521a", // StaticOptimizeEntity
+        "054d1f64ae2e41abba98a63f7f0e8e4a", // BakingOnlyEntityAuthoring
+        "c16549610bfe4458aa9389201d072bb6", // LinkedEntityGroupAuthoring
+        "6c5b58f8d31375342a221ed113e71008", // SceneSectionComponent
+        // Libraries that were part of the editor before they were packages.
+        "f70555f144d8491a825f0804e09c671c", // UI
+        "f5f67c52d1564df4a8936ccd202a3bd8", // UI
+        "6a10b2909283487f913b00d94cd3faf5", // Timeline
+        "870353891bb340e2b2a9c8707e7419ba", // Networking
+        NULL};
+    // The editor's own resources have GUIDs that start with sixteen zeros.
+    return strspn(guid, "0") >= GUID_LENGTH / 2 || keyword_find(guid, strlen(guid), known) != NONE;
+}
