@@ -78,7 +78,8 @@ static uint64_t digest_whole(SiblingCheck *check, uint32_t root) {
         Affine matrix = node_matrix(node);
         float pose[16];
         affine_to_floats(&matrix, pose);
-        uint32_t facts[] = {scene->tree.ends[object] - object, node->inactive,
+        uint64_t facts[] = {scene->tree.ends[object] - object, node->inactive,
+                            node_extra(node)->unimported_digest,
                             scene_context(scene, object)->section};
         check->bytes.length = 0;
         text_add(&check->bytes, (const char *)pose, sizeof pose);
@@ -91,14 +92,28 @@ static uint64_t digest_whole(SiblingCheck *check, uint32_t root) {
     return digest;
 }
 
+// The root of an instance is where the instance is written, and not in its prefab.
+static Place place_among_siblings(const Scene *scene, uint32_t object) {
+    uint32_t parent = scene->tree.parents[object];
+    const InstanceChain *outer =
+        parent == NONE ? NULL : scene_context(scene, parent)->instance_chain;
+    Place place = scene->nodes[object]->place;
+    for (const InstanceChain *chain = scene_context(scene, object)->instance_chain; chain;
+         chain = chain->outer) {
+        place = chain->outer == outer ? chain->place : place;
+    }
+    return place;
+}
+
 static void report_copy(const SiblingCheck *check, uint32_t copy, uint32_t original) {
     const BakeResult *result = check->search->result;
     Diags *diags = check->worker->diags;
     Diag *diag = result_report(result, diags, CODE_DUPLICATE_OBJECT, result->world->entities[copy],
                                "the object is a copy of a sibling, in the same place");
-    diag->related = result->scene->nodes[original]->place;
+    diag->place = place_among_siblings(result->scene, copy);
+    diag->related = place_among_siblings(result->scene, original);
     diag->is_new_finding = true;
-    diag_hint(diags, "delete or move it, or %s",
+    diag_hint(diags, "it repeats %s; delete or move one",
               result_path(result, result->world->entities[original], diags->arena));
 }
 
@@ -164,6 +179,19 @@ static void check_page(void *context, size_t page, Worker *worker) {
     text_free(&check.bytes);
 }
 
+// A copy in a prefab is one mistake, however many instances there are.
+static void keep_first_at_each_place(Diags *diags, size_t first, Heap *heap) {
+    Map seen = {.heap = heap};
+    size_t kept = first;
+    for (size_t i = first; i < diags->list.count; i++) {
+        Place place = diags->list.items[i].place;
+        if (map_insert(&seen, map_pair(place.source, place.offset), NULL)->index++ == 0) {
+            diags->list.items[kept++] = diags->list.items[i];
+        }
+    }
+    diags->list.count = kept;
+}
+
 void duplicates_check(const BakeResult *result, const Workers *workers) {
     ShapeTypes shapes = shape_types_find(result);
     uint32_t count = result->scene->tree.count;
@@ -174,6 +202,8 @@ void duplicates_check(const BakeResult *result, const Workers *workers) {
     search.digests = heap_alloc(search.heap, count * sizeof *search.digests);
     size_t pages = (count + PAGE_ENTITIES - 1) / PAGE_ENTITIES;
     workers_run(workers, pages, digest_page, &search);
+    size_t faults_before = workers->diags->list.count;
     workers_run(workers, pages, check_page, &search);
+    keep_first_at_each_place(workers->diags, faults_before, search.heap);
     heap_destroy(search.heap);
 }

@@ -71,7 +71,9 @@ typedef struct NodeExtra {
     bool exported; // it means something only on the root of a prefab's definition
     // With EXPANSION_BY_IMPORTER: every instance that the node came through.
     const InstanceChain *instance_chain;
-    uint32_t scopes_out;          // an appended child's ids belong this many instances further out
+    uint32_t scopes_out; // an appended child's ids belong this many instances further out
+    // Of what an importer has left out that may tell the object from a copy of it.
+    uint64_t unimported_digest;
     const SavedComponents *saved; // null unless an importer was asked to keep them
 } NodeExtra;
 

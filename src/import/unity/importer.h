@@ -50,7 +50,8 @@ struct ExpandedRecord {
         struct { // a GameObject
             ExpandedRecord *transform;
             ExpandedList children, components;
-            const Str *id; // null until the object is known to be in the tree
+            uint64_t inside_digest; // of the overrides inside a model
+            const Str *id;          // null until the object is known to be in the tree
         };
         struct {
             ExpandedRecord *object; // that a transform, a component or a model's inside belongs to
@@ -92,7 +93,7 @@ typedef struct Importer {
     ARRAY(Omission) omissions;
     Map omission_index;
     Map reported, reported_places;
-    const PackageState *packages; // null until it is first needed
+    const UnityPackages *packages; // null until it is first needed
     UnconfirmedLinks unconfirmed;
     Map model_edits, saved_values; // for saved.c
     uint64_t objects_left, records_left, values_left;

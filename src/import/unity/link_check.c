@@ -15,8 +15,12 @@ typedef struct CheckedField {
 // "Spawner.prefab"
 static const char *field_name(const CheckedField *field) {
     const Record *record = field->holder->record;
-    const char *owner =
-        record->class_id == CLASS_MONO_BEHAVIOUR ? script_name(field->importer, field->holder) : "";
+    Link script;
+    yaml_link(yaml_get(&field->holder->fields, "m_Script"), &script);
+    const char *owner = record->class_id != CLASS_MONO_BEHAVIOUR ? ""
+                        : script.guid && strcmp(script.guid, SUBSCENE_GUID) == 0
+                            ? "SubScene"
+                            : script_name(field->importer, field->holder);
     return arena_format(field->importer->scratch, "%s.%s",
                         BRIEF_TEXT(*owner ? owner : record->fields.key), BRIEF_TEXT(field->key));
 }
@@ -137,7 +141,7 @@ void links_check(Importer *importer, const ExpandedRecord *holder) {
         return;
     }
     const Yaml *script = yaml_get(fields, "m_Script");
-    if (holder->record->class_id == CLASS_MONO_BEHAVIOUR && script &&
+    if (holder->record->class_id == CLASS_MONO_BEHAVIOUR && script && !yaml_link_id(script) &&
         !*script_name(importer, holder) && importer_first_time_at(importer, script->place)) {
         Diag *diag = diag_add(importer->worker.diags, CODE_MISSING_SCRIPT, script->place,
                               "a component has no script");

@@ -1,4 +1,5 @@
 // GameObjects as nodes.
+#include "base/hash.h"
 #include "import/unity/importer.h"
 
 // A RectTransform's rectangle. Any other transform's is all zeros.
@@ -12,7 +13,8 @@ typedef struct Converter {
     Indices parents;
     ARRAY(Label) labels;
     Map seen;
-    uint32_t inactive_above; // how many of the current object and its ancestors are inactive
+    // How many of the current object and its ancestors are inactive, and have a LODGroup.
+    uint32_t inactive_above, lod_groups_above;
 } Converter;
 
 // Unity does not keep a RectTransform's own x and y up to date in the file.
@@ -75,6 +77,21 @@ static Rect convert_pose(Importer *importer, const ExpandedRecord *transform, co
 static void convert_children(Converter *converter, const ExpandedList *list, const Rect *rect,
                              uint32_t index, const InstanceChain *instance_chain, Node *parent);
 
+// Two objects in one place are often meant to differ only in their layer or their shadows.
+static uint64_t digest_unimported(const ExpandedRecord *object, bool *has_lod_group) {
+    uint64_t digest =
+        hash_text(yaml_text(yaml_get(&object->fields, "m_Layer")), object->inside_digest);
+    digest = hash_text(yaml_text(yaml_get(&object->fields, "m_TagString")), digest);
+    for (const ExpandedRecord *part = object->components.first; part; part = part->next) {
+        if (!part->removed) {
+            *has_lod_group |= part->record->class_id == CLASS_LOD_GROUP;
+            digest = hash_text(yaml_text(yaml_get(&part->fields, "m_CastShadows")),
+                               digest + (uint64_t)part->record->class_id);
+        }
+    }
+    return digest;
+}
+
 // `outer` is the instance_chain of its parent.
 static Node *convert_object(Converter *converter, const ExpandedRecord *object, const Rect *within,
                             uint32_t index, const InstanceChain *outer) {
@@ -107,8 +124,12 @@ static Node *convert_object(Converter *converter, const ExpandedRecord *object, 
     converter->inactive_above += node->inactive;
     components_convert(importer, object, converter->inactive_above == 0, node);
     extra->saved = importer->import->options.keep_saved ? saved_of_object(importer, object) : NULL;
+    bool has_lod_group = false;
+    extra->unimported_digest = digest_unimported(object, &has_lod_group);
+    converter->lod_groups_above += has_lod_group;
     convert_children(converter, &object->children, &rect, index, instance_chain, node);
     converter->inactive_above -= node->inactive;
+    converter->lod_groups_above -= has_lod_group;
     return node;
 }
 
@@ -129,9 +150,11 @@ static void convert_children(Converter *converter, const ExpandedList *list, con
     parent->children = count ? NEW_ARRAY(worker->arena, const Node *, count) : NULL;
     for (const ExpandedRecord *child = list->first; child && count; child = child->next) {
         if (!child->removed) {
-            parent->children[parent->child_count] =
+            Node *node =
                 convert_object(converter, child, rect, first + parent->child_count, instance_chain);
-            parent->child_count++;
+            // The levels of a LODGroup may be alike, and are never drawn together.
+            node->extra->unimported_digest += converter->lod_groups_above ? parent->child_count : 0;
+            parent->children[parent->child_count++] = node;
         }
     }
     node_total(parent);

@@ -1,4 +1,5 @@
 // An instance's overrides and removals: their targets, their order, and those that are stale.
+#include "base/hash.h"
 #include "import/unity/importer.h"
 
 int64_t override_target_id(const Record *instance, const Yaml *target) {
@@ -79,6 +80,15 @@ static void note_modification(Importer *importer, const ExpandedRecord *model,
                         yaml_link_id(reference) ? reference : yaml_get(written, "value"));
 }
 
+static uint64_t digest_of_modification(const Yaml *written) {
+    Link reference;
+    yaml_link(yaml_get(written, "objectReference"), &reference);
+    uint64_t digest = hash_text(reference.guid ? reference.guid : "",
+                                (uint64_t)yaml_link_id(yaml_get(written, "target")));
+    digest = hash_text(yaml_text(yaml_get(written, "propertyPath")), digest);
+    return hash_text(yaml_text(yaml_get(written, "value")), digest);
+}
+
 static void apply_changes(Importer *importer, const ExpandedRecord *instance,
                           StaleOverrides *stale) {
     uint32_t count = 0;
@@ -91,6 +101,9 @@ static void apply_changes(Importer *importer, const ExpandedRecord *instance,
         const ExpandedRecord *model = model_to_note(importer, instance, target);
         if (model) {
             note_modification(importer, model, written);
+        }
+        if (target && target->record->kind == RECORD_INSIDE) {
+            target->object->inside_digest += digest_of_modification(written);
         }
         if (!target || (can_change(importer, target, place) && target->record->fields_kept &&
                         !property_set(importer, &target->fields, written))) {

@@ -70,7 +70,8 @@ static void add_local_package(PackageSearch *search, const cJSON *dependency) {
     }
 }
 
-static bool are_at_hand(PackageSearch *search, const cJSON *dependencies) {
+static PathList list_absent(PackageSearch *search, const cJSON *dependencies, Arena *arena) {
+    PathList absent = {0};
     static const char module[] = "com.unity.modules."; // part of the editor
     ARRAY(const cJSON *) pending = {0};
     array_push(search->arena.heap, &pending, dependencies);
@@ -80,7 +81,7 @@ static bool are_at_hand(PackageSearch *search, const cJSON *dependencies) {
              needed; needed = needed->next) {
             Package *package = map_pointer(&search->by_name, hash_text(needed->string, 0));
             if (!package && strncmp(needed->string, module, strlen(module)) != 0) {
-                return false;
+                array_push(arena->heap, &absent, arena_string(arena, needed->string));
             }
             if (package && !package->is_checked) {
                 package->is_checked = true;
@@ -88,15 +89,16 @@ static bool are_at_hand(PackageSearch *search, const cJSON *dependencies) {
             }
         }
     }
-    return true;
+    return absent;
 }
 
-static const void *find_state(Source *no_source, Input *input, const Workers *workers,
-                              const void *root) {
+static const void *find_packages(Source *no_source, Input *input, const Workers *workers,
+                                 const void *root) {
     (void)no_source;
     Heap *heap = heap_create(workers->heap);
     PackageSearch search = {input, root, {.heap = heap}, {.heap = heap}};
-    PackageState *state = NEW(workers_main(workers).arena, PackageState);
+    Arena *arena = workers_main(workers).arena;
+    UnityPackages *packages = NEW(arena, UnityPackages);
     const cJSON *dependencies = cJSON_GetObjectItemCaseSensitive(
         read_json(&search, root, "Packages/manifest.json"), "dependencies");
     if (cJSON_IsObject(dependencies)) {
@@ -105,14 +107,15 @@ static const void *find_state(Source *no_source, Input *input, const Workers *wo
         for (const cJSON *needed = dependencies->child; needed; needed = needed->next) {
             add_local_package(&search, needed);
         }
-        *state = are_at_hand(&search, dependencies) ? PACKAGES_AT_HAND : PACKAGES_ABSENT;
+        packages->absent = list_absent(&search, dependencies, arena);
+        packages->state = packages->absent.count ? PACKAGES_ABSENT : PACKAGES_AT_HAND;
     }
     heap_destroy(heap);
-    return state;
+    return packages;
 }
 
-PackageState unity_packages_state(const Import *import, const char *root) {
-    return *(const PackageState *)unity_project_compute(import, root, find_state);
+const UnityPackages *unity_packages_find(const Import *import, const char *root) {
+    return unity_project_compute(import, root, find_packages);
 }
 
 bool unity_guid_needs_no_file(const char *guid) {

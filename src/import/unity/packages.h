@@ -10,9 +10,14 @@ typedef enum PackageState {
     PACKAGES_AT_HAND,
 } PackageState;
 
+typedef struct UnityPackages {
+    PackageState state;
+    PathList absent; // their names
+} UnityPackages;
+
 // Reads Packages/manifest.json and the packages' own, once for all the jobs that share an input
 // cache.
-PackageState unity_packages_state(const Import *import, const char *root);
+const UnityPackages *unity_packages_find(const Import *import, const char *root);
 
 // Whether the GUID is of something that comes with the editor, or of a script that bake knows.
 bool unity_guid_needs_no_file(const char *guid);

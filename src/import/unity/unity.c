@@ -27,12 +27,10 @@ bool importer_first_time_at(Importer *importer, Place place) {
 }
 
 PackageState importer_packages(Importer *importer) {
-    if (!importer->packages) {
-        PackageState state = importer->root ? unity_packages_state(importer->import, importer->root)
-                                            : PACKAGES_UNLISTED;
-        importer->packages = arena_copy(importer->scratch, &state, sizeof state);
+    if (!importer->packages && importer->root) {
+        importer->packages = unity_packages_find(importer->import, importer->root);
     }
-    return *importer->packages;
+    return importer->packages ? importer->packages->state : PACKAGES_UNLISTED;
 }
 
 void importer_withhold_last(Importer *importer, const char *guid) {

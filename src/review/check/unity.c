@@ -1,7 +1,9 @@
 // What a check says of a Unity project as a whole: its .meta files, and the GUIDs that no file has.
 #include "base/hash.h"
 #include "import/unity/metas.h"
+#include "import/unity/packages.h"
 #include "import/unity/project.h"
+#include "input/folders.h"
 #include "review/check/runner.h"
 
 static Import import_of(Job *job) {
@@ -104,29 +106,61 @@ void unity_keep_unknown_guids(CheckedFile *checked, Job *job, Arena *arena) {
     }
 }
 
+// A package that is not here, and that the earlier side did not lack. Null if there is none.
+static const char *find_added_package(Job *earlier, Job *job, const char *root) {
+    Import imports[] = {import_of(earlier), import_of(job)};
+    const PathList *before = &unity_packages_find(&imports[OLD], root)->absent;
+    const PathList *after = &unity_packages_find(&imports[NEW], root)->absent;
+    Map known = {.heap = job->heap};
+    for (size_t i = 0; i < before->count; i++) {
+        map_insert(&known, hash_text(before->items[i], 0), NULL);
+    }
+    for (size_t i = 0; i < after->count; i++) {
+        if (!map_find(&known, hash_text(after->items[i], 0))) {
+            return after->items[i];
+        }
+    }
+    return NULL;
+}
+
+static bool is_folder_gone(Job *job, const char *root, const char *path) {
+    Arena *arena = job->diags.arena;
+    return input_status_in(&job->input, root, file_beside(arena, path, "."), arena).kind ==
+           FILE_MISSING;
+}
+
+static void warn_of_guid(const UnconfirmedLink *link, const char *remark, Diags *diags) {
+    Diag *diag = diag_add(diags, CODE_UNKNOWN_GUID, link->diag.place, "no file has the GUID %s, %s",
+                          BRIEF_TEXT(link->guid), remark);
+    diag->severity = SEVERITY_WARNING;
+    diag->subject = link->diag.subject;
+    diag->hint = "unless it is in a package, a file or its .meta has not been committed";
+}
+
 static void judge_links(const CheckRunner *runner, const Document *document, const Map *own_earlier,
                         Job *earlier, Job *job) {
     Import import = import_of(earlier);
     const char *root = root_of(job, document->source->path);
-    const UnityProject *project = root ? unity_project_open(&import, root) : NULL;
+    if (!root) {
+        return;
+    }
+    const UnityProject *project = unity_project_open(&import, root);
+    const char *package = find_added_package(earlier, job, root);
     Diags *diags = &job->diags;
-    for (size_t i = 0; project && i < document->unconfirmed.count; i++) {
+    for (size_t i = 0; i < document->unconfirmed.count; i++) {
         const UnconfirmedLink *link = &document->unconfirmed.items[i];
-        const char *had = unity_project_find(project, link->guid);
-        Diag diag = link->diag;
-        if (had &&
-            input_status(&earlier->input, arena_format(diags->arena, "%s%s", root, had)).kind !=
-                FILE_MISSING) {
-            array_push(job->heap, &diags->list, diag);
-            diag_hint(diags, "before the change it was %s", had);
+        const char *path = unity_project_find(project, link->guid);
+        bool had =
+            path && input_status_in(&earlier->input, root, path, diags->arena).kind != FILE_MISSING;
+        if (had && package && is_folder_gone(job, root, path)) {
+            warn_of_guid(link, "which may have moved into a package", diags);
+            diag_hint(diags, "it was %s, and the change adds %s", path, BRIEF_TEXT(package));
+        } else if (had) {
+            array_push(job->heap, &diags->list, link->diag);
+            diag_hint(diags, "before the change it was %s", path);
         } else if (!map_find(&runner->earlier_guids, key_of_link(link)) &&
                    !map_find(own_earlier, key_of_link(link))) {
-            Diag *added = diag_add(diags, CODE_UNKNOWN_GUID, diag.place,
-                                   "no file has the GUID %s, which the change brings in",
-                                   BRIEF_TEXT(link->guid));
-            added->severity = SEVERITY_WARNING;
-            added->subject = diag.subject;
-            added->hint = "unless it is in a package, a file or its .meta has not been committed";
+            warn_of_guid(link, "which the change brings in", diags);
         }
     }
 }
