@@ -6,7 +6,7 @@ static const struct {
     const char *usage, *baked;
     bool may_repeat;
 } components[] = {
-    {"MeshRenderer", "{}", "['Renderable']", "{'materials':[],'mesh':''}", true},
+    {"MeshRenderer", "{'mesh': 'a'}", "['Renderable']", "{'materials':[],'mesh':'a'}", true},
     {"MeshRenderer", "{'mesh': 'a', 'materials': ['b']}", "['Renderable']",
      "{'materials':['b'],'mesh':'a'}", true},
     {"Light", "{}", "['Renderable']",
@@ -63,7 +63,8 @@ START_TEST(each_bakes_with_its_defaults_and_requests) {
 END_TEST
 
 START_TEST(only_renderers_lights_and_colliders_repeat) {
-    Job *job = bake_component(components[_i].name, format("[{}, %s]", components[_i].given));
+    const char *first = strcmp(components[_i].name, "MeshRenderer") == 0 ? "{'mesh': 'z'}" : "{}";
+    Job *job = bake_component(components[_i].name, format("[%s, %s]", first, components[_i].given));
     ck_assert_str_eq(diagnostics_of(job),
                      components[_i].may_repeat ? "" : "repeated-component in A");
     if (components[_i].may_repeat) {

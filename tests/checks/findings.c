@@ -21,10 +21,10 @@ static const struct {
     {"'objects': [{'name': 'A', 'usage': 1, 'static': true, 'children': [{'name': 'B', 'usage': 2}]}]",
      "warning static-dynamic A/B;"},
     {"'objects': [{'name': 'A', 'usage': 18}]", "warning ignored-flags A;"},
-    {"'objects': [{'name': 'A', " MANUAL ", 'components': {'MeshRenderer': {}}}]",
+    {"'objects': [{'name': 'A', " MANUAL ", 'components': {'Light': {}}}]",
      "warning ignored-flags A;"},
     {"'bakers': [{'name': 'Own', 'authoring': 'Own', " MANUAL
-     ", 'add': {'LocalToWorld': {}}}], 'objects': [{'components': {'MeshRenderer': {}, 'Own': {}}}]",
+     ", 'add': {'LocalToWorld': {}}}], 'objects': [{'components': {'Light': {}, 'Own': {}}}]",
      ""},
     {"'objects': [{'name': 'A', " MANUAL
      ", 'children': [{'name': 'B', 'usage': 1, 'children': [{'usage': 1}]}, {'usage': 4}, {}]}]",
@@ -72,22 +72,9 @@ static const struct {
      "error duplicate-definition ;"},
 };
 
-static const char *findings_of(const char *arguments) {
-    Result result = run("bake check --format json s.json %s", arguments);
-    const char *all = "";
-    const cJSON *finding = NULL;
-    cJSON_ArrayForEach(finding, json_at(parse_json(result.out), "diagnostics")) {
-        const char *path = json_at(finding, "path")->valuestring;
-        all = format("%s%s %s %s;", all, json_at(finding, "severity")->valuestring,
-                     json_at(finding, "code")->valuestring, path ? path : "");
-    }
-    ck_assert_int_eq(result.status, strstr(all, "error ") != NULL);
-    return all;
-}
-
 START_TEST(finds_just_what_is_wrong) {
     write_json("s.json", format("{%s}", cases[_i].scene));
-    ck_assert_str_eq(findings_of(""), cases[_i].findings);
+    ck_assert_str_eq(findings_of("s.json"), cases[_i].findings);
 }
 END_TEST
 
@@ -96,9 +83,9 @@ START_TEST(later_declarations_win_and_strict_comes_last) {
     write_json("lax.json", "{'checks': {'severity': {'empty-scene': 'note'}}}");
     write_json("s.json",
                "{'include': ['base.json'], 'checks': {'severity': {'empty-scene': 'warning'}}}");
-    ck_assert_str_eq(findings_of(""), "warning empty-scene ;");
-    ck_assert_str_eq(findings_of("--strict"), "error empty-scene ;");
-    ck_assert_str_eq(findings_of("--strict --with lax.json"), "note empty-scene ;");
+    ck_assert_str_eq(findings_of("s.json"), "warning empty-scene ;");
+    ck_assert_str_eq(findings_of("s.json --strict"), "error empty-scene ;");
+    ck_assert_str_eq(findings_of("s.json --strict --with lax.json"), "note empty-scene ;");
 }
 END_TEST
 
@@ -109,7 +96,43 @@ START_TEST(a_broken_rule_or_budget_stops_a_bake) {
 }
 END_TEST
 
+START_TEST(rules_see_baking_only_types) {
+    ck_assert_str_eq(findings_of("$PROJECT/testdata/check/baking-only-rule.json"),
+                     "error rule/no-todo B;");
+    ck_assert_str_eq(findings_of("$PROJECT/testdata/check/baking-only-exemption.json"), "");
+}
+END_TEST
+
+START_TEST(required_refuses_a_null_reference_from_edition_2) {
+    assert_lacks(findings_of("$PROJECT/testdata/check/required-null.json"), "error ");
+    ck_assert_str_eq(findings_of("$PROJECT/testdata/check/required-null.json --edition 2"),
+                     "error missing-field B;");
+}
+END_TEST
+
+static const char *complaints(const char *codes, const char *checks, const char *arguments) {
+    write_json("s.json", format("{'checks': {%s}, 'objects': [{'name': 'A', 'usage': 1, "
+                                "'components': {'Complaint': {'codes': [%s]}}}]}",
+                                checks, codes));
+    return findings_of(
+        format("s.json --plugin '%s' %s", build_path("plugins/codes.so"), arguments));
+}
+
+START_TEST(a_plugins_codes_have_their_own_severities_and_baseline_entries) {
+    ck_assert_str_eq(complaints("'slow', 'far'", "'severity': {'plugin/far': 'error'}", ""),
+                     "warning plugin/slow A;error plugin/far A;note plugin/remark A;");
+    complaints("'slow'", "", "--write-baseline known.json");
+    run_ok(VALIDATE("baseline") "known.json");
+    ck_assert_str_eq(complaints("'far'", "", "--baseline known.json"),
+                     "warning plugin/far A;note stale-baseline A;");
+    assert_contains(complaints("'two words'", "", ""), "error plugin-misuse");
+}
+END_TEST
+
 SUITE(findings) {
+    tcase_add_test(tests, rules_see_baking_only_types);
+    tcase_add_test(tests, required_refuses_a_null_reference_from_edition_2);
+    tcase_add_test(tests, a_plugins_codes_have_their_own_severities_and_baseline_entries);
     tcase_add_loop_test(tests, finds_just_what_is_wrong, 0, COUNT_OF(cases));
     tcase_add_test(tests, later_declarations_win_and_strict_comes_last);
     tcase_add_test(tests, a_broken_rule_or_budget_stops_a_bake);

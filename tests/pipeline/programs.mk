@@ -1,5 +1,5 @@
 # The plugins that the tests load, built as a user would build them.
-TEST_PLUGINS := $(addprefix $(BUILD)/plugins/,tag.so route.so probe.so facts.so)
+TEST_PLUGINS := $(addprefix $(BUILD)/plugins/,tag.so route.so probe.so facts.so codes.so)
 run-tests: $(TEST_PLUGINS)
 
 vpath %.c tests/programs tests/programs/examples

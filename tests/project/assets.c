@@ -75,7 +75,7 @@ static const Example mesh_examples[] = {
     {"a mesh by its name", SHOWS("m.gltf#Roof", ""), .files = {MODEL},
      .diagnostics = "missing-asset in A", .says = "did you mean 'm.gltf#/meshes/1'?"},
     {"a collider's mesh", SHOWS("", ", 'MeshCollider': {'mesh': 'n.gltf'}"), .files = {MODEL},
-     .diagnostics = "missing-asset in A"},
+     .diagnostics = "missing-asset in A; empty-slot in A"},
     {"a damaged model", SHOWS("m.gltf", ""), .files = {{"m.gltf", "{'asset':"}},
      .diagnostics = "bad-asset in A"},
     {"another format", SHOWS("m.fbx", ""), .files = {{"m.fbx", "x"}},

@@ -1,8 +1,6 @@
 // `bake diff` on folders and git revisions, and as git's diff driver.
 #include "unity/files.h"
 
-#define COMMIT "git add -A && git -c user.name=a -c user.email=a@b.c commit -qm edit"
-
 static void write_crate(int size) {
     write_json("game/crate.json",
                format("{'objects': [{'name': 'Crate', 'children': [{'name': 'Lid', 'components': "

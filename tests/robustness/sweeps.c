@@ -35,6 +35,8 @@ static const char *const commands[] = {
     "diff yard.report.json yard.json -j1 --format json",
     "diff Assets/Yard.unity Assets/Cart.prefab -j1 --all",
     "diff --rev HEAD^..HEAD -j1 --format markdown",
+    "check --rev HEAD^..HEAD -j1",
+    "check Assets -j1 --edition 2",
     "simulate harbour.json yard.replay.json -j1 --trace out.jsonl --dump out.json",
     "view harbour.json yard.replay.json -j1 -o out.html",
 };
@@ -62,6 +64,7 @@ static const struct {
     {"cut-valid", "Assets/Yard.unity", "Assets/Yard.unity -o out.bin"},
     {"cut-valid", "Assets/Cart.prefab", "Assets/Yard.unity -o out.bin"},
     {"cut", "Assets/Cart.prefab.meta", "Assets/Yard.unity -o out.bin"},
+    {"cut", "Packages/manifest.json", "check Assets --edition 2"},
     {"cut", "project/bake.json", "project/level.json -o out.bin --target server"},
     {"cut", "project/art/key.glb", "project/level.json -o out.bin"},
     {"cut", "yard.baseline.json", "check yard.json --baseline yard.baseline.json"},

@@ -229,3 +229,16 @@ void assert_contains_at(const char *text, const char *part, bool wanted, const c
                   "%s:%d: expected %s\"%.500s\" in:\n%.3000s", file, line, wanted ? "" : "no ",
                   part, text);
 }
+
+const char *findings_of(const char *arguments) {
+    Result result = run("bake check --format json %s", arguments);
+    const char *all = "";
+    const cJSON *finding = NULL;
+    cJSON_ArrayForEach(finding, json_at(parse_json(result.out), "diagnostics")) {
+        const char *path = json_at(finding, "path")->valuestring;
+        all = format("%s%s %s %s;", all, json_at(finding, "severity")->valuestring,
+                     json_at(finding, "code")->valuestring, path ? path : "");
+    }
+    ck_assert_int_eq(result.status, strstr(all, "error ") != NULL);
+    return all;
+}

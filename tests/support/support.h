@@ -58,6 +58,10 @@ const char *json_text(const cJSON *json, const char *steps);
 // The item of an array whose "path" is this. Null if there is none.
 cJSON *find_by_path(const cJSON *array, const char *path);
 
+// What `bake check` finds with these arguments, each as "severity code path;". It must exit with 1
+// if any is an error, and else with 0.
+const char *findings_of(const char *arguments);
+
 // A seeded generator, the same on every machine.
 uint64_t random_next(uint64_t *state);
 uint32_t random_below(uint64_t *state, uint32_t limit);
@@ -74,6 +78,9 @@ char *replace_all(char *text, char from, char to);
 const char *next_block(const char **page, const char *language);
 // Writes the only such block of a page of the project.
 void write_block(const char *name, const char *page, const char *language);
+
+// A command that commits all that is in the test's folder.
+#define COMMIT "git add -A && git -c user.name=a -c user.email=a@b.c commit -qm edit"
 
 // A command that holds the files named after it to a schema.
 #define VALIDATE(name) \

@@ -134,6 +134,8 @@ START_TEST(finds_the_root_from_anywhere) {
     run_ok(
         "bake Assets/Deep/Er/Level.unity -o a.bin && (cd Assets/Deep/Er && bake ./Level.unity -o ../../../b.bin)"
         " && cmp a.bin b.bin && mkdir Assets/Deep/Packages");
+    run_ok("bake Assets/Deep/Er/Level.unity -o c.bin && cmp a.bin c.bin");
+    run_ok("mkdir Assets/Deep/ProjectSettings Assets/Deep/Assets");
     ck_assert_int_eq(run("bake Assets/Deep/Er/Level.unity -o c.bin").status, 1);
     run_ok("bake Assets/Deep/Er/Level.unity --project . -o c.bin && cmp a.bin c.bin");
     run_ok("bake check Assets --project . -j 4");

@@ -77,6 +77,16 @@ static Rect convert_pose(Importer *importer, const ExpandedRecord *transform, co
 static void convert_children(Converter *converter, const ExpandedList *list, const Rect *rect,
                              uint32_t index, const InstanceChain *instance_chain, Node *parent);
 
+// Of the plain values and the assets. Links within the file differ from copy to copy.
+static uint64_t digest_fields(const Yaml *fields, uint64_t digest) {
+    for (uint32_t i = 0; fields->kind == SHAPE_MAP && i < fields->count; i++) {
+        const Yaml *field = &fields->items[i];
+        const Yaml *text = field->kind == SHAPE_MAP ? yaml_get(field, "guid") : field;
+        digest = is_engine_field(field->key) ? digest : hash_text(yaml_text(text), digest);
+    }
+    return digest;
+}
+
 // Two objects in one place are often meant to differ only in their layer or their shadows.
 static uint64_t digest_unimported(const ExpandedRecord *object, bool *has_lod_group) {
     uint64_t digest =
@@ -85,8 +95,10 @@ static uint64_t digest_unimported(const ExpandedRecord *object, bool *has_lod_gr
     for (const ExpandedRecord *part = object->components.first; part; part = part->next) {
         if (!part->removed) {
             *has_lod_group |= part->record->class_id == CLASS_LOD_GROUP;
-            digest = hash_text(yaml_text(yaml_get(&part->fields, "m_CastShadows")),
-                               digest + (uint64_t)part->record->class_id);
+            digest += (uint64_t)part->record->class_id;
+            digest = class_is_imported(part->record->class_id)
+                         ? hash_text(yaml_text(yaml_get(&part->fields, "m_CastShadows")), digest)
+                         : digest_fields(&part->fields, digest);
         }
     }
     return digest;

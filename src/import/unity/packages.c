@@ -99,8 +99,8 @@ static const void *find_packages(Source *no_source, Input *input, const Workers 
     PackageSearch search = {input, root, {.heap = heap}, {.heap = heap}};
     Arena *arena = workers_main(workers).arena;
     UnityPackages *packages = NEW(arena, UnityPackages);
-    const cJSON *dependencies = cJSON_GetObjectItemCaseSensitive(
-        read_json(&search, root, "Packages/manifest.json"), "dependencies");
+    const cJSON *dependencies =
+        cJSON_GetObjectItemCaseSensitive(read_json(&search, root, UNITY_MANIFEST), "dependencies");
     if (cJSON_IsObject(dependencies)) {
         add_packages_in(&search, "Library/PackageCache");
         add_packages_in(&search, "Packages");

@@ -4,6 +4,8 @@
 
 #include "import/import.h"
 
+#define UNITY_MANIFEST "Packages/manifest.json"
+
 typedef enum PackageState {
     PACKAGES_UNLISTED, // there is no manifest that can be read
     PACKAGES_ABSENT,   // the manifest needs at least one whose files are not under the root

@@ -5,6 +5,7 @@
 #include "import/unity/project.h"
 #include "input/folders.h"
 #include "review/check/runner.h"
+#include "review/skim.h"
 
 static Import import_of(Job *job) {
     return (Import){&job->input, &job->workers, job->options.import};
@@ -44,6 +45,11 @@ uint32_t unity_root_index(CheckRunner *runner, const char *path) {
         heap_destroy(job->heap);
     }
     return map_index(&runner->roots_by_folder, folder);
+}
+
+// Null if the project has none.
+static Source *open_manifest(Job *job, const char *root) {
+    return input_try_open(&job->input, arena_format(job->diags.arena, "%s" UNITY_MANIFEST, root));
 }
 
 // ---- GUIDs that no file has
@@ -195,11 +201,8 @@ static void note_unknown_guids(CheckRunner *runner, const CheckRun *run, uint32_
         }
     }
     if (scenes) {
-        const char *manifest = arena_format(job->diags.arena, "%sPackages/manifest.json",
-                                            runner->unity_roots.items[root]);
-        Place place = input_status(&job->input, manifest).kind == FILE_MISSING
-                          ? (Place){0}
-                          : source_whole(sources_add(&job->sources, &(Source){.path = manifest}));
+        Source *manifest = open_manifest(job, runner->unity_roots.items[root]);
+        Place place = manifest ? source_whole(manifest) : (Place){0};
         diag_add(&job->diags, CODE_UNKNOWN_GUID, place,
                  "%zu GUID%s in %zu scene%s could not be checked, and may be in packages",
                  guids.count, plural(guids.count), scenes, plural(scenes))
@@ -230,8 +233,18 @@ static bool is_in_scope(void *context, const char *path) {
     return is;
 }
 
-// A job whose diagnostics are those of the project's .meta files. Under --rev a file that git
-// ignores is no part of the project.
+// Without it no GUID can be called missing, so a fault in it must not pass unsaid.
+static void check_manifest(Job *job, const char *root) {
+    Worker worker = workers_main(&job->workers);
+    Source *source = open_manifest(job, root);
+    size_t first = job->diags.list.count;
+    if (source && skim_file(source, true, &worker) == JSON_BROKEN) {
+        job->diags.list.items[first].is_new_finding = true;
+    }
+}
+
+// A job whose diagnostics are those of the project's manifest and .meta files. Under --rev a file
+// that git ignores is no part of the project.
 static Job *check_metas(const CheckRunner *runner, Side side, const char *root, MetaScope *scope) {
     JobOptions options = side == OLD ? runner->earlier : runner->each;
     options.files =
@@ -241,6 +254,7 @@ static Job *check_metas(const CheckRunner *runner, Side side, const char *root, 
     job_read_project(job, loader, arena_format(job->diags.arena, "%sAssets/", root));
     job_read_checks(job, loader);
     job->diags.list.count = 0; // each scene has told these
+    check_manifest(job, root);
     unity_check_metas(&job->input, root, is_in_scope, scope, &job->diags);
     return job;
 }
