@@ -111,6 +111,8 @@ START_TEST(a_manifest_that_cannot_be_read_is_told) {
     write_file("Packages/manifest.json", "{\"dependencies\": {\n<<<<<<< ours\n");
     assert_contains(findings_of(CHECK), "error ");
     assert_contains(run_ok("bake check Assets").err, "Packages/manifest.json:2:1: note: ");
+    write_json("Packages/manifest.json", "{'dependencies': {},}");
+    ck_assert_str_eq(findings_of(CHECK), "error syntax ;");
     write_file("Packages/manifest.json", "\xEF\xBB\xBF{\"dependencies\": {}}\r\n");
     level_with(field(link_to(1, "Gone.mat")));
     ck_assert_str_eq(findings_of(CHECK), MISSING);

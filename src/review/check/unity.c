@@ -6,6 +6,7 @@
 #include "input/folders.h"
 #include "review/check/runner.h"
 #include "review/skim.h"
+#include "json/tree.h"
 
 static Import import_of(Job *job) {
     return (Import){&job->input, &job->workers, job->options.import};
@@ -238,7 +239,12 @@ static void check_manifest(Job *job, const char *root) {
     Worker worker = workers_main(&job->workers);
     Source *source = open_manifest(job, root);
     size_t first = job->diags.list.count;
-    if (source && skim_file(source, true, &worker) == JSON_BROKEN) {
+    if (source && skim_file(source, true, &worker) != JSON_BROKEN &&
+        !json_parse(job->heap, source->text, source->size)) {
+        diag_add(&job->diags, CODE_SYNTAX, source_whole(source), "the manifest is not plain JSON")
+            ->hint = "remove any comment, and any comma after a last item";
+    }
+    if (job->diags.list.count > first) {
         job->diags.list.items[first].is_new_finding = true;
     }
 }
