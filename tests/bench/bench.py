@@ -83,7 +83,10 @@ class Bench:
         With `fastest`, the time is the least of three times as many rounds.
         """
         rounds = [[measure(command) for command in commands] for _ in range(self.runs * (3 if fastest else 1) + 1)][1:]
-        typical: Callable[[list[float]], float] = min if fastest else statistics.median
+
+        def typical(times: list[float]) -> float:
+            return min(times) if fastest else statistics.median(times)
+
         return [Cost(typical([cost.seconds for cost in costs]), statistics.median(cost.mebibytes for cost in costs),
                      typical([cost.processor for cost in costs])) for costs in zip(*rounds)]
 

@@ -125,13 +125,13 @@ EXAMPLES_TEST(in_bakers)
 #define FAULT(field, lua, code, message)                                      \
     {                                                                         \
         lua, BAKER(SET(field, lua)) OBJECTS(X("A", "{'r': 2, 'list': [1]}")), \
-            .diagnostics = code " in A", .says = message                      \
+            .diagnostics = code " in A", .says = (message)                    \
     }
 // The result is wrong, and the expression has run.
 #define MISFIT(field, lua, code, message)                                               \
     {                                                                                   \
         lua, BAKER(SET(field, lua)) OBJECTS(X("A", "{}")), .diagnostics = code " in A", \
-                                                           .says = message              \
+                                                           .says = (message)            \
     }
 
 static const Example faults[] = {

@@ -197,6 +197,7 @@ END_TEST
 
 #define LONG_TEXT "('a'):rep(100000)"
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): LONG_TEXT is joined to its neighbours
 static const char *const endless[] = {
     "while true do end",
     "return f()",
@@ -225,6 +226,7 @@ static const char *const endless[] = {
     "local x <close> = setmetatable({}, {__close = function() while true do end end}) while true do end",
     "error(setmetatable({}, {__tostring = function() while true do end end}))",
 };
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 START_TEST(every_evaluation_comes_to_an_end) {
     assert_fails(bake_body(endless[_i]), "script-limit in N0", "the expression");

@@ -184,6 +184,22 @@ START_TEST(objects_that_differ_in_what_is_not_imported_are_no_copies) {
 }
 END_TEST
 
+static const char *solid_model(int64_t id, const char *material) {
+    return join(instance(id, "Rock.fbx", 0,
+                         set_link(77, "m_Materials.Array.data[0]", link_to(1, material)), ""),
+                stripped(1, id + 1, MODEL_OBJECT, id),
+                component(65, id + 2, id + 1, "BoxCollider", ""));
+}
+
+START_TEST(models_that_differ_in_an_override_of_their_inside_are_no_copies) {
+    asset("Rock.fbx", "");
+    asset("Level.unity", solid_model(10, "Moss.mat"), solid_model(20, "Moss.mat"));
+    assert_contains(findings_of(CHECK), "duplicate-object");
+    asset("Level.unity", solid_model(10, "Moss.mat"), solid_model(20, "Snow.mat"));
+    assert_lacks(findings_of(CHECK), "duplicate-object");
+}
+END_TEST
+
 // Commands to run in Assets, beside a sound level, and what is then found.
 static const struct {
     const char *command, *findings;
@@ -249,6 +265,7 @@ SUITE(unity_links) {
     tcase_add_test(tests, a_component_may_have_lost_its_script_or_keep_it_in_the_file);
     tcase_add_test(tests, a_renderer_needs_a_mesh_unless_a_script_may_make_it);
     tcase_add_test(tests, objects_that_differ_in_what_is_not_imported_are_no_copies);
+    tcase_add_test(tests, models_that_differ_in_an_override_of_their_inside_are_no_copies);
     tcase_add_loop_test(tests, meta_files_are_held_to_what_unity_imports, 0, COUNT_OF(metas));
     tcase_add_test(tests, only_the_meta_files_under_the_operands_are_checked);
     tcase_add_test(tests, in_edition_2_a_script_needs_no_baker_and_the_report_counts_it);

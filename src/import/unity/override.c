@@ -98,12 +98,12 @@ static void apply_changes(Importer *importer, const ExpandedRecord *instance,
         Place place = changes[i].written->place;
         const Yaml *written = changes[i].written;
         ExpandedRecord *target = find_target(instance, yaml_get(written, "target"));
+        if (target && target->record->kind == RECORD_INSIDE) {
+            target->object->inside_digest += digest_of_modification(written);
+        }
         const ExpandedRecord *model = model_to_note(importer, instance, target);
         if (model) {
             note_modification(importer, model, written);
-        }
-        if (target && target->record->kind == RECORD_INSIDE) {
-            target->object->inside_digest += digest_of_modification(written);
         }
         if (!target || (can_change(importer, target, place) && target->record->fields_kept &&
                         !property_set(importer, &target->fields, written))) {
