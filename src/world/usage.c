@@ -14,7 +14,7 @@ const char *const reason_names[] = {
 
 // The flag that usage_names[name] stands for.
 static Usage flag_of_name(size_t name) {
-    return name == 0 ? USAGE_NONE : (Usage)(1U << (name - 1));
+    return (Usage)(name == 0 ? USAGE_NONE : 1U << (name - 1));
 }
 
 static bool read_names(const Value *value, Usage *usage, Diags *diags) {

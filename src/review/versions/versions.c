@@ -63,7 +63,7 @@ bool versions_of_revisions(const char *range, const JobOptions *job, Arena *aren
     if (!repository || !repository_range(repository, range, ends, diags)) {
         return false;
     }
-    versions->current = repository->current;
+    *versions = (Versions){.current = repository->current};
     for (Side side = OLD; side <= NEW; side++) {
         versions->sides[side] = (Version){.revision = ends[side],
                                           .root = repository->root,
