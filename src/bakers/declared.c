@@ -194,7 +194,8 @@ static void declare(Bakers *bakers, const Value *definition, bool from_target, c
         read_additional(declared, &found[ENTITIES]->items[i], schema, scripts, worker);
     }
     declared->broken |= diags->list.count > faults_before;
-    baker.repeatable = !declared->condition && !declared->has_expression; // a trial has no scene
+    // An expression may read the scene, so it cannot be run on a component alone.
+    baker.repeatable = !declared->condition && !declared->has_expression;
     if (baker.name && baker.authoring) {
         bakers_add(bakers, baker, worker);
     } else if (baker.authoring) {

@@ -5,8 +5,10 @@
 #include "base/hash.h"
 #include "checks/checks.h"
 
-// A heap of copies is one mistake, or else is meant, so only its first few are reported.
-enum { FEW_CHILDREN = 12, MOST_COPIES_REPORTED = 8 };
+// Up to this many siblings are compared in pairs, which is quicker than with a map.
+enum { FEW_CHILDREN = 12 };
+// Many copies of one object are one mistake, or else are meant, so only the first few are reported.
+enum { MOST_COPIES_REPORTED = 8 };
 
 typedef struct DuplicateSearch {
     const BakeResult *result;
@@ -117,7 +119,6 @@ static void report_copy(const SiblingCheck *check, uint32_t copy, uint32_t origi
               result_path(result, result->world->entities[original], diags->arena));
 }
 
-// Spares most lists of children a map.
 static bool few_and_all_differ(const DuplicateSearch *search, uint32_t first, uint32_t end) {
     uint32_t seen[FEW_CHILDREN];
     size_t count = 0;
@@ -140,8 +141,9 @@ static void check_siblings(SiblingCheck *check, uint32_t first, uint32_t end) {
     if (few_and_all_differ(search, first, end)) {
         return;
     }
-    Map counts = {.heap = search->heap};
-    Map originals = {.heap = search->heap}; // to the number of its copies so far, and the object
+    Map counts = {.heap = search->heap};    // by quick digest
+    Map originals = {.heap = search->heap}; // by whole digest: the first object that has it
+    Map copies = {.heap = search->heap};    // by original: how many so far
     for (uint32_t child = first; child < end; child = ends[child]) {
         map_insert(&counts, search->digests[child], NULL)->index++;
     }
@@ -151,11 +153,13 @@ static void check_siblings(SiblingCheck *check, uint32_t first, uint32_t end) {
         }
         bool is_first = false;
         MapValue *original = map_insert(&originals, digest_whole(check, child), &is_first);
-        original->index += is_first ? child : map_pair(1, 0);
-        if (!is_first && original->index >> 32 <= MOST_COPIES_REPORTED) {
+        if (is_first) {
+            original->index = child;
+        } else if (map_insert(&copies, original->index, NULL)->index++ < MOST_COPIES_REPORTED) {
             report_copy(check, child, (uint32_t)original->index);
         }
     }
+    map_clear(&copies);
     map_clear(&counts);
     map_clear(&originals);
 }

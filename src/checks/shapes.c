@@ -20,8 +20,8 @@ static bool has_empty_material(const MeshRenderer *renderer) {
     return has;
 }
 
-// An importer answers for its own: in glTF a part with no material is sound, and in Unity a script
-// may make the mesh.
+// Only renderers written in JSON are checked here. In glTF a part with no material is sound, and
+// the Unity importer checks its own, since it knows whether a script may make the mesh.
 static void check_renderer(const ShapeCheck *check, const MeshRenderer *renderer, uint32_t entity,
                            Diags *diags) {
     bool lacks_mesh = !field_pointer_read(&renderer->mesh);

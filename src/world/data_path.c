@@ -12,7 +12,8 @@ const DataPath *data_path_parse(const Str *text, Worker *worker) {
     return path;
 }
 
-bool value_is_named_vector(const Value *value) {
+// Whether the value is an object whose keys are all axes, such as {"x": 1, "y": 2}.
+static bool value_is_named_vector(const Value *value) {
     bool is = value->kind == VALUE_OBJECT && value->count <= 4;
     for (uint32_t i = 0; is && i < value->count; i++) {
         is = vector_axis(value->items[i].key) != NONE;

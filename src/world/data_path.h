@@ -18,7 +18,5 @@ const Value *data_path_read(const DataPath *path, ReadLog *log);
 // One step. A vector has its x, y and z however it is spelled, and a list has 0, 1, 2. `log` may be
 // null.
 const Value *data_step(const Value *holder, const Str *step, ReadLog *log);
-// Whether the value is an object whose keys are all axes, such as {"x": 1, "y": 2}.
-bool value_is_named_vector(const Value *value);
 
 #endif

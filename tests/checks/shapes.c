@@ -73,7 +73,19 @@ START_TEST(copies_are_found_among_many_siblings) {
 }
 END_TEST
 
+START_TEST(only_eight_copies_of_one_object_are_reported) {
+    const char *objects = "";
+    for (int i = 0; i < 20; i++) {
+        objects = format("%s{'name': 'N%d', " BOX "},", objects, i);
+    }
+    const char *found = diagnostics_of(bake_json(format(OBJECTS("%s"), objects), (JobOptions){0}));
+    assert_contains(found, "in N8");
+    assert_lacks(found, "in N9");
+}
+END_TEST
+
 SUITE(shapes) {
+    tcase_add_test(tests, only_eight_copies_of_one_object_are_reported);
     add_examples(tests, shape_examples);
     tcase_add_test(tests, copies_are_found_among_many_siblings);
 }

@@ -159,8 +159,8 @@ void unity_check_metas(Input *input, const char *root, MetaFilter *wanted, void 
                        .visited.heap = heap,
                        .by_guid.heap = heap,
                        .is_in_cache = true};
-    check_packages_in(&check,
-                      "Library/PackageCache"); // first, so that it is the copy that is blamed
+    // The cache goes first, so that a GUID which it shares is reported on the project's own file.
+    check_packages_in(&check, "Library/PackageCache");
     check.is_in_cache = false;
     check_folder(&check, "Assets");
     check_packages_in(&check, "Packages");

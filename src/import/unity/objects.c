@@ -77,7 +77,8 @@ static Rect convert_pose(Importer *importer, const ExpandedRecord *transform, co
 static void convert_children(Converter *converter, const ExpandedList *list, const Rect *rect,
                              uint32_t index, const InstanceChain *instance_chain, Node *parent);
 
-// Of the plain values and the assets. Links within the file differ from copy to copy.
+// Hashes a component's top-level scalars and asset GUIDs. Links within the file are left out, since
+// they differ from copy to copy.
 static uint64_t digest_fields(const Yaml *fields, uint64_t digest) {
     for (uint32_t i = 0; fields->kind == SHAPE_MAP && i < fields->count; i++) {
         const Yaml *field = &fields->items[i];

@@ -21,7 +21,8 @@ typedef struct UnityPackages {
 // cache.
 const UnityPackages *unity_packages_find(const Import *import, const char *root);
 
-// Whether the GUID is of something that comes with the editor, or of a script that bake knows.
+// Whether the GUID is of something that comes with the editor, or of one of the Entities package's
+// SubScene and marker scripts.
 bool unity_guid_needs_no_file(const char *guid);
 
 #define SUBSCENE_GUID "45a335734b1572644a6a5d09d87adc65"

@@ -113,8 +113,11 @@ static void choose_warnings(Tally *causes, size_t count) {
     size_t room = LINES_FOR_WARNINGS;
     for (size_t rank = 0; rank < LINES_FOR_WARNINGS; rank++) {
         for (size_t i = 0; i < count; i++) {
+            if (causes[i].rank != rank) {
+                continue;
+            }
             size_t lines = count_lines(causes[i].first->first) + (causes[i].count > 1);
-            if (causes[i].rank == rank && lines <= room) {
+            if (lines <= room) {
                 causes[i].is_shown = true;
                 room -= lines;
             }

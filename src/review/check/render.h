@@ -11,6 +11,7 @@ void check_print_findings(const CheckRun *run, const RenderOptions *options, Tex
 void check_print_summary(const CheckRun *run, bool lists_all, Text *text);
 // The counts by code, and what to do next.
 void check_print_table(const CheckRun *run, Text *text);
+// Appends a name, escaped so that neither a terminal nor a CI runner takes it for a command.
 void print_for_log(Text *text, const char *name);
 
 // The formats for programs. They need a run without CheckOptions.render, and leave out the findings

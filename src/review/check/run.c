@@ -345,10 +345,10 @@ CheckRun check_run(Paths operands, const CheckOptions *options, Outputs *outputs
     if (options->new_baseline && job_status(own) == STATUS_DONE) {
         write_baseline(&runner, &run, &entries, outputs);
     }
-    run.stands_for_run = own->project.path     ? own->project.path
-                         : runner.scenes.count ? runner.scenes.items[0].path
-                         : operands.count      ? operands.items[0]
-                                               : PROJECT_FILE_NAME;
+    run.fallback_file = own->project.path     ? own->project.path
+                        : runner.scenes.count ? runner.scenes.items[0].path
+                        : operands.count      ? operands.items[0]
+                                              : PROJECT_FILE_NAME;
     CheckedFile whole = {.kind = CHECKED_RUN};
     checked_file_record(&whole, own, &runner, own->diags.arena);
     array_push(heap, &run.files, whole);

@@ -69,8 +69,8 @@ typedef struct CheckRun {
     size_t stale;                       // entries of the baseline that no longer apply
     size_t written;                     // entries of the new baseline
     bool wrote_baseline;
-    bool is_of_change;          // with --rev
-    const char *stands_for_run; // the file that best does: the project's, a scene, or an operand
+    bool is_of_change;         // with --rev
+    const char *fallback_file; // where SARIF puts a finding that is in no file
     FindingCounts counts;
     Status status;
     bool lacks_project; // there was no operand and no project, so nothing was done

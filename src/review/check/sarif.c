@@ -20,7 +20,7 @@ typedef struct SarifWriter {
     Map uris;         // by the hash of a path
     Arena arena;
     Map occurrences;           // by fingerprint
-    const char *stand_in_file; // for a finding that is in none, since code scanning needs one
+    const char *fallback_file; // for a finding that is in none, since code scanning needs one
     Text scratch;
 } SarifWriter;
 
@@ -121,7 +121,7 @@ static void add_result(SarifWriter *sarif, const Finding *finding) {
     add_text(sarif, result, "message", text_string(&sarif->scratch));
     cJSON *location = add_location(
         sarif, result, "locations",
-        finding->location.file ? finding->location : (FileLocation){.file = sarif->stand_in_file});
+        finding->location.file ? finding->location : (FileLocation){.file = sarif->fallback_file});
     if (finding->path) {
         cJSON *logical = json_add_object(json_add_array(location, "logicalLocations"), NULL);
         json_add_string(heap, logical, "fullyQualifiedName", finding->path);
@@ -177,7 +177,7 @@ void check_print_sarif(const CheckRun *run, Severity least, Text *text) {
                          .uris.heap = heap,
                          .arena.heap = heap,
                          .occurrences.heap = heap,
-                         .stand_in_file = run->stands_for_run,
+                         .fallback_file = run->fallback_file,
                          .scratch.heap = heap};
     cJSON *document = json_document(heap);
     json_add_string(heap, document, "$schema", SARIF_SCHEMA);

@@ -1,4 +1,5 @@
-// What a check says of a Unity project as a whole: its .meta files, and the GUIDs that no file has.
+// What a check says of a Unity project as a whole: its manifest, its .meta files, and the GUIDs
+// that no file has.
 #include "base/hash.h"
 #include "import/unity/metas.h"
 #include "import/unity/packages.h"
@@ -211,7 +212,7 @@ static void note_unknown_guids(CheckRunner *runner, const CheckRun *run, uint32_
     }
 }
 
-// ---- The .meta files
+// ---- The manifest and the .meta files
 
 typedef struct MetaScope {
     Arena *arena;
@@ -234,7 +235,7 @@ static bool is_in_scope(void *context, const char *path) {
     return is;
 }
 
-// Without it no GUID can be called missing, so a fault in it must not pass unsaid.
+// With a manifest that cannot be read, no GUID is called missing. That must not go unreported.
 static void check_manifest(Job *job, const char *root) {
     Worker worker = workers_main(&job->workers);
     Source *source = open_manifest(job, root);
@@ -251,7 +252,8 @@ static void check_manifest(Job *job, const char *root) {
 
 // A job whose diagnostics are those of the project's manifest and .meta files. Under --rev a file
 // that git ignores is no part of the project.
-static Job *check_metas(const CheckRunner *runner, Side side, const char *root, MetaScope *scope) {
+static Job *check_project_files(const CheckRunner *runner, Side side, const char *root,
+                                MetaScope *scope) {
     JobOptions options = side == OLD ? runner->earlier : runner->each;
     options.files =
         runner->has_earlier ? &runner->versions.sides[side].revision->own_files : options.files;
@@ -273,11 +275,11 @@ static void check_project(CheckRunner *runner, CheckRun *run, uint32_t index, Me
                            .key = key_of_root(scope->arena, root),
                            .is_partial =
                                !is_in_scope(scope, arena_format(scope->arena, "%s.", root))};
-    Job *job = check_metas(runner, NEW, root, scope);
+    Job *job = check_project_files(runner, NEW, root, scope);
     note_unknown_guids(runner, run, index, job);
     job_set_severities(job, 0);
     if (runner->has_earlier) {
-        Job *before = check_metas(runner, OLD, root, scope);
+        Job *before = check_project_files(runner, OLD, root, scope);
         EarlierFindings earlier = {.counts.heap = job->heap};
         job_set_severities(before, 0);
         earlier_add(&earlier, before);
