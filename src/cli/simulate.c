@@ -3,6 +3,7 @@
 
 #include "cli/cli.h"
 #include "sim/results/results.h"
+#include "sim/run.h"
 
 enum { TICKS, TRACE, DUMP };
 enum { TEXT, JSON, JUNIT };
@@ -12,28 +13,20 @@ static bool is_dash(const char *path) {
 }
 
 // Null after a diagnostic.
-static SimWorld *load(Job *job, Source *source) {
+static const bake_blob *load(Job *job, Source *source) {
     bake_blob *blob = HEAP_NEW(job->heap, bake_blob, 1);
     if (source_is_blob(source)) {
         job_read_scripts(job);
-        return job_status(job) == STATUS_DONE && job_open_blob(job, source, blob)
-                   ? sim_world_load(blob, job->heap)
-                   : NULL;
+        return job_status(job) == STATUS_DONE && job_open_blob(job, source, blob) ? blob : NULL;
     }
-    return job_bake_source(job, source) == STATUS_DONE ? sim_world_load(&job->blob.view, job->heap)
-                                                       : NULL;
-}
-
-static bool read_replay(Job *job, const char *path, SimWorld *world, Replay *replay) {
-    Source *source = input_open(&job->input, path, (Place){0}, &job->diags);
-    return source && replay_read(replay, source, world, job->scripts, workers_main(&job->workers));
+    return job_bake_source(job, source) == STATUS_DONE ? &job->blob.view : NULL;
 }
 
 static void run_ticks(Sim *sim, Sink trace) {
     Text lines = {.heap = sim->heap};
     char progress[64];
     for (;; sim_tick(sim)) {
-        bool is_last = sim->tick == sim->replay->ticks;
+        bool is_last = sim_is_over(sim);
         if (trace.write) {
             trace_tick(sim, &lines);
         }
@@ -46,27 +39,23 @@ static void run_ticks(Sim *sim, Sink trace) {
         console_progress(progress);
     }
     console_progress(NULL);
-    sim_finish(sim);
 }
 
 // The trace and the dump are written whether or not it passes, since they help to show why.
-static Sim *simulate(const Cli *cli, Job *job, SimWorld *world, const Replay *replay, Place scene) {
+static void simulate(const Cli *cli, Job *job, Sim *sim) {
     Outputs *outputs = guarded_outputs(job->heap);
     Sink trace = cli->given[TRACE] ? outputs_open(outputs, cli->given[TRACE]) : (Sink){0};
     Sink dump = cli->given[DUMP] ? outputs_open(outputs, cli->given[DUMP]) : (Sink){0};
-    Sim *sim = NULL;
     if (!outputs->error) {
-        SimOptions options = {.pool = job->workers.pool, .strict = cli->job.strict, .scene = scene};
-        sim = sim_start(world, replay, &job->diags, options);
         run_ticks(sim, trace);
-    }
-    if (sim && dump.write) {
-        dump_world(sim, dump);
+        if (dump.write) {
+            dump_world(sim, dump);
+        }
+        sim_finish(sim);
     }
     if (input_verify(&job->input, &job->diags)) { // a mapped blob was read on every tick
         job_commit(job, outputs);
     }
-    return sim;
 }
 
 static void print_results(const Cli *cli, Job *job, const Sim *sim) {
@@ -114,18 +103,20 @@ static Status run(Cli *cli) {
     cli->job.on_phase = console_show_phase;
     Job *job = job_create(cli->heap, &cli->job);
     Source *source = job_read_blob_or_scene(job, cli->operands.items[0]);
-    SimWorld *world = source ? load(job, source) : NULL;
-    Replay replay = replay_default();
-    const Sim *sim = NULL;
-    if (world && (!replay_path || read_replay(job, replay_path, world, &replay))) {
+    RunRequest request = {.blob = source ? load(job, source) : NULL,
+                          .scene = source ? source_whole(source) : (Place){0},
+                          .replay = replay_path,
+                          .has_ticks = cli->given[TICKS] != NULL,
+                          .ticks = (uint32_t)ticks};
+    Sim *sim = request.blob ? run_start(job, &request, job->heap) : NULL;
+    if (sim) {
         if (job_would_overwrite(job, cli->given[TRACE]) ||
             job_would_overwrite(job, cli->given[DUMP])) {
             diag_hint(&job->diags, "choose another name");
             console_diagnostics(cli, job);
             return STATUS_USAGE;
         }
-        replay.ticks = cli->given[TICKS] ? (uint32_t)ticks : replay.ticks;
-        sim = simulate(cli, job, world, &replay, source_whole(source));
+        simulate(cli, job, sim);
     }
     print_results(cli, job, sim);
     return job_status(job);

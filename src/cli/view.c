@@ -12,11 +12,8 @@ static View *make_view(Job *job, const char *scene, const char *replay) {
         return NULL;
     }
     View *view = view_create(job);
-    if (replay) {
-        Source *source = input_open(&job->input, replay, (Place){0}, &job->diags);
-        if (!source || !view_add_replay(view, source)) {
-            return NULL;
-        }
+    if (replay && !view_add_replay(view, replay)) {
+        return NULL;
     }
     return view_finish(view) ? view : NULL;
 }

@@ -13,6 +13,7 @@ static const struct {
 } actions[] = {
     [DO_SET] = {do_set, NEEDS_AUTHORITY},
     [DO_MOTION] = {do_motion, NEEDS_AUTHORITY},
+    [DO_MOVE] = {do_move, NEEDS_AUTHORITY},
     [DO_REPARENT] = {do_reparent, NEEDS_AUTHORITY},
     [DO_SPAWN] = {do_spawn, NEEDS_NOTHING},
     [DO_DESPAWN] = {do_despawn, NEEDS_AUTHORITY},
@@ -44,9 +45,18 @@ static Refusal prepare_entity(Sim *sim, uint32_t entity) {
     return NULL;
 }
 
+// A restore may bring back what is gone, but changes what exists as any other step does.
+static ActionNeeds needs_of(const Sim *sim, const ReplayStep *step) {
+    if (step->entity == NONE) {
+        return NEEDS_NOTHING;
+    }
+    bool restores_existing = step->verb == DO_RESTORE && store_accepts(sim, step->entity);
+    return restores_existing ? NEEDS_AUTHORITY : actions[step->verb].needs;
+}
+
 static Refusal attempt(Sim *sim, const ReplayStep *step) {
     const char *const *names = sim->replay->processes;
-    ActionNeeds needs = step->entity == NONE ? NEEDS_NOTHING : actions[step->verb].needs;
+    ActionNeeds needs = needs_of(sim, step);
     uint32_t process = step_index(step, STEP_KEY_ON);
     uint32_t authority = network_authority(sim, step->entity);
     if (process != NONE && sim->network->joined_at[process] == NONE && step->verb != DO_JOIN) {
@@ -56,6 +66,11 @@ static Refusal attempt(Sim *sim, const ReplayStep *step) {
     if (!refusal && needs == NEEDS_AUTHORITY && process != NONE && process != authority) {
         return arena_format(&sim->world->arena, "its authority is \"%s\", not \"%s\"",
                             names[authority], names[process]);
+    }
+    bool is_client = process != NONE && process >= sim->replay->worker_count;
+    if (!refusal && is_client && step->verb != DO_JOIN && step->verb != DO_READ_MATRIX) {
+        return arena_format(&sim->world->arena, "\"%s\" is a client, and only a worker can do that",
+                            names[process]);
     }
     return refusal ? refusal : actions[step->verb].run(sim, step);
 }

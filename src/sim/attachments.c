@@ -12,6 +12,22 @@ void attachment_set(Sim *sim, Occupant *occupant, Occupant *container, Rigid pos
     occupant->expected_attachment = (ExpectedAttachment){container->entity, pose};
 }
 
+void attachment_check_inside(Sim *sim, const Occupant *occupant, const ReplayStep *step) {
+    const Occupant *container = occupant->state.container;
+    Vec3 at = occupant->state.attached_pose.position;
+    double distance = container_distance(container->as_container, at);
+    if (distance > sim->world->blob->header->pose_tolerance) {
+        sim_raise(sim,
+                  (SimFault){.code = CODE_ATTACHED_OUTSIDE,
+                             .step = step,
+                             .entity = occupant->entity,
+                             .hint = "move it aboard, or make the Container's box larger"},
+                  "it is attached at %s, which is %s m outside the box of \"%s\"",
+                  sim_vector(sim, at), sim_numbers(sim, &distance, 1),
+                  entity_name(sim->world, container->entity));
+    }
+}
+
 // The velocity that the attached pose had in its space over the last tick.
 static Velocity attached_velocity(const Sim *sim, const OccupantState *state) {
     assert(state->attached);
@@ -38,7 +54,7 @@ void attachment_release(Sim *sim, Occupant *occupant) {
     occupant_capture_pose(sim, occupant);
     state->velocity = attached_velocity(sim, state);
     state->attached = false;
-    state->rests_in_frame = state->space && (!occupant->body || occupant->body->kinematic) &&
+    state->rests_in_frame = state->space && !sim->job->edition->frames_carry_all && (!occupant->body || occupant->body->kinematic) &&
                             !entity_has(sim->world, occupant->entity, SIM_MOTION);
     state->settled_at =
         sim->tick + (uint32_t)MAX(occupant->frame_attachment->detach_settle_ticks, 0);
@@ -89,6 +105,7 @@ Refusal do_attach(Sim *sim, const ReplayStep *step) {
     bool was_attached = occupant->state.attached;
     attachment_set(sim, occupant, sim_occupant(sim, target),
                    step_pose(step, rigid_into(&container, from)));
+    attachment_check_inside(sim, occupant, step);
     occupants_follow_above(sim, step->entity);
     start_from_rest(sim, occupant);
     network_note_jump(sim, occupant, from, step_flag(step, STEP_KEY_TELEPORT, false));
@@ -124,6 +141,7 @@ Refusal do_place(Sim *sim, const ReplayStep *step) {
         container_enter(sim, occupant, container);
     } else if (occupant && occupant->state.attached) {
         attachment_set(sim, occupant, container, pose);
+        attachment_check_inside(sim, occupant, step);
     }
     entity_set_world_pose(world, step->entity, rigid_out_of(&space, pose));
     step_apply_scale(sim, step);

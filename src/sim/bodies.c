@@ -190,10 +190,10 @@ static void add_to_spaces(Sim *sim, const SimCollider *collider) {
 }
 
 // Whether the occupant is moved by its LocalTransform or its attachment, and its `state.pose` and
-// velocity follow from that. For a dynamic or resting occupant, the LocalTransform follows from
+// velocity follow from that. For a dynamic or carried occupant, the LocalTransform follows from
 // `state.pose` instead.
 static bool is_kinematic(const Sim *sim, const Occupant *occupant) {
-    return entity_is_active(sim->world, occupant->entity) && !occupant->state.rests_in_frame &&
+    return entity_is_active(sim->world, occupant->entity) && !occupant_is_carried(sim, occupant) &&
            !occupant_is_dynamic(sim, occupant);
 }
 
@@ -212,6 +212,8 @@ void bodies_capture_start(Sim *sim) {
         }
         if (is_kinematic(sim, occupant)) {
             occupant_capture_pose(sim, occupant);
+        } else if (occupant_is_carried(sim, occupant)) {
+            occupant->state.velocity = (Velocity){0}; // unless its Motion gives it one
         } else if (occupant_is_dynamic(sim, occupant)) {
             PhysicsSpace *space = space_of(sim, occupant->state.space);
             bodies->body_indices[i] = (uint32_t)space->bodies.count;
@@ -304,8 +306,6 @@ void bodies_step(Sim *sim) {
             occupant_capture_pose(sim, occupant);
             occupant->state.velocity =
                 rigid_velocity(before, occupant->state.pose, sim->replay->dt);
-        } else if (occupant->state.rests_in_frame) {
-            occupant->state.velocity = (Velocity){0};
         }
     }
 }

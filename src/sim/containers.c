@@ -117,12 +117,17 @@ static ContainerTrees *updated_trees(Sim *sim) {
     return trees;
 }
 
-static bool box_contains(const ContainerBox *box, Vec3 point) {
-    Vec3 inside = mat3_apply(&box->inverse.basis, vec3_sub(point, box->now.origin));
-    Vec3 offset = vec3_abs(vec3_sub(inside, vec3_of(box->component->center)));
+double container_distance(const ContainerBox *box, Vec3 point) {
+    Vec3 offset = vec3_abs(vec3_sub(point, vec3_of(box->component->center)));
     Vec3 half = vec3_scale(vec3_abs(vec3_of(box->component->size)), 0.5 + ON_A_FACE);
-    return !isnan(box->inverse.origin.x) && offset.x <= half.x && offset.y <= half.y &&
-           offset.z <= half.z;
+    Vec3 beyond = {MAX(offset.x - half.x, 0), MAX(offset.y - half.y, 0), MAX(offset.z - half.z, 0)};
+    return isfinite(vec3_length(point)) ? vec3_length(mat3_apply(&box->now.basis, beyond)) : INFINITY;
+}
+
+// Whether a point of the world is in the box, or no more than `margin` metres outside it.
+static bool box_contains(const ContainerBox *box, Vec3 point, double margin) {
+    Vec3 inside = mat3_apply(&box->inverse.basis, vec3_sub(point, box->now.origin));
+    return !isnan(box->inverse.origin.x) && container_distance(box, inside) <= margin;
 }
 
 static bool is_smaller(const ContainerBox *a, const ContainerBox *b) {
@@ -164,6 +169,16 @@ void container_enter(Sim *sim, Occupant *occupant, Occupant *container) {
     }
 }
 
+// Whether hysteresis keeps an occupant at `at` in its container. It still enters a smaller one.
+static bool stays(Sim *sim, const Occupant *occupant, Vec3 at, const Occupant *best) {
+    const Occupant *current = occupant->state.container;
+    return current && current != best && sim->replay->hysteresis > 0 &&
+           entity_is_active(sim->world, current->entity) &&
+           !(best && is_smaller(best->as_container, current->as_container)) &&
+           box_contains(current->as_container, at, sim->replay->hysteresis) &&
+           !container_refusal(sim, occupant, current);
+}
+
 void container_assign(Sim *sim, Occupant *occupant) {
     if (occupant->state.attached || !entity_is_active(sim->world, occupant->entity)) {
         return;
@@ -180,12 +195,12 @@ void container_assign(Sim *sim, Occupant *occupant) {
     Occupant *best = NULL;
     for (size_t i = 0; i < trees->candidates.count; i++) {
         Occupant *candidate = &sim->occupants[trees->candidates.items[i]];
-        if (box_contains(candidate->as_container, at) && is_better(sim, candidate, best) &&
+        if (box_contains(candidate->as_container, at, 0) && is_better(sim, candidate, best) &&
             !container_refusal(sim, occupant, candidate)) {
             best = candidate;
         }
     }
-    container_enter(sim, occupant, best);
+    container_enter(sim, occupant, stays(sim, occupant, at, best) ? occupant->state.container : best);
 }
 
 void containers_assign(Sim *sim) {

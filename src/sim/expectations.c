@@ -66,45 +66,28 @@ static const OccupantCopy *copy_on(const ExpectationCheck *check, const Occupant
     return copy && !copy->owns ? copy : NULL;
 }
 
-// A process sees an entity through its copy of the nearest occupant at or above it. This returns
-// that copy, or null if the process sees the true state, and sets `*entity` to that occupant's
-// entity.
-static const OccupantCopy *nearest_copy(const ExpectationCheck *check, uint32_t *entity) {
-    const Occupant *occupant = occupant_above(check->sim, *entity);
-    *entity = occupant_entity(occupant);
-    return step_get(check->step, STEP_KEY_ON) ? copy_on(check, occupant) : NULL;
-}
-
+// Without "on", an expectation is about the true state, and not any process's view of it.
 static bool exists_on(const ExpectationCheck *check, uint32_t entity) {
-    const Sim *sim = check->sim;
-    if (entity == NONE || sim->network->joined_at[check->process] == NONE) {
-        return false;
-    }
-    uint32_t top = entity;
-    const OccupantCopy *copy = nearest_copy(check, &top);
-    if (copy && (top == entity || !copy->update.exists)) {
-        return copy->update.exists;
-    }
-    return entity_exists(sim->world, entity);
+    return step_get(check->step, STEP_KEY_ON)
+               ? process_has(check->sim, check->process, entity)
+               : entity != NONE && entity_exists(check->sim->world, entity);
 }
 
-// The entity's LocalToWorld, as the process sees it.
 static Affine matrix_on(const ExpectationCheck *check, uint32_t entity) {
-    const bake_matrix *matrices = check->sim->world->matrices;
-    Affine matrix = affine_from_floats(matrices[entity].value);
-    uint32_t top = entity;
-    const OccupantCopy *copy = nearest_copy(check, &top);
-    if (!copy) {
-        return matrix;
-    }
-    Affine shown = network_copy_pose(check->sim, copy);
-    Affine actual = affine_from_floats(matrices[top].value);
-    Affine inverse;
-    if (top != entity && affine_invert(&actual, &inverse)) {
-        matrix = affine_mul(&inverse, &matrix);
-        return affine_mul(&shown, &matrix);
-    }
-    return shown;
+    return step_get(check->step, STEP_KEY_ON)
+               ? process_matrix(check->sim, check->process, entity)
+               : affine_from_floats(check->sim->world->matrices[entity].value);
+}
+
+// A matrix does not say which of its axes are mirrored, only whether their number is odd.
+static void check_scale(const ExpectationCheck *check, const StepArgument *claim,
+                        const Mat3 *axes) {
+    Vec3 wanted = claim->vector;
+    Vec3 found = {copysign(vec3_length(axes->x), wanted.x), copysign(vec3_length(axes->y), wanted.y),
+                  copysign(vec3_length(axes->z), wanted.z)};
+    double volume = vec3_dot(axes->x, vec3_cross(axes->y, axes->z));
+    found.x *= volume * found.x * found.y * found.z < 0 ? -1 : 1;
+    check_vector(check, claim, found);
 }
 
 static void check_rotation(const ExpectationCheck *check, const StepArgument *claim, Quat found) {
@@ -134,6 +117,8 @@ static void check_pose(const ExpectationCheck *check, const StepArgument *claim)
     Rigid inside = rigid_into(&space, rigid_from_affine(&pose));
     if (claim->key == STEP_KEY_POSITION) {
         check_vector(check, claim, inside.position);
+    } else if (claim->key == STEP_KEY_SCALE) {
+        check_scale(check, claim, &pose.basis);
     } else if (claim->key == STEP_KEY_ROTATION) {
         check_rotation(check, claim, inside.rotation);
     } else {
@@ -191,7 +176,8 @@ static void check_body(const ExpectationCheck *check, const StepArgument *claim)
     Vec3 velocity = check->copy ? check->copy->update.velocity : occupant->state.velocity.linear;
     if (claim->key == STEP_KEY_KINEMATIC) {
         check_flag(check, claim,
-                   check->copy || occupant->state.attached || occupant->body->kinematic);
+                   check->copy || occupant->state.attached || occupant->body->kinematic ||
+ check->sim->world->entities[occupant->entity].flags & ENTITY_IN_MOVE);
     } else if (claim->key == STEP_KEY_VELOCITY) {
         check_vector(check, claim, velocity);
     } else if (claim->key == STEP_KEY_DEPENETRATION_CAP) {
@@ -220,7 +206,7 @@ static void check_condition(const ExpectationCheck *check, const StepArgument *c
     }
     for (size_t i = 0; i < worker.diags->list.count; i++) {
         const Diag *fault = &worker.diags->list.items[i];
-        sim_raise(sim, (SimFault){fault->code, check->step, check->step->entity, fault->hint}, "%s",
+        sim_raise(sim, (SimFault){.code = fault->code, .step = check->step, .entity = check->step->entity, .hint = fault->hint}, "%s",
                   fault->message);
         sim->diags->list.items[sim->diags->list.count - 1].place = fault->place;
     }
@@ -234,6 +220,7 @@ static void check_claim(const ExpectationCheck *check, const StepArgument *claim
     switch (claim->key) {
     case STEP_KEY_POSITION:
     case STEP_KEY_ROTATION:
+    case STEP_KEY_SCALE:
     case STEP_KEY_FORWARD:
     case STEP_KEY_RIGHT:
     case STEP_KEY_UP:

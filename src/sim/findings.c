@@ -1,4 +1,5 @@
 // Reporting failures and warnings, and checking steps against their "result" and "error" keys.
+#include "checks/checks.h"
 #include "sim/sim.h"
 #include "json/print.h"
 
@@ -50,6 +51,58 @@ static bool is_expected(Sim *sim, SimFault fault) {
     return false;
 }
 
+uint32_t sim_baked_entity(Sim *sim, uint32_t entity) {
+    const Job *job = sim->job;
+    if (!job->has_world) {
+        return NONE;
+    }
+    if (!sim->baked_entities) {
+        sim->baked_entities = HEAP_NEW(sim->heap, uint32_t, job->result.world->count + 1);
+        for (uint32_t baked = 0; baked < job->result.world->count; baked++) {
+            if (job->blob.numbers[baked] != NONE) {
+                sim->baked_entities[job->blob.numbers[baked]] = baked;
+            }
+        }
+    }
+    return sim->baked_entities[sim->world->entities[entity].source];
+}
+
+// Whether a run of release 1.0 could not raise the code.
+static bool is_new_code(Code code) {
+    return code == CODE_FELL_OUT || code == CODE_TUNNELLED || code == CODE_STARTS_OVERLAPPING ||
+           code == CODE_ATTACHED_OUTSIDE || code == CODE_HANDOVER_FLAPPING ||
+           code == CODE_NOT_CHECKED || code == CODE_UNKNOWN_WORKER || code == CODE_CANNOT_STOW ||
+           code == CODE_UNKNOWN_REFERENCE || code == CODE_UNKNOWN_TYPE;
+}
+
+// A fault is placed at its step, or else at its entity's object.
+static void locate(Sim *sim, SimFault fault, Diag *diag) {
+    uint32_t baked = fault.entity == NONE ? NONE : sim_baked_entity(sim, fault.entity);
+    if (fault.step) {
+        diag->place = fault.step->place;
+    } else if (baked != NONE) {
+        diag->place = result_node(&sim->job->result, baked)->place;
+    }
+    if (baked != NONE && sim->world->entities[fault.entity].instance == NONE) {
+        diag->subject = result_subject(&sim->job->result, baked);
+    } else {
+        const char *path = fault.entity != NONE ? entity_name(sim->world, fault.entity)
+                           : fault.step         ? fault.step->name
+                                                : NULL;
+        diag->subject = (Subject){.path = arena_string(sim->diags->arena, path)};
+    }
+}
+
+static void set_severity(const Sim *sim, SimFault fault, Diag *diag) {
+    const Job *job = sim->job;
+    SeverityOptions options = {job->options.strict, sim->options.full_severities
+                                                        ? SEVERITY_ERROR
+                                                        : job->edition->most_for_new_findings};
+    diag->is_new_finding = is_new_code(fault.code) && !fault.is_only_note;
+    checks_set_severity(job->checks, options, diag);
+    diag->severity = fault.is_only_note ? MIN(diag->severity, SEVERITY_NOTE) : diag->severity;
+}
+
 void sim_raise(Sim *sim, SimFault fault, const char *format, ...) {
     if (is_expected(sim, fault)) {
         return;
@@ -58,20 +111,14 @@ void sim_raise(Sim *sim, SimFault fault, const char *format, ...) {
     va_start(arguments, format);
     const char *message = arena_vformat(&sim->world->arena, format, arguments);
     va_end(arguments);
-    const char *path = fault.entity != NONE ? entity_name(sim->world, fault.entity)
-                       : fault.step         ? fault.step->name
-                                            : NULL;
     array_push(sim->heap, &sim->findings,
-               (SimFinding){.tick = sim->tick, .step = fault.step, .diag = sim->diags->list.count});
+               (SimFinding){sim->tick, fault.entity, fault.step, sim->diags->list.count});
     Diag *diag =
-        diag_add(sim->diags, fault.code, fault.step ? fault.step->place : sim->options.scene,
-                 "tick %u: %s", sim->tick, message);
-    diag->hint = fault.hint;
-    diag->subject = (Subject){.path = path};
-    if (sim->options.strict) {
-        diag->severity = SEVERITY_ERROR;
-    }
-    if (fault.step && diag->severity == SEVERITY_ERROR) {
+        diag_add(sim->diags, fault.code, sim->options.scene, "tick %u: %s", sim->tick, message);
+    diag->hint = arena_string(sim->diags->arena, fault.hint);
+    locate(sim, fault, diag);
+    set_severity(sim, fault, diag);
+    if (fault.step && code_severity(fault.code) == SEVERITY_ERROR && !is_new_code(fault.code)) {
         step_status(sim, fault.step)->failed = true;
     }
 }
@@ -81,9 +128,8 @@ void step_check_result(Sim *sim, const ReplayStep *step) {
     SimFault fault = {.code = CODE_EXPECTATION_FAILED, .step = step, .entity = step->entity};
     uint32_t code = step_index(step, STEP_KEY_ERROR);
     if (code != NONE && !status->raised) {
-        sim_raise(sim, fault, "expected \"%s\" to raise %s, found that it %s",
-                  verb_names[step->verb], code_info((Code)code)->name,
-                  status->pending ? "had not arrived by the last tick" : "did not");
+        sim_raise(sim, fault, "expected \"%s\" to raise %s, found that it did not",
+                  verb_names[step->verb], code_info((Code)code)->name);
     }
     if (!step_flag(step, STEP_KEY_RESULT, true) && !status->refused) {
         sim_raise(sim, fault, "expected \"%s\" to be refused, found that it was not",

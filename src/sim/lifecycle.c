@@ -59,14 +59,48 @@ Refusal do_spawn(Sim *sim, const ReplayStep *step) {
     return NULL;
 }
 
-Refusal do_enable_or_disable(Sim *sim, const ReplayStep *step) {
-    Indices group = {0};
-    entity_linked_group(sim->world, step->entity, &group);
-    for (size_t i = 0; i < group.count; i++) {
-        if (entity_exists(sim->world, group.items[i])) {
-            entity_set_flag(sim->world, group.items[i], COMPONENT_BIT(SIM_DISABLED),
-                            step->verb == DO_DISABLE);
+// Whether an occupant began aboard a container of the group of `root`, and is now aboard none.
+static bool has_left(Sim *sim, const Map *group, uint32_t root, const Occupant *occupant) {
+    if (!map_find(group, occupant->first_container) ||
+        occupant_carries(sim, root, occupant->entity, true)) {
+        return false;
+    }
+    for (const Occupant *in = occupant->state.container; in; in = in->state.container) {
+        if (map_find(group, in->entity)) {
+            return has_left(sim, group, root, in);
         }
+    }
+    return true;
+}
+
+// The entity and those of its LinkedEntityGroup that exist, except for cargo that has left it. The
+// caller frees the result.
+static Indices group_aboard(Sim *sim, uint32_t root) {
+    Indices group = {0};
+    Map members = {.heap = sim->heap};
+    entity_linked_group(sim->world, root, &group);
+    for (size_t i = 0; i < group.count; i++) {
+        map_insert(&members, group.items[i], NULL);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < group.count; i++) {
+        uint32_t member = group.items[i];
+        const Occupant *occupant = occupant_above(sim, member);
+        if (entity_exists(sim->world, member) &&
+            !(member != root && occupant && has_left(sim, &members, root, occupant))) {
+            group.items[kept++] = member;
+        }
+    }
+    group.count = kept;
+    map_clear(&members);
+    return group;
+}
+
+Refusal do_enable_or_disable(Sim *sim, const ReplayStep *step) {
+    Indices group = group_aboard(sim, step->entity);
+    for (size_t i = 0; i < group.count; i++) {
+        entity_set_flag(sim->world, group.items[i], COMPONENT_BIT(SIM_DISABLED),
+                        step->verb == DO_DISABLE);
     }
     containers_invalidate(sim);
     heap_free(sim->heap, group.items);
@@ -80,13 +114,12 @@ typedef struct Removal {
     bool has_containers;
 } Removal;
 
-// Adds the entity and the rest of its LinkedEntityGroup.
+// Adds the entity and what is aboard of its LinkedEntityGroup.
 static void add_to_removal(Sim *sim, Removal *removal, uint32_t entity) {
-    Indices group = {0};
-    entity_linked_group(sim->world, entity, &group);
+    Indices group = group_aboard(sim, entity);
     for (size_t i = 0; i < group.count; i++) {
         uint32_t member = group.items[i];
-        if (entity_exists(sim->world, member) && !map_find(&removal->members, member)) {
+        if (!map_find(&removal->members, member)) {
             const Occupant *occupant = sim_occupant(sim, member);
             map_insert(&removal->members, member, NULL);
             array_push(sim->heap, &removal->entities, member);
@@ -111,12 +144,18 @@ static bool is_cargo(const Removal *removal, const Occupant *occupant) {
     return is_removed(removal, container);
 }
 
-// Adds the Persistent cargo to the removal, and saves everything Persistent that is being removed.
-// Cargo may have cargo of its own, so the search repeats until it adds nothing.
+// Adds the children and the Persistent cargo to the removal, and saves what a restore will need.
+// Those may have children and cargo of their own, so the search repeats until it adds nothing.
 static void stow(Sim *sim, Removal *removal, uint32_t carrier) {
-    for (size_t known = 0; removal->has_containers && known < removal->entities.count;) {
-        known = removal->entities.count;
-        for (uint32_t i = 0; i < sim->occupant_count; i++) {
+    const SimEntity *entities = sim->world->entities;
+    for (size_t known = 0; known < removal->entities.count;) {
+        for (; known < removal->entities.count; known++) {
+            for (uint32_t child = entities[removal->entities.items[known]].first_child;
+                 child != NONE; child = entities[child].next_sibling) {
+                add_to_removal(sim, removal, child);
+            }
+        }
+        for (uint32_t i = 0; removal->has_containers && i < sim->occupant_count; i++) {
             const Occupant *occupant = &sim->occupants[i];
             if (store_accepts(sim, occupant->entity) && is_cargo(removal, occupant)) {
                 add_to_removal(sim, removal, occupant->entity);
@@ -124,8 +163,9 @@ static void stow(Sim *sim, Removal *removal, uint32_t carrier) {
         }
     }
     for (size_t i = 0; i < removal->entities.count; i++) {
-        if (store_accepts(sim, removal->entities.items[i])) {
-            store_save(sim, removal->entities.items[i], i ? carrier : NONE);
+        uint32_t entity = removal->entities.items[i];
+        if (store_accepts(sim, entity) || sim_occupant(sim, entity)) {
+            store_save(sim, entity, i ? carrier : NONE);
         }
     }
 }
@@ -182,11 +222,19 @@ static void unlink_from_survivors(Sim *sim, const Removal *removal, uint32_t ent
 Refusal do_despawn(Sim *sim, const ReplayStep *step) {
     Removal removal = {.members = {.heap = sim->heap}};
     add_to_removal(sim, &removal, step->entity);
-    if (removal.has_containers) {
+    bool stows = step_index(step, STEP_KEY_CARGO) == CARGO_STOW;
+    if (removal.has_containers || stows) {
         occupants_follow(sim);
     }
-    if (step_index(step, STEP_KEY_CARGO) == CARGO_STOW) {
+    if (stows && store_accepts(sim, step->entity)) {
         stow(sim, &removal, step->entity);
+    } else if (stows) {
+        sim_raise(sim,
+                  (SimFault){.code = CODE_CANNOT_STOW,
+                             .step = step,
+                             .entity = step->entity,
+                             .hint = "give it Persistent"},
+                  "it is not Persistent, so it cannot be stowed, and its cargo is set down");
     }
     if (removal.has_containers) {
         set_down(sim, &removal);
@@ -195,7 +243,10 @@ Refusal do_despawn(Sim *sim, const ReplayStep *step) {
     for (size_t i = 0; i < removal.entities.count; i++) {
         unlink_from_survivors(sim, &removal, removal.entities.items[i]);
     }
+    sim->despawn_count++;
     for (size_t i = 0; i < removal.entities.count; i++) {
+        map_insert(&sim->removed_by, removal.entities.items[i], NULL)->index = sim->despawn_count;
+        move_end(sim, removal.entities.items[i]);
         Occupant *occupant = sim_occupant(sim, removal.entities.items[i]);
         entity_set_flag(sim->world, removal.entities.items[i], ENTITY_EXISTS, false);
         if (occupant) {
@@ -208,13 +259,34 @@ Refusal do_despawn(Sim *sim, const ReplayStep *step) {
     return NULL;
 }
 
+// Makes the entity exist again, with all that belongs to it and went in the same despawn. The
+// caller frees the list of them.
+static Indices revive_group(Sim *sim, uint32_t entity) {
+    SimWorld *world = sim->world;
+    uint32_t despawn = map_index(&sim->removed_by, entity);
+    Indices revived = {0};
+    Indices candidates = {0};
+    array_push(sim->heap, &candidates, entity);
+    for (size_t i = 0; i < candidates.count; i++) {
+        uint32_t at = candidates.items[i];
+        if (entity_exists(world, at) || map_index(&sim->removed_by, at) != despawn) {
+            continue;
+        }
+        entity_set_flag(world, at, ENTITY_EXISTS, true);
+        array_push(sim->heap, &revived, at);
+        entity_linked_group(world, at, &candidates);
+        for (uint32_t child = world->entities[at].first_child; child != NONE;
+             child = world->entities[child].next_sibling) {
+            array_push(sim->heap, &candidates, child);
+        }
+    }
+    heap_free(sim->heap, candidates.items);
+    return revived;
+}
+
 void revive_entity(Sim *sim, uint32_t entity) {
     SimWorld *world = sim->world;
-    Indices group = {0};
-    entity_linked_group(world, entity, &group);
-    for (size_t i = 0; i < group.count; i++) {
-        entity_set_flag(world, group.items[i], ENTITY_EXISTS, true);
-    }
+    Indices group = revive_group(sim, entity);
     for (size_t i = 0; i < group.count; i++) {
         uint32_t parent = world->entities[group.items[i]].parent;
         if (parent != NONE && !entity_exists(world, parent)) {

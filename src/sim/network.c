@@ -2,8 +2,6 @@
 
 #include "sim/record.h"
 
-enum { BLEND_TICKS = 3 };
-
 void network_create(Sim *sim) {
     const Replay *replay = sim->replay;
     Network *network = sim->network = HEAP_NEW(sim->heap, Network, 1);
@@ -79,30 +77,6 @@ void network_note_jump(Sim *sim, Occupant *occupant, Rigid from, bool teleport) 
     next->snaps |= teleport;
 }
 
-// What is left of a copy's blend offset on a tick.
-static Rigid offset_at(const OccupantCopy *copy, uint32_t tick) {
-    if (tick >= copy->blend_end) {
-        return RIGID_IDENTITY;
-    }
-    double left = (double)(copy->blend_end - tick) / BLEND_TICKS;
-    Quat q = copy->offset.rotation;
-    return (Rigid){
-        vec3_scale(copy->offset.position, left),
-        quat_normalize((Quat){q.x * left, q.y * left, q.z * left, 1 + (q.w - 1) * left})};
-}
-
-Affine network_copy_pose(const Sim *sim, const OccupantCopy *copy) {
-    Affine pose = copy->update.pose;
-    pose.origin = vec3_add(pose.origin, sim->shift);
-    if (sim->tick < copy->blend_end) {
-        Rigid target = rigid_from_affine(&pose);
-        Rigid shown = rigid_mul(target, offset_at(copy, sim->tick));
-        Mat3 rotation = quat_matrix(quat_mul(shown.rotation, quat_conjugate(target.rotation)));
-        pose = (Affine){mat3_mul(&rotation, &pose.basis), shown.position};
-    }
-    return pose;
-}
-
 static void receive_update(Sim *sim, const Occupant *occupant, uint32_t process,
                            const OccupantUpdate *update) {
     OccupantCopy *copy = &network_channel(sim, occupant)->copies[process];
@@ -110,7 +84,7 @@ static void receive_update(Sim *sim, const Occupant *occupant, uint32_t process,
         return; // the process was the authority when this was sent, or has been since
     }
     if (update->jumped && copy->update.exists && update->tick > copy->update.tick) {
-        Rigid left = update->snaps ? RIGID_IDENTITY : offset_at(copy, sim->tick - 1);
+        Rigid left = update->snaps ? RIGID_IDENTITY : copy_blend_offset(copy, sim->tick - 1);
         copy->offset = rigid_mul(update->jump, left);
         copy->blend_end = sim->tick + BLEND_TICKS - 1;
     }
@@ -167,8 +141,27 @@ static void deliver(Sim *sim, const Occupant *occupant, uint32_t sent_by) {
 static bool repeats_update(const OccupantUpdate *a, const OccupantUpdate *b) {
     return !a->jumped && a->container == b->container && a->authority == b->authority &&
            a->changes == b->changes && a->exists == b->exists && a->attached == b->attached &&
+           a->expected_attachment.container == b->expected_attachment.container &&
+           affine_distance(&a->world_pose, &b->world_pose) == 0 &&
            affine_distance(&a->pose, &b->pose) == 0 &&
            vec3_reach(vec3_sub(a->velocity, b->velocity)) == 0;
+}
+
+static void set_poses(const Sim *sim, const Occupant *occupant, OccupantUpdate *update) {
+    const SimWorld *world = sim->world;
+    update->world_pose = affine_from_floats(world->matrices[occupant->entity].value);
+    update->world_pose.origin = vec3_sub(update->world_pose.origin, sim->shift);
+    update->expected_attachment = (ExpectedAttachment){NONE, RIGID_IDENTITY};
+    if (update->container == NONE || !entity_is_active(world, occupant->entity)) {
+        return;
+    }
+    Affine container = entity_pose(world, update->container);
+    Affine pose = entity_pose(world, occupant->entity);
+    update->has_pose = affine_invert(&container, &update->pose);
+    update->pose = affine_mul(&update->pose, &pose);
+    if (sim->tick > 0 && update->has_pose && entity_is_active(world, update->container)) {
+        update->expected_attachment = occupant->expected_attachment;
+    }
 }
 
 // Queues the occupant's update of this tick, unless nothing has changed.
@@ -181,8 +174,7 @@ static void publish(Sim *sim, const Occupant *occupant) {
     update.changes = (uint32_t)channel->changes.count;
     update.exists = entity_exists(sim->world, occupant->entity);
     update.attached = occupant->state.attached;
-    update.pose = affine_from_floats(sim->world->matrices[occupant->entity].value);
-    update.pose.origin = vec3_sub(update.pose.origin, sim->shift);
+    set_poses(sim, occupant, &update);
     update.velocity = occupant->state.velocity.linear;
     channel->next.jumped = channel->next.snaps = false;
     channel->copies[occupant->authority].update = update;
@@ -219,6 +211,23 @@ void network_send(Sim *sim) {
     }
 }
 
+static void count_handover(Sim *sim, const Handover *handover) {
+    UpdateChannel *channel = network_channel(sim, handover->occupant);
+    uint32_t *oldest = &channel->handover_ticks[channel->handover_count % FLAPPING_HANDOVERS];
+    if (channel->handover_count++ >= FLAPPING_HANDOVERS && sim->tick - *oldest < FLAPPING_TICKS &&
+        !channel->is_flapping) {
+        channel->is_flapping = true;
+        sim_raise(sim,
+                  (SimFault){.code = CODE_HANDOVER_FLAPPING,
+                             .entity = handover->occupant->entity,
+                             .hint = "keep it away from the border, or raise \"hysteresis\""},
+                  "it has changed worker %d times since tick %u, now from \"%s\" to \"%s\"",
+                  FLAPPING_HANDOVERS + 1, *oldest, sim->replay->processes[handover->from],
+                  sim->replay->processes[handover->to]);
+    }
+    *oldest = sim->tick;
+}
+
 static void receive_handover(Sim *sim, const Handover *handover) {
     assert(handover->start + handover->size <= sim->network->bytes.length);
     Occupant *occupant = handover->occupant;
@@ -234,10 +243,23 @@ static void receive_handover(Sim *sim, const Handover *handover) {
         occupant_capture_pose(sim, occupant);
     }
     become_authority(sim, occupant, handover->to);
+    count_handover(sim, handover);
     sim_event(sim, (SimEvent){.kind = EVENT_HANDOVER,
                               .entity = occupant->entity,
                               .process = handover->to,
                               .value = handover->from});
+}
+
+static void receive_requests(Sim *sim) {
+    Network *network = sim->network;
+    while (network->first_request < network->requests.count &&
+           network->requests.items[network->first_request].due <= sim->tick) {
+        const ReplayStep *step = network->requests.items[network->first_request++].step;
+        assert(step_status(sim, step)->pending);
+        action_run_request(sim, step);
+        step_status(sim, step)->pending = false;
+        step_check_result(sim, step);
+    }
 }
 
 void network_receive(Sim *sim) {
@@ -251,20 +273,25 @@ void network_receive(Sim *sim) {
     for (uint32_t i = 0; updates_are_due && i < sim->occupant_count; i++) {
         deliver(sim, &sim->occupants[i], sim->tick - latency);
     }
-    while (network->first_request < network->requests.count &&
-           network->requests.items[network->first_request].due <= sim->tick) {
-        const ReplayStep *step = network->requests.items[network->first_request++].step;
-        assert(step_status(sim, step)->pending);
-        action_run_request(sim, step);
-        step_status(sim, step)->pending = false;
-        step_check_result(sim, step);
+    receive_requests(sim);
+}
+
+void network_drain_requests(Sim *sim) {
+    const Network *network = sim->network;
+    uint32_t last_tick = sim->tick;
+    sim->first_step = sim->end_step;
+    while (network->first_request < network->requests.count) {
+        sim->tick = network->requests.items[network->first_request].due;
+        receive_requests(sim);
     }
+    sim->tick = last_tick;
 }
 
 Refusal do_request(Sim *sim, const ReplayStep *step) {
     uint32_t sender = step_index(step, STEP_KEY_ON);
-    if (sender != NONE && sender >= sim->replay->worker_count) {
-        return "only a worker can send a request";
+    if (sender == NONE ? !entity_exists(sim->world, step->entity)
+                       : !process_has(sim, sender, step->entity)) {
+        return "only a worker that holds a copy of it can ask";
     }
     if (sim->replay->latency == 0) {
         action_run_request(sim, step);

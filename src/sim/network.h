@@ -6,6 +6,10 @@
 
 #include "sim/sim.h"
 
+enum { BLEND_TICKS = 3 };
+// More than FLAPPING_HANDOVERS handovers of one occupant in FLAPPING_TICKS ticks are a finding.
+enum { FLAPPING_HANDOVERS = 4, FLAPPING_TICKS = 60 };
+
 // The values of a series of AttachedChanged events, oldest first.
 typedef ARRAY(bool) AttachedValues;
 
@@ -19,7 +23,11 @@ typedef struct OccupantUpdate {
     bool jumped; // an attach step moved the occupant on this tick
     bool snaps;  // that step had `teleport`
     Rigid jump;  // the pose before the attach, relative to the pose after it
-    Affine pose; // in the world, less Sim.shift, which every process applies at once
+    // `pose` is in the container's space. `world_pose` is for a process that lacks the container,
+    // and is less Sim.shift, which every process applies at once.
+    bool has_pose;
+    Affine pose, world_pose;
+    ExpectedAttachment expected_attachment; // for verify.c alone
     Vec3 velocity;
 } OccupantUpdate;
 
@@ -40,6 +48,9 @@ typedef struct UpdateChannel {
     OccupantUpdate sent, delivered;  // the latest of each
     ARRAY(OccupantUpdate) in_flight; // by tick
     size_t first_in_flight;          // the updates before this index have been delivered
+    uint32_t handover_ticks[FLAPPING_HANDOVERS]; // the latest, by `handover_count` modulo its size
+    uint32_t handover_count;
+    bool is_flapping; // that has been reported
 } UpdateChannel;
 
 // An occupant's state on its way from one worker to another. It arrives on the next tick.
@@ -78,6 +89,9 @@ Refusal do_join(Sim *sim, const ReplayStep *step);
 // Runs at the start of a tick: delivers the handovers, then the updates, then the requests that are
 // due.
 void network_receive(Sim *sim);
+// Runs after the last tick: delivers the requests that are still on their way, each on the tick
+// that it was due, though nothing else moves on.
+void network_drain_requests(Sim *sim);
 // Runs at the end of a tick: sends the updates, and starts a handover of each occupant whose
 // container belongs to another worker.
 void network_send(Sim *sim);
@@ -88,8 +102,14 @@ static inline UpdateChannel *network_channel(const Sim *sim, const Occupant *occ
 
 // The worker that may change an entity. For one that is not an occupant, that is the first worker.
 uint32_t network_authority(const Sim *sim, uint32_t entity);
-// The world pose at which a process other than the authority shows an occupant, with any blend
-// applied.
-Affine network_copy_pose(const Sim *sim, const OccupantCopy *copy);
+
+// ---- process_view.c
+
+// What is left of a copy's blend offset on a tick.
+Rigid copy_blend_offset(const OccupantCopy *copy, uint32_t tick);
+// Whether the entity exists as far as the process knows.
+bool process_has(const Sim *sim, uint32_t process, uint32_t entity);
+// The entity's LocalToWorld as the process shows it, once the tick's updates have been sent.
+Affine process_matrix(const Sim *sim, uint32_t process, uint32_t entity);
 
 #endif

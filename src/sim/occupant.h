@@ -17,7 +17,7 @@ typedef struct OccupantState {
     Occupant *container; // or null
     Occupant *space;     // the frame that it is simulated in, or null for the outer space
     bool attached;       // to `container`
-    bool rests_in_frame; // detached in a frame with no dynamic body or Motion, so it keeps `pose`
+    bool rests_in_frame; // edition 1: it was detached in a frame, with no dynamic body or Motion
     Rigid attached_pose; // relative to `container`
     Rigid pose;          // in `space`
     Velocity velocity;   // in `space`
@@ -53,6 +53,7 @@ struct Occupant {
     ContainerBox *as_container;              // null unless it has a Container
     OccupantState state;
     ExpectedAttachment expected_attachment;
+    uint32_t first_container; // the entity that it was in when it was loaded or spawned, or NONE
     uint64_t walk_mark; // equals Sim.walk_mark once the current walk has reached it
 };
 
@@ -79,9 +80,11 @@ void occupant_reset(Sim *sim, Occupant *occupant);
 void occupants_enter_world(Sim *sim, const uint32_t *entities, size_t count);
 // Whether the physics solver moves it.
 bool occupant_is_dynamic(const Sim *sim, const Occupant *occupant);
+// Whether it keeps `state.pose` in its frame, though it is neither attached nor dynamic.
+bool occupant_is_carried(const Sim *sim, const Occupant *occupant);
 // The highest speed at which an overlap may push it out on this tick.
 double occupant_depenetration_cap(const Sim *sim, const Occupant *occupant);
-// Writes the LocalTransform of every occupant that is attached, resting or dynamic, from where its
+// Writes the LocalTransform of every occupant that is attached, carried or dynamic, from where its
 // container or its space now is.
 void occupants_follow(Sim *sim);
 // Like occupants_follow, but only for the occupants that the pose of `entity` depends on.
@@ -114,6 +117,8 @@ void containers_assign(Sim *sim);
 void container_assign(Sim *sim, Occupant *occupant);
 // Call this when a container has appeared, gone or been moved since containers_measure.
 void containers_invalidate(Sim *sim);
+// How many metres outside a container's box a point is that is given in the container's space.
+double container_distance(const ContainerBox *box, Vec3 point);
 // Why `occupant` may not be in `container`, or null if it may.
 const char *container_refusal(Sim *sim, const Occupant *occupant, const Occupant *container);
 // Sets an occupant's container, which may be null, and adds an event if that is a change.
@@ -127,6 +132,9 @@ void containers_shift(Sim *sim, Vec3 delta);
 
 // Attaches an occupant at a pose relative to the container. It does not fire AttachedChanged.
 void attachment_set(Sim *sim, Occupant *occupant, Occupant *container, Rigid pose);
+// Raises attached-outside if the occupant's attached pose is outside its container's box. `step`
+// may be null.
+void attachment_check_inside(Sim *sim, const Occupant *occupant, const ReplayStep *step);
 // Detaches an occupant and fires AttachedChanged. Does nothing if it is not attached.
 void attachment_release(Sim *sim, Occupant *occupant);
 

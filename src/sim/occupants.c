@@ -1,10 +1,23 @@
 // Setting up occupants, and keeping each one with its container and its space.
+#include "diag/suggest.h"
 #include "sim/network.h"
 
+// Whether nothing else decides where it is: no attachment, no move step, no matrix of its own.
+static bool is_free(const SimWorld *world, const Occupant *occupant) {
+    return !occupant->state.attached && entity_is_active(world, occupant->entity) &&
+           !(world->entities[occupant->entity].flags & ENTITY_IN_MOVE) &&
+           entity_matrix_is_derived(world, occupant->entity);
+}
+
 bool occupant_is_dynamic(const Sim *sim, const Occupant *occupant) {
-    return occupant->body && !occupant->body->kinematic && !occupant->state.attached &&
-           entity_is_active(sim->world, occupant->entity) &&
-           entity_matrix_is_derived(sim->world, occupant->entity);
+    return occupant->body && !occupant->body->kinematic && is_free(sim->world, occupant);
+}
+
+bool occupant_is_carried(const Sim *sim, const Occupant *occupant) {
+    return occupant->state.rests_in_frame ||
+           (occupant->state.space && sim->job->edition->frames_carry_all &&
+            sim->world->entities[occupant->entity].parent == NONE &&
+            is_free(sim->world, occupant) && !occupant_is_dynamic(sim, occupant));
 }
 
 double occupant_depenetration_cap(const Sim *sim, const Occupant *occupant) {
@@ -86,13 +99,18 @@ static void follow(Sim *sim, Occupant *occupant) {
         !entity_has(world, occupant->entity, SIM_LOCAL_TRANSFORM)) {
         return;
     }
-    if (state->attached) {
+    Rigid moved_to;
+    Occupant *frame = move_frame(sim, occupant->entity, &moved_to);
+    if (frame) {
+        follow(sim, frame);
+        entity_set_world_pose(world, occupant->entity, rigid_mul(space_pose(sim, frame), moved_to));
+    } else if (state->attached) {
         assert(state->container);
         follow(sim, state->container);
         Affine container = entity_pose(world, state->container->entity);
         entity_set_world_pose(world, occupant->entity,
                               rigid_out_of(&container, state->attached_pose));
-    } else if (state->rests_in_frame || occupant_is_dynamic(sim, occupant)) {
+    } else if (occupant_is_carried(sim, occupant) || occupant_is_dynamic(sim, occupant)) {
         follow(sim, state->space);
         entity_set_world_pose(world, occupant->entity,
                               rigid_mul(space_pose(sim, state->space), state->pose));
@@ -135,18 +153,37 @@ bool occupant_carries(Sim *sim, uint32_t entity, uint32_t carried, bool even_loo
     return depends_on(sim, entity, carried, even_loose);
 }
 
+// The worker that a container's `worker` field names, or NONE.
+static uint32_t named_worker(Sim *sim, const Occupant *container) {
+    const Replay *replay = sim->replay;
+    const char *name = bake_section_string(entity_section(sim->world, container->entity),
+                                           container->as_container->component->worker, NULL);
+    Suggestion suggestion = {.wanted = name};
+    for (uint32_t i = 0; i < replay->worker_count; i++) {
+        if (strcmp(name, replay->processes[i]) == 0) {
+            return i;
+        }
+        suggest_offer(&suggestion, replay->processes[i]);
+    }
+    if (*name && replay->names_workers &&
+        map_insert(&sim->unknown_workers, bake_key(name), NULL)->index++ == 0) {
+        const char *hint =
+            suggestion.best
+                ? arena_format(&sim->world->arena, "did you mean \"%s\"?", suggestion.best)
+                : "add it to the replay's \"workers\"";
+        sim_raise(sim,
+                  (SimFault){.code = CODE_UNKNOWN_WORKER, .entity = container->entity, .hint = hint},
+                  "the replay has no worker \"%s\", so nothing was handed over to it",
+                  BRIEF_TEXT(name));
+    }
+    return NONE;
+}
+
 void occupant_reset(Sim *sim, Occupant *occupant) {
     occupant->state = OCCUPANT_STATE_EMPTY;
     occupant->expected_attachment = (ExpectedAttachment){NONE, RIGID_IDENTITY};
     if (occupant->as_container) {
-        const char *name = bake_section_string(entity_section(sim->world, occupant->entity),
-                                               occupant->as_container->component->worker, NULL);
-        occupant->as_container->worker = NONE;
-        for (uint32_t i = 0; i < sim->replay->worker_count; i++) {
-            if (strcmp(name, sim->replay->processes[i]) == 0) {
-                occupant->as_container->worker = i;
-            }
-        }
+        occupant->as_container->worker = named_worker(sim, occupant);
         container_reset(sim, occupant);
     }
 }
@@ -170,6 +207,7 @@ static void attach_as_baked(Sim *sim, Occupant *occupant) {
     } else {
         attachment_set(sim, occupant, container,
                        (Rigid){vec3_of(baked->position), quat_of(baked->rotation)});
+        attachment_check_inside(sim, occupant, NULL);
     }
 }
 
@@ -183,6 +221,7 @@ void occupants_enter_world(Sim *sim, const uint32_t *entities, size_t count) {
     }
     for (size_t i = 0; i < count; i++) {
         Occupant *occupant = sim_occupant(sim, entities[i]);
+        occupant->first_container = occupant_entity(occupant->state.container);
         occupant->state.space = space_of_contents(sim, occupant->state.container);
         occupant_capture_pose(sim, occupant);
         if (occupant->body && !occupant->body->kinematic && !occupant->state.attached) {

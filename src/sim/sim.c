@@ -21,54 +21,12 @@ static void start_due_steps(Sim *sim) {
     for (size_t i = sim->first_step; i < sim->end_step; i++) {
         sim->step_statuses[i].ran = true;
         if (replay->steps.items[i].verb == DO_EXPECT) {
+            unchecked_names_report(sim, &replay->steps.items[i]);
             array_push(sim->heap, &sim->active_expectations, (uint32_t)i);
         } else {
             action_run(sim, &replay->steps.items[i]);
         }
     }
-}
-
-static bool has_active_motion(const SimWorld *world, uint32_t entity) {
-    return entity_is_active(world, entity) && entity_has(world, entity, SIM_MOTION) &&
-           entity_has(world, entity, SIM_LOCAL_TRANSFORM);
-}
-
-// Advances the Motions of dynamic bodies, or else all the other Motions. The bodies must go first:
-// each one's pose is recorded relative to its space, before that space's own Motion moves it.
-static void run_motions(Sim *sim, bool of_bodies) {
-    SimWorld *world = sim->world;
-    for (size_t i = 0; i < world->motions.count; i++) {
-        const SimMotion *motion = &world->motions.items[i];
-        Occupant *occupant = sim_occupant(sim, motion->entity);
-        bool is_body = occupant && occupant_is_dynamic(sim, occupant);
-        if (has_active_motion(world, motion->entity) && is_body == of_bodies) {
-            entity_set_local_pose(
-                world, motion->entity,
-                motion_advance(motion, world->exact[motion->entity], sim->replay->dt));
-            occupant_capture_pose(sim, of_bodies ? occupant : NULL);
-        }
-    }
-}
-
-// Runs the Motions one tick backwards to give each container a previous pose, so that a detach on
-// the first tick has a velocity to take.
-static void seed_container_history(Sim *sim) {
-    SimWorld *world = sim->world;
-    Rigid *present = HEAP_NEW(sim->heap, Rigid, world->motions.count + 1);
-    for (size_t i = 0; i < world->motions.count; i++) {
-        const SimMotion *motion = &world->motions.items[i];
-        present[i] = world->exact[motion->entity];
-        if (has_active_motion(world, motion->entity)) {
-            world->exact[motion->entity] = motion_advance(motion, present[i], -sim->replay->dt);
-        }
-    }
-    containers_measure(sim);
-    containers_capture_start(sim);
-    for (size_t i = 0; i < world->motions.count; i++) {
-        world->exact[world->motions.items[i].entity] = present[i];
-    }
-    containers_measure(sim);
-    heap_free(sim->heap, present);
 }
 
 static void check_tick(Sim *sim) {
@@ -82,7 +40,7 @@ static void check_tick(Sim *sim) {
     }
 }
 
-Sim *sim_start(SimWorld *world, const Replay *replay, Diags *diags, SimOptions options) {
+Sim *sim_start(Job *job, SimWorld *world, const Replay *replay, SimOptions options) {
     assert(replay->worker_count >= 1 && replay->worker_count <= replay->initial_process_count);
     assert(replay->initial_process_count <= replay->process_count);
     assert(replay->process_count <= MAX_PROCESSES);
@@ -91,9 +49,10 @@ Sim *sim_start(SimWorld *world, const Replay *replay, Diags *diags, SimOptions o
     *sim = (Sim){.heap = heap,
                  .world = world,
                  .replay = replay,
-                 .diags = diags,
+                 .job = job,
+                 .diags = &job->diags,
                  .options = options,
-                 .reparented = {.heap = heap}};
+                 .reparented = {.heap = heap}, .unknown_workers = {.heap = heap}, .removed_by = {.heap = heap}};
     sim->step_statuses = HEAP_NEW(heap, StepStatus, replay->steps.count + 1);
     occupants_load(sim);
     network_create(sim);
@@ -105,17 +64,22 @@ Sim *sim_start(SimWorld *world, const Replay *replay, Diags *diags, SimOptions o
         }
     }
     occupants_enter_world(sim, present.items, present.count);
-    seed_container_history(sim);
+    motions_seed_containers(sim);
     start_due_steps(sim);
     network_send(sim);
     check_tick(sim);
     return sim;
 }
 
+bool sim_is_over(const Sim *sim) {
+    return sim->tick >= sim->replay->ticks;
+}
+
 void sim_tick(Sim *sim) {
     sim->tick++;
     sim->events.count = 0;
     sim->first_step = sim->end_step;
+    moves_end_finished(sim);
     network_receive(sim);
     end_phase(sim, PHASE_MESSAGES);
 
@@ -125,15 +89,13 @@ void sim_tick(Sim *sim) {
     bodies_capture_start(sim);
     end_phase(sim, PHASE_STEPS);
 
-    run_motions(sim, true);
-    run_motions(sim, false);
-
+    motions_run(sim);
     bodies_step(sim);
     containers_measure(sim);
     containers_assign(sim);
     end_phase(sim, PHASE_BODIES);
 
-    sim_world_run_transforms(sim->world, sim->options.pool);
+    sim_world_run_transforms(sim->world, sim->job->workers.pool);
     end_phase(sim, PHASE_TRANSFORMS);
 
     check_matrix_reads(sim);
@@ -142,9 +104,6 @@ void sim_tick(Sim *sim) {
 }
 
 void sim_finish(Sim *sim) {
-    for (size_t i = 0; i < sim->end_step; i++) {
-        if (sim->step_statuses[i].pending) {
-            step_check_result(sim, &sim->replay->steps.items[i]);
-        }
-    }
+    network_drain_requests(sim);
+    unchecked_steps_report(sim);
 }

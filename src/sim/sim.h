@@ -4,6 +4,7 @@
 #ifndef BAKE_SIM_SIM_H
 #define BAKE_SIM_SIM_H
 
+#include "pipeline/job.h"
 #include "sim/occupant.h"
 #include "sim/replay/replay.h"
 
@@ -22,6 +23,7 @@ typedef struct SimEvent {
 // A diagnostic that the run raised.
 typedef struct SimFinding {
     uint32_t tick;
+    uint32_t entity;        // or NONE
     const ReplayStep *step; // or null
     size_t diag;            // an index in Sim.diags
 } SimFinding;
@@ -44,9 +46,9 @@ typedef struct MatrixRead {
 typedef enum TickPhase { PHASE_MESSAGES, PHASE_STEPS, PHASE_BODIES, PHASE_TRANSFORMS } TickPhase;
 
 typedef struct SimOptions {
-    Pool *pool;  // may be null
-    bool strict; // warnings are errors
-    Place scene; // the place of a finding that no step caused
+    Place scene;          // the place of a finding that is about no step and no object
+    bool full_severities; // the edition lowers no finding
+    bool until_rest;      // after the replay's last tick, go on until every body is at rest
     // If set, it is called after each phase of a tick. Tests inject faults through it.
     void (*after_phase)(Sim *sim, TickPhase phase, void *context);
     void *context;
@@ -56,6 +58,7 @@ struct Sim {
     Heap *heap;
     SimWorld *world;
     const Replay *replay;
+    Job *job; // that baked the scene or opened the blob. It gets the diagnostics.
     Diags *diags;
     SimOptions options;
 
@@ -68,12 +71,17 @@ struct Sim {
     ARRAY(MatrixRead) reads; // of this tick
     Map reparented;          // the set of entities whose Parent changed on this tick
     Vec3 shift;              // the sum of every shiftOrigin
+    uint32_t *baked_entities; // those of the job's result, by number in the blob; made when needed
+    Map unknown_workers;     // the set of names that unknown-worker has been raised for
+    uint32_t despawn_count;
+    Map removed_by; // by entity: which despawn, counting from 1, last removed it
 
     Occupant *occupants;
     uint32_t occupant_count;
     uint64_t walk_mark; // incremented to start a walk over the occupants
 
-    // The state of containers.c, bodies.c, network.c, store.c, verify.c and entity_scope.c.
+    // Each of these is the state of one file.
+    struct Moves *moves;
     struct ContainerTrees *container_trees;
     struct Bodies *bodies;
     struct Network *network;
@@ -82,11 +90,15 @@ struct Sim {
     struct SimScope *scope;
 };
 
-// Sets up tick 0 and checks it. The world and the replay must outlast the result.
-Sim *sim_start(SimWorld *world, const Replay *replay, Diags *diags, SimOptions options);
+// Sets up tick 0 and checks it. The world and the replay must outlast the result, and the job must
+// have its edition.
+Sim *sim_start(Job *job, SimWorld *world, const Replay *replay, SimOptions options);
+// Whether the run has had its last tick.
+bool sim_is_over(const Sim *sim);
 // Runs the next tick and checks it.
 void sim_tick(Sim *sim);
-// Checks the requests that had not arrived by the last tick.
+// Judges the requests that are still on their way, and reports what was left unchecked. Those
+// requests may change the world, so read the last tick's state first.
 void sim_finish(Sim *sim);
 
 // Null if the entity is NONE, or cannot be in a container.
@@ -119,15 +131,26 @@ typedef struct SimFault {
     const ReplayStep *step; // or null
     uint32_t entity;        // or NONE
     const char *hint;       // or null
+    bool is_only_note;      // whatever its code's severity
 } SimFault;
 
 // Reports a fault with the current tick, unless a step's "error" or "result" key expects it.
 PRINTF_LIKE(3) void sim_raise(Sim *sim, SimFault fault, const char *format, ...);
 // Fails a finished step that did not do what its "result" and "error" keys say.
 void step_check_result(Sim *sim, const ReplayStep *step);
+// The entity of the job's BakeResult that an entity is, or was spawned from. NONE if the job has
+// baked nothing.
+uint32_t sim_baked_entity(Sim *sim, uint32_t entity);
 // These format numbers for a message, as `[1, 2.5, 3]`. The text lasts as long as the world.
 const char *sim_numbers(Sim *sim, const double *numbers, size_t count);
 const char *sim_vector(Sim *sim, Vec3 vector);
+
+// ---- unchecked.c
+
+// Reports the objects and types that an expectation says are absent, if the scene never had them.
+void unchecked_names_report(Sim *sim, const ReplayStep *step);
+// Reports the steps, and the ticks of expectations, that come after the last tick.
+void unchecked_steps_report(Sim *sim);
 
 // ---- actions.c
 
@@ -141,7 +164,7 @@ void action_run_request(Sim *sim, const ReplayStep *step);
 
 // ---- transform_actions.c
 
-// Marks the step's entity as having cause to move. If it has no LocalTransform, this raises
+// Marks the step's entity as having cause to move, and ends any move of it. If it has no LocalTransform, this raises
 // not-movable instead and returns false.
 bool step_require_movable(Sim *sim, const ReplayStep *step);
 // Writes the step's "scale", if it has one, to its entity's LocalTransform.
@@ -155,6 +178,21 @@ Refusal do_shift_origin(Sim *sim, const ReplayStep *step);
 // Raises stale-local-to-world for each of this tick's reads whose matrix has since changed.
 void check_matrix_reads(Sim *sim);
 
+// ---- motions.c
+
+Refusal do_move(Sim *sim, const ReplayStep *step);
+// Ends the entity's move step, if one is under way, and leaves the entity at rest.
+void move_end(Sim *sim, uint32_t entity);
+// Ends the moves that have had their last tick.
+void moves_end_finished(Sim *sim);
+// The frame in which a move step is taking the entity, and its pose there. Null if there is none.
+Occupant *move_frame(const Sim *sim, uint32_t entity, Rigid *pose);
+// Advances every Motion and every move step by a tick.
+void motions_run(Sim *sim);
+// Gives each container the pose that the Motions imply for the tick before the first, so that a
+// detach on the first tick has a velocity to take.
+void motions_seed_containers(Sim *sim);
+
 // ---- attachments.c
 
 Refusal do_attach(Sim *sim, const ReplayStep *step);
@@ -167,7 +205,8 @@ Refusal do_redeal(Sim *sim, const ReplayStep *step);
 Refusal do_spawn(Sim *sim, const ReplayStep *step);
 Refusal do_despawn(Sim *sim, const ReplayStep *step);
 Refusal do_enable_or_disable(Sim *sim, const ReplayStep *step);
-// Makes a despawned entity exist again, along with the rest of its LinkedEntityGroup.
+// Makes a despawned entity exist again, along with those of its LinkedEntityGroup and its children
+// that the same despawn removed.
 void revive_entity(Sim *sim, uint32_t entity);
 
 // ---- store.c
@@ -176,7 +215,8 @@ Refusal do_save(Sim *sim, const ReplayStep *step);
 Refusal do_restore(Sim *sim, const ReplayStep *step);
 // Whether the entity can be saved: it exists, is Persistent, and is not a prefab.
 bool store_accepts(const Sim *sim, uint32_t entity);
-// Restoring the entity `stowed_with`, unless that is NONE, will restore this one too.
+// Restoring the entity `stowed_with`, unless that is NONE, will restore this one too. One that is
+// stowed need not be Persistent.
 void store_save(Sim *sim, uint32_t entity, uint32_t stowed_with);
 
 // ---- expectations.c

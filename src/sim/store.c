@@ -46,7 +46,7 @@ bool store_accepts(const Sim *sim, uint32_t entity) {
 }
 
 void store_save(Sim *sim, uint32_t entity, uint32_t stowed_with) {
-    assert(store_accepts(sim, entity));
+    assert(stowed_with != NONE || store_accepts(sim, entity));
     Store *store = store_of(sim);
     const SimWorld *world = sim->world;
     if (!map_find(&store->by_entity, entity)) {
@@ -115,6 +115,7 @@ static void restore_transform(Sim *sim, const SavedEntity *saved) {
     if (!entity_has(world, entity, SIM_LOCAL_TRANSFORM)) {
         return;
     }
+    move_end(sim, entity);
     bool has_parent = parent != NONE && entity_exists(world, parent) &&
                       !occupant_carries(sim, entity, parent, true);
     entity_set_parent(world, entity, has_parent ? parent : NONE);
@@ -175,18 +176,26 @@ static void restore_entity(Sim *sim, RestoreSet *set, uint32_t entity) {
     }
 }
 
+// Whether a restore of the entity `only`, or of everything if that is NONE, takes in this entry.
+static bool is_restored(const Sim *sim, const StoreEntry *entry, uint32_t only) {
+    bool is_stowed = entry->stowed_with != NONE && !entity_exists(sim->world, entry->entity);
+    return only == NONE ? is_stowed || entity_has(sim->world, entry->entity, SIM_PERSISTENT)
+                        : entry->entity == only || (is_stowed && entry->stowed_with == only);
+}
+
 Refusal do_restore(Sim *sim, const ReplayStep *step) {
     Store *store = store_of(sim);
     uint32_t only = step->entity;
+    if (only != NONE && !entity_has(sim->world, only, SIM_PERSISTENT)) {
+        return "it is not Persistent";
+    }
     if (only != NONE && !map_find(&store->by_entity, only)) {
-        return entity_has(sim->world, only, SIM_PERSISTENT) ? "it has not been saved"
-                                                            : "it is not Persistent";
+        return "it has not been saved";
     }
     RestoreSet set = {.by_entity = {.heap = sim->heap}};
     for (size_t i = 0; i < store->entries.count; i++) {
         StoreEntry *entry = &store->entries.items[i];
-        if (only == NONE || entry->entity == only ||
-            (entry->stowed_with == only && !entity_exists(sim->world, entry->entity))) {
+        if (is_restored(sim, entry, only)) {
             read_entry(sim, entry, &set);
             entry->stowed_with = NONE; // it is no longer stowed
         }

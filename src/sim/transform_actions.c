@@ -6,6 +6,7 @@ bool step_require_movable(Sim *sim, const ReplayStep *step) {
     SimWorld *world = sim->world;
     if (entity_has(world, step->entity, SIM_LOCAL_TRANSFORM)) {
         world->entities[step->entity].flags |= ENTITY_TOUCHED;
+        move_end(sim, step->entity);
         return true;
     }
     bool is_static = entity_has(world, step->entity, SIM_STATIC);

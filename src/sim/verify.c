@@ -123,7 +123,7 @@ static bool has_own_cause(const Sim *sim, uint32_t entity) {
                                                  COMPONENT_BIT(SIM_CUSTOM_LOCAL_TO_WORLD)) ||
            sim->checker->reported[entity] ||
            (occupant &&
-            (occupant->state.attached || (occupant->body && !occupant->body->kinematic)));
+            (occupant->state.attached || occupant_is_carried(sim, occupant) || (occupant->body && !occupant->body->kinematic)));
 }
 
 // Walks up to the first ancestor whose pose is known on this tick, and then multiplies back down,
@@ -285,6 +285,28 @@ static void check_attached_pose(Sim *sim, const Occupant *occupant) {
     }
 }
 
+// Checks where one process shows an occupant that, as far as it has heard, is attached.
+static void check_attached_on(Sim *sim, const Occupant *occupant, uint32_t process) {
+    const OccupantCopy *copy = &network_channel(sim, occupant)->copies[process];
+    const ExpectedAttachment *attachment = &copy->update.expected_attachment;
+    uint32_t entity = occupant->entity;
+    if (!copy->update.exists || sim->tick < copy->blend_end ||
+        !process_has(sim, process, attachment->container)) {
+        return;
+    }
+    Affine container = process_matrix(sim, process, attachment->container);
+    Affine found = process_matrix(sim, process, entity);
+    ChainPose expected = {.matrix = {found.basis, affine_apply(&container, attachment->pose.position)},
+                          .reach = MAX(reach_of(&container), reach_of(&found)),
+                          .levels = 2};
+    if (!agree(sim, &expected, &found) && is_first_report(sim, entity, OFF_ATTACHMENT)) {
+        sim_raise(sim, broken_invariant(entity, NULL),
+                  "on \"%s\" it is not at its attached pose in \"%s\": %s",
+                  sim->replay->processes[process], entity_name(sim->world, attachment->container),
+                  difference(sim, &expected.matrix, &found));
+    }
+}
+
 static void check_occupant(Sim *sim, const Occupant *occupant) {
     SimWorld *world = sim->world;
     uint32_t owners = 0;
@@ -306,6 +328,11 @@ static void check_occupant(Sim *sim, const Occupant *occupant) {
     } else if (expected != NONE && sim->tick > 0 && entity_is_active(world, expected) &&
                !entity_has(world, occupant->entity, SIM_CUSTOM_LOCAL_TO_WORLD)) {
         check_attached_pose(sim, occupant);
+    }
+    for (uint32_t process = 0; process < sim->replay->process_count &&
+                               !entity_has(world, occupant->entity, SIM_CUSTOM_LOCAL_TO_WORLD);
+         process++) {
+        check_attached_on(sim, occupant, process);
     }
 }
 

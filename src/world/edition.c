@@ -9,6 +9,9 @@ static const Edition editions[] = {
      .paths_start_in_prefab_file = true,
      .required_refuses_null = true,
      .unity_needs_no_bakers = true,
+     .frames_carry_all = true,
+     .simulates_until_rest = true,
+     .hysteresis = 0.25,
      .most_for_new_findings = SEVERITY_ERROR},
 };
 static_assert(COUNT_OF(editions) == NEWEST_EDITION, "there is a row for each edition");

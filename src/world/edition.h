@@ -16,6 +16,9 @@ typedef struct Edition {
     bool paths_start_in_prefab_file;    // where they name something there
     bool required_refuses_null;         // for an entity or a key
     bool unity_needs_no_bakers;     // a script, a field or a scene that nothing bakes is no finding
+    bool frames_carry_all;          // and not just dynamic bodies and what was detached there
+    bool simulates_until_rest;      // when there is no replay
+    double hysteresis;              // the default of a replay's, in metres
     Severity most_for_new_findings; // those that release 1.0 would not have made
 } Edition;
 

@@ -1,7 +1,6 @@
 #include "sim/fixture.h"
 
-#include "input/decode.h"
-#include "pipeline/job.h"
+#include "sim/run.h"
 
 Result simulate_yard(const char *replay) {
     write_json("replay.json", replay);
@@ -22,17 +21,15 @@ void assert_passes_at(Result result, const char *file, int line) {
 Sim *sim_open(const char *scene, const char *replay, SimOptions options) {
     Job *job = job_create(test_heap(), &(JobOptions){.threads = 1});
     ck_assert_int_eq(job_bake(job, scene), STATUS_DONE);
-    SimWorld *world = sim_world_load(&job->blob.view, job->heap);
-    Replay *steps = HEAP_NEW(job->heap, Replay, 1);
-    Source *source = input_open(&job->input, replay, (Place){0}, &job->diags);
-    ck_assert_ptr_nonnull(source);
-    ck_assert_msg(replay_read(steps, source, world, job->scripts, workers_main(&job->workers)),
-                  "%s", job->diags.list.items[0].message);
-    return sim_start(world, steps, &job->diags, options);
+    Sim *sim = run_start(job, &(RunRequest){.blob = &job->blob.view, .replay = replay}, job->heap);
+    ck_assert_msg(sim, "%s", job->diags.list.items[0].message);
+    sim->options.after_phase = options.after_phase;
+    sim->options.context = options.context;
+    return sim;
 }
 
 const char *sim_run_to_end(Sim *sim) {
-    while (sim->tick < sim->replay->ticks) {
+    while (!sim_is_over(sim)) {
         sim_tick(sim);
     }
     sim_finish(sim);

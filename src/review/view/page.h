@@ -11,7 +11,7 @@ typedef struct View View;
 View *view_create(Job *job);
 // Runs a replay and records it. Its diagnostics are added to the job's. Returns false if the replay
 // cannot be run at all.
-bool view_add_replay(View *view, Source *source);
+bool view_add_replay(View *view, const char *path);
 // Adds the job's diagnostics, which completes the view. Returns false, after another diagnostic, if
 // the page would be too large for a browser.
 bool view_finish(View *view);

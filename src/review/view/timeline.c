@@ -2,7 +2,7 @@
 // that change. A long replay or a large scene is sampled less often, which bounds the size of the
 // page.
 #include "review/view/view.h"
-#include "sim/sim.h"
+#include "sim/run.h"
 #include "json/print.h"
 
 enum { MIN_FRAMES = 4, MAX_FRAMES = 2000, MAX_EVENTS = 50000 };
@@ -190,7 +190,7 @@ static void record_tick(TimelineRecorder *recorder) {
     bool is_eventful =
         recorder->event_count > events_before ||
         (sim->findings.count && sim->findings.items[sim->findings.count - 1].tick == sim->tick);
-    if (sim->tick % recorder->stride == 0 || sim->tick == sim->replay->ticks) {
+    if (sim->tick % recorder->stride == 0 || sim_is_over(sim)) {
         take_frame(recorder);
     } else if (is_eventful && recorder->spare_frames) {
         recorder->spare_frames--;
@@ -201,26 +201,17 @@ static void record_tick(TimelineRecorder *recorder) {
 // Tells the view which object and tick each of the run's diagnostics is about.
 static void locate_findings(const TimelineRecorder *recorder) {
     const Sim *sim = recorder->sim;
-    Map by_path = {.heap = sim->heap}; // since finding a path can take a scan
     for (size_t i = 0; i < sim->findings.count; i++) {
         const SimFinding *finding = &sim->findings.items[i];
-        const char *path = sim->diags->list.items[finding->diag].subject.path;
-        uint32_t entity = NONE;
-        if (path) {
-            bool added = false;
-            MapValue *known = map_insert(&by_path, bake_key(path), &added);
-            known->index = added ? sim_world_find(recorder->world, path) : known->index;
-            entity = (uint32_t)known->index;
-        }
         *view_diagnostic_target(recorder->view, finding->diag) =
-            (DiagnosticTarget){object_of(recorder, entity), finding->tick};
+            (DiagnosticTarget){object_of(recorder, finding->entity), MIN(finding->tick, sim->tick)};
     }
 }
 
 static void add_recording(TimelineRecorder *recorder) {
     View *view = recorder->view;
     text_format(&view->members, "\n\"replay\":{\"ticks\":%u,\"eventsLeftOut\":%zu,\"dt\":",
-                recorder->sim->replay->ticks,
+                recorder->sim->tick,
                 recorder->event_count - MIN(recorder->event_count, MAX_EVENTS));
     json_double(&view->members, recorder->sim->replay->dt);
     text_char(&view->members, ',');
@@ -232,23 +223,21 @@ static void add_recording(TimelineRecorder *recorder) {
     text_char(&view->members, ',');
 }
 
-bool view_add_replay(View *view, Source *source) {
+bool view_add_replay(View *view, const char *path) {
     Job *job = view->job;
-    SimWorld *world = sim_world_load(&job->blob.view, view->heap);
-    Replay replay = replay_default();
-    if (!replay_read(&replay, source, world, job->scripts, workers_main(&job->workers))) {
+    RunRequest request = {.blob = &job->blob.view, .scene = source_whole(job->library.main->source), .replay = path};
+    Sim *sim = run_start(job, &request, view->heap);
+    if (!sim) {
         return false;
     }
+    SimWorld *world = sim->world;
     size_t frames =
         MIN(MAX_SAMPLES / (world->movable.count + 1), MAX_ENTITY_VISITS / (world->count + 1));
     frames = MAX(MIN(frames, MAX_FRAMES), MIN_FRAMES);
-    SimOptions options = {.pool = job->workers.pool,
-                          .strict = job->options.strict,
-                          .scene = source_whole(job->library.main->source)};
     Text empty = {.heap = view->heap};
     TimelineRecorder recorder = {.view = view,
                                  .world = world,
-                                 .sim = sim_start(world, &replay, &job->diags, options),
+                                 .sim = sim,
                                  .objects = HEAP_NEW(view->heap, uint32_t, world->count + 1),
                                  .last_samples =
                                      HEAP_NEW(view->heap, EntitySample, world->count + 1),
@@ -256,11 +245,11 @@ bool view_add_replay(View *view, Source *source) {
                                  .sampled = empty,
                                  .samples = empty,
                                  .events = empty,
-                                 .stride = (uint32_t)MAX((replay.ticks + frames - 1) / frames, 1),
+                                 .stride = (uint32_t)MAX((sim->replay->ticks + frames - 1) / frames, 1),
                                  .spare_frames = (uint32_t)frames};
     number_objects(&recorder);
     record_tick(&recorder);
-    while (recorder.sim->tick < replay.ticks) {
+    while (!sim_is_over(sim)) {
         sim_tick(recorder.sim);
         record_tick(&recorder);
     }

@@ -3,6 +3,7 @@
 
 #define ERP 0.2 // ODE's error reduction: the fraction of an overlap that one step removes
 #define FRICTION 0.6
+#define MIN_SLIP 1e-6 // metres a second
 // How much a contact gives, relative to a body's mass and to its inertia. Without some give,
 // redundant contacts would make the equations singular.
 #define SOFTNESS 1e-6
@@ -147,6 +148,26 @@ static double softness_at(const PhysicsSolver *solver, const PhysicsSpace *space
                             LEVER_SOFTNESS * lever * lever / entry->min_inertia);
 }
 
+static Vec3 velocity_at(dBodyID body, const dReal *point) {
+    dVector3 velocity = {0};
+    if (body) {
+        dBodyGetPointVel(body, point[0], point[1], point[2], velocity);
+    }
+    return (Vec3){velocity[0], velocity[1], velocity[2]};
+}
+
+// ODE limits friction along each of two axes on its own, so a slide between them would get up to
+// 41% too much. The first axis is therefore laid along `slip`, the way that the contact is about to
+// slide. If it is not about to, the axes turn with the body, so that its heading plays no part.
+static Vec3 friction_axis(Vec3 normal, Vec3 slip, Quat body_rotation) {
+    Mat3 axes = quat_matrix(body_rotation);
+    Vec3 along = vec3_sub(slip, vec3_scale(normal, vec3_dot(slip, normal)));
+    if (!(vec3_length(along) > MIN_SLIP)) {
+        along = vec3_cross(normal, fabs(vec3_dot(axes.x, normal)) < M_SQRT1_2 ? axes.x : axes.y);
+    }
+    return vec3_scale(along, 1 / vec3_length(along));
+}
+
 static void add_contacts(PhysicsSolver *solver, const PhysicsSpace *space,
                          const ContactPair *pair) {
     assert(pair->a->body != NONE);
@@ -154,15 +175,22 @@ static void add_contacts(PhysicsSolver *solver, const PhysicsSpace *space,
     const DynamicBody *b = pair->b->body == NONE ? a : &space->bodies.items[pair->b->body];
     double cap = MIN(MAX(MIN(a->depenetration_cap, b->depenetration_cap), 0), MAX_SPEED);
     dBodyID other = body_behind(solver, space->world, pair->b);
+    dBodyID own = solver->bodies.items[pair->a->body].id;
+    Vec3 pull = vec3_scale(solver->gravity, a->uses_gravity || b->uses_gravity ? solver->dt : 0);
     for (int i = 0; i < pair->count; i++) {
+        const dReal *point = pair->points[i].pos;
+        const dReal *normal = pair->points[i].normal;
+        Vec3 slip = vec3_add(vec3_sub(velocity_at(own, point), velocity_at(other, point)), pull);
+        Vec3 axis = friction_axis((Vec3){normal[0], normal[1], normal[2]}, slip, a->pose.rotation);
         double depth = pair->points[i].depth;
-        double softness = MAX(softness_at(solver, space, pair->a->body, pair->points[i].pos),
-                              softness_at(solver, space, pair->b->body, pair->points[i].pos));
+        double softness = MAX(softness_at(solver, space, pair->a->body, point),
+                              softness_at(solver, space, pair->b->body, point));
         // Solids that are not quite touching may approach fast enough to close the gap.
         double gap_speed = MIN(depth, 0) / solver->dt;
         dContact contact = {.geom = pair->points[i],
+.fdir1 = {axis.x, axis.y, axis.z},
                             .surface = {.mode = dContactApprox1 | dContactSoftCFM | dContactSlip1 |
-                                                dContactSlip2 | dContactMotionN,
+                                                dContactSlip2 | dContactMotionN | dContactFDir1,
                                         .mu = FRICTION,
                                         .soft_cfm = softness,
                                         .slip1 = softness,
@@ -171,8 +199,7 @@ static void add_contacts(PhysicsSolver *solver, const PhysicsSpace *space,
         // ODE's own depenetration cap is for a whole world. Limiting the depth has the same effect
         // on one pair.
         contact.geom.depth = MIN(MAX(depth, 0), cap * solver->dt / ERP);
-        dJointAttach(dJointCreateContact(space->world, solver->joints, &contact),
-                     solver->bodies.items[pair->a->body].id, other);
+        dJointAttach(dJointCreateContact(space->world, solver->joints, &contact), own, other);
     }
 }
 

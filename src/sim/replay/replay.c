@@ -7,12 +7,13 @@
 #define MIN_DT 1e-6
 #define MAX_DT 3600.0
 
-enum { VERSION, TICKS, DT, GRAVITY, WORKERS, CLIENTS, LATENCY, STEPS, KEY_COUNT };
+enum { VERSION, TICKS, DT, GRAVITY, WORKERS, CLIENTS, LATENCY, HYSTERESIS, STEPS, KEY_COUNT };
 
-Replay replay_default(void) {
+Replay replay_default(const Edition *edition) {
     return (Replay){.ticks = 60,
                     .latency = 1,
                     .dt = 1.0 / 60,
+.hysteresis = edition->hysteresis,
                     .gravity = {0, -9.81, 0},
                     .processes = {"main"},
                     .worker_count = 1,
@@ -40,6 +41,7 @@ static void add_process(Replay *replay, const Value *value, Diags *diags) {
 static void read_processes(Replay *replay, const Value *workers, const Value *clients,
                            Diags *diags) {
     if (expect_array(workers, "workers", diags)) {
+        replay->names_workers = true;
         replay->process_count = 0;
         for (uint32_t i = 0; i < workers->count; i++) {
             add_process(replay, &workers->items[i], diags);
@@ -67,6 +69,10 @@ static void read_settings(Replay *replay, const Value *const *found, Diags *diag
         (replay->dt < MIN_DT || replay->dt > MAX_DT)) {
         diag_add(diags, CODE_OUT_OF_RANGE, found[DT]->place,
                  "\"dt\" must be from 0.000001 to 3600 seconds");
+    }
+    if (expect_number(found[HYSTERESIS], "hysteresis", &replay->hysteresis, diags) &&
+        replay->hysteresis < 0) {
+        diag_add(diags, CODE_OUT_OF_RANGE, found[HYSTERESIS]->place, "\"hysteresis\" is negative");
     }
     if (expect_vector(found[GRAVITY], "gravity", 3, gravity, diags)) {
         replay->gravity = (Vec3){gravity[0], gravity[1], gravity[2]};
@@ -175,12 +181,11 @@ static void read_length(Replay *replay, const Value *value, Diags *diags) {
 
 bool replay_read(Replay *replay, Source *source, SimWorld *world, Scripts *scripts, Worker worker) {
     static const char *const keys[] = {"version", "ticks",   "dt",    "gravity", "workers",
-                                       "clients", "latency", "steps", NULL};
+                                       "clients", "latency", "hysteresis", "steps", NULL};
     Diags *diags = worker.diags;
     size_t faults = diags_count(diags, SEVERITY_ERROR);
     const Value *root = json_read(source, &world->arena, worker.interner, diags);
     const Value *found[KEY_COUNT];
-    *replay = replay_default();
     replay->worker = worker;
     // The version goes first: a newer one may have keys that this one lacks.
     if (!root || !expect_version(value_get(root, "version"), "replay", 1, diags) ||

@@ -4,6 +4,7 @@
 
 #include "script/script.h"
 #include "sim/world/world.h"
+#include "world/edition.h"
 #include "json/value.h"
 
 enum { MAX_TICKS = 10000000, MAX_PROCESSES = 64, MAX_LATENCY = 1000 };
@@ -12,6 +13,7 @@ enum { MAX_TICKS = 10000000, MAX_PROCESSES = 64, MAX_LATENCY = 1000 };
 typedef enum StepVerb {
     DO_SET,
     DO_MOTION,
+    DO_MOVE,
     DO_REPARENT,
     DO_SPAWN,
     DO_DESPAWN,
@@ -72,10 +74,11 @@ typedef struct ReplayStep {
 
 typedef struct Replay {
     uint32_t ticks, latency;
-    double dt;
+    double dt, hysteresis;
     Vec3 gravity;
     // Workers, then the clients that are there from the start, then those that join.
     const char *processes[MAX_PROCESSES + 1];
+    bool names_workers; // it has the key "workers"
     uint32_t worker_count;
     uint32_t initial_process_count; // the workers, and the clients that are there from the start
     uint32_t process_count;
@@ -87,8 +90,8 @@ extern const char *const verb_names[]; // by StepVerb, with null for DO_EXPECT
 extern const char *const step_key_names[];
 
 // What runs when there is no replay file.
-Replay replay_default(void);
-// Reads a replay, and reserves in the world the entities that it will spawn. False after errors,
+Replay replay_default(const Edition *edition);
+// Reads a replay over the defaults in `replay`, and reserves in the world the entities that it will spawn. False after errors,
 // which leave the replay unfit to run.
 bool replay_read(Replay *replay, Source *source, SimWorld *world, Scripts *scripts, Worker worker);
 

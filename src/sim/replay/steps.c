@@ -15,11 +15,12 @@ _Static_assert(STEP_KEY_COUNT <= 64, "a KeySet has a bit for each key");
     (KEY(POSITION) | KEY(ROTATION) | KEY(FORWARD) | KEY(RIGHT) | KEY(UP) | KEY(EXISTS) |      \
      KEY(PARENT) | KEY(HAS) | KEY(LACKS) | KEY(ATTACHED) | KEY(CONTAINER) | KEY(AUTHORITY) |  \
      KEY(KINEMATIC) | KEY(DEPENETRATION_CAP) | KEY(VELOCITY) | KEY(MAX_SPEED) | KEY(EVENTS) | \
-     KEY(IF))
+     KEY(SCALE) | KEY(IF))
 
 const char *const verb_names[] = {
     [DO_SET] = "set",
     [DO_MOTION] = "motion",
+    [DO_MOVE] = "move",
     [DO_REPARENT] = "reparent",
     [DO_SPAWN] = "spawn",
     [DO_DESPAWN] = "despawn",
@@ -45,6 +46,7 @@ static const struct {
 } grammar[] = {
     [DO_SET] = {KEY(ENTITY), POSE | KEY(POSITION_OF)},
     [DO_MOTION] = {KEY(ENTITY), KEY(VELOCITY) | KEY(ANGULAR_VELOCITY)},
+    [DO_MOVE] = {KEY(ENTITY) | KEY(TICKS), POSE},
     [DO_REPARENT] = {KEY(ENTITY) | KEY(PARENT), KEY(KEEP_WORLD)},
     [DO_SPAWN] = {KEY(PREFAB) | KEY(NAME), POSE},
     [DO_DESPAWN] = {KEY(ENTITY), KEY(CARGO)},
@@ -148,7 +150,7 @@ static void check_pose(const ReplayStep *step, Diags *diags) {
         }
     }
     const StepArgument *scale = step_get(step, STEP_KEY_SCALE);
-    if (scale && step->verb != DO_WRITE_MATRIX &&
+    if (scale && step->verb != DO_WRITE_MATRIX && step->verb != DO_EXPECT &&
         (scale->vector.x != scale->vector.y || scale->vector.x != scale->vector.z)) {
         diag_add(diags, CODE_BAD_POSE, scale->value->place,
                  "a LocalTransform has one scale for all three axes")
@@ -164,6 +166,13 @@ static void read_ticks(ReplayStep *step, Diags *diags) {
     if (tick && step->tick == 0 && step->verb != DO_EXPECT) {
         diag_add(diags, CODE_OUT_OF_RANGE, tick->value->place, "\"do\" steps start at tick 1")
             ->hint = "tick 0 is the state as loaded";
+    }
+    const StepArgument *ticks = step_get(step, STEP_KEY_TICKS);
+    if (ticks && (ticks->index == 0 || step->tick + ticks->index - 1 > MAX_TICKS)) {
+        diag_add(diags, CODE_OUT_OF_RANGE, ticks->value->place,
+                 "a move takes at least one tick, and ends by tick %d", MAX_TICKS);
+    } else if (ticks) {
+        step->until = step->tick + ticks->index - 1;
     }
     if (until && step->until < step->tick) {
         diag_add(diags, CODE_OUT_OF_RANGE, until->value->place, "\"until\" is before \"tick\"");

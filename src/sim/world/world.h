@@ -41,6 +41,7 @@ typedef enum SimComponent {
 #define COMPONENT_BIT(component) (1U << (component))
 #define ENTITY_EXISTS COMPONENT_BIT(SIM_COMPONENT_COUNT)
 #define ENTITY_TOUCHED COMPONENT_BIT(SIM_COMPONENT_COUNT + 1) // a step has given it cause to move
+#define ENTITY_IN_MOVE COMPONENT_BIT(SIM_COMPONENT_COUNT + 2) // a move step is under way
 
 typedef struct SimEntity {
     uint32_t flags;

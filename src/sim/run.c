@@ -1,0 +1,25 @@
+#include "sim/run.h"
+
+static bool read_replay(Job *job, const char *path, SimWorld *world, Replay *replay) {
+    Source *source = input_open(&job->input, path, (Place){0}, &job->diags);
+    return source && replay_read(replay, source, world, job->scripts, workers_main(&job->workers));
+}
+
+Sim *run_start(Job *job, const RunRequest *request, Heap *heap) {
+    if (!job->edition) {
+        uint32_t number = job->options.edition ? job->options.edition : bake_blob_edition(request->blob);
+        job->edition = edition_get(MIN(number, NEWEST_EDITION));
+    }
+    SimWorld *world = sim_world_load(request->blob, heap);
+    Replay *replay = HEAP_NEW(heap, Replay, 1);
+    *replay = replay_default(job->edition);
+    if (request->replay && !read_replay(job, request->replay, world, replay)) {
+        return NULL;
+    }
+    replay->ticks = request->has_ticks ? request->ticks : replay->ticks;
+    SimOptions options = {.scene = request->scene,
+                          .full_severities = request->checks_level || job->options.full_severities,
+                          .until_rest = !request->replay && !request->has_ticks &&
+                                        (request->checks_level || job->edition->simulates_until_rest)};
+    return sim_start(job, world, replay, options);
+}

@@ -1,0 +1,104 @@
+// A check that never ran must not look like a pass. This file reports the parts of a replay that
+// could not have failed.
+#include "bakers/baker.h"
+#include "diag/suggest.h"
+#include "scene/reference.h"
+#include "sim/sim.h"
+
+// The reference that a name would be in the scene: a path in a spawned instance is in its prefab.
+static const char *authored_name(SimWorld *world, const char *name) {
+    for (size_t i = 0; i < world->instances.count; i++) {
+        const SimInstance *instance = &world->instances.items[i];
+        size_t length = strlen(instance->name);
+        if (strncmp(name, instance->name, length) == 0 && name[length] == '/') {
+            return arena_format(&world->arena, "%s%s", entity_name(world, instance->prefab),
+                                name + length);
+        }
+    }
+    return name;
+}
+
+static void report_absent_object(Sim *sim, const ReplayStep *step) {
+    Job *job = sim->job;
+    SimFault fault = {.code = CODE_UNKNOWN_REFERENCE, .step = step, .entity = NONE};
+    if (!job->has_world) {
+        fault.is_only_note = true;
+        fault.hint = "simulate the scene, which can tell a stripped object from a misspelt name";
+        sim_raise(sim, fault, "the blob has no \"%s\", so this cannot fail", BRIEF_TEXT(step->name));
+        return;
+    }
+    const char *name = authored_name(sim->world, step->name);
+    Finder finder = finder_start(job->result.scene, workers_main(&job->workers).interner, sim->heap);
+    Found found = finder_find(&finder, NONE, name);
+    if (found.object == NONE) {
+        Diags hints = {.arena = &sim->world->arena};
+        diag_add(&hints, fault.code, step->place, "%s", name);
+        finder_hint(&finder, &found, name, &hints);
+        fault.hint = hints.list.items[0].hint;
+        sim_raise(sim, fault, "the scene never had \"%s\", so this cannot fail",
+                  BRIEF_TEXT(step->name));
+    }
+}
+
+// Whether a name is that of a type, or of a component as it is authored.
+static bool is_known_type(const Sim *sim, const Str *name) {
+    const Job *job = sim->job;
+    bool is_known = bake_blob_find_type(sim->world->blob, name->text) != BAKE_NONE;
+    for (size_t i = 0; i < SIM_COMPONENT_COUNT; i++) {
+        is_known |= strcmp(name->text, sim_component_names[i]) == 0;
+    }
+    for (size_t i = 0; i < job->result.unbaked.count; i++) {
+        is_known |= job->result.unbaked.items[i].name == name;
+    }
+    return is_known || (job->has_world && (schema_find(job->schema, name) ||
+                                           map_find(&job->bakers->by_authoring, name->id)));
+}
+
+static void report_absent_type(Sim *sim, const ReplayStep *step, const Str *name) {
+    const Job *job = sim->job;
+    Suggestion suggestion = {.wanted = name->text};
+    SimFault fault = {.code = CODE_UNKNOWN_TYPE,
+                      .step = step,
+                      .entity = step->entity,
+                      .is_only_note = !job->has_world};
+    for (size_t i = 0; job->has_world && i < job->schema->types.count; i++) {
+        suggest_offer(&suggestion, job->schema->types.items[i]->name->text);
+    }
+    if (suggestion.best) {
+        fault.hint = arena_format(&sim->world->arena, "did you mean \"%s\"?", suggestion.best);
+    }
+    sim_raise(sim, fault, "%s type \"%s\", so this cannot fail",
+              job->has_world ? "the scene never had a" : "the blob has no", BRIEF(name));
+}
+
+void unchecked_names_report(Sim *sim, const ReplayStep *step) {
+    const StepArgument *lacks = step_get(step, STEP_KEY_LACKS);
+    if (step->entity == NONE && !step_flag(step, STEP_KEY_EXISTS, true)) {
+        report_absent_object(sim, step);
+    }
+    for (uint32_t i = 0; lacks && i < lacks->value->count; i++) {
+        if (!is_known_type(sim, lacks->value->items[i].string)) {
+            report_absent_type(sim, step, lacks->value->items[i].string);
+        }
+    }
+}
+
+static SimFault not_checked(const ReplayStep *step) {
+    return (SimFault){.code = CODE_NOT_CHECKED, .step = step, .entity = step->entity};
+}
+
+void unchecked_steps_report(Sim *sim) {
+    const ReplayStep *steps = sim->replay->steps.items;
+    for (size_t i = 0; i < sim->active_expectations.count; i++) {
+        const ReplayStep *step = &steps[sim->active_expectations.items[i]];
+        sim_raise(sim, not_checked(step),
+                  "the run ends here, so this expectation was not checked from tick %u until %u",
+                  sim->tick + 1, step->until);
+    }
+    size_t left = sim->replay->steps.count - sim->end_step;
+    if (left) {
+        const ReplayStep *first = &steps[sim->end_step];
+        sim_raise(sim, not_checked(first), "the run ends here, so %zu step%s from tick %u on never ran",
+                  left, plural(left), first->tick);
+    }
+}
