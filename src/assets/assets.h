@@ -20,6 +20,7 @@ typedef struct AssetFile {
     AssetFault fault;
     const Model *model; // null until it is needed, and for what is not glTF
     bool is_read;       // `model` is from the file, and so has the scene's bounds
+    const ModelTriangles *mesh_triangles, *scene_triangles; // each is null until it is needed
 } AssetFile;
 
 typedef struct AssetValue {
@@ -55,6 +56,11 @@ Assets *assets_create(AssetOptions options, const Library *library, Input *input
 // Looks a value up, unless that has been done. With `is_mesh` it looks for its bounds too.
 const AssetValue *assets_look_up(Assets *assets, const Str *text, bool is_mesh);
 
+// The triangles of a value that has been looked up as a mesh. No bake needs them.
+Triangles assets_triangles(Assets *assets, const AssetValue *value);
+// Whether the value is Unity's cube, which is all of its bounds.
+bool asset_is_cube(const AssetValue *value);
+
 // Null for an empty field, and for a value that has not been looked up.
 static inline const AssetValue *assets_get(const Assets *assets, const Str *text) {
     uint32_t number =
@@ -71,5 +77,7 @@ void asset_read_model(Assets *assets, AssetValue *value);
 // Whether the text is Unity's name for an asset that is in no file of the project. If that is one
 // of its primitives, sets `bounds`.
 bool asset_is_unity_guid(const char *text, Box *bounds);
+// Unknown unless the text names one of Unity's primitives other than the cube.
+Triangles primitive_triangles(const char *text, Arena *arena);
 
 #endif

@@ -1,36 +1,8 @@
-// Assets that are models: their fragments and their sizes.
+// Assets that are models: their fragments, their sizes and their triangles.
 #include "assets/assets.h"
 #include "diag/suggest.h"
 #include "input/parse.h"
 #include "json/number.h"
-
-bool asset_is_unity_guid(const char *text, Box *bounds) {
-    static const char default_resources[] = "0000000000000000e000000000000000#";
-    static const struct {
-        const char *file_id;
-        float half_size[3];
-    } primitives[] = {
-        {"10202", {0.5F, 0.5F, 0.5F}}, // cube
-        {"10206", {0.5F, 1, 0.5F}},    // cylinder
-        {"10207", {0.5F, 0.5F, 0.5F}}, // sphere
-        {"10208", {0.5F, 1, 0.5F}},    // capsule
-        {"10209", {5, 0, 5}},          // plane
-        {"10210", {0.5F, 0.5F, 0}},    // quad
-    };
-    const size_t guid_length = sizeof default_resources - 2;
-    if (strspn(text, HEX_DIGITS) != guid_length || text[guid_length] != '#') {
-        return false;
-    }
-    bool is_default = strncmp(text, default_resources, guid_length) == 0;
-    for (size_t i = 0; is_default && i < COUNT_OF(primitives); i++) {
-        for (size_t axis = 0;
-             strcmp(text + guid_length + 1, primitives[i].file_id) == 0 && axis < 3; axis++) {
-            bounds->max[axis] = primitives[i].half_size[axis];
-            bounds->min[axis] = 0 - primitives[i].half_size[axis];
-        }
-    }
-    return true;
-}
 
 static const void *parse_model(Source *source, Input *input, const Workers *workers,
                                const void *no_arguments) {
@@ -129,4 +101,37 @@ void asset_read_model(Assets *assets, AssetValue *value) {
     } else if (strcmp(part->key, "meshes") == 0 && index < model->mesh_count) {
         value->bounds = model->meshes[index].bounds;
     }
+}
+
+static const void *parse_triangles(Source *source, Input *input, const Workers *workers,
+                                   const void *of_scene) {
+    return gltf_read_triangles(source, input, workers, *(const bool *)of_scene);
+}
+
+Triangles assets_triangles(Assets *assets, const AssetValue *value) {
+    assert(value->is_mesh);
+    AssetFile *file = value->file;
+    if (!file) {
+        return primitive_triangles(value->text->text, workers_main(assets->workers).arena);
+    }
+    if (box_is_empty(&value->bounds)) {
+        return (Triangles){0};
+    }
+    bool of_scene = !value->fragment;
+    const ModelTriangles **read = of_scene ? &file->scene_triangles : &file->mesh_triangles;
+    Source *source =
+        *read ? NULL : input_open(assets->input, file->path, (Place){0}, assets->workers->diags);
+    if (source) {
+        ParseRequest request = {.parse = parse_triangles,
+                                .arguments = &of_scene,
+                                .variant = of_scene,
+                                .reads_other_files = true,
+                                .retention = RETAIN_IF_ROOM};
+        *read = input_parse(assets->input, source, &request, assets->workers);
+    }
+    uint32_t index = 0;
+    if (!of_scene) {
+        find_part(file->model, value->fragment, &index);
+    }
+    return *read && index < (*read)->count ? (*read)->items[index] : (Triangles){0};
 }

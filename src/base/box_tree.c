@@ -14,6 +14,11 @@ Aabb aabb_around(Vec3 center, const Mat3 *axes, Vec3 half, double margin) {
                   {center.x + reach.x, center.y + reach.y, center.z + reach.z}};
 }
 
+Aabb aabb_between(Vec3 a, Vec3 b, double margin) {
+    return aabb_around(vec3_scale(vec3_add(a, b), 0.5), &MAT3_IDENTITY,
+                       vec3_scale(vec3_sub(a, b), 0.5), margin);
+}
+
 void aabb_include(Aabb *bounds, const Aabb *other) {
     for (size_t axis = 0; axis < 3; axis++) {
         bounds->min[axis] = MIN(bounds->min[axis], other->min[axis]);
@@ -21,7 +26,7 @@ void aabb_include(Aabb *bounds, const Aabb *other) {
     }
 }
 
-static bool aabb_overlap(const Aabb *a, const Aabb *b) {
+bool aabb_overlap(const Aabb *a, const Aabb *b) {
     return a->min[0] <= b->max[0] && b->min[0] <= a->max[0] && a->min[1] <= b->max[1] &&
            b->min[1] <= a->max[1] && a->min[2] <= b->max[2] && b->min[2] <= a->max[2];
 }

@@ -25,6 +25,10 @@ typedef struct BoxTree {
 
 // The bounds of a box with these half sizes along the columns of `axes`, grown by `margin`.
 Aabb aabb_around(Vec3 center, const Mat3 *axes, Vec3 half, double margin);
+// The bounds of two points, grown by `margin`.
+Aabb aabb_between(Vec3 a, Vec3 b, double margin);
+// Boxes that only touch overlap too.
+bool aabb_overlap(const Aabb *a, const Aabb *b);
 // Grows `bounds` to contain `other`.
 void aabb_include(Aabb *bounds, const Aabb *other);
 

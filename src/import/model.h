@@ -1,5 +1,5 @@
-// What a bake needs to know of a glTF file that is an asset: its parts, and the sizes of its
-// meshes.
+// What a bake needs to know of a glTF file that is an asset: its parts, and the sizes and
+// triangles of its meshes.
 #ifndef BAKE_IMPORT_MODEL_H
 #define BAKE_IMPORT_MODEL_H
 
@@ -29,5 +29,20 @@ typedef struct Model {
 
 // It reports nothing. The result is in the workers' memory.
 const Model *gltf_measure(Source *source, Input *input, const Workers *workers);
+
+typedef struct Triangles {
+    const float *corners; // nine numbers for each; null if they are unknown
+    uint32_t count;
+} Triangles;
+
+typedef struct ModelTriangles {
+    const Triangles *items;
+    uint32_t count;
+} ModelTriangles;
+
+// The triangles of each mesh or, with `of_scene`, one item with those of the default scene. It
+// reports nothing. The result is in the workers' memory.
+const ModelTriangles *gltf_read_triangles(Source *source, Input *input, const Workers *workers,
+                                          bool of_scene);
 
 #endif

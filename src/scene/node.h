@@ -55,6 +55,14 @@ typedef struct InnerId {
     Place place;
 } InnerId;
 
+// An object's physics that an importer has left out, and that a simulation must allow for. Each
+// text names something as a message would, as in "a TerrainCollider", or is null.
+typedef struct UnimportedPhysics {
+    const char *collider;  // something solid, whose shape is unknown
+    const char *restraint; // what limits the way that its Rigidbody moves
+    bool is_swept;         // its Rigidbody collides between ticks too
+} UnimportedPhysics;
+
 // The keys that few nodes have, kept apart so that Node stays small.
 typedef struct NodeExtra {
     const Str *id, *parent_id;
@@ -74,6 +82,7 @@ typedef struct NodeExtra {
     uint32_t scopes_out; // an appended child's ids belong this many instances further out
     // Of what an importer has left out that may tell the object from a copy of it.
     uint64_t unimported_digest;
+    const UnimportedPhysics *unimported_physics; // or null
     const SavedComponents *saved; // null unless an importer was asked to keep them
 } NodeExtra;
 

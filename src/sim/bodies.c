@@ -1,19 +1,9 @@
 #include "sim/bodies.h"
 
-#include "sim/physics/solver.h"
+#include "sim/colliders.h"
 
 // A body is sheared if the cosine of the angle between two of its axes exceeds this.
 #define MAX_SHEAR 1e-3
-
-_Static_assert(SIM_BOX_COLLIDER + SOLID_SPHERE == SIM_SPHERE_COLLIDER &&
-                   SIM_BOX_COLLIDER + SOLID_CAPSULE == SIM_CAPSULE_COLLIDER,
-               "the collider components are in the order of the shapes");
-
-typedef struct SimCollider {
-    uint32_t entity;
-    SolidShape shape;
-    const void *component; // a BoxCollider, SphereCollider or CapsuleCollider
-} SimCollider;
 
 // Links a collider that can move to the solid that stands for it in one space on this tick.
 typedef struct MovingSolid {
@@ -23,8 +13,7 @@ typedef struct MovingSolid {
 } MovingSolid;
 
 typedef struct Bodies {
-    ARRAY(SimCollider) moving, immobile;
-    StaticSolids statics;     // made from `immobile`, and solid in the outer space only
+    StaticSolids statics;     // made from the immobile colliders, and solid in the outer space only
     uint32_t static_revision; // of the world, when `statics` was made
     PhysicsSolver *solver;    // made when first needed
     PhysicsSpace *spaces;     // the outer one, then one for each occupant; only frames use theirs
@@ -33,25 +22,8 @@ typedef struct Bodies {
     ARRAY(MovingSolid) moving_solids;
 } Bodies;
 
-static PhysicsSpace *space_of(const Sim *sim, const Occupant *frame) {
+PhysicsSpace *bodies_space(const Sim *sim, const Occupant *frame) {
     return &sim->bodies->spaces[frame ? occupant_index(sim, frame) + 1 : 0];
-}
-
-static void add_collider(Sim *sim, uint32_t entity, SolidShape shape) {
-    static const size_t trigger_at[] = {offsetof(BoxCollider, is_trigger),
-                                        offsetof(SphereCollider, is_trigger),
-                                        offsetof(CapsuleCollider, is_trigger)};
-    const SimWorld *world = sim->world;
-    const char *component =
-        entity_baked_component(world, entity, (SimComponent)(SIM_BOX_COLLIDER + shape));
-    if (!component || component[trigger_at[shape]]) {
-        return;
-    }
-    if (entity_can_move(world, entity) || sim_occupant(sim, entity)) {
-        array_push(sim->heap, &sim->bodies->moving, (SimCollider){entity, shape, component});
-    } else {
-        array_push(sim->heap, &sim->bodies->immobile, (SimCollider){entity, shape, component});
-    }
 }
 
 void bodies_create(Sim *sim) {
@@ -63,44 +35,6 @@ void bodies_create(Sim *sim) {
     bodies->spaces[0].statics = &bodies->statics;
     bodies->statics.tree.heap = sim->heap;
     bodies->static_revision = world->static_revision - 1;
-    for (uint32_t entity = 0; entity < world->count; entity++) {
-        for (SolidShape shape = SOLID_BOX; shape <= SOLID_CAPSULE; shape++) {
-            if (entity_has(world, entity, (SimComponent)(SIM_BOX_COLLIDER + shape)) &&
-                entity_has(world, entity, SIM_LOCAL_TO_WORLD)) {
-                add_collider(sim, entity, shape);
-            }
-        }
-    }
-}
-
-// The collider as a solid in `space`, at its current pose. Under an uneven scale a sphere or a
-// capsule stays round, and takes the largest scale across it.
-static Solid solid_of(const Sim *sim, const SimCollider *collider, const Occupant *space) {
-    static const Quat z_onto[] = {
-        {0, M_SQRT1_2, 0, M_SQRT1_2}, {M_SQRT1_2, 0, 0, M_SQRT1_2}, {0, 0, 0, 1}};
-    Affine pose = entity_pose(sim->world, collider->entity);
-    double scale[] = {vec3_length(pose.basis.x), vec3_length(pose.basis.y),
-                      vec3_length(pose.basis.z)};
-    Solid solid = {.shape = collider->shape, .pose = RIGID_IDENTITY, .body = NONE, .carrier = NONE};
-    if (collider->shape == SOLID_BOX) {
-        const BoxCollider *box = collider->component;
-        solid.pose.position = vec3_of(box->center);
-        solid.half = vec3_abs((Vec3){box->size[0] * scale[0] / 2, box->size[1] * scale[1] / 2,
-                                     box->size[2] * scale[2] / 2});
-    } else if (collider->shape == SOLID_SPHERE) {
-        const SphereCollider *sphere = collider->component;
-        double radius = fabsf(sphere->radius) * MAX(MAX(scale[0], scale[1]), scale[2]);
-        solid.pose.position = vec3_of(sphere->center);
-        solid.half = (Vec3){radius, radius, radius};
-    } else {
-        const CapsuleCollider *capsule = collider->component;
-        size_t axis = capsule->axis % 3U;
-        double radius = fabsf(capsule->radius) * MAX(scale[(axis + 1) % 3], scale[(axis + 2) % 3]);
-        solid.pose = (Rigid){vec3_of(capsule->center), z_onto[axis]};
-        solid.half = (Vec3){radius, radius, MAX(fabsf(capsule->height) * scale[axis] / 2, radius)};
-    }
-    solid.pose = rigid_relative(space_pose(sim, space), rigid_out_of(&pose, solid.pose));
-    return solid;
 }
 
 static void update_static_solids(Sim *sim) {
@@ -112,9 +46,9 @@ static void update_static_solids(Sim *sim) {
     bodies->static_revision = sim->world->static_revision;
     statics->solids.count = 0;
     box_tree_clear(&statics->tree);
-    for (size_t i = 0; i < bodies->immobile.count; i++) {
-        if (entity_is_active(sim->world, bodies->immobile.items[i].entity)) {
-            Solid solid = solid_of(sim, &bodies->immobile.items[i], NULL);
+    for (size_t i = 0; i < sim->colliders->immobile.count; i++) {
+        if (entity_is_active(sim->world, sim->colliders->immobile.items[i].entity)) {
+            Solid solid = collider_solid(sim, &sim->colliders->immobile.items[i], NULL);
             box_tree_add(&statics->tree, solid_bounds(&solid), (uint32_t)statics->solids.count);
             array_push(sim->heap, &statics->solids, solid);
         }
@@ -146,14 +80,21 @@ static const Occupant *dynamic_above(const Sim *sim, uint32_t entity) {
 // `owner` is the Rigidbody that the collider belongs to, or null.
 static void add_to_space(Sim *sim, const SimCollider *collider, const Occupant *frame,
                          const Occupant *owner) {
-    PhysicsSpace *space = space_of(sim, frame);
+    PhysicsSpace *space = bodies_space(sim, frame);
     if (space->bodies.count == 0) {
         return;
     }
-    Solid solid = solid_of(sim, collider, frame);
+    Solid solid = collider_solid(sim, collider, frame);
     solid.body = body_index_in(sim, owner, frame);
     if (solid.body == NONE) {
         solid.carrier = body_index_in(sim, dynamic_above(sim, collider->entity), frame);
+    } else {
+        solid.shape = solid.mesh ? SOLID_BOX : solid.shape;
+        uint32_t *largest = &space->bodies.items[solid.body].largest_solid;
+        if (*largest == NONE ||
+            vec3_length(solid.half) > vec3_length(space->solids.items[*largest].half)) {
+            *largest = (uint32_t)space->solids.count;
+        }
     }
     array_push(sim->heap, &sim->bodies->moving_solids,
                (MovingSolid){.collider = collider, .space = frame, .solid = space->solids.count});
@@ -215,20 +156,20 @@ void bodies_capture_start(Sim *sim) {
         } else if (occupant_is_carried(sim, occupant)) {
             occupant->state.velocity = (Velocity){0}; // unless its Motion gives it one
         } else if (occupant_is_dynamic(sim, occupant)) {
-            PhysicsSpace *space = space_of(sim, occupant->state.space);
+            PhysicsSpace *space = bodies_space(sim, occupant->state.space);
             bodies->body_indices[i] = (uint32_t)space->bodies.count;
             DynamicBody body = {.pose = occupant->state.pose,
                                 .velocity = occupant->state.velocity,
                                 .mass = occupant->body->mass,
                                 .depenetration_cap = occupant_depenetration_cap(sim, occupant),
-                                .uses_gravity = occupant->body->use_gravity};
+                                .uses_gravity = occupant->body->use_gravity, .occupant = i, .largest_solid = NONE};
             array_push(sim->heap, &space->bodies, body);
             any_dynamic = true;
         }
     }
-    for (size_t i = 0; any_dynamic && i < bodies->moving.count; i++) {
-        if (entity_is_active(sim->world, bodies->moving.items[i].entity)) {
-            add_to_spaces(sim, &bodies->moving.items[i]);
+    for (size_t i = 0; any_dynamic && i < sim->colliders->moving.count; i++) {
+        if (entity_is_active(sim->world, sim->colliders->moving.items[i].entity)) {
+            add_to_spaces(sim, &sim->colliders->moving.items[i]);
         }
     }
 }
@@ -236,10 +177,10 @@ void bodies_capture_start(Sim *sim) {
 // Accounts for the Motions that have run since bodies_capture_start. A dynamic body's solid moves
 // to its new pose. Any other solid stays, and gets the velocity that would take it there.
 static void update_solid(Sim *sim, const MovingSolid *moving) {
-    PhysicsSpace *space = space_of(sim, moving->space);
+    PhysicsSpace *space = bodies_space(sim, moving->space);
     assert(moving->solid < space->solids.count);
     Solid *solid = &space->solids.items[moving->solid];
-    Rigid now = solid_of(sim, moving->collider, moving->space).pose;
+    Rigid now = collider_solid(sim, moving->collider, moving->space).pose;
     if (solid->body != NONE) {
         solid->pose = now;
         return;
@@ -254,11 +195,11 @@ static void update_solid(Sim *sim, const MovingSolid *moving) {
     }
 }
 
-static DynamicBody *dynamic_body(const Sim *sim, uint32_t occupant) {
+DynamicBody *dynamic_body(const Sim *sim, uint32_t occupant) {
     uint32_t index = sim->bodies->body_indices[occupant];
     return index == NONE
                ? NULL
-               : &space_of(sim, sim->occupants[occupant].state.space)->bodies.items[index];
+               : &bodies_space(sim, sim->occupants[occupant].state.space)->bodies.items[index];
 }
 
 static void step_spaces(Sim *sim) {
@@ -266,7 +207,7 @@ static void step_spaces(Sim *sim) {
     for (uint32_t i = 0; i < sim->occupant_count; i++) {
         DynamicBody *body = dynamic_body(sim, i);
         if (body) {
-            body->pose = sim->occupants[i].state.pose;
+            body->pose = body->start = sim->occupants[i].state.pose;
         }
     }
     for (size_t i = 0; i < bodies->moving_solids.count; i++) {

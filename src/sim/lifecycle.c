@@ -1,4 +1,5 @@
 // The steps that spawn, despawn, enable and disable entities.
+#include "sim/level/level.h"
 #include "sim/network.h"
 
 // Gives a new instance the pose of its spawn step. Entities of the instance that do not follow the
@@ -51,6 +52,7 @@ Refusal do_spawn(Sim *sim, const ReplayStep *step) {
     for (uint32_t entity = instance->first; entity < end; entity++) {
         if (sim_occupant(sim, entity)) {
             occupant_reset(sim, sim_occupant(sim, entity));
+            level_reset(sim, sim_occupant(sim, entity));
             array_push(sim->heap, &occupants, entity);
         }
     }

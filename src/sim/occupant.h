@@ -51,6 +51,7 @@ struct Occupant {
     const Rigidbody *body;                   // or null
     const FrameAttachment *frame_attachment; // or null
     ContainerBox *as_container;              // null unless it has a Container
+    bool is_held; // its body is dynamic, but cannot be simulated, so it is taken as kinematic
     OccupantState state;
     ExpectedAttachment expected_attachment;
     uint32_t first_container; // the entity that it was in when it was loaded or spawned, or NONE

@@ -10,7 +10,7 @@ static bool is_free(const SimWorld *world, const Occupant *occupant) {
 }
 
 bool occupant_is_dynamic(const Sim *sim, const Occupant *occupant) {
-    return occupant->body && !occupant->body->kinematic && is_free(sim->world, occupant);
+    return occupant->body && !occupant->body->kinematic && !occupant->is_held && is_free(sim->world, occupant);
 }
 
 bool occupant_is_carried(const Sim *sim, const Occupant *occupant) {

@@ -25,8 +25,12 @@ static inline Vec3 quat_apply(Quat q, Vec3 v) {
     return mat3_apply(&matrix, v);
 }
 
+static inline Vec3 rigid_apply(Rigid pose, Vec3 point) {
+    return vec3_add(pose.position, quat_apply(pose.rotation, point));
+}
+
 static inline Rigid rigid_mul(Rigid a, Rigid b) {
-    return (Rigid){vec3_add(a.position, quat_apply(a.rotation, b.position)),
+    return (Rigid){rigid_apply(a, b.position),
                    quat_normalize(quat_mul(a.rotation, b.rotation))};
 }
 

@@ -1,11 +1,18 @@
 #include "sim/run.h"
 
+#include "sim/physics/solver.h"
+
 static bool read_replay(Job *job, const char *path, SimWorld *world, Replay *replay) {
     Source *source = input_open(&job->input, path, (Place){0}, &job->diags);
     return source && replay_read(replay, source, world, job->scripts, workers_main(&job->workers));
 }
 
 Sim *run_start(Job *job, const RunRequest *request, Heap *heap) {
+    if (!solver_is_usable()) {
+        diag_add(&job->diags, CODE_BAD_LIBRARY, (Place){0}, "the ODE library has single precision")->hint =
+            "install one that was built with --enable-double-precision";
+        return NULL;
+    }
     if (!job->edition) {
         uint32_t number = job->options.edition ? job->options.edition : bake_blob_edition(request->blob);
         job->edition = edition_get(MIN(number, NEWEST_EDITION));

@@ -1,6 +1,8 @@
 // The start of a simulation, and the order of the phases of a tick.
-#include "sim/bodies.h"
+#include "sim/level/level.h"
 #include "sim/network.h"
+
+enum { MAX_TICKS_UNTIL_REST = 600 };
 
 static void end_phase(Sim *sim, TickPhase phase) {
     if (sim->options.after_phase) {
@@ -56,6 +58,9 @@ Sim *sim_start(Job *job, SimWorld *world, const Replay *replay, SimOptions optio
     sim->step_statuses = HEAP_NEW(heap, StepStatus, replay->steps.count + 1);
     occupants_load(sim);
     network_create(sim);
+    level_create(sim);
+    unknown_physics_gather(sim);
+    colliders_gather(sim);
     bodies_create(sim);
     Indices present = {0};
     for (uint32_t i = 0; i < sim->occupant_count; i++) {
@@ -72,7 +77,7 @@ Sim *sim_start(Job *job, SimWorld *world, const Replay *replay, SimOptions optio
 }
 
 bool sim_is_over(const Sim *sim) {
-    return sim->tick >= sim->replay->ticks;
+    return sim->tick >= sim->replay->ticks && (!sim->options.until_rest || sim->tick >= MAX_TICKS_UNTIL_REST || level_is_at_rest(sim));
 }
 
 void sim_tick(Sim *sim) {
@@ -91,6 +96,7 @@ void sim_tick(Sim *sim) {
 
     motions_run(sim);
     bodies_step(sim);
+    level_check_step(sim);
     containers_measure(sim);
     containers_assign(sim);
     end_phase(sim, PHASE_BODIES);
@@ -105,5 +111,6 @@ void sim_tick(Sim *sim) {
 
 void sim_finish(Sim *sim) {
     network_drain_requests(sim);
+    unknown_report(sim);
     unchecked_steps_report(sim);
 }

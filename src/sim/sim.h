@@ -83,7 +83,9 @@ struct Sim {
     // Each of these is the state of one file.
     struct Moves *moves;
     struct ContainerTrees *container_trees;
+    struct SimColliders *colliders;
     struct Bodies *bodies;
+    struct Level *level;
     struct Network *network;
     struct Store *store;
     struct InvariantChecker *checker;

@@ -1,6 +1,6 @@
 // The steps that act on transforms. They enforce one rule: gameplay writes LocalTransform, and only
 // reads LocalToWorld.
-#include "sim/sim.h"
+#include "sim/level/level.h"
 
 bool step_require_movable(Sim *sim, const ReplayStep *step) {
     SimWorld *world = sim->world;
@@ -210,5 +210,6 @@ Refusal do_shift_origin(Sim *sim, const ReplayStep *step) {
     sim->shift = vec3_add(sim->shift, delta);
     sim_world_shift(sim->world, delta);
     containers_shift(sim, delta);
+    level_shift(sim, delta);
     return NULL;
 }

@@ -160,8 +160,8 @@ uint32_t gltf_accessor_count(Gltf *gltf, const Value *accessor) {
 }
 
 static bool read_format(Gltf *gltf, const Value *accessor, ElementFormat *format) {
-    assert(format->width == 3 || format->width == 4);
-    const char *wanted = format->width == 4 ? "VEC4" : "VEC3";
+    assert(format->width == 1 || format->width == 3 || format->width == 4);
+    const char *wanted = format->width == 4 ? "VEC4" : format->width == 3 ? "VEC3" : "SCALAR";
     const Value *shape = gltf_require(gltf, accessor, "an accessor", "type");
     bool fits = value_is(shape, VALUE_STRING) && str_is(shape->string, wanted);
     if (shape && !fits) {

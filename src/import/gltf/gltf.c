@@ -144,35 +144,58 @@ Document *gltf_import(Source *source, const Import *import) {
     return document;
 }
 
-static void measure_default_scene(Gltf *gltf, Model *model) {
+// Null if the default scene has faults.
+static const Node *build_default_scene(Gltf *gltf) {
     const Value *scene = NULL;
     const Node *top = choose_scene(gltf, &scene) ? gltf_build_tree(gltf, scene) : NULL;
-    if (top && !diags_reach(gltf->diags, 0, KIND_FATAL)) {
-        model->scene_bounds = gltf_measure_tree(model, top);
+    return diags_reach(gltf->diags, 0, KIND_FATAL) ? NULL : top;
+}
+
+// Opens a file that is an asset, and not a scene. Its faults go to `faults` and no further, and all
+// that is made from it is scratch. False if it has any.
+static bool open_asset(Gltf *gltf, Diags *faults) {
+    *faults = (Diags){.arena = &gltf->scratch};
+    gltf->arena = &gltf->scratch;
+    gltf->diags = faults;
+    gltf->asset_name = "";
+    gltf->meshes_only = true;
+    if (gltf_open(gltf)) {
+        gltf_protect_files(gltf, gltf->root);
+        read_catalogues(gltf);
     }
+    return faults->list.count == 0;
 }
 
 const Model *gltf_measure(Source *source, Input *input, const Workers *workers) {
     Import import = {.input = input, .workers = workers};
     Gltf gltf = start_import(source, &import);
     Arena *arena = gltf.arena;
-    Diags faults = {.arena = &gltf.scratch};
-    gltf.arena = &gltf.scratch;
-    gltf.diags = &faults;
-    gltf.asset_name = "";
-    gltf.meshes_only = true;
-    if (gltf_open(&gltf)) {
-        gltf_protect_files(&gltf, gltf.root);
-        read_catalogues(&gltf);
-    }
+    Diags faults;
     Model *model = NULL;
-    if (faults.list.count) {
+    if (open_asset(&gltf, &faults)) {
+        model = gltf_describe(&gltf, arena);
+        const Node *top = build_default_scene(&gltf);
+        model->scene_bounds = top ? gltf_measure_tree(model, top) : BOX_EMPTY;
+    } else {
         model = NEW(arena, Model);
         model->damage = arena_string(arena, faults.list.items[0].message);
-    } else {
-        model = gltf_describe(&gltf, arena);
-        measure_default_scene(&gltf, model);
     }
     finish_import(&gltf);
     return model;
+}
+
+const ModelTriangles *gltf_read_triangles(Source *source, Input *input, const Workers *workers,
+                                          bool of_scene) {
+    Import import = {.input = input, .workers = workers};
+    Gltf gltf = start_import(source, &import);
+    Arena *arena = gltf.arena;
+    Diags faults;
+    ModelTriangles *triangles = NEW(arena, ModelTriangles);
+    bool is_open = open_asset(&gltf, &faults);
+    const Node *top = is_open && of_scene ? build_default_scene(&gltf) : NULL;
+    if (of_scene ? top != NULL : is_open) {
+        *triangles = gltf_triangles(&gltf, top, arena);
+    }
+    finish_import(&gltf);
+    return triangles;
 }

@@ -86,7 +86,7 @@ Bytes gltf_buffer(Gltf *gltf, uint32_t index);
 
 // How many elements the accessor has, or 0 after a diagnostic.
 uint32_t gltf_accessor_count(Gltf *gltf, const Value *accessor);
-// Decodes `count` vectors of `width` numbers each, where `count` is from gltf_accessor_count. The
+// Decodes `count` elements of 1, 3 or 4 numbers each, where `count` is from gltf_accessor_count. The
 // caller frees the result from the scratch heap. Returns null after a diagnostic.
 double *gltf_accessor_read(Gltf *gltf, const Value *accessor, uint32_t count, uint32_t width);
 
@@ -116,8 +116,17 @@ void gltf_check_node(Gltf *gltf, const Value *node);
 
 // The file's parts and meshes, in `arena`. It reports nothing.
 Model *gltf_describe(Gltf *gltf, Arena *arena);
-// The bounds of a tree that was built with `meshes_only`. Empty if they are unknown.
+// Calls `visit` for each use of a mesh in a tree that was built with `meshes_only`, until that
+// returns false. Returns whether it never did.
+typedef bool MeshVisitor(void *context, uint32_t mesh, const Affine *pose);
+bool gltf_visit_meshes(const Node *node, const Affine *above, MeshVisitor *visit, void *context);
+// The bounds of such a tree. Empty if they are unknown.
 Box gltf_measure_tree(const Model *model, const Node *top);
+
+// ---- triangles.c
+
+// The triangles of each mesh or, if `top` is not null, of that tree as one item.
+ModelTriangles gltf_triangles(Gltf *gltf, const Node *top, Arena *arena);
 
 // ---- nodes.c
 

@@ -79,27 +79,35 @@ Model *gltf_describe(Gltf *gltf, Arena *arena) {
     return model;
 }
 
-// False if a mesh's size is unknown.
-static bool add_node(const Model *model, const Node *node, const Affine *above, Box *bounds) {
+bool gltf_visit_meshes(const Node *node, const Affine *above, MeshVisitor *visit, void *context) {
     Affine local = node_matrix(node);
     Affine world = affine_mul(above, &local);
     const Value *mesh = node->component_count ? value_get(node->components, "mesh") : NULL;
-    bool is_known = true;
-    if (mesh) {
-        const Box *own =
-            &model->meshes[strtoul(file_base_name(mesh->string->text), NULL, 10)].bounds;
-        float matrix[16];
-        affine_to_floats(&world, matrix);
-        box_add_placed(bounds, own, matrix);
-        is_known = !box_is_empty(own);
+    bool goes_on =
+        !mesh ||
+        visit(context, (uint32_t)strtoul(file_base_name(mesh->string->text), NULL, 10), &world);
+    for (uint32_t i = 0; goes_on && i < node->child_count; i++) {
+        goes_on = gltf_visit_meshes(node->children[i], &world, visit, context);
     }
-    for (uint32_t i = 0; is_known && i < node->child_count; i++) {
-        is_known = add_node(model, node->children[i], &world, bounds);
-    }
-    return is_known;
+    return goes_on;
+}
+
+typedef struct TreeBounds {
+    const Model *model;
+    Box bounds;
+} TreeBounds;
+
+// False if the mesh's size is unknown.
+static bool add_bounds(void *context, uint32_t mesh, const Affine *pose) {
+    TreeBounds *tree = context;
+    const Box *own = &tree->model->meshes[mesh].bounds;
+    float matrix[16];
+    affine_to_floats(pose, matrix);
+    box_add_placed(&tree->bounds, own, matrix);
+    return !box_is_empty(own);
 }
 
 Box gltf_measure_tree(const Model *model, const Node *top) {
-    Box bounds = BOX_EMPTY;
-    return add_node(model, top, &AFFINE_IDENTITY, &bounds) ? bounds : BOX_EMPTY;
+    TreeBounds tree = {model, BOX_EMPTY};
+    return gltf_visit_meshes(top, &AFFINE_IDENTITY, add_bounds, &tree) ? tree.bounds : BOX_EMPTY;
 }

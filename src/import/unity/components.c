@@ -10,7 +10,8 @@ typedef enum FieldConversion {
     AS_VECTOR,
     AS_COLOUR,
     AS_LIGHT,
-    AS_AXIS
+    AS_AXIS,
+    AS_ASSET
 } FieldConversion;
 
 typedef struct BuiltInComponent {
@@ -59,6 +60,11 @@ static const BuiltInComponent built_ins[] = {
       {"height", "m_Height", AS_NUMBER},
       {"axis", "m_Direction", AS_AXIS},
       {"isTrigger", "m_IsTrigger", AS_FLAG}}},
+    {CLASS_MESH_COLLIDER,
+     "MeshCollider",
+     {{"mesh", "m_Mesh", AS_ASSET},
+      {"convex", "m_Convex", AS_FLAG},
+      {"isTrigger", "m_IsTrigger", AS_FLAG}}},
     {CLASS_ANIMATOR, "Animated", {{0}}},
 };
 
@@ -85,7 +91,15 @@ static Value convert_choice(Importer *importer, const Yaml *field, FieldConversi
         field->place);
 }
 
-static Value convert_field(Importer *importer, const Yaml *field, FieldConversion kind) {
+static Value asset_or_blank(Importer *importer, const ExpandedRecord *expanded, const Yaml *link,
+                            Place place) {
+    Value name = link ? link_convert(importer, expanded, link) : (Value){0};
+    return name.kind == VALUE_STRING
+               ? name
+               : value_from_string(intern_text(importer->worker.interner, ""), place);
+}
+
+static Value convert_field(Importer *importer, const ExpandedRecord *expanded, const Yaml *field, FieldConversion kind) {
     double numbers[3] = {0};
     Value parts[3];
     switch (kind) {
@@ -94,6 +108,8 @@ static Value convert_field(Importer *importer, const Yaml *field, FieldConversio
         return value_from_double(numbers[0], field->place);
     case AS_FLAG:
         return value_from_bool(field_flag(importer, field, false), field->place);
+    case AS_ASSET:
+        return asset_or_blank(importer, expanded, field, field->place);
     case AS_VECTOR:
     case AS_COLOUR:
         field_vector(importer, field, kind == AS_COLOUR ? "rgb" : "xyz", numbers);
@@ -115,20 +131,12 @@ static Value convert_built_in(Importer *importer, const ExpandedRecord *expanded
         const Yaml *field = yaml_get(&expanded->fields, built_in->fields[i].from);
         if (field) {
             fields[count++] = named(importer, built_in->fields[i].name,
-                                    convert_field(importer, field, built_in->fields[i].kind));
+                                    convert_field(importer, expanded, field, built_in->fields[i].kind));
         }
     }
     return named(importer, built_in->name,
                  value_keep_items(VALUE_OBJECT, fields, count, expanded->record->place,
                                   importer->worker.arena));
-}
-
-static Value asset_or_blank(Importer *importer, const ExpandedRecord *expanded, const Yaml *link,
-                            Place place) {
-    Value name = link ? link_convert(importer, expanded, link) : (Value){0};
-    return name.kind == VALUE_STRING
-               ? name
-               : value_from_string(intern_text(importer->worker.interner, ""), place);
 }
 
 // `holder` has the mesh, and may be null.
@@ -192,7 +200,8 @@ static bool is_surplus(const BuiltInComponent *built_in, Neighbours *neighbours)
 static Value convert_component(Importer *importer, const ExpandedRecord *expanded,
                                Neighbours *neighbours) {
     const Record *record = expanded->record;
-    if (class_is_imported(record->class_id) &&
+    bool is_imported = class_is_imported(record->class_id, importer->import);
+    if (is_imported &&
         !field_flag(importer, yaml_get(&expanded->fields, "m_Enabled"), true)) {
         importer_omit(importer, record->place, "disabled components", "Unity does not bake them");
         return (Value){0};
@@ -207,7 +216,7 @@ static Value convert_component(Importer *importer, const ExpandedRecord *expande
         check_slots(importer, expanded, holder, neighbours);
         return convert_renderer(importer, expanded, holder);
     }
-    for (size_t i = 0; i < COUNT_OF(built_ins); i++) {
+    for (size_t i = 0; is_imported && i < COUNT_OF(built_ins); i++) {
         if (record->class_id != built_ins[i].class_id) {
             continue;
         }
@@ -228,12 +237,12 @@ static Value convert_component(Importer *importer, const ExpandedRecord *expande
     return (Value){0};
 }
 
-bool field_is_imported(const Record *record, const char *key, bool converted) {
+bool field_is_imported(const Importer *importer, const Record *record, const char *key, bool converted) {
     if (record->kind != RECORD_COMPONENT) {
         return record->kind == RECORD_OBJECT && strcmp(key, "m_StaticEditorFlags") == 0;
     }
     if (strcmp(key, "m_Enabled") == 0) {
-        return class_is_imported(record->class_id);
+        return class_is_imported(record->class_id, importer->import);
     }
     if (!converted) {
         return false;

@@ -115,6 +115,7 @@ static void attach_component(Importer *importer, UnityInstance *instance,
         list_insert(&object->components, expanded, at == NONE || at == 0 ? at : at - 1);
     } else if (object && object->record->kind == RECORD_INSIDE) {
         expanded->object = object->object;
+        expanded->object->has_collider_inside |= class_is_collider(record->class_id);
         saved_note_component(importer, expanded);
         importer_omit(importer, record->place, "components added inside a model",
                       "the objects that they are on are unknown");

@@ -1,5 +1,6 @@
 // Cutting a file at its headers, since libyaml takes each body but not the whole.
 #include "import/unity/file.h"
+#include "world/edition.h"
 
 #include <inttypes.h>
 
@@ -90,7 +91,7 @@ static void split(FileReader *reader, Diags *diags) {
     array_push(heap, &reader->batch_ends, (uint32_t)reader->file->records.count);
 }
 
-bool class_is_imported(int64_t class_id) {
+bool class_is_imported(int64_t class_id, const Import *import) {
     static const UnityClass wanted[] = {CLASS_GAME_OBJECT,      CLASS_TRANSFORM,
                                         CLASS_CAMERA,           CLASS_MESH_RENDERER,
                                         CLASS_MESH_FILTER,      CLASS_RIGIDBODY,
@@ -104,7 +105,8 @@ bool class_is_imported(int64_t class_id) {
             return true;
         }
     }
-    return false;
+    return class_id == CLASS_MESH_COLLIDER &&
+           edition_get(import->options.edition)->meshes_are_assets;
 }
 
 // These are most of some files, and have no links to speak of below their top.

@@ -15,8 +15,11 @@ typedef enum UnityClass {
     CLASS_MESH_FILTER = 33,
     CLASS_MESH = 43,
     CLASS_RIGIDBODY = 54,
+    CLASS_HINGE_JOINT = 59,
+    CLASS_MESH_COLLIDER = 64,
     CLASS_BOX_COLLIDER = 65,
     CLASS_ANIMATION_CLIP = 74,
+    CLASS_CONSTANT_FORCE = 75,
     CLASS_CUBEMAP = 89,
     CLASS_ANIMATOR = 95,
     CLASS_TEXT_MESH = 102,
@@ -25,6 +28,13 @@ typedef enum UnityClass {
     CLASS_SPHERE_COLLIDER = 135,
     CLASS_CAPSULE_COLLIDER = 136,
     CLASS_SKINNED_MESH_RENDERER = 137,
+    CLASS_FIXED_JOINT = 138,
+    CLASS_CHARACTER_CONTROLLER = 143,
+    CLASS_CHARACTER_JOINT = 144,
+    CLASS_SPRING_JOINT = 145,
+    CLASS_WHEEL_COLLIDER = 146,
+    CLASS_CONFIGURABLE_JOINT = 153,
+    CLASS_TERRAIN_COLLIDER = 154,
     CLASS_CLOTH = 183,
     CLASS_NAV_MESH_SETTINGS = 196,
     CLASS_PARTICLE_SYSTEM = 198,
@@ -74,6 +84,7 @@ typedef struct UnityFile {
     const Source *source; // null for a stand-in
     const Str *path;      // the asset path; null for the file being imported
     bool is_model;
+    bool may_have_colliders; // of a stand-in
     ARRAY(Record) records;
     Map by_id;
     Indices attach_order; // transforms, components and instances, siblings in Unity's order
@@ -88,7 +99,7 @@ typedef struct UnityFile {
 } UnityFile;
 
 // Whether the importer uses the fields of this class.
-bool class_is_imported(int64_t class_id);
+bool class_is_imported(int64_t class_id, const Import *import);
 
 // Decodes and parses a source, or takes the parse from the input cache. The result and its records
 // are the caller's to change, and are in `arenas`: one for each of the workers' threads. Null after

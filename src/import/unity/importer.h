@@ -5,6 +5,7 @@
 // - override.c applies an instance's overrides to the records in it, with property.c.
 // - objects.c turns the tree into Nodes, with components.c, scripts.c and fields.c.
 // - link_check.c reports the links of each component that lead nowhere.
+// - physics.c notes the colliders and joints that those leave out.
 // - saved.c keeps the fields that those leave out, if the options ask for them.
 #ifndef BAKE_IMPORT_UNITY_IMPORTER_H
 #define BAKE_IMPORT_UNITY_IMPORTER_H
@@ -46,6 +47,8 @@ struct ExpandedRecord {
     Yaml fields;          // with overrides
     ExpandedRecord *next; // among siblings, or among an object's components
     bool removed;
+    // Of a GameObject: a joint is connected to it; a collider was added to the inside of its model.
+    bool is_joined, has_collider_inside;
     union {
         struct { // a GameObject
             ExpandedRecord *transform;
@@ -157,7 +160,7 @@ void components_convert(Importer *importer, const ExpandedRecord *object, bool i
                         Node *node);
 // Whether the importer takes one of a record's fields. Of a component that is not `converted` it
 // takes only the flag that may be the reason.
-bool field_is_imported(const Record *record, const char *key, bool converted);
+bool field_is_imported(const Importer *importer, const Record *record, const char *key, bool converted);
 // The name of a MonoBehaviour's class. It is empty if the script is missing.
 const char *script_name(Importer *importer, const ExpandedRecord *script);
 // A MonoBehaviour as a component, whose key is its class's name. It has no key if it is left out.
@@ -182,6 +185,13 @@ Value link_convert(Importer *importer, const ExpandedRecord *holder, const Yaml 
 void field_number(Importer *importer, const Yaml *value, double *result);
 void field_vector(Importer *importer, const Yaml *value, const char *axes, double *result);
 bool field_flag(Importer *importer, const Yaml *value, bool fallback);
+
+// Whether the class is one of the colliders, imported or not.
+bool class_is_collider(int64_t class_id);
+// Sets `is_joined` on each object that a joint of these, or of those below them, is connected to.
+void physics_mark_joined(const ExpandedList *objects);
+// Null if nothing is left out. Call it after physics_mark_joined and components_convert.
+const UnimportedPhysics *physics_left_out(Importer *importer, const ExpandedRecord *object);
 
 // An object's components as they were saved. Call it after components_convert.
 const SavedComponents *saved_of_object(Importer *importer, const ExpandedRecord *object);

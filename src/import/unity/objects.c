@@ -89,7 +89,7 @@ static uint64_t digest_fields(const Yaml *fields, uint64_t digest) {
 }
 
 // Two objects in one place are often meant to differ only in their layer or their shadows.
-static uint64_t digest_unimported(const ExpandedRecord *object, bool *has_lod_group) {
+static uint64_t digest_unimported(const Importer *importer, const ExpandedRecord *object, bool *has_lod_group) {
     uint64_t digest =
         hash_text(yaml_text(yaml_get(&object->fields, "m_Layer")), object->inside_digest);
     digest = hash_text(yaml_text(yaml_get(&object->fields, "m_TagString")), digest);
@@ -97,7 +97,7 @@ static uint64_t digest_unimported(const ExpandedRecord *object, bool *has_lod_gr
         if (!part->removed) {
             *has_lod_group |= part->record->class_id == CLASS_LOD_GROUP;
             digest += (uint64_t)part->record->class_id;
-            digest = class_is_imported(part->record->class_id)
+            digest = class_is_imported(part->record->class_id, importer->import)
                          ? hash_text(yaml_text(yaml_get(&part->fields, "m_CastShadows")), digest)
                          : digest_fields(&part->fields, digest);
         }
@@ -137,8 +137,9 @@ static Node *convert_object(Converter *converter, const ExpandedRecord *object, 
     converter->inactive_above += node->inactive;
     components_convert(importer, object, converter->inactive_above == 0, node);
     extra->saved = importer->import->options.keep_saved ? saved_of_object(importer, object) : NULL;
+    extra->unimported_physics = converter->inactive_above ? NULL : physics_left_out(importer, object);
     bool has_lod_group = false;
-    extra->unimported_digest = digest_unimported(object, &has_lod_group);
+    extra->unimported_digest = digest_unimported(importer, object, &has_lod_group);
     converter->lod_groups_above += has_lod_group;
     convert_children(converter, &object->children, &rect, index, instance_chain, node);
     converter->inactive_above -= node->inactive;
@@ -179,6 +180,7 @@ Node *objects_convert(Importer *importer, const UnityInstance *top, const Str *p
         .importer = importer, .tree = NEW(arena, Tree), .seen.heap = importer->scratch->heap};
     array_reserve(arena->heap, &converter.labels, 1);
     Node *node = node_create(arena, source_place(top->file->source, 0));
+    physics_mark_joined(&top->roots);
     convert_children(&converter, &top->roots, &(Rect){0}, NONE, NULL, node);
     if (prefab_name && node->child_count == 1) {
         converter.labels.items[0] = (Label){prefab_name, 1, MARK_PREFAB};

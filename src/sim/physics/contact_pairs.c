@@ -31,7 +31,7 @@ static bool is_ordinary(const PhysicsSolver *solver, const PhysicsSpace *space,
            (!body || (within(body->mass, 0.01, 1e5) && within(vec3_reach(solid->half), 0.01, 100)));
 }
 
-static void try_pair(PhysicsSolver *solver, const PhysicsSpace *space, const Solid *a,
+static void try_pair(PhysicsSolver *solver, PhysicsSpace *space, const Solid *a,
                      const Solid *b) {
     ContactPair pair = {.a = a, .b = b};
     pair.count = contacts_find(solver->scratch, a, b, pair.points);
@@ -39,47 +39,63 @@ static void try_pair(PhysicsSolver *solver, const PhysicsSpace *space, const Sol
         return;
     }
     array_push(solver->heap, &solver->pairs, pair);
+    double depth = 0;
+    for (int i = 0; i < pair.count; i++) {
+        depth = MAX(depth, pair.points[i].depth);
+    }
+    if (depth > MIN_OVERLAP) {
+        array_push(solver->heap, &space->overlaps, (Overlap){a, b, depth});
+    }
     SolverBody *island = island_of(solver, a->body);
     SolverBody *other = b->body == NONE ? island : island_of(solver, b->body);
     island->contact_count += (uint32_t)pair.count + (other == island ? 0 : other->contact_count);
     island->is_extreme |= other->is_extreme || !is_ordinary(solver, space, a) ||
-                          !is_ordinary(solver, space, b) || pair.points[0].depth > 100;
+                          !is_ordinary(solver, space, b) || depth > 100;
     other->island = island->island;
 }
 
-void contact_pairs_find(PhysicsSolver *solver, const PhysicsSpace *space) {
-    const Solid *solids = space->solids.items;
-    Indices *found = &solver->found;
-    solver->pairs.count = 0;
-    box_tree_clear(&solver->tree);
-    for (uint32_t i = 0; i < space->solids.count; i++) {
-        if (takes_part(solver, &solids[i])) {
-            box_tree_add(&solver->tree, solid_bounds(&solids[i]), i);
+static void find_in(const BoxTree *tree, const Solids *solids, const Aabb *bounds, Heap *heap,
+                    FoundSolids *found) {
+    Indices near = {0};
+    box_tree_query(tree, bounds, heap, &near);
+    for (size_t i = 0; i < near.count; i++) {
+        if (solid_is_in_range(&solids->items[near.items[i]])) {
+            array_push(heap, found, &solids->items[near.items[i]]);
         }
     }
-    box_tree_build(&solver->tree);
-    for (const Solid *a = solids; a < solids + space->solids.count; a++) {
+    heap_free(heap, near.items);
+}
+
+void space_find_solids(const PhysicsSpace *space, const Aabb *bounds, Heap *heap, FoundSolids *found) {
+    found->count = 0;
+    find_in(&space->tree, &space->solids, bounds, heap, found);
+    if (space->statics) {
+        find_in(&space->statics->tree, &space->statics->solids, bounds, heap, found);
+    }
+}
+
+void contact_pairs_find(PhysicsSolver *solver, PhysicsSpace *space) {
+    const Solid *solids = space->solids.items;
+    solver->pairs.count = space->overlaps.count = 0;
+    box_tree_clear(&space->tree);
+    for (uint32_t i = 0; i < space->solids.count; i++) {
+        if (takes_part(solver, &solids[i])) {
+            box_tree_add(&space->tree, solid_bounds(&solids[i]), i);
+        }
+    }
+    box_tree_build(&space->tree);
+    for (size_t i = 0; i < space->solids.count; i++) {
+        const Solid *a = &solids[i];
         if (a->body == NONE || !takes_part(solver, a)) {
             continue;
         }
         Aabb bounds = solid_bounds(a);
-        found->count = 0;
-        box_tree_query(&solver->tree, &bounds, solver->tree.heap, found);
-        for (size_t i = 0; i < found->count; i++) {
-            const Solid *b = &solids[found->items[i]];
+        space_find_solids(space, &bounds, solver->heap, &solver->found);
+        for (size_t j = 0; j < solver->found.count; j++) {
+            const Solid *b = solver->found.items[j];
             // Comparing indices tries each pair of bodies once. A solid with no body passes that
             // test, because NONE is above every index.
             if (b->body > a->body && b->carrier != a->body) {
-                try_pair(solver, space, a, b);
-            }
-        }
-        found->count = 0;
-        if (space->statics) {
-            box_tree_query(&space->statics->tree, &bounds, space->statics->tree.heap, found);
-        }
-        for (size_t i = 0; i < found->count; i++) {
-            const Solid *b = &space->statics->solids.items[found->items[i]];
-            if (solid_is_in_range(b)) {
                 try_pair(solver, space, a, b);
             }
         }

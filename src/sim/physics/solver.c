@@ -42,19 +42,25 @@ static Vec3 clamp_length(Vec3 v, double max) {
     return isfinite(reach) ? vec3_scale(v, max / reach) : (Vec3){0, 0, 0};
 }
 
+bool solver_is_usable(void) {
+    return dCheckConfiguration("ODE_double_precision");
+}
+
 PhysicsSolver *solver_create(Heap *heap, double dt, Vec3 gravity) {
     assert(dt > 0);
     PhysicsSolver *solver = HEAP_NEW(heap, PhysicsSolver, 1);
     *solver = (PhysicsSolver){.heap = heap,
                               .dt = dt,
-                              .gravity = clamp_length(gravity, MAX_SPEED),
-                              .tree = {.heap = heap}};
+                              .gravity = clamp_length(gravity, MAX_SPEED)};
     if (!dInitODE2(0)) {
         heap_exhausted();
     }
     dSetMessageHandler(ignore_message);
     solver->joints = dJointGroupCreate(0);
     heap_defer(heap, stop_ode, solver);
+    if (!dAllocateODEDataForThread((unsigned)dAllocateMaskAll)) {
+        heap_exhausted();
+    }
     solver->scratch = scratch_geoms_create(heap);
     return solver;
 }
@@ -255,6 +261,7 @@ static void step_islands(PhysicsSolver *solver, PhysicsSpace *space, bool exact)
 
 void solver_step(PhysicsSolver *solver, PhysicsSpace *space) {
     if (!space->world) {
+        space->tree.heap = solver->heap;
         space->world = dWorldCreate();
         heap_defer(solver->heap, destroy_world, space->world);
         dWorldSetGravity(space->world, solver->gravity.x, solver->gravity.y, solver->gravity.z);

@@ -3,29 +3,27 @@
 #ifndef BAKE_SIM_PHYSICS_SOLVER_H
 #define BAKE_SIM_PHYSICS_SOLVER_H
 
-#include "base/box_tree.h"
-#include "sim/rigid.h"
-
-typedef enum SolidShape { SOLID_BOX, SOLID_SPHERE, SOLID_CAPSULE } SolidShape;
-
-// A collider, where it is at the start of the step.
-typedef struct Solid {
-    SolidShape shape;
-    Rigid pose;
-    Vec3 half;         // half sizes; if it is round x is the radius, and a capsule lies along z
-    uint32_t body;     // the index of the dynamic body that it is part of, or NONE
-    uint32_t carrier;  // a dynamic body that carries it and so never collides with it, or NONE
-    Velocity velocity; // used only if `body` is NONE
-} Solid;
+#include "sim/physics/solid.h"
 
 typedef struct DynamicBody {
-    Rigid pose;
+    uint32_t occupant, largest_solid; // indices for the caller; the latter may be NONE
+    Rigid start, pose;                // before and after the step
     Velocity velocity; // of its centre of mass, which is the middle of its solids
     double mass, depenetration_cap;
     bool uses_gravity;
 } DynamicBody;
 
 typedef ARRAY(Solid) Solids;
+typedef ARRAY(const Solid *) FoundSolids;
+
+// Two solids that lay in each other at the start of a step. `a` belongs to a dynamic body.
+typedef struct Overlap {
+    const Solid *a, *b;
+    double depth;
+} Overlap;
+
+// The least depth that is listed as an Overlap.
+#define MIN_OVERLAP 0.01
 
 // Solids that never move, with their broad phase.
 typedef struct StaticSolids {
@@ -38,17 +36,23 @@ typedef struct PhysicsSpace {
     ARRAY(DynamicBody) bodies;
     Solids solids;
     const StaticSolids *statics; // may be null
-    struct dxWorld *world;       // ODE's, made by the first step
+
+    // The steps set these.
+    struct dxWorld *world; // ODE's
+    BoxTree tree;          // of `solids`
+    ARRAY(Overlap) overlaps;
 } PhysicsSpace;
 
 typedef struct PhysicsSolver PhysicsSolver;
 
+// Whether the ODE that the program runs with has double precision, like the one it was built for.
+bool solver_is_usable(void);
 // Starts ODE, and silences its messages for the whole program.
 PhysicsSolver *solver_create(Heap *heap, double dt, Vec3 gravity);
 // Updates each body's pose and velocity. A body whose pose is not finite, or is too far away for
 // ODE, stays as it is.
 void solver_step(PhysicsSolver *solver, PhysicsSpace *space);
-// The bounds include the small gap within which solids count as touching.
-Aabb solid_bounds(const Solid *solid);
+// Sets `found` to the solids, static ones too, whose bounds touched `bounds` in the latest step.
+void space_find_solids(const PhysicsSpace *space, const Aabb *bounds, Heap *heap, FoundSolids *found);
 
 #endif

@@ -34,15 +34,12 @@ void results_text(const Sim *sim, Text *text) {
     text_char(text, '\n');
 }
 
-// The run's own diagnostics come after those of loading, one for each finding.
+static int compare_to_finding(const void *diag, const void *finding) {
+    return compare_u64(*(const size_t *)diag, ((const SimFinding *)finding)->diag);
+}
+
 const SimFinding *results_finding(const Sim *sim, size_t diag) {
-    if (!sim || sim->findings.count == 0) {
-        return NULL;
-    }
-    size_t first = sim->findings.items[0].diag;
-    if (diag < first || diag - first >= sim->findings.count) {
-        return NULL;
-    }
-    assert(sim->findings.items[diag - first].diag == diag);
-    return &sim->findings.items[diag - first];
+    return sim && sim->findings.count ? bsearch(&diag, sim->findings.items, sim->findings.count,
+                                                sizeof(SimFinding), compare_to_finding)
+                                      : NULL;
 }

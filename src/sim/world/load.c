@@ -5,12 +5,12 @@
 // The columns of one table of the blob, for the components that the simulator knows.
 typedef struct TableColumns {
     uint32_t flags; // a bit for each column that the table has
-    const void *of[SIM_COMPONENT_COUNT];
+    const void *of[SIM_FLAGGED_COUNT];
 } TableColumns;
 
 static TableColumns columns_of(const SimWorld *world, const bake_section *section, uint32_t table) {
     TableColumns columns = {0};
-    for (SimComponent component = 0; component < SIM_COMPONENT_COUNT; component++) {
+    for (SimComponent component = 0; component < SIM_FLAGGED_COUNT; component++) {
         columns.of[component] = bake_table_column(section, &bake_section_tables(section)[table],
                                                   world->types[component]);
         columns.flags |= columns.of[component] ? COMPONENT_BIT(component) : 0;

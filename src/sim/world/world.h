@@ -34,14 +34,17 @@ typedef enum SimComponent {
     SIM_CAPSULE_COLLIDER,
     SIM_CONTAINER,
     SIM_FRAME_ATTACHMENT,
+    SIM_FLAGGED_COUNT, // those before it have a bit in SimEntity.flags
+    SIM_MESH_COLLIDER = SIM_FLAGGED_COUNT,
+    SIM_RENDER_BOUNDS,
     SIM_COMPONENT_COUNT
 } SimComponent;
 
 // The bits of SimEntity.flags.
 #define COMPONENT_BIT(component) (1U << (component))
-#define ENTITY_EXISTS COMPONENT_BIT(SIM_COMPONENT_COUNT)
-#define ENTITY_TOUCHED COMPONENT_BIT(SIM_COMPONENT_COUNT + 1) // a step has given it cause to move
-#define ENTITY_IN_MOVE COMPONENT_BIT(SIM_COMPONENT_COUNT + 2) // a move step is under way
+#define ENTITY_EXISTS COMPONENT_BIT(SIM_FLAGGED_COUNT)
+#define ENTITY_TOUCHED COMPONENT_BIT(SIM_FLAGGED_COUNT + 1) // a step has given it cause to move
+#define ENTITY_IN_MOVE COMPONENT_BIT(SIM_FLAGGED_COUNT + 2) // a move step is under way
 
 typedef struct SimEntity {
     uint32_t flags;
@@ -137,7 +140,7 @@ bool entity_has_named(const SimWorld *world, uint32_t entity, const char *compon
 // ---- world.c
 
 static inline bool entity_has(const SimWorld *world, uint32_t entity, SimComponent component) {
-    assert(entity < world->count);
+    assert(entity < world->count && component < SIM_FLAGGED_COUNT);
     return world->entities[entity].flags & COMPONENT_BIT(component);
 }
 

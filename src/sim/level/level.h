@@ -1,0 +1,81 @@
+// The checks of a level, which need no replay: bodies that start inside something, pass through
+// something, or fall for ever.
+#ifndef BAKE_SIM_LEVEL_LEVEL_H
+#define BAKE_SIM_LEVEL_LEVEL_H
+
+#include "sim/bodies.h"
+#include "sim/colliders.h"
+
+// A body's way down, since it was last not going down. The points are its centre.
+typedef struct Fall {
+    const Occupant *space; // where it began
+    Vec3 from, to;         // in `space`, as far as it stayed there
+    double depth;          // in all spaces
+} Fall;
+
+// What is remembered of one occupant's body from tick to tick.
+typedef struct BodyWatch {
+    bool has_started; // it has been active for a tick since it was loaded or spawned
+    bool is_settled;  // it has been accused or excused, and is looked at no more
+    bool is_swept;    // in the game it collides between ticks too
+    // As of the last step in which it was dynamic.
+    uint32_t tick;
+    const Occupant *space;
+    Vec3 center;
+    bool is_inside; // its centre is inside a solid
+    Vec3 outside;   // where its centre last was not
+    Fall fall;
+    uint32_t next_search; // the tick on which to look again for something in its way
+} BodyWatch;
+
+// Some of what cannot be simulated: how many there are, and the first as a message would name it.
+typedef struct UnknownKind {
+    uint32_t count;
+    const char *first;
+} UnknownKind;
+
+typedef struct Level {
+    BodyWatch *watches;   // by occupant
+    uint32_t quiet_ticks; // for how long every body has been at rest
+    uint32_t hints_given;
+    FoundSolids found;    // scratch space for a query
+
+    UnknownKind unknown_colliders, held_bodies;
+    bool has_unbounded;         // there is a collider that may be anywhere
+    ARRAY(SimCollider) bounded; // the boxes around the other unknown colliders
+    uint32_t excused;           // how many bodies were not accused, because of those
+} Level;
+
+// ---- level.c
+
+// Sets Sim.level. It needs the occupants to be loaded.
+void level_create(Sim *sim);
+// Forgets all about an occupant that has been spawned again.
+void level_reset(Sim *sim, const Occupant *occupant);
+// Applies a shiftOrigin to the falls that are under way.
+void level_shift(Sim *sim, Vec3 delta);
+// Judges the step that the bodies have just made. Call it before any of them changes its space.
+void level_check_step(Sim *sim);
+// Whether every body that is still being judged has come to rest.
+bool level_is_at_rest(const Sim *sim);
+
+// ---- falls.c
+
+// Whether a falling body has anything ahead of it, in its space, that could stop it.
+bool fall_may_end(Sim *sim, const PhysicsSpace *space, const DynamicBody *body, Vec3 center);
+// A hint that names what a fall went through. Null if it went through nothing.
+const char *fall_hint(Sim *sim, const Fall *fall);
+
+// ---- unknown.c
+
+// Takes note of a MeshCollider whose triangles are unknown. `bounds` is null if its size is too.
+void unknown_collider_add(Sim *sim, uint32_t entity, const SimCollider *bounds);
+// Takes note of the physics that an importer has left out of the scene.
+void unknown_physics_gather(Sim *sim);
+// Whether something that cannot be simulated may have stopped a body between two points of the
+// world.
+bool unknown_may_stop(const Sim *sim, Vec3 from, Vec3 to);
+// Raises the one note that says what could not be simulated, if there is any.
+void unknown_report(Sim *sim);
+
+#endif

@@ -1,0 +1,118 @@
+// Physics that cannot be simulated. A body whose own shape or restraint is unknown is held still,
+// and a body that an unknown collider may have stopped is not accused of going on.
+#include "sim/level/level.h"
+
+static void count(Sim *sim, UnknownKind *kind, const char *path, const char *what) {
+    if (kind->count++ == 0) {
+        kind->first = arena_format(&sim->world->arena, "\"%s\", which has %s", path, what);
+    }
+}
+
+// Returns false if there is no dynamic body to hold.
+static bool hold(Sim *sim, Occupant *occupant, const char *reason) {
+    if (!occupant || !occupant->body || occupant->body->kinematic) {
+        return false;
+    }
+    if (!occupant->is_held) {
+        occupant->is_held = true;
+        count(sim, &sim->level->held_bodies, entity_name(sim->world, occupant->entity), reason);
+    }
+    return true;
+}
+
+void unknown_collider_add(Sim *sim, uint32_t entity, const SimCollider *bounds) {
+    static const char what[] = "a MeshCollider whose triangles cannot be read";
+    Level *level = sim->level;
+    if (entity_has(sim->world, entity, SIM_DISABLED) || hold(sim, collider_owner(sim, entity), what)) {
+        return;
+    }
+    count(sim, &level->unknown_colliders, entity_name(sim->world, entity), what);
+    level->has_unbounded |= !bounds;
+    if (bounds) {
+        array_push(sim->heap, &level->bounded, *bounds);
+    }
+}
+
+// The occupant that an object of the scene was baked as, or null.
+static Occupant *occupant_of_object(const Sim *sim, uint32_t object) {
+    uint32_t number = sim->job->blob.numbers[object];
+    return number == NONE ? NULL : sim_occupant(sim, sim->world->by_source[number]);
+}
+
+// The object itself may have been stripped, so this goes up the scene and not the world.
+static Occupant *owner_of_object(const Sim *sim, uint32_t object) {
+    for (; object != NONE; object = sim->job->result.scene->tree.parents[object]) {
+        Occupant *occupant = occupant_of_object(sim, object);
+        if (occupant && occupant->body) {
+            return occupant;
+        }
+    }
+    return NULL;
+}
+
+void unknown_physics_gather(Sim *sim) {
+    const BakeResult *result = &sim->job->result;
+    for (uint32_t object = 0; sim->job->has_world && object < result->scene->authored_count; object++) {
+        const UnimportedPhysics *physics = node_extra(result->scene->nodes[object])->unimported_physics;
+        if (!physics) {
+            continue;
+        }
+        Occupant *occupant = occupant_of_object(sim, object);
+        if (occupant) {
+            sim->level->watches[occupant_index(sim, occupant)].is_swept = physics->is_swept;
+        }
+        if (physics->restraint) {
+            hold(sim, occupant, physics->restraint);
+        }
+        if (physics->collider && !hold(sim, owner_of_object(sim, object), physics->collider)) {
+            sim->level->has_unbounded = true;
+            count(sim, &sim->level->unknown_colliders, result_path(result, object, &sim->world->arena),
+                  physics->collider);
+        }
+    }
+}
+
+bool unknown_may_stop(const Sim *sim, Vec3 from, Vec3 to) {
+    const Level *level = sim->level;
+    // What is still below the body may stop it too.
+    Aabb way = aabb_between(from, to, 1);
+    Aabb below = aabb_between(to, vec3_add(to, vec3_scale(sim->replay->gravity, 1e3)), 1);
+    bool may_stop = level->has_unbounded;
+    for (size_t i = 0; !may_stop && i < level->bounded.count; i++) {
+        Solid solid = collider_solid(sim, &level->bounded.items[i], NULL);
+        Aabb bounds = solid_bounds(&solid);
+        may_stop = aabb_overlap(&bounds, &way) || aabb_overlap(&bounds, &below);
+    }
+    return may_stop;
+}
+
+static void put_kind(Text *text, UnknownKind kind, const char *one, const char *many) {
+    if (kind.count) {
+        text_format(text, "%s%u %s (%s%s)", text->length ? ", and " : "", kind.count,
+                    kind.count == 1 ? one : many, kind.count == 1 ? "" : "the first is ", kind.first);
+    }
+}
+
+void unknown_report(Sim *sim) {
+    const Level *level = sim->level;
+    Text text = {.heap = sim->heap};
+    bool has_bodies = false;
+    for (uint32_t i = 0; i < sim->occupant_count; i++) {
+        has_bodies |= level->watches[i].tick > 0;
+    }
+    if (has_bodies) {
+        put_kind(&text, level->unknown_colliders, "collider", "colliders");
+    }
+    put_kind(&text, level->held_bodies, "body", "bodies");
+    if (text.length == 0 && level->excused == 0) {
+        return;
+    }
+    const char *hint = level->excused
+                           ? arena_format(&sim->world->arena, "so %u moving bod%s not judged",
+                                          level->excused, level->excused == 1 ? "y was" : "ies were")
+                           : NULL;
+    sim_raise(sim, (SimFault){.code = CODE_NOT_SIMULATED, .entity = NONE, .hint = hint},
+              "could not simulate %s",
+              text.length ? text_string(&text) : "continuous collisions, or the true shapes of dynamic meshes");
+    text_free(&text);
+}
