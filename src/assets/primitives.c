@@ -13,8 +13,8 @@ typedef struct Primitive {
 } Primitive;
 
 static const Primitive primitives[] = {
-    {"10202", CUBE, {0.5F, 0.5F, 0.5F}}, // cube
-    {"10206", CYLINDER, {0.5F, 1, 0.5F}}, // cylinder
+    {"10202", CUBE, {0.5F, 0.5F, 0.5F}},        // cube
+    {"10206", CYLINDER, {0.5F, 1, 0.5F}},       // cylinder
     {"10207", ROUND_ENDED, {0.5F, 0.5F, 0.5F}}, // sphere
     {"10208", ROUND_ENDED, {0.5F, 1, 0.5F}},    // capsule
     {"10209", FLAT, {5, 0, 5}},                 // plane

@@ -5,7 +5,7 @@
 #include "diag/suggest.h"
 #include "review/check/render.h"
 
-enum { REV, SHOW, BASELINE, WRITE_BASELINE };
+enum { REV, SIMULATE, SHOW, BASELINE, WRITE_BASELINE };
 enum { TEXT, JSON, SARIF, GITHUB, JUNIT };
 
 static void show_progress(size_t done, size_t count) {
@@ -62,6 +62,7 @@ static Status run(Cli *cli) {
                             .baseline = cli->given[BASELINE],
                             .new_baseline = new_baseline,
                             .range = cli->given[REV],
+                            .simulates = cli->given[SIMULATE] != NULL,
                             .render = cli->format == TEXT ? &render : NULL,
                             .on_progress = show_progress};
     CheckRun run = check_run(cli->operands, &options, guarded_outputs(cli->heap), cli->heap);
@@ -94,6 +95,7 @@ const Command check_command = {
     .summary = "bake scenes without writing, and report what is wrong",
     .most_operands = SIZE_MAX,
     .options = {[REV] = {"rev", "RANGE", "report only what a change broke: A, A..B or A...B", 0},
+                [SIMULATE] = {"simulate", NULL, "also run each scene's bodies, and its replays", 0},
                 [SHOW] = {"show", "CODE", "list every finding of one code, or of all", 0},
                 [BASELINE] = {"baseline", "FILE", "let the findings listed in FILE pass", 0},
                 [WRITE_BASELINE] = {"write-baseline", "FILE", "accept today's findings, in FILE",

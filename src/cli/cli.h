@@ -75,4 +75,9 @@ Outputs *guarded_outputs(Heap *heap);
 // Called by main before anything else.
 void signals_start(void);
 
+// Whether a path, which may be null, stands for standard input or output.
+static inline bool is_dash(const char *path) {
+    return path && strcmp(path, "-") == 0;
+}
+
 #endif

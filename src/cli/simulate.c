@@ -2,15 +2,12 @@
 #include <stdio.h>
 
 #include "cli/cli.h"
+#include "sim/recording/writer.h"
 #include "sim/results/results.h"
 #include "sim/run.h"
 
-enum { TICKS, TRACE, DUMP };
+enum { TICKS, VERIFY, TRACE, RECORD, DUMP, FIRST_OUTPUT = TRACE, LAST_OUTPUT = DUMP };
 enum { TEXT, JSON, JUNIT };
-
-static bool is_dash(const char *path) {
-    return path && strcmp(path, "-") == 0;
-}
 
 // Null after a diagnostic.
 static const bake_blob *load(Job *job, Source *source) {
@@ -22,40 +19,61 @@ static const bake_blob *load(Job *job, Source *source) {
     return job_bake_source(job, source) == STATUS_DONE ? &job->blob.view : NULL;
 }
 
-static void run_ticks(Sim *sim, Sink trace) {
-    Text lines = {.heap = sim->heap};
+// Writes what has gathered, if it is enough or is the last. False if that fails.
+static bool write_lines(Text *lines, Sink sink, bool is_last) {
+    return !sink.write || (is_last ? text_flush(lines, sink) : text_spill(lines, sink));
+}
+
+static void run_ticks(Sim *sim, Sink trace, Sink record) {
+    Text traced = {.heap = sim->heap};
+    Text recorded = {.heap = sim->heap};
+    RecordingWriter *writer = record.write ? recording_writer_start(sim, &recorded) : NULL;
     char progress[64];
     for (;; sim_tick(sim)) {
         bool is_last = sim_is_over(sim);
         if (trace.write) {
-            trace_tick(sim, &lines);
+            trace_tick(sim, &traced);
         }
-        bool is_due = trace.write && (is_last || text_is_ample(&lines));
-        if ((is_due && !text_flush(&lines, trace)) || is_last) {
+        if (writer && sim->tick > 0) {
+            recording_write_tick(writer, &recorded);
+        }
+        if (!write_lines(&traced, trace, is_last) || !write_lines(&recorded, record, is_last) ||
+            is_last) {
             break;
         }
-        snprintf(progress, sizeof progress, "simulating: tick %u of %u", sim->tick,
-                 sim->replay->ticks);
+        if (sim->recording || sim->options.until_rest) {
+            snprintf(progress, sizeof progress, "%s: tick %u",
+                     sim->recording ? "verifying" : "simulating", sim->tick);
+        } else {
+            snprintf(progress, sizeof progress, "simulating: tick %u of %u", sim->tick,
+                     sim->replay->ticks);
+        }
         console_progress(progress);
     }
     console_progress(NULL);
 }
 
-// The trace and the dump are written whether or not it passes, since they help to show why.
+// The files are written whether or not it passes, since they help to show why.
 static void simulate(const Cli *cli, Job *job, Sim *sim) {
     Outputs *outputs = guarded_outputs(job->heap);
-    Sink trace = cli->given[TRACE] ? outputs_open(outputs, cli->given[TRACE]) : (Sink){0};
-    Sink dump = cli->given[DUMP] ? outputs_open(outputs, cli->given[DUMP]) : (Sink){0};
+    Sink sinks[LAST_OUTPUT + 1] = {0};
+    for (size_t i = FIRST_OUTPUT; i <= LAST_OUTPUT; i++) {
+        sinks[i] = cli->given[i] ? outputs_open(outputs, cli->given[i]) : (Sink){0};
+    }
     if (!outputs->error) {
-        run_ticks(sim, trace);
-        if (dump.write) {
-            dump_world(sim, dump);
+        run_ticks(sim, sinks[TRACE], sinks[RECORD]);
+        if (sinks[DUMP].write) {
+            dump_world(sim, sinks[DUMP]);
         }
         sim_finish(sim);
     }
     if (input_verify(&job->input, &job->diags)) { // a mapped blob was read on every tick
         job_commit(job, outputs);
     }
+}
+
+static int piped_outputs(const Cli *cli) {
+    return is_dash(cli->given[TRACE]) + is_dash(cli->given[RECORD]) + is_dash(cli->given[DUMP]);
 }
 
 static void print_results(const Cli *cli, Job *job, const Sim *sim) {
@@ -72,22 +90,29 @@ static void print_results(const Cli *cli, Job *job, const Sim *sim) {
     if (cli->format == TEXT && sim && !cli->quiet && job_status(job) != STATUS_SYSTEM) {
         results_text(sim, &text);
     }
-    bool piped = is_dash(cli->given[TRACE]) || is_dash(cli->given[DUMP]);
-    (piped ? console_log : console_print)(&text);
+    (piped_outputs(cli) ? console_log : console_print)(&text);
 }
 
 static Status check_usage(Cli *cli, const char *replay) {
-    const char *trace = cli->given[TRACE];
-    const char *dump = cli->given[DUMP];
-    if (is_dash(cli->operands.items[0]) && is_dash(replay)) {
+    static const char *const names[] = {[TRACE] = "trace", [RECORD] = "record", [DUMP] = "dump"};
+    if (is_dash(cli->operands.items[0]) + is_dash(replay) + is_dash(cli->given[VERIFY]) > 1) {
         return usage_error(cli, "only one input can be standard input");
     }
-    if (is_dash(trace) + is_dash(dump) + (cli->format != TEXT) > 1) {
+    if (cli->given[VERIFY] && (cli->given[TRACE] || cli->given[RECORD])) {
         return usage_error(cli,
-                           "only one of --trace, --dump and --format can have standard output");
+                           "--verify simulates nothing, so it cannot go with --trace or --record");
     }
-    if (trace && dump && outputs_collide(cli->heap, trace, dump)) {
-        return usage_error(cli, "--trace and --dump would both be %s", trace);
+    if (piped_outputs(cli) + (cli->format != TEXT) > 1) {
+        return usage_error(
+            cli, "only one of --trace, --record, --dump and --format can have standard output");
+    }
+    for (size_t i = FIRST_OUTPUT; i <= LAST_OUTPUT; i++) {
+        for (size_t j = i + 1; cli->given[i] && j <= LAST_OUTPUT; j++) {
+            if (cli->given[j] && outputs_collide(cli->heap, cli->given[i], cli->given[j])) {
+                return usage_error(cli, "--%s and --%s would both be %s", names[i], names[j],
+                                   cli->given[i]);
+            }
+        }
     }
     return STATUS_DONE;
 }
@@ -106,11 +131,13 @@ static Status run(Cli *cli) {
     RunRequest request = {.blob = source ? load(job, source) : NULL,
                           .scene = source ? source_whole(source) : (Place){0},
                           .replay = replay_path,
+                          .recording = cli->given[VERIFY],
                           .has_ticks = cli->given[TICKS] != NULL,
                           .ticks = (uint32_t)ticks};
     Sim *sim = request.blob ? run_start(job, &request, job->heap) : NULL;
     if (sim) {
         if (job_would_overwrite(job, cli->given[TRACE]) ||
+            job_would_overwrite(job, cli->given[RECORD]) ||
             job_would_overwrite(job, cli->given[DUMP])) {
             diag_hint(&job->diags, "choose another name");
             console_diagnostics(cli, job);
@@ -125,10 +152,12 @@ static Status run(Cli *cli) {
 const Command simulate_command = {
     .name = "simulate",
     .synopsis = "BLOB|SCENE [REPLAY]",
-    .summary = "replay ticks, and verify transforms and attachments",
+    .summary = "run or verify ticks: levels, transforms and attachments",
     .least_operands = 1,
     .most_operands = 2,
-    .options = {[TICKS] = {"ticks", "N", "run N ticks (default: the replay's, or 60)", 0},
+    .options = {[TICKS] = {"ticks", "N", "run N ticks, whatever the replay says", 0},
+                [VERIFY] = {"verify", "FILE", "check a game's recording, and simulate nothing", 0},
+                [RECORD] = {"record", "FILE", "write the run as a recording", 0},
                 [TRACE] = {"trace", "FILE", "write each tick's events and hash, as JSON Lines", 0},
                 [DUMP] = {"dump", "FILE", "write every entity as it is on the last tick", 0}},
     .formats = (const char *const[]){[TEXT] = "text", [JSON] = "json", [JUNIT] = "junit", NULL},

@@ -2,17 +2,17 @@
 #include "cli/cli.h"
 #include "review/view/page.h"
 
-enum { OUTPUT };
+enum { OUTPUT, VERIFY };
 
 // A page is most wanted when something is wrong, so errors that leave a blob do not prevent it.
 // Null after a diagnostic.
-static View *make_view(Job *job, const char *scene, const char *replay) {
+static View *make_view(Job *job, const char *scene, const char *replay, const char *recording) {
     job_bake(job, scene);
     if (!job->blob.data) {
         return NULL;
     }
     View *view = view_create(job);
-    if (replay && !view_add_replay(view, replay)) {
+    if ((replay || recording) && !view_add_run(view, replay, recording)) {
         return NULL;
     }
     return view_finish(view) ? view : NULL;
@@ -40,12 +40,12 @@ static Status run(Cli *cli) {
     if (!page) {
         return usage_error(cli, "say where the page goes, as in -o page.html");
     }
-    if (replay && strcmp(scene, "-") == 0 && strcmp(replay, "-") == 0) {
+    if (is_dash(scene) + is_dash(replay) + is_dash(cli->given[VERIFY]) > 1) {
         return usage_error(cli, "only one input can be standard input");
     }
     cli->job.traced = true;
     Job *job = job_create(cli->heap, &cli->job);
-    View *view = make_view(job, scene, replay);
+    View *view = make_view(job, scene, replay, cli->given[VERIFY]);
     bool clashes = view && job_would_overwrite(job, page);
     bool written = view && !clashes && write_page(job, view, page);
     console_diagnostics(cli, job);
@@ -61,7 +61,9 @@ const Command view_command = {
     .summary = "write a web page that shows what baking did",
     .least_operands = 1,
     .most_operands = 2,
-    .options = {[OUTPUT] = {"output", "PAGE", "where the page goes", 'o'}},
+    .options = {[OUTPUT] = {"output", "PAGE", "where the page goes", 'o'},
+                [VERIFY] = {"verify", "FILE", "show a game's recording, and what is wrong in it",
+                            0}},
     .bakes = true,
     .run = run,
 };

@@ -56,7 +56,7 @@ LineColumn sources_locate(Sources *sources, Place place) {
     if (!source->checkpoints) {
         source->checkpoints =
             HEAP_NEW(sources->heap, LineColumn, source->size / CHECKPOINT_SPACING + 1);
-        source->checkpoints[0] = (LineColumn){1, 1};
+        source->checkpoints[0] = source->start.line ? source->start : (LineColumn){1, 1};
     }
     size_t wanted = place.offset / CHECKPOINT_SPACING;
     size_t known = wanted;

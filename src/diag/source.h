@@ -28,6 +28,7 @@ typedef struct Source {
     // is 0. Set by input_decode.
     const char *text;
     size_t size;
+    LineColumn start;        // if `text` is only an excerpt of its file, where in that it starts
     LineColumn *checkpoints; // made when a line number is first wanted
 } Source;
 

@@ -41,6 +41,10 @@ const char *skip_byte_order_mark(const char *text) {
     return strncmp(text, UTF8_MARK, strlen(UTF8_MARK)) == 0 ? text + strlen(UTF8_MARK) : text;
 }
 
+bool has_utf16_mark(const char *data, size_t size) {
+    return starts_with(data, size, "\xFF\xFE", 2) || starts_with(data, size, "\xFE\xFF", 2);
+}
+
 bool input_decode(Source *source, Heap *heap, Diags *diags) {
     const char *data = source->file.data;
     size_t size = source->file.size;
@@ -52,8 +56,7 @@ bool input_decode(Source *source, Heap *heap, Diags *diags) {
     }
     source->text = data;
     source->size = size;
-    bool utf16 = starts_with(data, size, "\xFF\xFE", 2) || starts_with(data, size, "\xFE\xFF", 2);
-    if (utf16 && !convert_utf16(source, heap, diags)) {
+    if (has_utf16_mark(data, size) && !convert_utf16(source, heap, diags)) {
         return false;
     }
     while (starts_with(source->text, source->size, UTF8_MARK, 3)) {

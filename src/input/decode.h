@@ -10,6 +10,9 @@ bool is_lfs_pointer(const char *text);
 // Where a text that ends in a NUL starts, past a UTF-8 byte-order mark if it has one.
 const char *skip_byte_order_mark(const char *text);
 
+// Whether the bytes start with a byte-order mark of UTF-16.
+bool has_utf16_mark(const char *data, size_t size);
+
 // Sets `text` from the file's bytes: drops a byte-order mark and converts UTF-16. False after a
 // diagnostic, which an empty file and a Git LFS pointer also get. New memory comes from `heap`.
 bool input_decode(Source *source, Heap *heap, Diags *diags);

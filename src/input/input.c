@@ -156,7 +156,7 @@ static void report_changed(const char *path, Place named_at, Diags *diags) {
     diag_hint(diags, "try again once it has been saved");
 }
 
-static void report_failure(int error, const char *path, Place named_at, Diags *diags) {
+void input_report_failure(int error, const char *path, Place named_at, Diags *diags) {
     bool is_absent =
         error == ENOENT || error == ENOTDIR || error == EISDIR || error == ENAMETOOLONG;
     if (error == EFBIG) {
@@ -175,14 +175,14 @@ static void report_failure(int error, const char *path, Place named_at, Diags *d
 Source *input_open(Input *input, const char *path, Place named_at, Diags *diags) {
     int error = 0;
     Source *source = open_file(input, path, MAX_INPUT_BYTES, &error);
-    report_failure(error, path, named_at, diags);
+    input_report_failure(error, path, named_at, diags);
     return source;
 }
 
 Source *input_open_any_size(Input *input, const char *path, Diags *diags) {
     int error = 0;
     Source *source = open_file(input, path, 0, &error);
-    report_failure(error, path, (Place){0}, diags);
+    input_report_failure(error, path, (Place){0}, diags);
     return source;
 }
 

@@ -42,6 +42,8 @@ Source *input_open(Input *input, const char *path, Place named_at, Diags *diags)
 Source *input_open_any_size(Input *input, const char *path, Diags *diags);
 // For a file that need not exist: null, with no diagnostic, if it cannot be read.
 Source *input_try_open(Input *input, const char *path);
+// Reports why a file could not be read, unless `error` is 0.
+void input_report_failure(int error, const char *path, Place named_at, Diags *diags);
 void input_report_too_large(const char *path, Place named_at, Diags *diags);
 
 // Copies the start of a file, with a NUL after it, and returns its size: 0 if it cannot be read.

@@ -83,7 +83,7 @@ typedef struct NodeExtra {
     // Of what an importer has left out that may tell the object from a copy of it.
     uint64_t unimported_digest;
     const UnimportedPhysics *unimported_physics; // or null
-    const SavedComponents *saved; // null unless an importer was asked to keep them
+    const SavedComponents *saved;                // null unless an importer was asked to keep them
 } NodeExtra;
 
 struct Node {

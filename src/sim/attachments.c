@@ -54,7 +54,8 @@ void attachment_release(Sim *sim, Occupant *occupant) {
     occupant_capture_pose(sim, occupant);
     state->velocity = attached_velocity(sim, state);
     state->attached = false;
-    state->rests_in_frame = state->space && !sim->job->edition->frames_carry_all && (!occupant->body || occupant->body->kinematic) &&
+    state->rests_in_frame = state->space && !sim->job->edition->frames_carry_all &&
+                            (!occupant->body || occupant->body->kinematic) &&
                             !entity_has(sim->world, occupant->entity, SIM_MOTION);
     state->settled_at =
         sim->tick + (uint32_t)MAX(occupant->frame_attachment->detach_settle_ticks, 0);

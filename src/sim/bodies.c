@@ -162,7 +162,9 @@ void bodies_capture_start(Sim *sim) {
                                 .velocity = occupant->state.velocity,
                                 .mass = occupant->body->mass,
                                 .depenetration_cap = occupant_depenetration_cap(sim, occupant),
-                                .uses_gravity = occupant->body->use_gravity, .occupant = i, .largest_solid = NONE};
+                                .uses_gravity = occupant->body->use_gravity,
+                                .occupant = i,
+                                .largest_solid = NONE};
             array_push(sim->heap, &space->bodies, body);
             any_dynamic = true;
         }

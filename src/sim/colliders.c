@@ -25,8 +25,9 @@ static void add_convex(Sim *sim, uint32_t entity, SolidShape shape) {
                                         offsetof(SphereCollider, is_trigger),
                                         offsetof(CapsuleCollider, is_trigger)};
     SimComponent type = (SimComponent)(SIM_BOX_COLLIDER + shape);
-    const char *component =
-        entity_has(sim->world, entity, type) ? entity_baked_component(sim->world, entity, type) : NULL;
+    const char *component = entity_has(sim->world, entity, type)
+                                ? entity_baked_component(sim->world, entity, type)
+                                : NULL;
     if (component && !component[trigger_at[shape]]) {
         add_collider(sim, (SimCollider){.entity = entity, .shape = shape, .component = component});
     }
@@ -54,8 +55,8 @@ static ColliderMesh *mesh_of(Sim *sim, const AssetValue *asset) {
         mesh = NEW(&sim->world->arena, ColliderMesh);
         vec3_to_floats(vec3_scale(vec3_add(min, max), 0.5), mesh->box.center);
         vec3_to_floats(vec3_sub(max, min), mesh->box.size);
-        mesh->solid = (SolidMesh){triangles.corners, triangles.count, vec3_of(mesh->box.center),
-                                  {.heap = sim->heap}};
+        mesh->solid = (SolidMesh){
+            triangles.corners, triangles.count, vec3_of(mesh->box.center), {.heap = sim->heap}};
         map_insert(&sim->colliders->meshes, asset->number, NULL)->pointer = mesh;
     }
     return mesh;
@@ -63,7 +64,8 @@ static ColliderMesh *mesh_of(Sim *sim, const AssetValue *asset) {
 
 static void add_mesh(Sim *sim, uint32_t entity, const MeshCollider *component) {
     SimColliders *colliders = sim->colliders;
-    const char *name = bake_section_string(entity_section(sim->world, entity), component->mesh, NULL);
+    const char *name =
+        bake_section_string(entity_section(sim->world, entity), component->mesh, NULL);
     if (*name && !colliders->assets) {
         colliders->assets = open_assets(sim);
     }
@@ -94,7 +96,8 @@ void colliders_gather(Sim *sim) {
         has_bodies |= sim->occupants[i].body && !sim->occupants[i].body->kinematic;
     }
     for (uint32_t entity = 0; has_bodies && entity < world->count; entity++) {
-        if (!entity_has(world, entity, SIM_LOCAL_TO_WORLD) || entity_has(world, entity, SIM_PREFAB)) {
+        if (!entity_has(world, entity, SIM_LOCAL_TO_WORLD) ||
+            entity_has(world, entity, SIM_PREFAB)) {
             continue;
         }
         for (SolidShape shape = SOLID_BOX; shape <= SOLID_CAPSULE; shape++) {
@@ -114,8 +117,12 @@ Solid collider_solid(const Sim *sim, const SimCollider *collider, const Occupant
     Affine pose = entity_pose(sim->world, collider->entity);
     double scale[] = {vec3_length(pose.basis.x), vec3_length(pose.basis.y),
                       vec3_length(pose.basis.z)};
-    Solid solid = {.shape = collider->shape, .entity = collider->entity, .pose = RIGID_IDENTITY,
-                   .body = NONE, .carrier = NONE, .mesh = collider->mesh};
+    Solid solid = {.shape = collider->shape,
+                   .entity = collider->entity,
+                   .pose = RIGID_IDENTITY,
+                   .body = NONE,
+                   .carrier = NONE,
+                   .mesh = collider->mesh};
     if (collider->shape == SOLID_BOX) {
         const BoxCollider *box = collider->component;
         solid.pose.position = vec3_of(box->center);
@@ -125,7 +132,8 @@ Solid collider_solid(const Sim *sim, const SimCollider *collider, const Occupant
         const BoxCollider *box = collider->component;
         solid.pose.position = vec3_of(box->center);
         solid.stretch = mat3_stretch(quat_from_basis(&pose.basis), &pose.basis);
-        Aabb around = aabb_around((Vec3){0, 0, 0}, &solid.stretch, vec3_scale(vec3_of(box->size), 0.5), 0);
+        Aabb around =
+            aabb_around((Vec3){0, 0, 0}, &solid.stretch, vec3_scale(vec3_of(box->size), 0.5), 0);
         solid.half = (Vec3){around.max[0], around.max[1], around.max[2]};
     } else if (collider->shape == SOLID_SPHERE) {
         const SphereCollider *sphere = collider->component;

@@ -20,7 +20,8 @@ typedef struct SimColliders {
     Map meshes;     // by AssetValue.number
 } SimColliders;
 
-// Sets Sim.colliders. It needs the occupants to be loaded, and finds none if no body can touch them.
+// Sets Sim.colliders. It needs the occupants to be loaded, and finds none if no body can touch
+// them.
 void colliders_gather(Sim *sim);
 // The collider as a solid in `space`, at its current pose.
 Solid collider_solid(const Sim *sim, const SimCollider *collider, const Occupant *space);

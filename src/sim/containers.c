@@ -121,7 +121,8 @@ double container_distance(const ContainerBox *box, Vec3 point) {
     Vec3 offset = vec3_abs(vec3_sub(point, vec3_of(box->component->center)));
     Vec3 half = vec3_scale(vec3_abs(vec3_of(box->component->size)), 0.5 + ON_A_FACE);
     Vec3 beyond = {MAX(offset.x - half.x, 0), MAX(offset.y - half.y, 0), MAX(offset.z - half.z, 0)};
-    return isfinite(vec3_length(point)) ? vec3_length(mat3_apply(&box->now.basis, beyond)) : INFINITY;
+    return isfinite(vec3_length(point)) ? vec3_length(mat3_apply(&box->now.basis, beyond))
+                                        : INFINITY;
 }
 
 // Whether a point of the world is in the box, or no more than `margin` metres outside it.
@@ -200,7 +201,8 @@ void container_assign(Sim *sim, Occupant *occupant) {
             best = candidate;
         }
     }
-    container_enter(sim, occupant, stays(sim, occupant, at, best) ? occupant->state.container : best);
+    container_enter(sim, occupant,
+                    stays(sim, occupant, at, best) ? occupant->state.container : best);
 }
 
 void containers_assign(Sim *sim) {

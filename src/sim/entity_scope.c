@@ -10,9 +10,9 @@
 struct SimScope {
     Sim *sim;
     TypeTable types;
-    uint32_t *entities; // by number
-    uint32_t *numbers;  // by entity
-    uint32_t tick;      // that `index` is for
+    Indices entities; // by number
+    Indices numbers;  // by entity
+    uint32_t tick;    // that `index` is for
     Heap *index_heap;
     EntityIndex *index;
 };
@@ -22,13 +22,13 @@ static SimWorld *world_of(const ScriptScope *scope) {
 }
 
 static uint32_t entity_of(const ScriptScope *scope, uint32_t number) {
-    return ((const SimScope *)scope->context)->entities[number];
+    return ((const SimScope *)scope->context)->entities.items[number];
 }
 
 // NONE for NONE, and for an entity that does not exist now.
 static uint32_t number_of(const ScriptScope *scope, uint32_t entity) {
     return entity != NONE && entity_exists(world_of(scope), entity)
-               ? ((const SimScope *)scope->context)->numbers[entity]
+               ? ((const SimScope *)scope->context)->numbers.items[entity]
                : NONE;
 }
 
@@ -149,15 +149,15 @@ static bool is_placed(const ScriptScope *scope, uint32_t number) {
 static SimScope *create(Sim *sim) {
     SimWorld *world = sim->world;
     SimScope *own = HEAP_NEW(sim->heap, SimScope, 1);
-    *own = (SimScope){.sim = sim,
-                      .types = type_table_of_blob(world->blob, &world->arena),
-                      .entities = HEAP_NEW(sim->heap, uint32_t, world->count),
-                      .numbers = HEAP_NEW(sim->heap, uint32_t, world->count),
-                      .tick = NONE};
+    *own = (SimScope){
+        .sim = sim, .types = type_table_of_blob(world->blob, &world->arena), .tick = NONE};
+    uint32_t count = world->blob->header->entity_count;
     const bake_entity *order = blob_authored_order(world->blob, sim->heap);
-    for (uint32_t i = 0; i < world->count; i++) {
-        own->entities[i] = i < world->blob->header->entity_count ? world->by_source[order[i]] : i;
-        own->numbers[own->entities[i]] = i;
+    array_reserve(sim->heap, &own->numbers, count);
+    own->numbers.count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        array_push(sim->heap, &own->entities, world->by_source[order[i]]);
+        own->numbers.items[own->entities.items[i]] = i;
     }
     return own;
 }
@@ -174,6 +174,10 @@ ScriptScope sim_script_scope(Sim *sim, uint32_t entity, Worker *worker) {
                                        .is_placed = is_placed,
                                        .colliders = colliders_now};
     SimScope *own = sim->scope = sim->scope ? sim->scope : create(sim);
+    for (uint32_t spawned = (uint32_t)own->entities.count; spawned < sim->world->count; spawned++) {
+        array_push(sim->heap, &own->entities, spawned);
+        array_push(sim->heap, &own->numbers, spawned);
+    }
     if (own->tick != sim->tick) {
         heap_destroy(own->index_heap);
         own->index_heap = heap_create(sim->heap);
@@ -183,6 +187,6 @@ ScriptScope sim_script_scope(Sim *sim, uint32_t entity, Worker *worker) {
     return (ScriptScope){.access = &access,
                          .context = own,
                          .worker = worker,
-                         .self = own->numbers[entity],
+                         .self = own->numbers.items[entity],
                          .index = own->index};
 }

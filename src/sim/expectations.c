@@ -1,5 +1,6 @@
 // Checking a replay's "expect" steps. A claim is one key of an expectation, such as "position".
 #include "sim/network.h"
+#include "sim/recording/recording.h"
 #include "json/print.h"
 
 #define DEFAULT_TOLERANCE 0.001
@@ -45,7 +46,7 @@ static void check_flag(const ExpectationCheck *check, const StepArgument *claim,
 
 static void check_entity(const ExpectationCheck *check, const StepArgument *claim, uint32_t found) {
     SimWorld *world = check->sim->world;
-    if (claim->index != found) {
+    if (claim->index != found || (found == NONE && !value_absent(claim->value))) {
         fail_claim(check, claim,
                    found == NONE
                        ? "null"
@@ -83,7 +84,8 @@ static Affine matrix_on(const ExpectationCheck *check, uint32_t entity) {
 static void check_scale(const ExpectationCheck *check, const StepArgument *claim,
                         const Mat3 *axes) {
     Vec3 wanted = claim->vector;
-    Vec3 found = {copysign(vec3_length(axes->x), wanted.x), copysign(vec3_length(axes->y), wanted.y),
+    Vec3 found = {copysign(vec3_length(axes->x), wanted.x),
+                  copysign(vec3_length(axes->y), wanted.y),
                   copysign(vec3_length(axes->z), wanted.z)};
     double volume = vec3_dot(axes->x, vec3_cross(axes->y, axes->z));
     found.x *= volume * found.x * found.y * found.z < 0 ? -1 : 1;
@@ -109,7 +111,8 @@ static void check_pose(const ExpectationCheck *check, const StepArgument *claim)
     Affine pose = matrix_on(check, check->step->entity);
     Affine space = in == NONE ? AFFINE_IDENTITY : matrix_on(check, in);
     Affine inverse;
-    if ((in != NONE && !(exists_on(check, in) && entity_has(world, in, SIM_LOCAL_TO_WORLD))) ||
+    if ((step_get(check->step, STEP_KEY_IN) &&
+         !(exists_on(check, in) && entity_has(world, in, SIM_LOCAL_TO_WORLD))) ||
         !affine_invert(&space, &inverse)) {
         fail_claim(check, claim, "that the entity in \"in\" is gone, flat, or has no LocalToWorld");
         return;
@@ -131,11 +134,24 @@ static void check_pose(const ExpectationCheck *check, const StepArgument *claim)
     }
 }
 
+static void count_unjudged(Sim *sim, const ReplayStep *step) {
+    Recording *recording = sim->recording;
+    recording->first_unjudged = recording->first_unjudged ? recording->first_unjudged : step;
+    map_insert(&recording->unjudged, step->index, NULL);
+}
+
 static void check_components(const ExpectationCheck *check, const StepArgument *claim) {
     SimWorld *world = check->sim->world;
     for (uint32_t i = 0; i < claim->value->count; i++) {
         const Str *name = claim->value->items[i].string;
-        bool found = entity_has_named(world, check->step->entity, name->text);
+        const Recording *recording = check->sim->recording;
+        if (recording && str_is(name, "Motion")) {
+            count_unjudged(check->sim, check->step);
+            continue;
+        }
+        bool found = recording && str_is(name, "FrameAttachment")
+                         ? recording->entities.items[check->step->entity].has_attachment
+                         : entity_has_named(world, check->step->entity, name->text);
         if (found != (claim->key == STEP_KEY_HAS)) {
             fail(check, claim->key, arena_format(&world->arena, "\"%s\"", BRIEF(name)),
                  found ? "that it has one" : "none");
@@ -177,7 +193,7 @@ static void check_body(const ExpectationCheck *check, const StepArgument *claim)
     if (claim->key == STEP_KEY_KINEMATIC) {
         check_flag(check, claim,
                    check->copy || occupant->state.attached || occupant->body->kinematic ||
- check->sim->world->entities[occupant->entity].flags & ENTITY_IN_MOVE);
+                       check->sim->world->entities[occupant->entity].flags & ENTITY_IN_MOVE);
     } else if (claim->key == STEP_KEY_VELOCITY) {
         check_vector(check, claim, velocity);
     } else if (claim->key == STEP_KEY_DEPENETRATION_CAP) {
@@ -206,10 +222,21 @@ static void check_condition(const ExpectationCheck *check, const StepArgument *c
     }
     for (size_t i = 0; i < worker.diags->list.count; i++) {
         const Diag *fault = &worker.diags->list.items[i];
-        sim_raise(sim, (SimFault){.code = fault->code, .step = check->step, .entity = check->step->entity, .hint = fault->hint}, "%s",
-                  fault->message);
+        sim_raise(sim,
+                  (SimFault){.code = fault->code,
+                             .step = check->step,
+                             .entity = check->step->entity,
+                             .hint = fault->hint},
+                  "%s", fault->message);
         sim->diags->list.items[sim->diags->list.count - 1].place = fault->place;
     }
+}
+
+// Whether a recording can say if a claim holds. It knows the container only of what is attached.
+static bool is_recorded(StepKey key) {
+    return key != STEP_KEY_AUTHORITY && key != STEP_KEY_KINEMATIC &&
+           key != STEP_KEY_DEPENETRATION_CAP && key != STEP_KEY_VELOCITY &&
+           key != STEP_KEY_MAX_SPEED && key != STEP_KEY_EVENTS;
 }
 
 static void check_claim(const ExpectationCheck *check, const StepArgument *claim) {
@@ -217,6 +244,10 @@ static void check_claim(const ExpectationCheck *check, const StepArgument *claim
     const OccupantUpdate *update = check->copy ? &check->copy->update : NULL;
     const OccupantState *state = check->occupant ? &check->occupant->state : &(OccupantState){0};
     uint32_t authority = update ? update->authority : network_authority(sim, check->step->entity);
+    uint32_t attached_to = entity_attachment(sim, check->step->entity).container;
+    if (sim->recording && !is_recorded(claim->key)) {
+        return;
+    }
     switch (claim->key) {
     case STEP_KEY_POSITION:
     case STEP_KEY_ROTATION:
@@ -237,10 +268,17 @@ static void check_claim(const ExpectationCheck *check, const StepArgument *claim
         check_components(check, claim);
         break;
     case STEP_KEY_ATTACHED:
-        check_flag(check, claim, update ? update->attached : state->attached);
+        check_flag(check, claim, update ? update->attached : attached_to != NONE);
         break;
     case STEP_KEY_CONTAINER:
-        check_entity(check, claim, update ? update->container : occupant_entity(state->container));
+        if (!sim->recording) {
+            check_entity(check, claim,
+                         update ? update->container : occupant_entity(state->container));
+        } else if (attached_to != NONE) {
+            check_entity(check, claim, attached_to);
+        } else {
+            count_unjudged(sim, check->step);
+        }
         break;
     case STEP_KEY_AUTHORITY:
         if (claim->index != authority) {
@@ -265,6 +303,21 @@ static bool applies_without_entity(StepKey key) {
     return key == STEP_KEY_TICK || key == STEP_KEY_UNTIL || key == STEP_KEY_EXPECT ||
            key == STEP_KEY_ENTITY || key == STEP_KEY_ON || key == STEP_KEY_TOLERANCE ||
            key == STEP_KEY_IN || key == STEP_KEY_EXISTS || key == STEP_KEY_EVENTS;
+}
+
+void step_note_unrecorded(Sim *sim, const ReplayStep *step) {
+    bool is_elsewhere = step->verb != DO_EXPECT || step_get(step, STEP_KEY_ON);
+    bool has_recorded = step_get(step, STEP_KEY_EXISTS) != NULL;
+    bool has_unrecorded = false;
+    for (uint32_t i = 0; i < step->argument_count; i++) {
+        StepKey key = step->arguments[i].key;
+        has_recorded |= is_recorded(key) && !applies_without_entity(key);
+        has_unrecorded |= !is_recorded(key);
+    }
+    step_status(sim, step)->skipped = is_elsewhere || (has_unrecorded && !has_recorded);
+    if (is_elsewhere || has_unrecorded) {
+        count_unjudged(sim, step);
+    }
 }
 
 static void check_step(Sim *sim, const ReplayStep *step) {
@@ -293,7 +346,7 @@ static void check_step(Sim *sim, const ReplayStep *step) {
     for (uint32_t i = 0; exists && i < step->argument_count; i++) {
         check_claim(&check, &step->arguments[i]);
     }
-    if (events) {
+    if (events && !sim->recording) {
         check_events(&check, events);
     }
 }

@@ -1,6 +1,6 @@
 // Reporting failures and warnings, and checking steps against their "result" and "error" keys.
 #include "checks/checks.h"
-#include "sim/sim.h"
+#include "sim/recording/recording.h"
 #include "json/print.h"
 
 const char *sim_numbers(Sim *sim, const double *numbers, size_t count) {
@@ -75,11 +75,13 @@ static bool is_new_code(Code code) {
            code == CODE_UNKNOWN_REFERENCE || code == CODE_UNKNOWN_TYPE;
 }
 
-// A fault is placed at its step, or else at its entity's object.
+// A fault is placed at its step, at its line of the recording, or else at its entity's object.
 static void locate(Sim *sim, SimFault fault, Diag *diag) {
     uint32_t baked = fault.entity == NONE ? NONE : sim_baked_entity(sim, fault.entity);
-    if (fault.step) {
-        diag->place = fault.step->place;
+    Place recorded =
+        sim->recording && !fault.step ? recording_place(sim, fault.entity) : (Place){0};
+    if (fault.step || recorded.source) {
+        diag->place = fault.step ? fault.step->place : recorded;
     } else if (baked != NONE) {
         diag->place = result_node(&sim->job->result, baked)->place;
     }

@@ -147,7 +147,8 @@ static void advance_motions(Sim *sim, bool of_bodies, double seconds) {
             OccupantState *state = &occupant->state;
             Rigid before = state->pose;
             state->pose = motion_advance(motion, before, seconds);
-            state->velocity = is_body ? state->velocity : rigid_velocity(before, state->pose, seconds);
+            state->velocity =
+                is_body ? state->velocity : rigid_velocity(before, state->pose, seconds);
         } else {
             entity_set_local_pose(world, entity,
                                   motion_advance(motion, world->exact[entity], seconds));

@@ -55,7 +55,7 @@ struct Occupant {
     OccupantState state;
     ExpectedAttachment expected_attachment;
     uint32_t first_container; // the entity that it was in when it was loaded or spawned, or NONE
-    uint64_t walk_mark; // equals Sim.walk_mark once the current walk has reached it
+    uint64_t walk_mark;       // equals Sim.walk_mark once the current walk has reached it
 };
 
 // NONE for null.

@@ -10,7 +10,8 @@ static bool is_free(const SimWorld *world, const Occupant *occupant) {
 }
 
 bool occupant_is_dynamic(const Sim *sim, const Occupant *occupant) {
-    return occupant->body && !occupant->body->kinematic && !occupant->is_held && is_free(sim->world, occupant);
+    return occupant->body && !occupant->body->kinematic && !occupant->is_held &&
+           is_free(sim->world, occupant);
 }
 
 bool occupant_is_carried(const Sim *sim, const Occupant *occupant) {
@@ -167,14 +168,12 @@ static uint32_t named_worker(Sim *sim, const Occupant *container) {
     }
     if (*name && replay->names_workers &&
         map_insert(&sim->unknown_workers, bake_key(name), NULL)->index++ == 0) {
-        const char *hint =
-            suggestion.best
-                ? arena_format(&sim->world->arena, "did you mean \"%s\"?", suggestion.best)
-                : "add it to the replay's \"workers\"";
-        sim_raise(sim,
-                  (SimFault){.code = CODE_UNKNOWN_WORKER, .entity = container->entity, .hint = hint},
-                  "the replay has no worker \"%s\", so nothing was handed over to it",
-                  BRIEF_TEXT(name));
+        const char *hint = suggestion.best ? arena_format(&sim->world->arena,
+                                                          "did you mean \"%s\"?", suggestion.best)
+                                           : "add it to the replay's \"workers\"";
+        sim_raise(
+            sim, (SimFault){.code = CODE_UNKNOWN_WORKER, .entity = container->entity, .hint = hint},
+            "the replay has no worker \"%s\", so nothing was handed over to it", BRIEF_TEXT(name));
     }
     return NONE;
 }

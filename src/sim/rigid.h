@@ -30,8 +30,7 @@ static inline Vec3 rigid_apply(Rigid pose, Vec3 point) {
 }
 
 static inline Rigid rigid_mul(Rigid a, Rigid b) {
-    return (Rigid){rigid_apply(a, b.position),
-                   quat_normalize(quat_mul(a.rotation, b.rotation))};
+    return (Rigid){rigid_apply(a, b.position), quat_normalize(quat_mul(a.rotation, b.rotation))};
 }
 
 // `pose` as seen from `frame`.
@@ -39,6 +38,13 @@ static inline Rigid rigid_relative(Rigid frame, Rigid pose) {
     Quat inverse = quat_conjugate(frame.rotation);
     return (Rigid){quat_apply(inverse, vec3_sub(pose.position, frame.position)),
                    quat_normalize(quat_mul(inverse, pose.rotation))};
+}
+
+static inline Affine affine_of_pose(Rigid pose, double scale) {
+    Mat3 axes = quat_matrix(pose.rotation);
+    return (Affine){
+        {vec3_scale(axes.x, scale), vec3_scale(axes.y, scale), vec3_scale(axes.z, scale)},
+        pose.position};
 }
 
 static inline Rigid rigid_from_affine(const Affine *matrix) {

@@ -1,6 +1,7 @@
 // The start of a simulation, and the order of the phases of a tick.
 #include "sim/level/level.h"
 #include "sim/network.h"
+#include "sim/recording/recording.h"
 
 enum { MAX_TICKS_UNTIL_REST = 600 };
 
@@ -21,14 +22,31 @@ static void start_due_steps(Sim *sim) {
         sim->end_step++;
     }
     for (size_t i = sim->first_step; i < sim->end_step; i++) {
+        const ReplayStep *step = &replay->steps.items[i];
         sim->step_statuses[i].ran = true;
-        if (replay->steps.items[i].verb == DO_EXPECT) {
-            unchecked_names_report(sim, &replay->steps.items[i]);
+        if (sim->recording) {
+            step_note_unrecorded(sim, step);
+        }
+        if (sim->step_statuses[i].skipped) {
+            continue;
+        }
+        if (step->verb == DO_EXPECT) {
             array_push(sim->heap, &sim->active_expectations, (uint32_t)i);
         } else {
-            action_run(sim, &replay->steps.items[i]);
+            action_run(sim, step);
         }
     }
+}
+
+ExpectedAttachment entity_attachment(const Sim *sim, uint32_t entity) {
+    if (sim->recording) {
+        return sim->recording->entities.items[entity].attachment;
+    }
+    const Occupant *occupant = sim_occupant(sim, entity);
+    return occupant && occupant->state.attached
+               ? (ExpectedAttachment){occupant->state.container->entity,
+                                      occupant->state.attached_pose}
+               : (ExpectedAttachment){NONE, RIGID_IDENTITY};
 }
 
 static void check_tick(Sim *sim) {
@@ -40,6 +58,26 @@ static void check_tick(Sim *sim) {
             step_check_result(sim, &sim->replay->steps.items[i]);
         }
     }
+}
+
+static void start_simulating(Sim *sim) {
+    occupants_load(sim);
+    network_create(sim);
+    level_create(sim);
+    unknown_physics_gather(sim);
+    colliders_gather(sim);
+    bodies_create(sim);
+    Indices present = {0};
+    for (uint32_t i = 0; i < sim->occupant_count; i++) {
+        if (entity_exists(sim->world, sim->occupants[i].entity)) {
+            array_push(sim->heap, &present, sim->occupants[i].entity);
+        }
+    }
+    occupants_enter_world(sim, present.items, present.count);
+    motions_seed_containers(sim);
+    start_due_steps(sim);
+    network_send(sim);
+    check_tick(sim);
 }
 
 Sim *sim_start(Job *job, SimWorld *world, const Replay *replay, SimOptions options) {
@@ -54,36 +92,43 @@ Sim *sim_start(Job *job, SimWorld *world, const Replay *replay, SimOptions optio
                  .job = job,
                  .diags = &job->diags,
                  .options = options,
-                 .reparented = {.heap = heap}, .unknown_workers = {.heap = heap}, .removed_by = {.heap = heap}};
+                 .recording = options.recording,
+                 .reparented = {.heap = heap},
+                 .unknown_workers = {.heap = heap},
+                 .removed_by = {.heap = heap}};
     sim->step_statuses = HEAP_NEW(heap, StepStatus, replay->steps.count + 1);
-    occupants_load(sim);
-    network_create(sim);
-    level_create(sim);
-    unknown_physics_gather(sim);
-    colliders_gather(sim);
-    bodies_create(sim);
-    Indices present = {0};
-    for (uint32_t i = 0; i < sim->occupant_count; i++) {
-        if (entity_exists(world, sim->occupants[i].entity)) {
-            array_push(heap, &present, sim->occupants[i].entity);
-        }
+    if (sim->recording) {
+        recording_start(sim);
+        start_due_steps(sim);
+        verify_tick(sim);
+        expectations_check(sim);
+    } else {
+        start_simulating(sim);
     }
-    occupants_enter_world(sim, present.items, present.count);
-    motions_seed_containers(sim);
-    start_due_steps(sim);
-    network_send(sim);
-    check_tick(sim);
     return sim;
 }
 
 bool sim_is_over(const Sim *sim) {
-    return sim->tick >= sim->replay->ticks && (!sim->options.until_rest || sim->tick >= MAX_TICKS_UNTIL_REST || level_is_at_rest(sim));
+    if (sim->recording) {
+        return recording_is_over(sim);
+    }
+    return sim->tick >= sim->replay->ticks &&
+           (!sim->options.until_rest || sim->tick >= MAX_TICKS_UNTIL_REST || level_is_at_rest(sim));
 }
 
-void sim_tick(Sim *sim) {
-    sim->tick++;
-    sim->events.count = 0;
-    sim->first_step = sim->end_step;
+// The world is as it was on a tick that has no line, so only the expectations are checked again.
+static void verify_recorded_tick(Sim *sim) {
+    if (recording_apply(sim)) {
+        verify_tick(sim);
+    }
+    if (!sim->recording->reader->failed) {
+        start_due_steps(sim);
+        expectations_check(sim);
+    }
+    recording_end_tick(sim);
+}
+
+static void simulate_tick(Sim *sim) {
     moves_end_finished(sim);
     network_receive(sim);
     end_phase(sim, PHASE_MESSAGES);
@@ -109,8 +154,23 @@ void sim_tick(Sim *sim) {
     check_tick(sim);
 }
 
+void sim_tick(Sim *sim) {
+    sim->tick++;
+    sim->events.count = 0;
+    sim->first_step = sim->end_step;
+    if (sim->recording) {
+        verify_recorded_tick(sim);
+    } else {
+        simulate_tick(sim);
+    }
+}
+
 void sim_finish(Sim *sim) {
-    network_drain_requests(sim);
-    unknown_report(sim);
-    unchecked_steps_report(sim);
+    if (sim->recording) {
+        recording_finish(sim);
+    } else {
+        network_drain_requests(sim);
+        unknown_report(sim);
+    }
+    unchecked_report(sim);
 }

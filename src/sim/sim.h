@@ -31,6 +31,7 @@ typedef struct SimFinding {
 // What has become of one step of the replay.
 typedef struct StepStatus {
     bool ran;     // the run has reached its tick
+    bool skipped; // but a recording holds nothing that it asks for
     bool failed;  // an error was reported against it
     bool refused; // it was refused or raised an error, whether or not the replay expected that
     bool raised;  // it raised the code that its "error" key names
@@ -46,9 +47,10 @@ typedef struct MatrixRead {
 typedef enum TickPhase { PHASE_MESSAGES, PHASE_STEPS, PHASE_BODIES, PHASE_TRANSFORMS } TickPhase;
 
 typedef struct SimOptions {
-    Place scene;          // the place of a finding that is about no step and no object
-    bool full_severities; // the edition lowers no finding
-    bool until_rest;      // after the replay's last tick, go on until every body is at rest
+    Place scene;                 // the place of a finding that is about no step and no object
+    bool full_severities;        // the edition lowers no finding
+    bool until_rest;             // after the replay's last tick, go on until every body is at rest
+    struct Recording *recording; // to verify in place of simulating; or null
     // If set, it is called after each phase of a tick. Tests inject faults through it.
     void (*after_phase)(Sim *sim, TickPhase phase, void *context);
     void *context;
@@ -61,18 +63,19 @@ struct Sim {
     Job *job; // that baked the scene or opened the blob. It gets the diagnostics.
     Diags *diags;
     SimOptions options;
+    struct Recording *recording; // that of the options
 
     uint32_t tick;
     size_t first_step, end_step; // the range of steps that start on this tick
     Indices active_expectations; // indices of the expect steps that are in force
     StepStatus *step_statuses;   // in the order of the replay's steps
     ARRAY(SimFinding) findings;
-    ARRAY(SimEvent) events;  // of this tick
-    ARRAY(MatrixRead) reads; // of this tick
-    Map reparented;          // the set of entities whose Parent changed on this tick
-    Vec3 shift;              // the sum of every shiftOrigin
+    ARRAY(SimEvent) events;   // of this tick
+    ARRAY(MatrixRead) reads;  // of this tick
+    Map reparented;           // the set of entities whose Parent changed on this tick
+    Vec3 shift;               // the sum of every shiftOrigin
     uint32_t *baked_entities; // those of the job's result, by number in the blob; made when needed
-    Map unknown_workers;     // the set of names that unknown-worker has been raised for
+    Map unknown_workers;      // the set of names that unknown-worker has been raised for
     uint32_t despawn_count;
     Map removed_by; // by entity: which despawn, counting from 1, last removed it
 
@@ -115,6 +118,9 @@ static inline uint32_t occupant_index(const Sim *sim, const Occupant *occupant) 
     return (uint32_t)(occupant - sim->occupants);
 }
 
+// What the entity is now attached to, if anything, and where.
+ExpectedAttachment entity_attachment(const Sim *sim, uint32_t entity);
+
 static inline StepStatus *step_status(const Sim *sim, const ReplayStep *step) {
     size_t index = (size_t)(step - sim->replay->steps.items);
     assert(index < sim->replay->steps.count);
@@ -149,10 +155,8 @@ const char *sim_vector(Sim *sim, Vec3 vector);
 
 // ---- unchecked.c
 
-// Reports the objects and types that an expectation says are absent, if the scene never had them.
-void unchecked_names_report(Sim *sim, const ReplayStep *step);
-// Reports the steps, and the ticks of expectations, that come after the last tick.
-void unchecked_steps_report(Sim *sim);
+// Reports the expectations that could not have failed, and whatever comes after the last tick.
+void unchecked_report(Sim *sim);
 
 // ---- actions.c
 
@@ -166,8 +170,8 @@ void action_run_request(Sim *sim, const ReplayStep *step);
 
 // ---- transform_actions.c
 
-// Marks the step's entity as having cause to move, and ends any move of it. If it has no LocalTransform, this raises
-// not-movable instead and returns false.
+// Marks the step's entity as having cause to move, and ends any move of it. If it has no
+// LocalTransform, this raises not-movable instead and returns false.
 bool step_require_movable(Sim *sim, const ReplayStep *step);
 // Writes the step's "scale", if it has one, to its entity's LocalTransform.
 void step_apply_scale(Sim *sim, const ReplayStep *step);
@@ -223,6 +227,9 @@ void store_save(Sim *sim, uint32_t entity, uint32_t stowed_with);
 
 // ---- expectations.c
 
+// Counts the step as unjudged, if it asks for anything that a recording does not hold, and marks it
+// as skipped if that is all that it asks for.
+void step_note_unrecorded(Sim *sim, const ReplayStep *step);
 // Checks the expect steps that are in force on this tick.
 void expectations_check(Sim *sim);
 
@@ -237,5 +244,8 @@ ScriptScope sim_script_scope(Sim *sim, uint32_t entity, Worker *worker);
 
 // Checks the invariants that bake-replay(5) lists.
 void verify_tick(Sim *sim);
+// Checks an entity from now on as if it were new. A recording has spawned it, or has added or
+// removed its LocalTransform or LocalToWorld.
+void verify_restart_entity(Sim *sim, uint32_t entity);
 
 #endif

@@ -24,11 +24,13 @@ static void report_absent_object(Sim *sim, const ReplayStep *step) {
     if (!job->has_world) {
         fault.is_only_note = true;
         fault.hint = "simulate the scene, which can tell a stripped object from a misspelt name";
-        sim_raise(sim, fault, "the blob has no \"%s\", so this cannot fail", BRIEF_TEXT(step->name));
+        sim_raise(sim, fault, "the blob has no \"%s\", so this cannot fail",
+                  BRIEF_TEXT(step->name));
         return;
     }
     const char *name = authored_name(sim->world, step->name);
-    Finder finder = finder_start(job->result.scene, workers_main(&job->workers).interner, sim->heap);
+    Finder finder =
+        finder_start(job->result.scene, workers_main(&job->workers).interner, sim->heap);
     Found found = finder_find(&finder, NONE, name);
     if (found.object == NONE) {
         Diags hints = {.arena = &sim->world->arena};
@@ -71,7 +73,7 @@ static void report_absent_type(Sim *sim, const ReplayStep *step, const Str *name
               job->has_world ? "the scene never had a" : "the blob has no", BRIEF(name));
 }
 
-void unchecked_names_report(Sim *sim, const ReplayStep *step) {
+static void report_absent_names(Sim *sim, const ReplayStep *step) {
     const StepArgument *lacks = step_get(step, STEP_KEY_LACKS);
     if (step->entity == NONE && !step_flag(step, STEP_KEY_EXISTS, true)) {
         report_absent_object(sim, step);
@@ -87,8 +89,17 @@ static SimFault not_checked(const ReplayStep *step) {
     return (SimFault){.code = CODE_NOT_CHECKED, .step = step, .entity = step->entity};
 }
 
-void unchecked_steps_report(Sim *sim) {
+// The names are looked at last, since a recording may spawn them on any tick.
+void unchecked_report(Sim *sim) {
     const ReplayStep *steps = sim->replay->steps.items;
+    uint32_t last_tick = sim->tick;
+    for (size_t i = 0; i < sim->end_step; i++) {
+        sim->tick = steps[i].tick;
+        if (steps[i].verb == DO_EXPECT) {
+            report_absent_names(sim, &steps[i]);
+        }
+    }
+    sim->tick = last_tick;
     for (size_t i = 0; i < sim->active_expectations.count; i++) {
         const ReplayStep *step = &steps[sim->active_expectations.items[i]];
         sim_raise(sim, not_checked(step),
@@ -98,7 +109,8 @@ void unchecked_steps_report(Sim *sim) {
     size_t left = sim->replay->steps.count - sim->end_step;
     if (left) {
         const ReplayStep *first = &steps[sim->end_step];
-        sim_raise(sim, not_checked(first), "the run ends here, so %zu step%s from tick %u on never ran",
-                  left, plural(left), first->tick);
+        sim_raise(sim, not_checked(first),
+                  "the run ends here, so %zu step%s from tick %u on never ran", left, plural(left),
+                  first->tick);
     }
 }

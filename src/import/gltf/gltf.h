@@ -86,8 +86,8 @@ Bytes gltf_buffer(Gltf *gltf, uint32_t index);
 
 // How many elements the accessor has, or 0 after a diagnostic.
 uint32_t gltf_accessor_count(Gltf *gltf, const Value *accessor);
-// Decodes `count` elements of 1, 3 or 4 numbers each, where `count` is from gltf_accessor_count. The
-// caller frees the result from the scratch heap. Returns null after a diagnostic.
+// Decodes `count` elements of 1, 3 or 4 numbers each, where `count` is from gltf_accessor_count.
+// The caller frees the result from the scratch heap. Returns null after a diagnostic.
 double *gltf_accessor_read(Gltf *gltf, const Value *accessor, uint32_t count, uint32_t width);
 
 // ---- instances.c

@@ -99,7 +99,8 @@ static Value asset_or_blank(Importer *importer, const ExpandedRecord *expanded, 
                : value_from_string(intern_text(importer->worker.interner, ""), place);
 }
 
-static Value convert_field(Importer *importer, const ExpandedRecord *expanded, const Yaml *field, FieldConversion kind) {
+static Value convert_field(Importer *importer, const ExpandedRecord *expanded, const Yaml *field,
+                           FieldConversion kind) {
     double numbers[3] = {0};
     Value parts[3];
     switch (kind) {
@@ -130,8 +131,9 @@ static Value convert_built_in(Importer *importer, const ExpandedRecord *expanded
     for (size_t i = 0; i < MOST_FIELDS && built_in->fields[i].name; i++) {
         const Yaml *field = yaml_get(&expanded->fields, built_in->fields[i].from);
         if (field) {
-            fields[count++] = named(importer, built_in->fields[i].name,
-                                    convert_field(importer, expanded, field, built_in->fields[i].kind));
+            fields[count++] =
+                named(importer, built_in->fields[i].name,
+                      convert_field(importer, expanded, field, built_in->fields[i].kind));
         }
     }
     return named(importer, built_in->name,
@@ -201,8 +203,7 @@ static Value convert_component(Importer *importer, const ExpandedRecord *expande
                                Neighbours *neighbours) {
     const Record *record = expanded->record;
     bool is_imported = class_is_imported(record->class_id, importer->import);
-    if (is_imported &&
-        !field_flag(importer, yaml_get(&expanded->fields, "m_Enabled"), true)) {
+    if (is_imported && !field_flag(importer, yaml_get(&expanded->fields, "m_Enabled"), true)) {
         importer_omit(importer, record->place, "disabled components", "Unity does not bake them");
         return (Value){0};
     }
@@ -237,7 +238,8 @@ static Value convert_component(Importer *importer, const ExpandedRecord *expande
     return (Value){0};
 }
 
-bool field_is_imported(const Importer *importer, const Record *record, const char *key, bool converted) {
+bool field_is_imported(const Importer *importer, const Record *record, const char *key,
+                       bool converted) {
     if (record->kind != RECORD_COMPONENT) {
         return record->kind == RECORD_OBJECT && strcmp(key, "m_StaticEditorFlags") == 0;
     }

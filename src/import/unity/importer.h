@@ -160,7 +160,8 @@ void components_convert(Importer *importer, const ExpandedRecord *object, bool i
                         Node *node);
 // Whether the importer takes one of a record's fields. Of a component that is not `converted` it
 // takes only the flag that may be the reason.
-bool field_is_imported(const Importer *importer, const Record *record, const char *key, bool converted);
+bool field_is_imported(const Importer *importer, const Record *record, const char *key,
+                       bool converted);
 // The name of a MonoBehaviour's class. It is empty if the script is missing.
 const char *script_name(Importer *importer, const ExpandedRecord *script);
 // A MonoBehaviour as a component, whose key is its class's name. It has no key if it is left out.

@@ -89,7 +89,8 @@ static uint64_t digest_fields(const Yaml *fields, uint64_t digest) {
 }
 
 // Two objects in one place are often meant to differ only in their layer or their shadows.
-static uint64_t digest_unimported(const Importer *importer, const ExpandedRecord *object, bool *has_lod_group) {
+static uint64_t digest_unimported(const Importer *importer, const ExpandedRecord *object,
+                                  bool *has_lod_group) {
     uint64_t digest =
         hash_text(yaml_text(yaml_get(&object->fields, "m_Layer")), object->inside_digest);
     digest = hash_text(yaml_text(yaml_get(&object->fields, "m_TagString")), digest);
@@ -137,7 +138,8 @@ static Node *convert_object(Converter *converter, const ExpandedRecord *object, 
     converter->inactive_above += node->inactive;
     components_convert(importer, object, converter->inactive_above == 0, node);
     extra->saved = importer->import->options.keep_saved ? saved_of_object(importer, object) : NULL;
-    extra->unimported_physics = converter->inactive_above ? NULL : physics_left_out(importer, object);
+    extra->unimported_physics =
+        converter->inactive_above ? NULL : physics_left_out(importer, object);
     bool has_lod_group = false;
     extra->unimported_digest = digest_unimported(importer, object, &has_lod_group);
     converter->lod_groups_above += has_lod_group;

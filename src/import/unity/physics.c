@@ -26,10 +26,10 @@ void physics_mark_joined(const ExpandedList *objects) {
             const Yaml *link = !part->removed && is_joint(part->record->class_id)
                                    ? yaml_get(&part->fields, "m_ConnectedBody")
                                    : NULL;
-            ExpandedRecord *joined =
-                link && yaml_link_id(link)
-                    ? game_object_of(link_local_target(part->instance, yaml_link_id(link), link->place))
-                    : NULL;
+            ExpandedRecord *joined = link && yaml_link_id(link)
+                                         ? game_object_of(link_local_target(
+                                               part->instance, yaml_link_id(link), link->place))
+                                         : NULL;
             if (joined) {
                 joined->is_joined = true;
             }
@@ -68,8 +68,8 @@ static void note_component(Importer *importer, const ExpandedRecord *component,
         physics->collider = solid_script(component);
     } else if (class_is_collider(class_id) && !component->authoring &&
                !integer_field(component, "m_IsTrigger", 0)) {
-        physics->collider = arena_format(importer->worker.arena, "a %s",
-                                         BRIEF_TEXT(component->record->fields.key));
+        physics->collider =
+            arena_format(importer->worker.arena, "a %s", BRIEF_TEXT(component->record->fields.key));
     }
 }
 

@@ -146,7 +146,8 @@ UnityFile *stand_in_create(Importer *importer, const Record *instance, Asset *mo
     UnityFile *file = NEW(arena, UnityFile);
     *file = (UnityFile){.path = model ? model->path : NULL,
                         .is_model = model != NULL,
-.may_have_colliders = !model || strstr(read_meta(importer, model), "addColliders: 1"),
+                        .may_have_colliders =
+                            !model || strstr(read_meta(importer, model), "addColliders: 1"),
                         .by_id.heap = arena->heap,
                         .object_count = 1,
                         .record_count = 3};

@@ -14,6 +14,11 @@ static void add_summary(Heap *heap, cJSON *summary, const CheckRun *run) {
         json_add_integer(summary, "earlier", (int64_t)run->counts.earlier);
         json_add_integer(summary, "unaffected", (int64_t)run->unaffected);
     }
+    if (run->simulates) {
+        json_add_integer(summary, "simulated", (int64_t)run->simulated.scenes);
+        json_add_integer(summary, "bodies", (int64_t)run->simulated.bodies);
+        json_add_integer(summary, "replays", (int64_t)run->simulated.replays);
+    }
     cJSON *failed = json_add_array(summary, "failed");
     for (size_t i = 0; i < run->files.count; i++) {
         const CheckedFile *checked = &run->files.items[i];

@@ -95,6 +95,7 @@ static Job *bake_earlier(const CheckRunner *runner, const SceneFile *scene,
                          EarlierFindings *findings, Heap *heap) {
     Job *job = job_create(heap, &runner->earlier);
     if (!scene->is_added && bake_candidate(job, scene)) {
+        check_simulate(runner, job, &(SimulatedCounts){0});
         visit_bakes_for_targets(job, earlier_add, findings);
     }
     return job;
@@ -113,6 +114,7 @@ static void check_file(void *context, size_t index, unsigned thread) {
                       .file = scene->path,
                       .key = scene->key,
                       .is_partial = runner->each.target != NULL};
+    check_simulate(runner, job, &checked->simulated);
     if (runner->has_earlier) {
         Job *earlier = bake_earlier(runner, scene, &recorder.earlier, job->heap);
         unity_judge_unknown_guids(runner, earlier, job);
@@ -189,6 +191,8 @@ static size_t find_affected_scenes(CheckRunner *runner, CheckRun *run) {
     }
     for (size_t i = 0; i < found.count; i++) {
         const VersionedScene *listed = &found.items[i];
+        // Replays and the triangles of colliders are not among what a bake reads.
+        bool is_affected = listed->affected || runner->options->simulates;
         const char *path = versions_path(&runner->versions, NEW, listed->name, own->diags.arena);
         path = path_from_folder("", path, own->diags.arena);
         SceneFile scene = {path, baseline_file_key(own->diags.arena, path), true,
@@ -198,12 +202,11 @@ static size_t find_affected_scenes(CheckRunner *runner, CheckRun *run) {
                             : NONE;
         if (!listed->exists[NEW] && has_added) {
             heap_destroy(bake_earlier(runner, &scene, &runner->of_removed, own->heap)->heap);
-        } else if (listed->exists[NEW] && listed->affected) {
+        } else if (listed->exists[NEW] && is_affected) {
             array_push(own->heap, &runner->scenes, scene);
         }
-        run->unaffected += listed->exists[NEW] && !listed->affected;
-        if (listed->affected && root != NONE &&
-            map_insert(&scanned_roots, root, NULL)->index++ == 0) {
+        run->unaffected += listed->exists[NEW] && !is_affected;
+        if (is_affected && root != NONE && map_insert(&scanned_roots, root, NULL)->index++ == 0) {
             unity_list_earlier_guids(runner, runner->unity_roots.items[root]);
         }
     }
@@ -222,8 +225,10 @@ static Baseline review_baseline(CheckRunner *runner, CheckRun *run) {
     for (size_t i = 0; i < runner->baseline.count; i++) {
         const BaselineEntry *entry = &runner->baseline.items[i];
         const CheckedFile *checked = map_pointer(&files, hash_text(entry->file, 0));
-        if (checked ? checked->cut_short || (checked->is_partial && !entry->matched)
-                    : input_status(&own->input, entry->file).kind != FILE_MISSING) {
+        bool was_not_sought = !runner->options->simulates && simulation_made(entry->message);
+        if (checked
+                ? checked->cut_short || was_not_sought || (checked->is_partial && !entry->matched)
+                : input_status(&own->input, entry->file).kind != FILE_MISSING) {
             array_push(own->heap, &unseen, *entry);
         } else if (!entry->matched && !runner->options->new_baseline) {
             Diag *diag = diag_add(&own->diags, CODE_STALE_BASELINE, entry->place,
@@ -305,11 +310,18 @@ static void add_up(CheckRun *run, const CheckedFile *checked) {
     run->counts.notes += checked->counts.notes;
     run->counts.known += checked->counts.known;
     run->counts.earlier += checked->counts.earlier;
+    run->simulated.scenes += checked->simulated.scenes;
+    run->simulated.bodies += checked->simulated.bodies;
+    run->simulated.replays += checked->simulated.replays;
     run->status = MAX(run->status, checked->status);
 }
 
+static void destroy_mutex(void *mutex) {
+    os_mutex_destroy(mutex);
+}
+
 CheckRun check_run(Paths operands, const CheckOptions *options, Outputs *outputs, Heap *heap) {
-    CheckRun run = {.is_of_change = options->range != NULL};
+    CheckRun run = {.is_of_change = options->range != NULL, .simulates = options->simulates};
     Job *own = job_create(heap, &options->job);
     if (operands.count == 0) {
         job_read_project(own, job_loader(own), "");
@@ -322,8 +334,11 @@ CheckRun check_run(Paths operands, const CheckOptions *options, Outputs *outputs
                           .own = own,
                           .each = options_for_scenes(options->job, own->heap),
                           .roots_by_folder.heap = own->heap,
+                          .physics_lock = HEAP_NEW(own->heap, OsMutex, 1),
                           .earlier_guids.heap = own->heap,
                           .of_removed.counts.heap = own->heap};
+    os_mutex_create(runner.physics_lock);
+    heap_defer(own->heap, destroy_mutex, runner.physics_lock);
     bool ready = prepare(&runner, &run.status);
     size_t in_revisions = ready && options->range ? find_affected_scenes(&runner, &run) : 0;
     if (ready && !options->range) {

@@ -14,6 +14,11 @@ typedef struct FindingCounts {
     size_t earlier; // the earlier side of --rev has them too
 } FindingCounts;
 
+// What --simulate has run.
+typedef struct SimulatedCounts {
+    size_t scenes, bodies, replays;
+} SimulatedCounts;
+
 // One scene's findings of one message in one file, as text.
 typedef struct RenderedFinding {
     Code code;
@@ -44,6 +49,7 @@ typedef struct CheckedFile {
     bool has_project;
     Status status;
     FindingCounts counts;
+    SimulatedCounts simulated;
     ARRAY(Finding) findings;         // without CheckOptions.render
     ARRAY(RenderedFinding) rendered; // with it
     Baseline entries;                // for a new baseline
@@ -56,7 +62,8 @@ typedef struct CheckOptions {
     JobOptions job;
     const char *baseline, *new_baseline; // each may be null
     const char *range;                   // of --rev; may be null
-    const RenderOptions *render;         // null keeps the findings as data
+    bool simulates;
+    const RenderOptions *render; // null keeps the findings as data
     // Called now and then on the caller's thread. May be null.
     void (*on_progress)(size_t done, size_t count);
 } CheckOptions;
@@ -69,9 +76,11 @@ typedef struct CheckRun {
     size_t stale;                       // entries of the baseline that no longer apply
     size_t written;                     // entries of the new baseline
     bool wrote_baseline;
-    bool is_of_change;         // with --rev
+    bool is_of_change; // with --rev
+    bool simulates;
     const char *fallback_file; // where SARIF puts a finding that is in no file
     FindingCounts counts;
+    SimulatedCounts simulated;
     Status status;
     bool lacks_project; // there was no operand and no project, so nothing was done
 } CheckRun;

@@ -26,6 +26,7 @@ typedef struct CheckRunner {
     Baseline baseline;
     PathList unity_roots; // in the order found
     Map roots_by_folder;
+    OsMutex *physics_lock;
 
     // With --rev. `each` is then for the later side.
     bool has_earlier;
@@ -49,6 +50,13 @@ typedef void BakeVisitor(void *context, Job *job);
 // Visits `first` and then, unless that was for a target, a bake of its scene for each target, in
 // which the findings that an earlier bake has told are switched off.
 void visit_bakes_for_targets(Job *first, BakeVisitor *visit, void *context);
+
+// ---- simulate.c
+
+// Under --simulate, runs the scene that the job has baked. The findings are added to the job's.
+void check_simulate(const CheckRunner *runner, Job *job, SimulatedCounts *counts);
+// Whether a finding with this message is one that only --simulate makes.
+bool simulation_made(const char *message);
 
 // ---- earlier.c
 

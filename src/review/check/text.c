@@ -42,6 +42,12 @@ void check_print_summary(const CheckRun *run, bool lists_all, Text *text) {
     text_format(text, "%zu scene%s checked, %zu failed", run->scenes, plural(run->scenes),
                 run->failed);
     put_counts(text, "; ", run->counts);
+    if (run->simulates) {
+        SimulatedCounts counts = run->simulated;
+        text_format(text, "; %zu simulated, with %zu dynamic bod%s and %zu replay%s", counts.scenes,
+                    counts.bodies, counts.bodies == 1 ? "y" : "ies", counts.replays,
+                    plural(counts.replays));
+    }
     if (run->counts.known) {
         text_format(text, "; %zu known to the baseline", run->counts.known);
     }

@@ -9,9 +9,10 @@ typedef struct View View;
 // Collects the objects and sizes of a traced job that has made its blob. The view lasts as long as
 // the job.
 View *view_create(Job *job);
-// Runs a replay and records it. Its diagnostics are added to the job's. Returns false if the replay
-// cannot be run at all.
-bool view_add_replay(View *view, const char *path);
+// Runs a replay, or verifies a recording with or without one, and adds its ticks to the page. Each
+// is a path or null. The diagnostics are added to the job's. Returns false if it cannot be run at
+// all.
+bool view_add_run(View *view, const char *replay, const char *recording);
 // Adds the job's diagnostics, which completes the view. Returns false, after another diagnostic, if
 // the page would be too large for a browser.
 bool view_finish(View *view);

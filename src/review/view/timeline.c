@@ -1,6 +1,7 @@
 // Runs a replay and records it for the page's timeline: its events, and samples of the entities
 // that change. A long replay or a large scene is sampled less often, which bounds the size of the
-// page.
+// page. A recording's length is not known beforehand, so it is sampled ever less often as it goes
+// on.
 #include "review/view/view.h"
 #include "sim/run.h"
 #include "json/print.h"
@@ -20,38 +21,59 @@ typedef struct TimelineRecorder {
     View *view;
     SimWorld *world;
     Sim *sim;
-    uint32_t *objects;                      // the page's number for each of the world's entities
-    EntitySample *last_samples;             // by entity
+    Indices objects;                        // the page's number for each of the world's entities
+    ARRAY(EntitySample) last_samples;       // by entity
     Text spawned, sampled, samples, events; // the columns that data.js describes
     uint32_t stride;                        // the ticks between regular frames
-    uint32_t spare_frames;                  // extra frames left for ticks that have an event
+    uint32_t frames_per_stride, frames_at_stride; // a recording's stride doubles after that many
+    uint32_t spare_frames;                        // extra frames left for ticks that have an event
     size_t event_count;
 } TimelineRecorder;
 
 static uint32_t object_of(const TimelineRecorder *recorder, uint32_t entity) {
-    return entity == NONE ? NONE : recorder->objects[entity];
+    return entity == NONE ? NONE : recorder->objects.items[entity];
 }
 
-static void number_objects(TimelineRecorder *recorder) {
+static void number_baked_objects(TimelineRecorder *recorder) {
+    const Job *job = recorder->view->job;
+    const SimWorld *world = recorder->world;
+    array_reserve(world->heap, &recorder->objects, world->count);
+    recorder->objects.count = world->blob->header->entity_count;
+    for (uint32_t object = 0; object < job->result.world->count; object++) {
+        if (job->blob.numbers[object] != NONE) {
+            recorder->objects.items[world->by_source[job->blob.numbers[object]]] = object;
+        }
+    }
+}
+
+// Makes room for the entities that the world has gained. The page has them after the baked objects.
+static void number_spawned_objects(TimelineRecorder *recorder) {
     View *view = recorder->view;
     const SimWorld *world = recorder->world;
-    uint32_t count = view->job->result.world->count;
-    for (uint32_t object = 0; object < count; object++) {
-        if (view->job->blob.numbers[object] != NONE) {
-            recorder->objects[world->by_source[view->job->blob.numbers[object]]] = object;
-        }
+    uint32_t baked_count = world->blob->header->entity_count;
+    for (uint32_t entity = (uint32_t)recorder->objects.count; entity < world->count; entity++) {
+        array_push(world->heap, &recorder->objects,
+                   view->job->result.world->count + entity - baked_count);
+        text_char(&recorder->spawned, '[');
+        entity_add_name(world, entity, &view->words);
+        item_words(view, &recorder->spawned);
+        item_index(&recorder->spawned,
+                   object_of(recorder, world->by_source[world->entities[entity].source]));
+        item_close(&recorder->spawned);
     }
-    for (uint32_t entity = 0; entity < world->count; entity++) {
-        if (world->entities[entity].instance != NONE) {
-            recorder->objects[entity] = count++;
-            text_char(&recorder->spawned, '[');
-            entity_add_name(world, entity, &view->words);
-            item_words(view, &recorder->spawned);
-            item_index(&recorder->spawned,
-                       object_of(recorder, world->by_source[world->entities[entity].source]));
-            item_close(&recorder->spawned);
-        }
+    while (recorder->last_samples.count < world->count) {
+        array_push(world->heap, &recorder->last_samples, (EntitySample){0});
     }
+}
+
+// Null unless the entity is a container that takes part in the run.
+static const Container *container_box(const TimelineRecorder *recorder, uint32_t entity) {
+    const SimWorld *world = recorder->world;
+    return entity_has(world, entity, SIM_CONTAINER) &&
+                   entity_has(world, entity, SIM_LOCAL_TO_WORLD) &&
+                   !entity_has(world, entity, SIM_PREFAB)
+               ? entity_baked_component(world, entity, SIM_CONTAINER)
+               : NULL;
 }
 
 // Shifts of the origin are undone, so that static entities stay still on the page.
@@ -68,12 +90,13 @@ static EntitySample sample_entity(const TimelineRecorder *recorder, uint32_t ent
         entity_has(world, entity, SIM_LOCAL_TO_WORLD) && !entity_has(world, entity, SIM_PREFAB)
             ? vec3_sub(pose.origin, recorder->sim->shift)
             : (Vec3){NAN, NAN, NAN};
-    pose.basis = occupant && occupant->as_container ? pose.basis : MAT3_IDENTITY;
+    pose.basis = container_box(recorder, entity) ? pose.basis : MAT3_IDENTITY;
     affine_to_floats(&pose, sample.matrix.value);
     sample.parent = world->entities[entity].parent;
-    sample.container = occupant ? occupant_entity(occupant->state.container) : NONE;
+    uint32_t attached_to = entity_attachment(recorder->sim, entity).container;
+    sample.container = occupant ? occupant_entity(occupant->state.container) : attached_to;
     sample.authority = occupant ? occupant->authority : NONE;
-    sample.attached = occupant && occupant->state.attached;
+    sample.attached = attached_to != NONE;
     return sample;
 }
 
@@ -90,7 +113,7 @@ static uint32_t share_entity_state(const TimelineRecorder *recorder, uint32_t en
     text_put(draft, "{\"parent\":");
     item_index(draft, object_of(recorder, sample->parent));
     text_put(draft, sample->flags & COMPONENT_BIT(SIM_DISABLED) ? "\"disabled\":true," : "");
-    if (occupant) {
+    if (occupant || sample->attached) {
         text_put(draft, sample->attached ? "\"attached\":true,\"container\":" : "\"container\":");
         item_index(draft, object_of(recorder, sample->container));
         text_put(draft, "\"authority\":");
@@ -98,9 +121,9 @@ static uint32_t share_entity_state(const TimelineRecorder *recorder, uint32_t en
                                ? NULL
                                : recorder->sim->replay->processes[sample->authority]);
     }
-    if (occupant && occupant->as_container) {
+    if (container_box(recorder, entity)) {
         text_put(draft, "\"box\":[");
-        item_box(draft, occupant->as_container->component, pose);
+        item_box(draft, container_box(recorder, entity), pose);
         item_close(draft);
     }
     list_close(draft, '}');
@@ -112,12 +135,12 @@ static void take_frame(TimelineRecorder *recorder) {
     for (uint32_t entity = 0; entity < recorder->world->count; entity++) {
         EntitySample sample = sample_entity(recorder, entity);
         if (recorder->sim->tick > 0 &&
-            memcmp((const char *)&sample, (const char *)&recorder->last_samples[entity],
+            memcmp((const char *)&sample, (const char *)&recorder->last_samples.items[entity],
                    sizeof sample) == 0) {
             continue;
         }
         Affine pose = affine_from_floats(sample.matrix.value);
-        recorder->last_samples[entity] = sample;
+        recorder->last_samples.items[entity] = sample;
         item_index(&recorder->samples, recorder->sim->tick);
         item_index(&recorder->samples, object_of(recorder, entity));
         item_vector(&recorder->samples, pose.origin);
@@ -179,8 +202,9 @@ static void note_event(TimelineRecorder *recorder, const SimEvent *event) {
 static void record_tick(TimelineRecorder *recorder) {
     const Sim *sim = recorder->sim;
     size_t events_before = recorder->event_count;
+    number_spawned_objects(recorder);
     for (size_t i = sim->first_step; i < sim->end_step; i++) {
-        if (sim->replay->steps.items[i].verb != DO_EXPECT) {
+        if (sim->replay->steps.items[i].verb != DO_EXPECT && !sim->step_statuses[i].skipped) {
             note_step(recorder, &sim->replay->steps.items[i]);
         }
     }
@@ -192,6 +216,10 @@ static void record_tick(TimelineRecorder *recorder) {
         (sim->findings.count && sim->findings.items[sim->findings.count - 1].tick == sim->tick);
     if (sim->tick % recorder->stride == 0 || sim_is_over(sim)) {
         take_frame(recorder);
+        if (sim->recording && ++recorder->frames_at_stride == recorder->frames_per_stride) {
+            recorder->frames_at_stride = 0;
+            recorder->stride = MIN(2 * recorder->stride, MAX_TICKS);
+        }
     } else if (is_eventful && recorder->spare_frames) {
         recorder->spare_frames--;
         take_frame(recorder);
@@ -210,8 +238,8 @@ static void locate_findings(const TimelineRecorder *recorder) {
 
 static void add_recording(TimelineRecorder *recorder) {
     View *view = recorder->view;
-    text_format(&view->members, "\n\"replay\":{\"ticks\":%u,\"eventsLeftOut\":%zu,\"dt\":",
-                recorder->sim->tick,
+    text_format(&view->members,
+                "\n\"replay\":{\"ticks\":%u,\"eventsLeftOut\":%zu,\"dt\":", recorder->sim->tick,
                 recorder->event_count - MIN(recorder->event_count, MAX_EVENTS));
     json_double(&view->members, recorder->sim->replay->dt);
     text_char(&view->members, ',');
@@ -223,9 +251,13 @@ static void add_recording(TimelineRecorder *recorder) {
     text_char(&view->members, ',');
 }
 
-bool view_add_replay(View *view, const char *path) {
+bool view_add_run(View *view, const char *replay, const char *recording) {
     Job *job = view->job;
-    RunRequest request = {.blob = &job->blob.view, .scene = source_whole(job->library.main->source), .replay = path};
+    RunRequest request = {.blob = &job->blob.view,
+                          .scene = source_whole(job->library.main->source),
+                          .replay = replay,
+                          .recording = recording,
+                          .keeps_spawned = true};
     Sim *sim = run_start(job, &request, view->heap);
     if (!sim) {
         return false;
@@ -235,19 +267,18 @@ bool view_add_replay(View *view, const char *path) {
         MIN(MAX_SAMPLES / (world->movable.count + 1), MAX_ENTITY_VISITS / (world->count + 1));
     frames = MAX(MIN(frames, MAX_FRAMES), MIN_FRAMES);
     Text empty = {.heap = view->heap};
-    TimelineRecorder recorder = {.view = view,
-                                 .world = world,
-                                 .sim = sim,
-                                 .objects = HEAP_NEW(view->heap, uint32_t, world->count + 1),
-                                 .last_samples =
-                                     HEAP_NEW(view->heap, EntitySample, world->count + 1),
-                                 .spawned = empty,
-                                 .sampled = empty,
-                                 .samples = empty,
-                                 .events = empty,
-                                 .stride = (uint32_t)MAX((sim->replay->ticks + frames - 1) / frames, 1),
-                                 .spare_frames = (uint32_t)frames};
-    number_objects(&recorder);
+    TimelineRecorder recorder = {
+        .view = view,
+        .world = world,
+        .sim = sim,
+        .spawned = empty,
+        .sampled = empty,
+        .samples = empty,
+        .events = empty,
+        .stride = recording ? 1 : (uint32_t)MAX((sim->replay->ticks + frames - 1) / frames, 1),
+        .frames_per_stride = (uint32_t)(frames / MIN_FRAMES),
+        .spare_frames = (uint32_t)frames};
+    number_baked_objects(&recorder);
     record_tick(&recorder);
     while (!sim_is_over(sim)) {
         sim_tick(recorder.sim);

@@ -13,7 +13,8 @@ static double seconds_until(unsigned piece) {
 }
 
 static Vec3 position_after(Vec3 from, Vec3 velocity, Vec3 gravity, double seconds) {
-    return vec3_add(from, vec3_scale(vec3_add(velocity, vec3_scale(gravity, seconds / 2)), seconds));
+    return vec3_add(from,
+                    vec3_scale(vec3_add(velocity, vec3_scale(gravity, seconds / 2)), seconds));
 }
 
 static bool can_hold(const Sim *sim, const PhysicsSpace *space, const Solid *solid) {
@@ -41,8 +42,9 @@ bool fall_may_end(Sim *sim, const PhysicsSpace *space, const DynamicBody *body, 
     double radius = vec3_length(space->solids.items[body->largest_solid].half);
     Aabb pieces[PIECES];
     for (unsigned i = 0; i < PIECES; i++) {
-        pieces[i] = aabb_between(position_after(center, velocity, gravity, seconds_until(i)),
-                                 position_after(center, velocity, gravity, seconds_until(i + 1)), radius);
+        pieces[i] =
+            aabb_between(position_after(center, velocity, gravity, seconds_until(i)),
+                         position_after(center, velocity, gravity, seconds_until(i + 1)), radius);
         space_find_solids(space, &pieces[i], sim->heap, found);
         for (size_t j = 0; j < found->count; j++) {
             if (can_hold(sim, space, found->items[j])) {
@@ -52,7 +54,8 @@ bool fall_may_end(Sim *sim, const PhysicsSpace *space, const DynamicBody *body, 
     }
     for (size_t j = 0; j < space->solids.count; j++) {
         const Solid *solid = &space->solids.items[j];
-        bool moves = solid->body == NONE && solid->carrier == NONE && vec3_reach(solid->velocity.linear) > 0;
+        bool moves =
+            solid->body == NONE && solid->carrier == NONE && vec3_reach(solid->velocity.linear) > 0;
         for (unsigned i = 0; moves && i < PIECES; i++) {
             if (comes_within(solid, &pieces[i], seconds_until(i), seconds_until(i + 1))) {
                 return true;
@@ -107,14 +110,16 @@ static void consider_colliders(const Sim *sim, PassedThing *passed, const SimCol
         if (is_scenery(sim, colliders[i].entity)) {
             Solid solid = collider_solid(sim, &colliders[i], NULL);
             consider_box(passed, solid.entity,
-                         &(Affine){quat_matrix(solid.pose.rotation), solid.pose.position}, solid.half);
+                         &(Affine){quat_matrix(solid.pose.rotation), solid.pose.position},
+                         solid.half);
         }
     }
 }
 
 static void consider_drawn(const Sim *sim, PassedThing *passed) {
     const SimWorld *world = sim->world;
-    for (uint32_t entity = 0; world->types[SIM_RENDER_BOUNDS] != BAKE_NONE && entity < world->count; entity++) {
+    for (uint32_t entity = 0; world->types[SIM_RENDER_BOUNDS] != BAKE_NONE && entity < world->count;
+         entity++) {
         const RenderBounds *bounds = entity_baked_component(world, entity, SIM_RENDER_BOUNDS);
         if (bounds && is_scenery(sim, entity)) {
             Vec3 half = vec3_scale(vec3_sub(vec3_of(bounds->max), vec3_of(bounds->min)), 0.5);
@@ -139,13 +144,17 @@ const char *fall_hint(Sim *sim, const Fall *fall) {
     const PhysicsSpace *own = bodies_space(sim, fall->space);
     if (solid.entity != NONE && !is_solid_in(own, solid.entity)) {
         return arena_format(
-            &world->arena, "it passed \"%s\", which is solid only in another space: it was %s \"%s\"",
-            entity_name(world, solid.entity), fall->space ? "inside the frame" : "outside the frame of",
+            &world->arena,
+            "it passed \"%s\", which is solid only in another space: it was %s \"%s\"",
+            entity_name(world, solid.entity),
+            fall->space ? "inside the frame" : "outside the frame of",
             entity_name(world, fall->space ? fall->space->entity : solid.entity));
     }
     consider_drawn(sim, &drawn);
     return drawn.entity == NONE || is_solid_in(own, drawn.entity)
                ? NULL
-               : arena_format(&world->arena, "it passed \"%s\", which is drawn but not solid: give that a collider",
-                              entity_name(world, drawn.entity));
+               : arena_format(
+                     &world->arena,
+                     "it passed \"%s\", which is drawn but not solid: give that a collider",
+                     entity_name(world, drawn.entity));
 }

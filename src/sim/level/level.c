@@ -38,12 +38,14 @@ static Vec3 in_world(const Sim *sim, const Occupant *space, Vec3 point) {
 }
 
 static BodyWatch *watch_of(const Sim *sim, const PhysicsSpace *space, const Solid *solid) {
-    return solid->body == NONE ? NULL : &sim->level->watches[space->bodies.items[solid->body].occupant];
+    return solid->body == NONE ? NULL
+                               : &sim->level->watches[space->bodies.items[solid->body].occupant];
 }
 
 // The box that stands in for a dynamic mesh overlaps things that the mesh does not. What it then
 // pushes away says nothing about the level.
-static void check_overlap(Sim *sim, const PhysicsSpace *space, const Overlap *overlap, Map *accused) {
+static void check_overlap(Sim *sim, const PhysicsSpace *space, const Overlap *overlap,
+                          Map *accused) {
     BodyWatch *watch = watch_of(sim, space, overlap->a);
     BodyWatch *other = watch_of(sim, space, overlap->b);
     bool is_new = !watch->has_started;
@@ -61,12 +63,13 @@ static void check_overlap(Sim *sim, const PhysicsSpace *space, const Overlap *ov
     uint32_t entity = sim->occupants[space->bodies.items[own->body].occupant].entity;
     if (map_insert(accused, entity, NULL)->index++ == 0) {
         double centimetres = round(overlap->depth * 1000) / 10;
-        sim_raise(sim,
-                  (SimFault){.code = CODE_STARTS_OVERLAPPING,
-                             .entity = entity,
-                             .hint = "move it clear, or physics will push it out as the level loads"},
-                  "it starts %s cm inside \"%s\"", sim_numbers(sim, &centimetres, 1),
-                  entity_name(sim->world, (is_new ? overlap->b : overlap->a)->entity));
+        sim_raise(
+            sim,
+            (SimFault){.code = CODE_STARTS_OVERLAPPING,
+                       .entity = entity,
+                       .hint = "move it clear, or physics will push it out as the level loads"},
+            "it starts %s cm inside \"%s\"", sim_numbers(sim, &centimetres, 1),
+            entity_name(sim->world, (is_new ? overlap->b : overlap->a)->entity));
     }
 }
 
@@ -105,7 +108,8 @@ static void report_fall(Sim *sim, const BodyStep *step) {
     }
     const Fall *fall = &step->watch->fall;
     const char *hint = !step->solid ? "it has no solid collider: give it one, or make it kinematic"
-                       : sim->level->hints_given++ < MAX_HINTS ? fall_hint(sim, fall) : NULL;
+                       : sim->level->hints_given++ < MAX_HINTS ? fall_hint(sim, fall)
+                                                               : NULL;
     Vec3 from = vec3_scale(in_world(sim, fall->space, fall->from), 100);
     from = (Vec3){round(from.x) / 100, round(from.y) / 100, round(from.z) / 100};
     sim_raise(sim,
@@ -179,7 +183,8 @@ static void check_body(Sim *sim, const BodyStep *step) {
     BodyWatch *watch = step->watch;
     bool goes_on = watch->tick && watch->tick + 1 == sim->tick;
     bool has_changed_space = goes_on && watch->space != step->occupant->state.space;
-    if (!goes_on || has_changed_space || vec3_reach(vec3_sub(step->from, watch->center)) > MIN_JUMP) {
+    if (!goes_on || has_changed_space ||
+        vec3_reach(vec3_sub(step->from, watch->center)) > MIN_JUMP) {
         watch->is_inside = false;
     }
     watch->fall.depth = goes_on ? watch->fall.depth : 0;
@@ -206,7 +211,8 @@ static void check_body(Sim *sim, const BodyStep *step) {
 static BodyStep step_of(const Sim *sim, const DynamicBody *body) {
     Occupant *occupant = &sim->occupants[body->occupant];
     const PhysicsSpace *space = bodies_space(sim, occupant->state.space);
-    const Solid *solid = body->largest_solid == NONE ? NULL : &space->solids.items[body->largest_solid];
+    const Solid *solid =
+        body->largest_solid == NONE ? NULL : &space->solids.items[body->largest_solid];
     Rigid center = solid ? solid->pose : body->start;
     Vec3 to = rigid_mul(body->pose, rigid_relative(body->start, center)).position;
     double gravity = vec3_length(sim->replay->gravity);

@@ -38,7 +38,7 @@ typedef struct Level {
     BodyWatch *watches;   // by occupant
     uint32_t quiet_ticks; // for how long every body has been at rest
     uint32_t hints_given;
-    FoundSolids found;    // scratch space for a query
+    FoundSolids found; // scratch space for a query
 
     UnknownKind unknown_colliders, held_bodies;
     bool has_unbounded;         // there is a collider that may be anywhere

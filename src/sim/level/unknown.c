@@ -23,7 +23,8 @@ static bool hold(Sim *sim, Occupant *occupant, const char *reason) {
 void unknown_collider_add(Sim *sim, uint32_t entity, const SimCollider *bounds) {
     static const char what[] = "a MeshCollider whose triangles cannot be read";
     Level *level = sim->level;
-    if (entity_has(sim->world, entity, SIM_DISABLED) || hold(sim, collider_owner(sim, entity), what)) {
+    if (entity_has(sim->world, entity, SIM_DISABLED) ||
+        hold(sim, collider_owner(sim, entity), what)) {
         return;
     }
     count(sim, &level->unknown_colliders, entity_name(sim->world, entity), what);
@@ -52,8 +53,10 @@ static Occupant *owner_of_object(const Sim *sim, uint32_t object) {
 
 void unknown_physics_gather(Sim *sim) {
     const BakeResult *result = &sim->job->result;
-    for (uint32_t object = 0; sim->job->has_world && object < result->scene->authored_count; object++) {
-        const UnimportedPhysics *physics = node_extra(result->scene->nodes[object])->unimported_physics;
+    for (uint32_t object = 0; sim->job->has_world && object < result->scene->authored_count;
+         object++) {
+        const UnimportedPhysics *physics =
+            node_extra(result->scene->nodes[object])->unimported_physics;
         if (!physics) {
             continue;
         }
@@ -66,8 +69,8 @@ void unknown_physics_gather(Sim *sim) {
         }
         if (physics->collider && !hold(sim, owner_of_object(sim, object), physics->collider)) {
             sim->level->has_unbounded = true;
-            count(sim, &sim->level->unknown_colliders, result_path(result, object, &sim->world->arena),
-                  physics->collider);
+            count(sim, &sim->level->unknown_colliders,
+                  result_path(result, object, &sim->world->arena), physics->collider);
         }
     }
 }
@@ -89,7 +92,8 @@ bool unknown_may_stop(const Sim *sim, Vec3 from, Vec3 to) {
 static void put_kind(Text *text, UnknownKind kind, const char *one, const char *many) {
     if (kind.count) {
         text_format(text, "%s%u %s (%s%s)", text->length ? ", and " : "", kind.count,
-                    kind.count == 1 ? one : many, kind.count == 1 ? "" : "the first is ", kind.first);
+                    kind.count == 1 ? one : many, kind.count == 1 ? "" : "the first is ",
+                    kind.first);
     }
 }
 
@@ -107,12 +111,13 @@ void unknown_report(Sim *sim) {
     if (text.length == 0 && level->excused == 0) {
         return;
     }
-    const char *hint = level->excused
-                           ? arena_format(&sim->world->arena, "so %u moving bod%s not judged",
-                                          level->excused, level->excused == 1 ? "y was" : "ies were")
-                           : NULL;
+    const char *hint =
+        level->excused ? arena_format(&sim->world->arena, "so %u moving bod%s not judged",
+                                      level->excused, level->excused == 1 ? "y was" : "ies were")
+                       : NULL;
     sim_raise(sim, (SimFault){.code = CODE_NOT_SIMULATED, .entity = NONE, .hint = hint},
               "could not simulate %s",
-              text.length ? text_string(&text) : "continuous collisions, or the true shapes of dynamic meshes");
+              text.length ? text_string(&text)
+                          : "continuous collisions, or the true shapes of dynamic meshes");
     text_free(&text);
 }

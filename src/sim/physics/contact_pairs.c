@@ -31,8 +31,7 @@ static bool is_ordinary(const PhysicsSolver *solver, const PhysicsSpace *space,
            (!body || (within(body->mass, 0.01, 1e5) && within(vec3_reach(solid->half), 0.01, 100)));
 }
 
-static void try_pair(PhysicsSolver *solver, PhysicsSpace *space, const Solid *a,
-                     const Solid *b) {
+static void try_pair(PhysicsSolver *solver, PhysicsSpace *space, const Solid *a, const Solid *b) {
     ContactPair pair = {.a = a, .b = b};
     pair.count = contacts_find(solver->scratch, a, b, pair.points);
     if (pair.count == 0) {
@@ -66,7 +65,8 @@ static void find_in(const BoxTree *tree, const Solids *solids, const Aabb *bound
     heap_free(heap, near.items);
 }
 
-void space_find_solids(const PhysicsSpace *space, const Aabb *bounds, Heap *heap, FoundSolids *found) {
+void space_find_solids(const PhysicsSpace *space, const Aabb *bounds, Heap *heap,
+                       FoundSolids *found) {
     found->count = 0;
     find_in(&space->tree, &space->solids, bounds, heap, found);
     if (space->statics) {

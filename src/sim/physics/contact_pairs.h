@@ -33,13 +33,14 @@ struct PhysicsSolver {
     Vec3 gravity;
     ScratchGeoms *scratch;
     dJointGroupID joints;
-    FoundSolids found; // scratch space for a query
+    FoundSolids found;        // scratch space for a query
     ARRAY(SolverBody) bodies; // parallel to the space's bodies
     ARRAY(ContactPair) pairs;
     ARRAY(dBodyID) ode_bodies; // to be destroyed when the stepper has run
 };
 
-// Fills the solver's `pairs` and the space's `tree` and `overlaps`, and joins the islands of the solver's `bodies`.
+// Fills the solver's `pairs` and the space's `tree` and `overlaps`, and joins the islands of the
+// solver's `bodies`.
 void contact_pairs_find(PhysicsSolver *solver, PhysicsSpace *space);
 // The root of a body's island.
 SolverBody *island_of(PhysicsSolver *solver, uint32_t body);

@@ -47,9 +47,10 @@ static dGeomID configure_geom(dGeomID const *geoms, const Solid *solid, double s
 }
 
 // `other` is a geom that is in its place already.
-static int collide(const ScratchGeoms *scratch, const Solid *a, double skin, dGeomID other, int room,
-                   dContactGeom *found) {
-    int count = dCollide(configure_geom(scratch->geoms[0], a, skin), other, room, found, sizeof *found);
+static int collide(const ScratchGeoms *scratch, const Solid *a, double skin, dGeomID other,
+                   int room, dContactGeom *found) {
+    int count =
+        dCollide(configure_geom(scratch->geoms[0], a, skin), other, room, found, sizeof *found);
     int kept = 0;
     for (int i = 0; i < count; i++) {
         dContactGeom contact = found[i];
@@ -82,7 +83,8 @@ static size_t gather_triangles(ScratchGeoms *scratch, const Solid *a, const Soli
         Vec3 r = vec3_sub(corners[2], a->pose.position);
         Vec3 normal = vec3_cross(vec3_sub(q, p), vec3_sub(r, p));
         if (vec3_length(normal) > MIN_SIZE * MIN_SIZE) {
-            triangles->items[kept++] = vec3_dot(normal, p) > 0 ? (Triangle){{p, r, q}} : (Triangle){{p, q, r}};
+            triangles->items[kept++] =
+                vec3_dot(normal, p) > 0 ? (Triangle){{p, r, q}} : (Triangle){{p, q, r}};
         }
     }
     while (scratch->indices.count < 3 * kept) {
@@ -94,7 +96,8 @@ static size_t gather_triangles(ScratchGeoms *scratch, const Solid *a, const Soli
 
 // How much a contact adds to those that are kept: how far it is from the nearest, where a normal
 // that differs counts as distance too.
-static double novelty(const dContactGeom *contact, const dContactGeom *kept, int count, double size) {
+static double novelty(const dContactGeom *contact, const dContactGeom *kept, int count,
+                      double size) {
     double least = INFINITY;
     for (int i = 0; i < count; i++) {
         least = MIN(least, dCalcPointsDistance3(contact->pos, kept[i].pos) / size +

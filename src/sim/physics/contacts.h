@@ -17,7 +17,7 @@ enum { MAX_CONVEX_CONTACTS = 4, MAX_PAIR_CONTACTS = 8 };
 typedef struct ScratchGeoms {
     dGeomID geoms[2][SOLID_CAPSULE + 1];
     Heap *heap;
-    TriangleList triangles;    // those of a mesh that are near the other solid
+    TriangleList triangles;   // those of a mesh that are near the other solid
     ARRAY(dTriIndex) indices; // 0, 1, 2 and so on, for ODE
 } ScratchGeoms;
 

@@ -63,14 +63,16 @@ void solid_find_triangles(const Solid *solid, const Aabb *bounds, Heap *heap, Tr
         build_tree(mesh);
     }
     Vec3 min = {bounds->min[0], bounds->min[1], bounds->min[2]};
-    Vec3 half = vec3_scale(vec3_sub((Vec3){bounds->max[0], bounds->max[1], bounds->max[2]}, min), 0.5);
+    Vec3 half =
+        vec3_scale(vec3_sub((Vec3){bounds->max[0], bounds->max[1], bounds->max[2]}, min), 0.5);
     Aabb inside = aabb_around(affine_apply(&inverse, vec3_add(min, half)), &inverse.basis, half, 0);
     Indices near = {0};
     box_tree_query(&mesh->tree, &inside, heap, &near);
     for (size_t i = 0; i < near.count; i++) {
         Triangle triangle;
         for (size_t corner = 0; corner < 3; corner++) {
-            triangle.corners[corner] = affine_apply(&placement, corner_of(mesh, near.items[i], corner));
+            triangle.corners[corner] =
+                affine_apply(&placement, corner_of(mesh, near.items[i], corner));
         }
         array_push(heap, found, triangle);
     }
@@ -128,7 +130,8 @@ static bool triangle_is_crossed(const Triangle *triangle, Vec3 from, Vec3 to) {
     double turns[] = {vec3_dot(way, vec3_cross(a, b)), vec3_dot(way, vec3_cross(b, c)),
                       vec3_dot(way, vec3_cross(c, a))};
     return (vec3_dot(normal, a) > 0) != (vec3_dot(normal, vec3_sub(a, way)) > 0) &&
-           (MIN(MIN(turns[0], turns[1]), turns[2]) >= 0 || MAX(MAX(turns[0], turns[1]), turns[2]) <= 0);
+           (MIN(MIN(turns[0], turns[1]), turns[2]) >= 0 ||
+            MAX(MAX(turns[0], turns[1]), turns[2]) <= 0);
 }
 
 static bool mesh_is_crossed(const Solid *solid, Vec3 from, Vec3 to, Heap *heap) {

@@ -49,9 +49,7 @@ bool solver_is_usable(void) {
 PhysicsSolver *solver_create(Heap *heap, double dt, Vec3 gravity) {
     assert(dt > 0);
     PhysicsSolver *solver = HEAP_NEW(heap, PhysicsSolver, 1);
-    *solver = (PhysicsSolver){.heap = heap,
-                              .dt = dt,
-                              .gravity = clamp_length(gravity, MAX_SPEED)};
+    *solver = (PhysicsSolver){.heap = heap, .dt = dt, .gravity = clamp_length(gravity, MAX_SPEED)};
     if (!dInitODE2(0)) {
         heap_exhausted();
     }
@@ -194,7 +192,7 @@ static void add_contacts(PhysicsSolver *solver, const PhysicsSpace *space,
         // Solids that are not quite touching may approach fast enough to close the gap.
         double gap_speed = MIN(depth, 0) / solver->dt;
         dContact contact = {.geom = pair->points[i],
-.fdir1 = {axis.x, axis.y, axis.z},
+                            .fdir1 = {axis.x, axis.y, axis.z},
                             .surface = {.mode = dContactApprox1 | dContactSoftCFM | dContactSlip1 |
                                                 dContactSlip2 | dContactMotionN | dContactFDir1,
                                         .mu = FRICTION,

@@ -8,7 +8,7 @@
 typedef struct DynamicBody {
     uint32_t occupant, largest_solid; // indices for the caller; the latter may be NONE
     Rigid start, pose;                // before and after the step
-    Velocity velocity; // of its centre of mass, which is the middle of its solids
+    Velocity velocity;                // of its centre of mass, which is the middle of its solids
     double mass, depenetration_cap;
     bool uses_gravity;
 } DynamicBody;
@@ -53,6 +53,7 @@ PhysicsSolver *solver_create(Heap *heap, double dt, Vec3 gravity);
 // ODE, stays as it is.
 void solver_step(PhysicsSolver *solver, PhysicsSpace *space);
 // Sets `found` to the solids, static ones too, whose bounds touched `bounds` in the latest step.
-void space_find_solids(const PhysicsSpace *space, const Aabb *bounds, Heap *heap, FoundSolids *found);
+void space_find_solids(const PhysicsSpace *space, const Aabb *bounds, Heap *heap,
+                       FoundSolids *found);
 
 #endif

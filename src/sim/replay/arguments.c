@@ -5,8 +5,6 @@
 #include "sim/replay/reader.h"
 #include "json/expect.h"
 
-enum { MAX_SUGGESTED = 100000 };
-
 typedef enum ValueForm {
     FORM_OTHER, // read with the step as a whole
     FORM_TICK,
@@ -40,20 +38,26 @@ const char *const step_key_names[] = {
 #undef STEP_KEY
 };
 
-static void suggest_entity(const ReplayReader *reader, const char *name) {
-    Suggestion suggestion = {.wanted = name};
-    Text path = {.heap = reader->world->heap};
-    uint32_t count = suggest_affordable(reader->diags) ? reader->world->count : 0;
-    for (uint32_t entity = 0; entity < MIN(count, MAX_SUGGESTED); entity++) {
-        path.length = 0;
-        entity_add_name(reader->world, entity, &path);
-        const char *whole = text_string(&path);
-        if (suggest_offer(&suggestion, whole) ||
-            suggest_offer(&suggestion, file_base_name(whole))) {
-            diag_hint(reader->diags, "did you mean \"%s\"?", whole);
+uint32_t replay_find_entity(const ReplayReader *reader, const char *name) {
+    uint32_t entity = sim_world_find(reader->world, name);
+    if (reader->replay->awaits_names &&
+        (entity == NONE || reader->world->entities[entity].instance != NONE)) {
+        map_insert(&reader->replay->awaited, bake_key(name), NULL);
+    }
+    return entity;
+}
+
+void replay_find_entities(const Replay *replay, const SimWorld *world) {
+    for (size_t i = 0; i < replay->steps.count; i++) {
+        ReplayStep *step = &replay->steps.items[i];
+        step->entity = step->name ? sim_world_find(world, step->name) : NONE;
+        for (uint32_t j = 0; j < step->argument_count; j++) {
+            StepArgument *argument = &step->arguments[j];
+            if (forms[argument->key] == FORM_ENTITY && !value_absent(argument->value)) {
+                argument->index = sim_world_find(world, argument->value->string->text);
+            }
         }
     }
-    text_free(&path);
 }
 
 uint32_t replay_read_entity(const ReplayReader *reader, const Value *value, const char *what) {
@@ -61,12 +65,12 @@ uint32_t replay_read_entity(const ReplayReader *reader, const Value *value, cons
     if (!expect_string(value, what, &name, reader->diags)) {
         return NONE;
     }
-    uint32_t entity = sim_world_find(reader->world, name->text);
-    if (entity == NONE) {
+    uint32_t entity = replay_find_entity(reader, name->text);
+    if (entity == NONE && !reader->replay->awaits_names) {
         diag_add(reader->diags, CODE_UNKNOWN_REFERENCE, value->place,
                  "there is no entity \"%s\", and no step spawns one", BRIEF(name))
             ->hint = "if it was stripped, `bake explain` says why";
-        suggest_entity(reader, name->text);
+        suggest_entity(reader->world, name->text, reader->diags);
     }
     return entity;
 }
@@ -213,7 +217,7 @@ bool replay_read_argument(const ReplayReader *reader, StepArgument *argument) {
                (argument->number >= 0 || reject(argument, CODE_OUT_OF_RANGE, "is negative", diags));
     case FORM_ENTITY:
         argument->index = value_absent(value) ? NONE : replay_read_entity(reader, value, what);
-        return value_absent(value) || argument->index != NONE;
+        return value_absent(value) || value_is(value, VALUE_STRING);
     case FORM_PROCESS:
     case FORM_WORKER:
         return read_process(reader, argument, form == FORM_WORKER);

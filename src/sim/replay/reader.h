@@ -13,6 +13,8 @@ typedef struct ReplayReader {
 
 // Fills in an argument from its `key` and `value`. False after an error.
 bool replay_read_argument(const ReplayReader *reader, StepArgument *argument);
+// The entity of this name, or NONE. It reports nothing.
+uint32_t replay_find_entity(const ReplayReader *reader, const char *name);
 // The entity that a string names. NONE after an error.
 uint32_t replay_read_entity(const ReplayReader *reader, const Value *value, const char *what);
 // The index of a worker or client. NONE if the replay has none of that name.

@@ -13,7 +13,7 @@ Replay replay_default(const Edition *edition) {
     return (Replay){.ticks = 60,
                     .latency = 1,
                     .dt = 1.0 / 60,
-.hysteresis = edition->hysteresis,
+                    .hysteresis = edition->hysteresis,
                     .gravity = {0, -9.81, 0},
                     .processes = {"main"},
                     .worker_count = 1,
@@ -59,17 +59,20 @@ static void read_processes(Replay *replay, const Value *workers, const Value *cl
     replay->initial_process_count = replay->process_count;
 }
 
+void replay_read_dt(const Value *value, double *dt, Diags *diags) {
+    if (expect_number(value, "dt", dt, diags) && (*dt < MIN_DT || *dt > MAX_DT)) {
+        diag_add(diags, CODE_OUT_OF_RANGE, value->place,
+                 "\"dt\" must be from 0.000001 to 3600 seconds");
+    }
+}
+
 static void read_settings(Replay *replay, const Value *const *found, Diags *diags) {
     int64_t number = 0;
     double gravity[3];
     if (expect_integer(found[LATENCY], "latency", 0, MAX_LATENCY, &number, diags)) {
         replay->latency = (uint32_t)number;
     }
-    if (expect_number(found[DT], "dt", &replay->dt, diags) &&
-        (replay->dt < MIN_DT || replay->dt > MAX_DT)) {
-        diag_add(diags, CODE_OUT_OF_RANGE, found[DT]->place,
-                 "\"dt\" must be from 0.000001 to 3600 seconds");
-    }
+    replay_read_dt(found[DT], &replay->dt, diags);
     if (expect_number(found[HYSTERESIS], "hysteresis", &replay->hysteresis, diags) &&
         replay->hysteresis < 0) {
         diag_add(diags, CODE_OUT_OF_RANGE, found[HYSTERESIS]->place, "\"hysteresis\" is negative");
@@ -82,12 +85,11 @@ static void read_settings(Replay *replay, const Value *const *found, Diags *diag
 
 static uint32_t read_prefab(const ReplayReader *reader, const Value *value) {
     SimWorld *world = reader->world;
-    uint32_t prefab = NONE;
-    if (value->kind == VALUE_STRING && value->string->text[0] != '@') {
-        prefab = sim_world_find(world, arena_format(&world->arena, "@%s", value->string->text));
-    }
+    uint32_t prefab =
+        value->kind == VALUE_STRING ? sim_world_find_prefab(world, value->string->text) : NONE;
     prefab = prefab == NONE ? replay_read_entity(reader, value, "prefab") : prefab;
-    if (prefab != NONE && !entity_has(world, prefab, SIM_PREFAB)) {
+    bool is_awaited = prefab == NONE && reader->replay->awaits_names && value->kind == VALUE_STRING;
+    if (is_awaited || (prefab != NONE && !entity_has(world, prefab, SIM_PREFAB))) {
         diag_add(reader->diags, CODE_UNKNOWN_PREFAB, value->place, "\"%s\" is not a prefab entity",
                  BRIEF(value->string))
             ->hint = "a prefab is in the blob, as \"@Name\", only if a component refers to it";
@@ -180,13 +182,14 @@ static void read_length(Replay *replay, const Value *value, Diags *diags) {
 }
 
 bool replay_read(Replay *replay, Source *source, SimWorld *world, Scripts *scripts, Worker worker) {
-    static const char *const keys[] = {"version", "ticks",   "dt",    "gravity", "workers",
-                                       "clients", "latency", "hysteresis", "steps", NULL};
+    static const char *const keys[] = {"version", "ticks",   "dt",         "gravity", "workers",
+                                       "clients", "latency", "hysteresis", "steps",   NULL};
     Diags *diags = worker.diags;
     size_t faults = diags_count(diags, SEVERITY_ERROR);
     const Value *root = json_read(source, &world->arena, worker.interner, diags);
     const Value *found[KEY_COUNT];
     replay->worker = worker;
+    replay->awaited.heap = world->heap;
     // The version goes first: a newer one may have keys that this one lacks.
     if (!root || !expect_version(value_get(root, "version"), "replay", 1, diags) ||
         !expect_keys(root, "a replay", keys, found, diags)) {

@@ -68,7 +68,7 @@ typedef struct ReplayStep {
     uint32_t entity; // NONE if it names none, or expects that one which is not in the blob does not
                      // exist
     const char *name; // of the entity, as written; or null
-    const StepArgument *arguments;
+    StepArgument *arguments;
     uint32_t argument_count;
 } ReplayStep;
 
@@ -83,7 +83,11 @@ typedef struct Replay {
     uint32_t initial_process_count; // the workers, and the clients that are there from the start
     uint32_t process_count;
     ARRAY(ReplayStep) steps; // by tick, and then in file order
-    Worker worker;           // on which its expressions are evaluated
+    // With a recording, which may spawn anything, an unknown name is no error. Its key goes in the
+    // set `awaited`, and its entity is NONE for now.
+    bool awaits_names;
+    Map awaited;
+    Worker worker; // on which its expressions are evaluated
 } Replay;
 
 extern const char *const verb_names[]; // by StepVerb, with null for DO_EXPECT
@@ -91,9 +95,14 @@ extern const char *const step_key_names[];
 
 // What runs when there is no replay file.
 Replay replay_default(const Edition *edition);
-// Reads a replay over the defaults in `replay`, and reserves in the world the entities that it will spawn. False after errors,
-// which leave the replay unfit to run.
+// Reads a replay over the defaults in `replay`, and reserves in the world the entities that it will
+// spawn. False after errors, which leave the replay unfit to run.
 bool replay_read(Replay *replay, Source *source, SimWorld *world, Scripts *scripts, Worker worker);
+
+// Reads a "dt", which may be absent.
+void replay_read_dt(const Value *value, double *dt, Diags *diags);
+// Looks up again every entity that the expectations name, after one of `awaited` has been spawned.
+void replay_find_entities(const Replay *replay, const SimWorld *world);
 
 // Null if the step does not have the key.
 static inline const StepArgument *step_get(const ReplayStep *step, StepKey key) {

@@ -129,7 +129,7 @@ static void read_subject(const ReplayReader *reader, ReplayStep *step) {
     // No error is due here for a spawn, whose name is already checked, or for "exists": false,
     // which may name an object that the bake stripped.
     if (step->verb == DO_SPAWN || (step->name && !step_flag(step, STEP_KEY_EXISTS, true))) {
-        step->entity = step->name ? sim_world_find(reader->world, step->name) : NONE;
+        step->entity = step->name ? replay_find_entity(reader, step->name) : NONE;
     } else {
         step->entity = replay_read_entity(reader, value, "entity");
     }

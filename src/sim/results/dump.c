@@ -37,25 +37,17 @@ static void separate(Text *text) {
     text_put(text, text->data[text->length - 1] == '{' ? "" : ", ");
 }
 
-// Prints a component that a run can add or change, if the entity has it. The blob may not even have
-// its type.
-static void put_live_component(Dumper *dumper, SimComponent component) {
+void dump_live_component(const Sim *sim, uint32_t entity, SimComponent component, Text *text) {
     assert(component < SIM_FIRST_CONSTANT);
-    const SimWorld *world = dumper->sim->world;
-    const SimEntity *it = &world->entities[dumper->entity];
-    Text *text = dumper->text;
-    if (!entity_has(world, dumper->entity, component)) {
-        return;
-    }
-    separate(text);
+    const SimWorld *world = sim->world;
+    const SimEntity *it = &world->entities[entity];
     text_format(text, "\"%s\": {", sim_component_names[component]);
     if (component == SIM_LOCAL_TO_WORLD || component == SIM_POST_TRANSFORM) {
-        const bake_matrix *matrix = component == SIM_POST_TRANSFORM
-                                        ? &world->posts.items[it->post]
-                                        : &world->matrices[dumper->entity];
+        const bake_matrix *matrix = component == SIM_POST_TRANSFORM ? &world->posts.items[it->post]
+                                                                    : &world->matrices[entity];
         put_floats(text, "\"value\": ", matrix->value, 16);
     } else if (component == SIM_LOCAL_TRANSFORM) {
-        const bake_local_transform *local = &world->locals[dumper->entity];
+        const bake_local_transform *local = &world->locals[entity];
         put_floats(text, "\"position\": ", local->position, 3);
         put_floats(text, ", \"rotation\": ", local->rotation, 4);
         text_put(text, ", \"scale\": ");
@@ -68,6 +60,14 @@ static void put_live_component(Dumper *dumper, SimComponent component) {
         put_entity(world, it->parent, text);
     }
     text_char(text, '}');
+}
+
+// The blob may not even have the component's type.
+static void put_live_component(Dumper *dumper, SimComponent component) {
+    if (entity_has(dumper->sim->world, dumper->entity, component)) {
+        separate(dumper->text);
+        dump_live_component(dumper->sim, dumper->entity, component, dumper->text);
+    }
 }
 
 // In a dumped FrameAttachment, `container` is an entity of the world and not of the blob, because
@@ -87,13 +87,13 @@ static void put_baked_type(Dumper *dumper, uint32_t type) {
         bake_section_component(printer.section, world->entities[dumper->entity].source, type);
     FrameAttachment attachment;
     Rigidbody body;
-    if (occupant && type == world->types[SIM_FRAME_ATTACHMENT]) {
-        attachment = *occupant->frame_attachment;
-        attachment.container =
-            occupant->state.attached ? occupant->state.container->entity : BAKE_NONE;
-        if (occupant->state.attached) {
-            vec3_to_floats(occupant->state.attached_pose.position, attachment.position);
-            quat_to_floats(occupant->state.attached_pose.rotation, attachment.rotation);
+    if (type == world->types[SIM_FRAME_ATTACHMENT] && (occupant || dumper->sim->recording)) {
+        ExpectedAttachment now = entity_attachment(dumper->sim, dumper->entity);
+        attachment = *(const FrameAttachment *)value;
+        attachment.container = now.container;
+        if (now.container != NONE) {
+            vec3_to_floats(now.pose.position, attachment.position);
+            quat_to_floats(now.pose.rotation, attachment.rotation);
         }
         printer.put_entity = put_container;
         printer.context = world;

@@ -6,6 +6,9 @@ static void add_summary(cJSON *summary, const Sim *sim, const Diags *diags) {
     SimTotals totals = results_totals(sim, diags);
     json_add_bool(summary, "passed", totals.failures == 0);
     json_add_integer(summary, "ticks", sim ? sim->tick : 0);
+    if (sim && sim->recording) {
+        json_add_integer(summary, "changes", (int64_t)totals.changes);
+    }
     json_add_integer(summary, "actions", (int64_t)totals.actions);
     json_add_integer(summary, "expectations", (int64_t)totals.expectations);
     json_add_integer(summary, "notReached", (int64_t)totals.not_reached);

@@ -31,7 +31,7 @@ void results_junit(const Sim *sim, const Diags *diags, Sources *sources, const c
     size_t step_count = sim ? sim->replay->steps.count : 0;
     for (size_t i = 0; i < step_count; i++) {
         JunitCase *test = junit_add_case(&suite, case_name(&sim->replay->steps.items[i], &arena));
-        test->skipped = !sim->step_statuses[i].ran;
+        test->skipped = !sim->step_statuses[i].ran || sim->step_statuses[i].skipped;
     }
     junit_add_case(&suite, sim ? "invariants" : "loading");
     Text path = {.heap = arena.heap};

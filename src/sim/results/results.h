@@ -5,7 +5,7 @@
 #include "sim/sim.h"
 
 typedef struct SimTotals {
-    size_t actions, expectations, not_reached, failures, warnings;
+    size_t changes, actions, expectations, not_reached, failures, warnings;
 } SimTotals;
 
 // `sim` is null if errors kept the run from starting. results_finding, results_json and
@@ -22,6 +22,8 @@ void results_junit(const Sim *sim, const Diags *diags, Sources *sources, const c
 
 // Appends the line of the tick that has just run: its events and a hash of its state.
 void trace_tick(const Sim *sim, Text *text);
+// Appends `"Name": {...}` for a component that a run can change, and that the entity has.
+void dump_live_component(const Sim *sim, uint32_t entity, SimComponent component, Text *text);
 // Appends one entity's components as they now are, as a JSON object.
 void dump_components(const Sim *sim, uint32_t entity, Text *text);
 // Writes every entity as it now is, in the form of `bake inspect --format json`. False if the sink

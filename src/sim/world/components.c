@@ -20,8 +20,8 @@ const char *const sim_component_names[SIM_COMPONENT_COUNT] = {
     [SIM_CAPSULE_COLLIDER] = "CapsuleCollider",
     [SIM_CONTAINER] = "Container",
     [SIM_FRAME_ATTACHMENT] = "FrameAttachment",
-[SIM_MESH_COLLIDER] = "MeshCollider",
-[SIM_RENDER_BOUNDS] = "RenderBounds",
+    [SIM_MESH_COLLIDER] = "MeshCollider",
+    [SIM_RENDER_BOUNDS] = "RenderBounds",
 };
 
 static const size_t component_sizes[SIM_COMPONENT_COUNT] = {
@@ -37,8 +37,8 @@ static const size_t component_sizes[SIM_COMPONENT_COUNT] = {
     [SIM_CAPSULE_COLLIDER] = sizeof(CapsuleCollider),
     [SIM_CONTAINER] = sizeof(Container),
     [SIM_FRAME_ATTACHMENT] = sizeof(FrameAttachment),
-[SIM_MESH_COLLIDER] = sizeof(MeshCollider),
-[SIM_RENDER_BOUNDS] = sizeof(RenderBounds),
+    [SIM_MESH_COLLIDER] = sizeof(MeshCollider),
+    [SIM_RENDER_BOUNDS] = sizeof(RenderBounds),
 };
 
 // The blob reader validates a list or a string only if the type declares a field as one. So before
@@ -56,7 +56,8 @@ uint32_t sim_component_type(const bake_blob *blob, SimComponent component) {
     bool is_ours =
         type && type->flags & BAKE_TYPE_BUILT_IN && type->size == component_sizes[component] &&
         (component != SIM_LINKED_GROUP || starts_with_field(blob, type, BAKE_KIND_ENTITY, true)) &&
-        ((component != SIM_CONTAINER && component != SIM_MESH_COLLIDER) || starts_with_field(blob, type, BAKE_KIND_STRING, false));
+        ((component != SIM_CONTAINER && component != SIM_MESH_COLLIDER) ||
+         starts_with_field(blob, type, BAKE_KIND_STRING, false));
     return is_ours ? index : BAKE_NONE;
 }
 

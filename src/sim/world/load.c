@@ -160,7 +160,6 @@ SimWorld *sim_world_load(const bake_blob *blob, Heap *heap) {
 uint32_t sim_world_reserve(SimWorld *world, uint32_t prefab, const char *name) {
     assert(entity_has(world, prefab, SIM_PREFAB));
     Indices group = {0};
-    Text path = {.heap = world->heap};
     uint32_t index = (uint32_t)world->instances.count;
     uint32_t root = world->count;
     entity_linked_group(world, prefab, &group);
@@ -182,11 +181,8 @@ uint32_t sim_world_reserve(SimWorld *world, uint32_t prefab, const char *name) {
             array_push(world->heap, &world->movable, entity);
         }
         map_insert(&world->copies, map_pair(index, original->source), NULL)->index = entity;
-        path.length = 0;
-        entity_add_name(world, entity, &path);
-        map_insert(&world->spawned, bake_key(text_string(&path)), NULL)->index = entity;
     }
-    text_free(&path);
+    instance_list_names(world, &world->instances.items[index], true);
     heap_free(world->heap, group.items);
     return root;
 }

@@ -1,8 +1,9 @@
 // Finding entities and components by name.
+#include "diag/suggest.h"
 #include "inspect/values.h"
 #include "sim/world/world.h"
 
-enum { MAX_SCANS = 32 };
+enum { MAX_SCANS = 32, MAX_SUGGESTED = 100000 };
 
 // If an entity has an id, the blob can find it by path only with a scan. After MAX_SCANS scans
 // every path is indexed, so that a long replay of a large scene is not quadratic.
@@ -46,6 +47,26 @@ uint32_t sim_world_find(const SimWorld *world, const char *name) {
     return source == BAKE_NONE ? NONE : world->by_source[source];
 }
 
+uint32_t sim_world_find_prefab(const SimWorld *world, const char *name) {
+    Text marked = {.heap = world->heap};
+    text_format(&marked, "@%s", name);
+    uint32_t entity = name[0] == '@' ? NONE : sim_world_find(world, text_string(&marked));
+    text_free(&marked);
+    entity = entity == NONE ? sim_world_find(world, name) : entity;
+    return entity != NONE && entity_has(world, entity, SIM_PREFAB) ? entity : NONE;
+}
+
+void instance_list_names(SimWorld *world, const SimInstance *instance, bool is_listed) {
+    Text path = {.heap = world->heap};
+    for (uint32_t entity = instance->first; entity < instance->first + instance->count; entity++) {
+        path.length = 0;
+        entity_add_name(world, entity, &path);
+        map_insert(&world->spawned, bake_key(text_string(&path)), NULL)->index =
+            is_listed ? entity : NONE;
+    }
+    text_free(&path);
+}
+
 // A spawned entity's path is its original's, with the instance's name in place of the prefab's.
 void entity_add_name(const SimWorld *world, uint32_t entity, Text *text) {
     const SimEntity *it = &world->entities[entity];
@@ -66,6 +87,22 @@ void entity_add_name(const SimWorld *world, uint32_t entity, Text *text) {
         text->length -= prefix + 1;
         memmove(text->data + start, text->data + start + prefix + 1, text->length - start);
     }
+}
+
+void suggest_entity(const SimWorld *world, const char *name, Diags *diags) {
+    Suggestion suggestion = {.wanted = name};
+    Text path = {.heap = world->heap};
+    uint32_t count = suggest_affordable(diags) ? world->count : 0;
+    for (uint32_t entity = 0; entity < MIN(count, MAX_SUGGESTED); entity++) {
+        path.length = 0;
+        entity_add_name(world, entity, &path);
+        const char *whole = text_string(&path);
+        if (suggest_offer(&suggestion, whole) ||
+            suggest_offer(&suggestion, file_base_name(whole))) {
+            diag_hint(diags, "did you mean \"%s\"?", whole);
+        }
+    }
+    text_free(&path);
 }
 
 void entity_add_json_name(const SimWorld *world, uint32_t entity, Text *text) {

@@ -16,12 +16,7 @@ static bool is_computed(const SimWorld *world, uint32_t entity) {
 }
 
 static Affine local_affine(const SimWorld *world, uint32_t entity) {
-    const Rigid *pose = &world->exact[entity];
-    double scale = world->locals[entity].scale;
-    Mat3 axes = quat_matrix(pose->rotation);
-    Affine local = {
-        {vec3_scale(axes.x, scale), vec3_scale(axes.y, scale), vec3_scale(axes.z, scale)},
-        pose->position};
+    Affine local = affine_of_pose(world->exact[entity], world->locals[entity].scale);
     if (!entity_has(world, entity, SIM_POST_TRANSFORM)) {
         return local;
     }

@@ -2,14 +2,16 @@
 // entity is read from the blob, which must outlast the world.
 //
 // An entity is an index in the world's arrays, which differs from its number in the blob. Those
-// that move come first, so that the transform system reads and writes memory in order. Those that a
-// replay will spawn come last, and are reserved before the first tick.
+// that move come first, so that the transform system reads and writes memory in order. Those that
+// are spawned come last. A replay's are reserved before the first tick, and a recording's as they
+// come.
 #ifndef BAKE_SIM_WORLD_WORLD_H
 #define BAKE_SIM_WORLD_WORLD_H
 
 #include "base/arena.h"
 #include "base/map.h"
 #include "base/text.h"
+#include "diag/diag.h"
 #include "sim/rigid.h"
 #include "sim/world/transforms.h"
 
@@ -128,7 +130,13 @@ void entity_linked_group(const SimWorld *world, uint32_t entity, Indices *group)
 struct PathIndex *path_index_create(Heap *heap);
 // Finds an entity by its path, id or key. NONE if there is none.
 uint32_t sim_world_find(const SimWorld *world, const char *name);
+// The same for a prefab's root, whose name may lack the @. NONE if the name is anything else's.
+uint32_t sim_world_find_prefab(const SimWorld *world, const char *name);
+// Makes the paths of an instance's entities lead to them, or lead nowhere.
+void instance_list_names(SimWorld *world, const SimInstance *instance, bool is_listed);
 void entity_add_name(const SimWorld *world, uint32_t entity, Text *text);
+// Gives the last diagnostic a hint with the nearest name, if any is near.
+void suggest_entity(const SimWorld *world, const char *name, Diags *diags);
 // Appends the name as a JSON string, or `null` for NONE.
 void entity_add_json_name(const SimWorld *world, uint32_t entity, Text *text);
 // The name for a message, or "none" for NONE. It lasts as long as the world.
