@@ -1,7 +1,7 @@
 .PHONY: bench
-bench: $(BUILD)/bake $(BUILD)/bench-load $(BUILD)/bench-tick ## run the benchmarks; ONLY='peer threads' runs some
+bench: $(BUILD)/bake $(BUILD)/bench-load $(BUILD)/bench-lines $(BUILD)/bench-tick ## run the benchmarks; ONLY='peer threads' runs some
 	@$(PYTHON) -B tests/bench/bench.py $(BUILD) $(if $(ONLY),--only $(ONLY))
 
-$(BUILD)/bench-load: tests/bench/load.c $(filter $(patsubst %,$(BUILD)/src/%,os/% base/% blob/% input/disk.o),$(OBJECTS))
+$(BUILD)/bench-load $(BUILD)/bench-lines: $(BUILD)/bench-%: tests/bench/%.c $(filter $(patsubst %,$(BUILD)/src/%,os/% base/% blob/% input/disk.o),$(OBJECTS))
 	@echo "  LINK $@"
 	@$(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)

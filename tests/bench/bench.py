@@ -57,6 +57,17 @@ def write_shapes(folder: Path) -> None:
         (folder / "partial").rename(folder / f"{name}.json")
 
 
+def ship(number: int) -> dict[str, Any]:
+    """Ten entities that all move: a turning ship, six parts of it, and three attached crates."""
+    parts = [{"name": f"Part{i}", "position": [i, 2, -3], "scale": [1, 1 + i % 2, 1], "usage": ["Dynamic"]}
+             for i in range(6)]
+    crates = [{"name": f"Crate{i}", "position": [i, 1, 4], "components": {"FrameAttachment": {"container": ".."}}}
+              for i in range(3)]
+    return {"name": f"Ship{number}", "position": [50 * number, 0, 0], "children": parts + crates,
+            "components": {"Motion": {"velocity": [0, 0.1, 5], "angularVelocity": [1, 7, 2]},
+                           "Container": {"kind": "frame", "size": [20, 20, 20]}}}
+
+
 class Bench:
     def __init__(self, build: Path, runs: int) -> None:
         self.build = build
@@ -190,6 +201,23 @@ class Bench:
                 f"{result[key]:.1f} ns each; cglm {result['cglm']:.1f}; memcpy {result['memcpy']:.1f}",
                 f"{ratio:.1f} times as fast", str(least), ratio >= least)
 
+    def verify(self) -> None:
+        scene, recording = self.folder / "fleet.json", self.folder / "fleet.jsonl"
+        simulate = [str(self.build / "bake"), "simulate", str(scene.with_suffix(".bin"))]
+        scene.write_text(json.dumps({"objects": [ship(number) for number in range(100)]}), encoding="utf-8")
+        measure(self.bake(scene))
+        if not recording.exists():
+            print(f"writing {recording}", file=sys.stderr)
+            measure([*simulate, "--ticks", "3600", "--record", str(recording)])
+        rounds = [(self.program(self.build / "bench-lines", recording), measure([*simulate, "--verify", str(recording)]))
+                  for _ in range(3)]
+        cjson = statistics.median(seconds for seconds, _ in rounds)
+        cost = sorted((cost for _, cost in rounds), key=lambda cost: cost.seconds)[1]
+        ratio, cores = cost.seconds / cjson, cost.processor / cost.seconds
+        row(f"`--verify` of 1,000 movers over 3,600 ticks ({recording.stat().st_size / 1e6:,.0f} MB)",
+            f"{cost}; cJSON on the lines {cjson:.1f} s", f"{ratio:.2f} times as long; {cores:.1f} cores busy",
+            "1.5, in 200 MiB", ratio <= 1.5 and cost.mebibytes < 200 and cores > 1.3)
+
     def live(self) -> None:
         result = watch.measure(str(self.build / "bake"))
         share = result.edit_ms / result.clean_ms
@@ -221,7 +249,7 @@ def main() -> None:
     parts: dict[str, Callable[[Bench], None]] = {
         part.__name__: part
         for part in (Bench.peer, Bench.growth, Bench.threads, Bench.shapes, Bench.edition, Bench.expressions,
-                     Bench.searches, Bench.tick, Bench.load, Bench.live, Bench.revisions)}
+                     Bench.searches, Bench.tick, Bench.load, Bench.verify, Bench.live, Bench.revisions)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder that holds bake")
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))

@@ -13,6 +13,8 @@ SEEDS_project := testdata/samples/project/bake.json testdata/town/bake.json $(SE
 SEEDS_unity := $(shell find testdata -name limits -prune -o \( -name '*.unity' -o -name '*.prefab' \) -print)
 SEEDS_packages := testdata/samples/Packages/manifest.json $(wildcard testdata/samples/Assets/*.meta)
 SEEDS_replay := $(wildcard testdata/*.replay.json testdata/*/*.replay.json)
+SEEDS_recording := testdata/samples/harbour.jsonl
+SEEDS_triangles := $(SEEDS_gltf) $(wildcard testdata/samples/project/art/*.glb)
 SEEDS_review := $(wildcard testdata/*/*.report.json testdata/*/*.baseline.json) $(BAKED_SEEDS:.bin=.report.json)
 SEEDS_versions := $(wildcard testdata/samples/yard.* testdata/samples/Assets/*.unity)
 SEEDS_blob := $(wildcard testdata/*/*.bin) $(BAKED_SEEDS)

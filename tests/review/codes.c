@@ -10,6 +10,7 @@ static const struct {
 } without_example[] = {
     {CODE_KEY_COLLISION, "it takes two paths with the same 64-bit hash"},
     {CODE_OUT_OF_MEMORY, "a limit on memory stops a sanitized build before it starts"},
+    {CODE_BAD_LIBRARY, "it takes another build of ODE, which the suite levels imitates"},
 };
 
 static const char *example(const char *code, const char *ending) {

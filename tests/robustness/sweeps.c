@@ -39,6 +39,9 @@ static const char *const commands[] = {
     "check Assets -j1 --edition 2",
     "simulate harbour.json yard.replay.json -j1 --trace out.jsonl --dump out.json",
     "view harbour.json yard.replay.json -j1 -o out.html",
+    "simulate floor.json -j1 --ticks 2 --record out.jsonl",
+    "simulate harbour.json -j1 --verify harbour.jsonl --dump out.json",
+    "check project/level.json --simulate -j1",
 };
 
 START_TEST(any_allocation_may_fail) {
@@ -71,6 +74,8 @@ static const struct {
     {"cut", "yard.report.json", "diff yard.report.json yard.json"},
     {"cut-valid", "Assets/Cart.prefab", "diff Assets/Yard.unity Assets/Cart.prefab"},
     {"cut", "yard.replay.json", "simulate harbour.json yard.replay.json --dump out.json"},
+    {"cut-valid", "harbour.jsonl", "simulate harbour.json --verify harbour.jsonl"},
+    {"cut", "floor.gltf", "simulate floor.json --ticks 2 --dump out.json"},
     {"cut", "yard.bin", "header yard.bin -o out.h"},
 };
 

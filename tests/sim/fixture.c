@@ -13,6 +13,22 @@ Result simulate_scene(const char *scene, const char *replay) {
     return run("bake simulate scene.json replay.json");
 }
 
+const char *sim_findings(const char *arguments) {
+    Result result = run("bake simulate --format json %s", arguments);
+    const cJSON *finding = NULL;
+    Text text = {.heap = test_heap()};
+    cJSON_ArrayForEach(finding, json_at(parse_json(result.out), "diagnostics")) {
+        const char *path = cJSON_GetStringValue(json_at(finding, "path"));
+        if (!cJSON_IsNull(json_at(finding, "tick"))) {
+            text_format(&text, "%s %s %s;", json_at(finding, "severity")->valuestring,
+                        json_at(finding, "code")->valuestring, path ? path : "");
+        }
+    }
+    ck_assert_msg(result.status == (strstr(text_string(&text), "error ") != NULL),
+                  "exit %d: %.900s", result.status, result.out);
+    return text_string(&text);
+}
+
 void assert_passes_at(Result result, const char *file, int line) {
     ck_assert_msg(result.status == 0 && !*result.err, "%s:%d: exit %d: %.900s", file, line,
                   result.status, result.err);

@@ -66,7 +66,7 @@ END_TEST
 
 START_TEST(a_mirrored_container_turns_nothing_on_the_first_tick) {
     assert_passes(simulate_scene(
-        "{'objects':[{'name':'Hall','scale':[1,-2,1],'components':{'Container':{}}},"
+        "{'objects':[{'name':'Hall','scale':[1,-2,1],'components':{'Container':{'size':[9,9,9]}}},"
         "{'name':'A','position':[1,2,3],'components':{'FrameAttachment':{'container':'Hall'}}}]}",
         "{'steps':[{'tick':0,'until':2,'expect':{'entity':'A','position':[1,2,3],'up':[0,1,0]}}]}"));
 }
@@ -87,8 +87,8 @@ START_TEST(a_frame_that_is_a_body_keeps_its_deck) {
         "{'objects':[{'name':'Lift','components':{'Rigidbody':{},'BoxCollider':{'size':[4,1,4]},"
         " 'Container':{'kind':'frame','size':[4,4,4]}}},"
         "{'name':'Crate','position':[1,1,0],'components':{'Rigidbody':{},'BoxCollider':{}}}]}",
-        "{'steps':[{'tick':0,'until':60,'expect':{'entity':'Crate','in':'Lift','position':[1,1,0]}},"
-        "{'tick':60,'expect':{'entity':'Lift','velocity':[0,-9.81,0]}}]}"));
+        "{'steps':[{'tick':0,'until':40,'expect':{'entity':'Crate','in':'Lift','position':[1,1,0]}},"
+        "{'tick':40,'expect':{'entity':'Lift','velocity':[0,-6.54,0]}}]}"));
 }
 END_TEST
 

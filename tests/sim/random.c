@@ -45,6 +45,7 @@ static const char *random_action(uint64_t *seed) {
         format("'set','entity':'%s','position':%s,'euler':%s", any, near, turn),
         format("'set','entity':'%s','scale':%s", any, worker[0] == 'w' ? "0.8" : "1.25"),
         format("'motion','entity':'%s','velocity':%s,'angularVelocity':%s", any, near, turn),
+        format("'move','entity':'%s','ticks':4,'position':%s,'euler':%s", any, near, turn),
         format("'reparent','entity':'%s','parent':'%s'", any, other),
         format("'reparent','entity':'%s','parent':null,'keepWorld':false", any),
         format("'redeal','container':'%s','worker':'%s'", container, worker),
@@ -80,8 +81,8 @@ static void assert_copies_agree(const Sim *sim) {
     }
 }
 
-START_TEST(random_actions_keep_every_invariant) {
-    uint64_t state = (uint64_t)_i;
+static void write_random_replay(int number) {
+    uint64_t state = (uint64_t)number;
     uint64_t *seed = &state;
     Text steps = {.heap = test_heap()};
     for (int i = 0; i < STEPS; i++) {
@@ -92,8 +93,12 @@ START_TEST(random_actions_keep_every_invariant) {
                format("{'ticks':%d,'latency':%d,'workers':['west','east','third'],'clients':['c'],"
                       "'steps':[{'tick':1,'do':'spawn','prefab':'@Parcel','name':'P'},"
                       "{'tick':1,'do':'spawn','prefab':'@Raft','name':'R'},\n%s]}",
-                      ACTIVE_TICKS + 2 * MAX_TESTED_LATENCY, _i % (MAX_TESTED_LATENCY + 1),
+                      ACTIVE_TICKS + 2 * MAX_TESTED_LATENCY, number % (MAX_TESTED_LATENCY + 1),
                       text_string(&steps)));
+}
+
+START_TEST(random_actions_keep_every_invariant) {
+    write_random_replay(_i);
     Sim *sim = sim_open(project_path("testdata/replays/yard.json"), scratch_path("replay.json"),
                         (SimOptions){0});
     const char *broken = strstr(sim_run_to_end(sim), "broken-invariant");
@@ -103,7 +108,42 @@ START_TEST(random_actions_keep_every_invariant) {
 }
 END_TEST
 
+// The poses, parents and attachments of a dump.
+static const char *recorded_part(const char *dump) {
+    static const char *const keys[] = {"path",
+                                       "components/LocalTransform",
+                                       "components/LocalToWorld",
+                                       "components/Parent",
+                                       "components/PostTransformMatrix",
+                                       "components/FrameAttachment",
+                                       "components/Disabled"};
+    Text text = {.heap = test_heap()};
+    const cJSON *entity = NULL;
+    cJSON_ArrayForEach(entity, json_at(parse_json(read_file(dump, NULL)), "entities")) {
+        for (size_t i = 0; i < COUNT_OF(keys); i++) {
+            text_put(&text, json_text(entity, keys[i]));
+        }
+    }
+    return text_string(&text);
+}
+
+START_TEST(any_run_in_edition_2_can_be_recorded_and_verified) {
+    write_random_replay(1000 + _i);
+    run_ok("sed -E 's/[a-z_-]+[.]glb/a.fbx/' " YARD " >yard.json && touch a.fbx");
+    Result simulated =
+        run("bake simulate --edition 2 yard.json replay.json --record r.jsonl --dump a.json");
+    assert_lacks(simulated.err, "broken-invariant");
+    assert_contains(
+        run_ok("bake simulate --edition 2 yard.json replay.json --verify r.jsonl --dump b.json")
+            .out,
+        "recorded changes");
+    ck_assert_msg(strcmp(recorded_part("a.json"), recorded_part("b.json")) == 0,
+                  "seed %d ends elsewhere", _i);
+}
+END_TEST
+
 SUITE(random_replays) {
+    tcase_add_loop_test(tests, any_run_in_edition_2_can_be_recorded_and_verified, 0, 20);
     tcase_add_loop_test(tests, random_actions_keep_every_invariant, 0, 40);
     // With this seed, a worker is an authority for only part of a tick.
     tcase_add_loop_test(tests, random_actions_keep_every_invariant, 82, 83);

@@ -7,7 +7,7 @@ START_TEST(the_examples_pass_from_a_scene_and_from_a_blob) {
     run_ok("bake " YARD " -o yard.bin");
     Result all = run("for replay in $PROJECT/testdata/replays/*.replay.json; do "
                      "bake simulate yard.bin $replay || exit; done | grep -c '^passed: '");
-    assert_passes(all);
+    assert_lacks(all.err, "warning");
     ck_assert_int_ge(strtol(all.out, NULL, 10), 11);
 }
 END_TEST
@@ -21,6 +21,8 @@ static const char *const wrong_claims[][2] = {
     {"'entity':'Ship','forward':[1,0,0]", "expected forward [1, 0, 0], found [0, 0, 1]"},
     {"'entity':'Ship','right':[0,1,0]", "found [1, 0, 0]"},
     {"'entity':'Ship','up':[0,-1,0]", "found [0, 1, 0]"},
+    {"'entity':'Ship','scale':2", "expected scale 2, found [1, 1, 1]"},
+    {"'entity':'Ship','scale':[1,-1,1]", "found [-1, -1, 1]"},
     {"'entity':'Ship','exists':false", "expected exists false, found true"},
     {"'entity':'Ship/Mast','parent':null", "expected parent null, found \"Ship\""},
     {"'entity':'Ship','has':['Motion','Light']", "expected has \"Light\", found none"},
@@ -83,7 +85,12 @@ static const char *const wrong_actions[][2] = {
     {"'do':'redeal','container':'Spare','worker':'east'", "it has no Container"},
     {"'do':'join','client':'east'", "is there already"},
     {"'do':'requestDetach','entity':'Pinned','on':'c'", "only a worker"},
-    {"'do':'requestDetach','entity':'Spare','error':'request-refused'", "had not arrived"},
+    {"'do':'requestDetach','entity':'Pinned','error':'request-refused'", "it did not"},
+    {"'do':'move','entity':'Pinned','ticks':2", "it is attached"},
+    {"'do':'move','entity':'West','ticks':2", "it lacks the flag Dynamic"},
+    {"'do':'spawn','prefab':'Parcel','name':'P','on':'c'", "is a client"},
+    {"'do':'shiftOrigin','delta':[1,0,0],'on':'c'", "is a client"},
+    {"'do':'restore','on':'c'", "is a client"},
 };
 
 START_TEST(a_step_that_goes_wrong_says_why) {
@@ -156,9 +163,10 @@ START_TEST(an_entity_with_an_id_is_found_by_either_name_however_often) {
                          "{'tick':0,'expect':{'entity':'#b','position':[1,0,0]}},"
                          "{'tick':0,'expect':{'entity':'A/C','exists':false}},");
     }
-    assert_passes(simulate_scene("{'objects':[{'name':'A','usage':1,'children':["
-                                 "{'name':'B','id':'b','position':[1,0,0],'usage':1}]}]}",
-                                 format("{'steps':[%s]}", text_string(&steps))));
+    assert_passes(
+        simulate_scene("{'objects':[{'name':'A','usage':1,'children':["
+                       "{'name':'B','id':'b','position':[1,0,0],'usage':1},{'name':'C'}]}]}",
+                       format("{'steps':[%s]}", text_string(&steps))));
 }
 END_TEST
 

@@ -13,7 +13,7 @@
 // A body whose centre is this far from where the last step left it has been put elsewhere.
 #define MIN_JUMP 1e-3
 
-enum { REST_TICKS = 10, TICKS_BETWEEN_SEARCHES = 30 };
+enum { REST_TICKS = 10, WEDGED_TICKS = 10, TICKS_BETWEEN_SEARCHES = 30 };
 // The hint of a fall takes a search of the whole world, so only the first falls get one.
 enum { MAX_HINTS = 64 };
 
@@ -42,20 +42,29 @@ static BodyWatch *watch_of(const Sim *sim, const PhysicsSpace *space, const Soli
                                : &sim->level->watches[space->bodies.items[solid->body].occupant];
 }
 
-// The box that stands in for a dynamic mesh overlaps things that the mesh does not. What it then
-// pushes away says nothing about the level.
+// The box that stands in for a dynamic mesh overlaps things that the mesh does not, and a body that
+// is held still would give way in the game. What either pushes away says nothing about the level.
+static bool is_inexact(const Sim *sim, const Solid *solid) {
+    const Occupant *owner = collider_owner(sim, solid->entity);
+    return (solid->mesh && solid->body != NONE) || (owner && owner->is_held);
+}
+
 static void check_overlap(Sim *sim, const PhysicsSpace *space, const Overlap *overlap,
                           Map *accused) {
     BodyWatch *watch = watch_of(sim, space, overlap->a);
     BodyWatch *other = watch_of(sim, space, overlap->b);
     bool is_new = !watch->has_started;
+    if (other) {
+        watch->wedged_until = other->wedged_until = sim->tick + WEDGED_TICKS;
+    }
     if (!is_new && (!other || other->has_started)) {
         return;
     }
-    if (overlap->a->mesh || (other && overlap->b->mesh)) {
-        for (size_t i = 0; i < 2 && watch; i++, watch = other) {
-            sim->level->excused += !watch->is_settled;
-            watch->is_settled = true;
+    if (is_inexact(sim, overlap->a) || is_inexact(sim, overlap->b)) {
+        static const char reason[] = "a start inside a shape that is only approximate";
+        unknown_excuse_body(sim, watch, reason);
+        if (other) {
+            unknown_excuse_body(sim, other, reason);
         }
         return;
     }
@@ -86,28 +95,37 @@ static void check_overlaps(Sim *sim) {
 
 // Ends the watch of a body, and returns whether it is to be accused. It is not, if something that
 // cannot be simulated may have stopped it earlier.
-static bool settle(Sim *sim, const BodyStep *step) {
+static bool decide(Sim *sim, const BodyStep *step) {
     BodyWatch *watch = step->watch;
     bool is_excused = step->solid && watch->fall.depth > 0 &&
                       unknown_may_stop(sim, in_world(sim, watch->fall.space, watch->fall.from),
                                        in_world(sim, watch->space, step->to));
-    watch->is_settled = true;
+    watch->is_decided = true;
     sim->level->excused += is_excused;
     return !is_excused;
 }
 
-// A prefab is not a whole level. A blob does not say what the Unity importer left out.
-static bool may_lack_ground(const Sim *sim) {
-    return sim->job->has_world ? file_has_extension(sim->job->source->path, ".prefab")
-                               : sim->world->blob->header->flags & BAKE_BLOB_UNITY_RULES;
+// Why a fall may be no fault, though nothing is known to be missing. Null if it is one for certain.
+static const char *doubt_about_ground(const Sim *sim) {
+    if (sim->job->has_world) {
+        return file_has_extension(sim->job->source->path, ".prefab")
+                   ? "a prefab is not a whole level"
+                   : NULL;
+    }
+    return sim->world->blob->header->flags & BAKE_BLOB_UNITY_RULES
+               ? "a blob does not say what the Unity importer left out: simulate the scene"
+               : NULL;
 }
 
 static void report_fall(Sim *sim, const BodyStep *step) {
-    if (!settle(sim, step)) {
+    if (!decide(sim, step)) {
         return;
     }
     const Fall *fall = &step->watch->fall;
-    const char *hint = !step->solid ? "it has no solid collider: give it one, or make it kinematic"
+    const char *doubt = doubt_about_ground(sim);
+    const char *hint = doubt ? doubt
+                       : !step->solid
+                           ? "it has no solid collider: give it one, or make it kinematic"
                        : sim->level->hints_given++ < MAX_HINTS ? fall_hint(sim, fall)
                                                                : NULL;
     Vec3 from = vec3_scale(in_world(sim, fall->space, fall->from), 100);
@@ -116,15 +134,16 @@ static void report_fall(Sim *sim, const BodyStep *step) {
               (SimFault){.code = CODE_FELL_OUT,
                          .entity = step->occupant->entity,
                          .hint = hint ? hint : "put a collider under it, or make it kinematic",
-                         .is_only_note = may_lack_ground(sim)},
+                         .is_only_note = doubt != NULL},
               "it falls from %s with nothing under it", sim_vector(sim, from));
 }
 
 static void report_tunnel(Sim *sim, const BodyStep *step, const Solid *crossed) {
     if (step->watch->is_swept) {
-        step->watch->is_settled = true;
-        sim->level->excused++;
-    } else if (settle(sim, step)) {
+        unknown_excuse_body(sim, step->watch, "continuous collision detection");
+    } else if (sim->tick < step->watch->wedged_until) {
+        unknown_excuse_body(sim, step->watch, "been wedged between other bodies");
+    } else if (decide(sim, step)) {
         double speed = round(vec3_length(step->body->velocity.linear) * 10) / 10;
         sim_raise(sim,
                   (SimFault){.code = CODE_TUNNELLED,
@@ -151,7 +170,7 @@ static void check_way(Sim *sim, const BodyStep *step, bool has_changed_space) {
     uint32_t own = step->solid->body;
     space_find_solids(step->space, &bounds, sim->heap, found);
     watch->is_inside = false;
-    for (size_t i = 0; i < found->count && !watch->is_settled; i++) {
+    for (size_t i = 0; i < found->count && !watch->is_decided; i++) {
         const Solid *solid = found->items[i];
         if (solid->body == own || solid->carrier == own || (solid->body != NONE && solid->mesh)) {
             continue;
@@ -199,7 +218,7 @@ static void check_body(Sim *sim, const BodyStep *step) {
         check_way(sim, step, has_changed_space);
     }
     follow_fall(sim, step);
-    if (!watch->is_settled && sim->tick >= watch->next_search &&
+    if (!watch->is_decided && sim->tick >= watch->next_search &&
         watch->fall.depth >= (watch->space ? MIN_FALL_IN_FRAME : MIN_FALL)) {
         watch->next_search = sim->tick + TICKS_BETWEEN_SEARCHES;
         if (!step->solid || !fall_may_end(sim, step->space, step->body, step->to)) {
@@ -235,7 +254,7 @@ void level_check_step(Sim *sim) {
         const DynamicBody *body = dynamic_body(sim, i);
         BodyWatch *watch = &level->watches[i];
         watch->has_started |= entity_is_active(sim->world, sim->occupants[i].entity);
-        if (body && !watch->is_settled) {
+        if (body && !watch->is_decided) {
             BodyStep step = step_of(sim, body);
             check_body(sim, &step);
             is_quiet &= vec3_length(body->velocity.linear) < REST_SPEED &&

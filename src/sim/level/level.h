@@ -16,7 +16,7 @@ typedef struct Fall {
 // What is remembered of one occupant's body from tick to tick.
 typedef struct BodyWatch {
     bool has_started; // it has been active for a tick since it was loaded or spawned
-    bool is_settled;  // it has been accused or excused, and is looked at no more
+    bool is_decided;  // it has been accused or excused, and is looked at no more
     bool is_swept;    // in the game it collides between ticks too
     // As of the last step in which it was dynamic.
     uint32_t tick;
@@ -24,6 +24,9 @@ typedef struct BodyWatch {
     Vec3 center;
     bool is_inside; // its centre is inside a solid
     Vec3 outside;   // where its centre last was not
+    // It has lain deep in another body until shortly before this tick. What the solver then
+    // squeezes through a wall, a game may not.
+    uint32_t wedged_until;
     Fall fall;
     uint32_t next_search; // the tick on which to look again for something in its way
 } BodyWatch;
@@ -40,7 +43,7 @@ typedef struct Level {
     uint32_t hints_given;
     FoundSolids found; // scratch space for a query
 
-    UnknownKind unknown_colliders, held_bodies;
+    UnknownKind unknown_colliders, unknown_bodies;
     bool has_unbounded;         // there is a collider that may be anywhere
     ARRAY(SimCollider) bounded; // the boxes around the other unknown colliders
     uint32_t excused;           // how many bodies were not accused, because of those
@@ -72,6 +75,8 @@ const char *fall_hint(Sim *sim, const Fall *fall);
 void unknown_collider_add(Sim *sim, uint32_t entity, const SimCollider *bounds);
 // Takes note of the physics that an importer has left out of the scene.
 void unknown_physics_gather(Sim *sim);
+// Stops judging a body. `reason` is what it "has", in the note.
+void unknown_excuse_body(Sim *sim, BodyWatch *watch, const char *reason);
 // Whether something that cannot be simulated may have stopped a body between two points of the
 // world.
 bool unknown_may_stop(const Sim *sim, Vec3 from, Vec3 to);

@@ -15,7 +15,7 @@ static bool hold(Sim *sim, Occupant *occupant, const char *reason) {
     }
     if (!occupant->is_held) {
         occupant->is_held = true;
-        count(sim, &sim->level->held_bodies, entity_name(sim->world, occupant->entity), reason);
+        count(sim, &sim->level->unknown_bodies, entity_name(sim->world, occupant->entity), reason);
     }
     return true;
 }
@@ -75,6 +75,14 @@ void unknown_physics_gather(Sim *sim) {
     }
 }
 
+void unknown_excuse_body(Sim *sim, BodyWatch *watch, const char *reason) {
+    if (!watch->is_decided) {
+        uint32_t entity = sim->occupants[watch - sim->level->watches].entity;
+        count(sim, &sim->level->unknown_bodies, entity_name(sim->world, entity), reason);
+        watch->is_decided = true;
+    }
+}
+
 bool unknown_may_stop(const Sim *sim, Vec3 from, Vec3 to) {
     const Level *level = sim->level;
     // What is still below the body may stop it too.
@@ -107,17 +115,17 @@ void unknown_report(Sim *sim) {
     if (has_bodies) {
         put_kind(&text, level->unknown_colliders, "collider", "colliders");
     }
-    put_kind(&text, level->held_bodies, "body", "bodies");
-    if (text.length == 0 && level->excused == 0) {
+    put_kind(&text, level->unknown_bodies, "body", "bodies");
+    if (text.length == 0) {
         return;
     }
     const char *hint =
-        level->excused ? arena_format(&sim->world->arena, "so %u moving bod%s not judged",
-                                      level->excused, level->excused == 1 ? "y was" : "ies were")
-                       : NULL;
+        level->excused
+            ? arena_format(&sim->world->arena,
+                           "%u falling bod%s not accused, since those colliders may be in the way",
+                           level->excused, level->excused == 1 ? "y was" : "ies were")
+            : NULL;
     sim_raise(sim, (SimFault){.code = CODE_NOT_SIMULATED, .entity = NONE, .hint = hint},
-              "could not simulate %s",
-              text.length ? text_string(&text)
-                          : "continuous collisions, or the true shapes of dynamic meshes");
+              "could not simulate %s", text_string(&text));
     text_free(&text);
 }

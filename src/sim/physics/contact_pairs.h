@@ -18,6 +18,9 @@ typedef struct SolverBody {
     // These describe a whole island, and are valid only at the island's root.
     uint32_t contact_count;
     bool is_extreme; // it has numbers that could defeat the exact stepper
+    // For a check of the exact stepper's result: the sum of the masses, twice the kinetic energy
+    // before and after, and the highest speed that one contact can give.
+    double mass, energy_before, energy_after, max_push;
 } SolverBody;
 
 // Two solids that touch. `a` always belongs to a dynamic body.

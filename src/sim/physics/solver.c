@@ -179,6 +179,7 @@ static void add_contacts(PhysicsSolver *solver, const PhysicsSpace *space,
     const DynamicBody *b = pair->b->body == NONE ? a : &space->bodies.items[pair->b->body];
     double cap = MIN(MAX(MIN(a->depenetration_cap, b->depenetration_cap), 0), MAX_SPEED);
     dBodyID other = body_behind(solver, space->world, pair->b);
+    SolverBody *island = island_of(solver, pair->a->body);
     dBodyID own = solver->bodies.items[pair->a->body].id;
     Vec3 pull = vec3_scale(solver->gravity, a->uses_gravity || b->uses_gravity ? solver->dt : 0);
     for (int i = 0; i < pair->count; i++) {
@@ -203,6 +204,9 @@ static void add_contacts(PhysicsSolver *solver, const PhysicsSpace *space,
         // ODE's own depenetration cap is for a whole world. Limiting the depth has the same effect
         // on one pair.
         contact.geom.depth = MIN(MAX(depth, 0), cap * solver->dt / ERP);
+        double push = contact.geom.depth * ERP / solver->dt +
+                      (pair->b->body == NONE ? vec3_length(velocity_at(other, point)) : 0);
+        island->max_push = MAX(island->max_push, push);
         dJointAttach(dJointCreateContact(space->world, solver->joints, &contact), own, other);
     }
 }
@@ -226,12 +230,46 @@ static bool is_in_pass(PhysicsSolver *solver, uint32_t body, bool exact) {
            (island->contact_count <= MAX_EXACT_CONTACTS && !island->is_extreme) == exact;
 }
 
+// Twice the kinetic energy of a body as it now is in ODE.
+static double energy_of(dBodyID body) {
+    const dReal *linear = dBodyGetLinearVel(body);
+    const dReal *angular = dBodyGetAngularVel(body);
+    dVector3 spin;
+    dMass mass;
+    dBodyGetMass(body, &mass);
+    dBodyVectorFromWorld(body, angular[0], angular[1], angular[2], spin);
+    return mass.mass * dCalcVectorLengthSquare3(linear) + mass.I[0] * spin[0] * spin[0] +
+           mass.I[5] * spin[1] * spin[1] + mass.I[10] * spin[2] * spin[2];
+}
+
+// On a wedged pile the exact stepper may fail to converge, and then throws the bodies apart. An
+// island that has gained more speed than gravity and its contacts could give goes to the quick one.
+static void reject_failed_islands(PhysicsSolver *solver, const PhysicsSpace *space) {
+    for (uint32_t i = 0; i < space->bodies.count; i++) {
+        if (is_in_pass(solver, i, true)) {
+            island_of(solver, i)->energy_after += energy_of(solver->bodies.items[i].id);
+        }
+    }
+    for (uint32_t i = 0; i < space->bodies.count; i++) {
+        SolverBody *island = &solver->bodies.items[i];
+        if (island->island == i && is_in_pass(solver, i, true)) {
+            double gain = sqrt(island->energy_after / island->mass) -
+                          sqrt(island->energy_before / island->mass);
+            island->is_extreme =
+                !(gain <=
+                  2 * (vec3_length(solver->gravity) * solver->dt + island->max_push) + MIN_SLIP);
+        }
+    }
+}
+
 // Steps the islands of one stepper.
 static void step_islands(PhysicsSolver *solver, PhysicsSpace *space, bool exact) {
     solver->ode_bodies.count = 0;
     for (uint32_t i = 0; i < space->bodies.count; i++) {
         if (is_in_pass(solver, i, exact)) {
             add_dynamic(solver, space->world, &space->bodies.items[i], &solver->bodies.items[i]);
+            island_of(solver, i)->mass += space->bodies.items[i].mass;
+            island_of(solver, i)->energy_before += energy_of(solver->bodies.items[i].id);
         }
     }
     if (solver->ode_bodies.count == 0) {
@@ -245,6 +283,9 @@ static void step_islands(PhysicsSolver *solver, PhysicsSpace *space, bool exact)
     dRandSetSeed(0); // the quick stepper shuffles its rows
     if (!(exact ? dWorldStep : dWorldQuickStep)(space->world, solver->dt)) {
         heap_exhausted();
+    }
+    if (exact) {
+        reject_failed_islands(solver, space);
     }
     for (uint32_t i = 0; i < space->bodies.count; i++) {
         if (is_in_pass(solver, i, exact)) {
