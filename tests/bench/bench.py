@@ -209,8 +209,8 @@ class Bench:
         if not recording.exists():
             print(f"writing {recording}", file=sys.stderr)
             measure([*simulate, "--ticks", "3600", "--record", str(recording)])
-        rounds = [(self.program(self.build / "bench-lines", recording), measure([*simulate, "--verify", str(recording)]))
-                  for _ in range(3)]
+        verify = [*simulate, "--verify", str(recording)]
+        rounds = [(self.program(self.build / "bench-lines", recording), measure(verify)) for _ in range(3)]
         cjson = statistics.median(seconds for seconds, _ in rounds)
         cost = sorted((cost for _, cost in rounds), key=lambda cost: cost.seconds)[1]
         ratio, cores = cost.seconds / cjson, cost.processor / cost.seconds

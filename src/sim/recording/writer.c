@@ -129,7 +129,8 @@ static void put_entity(RecordingWriter *writer, uint32_t entity, const SimInstan
     const SimWorld *world = writer->sim->world;
     WrittenEntity *before = &writer->written[entity];
     WrittenEntity now = entity_now(writer->sim, entity);
-    if (!spawned && !(has_shifted && now.flags) && !differs(before, &now, sizeof now)) {
+    bool has_moved = has_shifted && now.flags && !entity_has(world, entity, SIM_PREFAB);
+    if (!spawned && !has_moved && !differs(before, &now, sizeof now)) {
         return;
     }
     put_separator(text);
