@@ -9,7 +9,7 @@ void attachment_set(Sim *sim, Occupant *occupant, Occupant *container, Rigid pos
     state->rests_in_frame = false;
     state->attached_pose = pose;
     state->settled_at = 0;
-    occupant->expected_attachment = (ExpectedAttachment){container->entity, pose};
+    occupant->expected_attachment = (Attachment){container->entity, pose};
 }
 
 void attachment_check_inside(Sim *sim, const Occupant *occupant, const ReplayStep *step) {

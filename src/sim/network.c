@@ -151,7 +151,7 @@ static void set_poses(const Sim *sim, const Occupant *occupant, OccupantUpdate *
     const SimWorld *world = sim->world;
     update->world_pose = affine_from_floats(world->matrices[occupant->entity].value);
     update->world_pose.origin = vec3_sub(update->world_pose.origin, sim->shift);
-    update->expected_attachment = (ExpectedAttachment){NONE, RIGID_IDENTITY};
+    update->expected_attachment = (Attachment){NONE, RIGID_IDENTITY};
     if (update->container == NONE || !entity_is_active(world, occupant->entity)) {
         return;
     }

@@ -27,7 +27,7 @@ typedef struct OccupantUpdate {
     // and is less Sim.shift, which every process applies at once.
     bool has_pose;
     Affine pose, world_pose;
-    ExpectedAttachment expected_attachment; // for verify.c alone
+    Attachment expected_attachment; // for the invariants alone
     Vec3 velocity;
 } OccupantUpdate;
 

@@ -38,12 +38,11 @@ typedef struct ContainerBox {
     double volume;
 } ContainerBox;
 
-// What the last attach or detach asked for. Only verify.c reads it, to check OccupantState against
-// something that no handover has carried.
-typedef struct ExpectedAttachment {
-    uint32_t container; // an entity, or NONE if the occupant should be loose
+// What an entity is attached to, and where.
+typedef struct Attachment {
+    uint32_t container; // an entity, or NONE if it is loose
     Rigid pose;         // relative to the container
-} ExpectedAttachment;
+} Attachment;
 
 struct Occupant {
     uint32_t entity;
@@ -53,7 +52,9 @@ struct Occupant {
     ContainerBox *as_container;              // null unless it has a Container
     bool is_held; // its body is dynamic, but cannot be simulated, so it is taken as kinematic
     OccupantState state;
-    ExpectedAttachment expected_attachment;
+    // What the last attach or detach asked for. The invariants check `state` against it, since no
+    // handover has carried it.
+    Attachment expected_attachment;
     uint32_t first_container; // the entity that it was in when it was loaded or spawned, or NONE
     uint64_t walk_mark;       // equals Sim.walk_mark once the current walk has reached it
 };

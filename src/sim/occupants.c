@@ -180,7 +180,7 @@ static uint32_t named_worker(Sim *sim, const Occupant *container) {
 
 void occupant_reset(Sim *sim, Occupant *occupant) {
     occupant->state = OCCUPANT_STATE_EMPTY;
-    occupant->expected_attachment = (ExpectedAttachment){NONE, RIGID_IDENTITY};
+    occupant->expected_attachment = (Attachment){NONE, RIGID_IDENTITY};
     if (occupant->as_container) {
         occupant->as_container->worker = named_worker(sim, occupant);
         container_reset(sim, occupant);

@@ -38,15 +38,14 @@ static void start_due_steps(Sim *sim) {
     }
 }
 
-ExpectedAttachment entity_attachment(const Sim *sim, uint32_t entity) {
+Attachment entity_attachment(const Sim *sim, uint32_t entity) {
     if (sim->recording) {
         return sim->recording->entities.items[entity].attachment;
     }
     const Occupant *occupant = sim_occupant(sim, entity);
     return occupant && occupant->state.attached
-               ? (ExpectedAttachment){occupant->state.container->entity,
-                                      occupant->state.attached_pose}
-               : (ExpectedAttachment){NONE, RIGID_IDENTITY};
+               ? (Attachment){occupant->state.container->entity, occupant->state.attached_pose}
+               : (Attachment){NONE, RIGID_IDENTITY};
 }
 
 static void check_tick(Sim *sim) {

@@ -119,7 +119,7 @@ static inline uint32_t occupant_index(const Sim *sim, const Occupant *occupant) 
 }
 
 // What the entity is now attached to, if anything, and where.
-ExpectedAttachment entity_attachment(const Sim *sim, uint32_t entity);
+Attachment entity_attachment(const Sim *sim, uint32_t entity);
 
 static inline StepStatus *step_status(const Sim *sim, const ReplayStep *step) {
     size_t index = (size_t)(step - sim->replay->steps.items);
@@ -240,7 +240,7 @@ typedef struct SimScope SimScope;
 // A scope in which the entity is `self`, for this tick.
 ScriptScope sim_script_scope(Sim *sim, uint32_t entity, Worker *worker);
 
-// ---- verify.c
+// ---- invariants/
 
 // Checks the invariants that bake-replay(5) lists.
 void verify_tick(Sim *sim);

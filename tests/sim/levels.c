@@ -49,7 +49,9 @@ static const struct {
     {"{'name':'Dock','position':[0,-5,0],'components':{'BoxCollider':{'size':[9,10,9]}}},"
      "{'name':'Ship','position':[0,3,0],'components':{'Container':{'kind':'frame','size':[8,8,8]}}}," CRATE,
      "error fell-out Crate;"},
-    {MESH("floor.gltf", "'position':[0,-300,0],") "," BODY("Ball", "[0,2,0]", "SphereCollider"),
+    {MESH(
+         "floor.gltf",
+         "") ",{'name':'Ball','position':[0,1,0],'components':{'SphereCollider':{'radius':0.1},'Rigidbody':{'velocity':[0,-40,0]}}}",
      "error tunnelled Ball;"},
     {MESH("floor.gltf", "'position':[9,0,0],") "," CRATE, "error fell-out Crate;"},
     {MESH("rock.fbx", "") "," CRATE, "note not-simulated ;"},

@@ -136,7 +136,7 @@ const char *cause_off_chain(Sim *sim, uint32_t entity, const Affine *expected, d
 
 const char *cause_off_attachment(Sim *sim, uint32_t entity, const Affine *expected,
                                  double tolerance) {
-    const ExpectedAttachment *attachment = &sim->recording->entities.items[entity].attachment;
+    const Attachment *attachment = &sim->recording->entities.items[entity].attachment;
     CauseSearch search = start_search(sim, entity, expected, tolerance);
     Affine container = matrix_now(sim, attachment->container);
     Affine before = matrix_before(sim, attachment->container);

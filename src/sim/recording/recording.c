@@ -40,11 +40,11 @@ void recording_reset_entity(Sim *sim, uint32_t entity) {
     }
     RecordedEntity *recorded = &recording->entities.items[entity];
     recorded->has_attachment = baked != NULL;
-    recorded->attachment = (ExpectedAttachment){NONE, RIGID_IDENTITY};
+    recorded->attachment = (Attachment){NONE, RIGID_IDENTITY};
     if (baked) {
         recorded->attachment =
-            (ExpectedAttachment){entity_resolve_reference(sim->world, entity, baked->container),
-                                 {vec3_of(baked->position), quat_of(baked->rotation)}};
+            (Attachment){entity_resolve_reference(sim->world, entity, baked->container),
+                         {vec3_of(baked->position), quat_of(baked->rotation)}};
         list_as_attachable(sim, entity);
     }
 }
@@ -186,10 +186,10 @@ static void change_transforms(Sim *sim, uint32_t entity, const EntityChanges *ch
 
 static void change_attachment(Sim *sim, uint32_t entity, const EntityChanges *changes) {
     RecordedEntity *recorded = &sim->recording->entities.items[entity];
-    ExpectedAttachment *attachment = &recorded->attachment;
+    Attachment *attachment = &recorded->attachment;
     if (is_in(changes->removed, RECORDED_ATTACHMENT)) {
         recorded->has_attachment = false;
-        *attachment = (ExpectedAttachment){NONE, RIGID_IDENTITY};
+        *attachment = (Attachment){NONE, RIGID_IDENTITY};
     } else if (is_in(changes->present, RECORDED_ATTACHMENT)) {
         recorded->has_attachment = true;
         list_as_attachable(sim, entity);

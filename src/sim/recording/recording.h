@@ -8,7 +8,7 @@
 
 // What the recording has said of one entity, beyond what the world holds.
 typedef struct RecordedEntity {
-    ExpectedAttachment attachment;
+    Attachment attachment;
     bool has_attachment;                  // the component, whether or not it has a container
     bool is_attachable, was_made_movable; // it is in Recording.attachable; in SimWorld.movable
     // The latest tick whose line had it, where in that line, and what it was before.

@@ -38,7 +38,7 @@ static WrittenEntity entity_now(const Sim *sim, uint32_t entity) {
     if (entity_has(world, entity, SIM_POST_TRANSFORM)) {
         now.post = world->posts.items[it->post];
     }
-    ExpectedAttachment attachment = entity_attachment(sim, entity);
+    Attachment attachment = entity_attachment(sim, entity);
     now.attachment.container = attachment.container;
     if (attachment.container != NONE) {
         vec3_to_floats(attachment.pose.position, now.attachment.position);

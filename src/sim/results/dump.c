@@ -88,7 +88,7 @@ static void put_baked_type(Dumper *dumper, uint32_t type) {
     FrameAttachment attachment;
     Rigidbody body;
     if (type == world->types[SIM_FRAME_ATTACHMENT] && (occupant || dumper->sim->recording)) {
-        ExpectedAttachment now = entity_attachment(dumper->sim, dumper->entity);
+        Attachment now = entity_attachment(dumper->sim, dumper->entity);
         attachment = *(const FrameAttachment *)value;
         attachment.container = now.container;
         if (now.container != NONE) {
