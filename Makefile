@@ -124,12 +124,17 @@ lint-c: $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
 	@# A type name that two headers define is an error here.
 	printf '#include "%s"\n' $(filter src/%.h,$(C_FILES)) | $(CC) $(LANGUAGE) -I. -fsyntax-only -xc -
 
+# How many states clang's analyzer may explore in one function. Its default, 225000, takes nearly
+# three times as long, which CI has no room for.
+ANALYZER_NODES ?= 75000
+
 $(BUILD)/lint/%.ok: private ASSERTIONS := on
 $(BUILD)/lint/%.ok: % .clang-tidy | libraries $(EMBEDDED)
 	@mkdir -p $(@D)
 	@echo "  LINT $<"
 	@$(CC) $(LANGUAGE) $(TEST_FLAGS) $(if $(filter src/%,$<),$(WARNINGS) -Werror) -O2 -MMD -MP -MT $@ -MF $@.d -S -o /dev/null $<
-	@clang-tidy --quiet $< -- $(LANGUAGE) $(TEST_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(TEST_FLAGS) -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES) \
+		>$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
 format: ## format all C

@@ -130,7 +130,7 @@ Triangles assets_triangles(Assets *assets, const AssetValue *value) {
         *read = input_parse(assets->input, source, &request, assets->workers);
     }
     uint32_t index = 0;
-    if (!of_scene) {
+    if (value->fragment) {
         find_part(file->model, value->fragment, &index);
     }
     return *read && index < (*read)->count ? (*read)->items[index] : (Triangles){0};

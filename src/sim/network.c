@@ -1,6 +1,6 @@
 #include "sim/network.h"
 
-#include "sim/record.h"
+#include "sim/state_record.h"
 
 void network_create(Sim *sim) {
     const Replay *replay = sim->replay;

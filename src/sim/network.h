@@ -57,7 +57,7 @@ typedef struct UpdateChannel {
 typedef struct Handover {
     Occupant *occupant;
     uint32_t from, to;
-    size_t start, size; // of its record (record.h) in Network.bytes
+    size_t start, size; // of its record (state_record.h) in Network.bytes
 } Handover;
 
 // A requestAttach or requestDetach step on its way to the entity's authority.

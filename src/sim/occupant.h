@@ -12,7 +12,7 @@
 typedef struct Sim Sim;
 typedef struct Occupant Occupant;
 
-// The state that only an occupant's authority has. A handover carries it as bytes (record.h).
+// The state that only an occupant's authority has. A handover carries it as bytes (state_record.h).
 typedef struct OccupantState {
     Occupant *container; // or null
     Occupant *space;     // the frame that it is simulated in, or null for the outer space

@@ -1,8 +1,8 @@
 // The store: the saved state of Persistent entities, as bytes. An entry is the entity's record
-// (record.h), then its Parent, scale, LocalTransform and world pose. World positions are saved less
-// Sim.shift, so that they still mean the same place after a later shiftOrigin.
+// (state_record.h), then its Parent, scale, LocalTransform and world pose. World positions are
+// saved less Sim.shift, so that they still mean the same place after a later shiftOrigin.
 #include "sim/network.h"
-#include "sim/record.h"
+#include "sim/state_record.h"
 
 typedef struct StoreEntry {
     uint32_t entity;

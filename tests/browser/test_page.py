@@ -201,6 +201,13 @@ class Page(unittest.TestCase):
         self.press(".")
         self.assertEqual(self.texts("#inspector dd")[:2], ["0, 2, 15.5", "Shot"])
 
+    def test_a_recording_plays_as_its_replay_did(self):
+        recording = self.folder / "harbour.jsonl"
+        bake("simulate", HARBOUR, REPLAY, "--record", recording)
+        self.open(HARBOUR, "--verify", recording, address="#object=Crate&tick=50")
+        self.assertEqual(self.texts("#inspector dd")[:3], ["2, 0.5, 5", "none", "Ship"])
+        self.assertNotIn("authority", self.texts("#inspector dt"))
+
     def test_failed_expectations_are_marked(self):
         replay = {"ticks": 40, "steps": [{"tick": 30, "expect": {"entity": "Ship", "position": [9, 9, 9]}}]}
         self.open(HARBOUR, self.write("failing.json", replay), status=1)

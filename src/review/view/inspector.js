@@ -103,9 +103,11 @@ function replayStateOf(object) {
   /** @type {[string, Content][]} */
   const pairs = [["position", tickState.positions.slice(3 * object, 3 * object + 3).join(", ")],
                  ["parent", linkOrNone(sampleState.parent)]];
+  if (sampleState.authority || sampleState.attached) {
+    pairs.push([sampleState.attached ? "attached to" : "container", linkOrNone(sampleState.container)]);
+  }
   if (sampleState.authority) {
-    pairs.push([sampleState.attached ? "attached to" : "container", linkOrNone(sampleState.container)],
-               ["authority", userText(sampleState.authority)]);
+    pairs.push(["authority", userText(sampleState.authority)]);
   }
   return [definitions(pairs), sampleState.disabled ? paragraph("It is disabled.") : ""];
 }

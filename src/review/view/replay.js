@@ -6,9 +6,9 @@
  * @typedef {object} SampleState What a sample holds besides a position. It is null while the entity does not exist.
  * @property {number} parent
  * @property {boolean} [disabled]
- * @property {number} container this, `attached` and `authority` are given only for an entity that can be in a container
+ * @property {number} container given only for an entity that can be in a container or, in a recording, is attached
  * @property {boolean} [attached]
- * @property {string} [authority]
+ * @property {?string} [authority] a recording has none
  * @property {number[]} [box]
  */
 

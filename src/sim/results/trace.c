@@ -2,8 +2,8 @@
 #include <inttypes.h>
 
 #include "base/hash.h"
-#include "sim/record.h"
 #include "sim/results/results.h"
+#include "sim/state_record.h"
 #include "json/print.h"
 
 static void put_entity(const SimWorld *world, const char *key, uint32_t entity, Text *text) {

@@ -1,4 +1,4 @@
-#include "sim/record.h"
+#include "sim/state_record.h"
 
 // The host is little-endian, as the blob requires.
 static void put(Text *bytes, const void *value, size_t size) {

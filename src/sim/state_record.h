@@ -4,8 +4,8 @@
 //   version (1 byte), attached (1 byte), then if attached the pose in the container (7 doubles);
 //   container and space (4 bytes each), rests (1 byte), ticks of settling left (4 bytes),
 //   pose in the space (7 doubles), velocity (6 doubles)
-#ifndef BAKE_SIM_RECORD_H
-#define BAKE_SIM_RECORD_H
+#ifndef BAKE_SIM_STATE_RECORD_H
+#define BAKE_SIM_STATE_RECORD_H
 
 #include "sim/sim.h"
 
