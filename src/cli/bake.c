@@ -76,7 +76,7 @@ static Status run(Cli *cli) {
     if (cli->given[REPORT] && cli->given[NO_REPORT]) {
         return usage_error(cli, "--report and --no-report contradict each other");
     }
-    if (!cli->given[OUTPUT] && strcmp(cli->operands.items[0], "-") == 0) {
+    if (!cli->given[OUTPUT] && is_dash(cli->operands.items[0])) {
         return usage_error(cli, "a scene from standard input needs -o");
     }
     JobFiles files = choose_files(cli);

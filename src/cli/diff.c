@@ -161,13 +161,13 @@ static Status compare_operands(Cli *cli, Job *own, DiffOptions options) {
     if (cli->operands.count != 2) {
         return usage_error(cli, "diff takes two files or two folders, OLD and NEW, or else --rev");
     }
-    if (strcmp(paths[OLD], "-") == 0 && strcmp(paths[NEW], "-") == 0) {
+    if (is_dash(paths[OLD]) && is_dash(paths[NEW])) {
         return usage_error(cli, "only one of the two can be standard input");
     }
     bool are_folders = true;
     for (Side side = OLD; side <= NEW; side++) {
-        are_folders &= strcmp(paths[side], "-") != 0 &&
-                       input_status(&own->input, paths[side]).kind == FILE_FOLDER;
+        are_folders &=
+            !is_dash(paths[side]) && input_status(&own->input, paths[side]).kind == FILE_FOLDER;
     }
     return are_folders
                ? compare_versions(cli, own, options)

@@ -44,6 +44,11 @@ void json_string_after(Text *text, const char *before, const char *string) {
     json_string(text, string, strlen(string));
 }
 
+void json_separator(Text *text) {
+    char last = text->data[text->length - 1];
+    text_put(text, last == '{' || last == '[' ? "" : ", ");
+}
+
 void json_integer(Text *text, int64_t number) {
     if (number < 0) {
         text_char(text, '-');

@@ -11,6 +11,8 @@ void json_string(Text *text, const char *bytes, size_t length);
 void json_string_after(Text *text, const char *before, const char *string);
 // As json_string, without the quotes.
 void json_escape(Text *text, const char *bytes, size_t length);
+// Adds a comma and a space, unless an object or an array has just been opened.
+void json_separator(Text *text);
 void json_integer(Text *text, int64_t number);
 // The fewest digits that read back as the same number. NaN and infinity are null; -0 is 0.
 void json_float(Text *text, float number);

@@ -60,14 +60,16 @@ Status job_status(const Job *job) {
     return diags_count(&job->diags, SEVERITY_ERROR) ? STATUS_CONTENT : STATUS_DONE;
 }
 
+void job_set_severity(const Job *job, Diag *diag, bool full_severities) {
+    const Edition *edition = job->edition ? job->edition : edition_get(job->options.edition);
+    SeverityOptions severities = {
+        job->options.strict, full_severities ? SEVERITY_ERROR : edition->most_for_new_findings};
+    checks_set_severity(job->checks, severities, diag);
+}
+
 void job_set_severities(Job *job, size_t first) {
-    const JobOptions *options = &job->options;
-    const Edition *edition = job->edition ? job->edition : edition_get(options->edition);
-    SeverityOptions severities = {options->strict, options->full_severities
-                                                       ? SEVERITY_ERROR
-                                                       : edition->most_for_new_findings};
     for (size_t i = first; i < job->diags.list.count; i++) {
-        checks_set_severity(job->checks, severities, &job->diags.list.items[i]);
+        job_set_severity(job, &job->diags.list.items[i], job->options.full_severities);
     }
 }
 

@@ -92,8 +92,10 @@ void job_read_scripts(Job *job);
 // For a job that bakes nothing: sets `checks` from its project and the --with files, for their
 // severities alone. A bake judges the rest.
 void job_read_checks(Job *job, Loader loader);
-// Gives the diagnostics from index `first` on the severities of the edition, the checks and
-// --strict.
+// Gives a diagnostic its severity, by the edition, the checks and --strict. With `full_severities`
+// the edition does not lower it.
+void job_set_severity(const Job *job, Diag *diag, bool full_severities);
+// The same for the job's diagnostics from index `first` on, as its options say.
 void job_set_severities(Job *job, size_t first);
 // What the diagnostics so far amount to.
 Status job_status(const Job *job);

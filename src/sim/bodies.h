@@ -5,7 +5,7 @@
 #include "sim/physics/solver.h"
 #include "sim/sim.h"
 
-// It needs the occupants to be loaded.
+// Sets Sim.bodies. Call it after occupants_load.
 void bodies_create(Sim *sim);
 // Records every body's and collider's pose once the tick's steps have run. What moves after this
 // call gets a velocity from that move; what a step put somewhere gets none.

@@ -171,7 +171,7 @@ void container_enter(Sim *sim, Occupant *occupant, Occupant *container) {
 }
 
 // Whether hysteresis keeps an occupant at `at` in its container. It still enters a smaller one.
-static bool stays(Sim *sim, const Occupant *occupant, Vec3 at, const Occupant *best) {
+static bool stays_in_container(Sim *sim, const Occupant *occupant, Vec3 at, const Occupant *best) {
     const Occupant *current = occupant->state.container;
     return current && current != best && sim->replay->hysteresis > 0 &&
            entity_is_active(sim->world, current->entity) &&
@@ -202,7 +202,7 @@ void container_assign(Sim *sim, Occupant *occupant) {
         }
     }
     container_enter(sim, occupant,
-                    stays(sim, occupant, at, best) ? occupant->state.container : best);
+                    stays_in_container(sim, occupant, at, best) ? occupant->state.container : best);
 }
 
 void containers_assign(Sim *sim) {

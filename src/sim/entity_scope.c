@@ -62,7 +62,7 @@ static void add_children(const ScriptScope *scope, uint32_t number, Heap *heap, 
 }
 
 static Affine pose_now(const ScriptScope *scope, uint32_t number, Quat *rotation) {
-    Affine pose = affine_from_floats(world_of(scope)->matrices[entity_of(scope, number)].value);
+    Affine pose = entity_matrix(world_of(scope), entity_of(scope, number));
     if (rotation) {
         *rotation = quat_from_basis(&pose.basis);
     }

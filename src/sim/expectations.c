@@ -75,9 +75,8 @@ static bool exists_on(const ExpectationCheck *check, uint32_t entity) {
 }
 
 static Affine matrix_on(const ExpectationCheck *check, uint32_t entity) {
-    return step_get(check->step, STEP_KEY_ON)
-               ? process_matrix(check->sim, check->process, entity)
-               : affine_from_floats(check->sim->world->matrices[entity].value);
+    return step_get(check->step, STEP_KEY_ON) ? process_matrix(check->sim, check->process, entity)
+                                              : entity_matrix(check->sim->world, entity);
 }
 
 // A matrix does not say which of its axes are mirrored, only whether their number is odd.
@@ -193,7 +192,7 @@ static void check_body(const ExpectationCheck *check, const StepArgument *claim)
     if (claim->key == STEP_KEY_KINEMATIC) {
         check_flag(check, claim,
                    check->copy || occupant->state.attached || occupant->body->kinematic ||
-                       check->sim->world->entities[occupant->entity].flags & ENTITY_IN_MOVE);
+                       entity_is_in_move(check->sim->world, occupant->entity));
     } else if (claim->key == STEP_KEY_VELOCITY) {
         check_vector(check, claim, velocity);
     } else if (claim->key == STEP_KEY_DEPENETRATION_CAP) {
@@ -306,7 +305,7 @@ static bool applies_without_entity(StepKey key) {
 }
 
 void step_note_unrecorded(Sim *sim, const ReplayStep *step) {
-    bool is_elsewhere = step->verb != DO_EXPECT || step_get(step, STEP_KEY_ON);
+    bool needs_simulation = step->verb != DO_EXPECT || step_get(step, STEP_KEY_ON);
     bool has_recorded = step_get(step, STEP_KEY_EXISTS) != NULL;
     bool has_unrecorded = false;
     for (uint32_t i = 0; i < step->argument_count; i++) {
@@ -314,8 +313,8 @@ void step_note_unrecorded(Sim *sim, const ReplayStep *step) {
         has_recorded |= is_recorded(key) && !applies_without_entity(key);
         has_unrecorded |= !is_recorded(key);
     }
-    step_status(sim, step)->skipped = is_elsewhere || (has_unrecorded && !has_recorded);
-    if (is_elsewhere || has_unrecorded) {
+    step_status(sim, step)->skipped = needs_simulation || (has_unrecorded && !has_recorded);
+    if (needs_simulation || has_unrecorded) {
         count_unjudged(sim, step);
     }
 }

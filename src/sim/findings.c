@@ -1,5 +1,4 @@
 // Reporting failures and warnings, and checking steps against their "result" and "error" keys.
-#include "checks/checks.h"
 #include "sim/recording/recording.h"
 #include "json/print.h"
 
@@ -96,12 +95,8 @@ static void locate(Sim *sim, SimFault fault, Diag *diag) {
 }
 
 static void set_severity(const Sim *sim, SimFault fault, Diag *diag) {
-    const Job *job = sim->job;
-    SeverityOptions options = {job->options.strict, sim->options.full_severities
-                                                        ? SEVERITY_ERROR
-                                                        : job->edition->most_for_new_findings};
     diag->is_new_finding = is_new_code(fault.code) && !fault.is_only_note;
-    checks_set_severity(job->checks, options, diag);
+    job_set_severity(sim->job, diag, sim->options.full_severities);
     diag->severity = fault.is_only_note ? MIN(diag->severity, SEVERITY_NOTE) : diag->severity;
 }
 

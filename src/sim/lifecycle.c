@@ -22,7 +22,7 @@ static void pose_instance(Sim *sim, const ReplayStep *step, const SimInstance *i
     }
     for (uint32_t entity = root; entity < root + instance->count; entity++) {
         bool derived = entity_matrix_is_derived(world, entity);
-        Affine pose = affine_from_floats(world->matrices[entity].value);
+        Affine pose = entity_matrix(world, entity);
         pose = affine_mul(&change, &pose);
         if (!derived || !entity_is_active(world, entity)) {
             affine_to_floats(&pose, world->matrices[entity].value);

@@ -16,10 +16,6 @@ typedef struct Moves {
     Map by_entity;    // an index in `list`
 } Moves;
 
-static bool is_in_move(const SimWorld *world, uint32_t entity) {
-    return world->entities[entity].flags & ENTITY_IN_MOVE;
-}
-
 // The frame in whose space an entity's Motion is. Null if it is in that of its LocalTransform.
 static Occupant *frame_of_motion(const Sim *sim, uint32_t entity) {
     const Occupant *occupant = sim_occupant(sim, entity);
@@ -70,7 +66,7 @@ Refusal do_move(Sim *sim, const ReplayStep *step) {
 }
 
 void move_end(Sim *sim, uint32_t entity) {
-    if (!is_in_move(sim->world, entity)) {
+    if (!entity_is_in_move(sim->world, entity)) {
         return;
     }
     Occupant *occupant = sim_occupant(sim, entity);
@@ -90,7 +86,7 @@ void moves_end_finished(Sim *sim) {
 }
 
 Occupant *move_frame(const Sim *sim, uint32_t entity, Rigid *pose) {
-    if (!is_in_move(sim->world, entity)) {
+    if (!entity_is_in_move(sim->world, entity)) {
         return NULL;
     }
     const Move *move = &sim->moves->list.items[map_index(&sim->moves->by_entity, entity)];
@@ -116,7 +112,7 @@ static void advance_move(Sim *sim, Move *move) {
     if (world->entities[step->entity].parent != move->parent) {
         move_end(sim, step->entity);
     }
-    if (!is_in_move(world, step->entity) || !entity_is_active(world, step->entity)) {
+    if (!entity_is_in_move(world, step->entity) || !entity_is_active(world, step->entity)) {
         return;
     }
     double fraction = (double)(sim->tick - step->tick + 1) / (step->until - step->tick + 1);
@@ -140,7 +136,7 @@ static void advance_motions(Sim *sim, bool of_bodies, double seconds) {
         bool is_body = occupant && occupant_is_dynamic(sim, occupant);
         if (is_body != of_bodies || !entity_is_active(world, entity) ||
             !entity_has(world, entity, SIM_MOTION) ||
-            !entity_has(world, entity, SIM_LOCAL_TRANSFORM) || is_in_move(world, entity)) {
+            !entity_has(world, entity, SIM_LOCAL_TRANSFORM) || entity_is_in_move(world, entity)) {
             continue;
         }
         if (occupant && frame_of_motion(sim, entity)) {

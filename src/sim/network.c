@@ -149,9 +149,9 @@ static bool repeats_update(const OccupantUpdate *a, const OccupantUpdate *b) {
 
 static void set_poses(const Sim *sim, const Occupant *occupant, OccupantUpdate *update) {
     const SimWorld *world = sim->world;
-    update->world_pose = affine_from_floats(world->matrices[occupant->entity].value);
+    update->world_pose = entity_matrix(world, occupant->entity);
     update->world_pose.origin = vec3_sub(update->world_pose.origin, sim->shift);
-    update->expected_attachment = (Attachment){NONE, RIGID_IDENTITY};
+    update->expected_attachment = ATTACHMENT_NONE;
     if (update->container == NONE || !entity_is_active(world, occupant->entity)) {
         return;
     }

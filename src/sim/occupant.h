@@ -44,6 +44,8 @@ typedef struct Attachment {
     Rigid pose;         // relative to the container
 } Attachment;
 
+#define ATTACHMENT_NONE ((Attachment){NONE, RIGID_IDENTITY})
+
 struct Occupant {
     uint32_t entity;
     uint32_t authority;                      // a worker
@@ -119,7 +121,7 @@ void containers_assign(Sim *sim);
 void container_assign(Sim *sim, Occupant *occupant);
 // Call this when a container has appeared, gone or been moved since containers_measure.
 void containers_invalidate(Sim *sim);
-// How many metres outside a container's box a point is that is given in the container's space.
+// The distance in metres from a container's box to a point, which is in the container's space.
 double container_distance(const ContainerBox *box, Vec3 point);
 // Why `occupant` may not be in `container`, or null if it may.
 const char *container_refusal(Sim *sim, const Occupant *occupant, const Occupant *container);

@@ -3,22 +3,22 @@
 #include "sim/network.h"
 
 // Whether nothing else decides where it is: no attachment, no move step, no matrix of its own.
-static bool is_free(const SimWorld *world, const Occupant *occupant) {
+static bool is_unconstrained(const SimWorld *world, const Occupant *occupant) {
     return !occupant->state.attached && entity_is_active(world, occupant->entity) &&
-           !(world->entities[occupant->entity].flags & ENTITY_IN_MOVE) &&
+           !entity_is_in_move(world, occupant->entity) &&
            entity_matrix_is_derived(world, occupant->entity);
 }
 
 bool occupant_is_dynamic(const Sim *sim, const Occupant *occupant) {
     return occupant->body && !occupant->body->kinematic && !occupant->is_held &&
-           is_free(sim->world, occupant);
+           is_unconstrained(sim->world, occupant);
 }
 
 bool occupant_is_carried(const Sim *sim, const Occupant *occupant) {
     return occupant->state.rests_in_frame ||
            (occupant->state.space && sim->job->edition->frames_carry_all &&
             sim->world->entities[occupant->entity].parent == NONE &&
-            is_free(sim->world, occupant) && !occupant_is_dynamic(sim, occupant));
+            is_unconstrained(sim->world, occupant) && !occupant_is_dynamic(sim, occupant));
 }
 
 double occupant_depenetration_cap(const Sim *sim, const Occupant *occupant) {
@@ -180,7 +180,7 @@ static uint32_t named_worker(Sim *sim, const Occupant *container) {
 
 void occupant_reset(Sim *sim, Occupant *occupant) {
     occupant->state = OCCUPANT_STATE_EMPTY;
-    occupant->expected_attachment = (Attachment){NONE, RIGID_IDENTITY};
+    occupant->expected_attachment = ATTACHMENT_NONE;
     if (occupant->as_container) {
         occupant->as_container->worker = named_worker(sim, occupant);
         container_reset(sim, occupant);
@@ -188,24 +188,21 @@ void occupant_reset(Sim *sim, Occupant *occupant) {
 }
 
 static void attach_as_baked(Sim *sim, Occupant *occupant) {
-    const FrameAttachment *baked = occupant->frame_attachment;
-    uint32_t target =
-        baked ? entity_resolve_reference(sim->world, occupant->entity, baked->container) : NONE;
-    if (target == NONE) {
+    Attachment baked = entity_baked_attachment(sim->world, occupant->entity);
+    if (baked.container == NONE) {
         return;
     }
-    Occupant *container = sim_occupant(sim, target);
+    Occupant *container = sim_occupant(sim, baked.container);
     const char *refusal = container_refusal(sim, occupant, container);
     if (refusal) {
         sim_raise(sim,
                   (SimFault){.code = CODE_BROKEN_INVARIANT,
                              .entity = occupant->entity,
                              .hint = "it starts loose"},
-                  "it cannot start attached to \"%s\": %s", entity_name(sim->world, target),
-                  refusal);
+                  "it cannot start attached to \"%s\": %s",
+                  entity_name(sim->world, baked.container), refusal);
     } else {
-        attachment_set(sim, occupant, container,
-                       (Rigid){vec3_of(baked->position), quat_of(baked->rotation)});
+        attachment_set(sim, occupant, container, baked.pose);
         attachment_check_inside(sim, occupant, NULL);
     }
 }
@@ -253,7 +250,7 @@ void occupants_load(Sim *sim) {
                                .body = entity_baked_component(world, entity, SIM_RIGIDBODY),
                                .frame_attachment =
                                    entity_baked_component(world, entity, SIM_FRAME_ATTACHMENT),
-                               .expected_attachment = {NONE, RIGID_IDENTITY}};
+                               .expected_attachment = ATTACHMENT_NONE};
         if (entity_has(world, entity, SIM_CONTAINER)) {
             occupant->as_container = NEW(&world->arena, ContainerBox);
             occupant->as_container->component =

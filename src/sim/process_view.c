@@ -53,14 +53,13 @@ static Affine occupant_matrix(const Sim *sim, uint32_t process, const Occupant *
 }
 
 Affine process_matrix(const Sim *sim, uint32_t process, uint32_t entity) {
-    const bake_matrix *matrices = sim->world->matrices;
-    Affine matrix = affine_from_floats(matrices[entity].value);
+    Affine matrix = entity_matrix(sim->world, entity);
     const Occupant *occupant = occupant_above(sim, entity);
     if (!occupant || sim->replay->process_count == 1) {
         return matrix;
     }
     Affine shown = occupant_matrix(sim, process, occupant, 0);
-    Affine actual = affine_from_floats(matrices[occupant->entity].value);
+    Affine actual = entity_matrix(sim->world, occupant->entity);
     Affine inverse;
     if (occupant->entity != entity && affine_invert(&actual, &inverse)) {
         matrix = affine_mul(&inverse, &matrix);

@@ -45,7 +45,14 @@ Attachment entity_attachment(const Sim *sim, uint32_t entity) {
     const Occupant *occupant = sim_occupant(sim, entity);
     return occupant && occupant->state.attached
                ? (Attachment){occupant->state.container->entity, occupant->state.attached_pose}
-               : (Attachment){NONE, RIGID_IDENTITY};
+               : ATTACHMENT_NONE;
+}
+
+Attachment entity_baked_attachment(const SimWorld *world, uint32_t entity) {
+    const FrameAttachment *baked = entity_baked_component(world, entity, SIM_FRAME_ATTACHMENT);
+    return baked ? (Attachment){entity_resolve_reference(world, entity, baked->container),
+                                {vec3_of(baked->position), quat_of(baked->rotation)}}
+                 : ATTACHMENT_NONE;
 }
 
 static void check_tick(Sim *sim) {

@@ -31,7 +31,7 @@ typedef struct SimFinding {
 // What has become of one step of the replay.
 typedef struct StepStatus {
     bool ran;     // the run has reached its tick
-    bool skipped; // but a recording holds nothing that it asks for
+    bool skipped; // it was not run or judged, since a recording holds nothing that it asks for
     bool failed;  // an error was reported against it
     bool refused; // it was refused or raised an error, whether or not the replay expected that
     bool raised;  // it raised the code that its "error" key names
@@ -120,6 +120,8 @@ static inline uint32_t occupant_index(const Sim *sim, const Occupant *occupant) 
 
 // What the entity is now attached to, if anything, and where.
 Attachment entity_attachment(const Sim *sim, uint32_t entity);
+// The same, as its FrameAttachment was baked.
+Attachment entity_baked_attachment(const SimWorld *world, uint32_t entity);
 
 static inline StepStatus *step_status(const Sim *sim, const ReplayStep *step) {
     size_t index = (size_t)(step - sim->replay->steps.items);

@@ -185,7 +185,7 @@ void check_matrix_reads(Sim *sim) {
     for (size_t i = 0; i < sim->reads.count; i++) {
         const ReplayStep *step = sim->reads.items[i].step;
         Affine seen = affine_from_floats(sim->reads.items[i].seen.value);
-        Affine now = affine_from_floats(sim->world->matrices[step->entity].value);
+        Affine now = entity_matrix(sim->world, step->entity);
         SimFault fault = {.code = CODE_STALE_LOCAL_TO_WORLD,
                           .step = step,
                           .entity = step->entity,

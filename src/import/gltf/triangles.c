@@ -78,7 +78,7 @@ static bool add_primitive(TriangleReader *reader, const Value *primitive) {
 }
 
 // Moves what has been read to `arena`, or drops it.
-static Triangles keep(TriangleReader *reader, bool is_sound, Arena *arena) {
+static Triangles take_triangles(TriangleReader *reader, bool is_sound, Arena *arena) {
     size_t numbers = reader->corners.count;
     reader->corners.count = 0;
     return is_sound ? (Triangles){arena_copy(arena, reader->corners.items, numbers * sizeof(float)),
@@ -106,12 +106,12 @@ ModelTriangles gltf_triangles(Gltf *gltf, const Node *top, Arena *arena) {
         for (uint32_t j = 0; is_sound && j < primitives.count; j++) {
             is_sound = add_primitive(&reader, &primitives.items[j]);
         }
-        meshes[i] = keep(&reader, is_sound, mesh_arena);
+        meshes[i] = take_triangles(&reader, is_sound, mesh_arena);
     }
     if (!top) {
         return (ModelTriangles){meshes, gltf->meshes.count};
     }
-    Triangles scene =
-        keep(&reader, gltf_visit_meshes(top, &AFFINE_IDENTITY, add_placed_mesh, &reader), arena);
+    Triangles scene = take_triangles(
+        &reader, gltf_visit_meshes(top, &AFFINE_IDENTITY, add_placed_mesh, &reader), arena);
     return (ModelTriangles){arena_copy(arena, &scene, sizeof scene), 1};
 }

@@ -1,8 +1,9 @@
 // Cutting a file at its headers, since libyaml takes each body but not the whole.
 #include "import/unity/file.h"
-#include "world/edition.h"
 
 #include <inttypes.h>
+
+#include "world/edition.h"
 
 enum { BATCH_BYTES = 1 << 16 };
 

@@ -204,8 +204,8 @@ static SavedComponent convert_record(Importer *importer, const ExpandedRecord *e
         }
         Value value = convert_member(importer, expanded, field);
         array_push(importer->scratch->heap, &fields, value);
-        if (field_is_imported(importer, record, field->key,
-                              authoring != NULL)) { // it goes before the others
+        // The imported fields go before the others.
+        if (field_is_imported(importer, record, field->key, authoring != NULL)) {
             Value *place = &fields.items[saved.imported++];
             memmove(place + 1, place, (fields.count - saved.imported) * sizeof value);
             *place = value;

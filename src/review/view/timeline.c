@@ -35,14 +35,9 @@ static uint32_t object_of(const TimelineRecorder *recorder, uint32_t entity) {
 }
 
 static void number_baked_objects(TimelineRecorder *recorder) {
-    const Job *job = recorder->view->job;
     const SimWorld *world = recorder->world;
-    array_reserve(world->heap, &recorder->objects, world->count);
-    recorder->objects.count = world->blob->header->entity_count;
-    for (uint32_t object = 0; object < job->result.world->count; object++) {
-        if (job->blob.numbers[object] != NONE) {
-            recorder->objects.items[world->by_source[job->blob.numbers[object]]] = object;
-        }
+    for (uint32_t entity = 0; entity < world->blob->header->entity_count; entity++) {
+        array_push(world->heap, &recorder->objects, sim_baked_entity(recorder->sim, entity));
     }
 }
 
@@ -85,7 +80,7 @@ static EntitySample sample_entity(const TimelineRecorder *recorder, uint32_t ent
     if (!entity_exists(world, entity)) {
         return (EntitySample){0};
     }
-    Affine pose = affine_from_floats(world->matrices[entity].value);
+    Affine pose = entity_matrix(world, entity);
     pose.origin =
         entity_has(world, entity, SIM_LOCAL_TO_WORLD) && !entity_has(world, entity, SIM_PREFAB)
             ? vec3_sub(pose.origin, recorder->sim->shift)
@@ -236,7 +231,7 @@ static void locate_findings(const TimelineRecorder *recorder) {
     }
 }
 
-static void add_recording(TimelineRecorder *recorder) {
+static void add_timeline(TimelineRecorder *recorder) {
     View *view = recorder->view;
     text_format(&view->members,
                 "\n\"replay\":{\"ticks\":%u,\"eventsLeftOut\":%zu,\"dt\":", recorder->sim->tick,
@@ -281,11 +276,11 @@ bool view_add_run(View *view, const char *replay, const char *recording) {
     number_baked_objects(&recorder);
     record_tick(&recorder);
     while (!sim_is_over(sim)) {
-        sim_tick(recorder.sim);
+        sim_tick(sim);
         record_tick(&recorder);
     }
-    sim_finish(recorder.sim);
+    sim_finish(sim);
     locate_findings(&recorder);
-    add_recording(&recorder);
+    add_timeline(&recorder);
     return true;
 }

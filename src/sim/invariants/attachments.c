@@ -9,8 +9,8 @@ static void check_attached_pose(Sim *sim, uint32_t entity, const Attachment *att
         entity_has(world, entity, SIM_CUSTOM_LOCAL_TO_WORLD)) {
         return;
     }
-    Affine container = matrix_of(sim, attachment->container);
-    Affine found = matrix_of(sim, entity);
+    Affine container = entity_matrix(sim->world, attachment->container);
+    Affine found = entity_matrix(sim->world, entity);
     ChainPose own = chain_of(sim, entity);
     ChainPose expected = chain_of(sim, attachment->container);
     expected.reach = MAX(expected.reach, own.reach);
@@ -77,9 +77,10 @@ static void check_occupant(Sim *sim, const Occupant *occupant) {
     } else {
         check_attached_pose(sim, occupant->entity, &occupant->expected_attachment);
     }
-    for (uint32_t process = 0; process < sim->replay->process_count &&
-                               !entity_has(world, occupant->entity, SIM_CUSTOM_LOCAL_TO_WORLD);
-         process++) {
+    if (entity_has(world, occupant->entity, SIM_CUSTOM_LOCAL_TO_WORLD)) {
+        return;
+    }
+    for (uint32_t process = 0; process < sim->replay->process_count; process++) {
         check_attached_on(sim, occupant, process);
     }
 }

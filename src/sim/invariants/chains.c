@@ -34,7 +34,7 @@ bool has_affine_last_row(const Sim *sim, uint32_t entity) {
 Affine local_matrix_at(const SimWorld *world, uint32_t entity, Vec3 position, Quat rotation) {
     Affine local = affine_of_pose((Rigid){position, rotation}, world->locals[entity].scale);
     if (entity_has(world, entity, SIM_POST_TRANSFORM)) {
-        Affine post = affine_from_floats(world->posts.items[world->entities[entity].post].value);
+        Affine post = entity_post_matrix(world, entity);
         local = affine_mul(&local, &post);
     }
     return local;
@@ -74,8 +74,9 @@ ChainPose chain_of(const Sim *sim, uint32_t entity) {
     if (at != NONE && has_chain(world, at)) {
         chain = chain_slot(sim, at)->pose;
     } else if (at != NONE) {
-        chain = (ChainPose){
-            .matrix = matrix_of(sim, at), .levels = 1, .has_cause = has_own_cause(sim, at)};
+        chain = (ChainPose){.matrix = entity_matrix(sim->world, at),
+                            .levels = 1,
+                            .has_cause = has_own_cause(sim, at)};
         chain.reach = reach_of(&chain.matrix);
     }
     while (checker->path.count) {
@@ -94,6 +95,6 @@ ChainPose chain_of(const Sim *sim, uint32_t entity) {
 
 bool is_off_chain(const Sim *sim, uint32_t entity) {
     ChainPose chain = chain_of(sim, entity);
-    Affine found = matrix_of(sim, entity);
+    Affine found = entity_matrix(sim->world, entity);
     return !chain_agrees(sim, &chain, &found) || !has_affine_last_row(sim, entity);
 }

@@ -65,10 +65,6 @@ static inline SimFault broken_invariant(uint32_t entity, const char *hint) {
     return (SimFault){.code = CODE_BROKEN_INVARIANT, .entity = entity, .hint = hint};
 }
 
-static inline Affine matrix_of(const Sim *sim, uint32_t entity) {
-    return affine_from_floats(sim->world->matrices[entity].value);
-}
-
 static inline double reach_of(const Affine *m) {
     return MAX(MAX(vec3_reach(m->basis.x), vec3_reach(m->basis.y)),
                MAX(vec3_reach(m->basis.z), vec3_reach(m->origin)));

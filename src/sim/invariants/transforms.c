@@ -39,7 +39,7 @@ static void create_checker(Sim *sim) {
 // Reports that an entity's LocalToWorld is not as expected, and in a recording the likely bug.
 static void report_matrix(Sim *sim, uint32_t entity, const ChainPose *expected, const char *what) {
     const float *m = sim->world->matrices[entity].value;
-    Affine found = matrix_of(sim, entity);
+    Affine found = entity_matrix(sim->world, entity);
     const char *cause = sim->recording ? cause_off_chain(sim, entity, &expected->matrix,
                                                          chain_tolerance(sim, expected))
                                        : NULL;
@@ -80,13 +80,16 @@ static bool is_excused(const Sim *sim, uint32_t entity, const ChainPose *chain,
         return true;
     }
     uint32_t parent = world->entities[entity].parent;
+    if (parent == NONE) {
+        return false;
+    }
     const bake_local_transform *local = &world->locals[entity];
-    Affine above = parent == NONE ? AFFINE_IDENTITY : matrix_of(sim, parent);
+    Affine above = entity_matrix(world, parent);
     ChainPose from_parent = *chain;
     from_parent.matrix =
         local_matrix_at(world, entity, vec3_of(local->position), quat_of(local->rotation));
     from_parent.matrix = affine_mul(&above, &from_parent.matrix);
-    return chain_agrees(sim, &from_parent, found) && parent != NONE && is_off_chain(sim, parent);
+    return chain_agrees(sim, &from_parent, found) && is_off_chain(sim, parent);
 }
 
 // On tick 0 under the unity rules, a mismatch is shear that those rules dropped. That is only the
@@ -130,7 +133,7 @@ static void check_movable(Sim *sim, uint32_t entity) {
         return;
     }
     ChainPose chain = chain_of(sim, entity);
-    Affine found = matrix_of(sim, entity);
+    Affine found = entity_matrix(sim->world, entity);
     if (!chain_agrees(sim, &chain, &found) ||
         (sim->recording && !has_affine_last_row(sim, entity))) {
         report_off_chain(sim, entity, &chain, &found);
@@ -160,7 +163,7 @@ static void check_fixed_matrices(Sim *sim) {
         ChainPose expected = {.matrix = affine_from_floats(fixed->matrix.value), .levels = 1};
         expected.reach = reach_of(&expected.matrix) + vec3_reach(delta);
         expected.matrix.origin = vec3_add(expected.matrix.origin, delta);
-        Affine found = matrix_of(sim, fixed->entity);
+        Affine found = entity_matrix(sim->world, fixed->entity);
         if (entity_is_active(sim->world, fixed->entity) && check_finite(sim, fixed->entity) &&
             !is_new &&
             (!chain_agrees(sim, &expected, &found) || !has_affine_last_row(sim, fixed->entity)) &&

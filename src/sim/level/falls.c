@@ -46,8 +46,8 @@ bool fall_may_end(Sim *sim, const PhysicsSpace *space, const DynamicBody *body, 
             aabb_between(position_after(center, velocity, gravity, seconds_until(i)),
                          position_after(center, velocity, gravity, seconds_until(i + 1)), radius);
         space_find_solids(space, &pieces[i], sim->heap, found);
-        for (size_t j = 0; j < found->count; j++) {
-            if (can_hold(sim, space, found->items[j])) {
+        for (size_t j = 0; j < found->solids.count; j++) {
+            if (can_hold(sim, space, found->solids.items[j])) {
                 return true;
             }
         }

@@ -2,10 +2,10 @@
 // fell-out.
 #include "sim/level/level.h"
 
-#define REST_SPEED 0.01 // metres a second
-#define REST_SPIN 0.05  // radians a second
-#define FALLING_SPEED 0.1
-// A shorter drop is not judged: it may be over before a replay's next step.
+#define REST_SPEED 0.01   // metres a second
+#define REST_SPIN 0.05    // radians a second
+#define FALLING_SPEED 0.1 // metres a second; a slower descent ends a fall
+// Metres. A shorter drop is not judged: it may be over before a replay's next step.
 #define MIN_FALL 3.0
 // A body that falls out of a frame may yet land outside it, so it is judged in the frame only if it
 // has fallen this far without leaving.
@@ -95,7 +95,7 @@ static void check_overlaps(Sim *sim) {
 
 // Ends the watch of a body, and returns whether it is to be accused. It is not, if something that
 // cannot be simulated may have stopped it earlier.
-static bool decide(Sim *sim, const BodyStep *step) {
+static bool decide_to_accuse(Sim *sim, const BodyStep *step) {
     BodyWatch *watch = step->watch;
     bool is_excused = step->solid && watch->fall.depth > 0 &&
                       unknown_may_stop(sim, in_world(sim, watch->fall.space, watch->fall.from),
@@ -118,7 +118,7 @@ static const char *doubt_about_ground(const Sim *sim) {
 }
 
 static void report_fall(Sim *sim, const BodyStep *step) {
-    if (!decide(sim, step)) {
+    if (!decide_to_accuse(sim, step)) {
         return;
     }
     const Fall *fall = &step->watch->fall;
@@ -143,7 +143,7 @@ static void report_tunnel(Sim *sim, const BodyStep *step, const Solid *crossed) 
         unknown_excuse_body(sim, step->watch, "continuous collision detection");
     } else if (sim->tick < step->watch->wedged_until) {
         unknown_excuse_body(sim, step->watch, "been wedged between other bodies");
-    } else if (decide(sim, step)) {
+    } else if (decide_to_accuse(sim, step)) {
         double speed = round(vec3_length(step->body->velocity.linear) * 10) / 10;
         sim_raise(sim,
                   (SimFault){.code = CODE_TUNNELLED,
@@ -163,15 +163,15 @@ static Vec3 relative_to(const Sim *sim, const BodyStep *step, const Solid *solid
 
 // Follows the centre from where it was last outside every solid. A fast body may come to lie in a
 // thin wall, and only be pushed out of the far side some ticks later.
-static void check_way(Sim *sim, const BodyStep *step, bool has_changed_space) {
+static void check_crossings(Sim *sim, const BodyStep *step, bool has_changed_space) {
     BodyWatch *watch = step->watch;
     FoundSolids *found = &sim->level->found;
     Aabb bounds = aabb_between(watch->outside, step->to, 0);
     uint32_t own = step->solid->body;
     space_find_solids(step->space, &bounds, sim->heap, found);
     watch->is_inside = false;
-    for (size_t i = 0; i < found->count && !watch->is_decided; i++) {
-        const Solid *solid = found->items[i];
+    for (size_t i = 0; i < found->solids.count && !watch->is_decided; i++) {
+        const Solid *solid = found->solids.items[i];
         if (solid->body == own || solid->carrier == own || (solid->body != NONE && solid->mesh)) {
             continue;
         }
@@ -215,7 +215,7 @@ static void check_body(Sim *sim, const BodyStep *step) {
     Vec3 half = step->solid ? step->solid->half : (Vec3){INFINITY, INFINITY, INFINITY};
     bool is_fast = vec3_length(vec3_sub(step->to, step->from)) >= MIN(MIN(half.x, half.y), half.z);
     if (step->solid && (is_fast || watch->is_inside || has_changed_space)) {
-        check_way(sim, step, has_changed_space);
+        check_crossings(sim, step, has_changed_space);
     }
     follow_fall(sim, step);
     if (!watch->is_decided && sim->tick >= watch->next_search &&

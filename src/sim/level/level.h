@@ -51,7 +51,7 @@ typedef struct Level {
 
 // ---- level.c
 
-// Sets Sim.level. It needs the occupants to be loaded.
+// Sets Sim.level. Call it after occupants_load.
 void level_create(Sim *sim);
 // Forgets all about an occupant that has been spawned again.
 void level_reset(Sim *sim, const Occupant *occupant);

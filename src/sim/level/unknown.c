@@ -2,20 +2,21 @@
 // and a body that an unknown collider may have stopped is not accused of going on.
 #include "sim/level/level.h"
 
-static void count(Sim *sim, UnknownKind *kind, const char *path, const char *what) {
+static void count_unknown(Sim *sim, UnknownKind *kind, const char *path, const char *what) {
     if (kind->count++ == 0) {
         kind->first = arena_format(&sim->world->arena, "\"%s\", which has %s", path, what);
     }
 }
 
 // Returns false if there is no dynamic body to hold.
-static bool hold(Sim *sim, Occupant *occupant, const char *reason) {
+static bool hold_still(Sim *sim, Occupant *occupant, const char *reason) {
     if (!occupant || !occupant->body || occupant->body->kinematic) {
         return false;
     }
     if (!occupant->is_held) {
         occupant->is_held = true;
-        count(sim, &sim->level->unknown_bodies, entity_name(sim->world, occupant->entity), reason);
+        count_unknown(sim, &sim->level->unknown_bodies, entity_name(sim->world, occupant->entity),
+                      reason);
     }
     return true;
 }
@@ -24,10 +25,10 @@ void unknown_collider_add(Sim *sim, uint32_t entity, const SimCollider *bounds) 
     static const char what[] = "a MeshCollider whose triangles cannot be read";
     Level *level = sim->level;
     if (entity_has(sim->world, entity, SIM_DISABLED) ||
-        hold(sim, collider_owner(sim, entity), what)) {
+        hold_still(sim, collider_owner(sim, entity), what)) {
         return;
     }
-    count(sim, &level->unknown_colliders, entity_name(sim->world, entity), what);
+    count_unknown(sim, &level->unknown_colliders, entity_name(sim->world, entity), what);
     level->has_unbounded |= !bounds;
     if (bounds) {
         array_push(sim->heap, &level->bounded, *bounds);
@@ -65,12 +66,13 @@ void unknown_physics_gather(Sim *sim) {
             sim->level->watches[occupant_index(sim, occupant)].is_swept = physics->is_swept;
         }
         if (physics->restraint) {
-            hold(sim, occupant, physics->restraint);
+            hold_still(sim, occupant, physics->restraint);
         }
-        if (physics->collider && !hold(sim, owner_of_object(sim, object), physics->collider)) {
+        if (physics->collider &&
+            !hold_still(sim, owner_of_object(sim, object), physics->collider)) {
             sim->level->has_unbounded = true;
-            count(sim, &sim->level->unknown_colliders,
-                  result_path(result, object, &sim->world->arena), physics->collider);
+            count_unknown(sim, &sim->level->unknown_colliders,
+                          result_path(result, object, &sim->world->arena), physics->collider);
         }
     }
 }
@@ -78,7 +80,7 @@ void unknown_physics_gather(Sim *sim) {
 void unknown_excuse_body(Sim *sim, BodyWatch *watch, const char *reason) {
     if (!watch->is_decided) {
         uint32_t entity = sim->occupants[watch - sim->level->watches].entity;
-        count(sim, &sim->level->unknown_bodies, entity_name(sim->world, entity), reason);
+        count_unknown(sim, &sim->level->unknown_bodies, entity_name(sim->world, entity), reason);
         watch->is_decided = true;
     }
 }

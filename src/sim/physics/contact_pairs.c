@@ -55,19 +55,19 @@ static void try_pair(PhysicsSolver *solver, PhysicsSpace *space, const Solid *a,
 
 static void find_in(const BoxTree *tree, const Solids *solids, const Aabb *bounds, Heap *heap,
                     FoundSolids *found) {
-    Indices near = {0};
-    box_tree_query(tree, bounds, heap, &near);
-    for (size_t i = 0; i < near.count; i++) {
-        if (solid_is_in_range(&solids->items[near.items[i]])) {
-            array_push(heap, found, &solids->items[near.items[i]]);
+    found->near.count = 0;
+    box_tree_query(tree, bounds, heap, &found->near);
+    for (size_t i = 0; i < found->near.count; i++) {
+        const Solid *solid = &solids->items[found->near.items[i]];
+        if (solid_is_in_range(solid)) {
+            array_push(heap, &found->solids, solid);
         }
     }
-    heap_free(heap, near.items);
 }
 
 void space_find_solids(const PhysicsSpace *space, const Aabb *bounds, Heap *heap,
                        FoundSolids *found) {
-    found->count = 0;
+    found->solids.count = 0;
     find_in(&space->tree, &space->solids, bounds, heap, found);
     if (space->statics) {
         find_in(&space->statics->tree, &space->statics->solids, bounds, heap, found);
@@ -91,8 +91,8 @@ void contact_pairs_find(PhysicsSolver *solver, PhysicsSpace *space) {
         }
         Aabb bounds = solid_bounds(a);
         space_find_solids(space, &bounds, solver->heap, &solver->found);
-        for (size_t j = 0; j < solver->found.count; j++) {
-            const Solid *b = solver->found.items[j];
+        for (size_t j = 0; j < solver->found.solids.count; j++) {
+            const Solid *b = solver->found.solids.items[j];
             // Comparing indices tries each pair of bodies once. A solid with no body passes that
             // test, because NONE is above every index.
             if (b->body > a->body && b->carrier != a->body) {

@@ -96,8 +96,8 @@ static size_t gather_triangles(ScratchGeoms *scratch, const Solid *a, const Soli
 
 // How much a contact adds to those that are kept: how far it is from the nearest, where a normal
 // that differs counts as distance too.
-static double novelty(const dContactGeom *contact, const dContactGeom *kept, int count,
-                      double size) {
+static double distance_from_kept(const dContactGeom *contact, const dContactGeom *kept, int count,
+                                 double size) {
     double least = INFINITY;
     for (int i = 0; i < count; i++) {
         least = MIN(least, dCalcPointsDistance3(contact->pos, kept[i].pos) / size +
@@ -113,7 +113,8 @@ static int choose_contacts(const dContactGeom *all, int count, double size, dCon
         int best = 0;
         double most = -INFINITY;
         for (int i = 0; i < count; i++) {
-            double worth = kept_count ? novelty(&all[i], kept, kept_count, size) : all[i].depth;
+            double worth =
+                kept_count ? distance_from_kept(&all[i], kept, kept_count, size) : all[i].depth;
             best = worth > most ? i : best;
             most = MAX(most, worth);
         }

@@ -14,7 +14,12 @@ typedef struct DynamicBody {
 } DynamicBody;
 
 typedef ARRAY(Solid) Solids;
-typedef ARRAY(const Solid *) FoundSolids;
+
+// The result of a search for solids. Its memory is used again by the next search.
+typedef struct FoundSolids {
+    ARRAY(const Solid *) solids;
+    Indices near; // scratch space for the search
+} FoundSolids;
 
 // Two solids that lay in each other at the start of a step. `a` belongs to a dynamic body.
 typedef struct Overlap {

@@ -27,8 +27,7 @@ static void consider(CauseSearch *search, Affine would_give, const char *cause) 
 }
 
 static Affine matrix_now(const Sim *sim, uint32_t entity) {
-    return entity == NONE ? AFFINE_IDENTITY
-                          : affine_from_floats(sim->world->matrices[entity].value);
+    return entity == NONE ? AFFINE_IDENTITY : entity_matrix(sim->world, entity);
 }
 
 // What the entity was before this tick's line. Null if that line does not have it.
@@ -41,12 +40,6 @@ static const RecordedEntity *earlier_state(const Sim *sim, uint32_t entity) {
 static Affine matrix_before(const Sim *sim, uint32_t entity) {
     const RecordedEntity *earlier = earlier_state(sim, entity);
     return earlier ? affine_from_floats(earlier->earlier_matrix.value) : matrix_now(sim, entity);
-}
-
-static Affine post_of(const SimWorld *world, uint32_t entity) {
-    return entity_has(world, entity, SIM_POST_TRANSFORM)
-               ? affine_from_floats(world->posts.items[world->entities[entity].post].value)
-               : AFFINE_IDENTITY;
 }
 
 static Affine product(Affine a, Affine b, Affine c) {
@@ -67,7 +60,7 @@ static Affine chain_before(const Sim *sim, uint32_t entity) {
          entity = world->entities[entity].parent) {
         const RecordedEntity *earlier = earlier_state(sim, entity);
         chain = product(local_of(earlier ? &earlier->earlier_local : &world->locals[entity]),
-                        post_of(world, entity), chain);
+                        entity_post_matrix(world, entity), chain);
     }
     return product(matrix_before(sim, entity), chain, AFFINE_IDENTITY);
 }
@@ -91,7 +84,7 @@ static void consider_chain_bugs(Sim *sim, CauseSearch *search, uint32_t entity) 
     uint32_t parent = world->entities[entity].parent;
     Affine above = matrix_now(sim, parent);
     Affine local = local_of(&world->locals[entity]);
-    Affine post = post_of(world, entity);
+    Affine post = entity_post_matrix(world, entity);
     consider(
         search, product(matrix_before(sim, parent), local, post),
         "one tick of lag: it was made from its parent's LocalToWorld of the tick before, so update parents before their children");

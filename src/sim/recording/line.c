@@ -7,13 +7,13 @@
 #include "json/expect.h"
 #include "json/scan.h"
 
-const char *const recorded_names[] = {[RECORDED_LOCAL_TRANSFORM] = "LocalTransform",
-                                      [RECORDED_LOCAL_TO_WORLD] = "LocalToWorld",
-                                      [RECORDED_PARENT] = "Parent",
-                                      [RECORDED_POST_TRANSFORM] = "PostTransformMatrix",
-                                      [RECORDED_ATTACHMENT] = "FrameAttachment",
-                                      [RECORDED_DISABLED] = "Disabled",
-                                      NULL};
+static const char *const recorded_names[] = {[RECORDED_LOCAL_TRANSFORM] = "LocalTransform",
+                                             [RECORDED_LOCAL_TO_WORLD] = "LocalToWorld",
+                                             [RECORDED_PARENT] = "Parent",
+                                             [RECORDED_POST_TRANSFORM] = "PostTransformMatrix",
+                                             [RECORDED_ATTACHMENT] = "FrameAttachment",
+                                             [RECORDED_DISABLED] = "Disabled",
+                                             NULL};
 
 // The line's value, in `arena`. False after a diagnostic.
 static bool scan_line(const Line *line, Arena *arena, Worker *worker, Value *value) {
@@ -98,7 +98,7 @@ static RecordedName read_name(const Value *value, const char *what, Diags *diags
 
 static void read_component(RecordedComponent component, const Value *value, EntityChanges *changes,
                            Worker *worker) {
-    enum { POSITION, ROTATION, THIRD, MOST_FIELDS = 5 };
+    enum { POSITION, ROTATION, SCALE, CONTAINER = SCALE, MOST_FIELDS = 5 }; // indices in `fields`
     static const char *const fields[RECORDED_COUNT][MOST_FIELDS + 1] = {
         [RECORDED_LOCAL_TRANSFORM] = {"position", "rotation", "scale"},
         [RECORDED_LOCAL_TO_WORLD] = {"value"},
@@ -110,14 +110,14 @@ static void read_component(RecordedComponent component, const Value *value, Enti
     Diags *diags = worker->diags;
     expect_keys_or_null(value, recorded_names[component], fields[component], found, diags);
     if (component == RECORDED_LOCAL_TRANSFORM) {
-        float *scale = found[THIRD] ? NEW(worker->arena, float) : NULL;
+        float *scale = found[SCALE] ? NEW(worker->arena, float) : NULL;
         changes->position = read_floats(found[POSITION], "position", 3, worker);
         changes->rotation = read_floats(found[ROTATION], "rotation", 4, worker);
-        changes->scale = scale && read_float(found[THIRD], "scale", scale, diags) ? scale : NULL;
+        changes->scale = scale && read_float(found[SCALE], "scale", scale, diags) ? scale : NULL;
     } else if (component == RECORDED_ATTACHMENT) {
         changes->attached_position = read_floats(found[POSITION], "position", 3, worker);
         changes->attached_rotation = read_floats(found[ROTATION], "rotation", 4, worker);
-        changes->container = read_name(found[THIRD], "container", diags);
+        changes->container = read_name(found[CONTAINER], "container", diags);
     } else if (component == RECORDED_PARENT) {
         changes->parent = read_name(found[0], "value", diags);
     } else if (component == RECORDED_LOCAL_TO_WORLD) {

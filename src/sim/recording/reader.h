@@ -19,9 +19,6 @@ typedef enum RecordedComponent {
     RECORDED_COUNT
 } RecordedComponent;
 
-// By RecordedComponent, and ending in null.
-extern const char *const recorded_names[];
-
 // An entity as a line names it.
 typedef struct RecordedName {
     bool is_given;

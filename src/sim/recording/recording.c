@@ -34,17 +34,14 @@ static void list_as_attachable(Sim *sim, uint32_t entity) {
 
 void recording_reset_entity(Sim *sim, uint32_t entity) {
     Recording *recording = sim->recording;
-    const FrameAttachment *baked = entity_baked_component(sim->world, entity, SIM_FRAME_ATTACHMENT);
     while (recording->entities.count <= entity) {
         array_push(sim->heap, &recording->entities, (RecordedEntity){0});
     }
     RecordedEntity *recorded = &recording->entities.items[entity];
-    recorded->has_attachment = baked != NULL;
-    recorded->attachment = (Attachment){NONE, RIGID_IDENTITY};
-    if (baked) {
-        recorded->attachment =
-            (Attachment){entity_resolve_reference(sim->world, entity, baked->container),
-                         {vec3_of(baked->position), quat_of(baked->rotation)}};
+    recorded->has_attachment =
+        entity_baked_component(sim->world, entity, SIM_FRAME_ATTACHMENT) != NULL;
+    recorded->attachment = entity_baked_attachment(sim->world, entity);
+    if (recorded->has_attachment) {
         list_as_attachable(sim, entity);
     }
 }
@@ -189,7 +186,7 @@ static void change_attachment(Sim *sim, uint32_t entity, const EntityChanges *ch
     Attachment *attachment = &recorded->attachment;
     if (is_in(changes->removed, RECORDED_ATTACHMENT)) {
         recorded->has_attachment = false;
-        *attachment = (Attachment){NONE, RIGID_IDENTITY};
+        *attachment = ATTACHMENT_NONE;
     } else if (is_in(changes->present, RECORDED_ATTACHMENT)) {
         recorded->has_attachment = true;
         list_as_attachable(sim, entity);

@@ -64,11 +64,6 @@ static bool differs(const void *a, const void *b, size_t size) {
     return memcmp(a, b, size) != 0;
 }
 
-static void put_separator(Text *text) {
-    char last = text->data[text->length - 1];
-    text_put(text, last == '{' || last == '[' ? "" : ", ");
-}
-
 // Writes the components that differ from `before`, or all of them if that is null.
 static void put_components(const Sim *sim, uint32_t entity, const WrittenEntity *before,
                            const WrittenEntity *now, Text *text) {
@@ -88,7 +83,7 @@ static void put_components(const Sim *sim, uint32_t entity, const WrittenEntity 
                                           (const char *)now + parts[i].offset, parts[i].size))) {
             continue;
         }
-        put_separator(text);
+        json_separator(text);
         if (now->flags & bit) {
             dump_live_component(sim, entity, parts[i].component, text);
         } else {
@@ -97,7 +92,7 @@ static void put_components(const Sim *sim, uint32_t entity, const WrittenEntity 
     }
     if (entity_has(sim->world, entity, SIM_FRAME_ATTACHMENT) &&
         (!before || differs(&before->attachment, &now->attachment, sizeof now->attachment))) {
-        put_separator(text);
+        json_separator(text);
         text_put(text, "\"FrameAttachment\": {\"container\": ");
         entity_add_json_name(sim->world, now->attachment.container, text);
         if (now->attachment.container != NONE) {
@@ -133,7 +128,7 @@ static void put_entity(RecordingWriter *writer, uint32_t entity, const SimInstan
     if (!spawned && !has_moved && !differs(before, &now, sizeof now)) {
         return;
     }
-    put_separator(text);
+    json_separator(text);
     text_put(text, "{\"path\": ");
     entity_add_json_name(world, entity, text);
     if (spawned && spawned->first == entity) {

@@ -32,11 +32,6 @@ static void put_vector(Text *text, const char *before, Vec3 vector) {
     put_floats(text, before, floats, 3);
 }
 
-// Adds a comma, unless an object has just been opened.
-static void separate(Text *text) {
-    text_put(text, text->data[text->length - 1] == '{' ? "" : ", ");
-}
-
 void dump_live_component(const Sim *sim, uint32_t entity, SimComponent component, Text *text) {
     assert(component < SIM_FIRST_CONSTANT);
     const SimWorld *world = sim->world;
@@ -65,7 +60,7 @@ void dump_live_component(const Sim *sim, uint32_t entity, SimComponent component
 // The blob may not even have the component's type.
 static void put_live_component(Dumper *dumper, SimComponent component) {
     if (entity_has(dumper->sim->world, dumper->entity, component)) {
-        separate(dumper->text);
+        json_separator(dumper->text);
         dump_live_component(dumper->sim, dumper->entity, component, dumper->text);
     }
 }
@@ -106,7 +101,7 @@ static void put_baked_type(Dumper *dumper, uint32_t type) {
                occupant->as_container->worker != NONE) {
         printer.string = dumper->sim->replay->processes[occupant->as_container->worker];
     }
-    separate(dumper->text);
+    json_separator(dumper->text);
     print_named_component(&printer, type, value, dumper->text);
 }
 

@@ -18,7 +18,7 @@ static void put_process(const Sim *sim, const char *key, uint32_t process, Text 
 }
 
 static void open_event(const Sim *sim, const char *kind, uint32_t entity, Text *text) {
-    text_put(text, text->data[text->length - 1] == '[' ? "" : ", ");
+    json_separator(text);
     text_format(text, "{\"event\": \"%s\"", kind);
     put_entity(sim->world, "entity", entity, text);
 }

@@ -20,19 +20,18 @@ static Affine local_affine(const SimWorld *world, uint32_t entity) {
     if (!entity_has(world, entity, SIM_POST_TRANSFORM)) {
         return local;
     }
-    Affine post = affine_from_floats(world->posts.items[world->entities[entity].post].value);
+    Affine post = entity_post_matrix(world, entity);
     return affine_mul(&local, &post);
 }
 
 Affine entity_pose(const SimWorld *world, uint32_t entity) {
     if (!entity_matrix_is_derived(world, entity)) {
-        return affine_from_floats(world->matrices[entity].value);
+        return entity_matrix(world, entity);
     }
     Affine pose = local_affine(world, entity);
     for (uint32_t at = world->entities[entity].parent; at != NONE;) {
         bool computed = is_computed(world, at);
-        Affine above =
-            computed ? local_affine(world, at) : affine_from_floats(world->matrices[at].value);
+        Affine above = computed ? local_affine(world, at) : entity_matrix(world, at);
         pose = affine_mul(&above, &pose);
         at = computed ? world->entities[at].parent : NONE;
     }
@@ -41,8 +40,7 @@ Affine entity_pose(const SimWorld *world, uint32_t entity) {
 
 // The space that the LocalTransform of a child of `parent` is in.
 static Affine parent_pose(const SimWorld *world, uint32_t parent) {
-    return is_computed(world, parent) ? entity_pose(world, parent)
-                                      : affine_from_floats(world->matrices[parent].value);
+    return is_computed(world, parent) ? entity_pose(world, parent) : entity_matrix(world, parent);
 }
 
 Rigid entity_rigid_pose(const SimWorld *world, uint32_t entity) {

@@ -170,6 +170,22 @@ static inline bool entity_is_active(const SimWorld *world, uint32_t entity) {
            ENTITY_EXISTS;
 }
 
+static inline bool entity_is_in_move(const SimWorld *world, uint32_t entity) {
+    return world->entities[entity].flags & ENTITY_IN_MOVE;
+}
+
+// The entity's LocalToWorld.
+static inline Affine entity_matrix(const SimWorld *world, uint32_t entity) {
+    return affine_from_floats(world->matrices[entity].value);
+}
+
+// The entity's PostTransformMatrix, or the identity if it has none.
+static inline Affine entity_post_matrix(const SimWorld *world, uint32_t entity) {
+    return entity_has(world, entity, SIM_POST_TRANSFORM)
+               ? affine_from_floats(world->posts.items[world->entities[entity].post].value)
+               : AFFINE_IDENTITY;
+}
+
 // Whether the transform system writes the entity's LocalToWorld while it is active.
 bool entity_matrix_is_derived(const SimWorld *world, uint32_t entity);
 // The entity's current world pose, which LocalToWorld will not show until the transform system has
