@@ -6,8 +6,13 @@ START_TEST(the_examples_pass_from_a_scene_and_from_a_blob) {
                       "$PROJECT/testdata/harbour.replay.json"));
     run_ok("bake " YARD " -o yard.bin");
     Result all = run("for replay in $PROJECT/testdata/replays/*.replay.json; do "
-                     "bake simulate yard.bin $replay || exit; done | grep -c '^passed: '");
-    assert_lacks(all.err, "warning");
+                     "bake simulate yard.bin $replay 2>>findings || exit; done | "
+                     "grep -c '^passed: '");
+    assert_passes(all);
+    // One replay starts bodies in the ground, and one attaches outside a box. The rest are silent.
+    ck_assert_str_eq(
+        run_ok("sed -nE 's/.*(note|warning|error): .* \\[(.*)]$/\\1 \\2/p' findings | sort").out,
+        "note attached-outside\nnote starts-overlapping\n");
     ck_assert_int_ge(strtol(all.out, NULL, 10), 11);
 }
 END_TEST
