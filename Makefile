@@ -10,7 +10,8 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 VERSION := $(shell sed -En 's/^.define BAKE_VERSION_(MAJOR|MINOR|PATCH) //p' include/bake/blob.h | paste -sd.)
 
 LIBRARIES := libcjson cglm libxxhash yaml-0.1 ode lua5.4
-BUILD_PACKAGES := gcc libc6-dev pkg-config libcjson-dev libcglm-dev libxxhash-dev libyaml-dev libode-dev liblua5.4-dev lowdown
+BUILD_PACKAGES := gcc libc6-dev pkg-config libcjson-dev libcglm-dev libxxhash-dev libyaml-dev libode-dev liblua5.4-dev \
+	libmeshoptimizer-dev lowdown
 TEST_PACKAGES := check python3 python3-jsonschema g++ ninja-build git zsh locales
 CLANG_PACKAGES := clang libclang-rt-dev
 LINT_PACKAGES := clang-format clang-tidy mypy flake8 lua-check shellcheck mandoc node-typescript eslint tidy node-css-tree
@@ -24,7 +25,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -
 LANGUAGE = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -ffp-contract=off -fno-math-errno -pthread \
 	$(if $(filter on,$(ASSERTIONS)),,-DNDEBUG) -Iinclude -Isrc -I$(BUILD)/src $(LIBRARY_CFLAGS)
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null))
-LIBS = $(shell $(PKG_CONFIG) --libs libcjson yaml-0.1 ode lua5.4) -lm -ldl -pthread
+LIBS = $(shell $(PKG_CONFIG) --libs libcjson yaml-0.1 ode lua5.4) -lmeshoptimizer -lm -ldl -pthread
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))

@@ -28,7 +28,7 @@ lib: $(BUILD)/libbake.a $(BUILD)/libbake.so.$(VERSION) ## build libbake, static 
 $(BUILD)/libbake.so.$(VERSION): $(LIB_OBJECTS) src/install/libbake.map
 	@echo "  LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) -Wl,--version-script=src/install/libbake.map \
-		-Wl,--no-undefined-version -o $@ $(LIB_OBJECTS) $(shell $(PKG_CONFIG) --libs $(LIB_REQUIRES)) -lm -ldl -pthread
+		-Wl,--no-undefined-version -o $@ $(LIB_OBJECTS) $(shell $(PKG_CONFIG) --libs $(LIB_REQUIRES)) -lmeshoptimizer -lm -ldl -pthread
 
 # Each member is linked in advance, so that its inner names can be hidden. The reader is a member of
 # its own: a game takes in nothing else.

@@ -9,6 +9,7 @@ static const Edition editions[] = {
      .paths_start_in_prefab_file = true,
      .required_refuses_null = true,
      .unity_needs_no_bakers = true,
+     .imports_editor_meaning = true,
      .frames_carry_all = true,
      .simulates_until_rest = true,
      .hysteresis = 0.25,

@@ -15,7 +15,10 @@ typedef struct Edition {
     bool keys_start_at_ids;             // an entity with no id is keyed from its parent's key
     bool paths_start_in_prefab_file;    // where they name something there
     bool required_refuses_null;         // for an entity or a key
-    bool unity_needs_no_bakers;     // a script, a field or a scene that nothing bakes is no finding
+    bool unity_needs_no_bakers; // a script, a field or a scene that nothing bakes is no finding
+    // What an editor's file says beyond poses: Unity's tags, layers, marker scripts and other
+    // classes, and glTF's visibility, skins and further custom properties.
+    bool imports_editor_meaning;
     bool frames_carry_all;          // and not just dynamic bodies and what was detached there
     bool simulates_until_rest;      // when there is no replay
     double hysteresis;              // the default of a replay's, in metres
