@@ -1,4 +1,6 @@
 // Converts a node's mesh, camera, light and extras to authoring components.
+#include <float.h>
+
 #include "import/gltf/gltf.h"
 
 // A component being put together.
@@ -110,8 +112,9 @@ static Value translate_camera(Gltf *gltf, uint32_t index) {
         add_number(&fields, "fieldOfView", lens, "yfov", DEGREES_PER_RADIAN);
     }
     add_number(&fields, "near", lens, "znear", 1);
-    if (!add_number(&fields, "far", lens, "zfar", 1)) {
-        gltf_skip(gltf, camera->place, "a camera's infinite far plane; \"far\" has its default");
+    if (!add_number(&fields, "far", lens, "zfar", 1) &&
+        gltf_edition_would(gltf, camera->place, "put an infinite far plane at the largest float")) {
+        add_field(&fields, "far", value_from_double((double)FLT_MAX, camera->place));
     }
     const Value *aspect = gltf_get(lens, orthographic ? "xmag" : "aspectRatio");
     if (aspect) {

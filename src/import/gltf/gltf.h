@@ -69,6 +69,8 @@ const Str *gltf_name(Gltf *gltf, const GltfCollection *collection, uint32_t inde
 PRINTF_LIKE(4) void gltf_fault(Gltf *gltf, Place place, const char *hint, const char *format, ...);
 // Notes that something is not imported. Each distinct message is given only once.
 PRINTF_LIKE(3) void gltf_skip(Gltf *gltf, Place place, const char *format, ...);
+// Whether the edition does `action`, such as "hide this node". If not, it notes so, only once.
+bool gltf_edition_would(Gltf *gltf, Place place, const char *action);
 
 // ---- container.c
 

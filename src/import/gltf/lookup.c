@@ -1,5 +1,6 @@
 // Finds members and indexed items in a glTF file's JSON, and reports what is wrong with them.
 #include "import/gltf/gltf.h"
+#include "world/edition.h"
 
 const Value *gltf_get(const Value *object, const char *key) {
     const Value *value = value_get(object, key);
@@ -73,14 +74,31 @@ void gltf_fault(Gltf *gltf, Place place, const char *hint, const char *format, .
     diag_add(gltf->diags, CODE_BAD_GLTF, place, "%s", message)->hint = hint;
 }
 
+// The note stands for every such case in the file, so it names no object. Null if it has been made.
+static Diag *note_once(Gltf *gltf, Code code, Place place, const char *start, const char *rest) {
+    if (map_insert(&gltf->noted, intern_text(gltf->interner, rest)->id, NULL)->index++) {
+        return NULL;
+    }
+    Diag *note = diag_add(gltf->diags, code, place, "%s%s", start, rest);
+    note->subject = (Subject){0};
+    return note;
+}
+
 void gltf_skip(Gltf *gltf, Place place, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const Str *what = intern_text(gltf->interner, arena_vformat(&gltf->scratch, format, arguments));
+    const char *what = arena_vformat(&gltf->scratch, format, arguments);
     va_end(arguments);
-    if (map_insert(&gltf->noted, what->id, NULL)->index++ == 0) {
-        // The note stands for every such case in the file, so it names no object.
-        diag_add(gltf->diags, CODE_NOT_IMPORTED, place, "not imported: %s", what->text)->subject =
-            (Subject){0};
+    note_once(gltf, CODE_NOT_IMPORTED, place, "not imported: ", what);
+}
+
+bool gltf_edition_would(Gltf *gltf, Place place, const char *action) {
+    if (edition_get(gltf->import->options.edition)->imports_editor_meaning) {
+        return true;
     }
+    Diag *note = note_once(gltf, CODE_EDITION_DIFFERS, place, "edition 2 would ", action);
+    if (note) {
+        note->hint = "set \"edition\": 2 in the project file";
+    }
+    return false;
 }
