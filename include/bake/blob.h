@@ -24,8 +24,8 @@ extern "C" {
     (BAKE_VERSION_MAJOR * 10000 + BAKE_VERSION_MINOR * 100 + BAKE_VERSION_PATCH)
 
 // Marks the functions that libbake exports. Only its own build defines BAKE_EXPORTS, so a game that
-// compiles src/blob/ by itself exports nothing on that account.
-#ifdef BAKE_EXPORTS
+// compiles src/blob/ by itself exports nothing on that account. The DLL's exports are in a list.
+#if defined(BAKE_EXPORTS) && !defined(_WIN32)
 #define BAKE_API __attribute__((visibility("default")))
 #else
 #define BAKE_API

@@ -10,13 +10,27 @@
 #include "bake.h"
 #include "blob.h"
 
+#ifdef _WIN32
+#define BAKE_PLUGIN_VISIBLE __declspec(dllexport)
+#else
+#define BAKE_PLUGIN_VISIBLE __attribute__((visibility("default")))
+#endif
+
+// MinGW's gcc takes `printf` to mean Microsoft's old formats, and bake's are those of C11.
+#if defined(__MINGW32__) && !defined(__clang__)
+#define BAKE_PRINTF(index) __attribute__((format(gnu_printf, index, (index) + 1)))
+#elif defined(__GNUC__)
+#define BAKE_PRINTF(index) __attribute__((format(printf, index, (index) + 1)))
+#else
+#define BAKE_PRINTF(index)
+#endif
+
 #ifdef __cplusplus
 extern "C" {
-#define BAKE_PLUGIN_EXPORT extern "C" __attribute__((visibility("default")))
+#define BAKE_PLUGIN_EXPORT extern "C" BAKE_PLUGIN_VISIBLE
 #else
-#define BAKE_PLUGIN_EXPORT __attribute__((visibility("default")))
+#define BAKE_PLUGIN_EXPORT BAKE_PLUGIN_VISIBLE
 #endif
-#define BAKE_PRINTF(index) __attribute__((format(printf, index, (index) + 1)))
 
 // The version of this interface, which BAKE_PLUGIN records. bake loads a plugin that was built for
 // its own version or any earlier one, and refuses one that was built for a later version.

@@ -9,7 +9,7 @@ DATADIR ?= $(PREFIX)/share
 MANDIR ?= $(DATADIR)/man
 OBJCOPY ?= objcopy
 
-.PHONY: lib man lint-man install uninstall dist
+.PHONY: lib man lint-man install-common install uninstall dist
 
 # The program and the libraries share their objects, at no cost to the program. Only the functions
 # marked BAKE_API can be exported.
@@ -21,7 +21,10 @@ $(BUILD)/bake $(BUILD)/bake-tests: private LIBS += -Wl,--dynamic-list=src/instal
 SONAME := libbake.so.1
 LIB_OBJECTS := $(filter-out $(BUILD)/src/sim/% $(BUILD)/src/review/% $(BUILD)/src/watch/% $(BUILD)/src/git/%,$(CORE_OBJECTS))
 LIB_REQUIRES := libcjson yaml-0.1 lua5.4
-READER_NAMES := bake_blob_* bake_section_* bake_table_* bake_key
+# What a game needs: bake/blob.h and bake/runtime.h.
+READER_OBJECTS := $(filter $(BUILD)/src/blob/% $(BUILD)/src/runtime/%,$(LIB_OBJECTS))
+READER_NAMES := bake_blob_* bake_section_* bake_table_* bake_key \
+	bake_copy_* bake_prefab_of bake_content_hash bake_update_transforms
 
 lib: $(BUILD)/libbake.a $(BUILD)/libbake.so.$(VERSION) ## build libbake, static and shared
 
@@ -34,7 +37,7 @@ $(BUILD)/libbake.so.$(VERSION): $(LIB_OBJECTS) src/install/libbake.map
 # its own: a game takes in nothing else.
 $(BUILD)/libbake.a: $(LIB_OBJECTS)
 	@echo "  AR $@"
-	@$(LD) -r -o $(BUILD)/reader.o $(filter $(BUILD)/src/blob/%,$^)
+	@$(LD) -r -o $(BUILD)/reader.o $(READER_OBJECTS)
 	@$(LD) -r -o $(BUILD)/baker.o $^
 	@$(OBJCOPY) -w -G 'bake_*' $(BUILD)/reader.o
 	@$(OBJCOPY) -w $(READER_NAMES:%=-G '!%') -G 'bake_*' $(BUILD)/baker.o
@@ -77,15 +80,18 @@ endef
 # $(call put,MODE,FILE,TARGET)
 put = install -D -m $1 $2 '$(DESTDIR)$3'$(newline)
 
-install: $(BUILD)/bake lib man ## install under PREFIX; DESTDIR stages; PROGRAM renames the program
+# What is the same on every platform.
+install-common:
+	@$(foreach f,$(HEADERS),$(call put,644,$f,$(INCLUDEDIR)/bake/$(notdir $f)))
+	@$(foreach f,$(SCHEMAS),$(call put,644,$f,$(DATADIR)/bake/$f))
+	@$(foreach f,$(EXAMPLES),$(call put,644,$f,$(DATADIR)/bake/examples/$(notdir $f)))
+
+install: $(BUILD)/bake lib man install-common ## install under PREFIX; DESTDIR stages; PROGRAM renames the program
 	@$(call put,755,$(BUILD)/bake,$(BINDIR)/$(PROGRAM))
 	@$(call put,644,$(BUILD)/libbake.a,$(LIBDIR)/libbake.a)
 	@$(call put,755,$(BUILD)/libbake.so.$(VERSION),$(LIBDIR)/libbake.so.$(VERSION))
 	@ln -sf libbake.so.$(VERSION) '$(DESTDIR)$(LIBDIR)/$(SONAME)'
 	@ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libbake.so'
-	@$(foreach f,$(HEADERS),$(call put,644,$f,$(INCLUDEDIR)/bake/$(notdir $f)))
-	@$(foreach f,$(SCHEMAS),$(call put,644,$f,$(DATADIR)/bake/$f))
-	@$(foreach f,$(EXAMPLES),$(call put,644,$f,$(DATADIR)/bake/examples/$(notdir $f)))
 	@$(foreach p,$(PAGES),$(call put,644,$(BUILD)/man/$p,$(call page_path,$p)))
 	@$(foreach f,$(COMPLETIONS),$(RENAME) $f | \
 		$(call put,644,/dev/stdin,$(call completion_path,$f)))

@@ -1,6 +1,6 @@
 // bake/blob.h as a game uses it, and bake-blob(5) as another language would.
-#include "base/transform.h"
 #include "blob/format.h"
+#include "runtime/transform.h"
 #include "support/support.h"
 
 #define AWKWARD_PATH "\\@a\\/b\\#\xC3\xBC"

@@ -25,7 +25,7 @@ typedef struct Bench {
 static void run_cglm(const Bench *bench) {
     const SimWorld *world = bench->world;
     for (size_t i = 0; i < world->order.nodes.count; i++) {
-        TransformNode node = world->order.nodes.items[i];
+        bake_transform_node node = world->order.nodes.items[i];
         const bake_local_transform *local = &world->locals[node.self];
         versor rotation = {local->rotation[0], local->rotation[1], local->rotation[2],
                            local->rotation[3]};
@@ -67,7 +67,7 @@ static void prepare(Bench *bench) {
     // A copy reads one byte and writes one, so it moves half of the pass's reads and writes.
     bench->copied =
         (world->order.nodes.count *
-             (sizeof(TransformNode) + sizeof(bake_local_transform) + sizeof(bake_matrix)) +
+             (sizeof(bake_transform_node) + sizeof(bake_local_transform) + sizeof(bake_matrix)) +
          world->posts.count * sizeof(bake_matrix)) /
         2;
     bench->from = memset(heap_alloc(bench->heap, bench->copied), 1, bench->copied);

@@ -4,6 +4,7 @@
 #include <cglm/cglm.h>
 
 #include "base/box_tree.h"
+#include "runtime/transform.h"
 #include "sim/rigid.h"
 #include "support/support.h"
 
@@ -40,7 +41,7 @@ static Forest *random_forest(void) {
         quat_to_floats(quat_normalize(quat_of(local->rotation)), local->rotation);
         local->scale = random_float(&seed, 1.5);
         uint32_t place = i % 7;
-        TransformNode node = {i, place ? i - 1 - random_below(&seed, place) : NONE, NONE};
+        bake_transform_node node = {i, place ? i - 1 - random_below(&seed, place) : NONE, NONE};
         node.post = random_below(&seed, 4) ? NONE : random_below(&seed, POSTS);
         transform_order_add(&forest->order, test_heap(), node, place == 0);
     }
@@ -55,7 +56,8 @@ static TransformArrays arrays_of(const Forest *forest) {
 START_TEST(every_path_gives_the_same_bits) {
     const Forest *forest = random_forest();
     TransformArrays plain = arrays_of(forest);
-    transforms_portable(forest->order.nodes.items, COUNT, plain);
+    transforms_portable(forest->order.nodes.items, COUNT, plain.locals, plain.posts,
+                        plain.matrices);
     ck_assert_uint_ge(forest->order.batches.count, 4);
     for (unsigned threads = 0; threads <= 3; threads++) {
         TransformArrays fast = arrays_of(forest);
@@ -69,9 +71,10 @@ END_TEST
 START_TEST(the_kernel_agrees_with_cglm) {
     const Forest *forest = random_forest();
     TransformArrays ours = arrays_of(forest);
-    transforms_vector(forest->order.nodes.items, COUNT, ours);
+    bake_update_transforms(forest->order.nodes.items, COUNT, ours.locals, ours.posts,
+                           ours.matrices);
     for (uint32_t i = 0; i < COUNT; i++) {
-        TransformNode node = forest->order.nodes.items[i];
+        bake_transform_node node = forest->order.nodes.items[i];
         versor rotation;
         mat4 matrix;
         mat4 other;

@@ -18,8 +18,8 @@ static void attachment_lags(Sim *sim, TickPhase phase, void *saved) {
     }
 }
 
-static TransformNode *node_of(const Sim *sim, const char *name) {
-    TransformNode *node = sim->world->order.nodes.items;
+static bake_transform_node *node_of(const Sim *sim, const char *name) {
+    bake_transform_node *node = sim->world->order.nodes.items;
     while (node->self != find(sim, name)) {
         node++;
     }
@@ -30,9 +30,9 @@ static TransformNode *node_of(const Sim *sim, const char *name) {
 static void child_lags(Sim *sim, TickPhase phase, void *unused) {
     (void)unused;
     if (phase == PHASE_BODIES && sim->tick == BREAK_AT) {
-        TransformNode *parent = node_of(sim, "Ship/Mast");
-        TransformNode *child = node_of(sim, "Ship/Mast/Flag");
-        TransformNode first = *parent;
+        bake_transform_node *parent = node_of(sim, "Ship/Mast");
+        bake_transform_node *child = node_of(sim, "Ship/Mast/Flag");
+        bake_transform_node first = *parent;
         *parent = *child;
         *child = first;
     }

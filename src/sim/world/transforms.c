@@ -1,11 +1,10 @@
 #include "sim/world/transforms.h"
 
-#include "base/transform.h"
-
 // Waking a thread costs about as much as a few thousand nodes.
 enum { BATCH_NODES = 8192, MIN_PARALLEL_BATCHES = 4 };
 
-void transform_order_add(TransformOrder *order, Heap *heap, TransformNode node, bool starts_tree) {
+void transform_order_add(TransformOrder *order, Heap *heap, bake_transform_node node,
+                         bool starts_tree) {
     assert(node.self != NONE && node.self != node.parent);
     assert(order->nodes.count > 0 || starts_tree);
     size_t count = order->nodes.count;
@@ -16,12 +15,8 @@ void transform_order_add(TransformOrder *order, Heap *heap, TransformNode node, 
     array_push(heap, &order->nodes, node);
 }
 
-void transforms_portable(const TransformNode *nodes, size_t count, TransformArrays arrays) {
-    for (const TransformNode *node = nodes; node < nodes + count; node++) {
-        arrays.matrices[node->self] = transform_to_world(
-            node->parent == NONE ? NULL : &arrays.matrices[node->parent],
-            &arrays.locals[node->self], node->post == NONE ? NULL : &arrays.posts[node->post]);
-    }
+static void run_nodes(const bake_transform_node *nodes, size_t count, TransformArrays arrays) {
+    bake_update_transforms(nodes, count, arrays.locals, arrays.posts, arrays.matrices);
 }
 
 typedef struct BatchContext {
@@ -35,13 +30,13 @@ static void run_batch(void *context, size_t index, unsigned thread) {
     size_t first = batches->items[index];
     size_t end = index + 1 < batches->count ? batches->items[index + 1] : pass->order->nodes.count;
     (void)thread;
-    transforms_vector(pass->order->nodes.items + first, end - first, pass->arrays);
+    run_nodes(pass->order->nodes.items + first, end - first, pass->arrays);
 }
 
 void transforms_run(const TransformOrder *order, TransformArrays arrays, Pool *pool) {
     if (pool && order->batches.count >= MIN_PARALLEL_BATCHES) {
         pool_run(pool, order->batches.count, run_batch, &(BatchContext){order, arrays});
     } else if (order->nodes.count) {
-        transforms_vector(order->nodes.items, order->nodes.count, arrays);
+        run_nodes(order->nodes.items, order->nodes.count, arrays);
     }
 }

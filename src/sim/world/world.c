@@ -192,10 +192,10 @@ static void sort_tree(SimWorld *world, uint32_t root) {
     const SimEntity *all = world->entities;
     for (uint32_t at = root;; at = all[at].next_sibling) {
         while (is_computed(world, at)) {
-            TransformNode node = {.self = at,
-                                  .parent = all[at].parent,
-                                  .post = entity_has(world, at, SIM_POST_TRANSFORM) ? all[at].post
-                                                                                    : NONE};
+            bake_transform_node node = {
+                .self = at,
+                .parent = all[at].parent,
+                .post = entity_has(world, at, SIM_POST_TRANSFORM) ? all[at].post : NONE};
             transform_order_add(&world->order, world->heap, node, at == root);
             if (all[at].first_child == NONE) {
                 break;
