@@ -25,7 +25,7 @@ static Status write_header(Job *job, const bake_blob *types, const char *prefix,
         return STATUS_USAGE;
     }
     Text text = {.heap = job->heap};
-    header_write(types, prefix, &text);
+    header_write(types, job->schema, prefix, &text);
     if (!input_verify(&job->input, &job->diags)) {
         return STATUS_SYSTEM;
     }

@@ -1,42 +1,24 @@
 #include "inspect/header.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "base/hash.h"
-#include "inspect/header_names.h"
+#include "blob/format.h"
+#include "inspect/header_windows.h"
 #include "inspect/lookup.h"
 
-// What a type is called in C.
-typedef struct CType {
-    uint32_t index, depth;
-    const char *name, *name_macro, *layout_macro;
-} CType;
-
-typedef struct HeaderWriter {
-    const bake_blob *blob;
-    const char *prefix;
-    Arena *arena;
-    CNames globals; // every name that is declared outside a struct
-    CNames macros;  // the globals that are macros, whose names a field cannot have either
-    CType *types;   // indexed as in the blob
-    Text *text;
-} HeaderWriter;
-
-// How a field of each kind is declared: `type name dimensions;`.
-static const struct {
-    const char *type, *dimensions;
-} c_kinds[] = {
-    [BAKE_KIND_BOOL] = {"bool", ""},          [BAKE_KIND_I8] = {"int8_t", ""},
-    [BAKE_KIND_I16] = {"int16_t", ""},        [BAKE_KIND_I32] = {"int32_t", ""},
-    [BAKE_KIND_I64] = {"int64_t", ""},        [BAKE_KIND_U8] = {"uint8_t", ""},
-    [BAKE_KIND_U16] = {"uint16_t", ""},       [BAKE_KIND_U32] = {"uint32_t", ""},
-    [BAKE_KIND_U64] = {"uint64_t", ""},       [BAKE_KIND_F32] = {"float", ""},
-    [BAKE_KIND_F64] = {"double", ""},         [BAKE_KIND_VEC2] = {"float", "[2]"},
-    [BAKE_KIND_VEC3] = {"float", "[3]"},      [BAKE_KIND_VEC4] = {"float", "[4]"},
-    [BAKE_KIND_QUAT] = {"float", "[4]"},      [BAKE_KIND_MAT4] = {"float", "[16]"},
-    [BAKE_KIND_STRING] = {"bake_string", ""}, [BAKE_KIND_ENTITY] = {"bake_entity", ""},
-    [BAKE_KIND_RECORD] = {"struct ", ""},
+#define C_KIND(kind, type, dimensions) [kind] = {type, dimensions, #kind}
+const CKind c_kinds[] = {
+    C_KIND(BAKE_KIND_BOOL, "bool", ""),          C_KIND(BAKE_KIND_I8, "int8_t", ""),
+    C_KIND(BAKE_KIND_I16, "int16_t", ""),        C_KIND(BAKE_KIND_I32, "int32_t", ""),
+    C_KIND(BAKE_KIND_I64, "int64_t", ""),        C_KIND(BAKE_KIND_U8, "uint8_t", ""),
+    C_KIND(BAKE_KIND_U16, "uint16_t", ""),       C_KIND(BAKE_KIND_U32, "uint32_t", ""),
+    C_KIND(BAKE_KIND_U64, "uint64_t", ""),       C_KIND(BAKE_KIND_F32, "float", ""),
+    C_KIND(BAKE_KIND_F64, "double", ""),         C_KIND(BAKE_KIND_VEC2, "float", "[2]"),
+    C_KIND(BAKE_KIND_VEC3, "float", "[3]"),      C_KIND(BAKE_KIND_VEC4, "float", "[4]"),
+    C_KIND(BAKE_KIND_QUAT, "float", "[4]"),      C_KIND(BAKE_KIND_MAT4, "float", "[16]"),
+    C_KIND(BAKE_KIND_STRING, "bake_string", ""), C_KIND(BAKE_KIND_ENTITY, "bake_entity", ""),
+    C_KIND(BAKE_KIND_RECORD, "struct ", ""),
 };
 
 // Claims an identifier for each wanted name. Names that are valid as they are go first, so that an
@@ -70,8 +52,7 @@ static void name_types(HeaderWriter *writer) {
     const char **names = claim_all(&writer->globals, wanted, count);
     writer->types = NEW_ARRAY(writer->arena, CType, count);
     for (uint32_t i = 0; i < count; i++) {
-        writer->types[i] = (CType){
-            .index = i, .depth = bake_blob_type_at(writer->blob, i)->depth, .name = names[i]};
+        writer->types[i] = (CType){.name = names[i]};
         writer->types[i].name_macro = claim_macro(writer, names[i], "NAME");
         writer->types[i].layout_macro = claim_macro(writer, names[i], "LAYOUT");
     }
@@ -112,7 +93,8 @@ static void write_enum(HeaderWriter *writer, const bake_blob_field *field, const
     text_put(writer->text, "};\n");
 }
 
-static void write_struct(HeaderWriter *writer, const bake_blob_type *type, const char *name) {
+static void write_struct(HeaderWriter *writer, const bake_blob_type *type, CType *c) {
+    const char *name = c->name;
     Text *text = writer->text;
     const bake_blob_field *fields = bake_blob_fields(writer->blob, type);
     const char **wanted = NEW_ARRAY(writer->arena, const char *, type->field_count);
@@ -121,7 +103,7 @@ static void write_struct(HeaderWriter *writer, const bake_blob_type *type, const
     }
     CNames members = {
         .arena = writer->arena, .taken.heap = writer->arena->heap, .outer = &writer->macros};
-    const char **names = claim_all(&members, wanted, type->field_count);
+    const char **names = c->fields = claim_all(&members, wanted, type->field_count);
     text_format(text, "typedef struct %s {\n", name);
     for (uint32_t i = 0; i < type->field_count; i++) {
         write_field(writer, &fields[i], names[i]);
@@ -139,25 +121,30 @@ static void write_struct(HeaderWriter *writer, const bake_blob_type *type, const
     }
 }
 
-static int by_depth(const void *left, const void *right) {
-    const CType *a = left;
-    const CType *b = right;
-    return compare_u64(map_pair(a->depth, a->index), map_pair(b->depth, b->index));
+// C needs a record to be defined before the struct that holds it.
+static void order_types(HeaderWriter *writer) {
+    uint32_t *next = writer->order = NEW_ARRAY(writer->arena, uint32_t, writer->blob->type_count);
+    for (uint32_t depth = 0; depth <= BLOB_MAX_TYPE_DEPTH; depth++) {
+        for (uint32_t i = 0; i < writer->blob->type_count; i++) {
+            if (bake_blob_type_at(writer->blob, i)->depth == depth) {
+                *next++ = i;
+            }
+        }
+    }
+    assert(next == writer->order + writer->blob->type_count);
 }
 
 static void write_types(HeaderWriter *writer) {
-    uint32_t count = writer->blob->type_count;
-    CType *sorted = arena_copy(writer->arena, writer->types, count * sizeof *sorted);
-    // C needs a record to be defined before the struct that holds it.
-    qsort(sorted, count, sizeof *sorted, by_depth);
-    for (const CType *c = sorted; c < sorted + count; c++) {
-        const bake_blob_type *type = bake_blob_type_at(writer->blob, c->index);
+    for (uint32_t i = 0; i < writer->blob->type_count; i++) {
+        uint32_t index = writer->order[i];
+        CType *c = &writer->types[index];
+        const bake_blob_type *type = bake_blob_type_at(writer->blob, index);
         text_format(writer->text, "\n#define %s ", c->name_macro);
-        c_add_literal(writer->text, blob_type_name(writer->blob, c->index));
+        c_add_literal(writer->text, blob_type_name(writer->blob, index));
         text_format(writer->text, "%s\n#define %s UINT64_C(0x%016" PRIX64 ")\n",
                     type->field_count ? "" : " // a tag", c->layout_macro, type->layout_hash);
         if (type->field_count) {
-            write_struct(writer, type, c->name);
+            write_struct(writer, type, c);
         }
     }
 }
@@ -194,29 +181,45 @@ static void write_check(const HeaderWriter *writer, const char *function) {
         "}\n");
 }
 
-void header_write(const bake_blob *types, const char *prefix, Text *text) {
+void header_write(const bake_blob *types, const Schema *schema, const char *prefix, Text *text) {
     Arena arena = {.heap = heap_create(text->heap)};
-    Text body = {.heap = arena.heap};
+    Text structs = {.heap = arena.heap};
+    Text ending = {.heap = arena.heap};
     CNames empty = {.arena = &arena, .taken.heap = arena.heap};
     HeaderWriter writer = {.blob = types,
                            .prefix = prefix,
                            .arena = &arena,
                            .globals = empty,
                            .macros = empty,
-                           .text = &body};
+                           .text = &structs};
     const char *function =
         c_name_claim(&writer.globals, arena_format(&arena, "%scheck_layouts", prefix));
     name_types(&writer);
+    order_types(&writer);
     write_types(&writer);
     write_check(&writer, function);
-    // The include guard is made from the content, since the header may be saved under any name.
-    uint64_t guard = hash_bytes(body.data, body.length, 0);
+
+    text_put(text,
+             "// Components as they lie in a blob. `bake header` wrote this: do not edit it.\n");
+    header_hide_windows_macros(&writer, text, &ending);
+    // The include guards are made from the content, since the header may be saved under any name.
+    uint64_t guard = hash_bytes(structs.data, structs.length, 0);
     text_format(text,
-                "// Components as they lie in a blob. `bake header` wrote this: do not edit it.\n"
-                "#ifndef BAKE_HEADER_%016" PRIX64 "\n#define BAKE_HEADER_%016" PRIX64 "\n\n"
-                "#include <assert.h>\n#include <bake/blob.h>\n",
-                guard, guard);
-    text_add(text, body.data, body.length);
-    text_put(text, "\n#endif\n");
+                "\n#ifndef BAKE_HEADER_%016" PRIX64 "\n#define BAKE_HEADER_%016" PRIX64 "\n\n"
+                "#include <assert.h>\n#include <bake/blob.h>\n%s\n#endif\n",
+                guard, guard, text_string(&structs));
+    // The tables claim their names last, and a program must ask for them, so that they take no name
+    // from one that was written without them.
+    if (schema) {
+        text_format(text,
+                    "\n// For bake_copy_component. Include <bake/runtime.h> before this file.\n"
+                    "#if defined(BAKE_RUNTIME_H) && !defined(BAKE_TABLES_%016" PRIX64 ")\n"
+                    "#define BAKE_TABLES_%016" PRIX64 "\n",
+                    guard, guard);
+        writer.text = text;
+        header_write_tables(&writer, schema);
+        text_put(text, "\n#endif\n");
+    }
+    text_add(text, ending.data, ending.length);
     heap_destroy(arena.heap);
 }

@@ -14,7 +14,9 @@ START_TEST(awkward_names_compile_as_c_and_cpp) {
         " 'Gun_NAME': {'fields': {'x': 'Gun'}}, 'check_layouts': {'fields': {'x': 'i8'}},"
         " 'bake_blob': {'fields': {'x': 'i8'}}, 'blob': {'fields': {'x': 'i8'}}, '\\\"': {}}}");
     write_file("use.c",
+               "#include \"a.h\"\n#include \"a.h\"\n#include <bake/runtime.h>\n"
                "#include \"a.h\"\n#include \"a.h\"\n#include \"b.h\"\n"
+               "const bake_struct *described[] = {&Gun_struct, &GameGun_struct, &Static_struct};\n"
                "static_assert(sizeof(((int_ *)0)->class_) == 8 && sizeof(((int_ *)0)->a_b) == 1,"
                " \"plain names are kept\");\n"
                "static_assert(sizeof(GameGun) == sizeof(Gun) && Light_kind_spot == 1, \"\");\n");
@@ -66,6 +68,64 @@ START_TEST(a_game_refuses_another_layout) {
 }
 END_TEST
 
+// Every kind, with the defaults that are hardest to spell in C.
+static const char later_fields[] =
+    "'mood': {'enum': ['bored', 'calm', 'angry']}, 'ammo': 'f64',"
+    " 'on': {'type': 'bool', 'default': true}, 'i32': {'type': 'i32', 'default': -2147483648},"
+    " 'i64': {'type': 'i64', 'default': -9223372036854775808},"
+    " 'u64': {'type': 'u64', 'default': 18446744073709551615},"
+    " 'f32': {'type': 'f32', 'default': 0.1}, 'f64': {'type': 'f64', 'default': 1e300},"
+    " 'turn': 'quat', 'target': 'entity', 'label': {'type': 'string', 'default': 'a\\n\\\"b'},"
+    " 'path': {'type': 'vec2[]', 'default': [[1, 2], [3, 4e20]]}, 'none': 'u8[]',"
+    " 'shot': {'type': 'Shot', 'default': {'size': 4}},"
+    " 'shots': {'type': 'Shot[]', 'default': [{}, {'tags': ['c']}]}";
+
+START_TEST(an_older_blob_loads_with_the_defaults_of_new_fields) {
+    static const char *const compilers[] = {"cc -std=c11", "c++ -std=c++11 -x c++"};
+    bake_gun("'ammo': 'u8', 'mood': {'enum': ['calm', 'angry'], 'default': 'angry'}", "old.bin");
+    write_json("later.json",
+               format("{'types': {'Gun': {'fields': {%s}}, 'Shot': {'fields': {'size': 'u8',"
+                      " 'tags': {'type': 'string[]', 'default': ['a', 'b']}}}}}",
+                      later_fields));
+    write_file(
+        "game.c",
+        "#include <bake/runtime.h>\n#include <stdio.h>\n#include <string.h>\n#include \"gun.h\"\n"
+        "#define TAG(shot, i) ((const char *const *)(shot).tags.items)[i]\n"
+        "static uint64_t data[9999];\n"
+        "static bake_loader loader;\n"
+        "int main(void) {\n"
+        "    bake_blob blob;\n"
+        "    if (bake_blob_open(&blob, data, fread(data, 1, sizeof data, stdin), NULL)) return 2;\n"
+        "    loader.blob = &blob;\n"
+        "    Gun_copy gun;\n"
+        "    assert(bake_copy_component(&loader, 0, &Gun_struct, &gun) == BAKE_COPY_OK);\n"
+        "    assert(gun.ammo == 9 && gun.mood == Gun_mood_angry && gun.on);\n"
+        "    assert(gun.i32 == INT32_MIN && gun.i64 == INT64_MIN && gun.u64 == UINT64_MAX);\n"
+        "    assert(gun.f32 == 0.1F && gun.f64 == 1e300 && gun.turn[3] == 1);\n"
+        "    assert(gun.target == BAKE_NONE && !strcmp(gun.label, \"a\\n\\\"b\"));\n"
+        "    assert(gun.path.count == 2 && ((const float *)gun.path.items)[3] == 4e20F);\n"
+        "    const Shot_copy *shots = (const Shot_copy *)gun.shots.items;\n"
+        "    printf(\"%d %d %s %s %s\", (int)gun.none.count, gun.shot.size, TAG(gun.shot, 1),\n"
+        "           TAG(shots[0], 0), TAG(shots[1], 0));\n"
+        "}\n");
+    run_ok("bake header later.json -o gun.h && %s " STRICT "-I$PROJECT/src game.c"
+           " $PROJECT/src/blob/*.c $PROJECT/src/runtime/*.c -o game",
+           compilers[_i]);
+    ck_assert_str_eq(run_ok("./game <old.bin").out, "0 4 b a c");
+    assert_lacks(run_ok("bake header old.bin").out, "Gun_defaults");
+}
+END_TEST
+
+START_TEST(the_tables_take_no_name_from_a_program_or_a_type) {
+    write_json("scene.json", "{'types': {'Light_copy': {'fields': {'own': 'u8'}},"
+                             " 'Gun': {'fields': {'a': {'enum': ['names']}}}}}");
+    write_file("old.c", "#include \"a.h\"\nint Light_defaults, bake_loader;\n");
+    write_file("new.c", "#include <bake/runtime.h>\n#include \"a.h\"\n"
+                        "static_assert(sizeof(Light_copy) == 1 && Gun_a_names == 0, \"\");\n");
+    run_ok("bake header scene.json -o a.h && cc -std=c11 " STRICT "-fsyntax-only old.c new.c");
+}
+END_TEST
+
 START_TEST(needs_only_sound_definitions) {
     write_json("scene.json", "{'objects': [{'components': {'Fault': {'kind': 'size'}}}]}");
     assert_contains(
@@ -82,5 +142,7 @@ END_TEST
 SUITE(header) {
     tcase_add_test(tests, awkward_names_compile_as_c_and_cpp);
     tcase_add_test(tests, a_game_refuses_another_layout);
+    tcase_add_loop_test(tests, an_older_blob_loads_with_the_defaults_of_new_fields, 0, 2);
+    tcase_add_test(tests, the_tables_take_no_name_from_a_program_or_a_type);
     tcase_add_test(tests, needs_only_sound_definitions);
 }

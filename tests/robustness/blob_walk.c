@@ -2,6 +2,7 @@
 
 #include "blob/format.h"
 #include "inspect/dump.h"
+#include "robustness/runtime_walk.h"
 
 typedef struct Walk {
     const bake_blob *blob;
@@ -202,5 +203,5 @@ const char *blob_walk(const bake_blob *blob) {
     require(&walk, strlen(text_string(&text)) == text.length && !strchr(text.data, '\x1B'),
             "text is printed escaped");
     heap_destroy(text.heap);
-    return walk.broken;
+    return walk.broken ? walk.broken : runtime_walk(blob, &head);
 }
