@@ -5,6 +5,8 @@ BUILD ?= build
 CFLAGS ?= -O3 -g
 # Assertions are on in the builds that test and lint, and off in the one that is installed.
 ASSERTIONS ?= off
+# Which files of src/os/ to build: linux, posix, or windows, which `make windows` sets.
+PLATFORM ?= $(if $(filter Linux,$(shell uname)),linux,posix)
 PKG_CONFIG ?= pkg-config
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 VERSION := $(shell sed -En 's/^.define BAKE_VERSION_(MAJOR|MINOR|PATCH) //p' include/bake/blob.h | paste -sd.)
@@ -12,23 +14,30 @@ VERSION := $(shell sed -En 's/^.define BAKE_VERSION_(MAJOR|MINOR|PATCH) //p' inc
 LIBRARIES := libcjson cglm libxxhash yaml-0.1 ode lua5.4
 BUILD_PACKAGES := gcc libc6-dev pkg-config libcjson-dev libcglm-dev libxxhash-dev libyaml-dev libode-dev liblua5.4-dev \
 	libmeshoptimizer-dev lowdown
-TEST_PACKAGES := check python3 python3-jsonschema g++ ninja-build git zsh locales
+TEST_PACKAGES := check python3 python3-jsonschema g++ cmake ninja-build git zsh locales
 CLANG_PACKAGES := clang libclang-rt-dev
 LINT_PACKAGES := clang-format clang-tidy mypy flake8 lua-check shellcheck mandoc node-typescript eslint tidy node-css-tree
 BROWSER_PACKAGES := chromium chromium-driver python3-selenium fonts-dejavu-core
 BENCH_PACKAGES := gltfpack
 ABI_PACKAGES := abigail-tools
+WINDOWS_PACKAGES := g++-mingw-w64-x86-64-win32 dpkg-dev
+WINE_PACKAGES := wine wine64
+ARM_PACKAGES := gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	-Wvla -Wformat=2 -Wundef
+ASSERTION_FLAGS = $(if $(filter on,$(ASSERTIONS)),,-DNDEBUG)
 # Without -ffp-contract=off, a compiler may fuse operations and change the output's last bits.
 LANGUAGE = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -ffp-contract=off -fno-math-errno -pthread \
-	$(if $(filter on,$(ASSERTIONS)),,-DNDEBUG) -Iinclude -Isrc -I$(BUILD)/src $(LIBRARY_CFLAGS)
+	$(ASSERTION_FLAGS) -Iinclude -Isrc -I$(BUILD)/src $(LIBRARY_CFLAGS)
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null))
 LIBS = $(shell $(PKG_CONFIG) --libs libcjson yaml-0.1 ode lua5.4) -lmeshoptimizer -lm -ldl -pthread
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
-SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
+NOT_FOR_linux := src/os/windows/% src/os/posix/plain.c
+NOT_FOR_posix := src/os/windows/% src/os/posix/linux.c
+NOT_FOR_windows := src/os/posix/%
+SOURCES := $(sort $(filter-out $(NOT_FOR_$(PLATFORM)),$(wildcard src/*/*.c src/*/*/*.c)))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 CORE_OBJECTS := $(filter-out $(BUILD)/src/cli/%,$(OBJECTS))
 # Any other file under src/ with one of these endings can be built in: #include "dir/name.ext.inc".
@@ -52,9 +61,12 @@ endif
 GOALS := $(filter-out setup,$(MAKECMDGOALS))
 ifneq ($(filter setup,$(MAKECMDGOALS)),)
 setup: ## install the missing system packages that the other goals need
-	@sh .ci/setup $(BUILD_PACKAGES) $(if $(filter-out all demo install,$(or $(GOALS),test)),$(TEST_PACKAGES)) \
-		$(if $(filter fuzz portability,$(GOALS)),$(CLANG_PACKAGES)) \
+	@sh .ci/setup $(BUILD_PACKAGES) $(if $(filter-out all demo install windows install-windows,$(or $(GOALS),test)),$(TEST_PACKAGES)) \
+		$(if $(filter fuzz portability test-windows,$(GOALS)),$(CLANG_PACKAGES)) \
 		$(if $(filter lint format,$(GOALS)),$(LINT_PACKAGES)) \
+		$(if $(filter windows install-windows test-windows lint,$(GOALS)),$(WINDOWS_PACKAGES)) \
+		$(if $(filter test-windows,$(GOALS)),$(WINE_PACKAGES)) \
+		$(if $(filter portability,$(GOALS)),$(ARM_PACKAGES)) \
 		$(if $(filter test-browser,$(GOALS)),$(BROWSER_PACKAGES)) \
 		$(if $(filter abi,$(or $(GOALS),abi)),$(ABI_PACKAGES)) \
 		$(if $(filter bench,$(GOALS)),$(BENCH_PACKAGES))
@@ -67,7 +79,7 @@ else
 all: $(BUILD)/bake ## build build/bake
 
 help: ## list the targets
-	@grep -h '^[a-z-]*:.*## ' $(MAKEFILE_LIST) | sed 's/:.*## /\t/' | awk -F'\t' '{printf "  %-14s %s\n", $$1, $$2}'
+	@grep -h '^[a-z-]*:.*## ' $(MAKEFILE_LIST) | sed 's/:.*## /\t/' | awk -F'\t' '{printf "  %-16s %s\n", $$1, $$2}'
 
 libraries:
 	@command -v $(PKG_CONFIG) >/dev/null || { echo "$(PKG_CONFIG) is missing: run 'make setup'" >&2; exit 1; }
@@ -106,9 +118,14 @@ $(BUILD)/bake-tests: $(TEST_OBJECTS) $(CORE_OBJECTS)
 test: ## run the tests, with assertions on; SUITE=name runs one suite
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/test ASSERTIONS=on run-tests
 
+# $(call run_suites,PROGRAM,FOLDER) runs the suites that standard input names, on the bake in FOLDER.
+run_suites = env BAKE_BUILD=$(abspath $2) PYTHON=$(PYTHON) CC='$(CC)' xargs -P $(CORES) -n 1 $1
+# A pattern for the suites that only `make test-windows` can run.
+WINE_ONLY := ^windows
+
 run-tests: $(BUILD)/bake $(BUILD)/bake-tests
-	@$(if $(SUITE),echo $(SUITE),$(BUILD)/bake-tests --list) | BAKE_BUILD=$(abspath $(BUILD)) PYTHON=$(PYTHON) \
-		CC='$(CC)' xargs -P $(CORES) -n 1 $(BUILD)/bake-tests
+	@$(if $(SUITE),echo $(SUITE),$(BUILD)/bake-tests --list | grep -v $(WINE_ONLY)) | \
+		$(call run_suites,$(BUILD)/bake-tests,$(BUILD))
 
 sanitize: ## run the tests under ASan and UBSan
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize ASSERTIONS=on CFLAGS='$(SANITIZE)' run-tests
@@ -123,7 +140,7 @@ lint-c: $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
 	shellcheck .ci/* src/cli/completions/bake.bash $(shell find tests -name '*.sh')
 	.ci/layers
 	@# A type name that two headers define is an error here.
-	printf '#include "%s"\n' $(filter src/%.h,$(C_FILES)) | $(CC) $(LANGUAGE) -I. -fsyntax-only -xc -
+	printf '#include "%s"\n' $(filter-out src/os/windows/%,$(filter src/%.h,$(C_FILES))) | $(CC) $(LANGUAGE) -I. -fsyntax-only -xc -
 
 # How many states clang's analyzer may explore in one function. Its default, 225000, takes nearly
 # three times as long, which CI has no room for.
@@ -134,7 +151,7 @@ $(BUILD)/lint/%.ok: % .clang-tidy | libraries $(EMBEDDED)
 	@mkdir -p $(@D)
 	@echo "  LINT $<"
 	@$(CC) $(LANGUAGE) $(TEST_FLAGS) $(if $(filter src/%,$<),$(WARNINGS) -Werror) -O2 -MMD -MP -MT $@ -MF $@.d -S -o /dev/null $<
-	@clang-tidy --quiet $< -- $(LANGUAGE) $(TEST_FLAGS) -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES) \
+	@clang-tidy --quiet $< -- $(TIDY_FLAGS) $(LANGUAGE) $(TEST_FLAGS) -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES) \
 		>$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 

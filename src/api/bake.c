@@ -48,6 +48,24 @@ static Paths paths_of(const char *const *items) {
     return paths;
 }
 
+static Paths normalized(Paths paths, Arena *arena) {
+    const char **items = NEW_ARRAY(arena, const char *, paths.count);
+    for (size_t i = 0; i < paths.count; i++) {
+        items[i] = file_normalized(arena, paths.items[i]);
+    }
+    return (Paths){items, paths.count};
+}
+
+static void normalize_paths(Call *call, Arena *arena) {
+    JobOptions *options = &call->options;
+    call->name = file_normalized(arena, call->name);
+    options->with = normalized(options->with, arena);
+    options->plugins = normalized(options->plugins, arena);
+    if (options->import.project) {
+        options->import.project = file_normalized(arena, options->import.project);
+    }
+}
+
 static bool are_zeros(const char *bytes, size_t first, size_t end) {
     while (first < end && !bytes[first]) {
         first++;
@@ -140,6 +158,7 @@ static void run_job(void *context) {
     Call *call = context;
     Arena arena = {.heap = call->heap};
     Result *result = NEW(&arena, Result);
+    normalize_paths(call, &arena);
     call->options.never_map = true; // the host has no handler for a file that is cut short
     Job *job = job_create(call->heap, &call->options);
     if (!call->data) {

@@ -1,5 +1,7 @@
 #include "base/file.h"
 
+#include <ctype.h>
+
 #include "base/str.h"
 
 void file_done_with(const FileData *file, size_t offset, size_t size) {
@@ -8,16 +10,28 @@ void file_done_with(const FileData *file, size_t offset, size_t size) {
     }
 }
 
+char *file_normalized(Arena *arena, const char *path) {
+    char *copy = arena_string(arena, path);
+    os_normalize_path(copy);
+    return copy;
+}
+
+bool file_is_absolute(const char *path) {
+    return path[0] == '/' || os_volume_length(path) > 0;
+}
+
 const char *file_base_name(const char *path) {
     const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    return slash ? slash + 1 : path + os_volume_length(path);
 }
 
 char *file_beside(Arena *arena, const char *beside, const char *name) {
-    int folder_length = name[0] == '/' ? 0 : (int)(file_base_name(beside) - beside);
+    int folder_length = file_is_absolute(name) ? 0 : (int)(file_base_name(beside) - beside);
     // A file that is called "-" must not turn into standard input.
     const char *here = folder_length == 0 && strcmp(name, "-") == 0 ? "./" : "";
-    return arena_format(arena, "%s%.*s%s", here, folder_length, beside, name);
+    char *path = arena_format(arena, "%s%.*s%s", here, folder_length, beside, name);
+    os_normalize_path(path);
+    return path;
 }
 
 const char *folder_as_prefix(Arena *arena, const char *folder) {
@@ -48,10 +62,20 @@ char *file_with_extension(Arena *arena, const char *path, const char *extension)
 }
 
 void file_follow(Text *at, const char *path) {
+    size_t volume = os_volume_length(path);
+    if (volume) {
+        at->length = 0;
+        text_add(at, path, volume);
+        at->data[0] = (char)toupper((unsigned char)path[0]); // "c:" is "C:"
+        path += volume;
+    } else {
+        volume = os_volume_length(text_string(at));
+        at->length = *path == '/' ? volume : at->length;
+    }
     for (size_t length = 0; *(path += strspn(path, "/")); path += length) {
         length = strcspn(path, "/");
         if (length == 2 && strncmp(path, "..", 2) == 0) {
-            while (at->length && at->data[--at->length] != '/') {
+            while (at->length > volume && at->data[--at->length] != '/') {
             }
         } else if (length > 1 || *path != '.') {
             text_char(at, '/');
@@ -60,10 +84,23 @@ void file_follow(Text *at, const char *path) {
     }
 }
 
+void file_follow_from_here(Text *at, const char *path) {
+    char here[OS_PATH_SIZE];
+    if (os_real_path(".", here)) {
+        file_follow(at, here);
+    }
+    file_follow(at, path);
+}
+
 void file_add_relative(const char *path, const char *beside, Text *text) {
     size_t shared = 0;
     for (size_t i = 0; path[i] && path[i] == beside[i]; i++) {
         shared = path[i] == '/' ? i + 1 : shared;
+    }
+    size_t volume = os_volume_length(path);
+    if (volume && shared <= volume) {
+        text_put(text, path);
+        return;
     }
     for (const char *at = beside + shared; *at; at++) {
         text_put(text, *at == '/' ? "../" : "");

@@ -11,11 +11,10 @@ const char *baseline_file_key(Arena *arena, const char *path) {
     Text key = {.heap = arena->heap};
     if (os_real_path(file_beside(arena, path, "."), resolved)) {
         file_follow(&key, resolved);
-        path = file_base_name(path);
-    } else if (path[0] != '/' && os_real_path(".", resolved)) {
-        file_follow(&key, resolved);
+        file_follow(&key, file_base_name(path));
+    } else {
+        file_follow_from_here(&key, path);
     }
-    file_follow(&key, path);
     return text_keep(&key, arena);
 }
 

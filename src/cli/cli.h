@@ -6,7 +6,7 @@
 
 typedef struct Option {
     const char *name;     // without the dashes
-    const char *argument; // "FILE", or null if it takes none
+    const char *argument; // such as "N", or null if it takes none; options.c knows those for paths
     const char *help;
     char letter; // or 0
 } Option;
@@ -33,6 +33,7 @@ typedef struct Command {
     Option options[MAX_OWN_OPTIONS + 1]; // its own; a null name ends them
     const char *const *formats;          // for --format, the default first, ending in null; or null
     bool bakes;                          // so it takes `baking_options`
+    bool names_object; // its second operand is no file's path, so a backslash in it is an escape
     // How many of the last arguments are operands, whatever they look like. May be null.
     int (*count_literal_operands)(int argument_count, char **arguments);
     Status (*run)(Cli *cli);
@@ -49,6 +50,10 @@ PRINTF_LIKE(2) Status usage_error(Cli *cli, const char *format, ...);
 // Reads an option's whole number. False after a usage error.
 bool option_integer(Cli *cli, const char *name, const char *text, uint64_t least, uint64_t most,
                     uint64_t *result);
+// Reads an option's word as its index among `keywords`, which end in null. False after a usage
+// error.
+bool option_keyword(Cli *cli, const char *name, const char *text, const char *const *keywords,
+                    uint32_t *result);
 // Appends a command's help, or the program's for null.
 void help_add(Text *text, const Command *command);
 
@@ -57,6 +62,8 @@ Sink console_sink(void);
 void console_print(Text *text);
 // Prints to standard error, and empties the text.
 void console_log(Text *text);
+// Prints a short text to standard error, and needs no memory to do so.
+PRINTF_LIKE(1) void console_log_format(const char *format, ...);
 // Prints a job's diagnostics to standard error, and a count if there were errors or warnings.
 void console_diagnostics(const Cli *cli, Job *job);
 // Whether this stream is a terminal, and NO_COLOR is not set.

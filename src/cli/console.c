@@ -24,6 +24,23 @@ bool console_has_colour(OsFile stream) {
     return is_terminal(stream) && !(no_colour && *no_colour);
 }
 
+static int write_all(OsFile stream, const char *data, size_t size) {
+    int error = 0;
+    for (size_t done = 0, count = 0; done < size && !error; done += count) {
+        error = os_write(stream, data + done, size - done, &count);
+    }
+    return error;
+}
+
+void console_log_format(const char *format, ...) {
+    char text[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    write_all(OS_STANDARD_ERROR, text, strlen(text));
+}
+
 void console_start(bool quiet) {
     console.shows_progress = !quiet && is_terminal(OS_STANDARD_ERROR);
     console.next_progress = os_seconds() + PROGRESS_AFTER_SECONDS;
@@ -31,11 +48,11 @@ void console_start(bool quiet) {
 
 void console_progress(const char *line) {
     if (line && console.shows_progress && os_seconds() >= console.next_progress) {
-        fprintf(stderr, "\r%-70.70s\r", line);
+        console_log_format("\r%-70.70s\r", line);
         console.line_showing = true;
         console.next_progress = os_seconds() + PROGRESS_EVERY_SECONDS;
     } else if (!line && console.line_showing) {
-        fprintf(stderr, "\r%70s\r", "");
+        console_log_format("\r%70s\r", "");
         console.line_showing = false;
     }
 }
@@ -50,8 +67,8 @@ void console_show_phase(void *context, const char *phase) {
 static bool write_result(void *context, const void *data, size_t size) {
     (void)context;
     console_progress(NULL);
-    if (!console.output_error && (fwrite(data, 1, size, stdout) != size || fflush(stdout) != 0)) {
-        console.output_error = errno;
+    if (!console.output_error) {
+        console.output_error = write_all(OS_STANDARD_OUTPUT, data, size);
     }
     return !console.output_error;
 }
@@ -66,9 +83,7 @@ void console_print(Text *text) {
 
 void console_log(Text *text) {
     console_progress(NULL);
-    if (text->length) {
-        fwrite(text->data, 1, text->length, stderr);
-    }
+    write_all(OS_STANDARD_ERROR, text->data, text->length);
     text->length = 0;
 }
 
@@ -97,10 +112,10 @@ Status console_finish(Status status) {
     if (!console.output_error) {
         return status;
     }
-    if (console.output_error !=
-        EPIPE) { // a reader such as `head` that stops early needs no message
-        fprintf(stderr, "bake: error: cannot write to standard output: %s [%s]\n",
-                strerror(console.output_error), code_info(CODE_CANNOT_WRITE)->name);
+    // A reader such as `head` that stops early needs no message.
+    if (console.output_error != EPIPE) {
+        console_log_format("bake: error: cannot write to standard output: %s [%s]\n",
+                           os_error_text(console.output_error), code_info(CODE_CANNOT_WRITE)->name);
     }
     return STATUS_SYSTEM;
 }

@@ -91,6 +91,7 @@ const Command explain_command = {
     .summary = "say what became of an object, why, and what would change that",
     .least_operands = 2,
     .most_operands = 2,
+    .names_object = true,
     .formats = (const char *const[]){[TEXT] = "text", [JSON] = "json", NULL},
     .bakes = true,
     .run = run,

@@ -14,8 +14,11 @@ static const struct {
 
 static void add_wrapped(Text *text, const char *words) {
     while (strlen(words) > WIDTH) {
-        const char *space = memrchr(words, ' ', WIDTH + 1);
-        if (!space) {
+        const char *space = words + WIDTH;
+        while (space > words && *space != ' ') {
+            space--;
+        }
+        if (*space != ' ') {
             break;
         }
         text_format(text, "%.*s\n", (int)(space - words), words);

@@ -72,6 +72,7 @@ const Command inspect_command = {
     .summary = "verify a blob, and show its archetypes or one entity",
     .least_operands = 1,
     .most_operands = 2,
+    .names_object = true,
     .options = {[ASSETS] = {"assets", NULL, "list the files that its asset fields name", 0}},
     .formats = (const char *const[]){[TEXT] = "text", [JSON] = "json", NULL},
     .run = run,

@@ -1,6 +1,4 @@
 // Finding the command, and running it under a guard for memory.
-#include <stdio.h>
-
 #include "base/version.h"
 #include "cli/cli.h"
 
@@ -65,10 +63,12 @@ static void run(void *context) {
 
 int main(int argument_count, char **arguments) {
     signals_start();
+    arguments = os_utf8_arguments(&argument_count, arguments);
     Program program = {heap_create(NULL), argument_count, arguments, STATUS_SYSTEM};
-    if (!program.heap || !heap_guard(run, &program)) {
+    if (!arguments || !program.heap || !heap_guard(run, &program)) {
         console_progress(NULL);
-        fprintf(stderr, "bake: error: memory ran out [%s]\n", code_info(CODE_OUT_OF_MEMORY)->name);
+        console_log_format("bake: error: memory ran out [%s]\n",
+                           code_info(CODE_OUT_OF_MEMORY)->name);
     }
     heap_destroy(program.heap);
     return (int)console_finish(program.status);

@@ -77,8 +77,8 @@ bool option_integer(Cli *cli, const char *name, const char *text, uint64_t least
     return true;
 }
 
-static bool option_keyword(Cli *cli, const char *name, const char *text,
-                           const char *const *keywords, uint32_t *result) {
+bool option_keyword(Cli *cli, const char *name, const char *text, const char *const *keywords,
+                    uint32_t *result) {
     *result = keyword_find(text, strlen(text), keywords);
     if (*result == NONE) {
         Text list = {.heap = cli->heap};
@@ -153,6 +153,18 @@ static bool take_baking_option(Parser *parser, size_t which, const char *argumen
     return fine;
 }
 
+static bool takes_path(const Option *option) {
+    static const char *const paths[] = {"FILE", "DIR", "BLOB", "PAGE", NULL};
+    const char *name = option->argument;
+    return name && keyword_find(name, strlen(name), paths) != NONE;
+}
+
+static void take_operand(Parser *parser, const char *word) {
+    Cli *cli = parser->cli;
+    bool is_object = cli->command->names_object && parser->operands.count == 1;
+    array_push(cli->heap, &parser->operands, is_object ? word : file_normalized(&cli->arena, word));
+}
+
 static bool take_option(Parser *parser, size_t index, const char *argument) {
     Cli *cli = parser->cli;
     const Option *option = parser->options[index];
@@ -160,6 +172,7 @@ static bool take_option(Parser *parser, size_t index, const char *argument) {
         usage_error(cli, "--%s needs a %s", option->name, option->argument);
         return false;
     }
+    argument = takes_path(option) ? file_normalized(&cli->arena, argument) : argument;
     if (index < parser->own_count) {
         cli->given[index] = argument;
         return true;
@@ -244,7 +257,7 @@ Status options_parse(Cli *cli, int argument_count, char **arguments, bool *wants
             break;
         }
         if (code == OPERAND) {
-            array_push(cli->heap, &parser.operands, optarg);
+            take_operand(&parser, optarg);
             continue;
         }
         size_t index = identify(&parser, code, word);
@@ -257,7 +270,7 @@ Status options_parse(Cli *cli, int argument_count, char **arguments, bool *wants
         }
     }
     for (int i = optind; i < argument_count; i++) { // those after "--", and the literal ones
-        array_push(cli->heap, &parser.operands, arguments[i]);
+        take_operand(&parser, arguments[i]);
     }
     cli->operands = (Paths){parser.operands.items, parser.operands.count};
     cli->job.with = (Paths){parser.with.items, parser.with.count};

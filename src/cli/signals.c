@@ -20,10 +20,15 @@ void signals_start(void) {
         .lost_input_status = STATUS_SYSTEM});
 }
 
-static void stop_guarding(void *outputs) {
+static void discard_and_forget(void *outputs) {
     outputs_discard(outputs);
     Outputs *expected = outputs;
     atomic_compare_exchange_strong(&pending, &expected, NULL);
+}
+
+// Their memory is about to go, so a handler on another thread must not be using it.
+static void stop_guarding(void *outputs) {
+    os_run_uninterrupted(discard_and_forget, outputs);
 }
 
 Outputs *guarded_outputs(Heap *heap) {

@@ -17,13 +17,15 @@ static const char *output_end(const GitCommand *command) {
 
 static const char *real_path(Arena *arena, const char *path) {
     char real[OS_PATH_SIZE];
-    return os_real_path(path, real) && strcmp(real, "/") != 0 ? arena_string(arena, real) : "";
+    Text whole = {.heap = arena->heap};
+    file_follow(&whole, os_real_path(path, real) ? real : "");
+    return text_keep(&whole, arena);
 }
 
 static void report_no_repository(const GitCommand *command, Diags *diags) {
     if (command->start_error) {
         diag_add(diags, CODE_NO_REPOSITORY, (Place){0}, "cannot start the git program: %s",
-                 strerror(command->start_error))
+                 os_error_text(command->start_error))
             ->hint = "install git, or compare two folders";
     } else {
         diag_add(diags, CODE_NO_REPOSITORY, (Place){0},
@@ -50,6 +52,9 @@ Repository *repository_open(Arena *arena, Diags *diags) {
     repository->root = repository->has_working_tree ? take_until(&at, output_end(query), '\n') : "";
     const char *top = *repository->root ? repository->root : ".";
     repository->top = real_path(arena, top);
+    FileStatus top_status;
+    os_status(top, &top_status);
+    repository->top_id = top_status.id;
     repository->current = real_path(arena, ".");
     repository->index = file_tree_start(heap);
     repository->working = file_tree_start(heap);

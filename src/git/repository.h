@@ -14,6 +14,7 @@ typedef struct Repository {
     const char *root; // the way from the current folder to the top: empty, or ending in a slash
     // Absolute, with no links and no slash at the end.
     const char *top, *current;
+    FileId top_id;
     const char *lfs_store;
     bool is_shallow, has_working_tree;
     ObjectReader *objects;

@@ -25,8 +25,12 @@ static bool is_left_to_disk(const Location *at) {
     return !at->entry || at->entry->kind >= ENTRY_EDITED;
 }
 
-static const char *disk_path(const Location *at) {
-    return at->length ? at->path : "/";
+// The top of a disk needs its slash.
+static const char *disk_path(Location *at) {
+    if (at->length == os_volume_length(at->path)) {
+        memcpy(at->path + at->length, "/", 2);
+    }
+    return at->path;
 }
 
 // Sets `entry` for the path: its own, or that of a folder above it that is left to the disk. False
@@ -69,15 +73,30 @@ static void cut_to(Location *at, size_t length) {
     at->path[at->length = length] = '\0';
 }
 
+// Where names ignore case or have short forms, the repository's top has many spellings.
+static void respell_if_top(const Revision *revision, Location *at) {
+    const Repository *repository = revision->repository;
+    FileStatus status;
+    if (os_status(at->path, &status) == 0 && file_same(status.id, repository->top_id)) {
+        at->length = (size_t)(stpcpy(at->path, repository->top) - at->path);
+    }
+}
+
 // Follows `path` from `at`, as the system would.
 static int follow(const Revision *revision, const char *path, Location *at, int *links_left) {
-    cut_to(at, *path == '/' ? 0 : at->length);
+    size_t volume = MIN(os_volume_length(path), sizeof at->path - 2);
+    memcpy(at->path, path, volume);
+    cut_to(at, volume ? volume : at->length);
+    path += volume;
+    volume = os_volume_length(at->path);
+    cut_to(at, *path == '/' ? volume : at->length);
     for (size_t length = 0; *(path += strspn(path, "/")); path += length) {
         length = strcspn(path, "/");
         size_t folder_length = at->length;
         if (length <= 2 && strncmp(path, "..", length) == 0) {
-            cut_to(at, length == 2 && at->length ? (size_t)(strrchr(at->path, '/') - at->path)
-                                                 : at->length);
+            cut_to(at, length == 2 && at->length > volume
+                           ? (size_t)(strrchr(at->path, '/') - at->path)
+                           : at->length);
             continue;
         }
         if (at->length + 1 + length >= sizeof at->path) {
@@ -96,6 +115,9 @@ static int follow(const Revision *revision, const char *path, Location *at, int 
             if (error) {
                 return error;
             }
+            volume = os_volume_length(at->path);
+        } else if (!at->entry) {
+            respell_if_top(revision, at);
         }
     }
     return 0;

@@ -17,7 +17,7 @@ static bool convert_utf16(Source *source, Heap *heap, Diags *diags) {
         diag_hint(diags, "the file is damaged or cut short");
     } else if (error) {
         diag_add(diags, CODE_CANNOT_READ, source_whole(source), "cannot convert UTF-16: %s",
-                 strerror(error));
+                 os_error_text(error));
     }
     return !error;
 }

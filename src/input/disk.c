@@ -4,8 +4,6 @@
 
 // Below this, reading is cheaper than mapping.
 #define SMALLEST_MAPPING ((size_t)1 << 20)
-// The kernel stamps files from a clock that may stand still for this long.
-#define CLOCK_TICK (NANOSECONDS_PER_SECOND / 100)
 // A file that is open for writing counts as being saved until it has been left alone for this long.
 // Some programs keep a finished file open while they run bake on it.
 #define LONGEST_PAUSE_IN_SAVE (NANOSECONDS_PER_SECOND / 2)
@@ -39,7 +37,8 @@ static int64_t time_left(int64_t since, int64_t duration, int64_t now) {
 int64_t status_time_to_settle(const FileStatus *status, int64_t time) {
     // Some file systems count whole seconds, and FAT counts them in twos.
     bool is_coarse = status->changed % NANOSECONDS_PER_SECOND == 0;
-    return time_left(status->changed, is_coarse ? 2 * NANOSECONDS_PER_SECOND : CLOCK_TICK, time);
+    return time_left(status->changed, is_coarse ? 2 * NANOSECONDS_PER_SECOND : FILE_CLOCK_TICK,
+                     time);
 }
 
 static void unmap(void *resource) {
@@ -168,7 +167,8 @@ int disk_read(Heap *heap, const char *path, ReadOptions options, FileData *file)
     }
     double deadline = os_seconds() + LONGEST_WAIT_SECONDS;
     int error = open_and_read(&read);
-    while (error == ERROR_FILE_CHANGED && os_seconds() < deadline) {
+    // On Windows, a program that is saving a file often lets no other open it.
+    while ((error == ERROR_FILE_CHANGED || error == EBUSY) && os_seconds() < deadline) {
         os_sleep(RETRY_AFTER);
         error = open_and_read(&read);
     }

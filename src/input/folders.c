@@ -23,11 +23,10 @@ static const char *absolute_folder(const char *folder, bool follow_links, Arena 
     char real[OS_PATH_SIZE];
     Text whole = {.heap = arena->heap};
     if (follow_links && os_real_path(*folder ? folder : ".", real)) {
-        folder = real;
-    } else if (*folder != '/' && os_real_path(".", real)) {
         file_follow(&whole, real);
+    } else {
+        file_follow_from_here(&whole, folder);
     }
-    file_follow(&whole, folder);
     text_char(&whole, '/');
     return text_keep(&whole, arena);
 }

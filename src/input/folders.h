@@ -8,7 +8,8 @@ FileStatus input_status_in(Input *input, const char *folder, const char *name, A
 // Null at the top of the disk. It shortens the path where it can, so that files are named as the
 // user would name them.
 const char *input_folder_above(Input *input, const char *folder, Arena *arena);
-// The way to `path` from `folder`, which starts with "../" if the file is not inside it.
+// The way to `path` from `folder`, which starts with "../" if the file is not inside it, or is
+// absolute if it is on another drive.
 const char *path_from_folder(const char *folder, const char *path, Arena *arena);
 
 #endif

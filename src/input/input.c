@@ -168,7 +168,8 @@ void input_report_failure(int error, const char *path, Place named_at, Diags *di
         diag_hint(diags, strchr(path, '\\') ? "write / between folders"
                                             : "a name is relative to the file that holds it");
     } else if (error) {
-        diag_add(diags, CODE_CANNOT_READ, named_at, "cannot read %s: %s", path, strerror(error));
+        diag_add(diags, CODE_CANNOT_READ, named_at, "cannot read %s: %s", path,
+                 os_error_text(error));
     }
 }
 

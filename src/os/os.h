@@ -1,6 +1,6 @@
 // Everything that bake asks of the operating system. No other folder includes a system header.
 //
-// posix.c has the calls that any POSIX system offers, and linux.c those that only Linux does.
+// A build takes windows/, or else posix/ with one of its linux.c and plain.c.
 // A function that returns `int` returns 0 or an errno value. Nothing here allocates from a Heap or
 // unwinds, so any of it may be called under a lock.
 #ifndef BAKE_OS_OS_H
@@ -67,6 +67,13 @@ void os_locale_restore(void *previous);
 
 #define NANOSECONDS_PER_SECOND INT64_C(1000000000)
 
+// The clock that stamps files may stand still for this long.
+#ifdef _WIN32
+#define FILE_CLOCK_TICK (NANOSECONDS_PER_SECOND / 64)
+#else
+#define FILE_CLOCK_TICK (NANOSECONDS_PER_SECOND / 100)
+#endif
+
 // Seconds since some fixed moment. For timings and progress; never for an output file.
 double os_seconds(void);
 // The processor time that the calling thread has used.
@@ -75,9 +82,16 @@ double os_thread_seconds(void);
 int64_t os_file_time(void);
 void os_sleep(int64_t nanoseconds);
 
-// ---- What a path names
+// ---- How paths are spelled: in UTF-8, with "/" between their steps
 
 #define OS_PATH_SIZE 4096
+
+// The length of the "C:" or "//server/share" that starts a path on Windows. Elsewhere it is 0.
+size_t os_volume_length(const char *path);
+// Respells a path from outside in place. On Windows "\\?\C:\art" becomes "C:/art".
+void os_normalize_path(char *path);
+
+// ---- What a path names
 
 typedef enum FileKind { FILE_MISSING, FILE_REGULAR, FILE_FOLDER, FILE_SPECIAL } FileKind;
 
@@ -119,7 +133,7 @@ typedef int OsFile;
 
 enum { OS_NO_FILE = -1, OS_STANDARD_INPUT, OS_STANDARD_OUTPUT, OS_STANDARD_ERROR };
 
-// These four leave OS_NO_FILE in `*file` on a failure.
+// These four leave OS_NO_FILE in `*file` on a failure. EBUSY if a program keeps the file to itself.
 int os_open_to_read(const char *path, OsFile *file);
 // For something that exists: a device, a pipe or another program's log.
 int os_open_to_append(const char *path, OsFile *file);
@@ -155,6 +169,9 @@ int os_sync(OsFile file);
 void os_sync_folder(const char *path);
 // EEXIST if anything has that name.
 int os_make_folder(const char *path);
+// Whether os_rename could put a file at `path`. On Windows both give EBUSY while some program has
+// the old one open.
+int os_check_replaceable(const char *path);
 int os_rename(const char *from, const char *to);
 // Safe in a signal handler, as is os_close.
 void os_remove(const char *path);
@@ -169,12 +186,16 @@ typedef enum FolderEvent {
 
 typedef void FolderEventHandler(void *context, int folder, const char *name, FolderEvent event);
 
-// For os_close. It is OS_NO_FILE if the system has none to spare, which the calls below accept.
-OsFile os_notifier_create(void);
+typedef struct OsNotifier OsNotifier;
+
+// Null if the system has none to spare, which os_notifier_add and os_notifier_wait accept.
+OsNotifier *os_notifier_create(void);
+void os_notifier_destroy(OsNotifier *notifier);
 // Returns the number by which events name the folder, or a negative one if it cannot be watched.
-int os_notifier_add(OsFile notifier, const char *folder);
+int os_notifier_add(OsNotifier *notifier, const char *path);
 // Waits at most `seconds` for an event, and then hands over all that have come.
-void os_notifier_wait(OsFile notifier, double seconds, FolderEventHandler *handle, void *context);
+void os_notifier_wait(OsNotifier *notifier, double seconds, FolderEventHandler *handle,
+                      void *context);
 
 // ---- Shared libraries
 
@@ -188,6 +209,8 @@ void os_library_close(void *library);
 
 // ---- Text
 
+// What an errno value means, for a message.
+const char *os_error_text(int error);
 // Converts UTF-16 that starts with a byte-order mark. `utf8` has room for 3 bytes for every 2 of
 // `size`. After EILSEQ, `*utf8_size` says how far the text was valid.
 int os_utf16_to_utf8(const char *utf16, size_t size, char *utf8, size_t *utf8_size);
@@ -195,7 +218,7 @@ int os_utf16_to_utf8(const char *utf16, size_t size, char *utf8, size_t *utf8_si
 // ---- Other programs
 
 typedef struct OsProcess {
-    long id;              // 0 if it is not running
+    int id;               // 0 if it is not running
     OsFile input, output; // pipes to its standard input and from its standard output
     OsFile log;           // a file that takes its standard error, so that it never waits for that
 } OsProcess;
@@ -209,7 +232,7 @@ int os_process_finish(OsProcess *process, char *log, size_t log_size);
 // ---- This process
 
 typedef struct OsExitHandling {
-    void (*clean_up)(void); // called in a signal handler
+    void (*clean_up)(void); // called in a signal handler, which on Windows is another thread
     // For when a mapped file has been cut short: the program prints this line and exits.
     const char *lost_input_message;
     int lost_input_status;
@@ -218,9 +241,12 @@ typedef struct OsExitHandling {
 // Call it first in main. It makes a closed pipe and a file-size limit show as failed writes, and
 // has `clean_up` called before a signal ends the program.
 void os_start_program(OsExitHandling handling);
+// main's arguments in UTF-8, which last as long as the program. Null if memory has run out.
+char **os_utf8_arguments(int *count, char **arguments);
 // Runs `work` with signals held back until it returns. `work` must not unwind.
 void os_run_uninterrupted(void (*work)(void *context), void *context);
 long os_process_id(void);
+// Whether it is a terminal that obeys escape sequences.
 bool os_is_terminal(OsFile file);
 
 #endif

@@ -103,7 +103,9 @@ static int finish_output(Output *output) {
     if (!error && output->has_temporary) {
         error = os_sync(output->writer.file);
     }
-    return error ? error : close_output(output);
+    error = error ? error : close_output(output);
+    // Finding out at its rename would be too late for the outputs before it.
+    return error || !output->has_temporary ? error : os_check_replaceable(output->target);
 }
 
 static void rename_all(void *context) {

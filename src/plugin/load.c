@@ -4,6 +4,13 @@
 #include "plugin/host.h"
 #include "json/scan.h"
 
+#ifdef _WIN32
+#define HOW_TO_BUILD "a plugin is a DLL: cc -shared plugin.c -lbake-plugin -o plugin.dll"
+#else
+#define HOW_TO_BUILD \
+    "a plugin is a shared object: cc -shared -fPIC $(pkg-config --cflags bake) plugin.c"
+#endif
+
 #define ENTRY_NAME "bake_plugin_main"
 
 // A plugin that is being loaded.
@@ -140,7 +147,7 @@ static const void *open_library(bake_plugin *plugin, bake_plugin_entry *entry) {
         report_unknown_version(plugin, exported->version);
     } else if (fault) {
         diag_add(diags, CODE_BAD_PLUGIN, place, "cannot load the plugin: %s", fault)->hint =
-            "a plugin is a shared object: cc -shared -fPIC $(pkg-config --cflags bake) plugin.c";
+            HOW_TO_BUILD;
     } else if (!entry->set_up) {
         diag_add(diags, CODE_BAD_PLUGIN, place, "this library is not a plugin")->hint =
             "name its set-up function with BAKE_PLUGIN(set_up);";
@@ -164,7 +171,7 @@ Plugins *plugins_load(const char *const *paths, size_t count, Input *input, Work
         int error = disk.read_start(&disk, paths[i], &(char){0}, &(size_t){1});
         if (error) {
             diag_add(worker->diags, CODE_CANNOT_READ, (Place){0}, "cannot read %s: %s", paths[i],
-                     strerror(error));
+                     os_error_text(error));
             continue;
         }
         bake_plugin_entry entry;

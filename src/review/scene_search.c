@@ -44,7 +44,7 @@ static void add_folder(FolderSearch *search, const char *path, uint32_t depth_le
     int error = input_list(search->input, path, "", search->arena, &entries);
     if (error) {
         diag_add(search->diags, CODE_CANNOT_READ, (Place){0}, "cannot read %s: %s", path,
-                 strerror(error));
+                 os_error_text(error));
     }
     const char *prefix = folder_as_prefix(search->arena, path);
     for (size_t i = 0; i < entries.count; i++) {

@@ -13,7 +13,7 @@
 
 struct Waiter {
     Heap *heap;
-    OsFile notifier;
+    OsNotifier *notifier;
     Map folders;        // from a path to the notifier's number for it, as an unsigned value
     Map files;          // a set of folder numbers with a name in each
     Map listed_folders; // a set of folder numbers in which any name matters
@@ -23,8 +23,8 @@ struct Waiter {
     bool file_was_saved;
 };
 
-static void close_notifier(void *waiter) {
-    os_close(((Waiter *)waiter)->notifier);
+static void destroy_notifier(void *notifier) {
+    os_notifier_destroy(notifier);
 }
 
 Waiter *waiter_create(Heap *heap) {
@@ -34,8 +34,8 @@ Waiter *waiter_create(Heap *heap) {
                        .folders.heap = heap,
                        .files.heap = heap,
                        .listed_folders.heap = heap};
-    if (waiter->notifier != OS_NO_FILE) {
-        heap_defer(heap, close_notifier, waiter);
+    if (waiter->notifier) {
+        heap_defer(heap, destroy_notifier, waiter->notifier);
     }
     return waiter;
 }

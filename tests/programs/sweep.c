@@ -93,19 +93,24 @@ static int count_open_files(void) {
     return count;
 }
 
-// Sanitizers write to the descriptor, so only the streams are turned aside.
+// Sanitizers write to the descriptors too, so only bake's own writes are turned aside.
+static OsFile captured[3];
+
+int __real_os_write(OsFile file, const void *data, size_t size, size_t *count);
+int __wrap_os_write(OsFile file, const void *data, size_t size, size_t *count) {
+    bool is_captured = file == OS_STANDARD_OUTPUT || file == OS_STANDARD_ERROR;
+    return __real_os_write(is_captured ? captured[file] : file, data, size, count);
+}
+
 static int call_main(const Sweep *sweep) {
-    FILE *streams[] = {stdout, stderr};
     char *arguments[32] = {"bake"};
     memcpy(arguments + 1, sweep->arguments, (size_t)sweep->argument_count * sizeof *arguments);
-    stdout = fdopen(create("stdout"), "w");
-    stderr = fdopen(create("stderr"), "w");
+    captured[OS_STANDARD_OUTPUT] = create("stdout");
+    captured[OS_STANDARD_ERROR] = create("stderr");
     optind = 0;
     int status = bake_main(sweep->argument_count + 1, arguments);
-    fclose(stdout);
-    fclose(stderr);
-    stdout = streams[0];
-    stderr = streams[1];
+    close(captured[OS_STANDARD_OUTPUT]);
+    close(captured[OS_STANDARD_ERROR]);
     return status;
 }
 

@@ -6,7 +6,7 @@ $(BUILD)/callable.a: $(OBJECTS)
 
 # libyaml is linked statically where it can be, so that its allocations are failed too.
 SWEEP_LIBS = $(wildcard $(shell $(PKG_CONFIG) --variable=libdir yaml-0.1)/libyaml.a) $(LIBS)
-SWEEP_WRAPPED := malloc calloc realloc strdup free mmap mmap64 pthread_create fsync
+SWEEP_WRAPPED := malloc calloc realloc strdup free mmap mmap64 pthread_create fsync os_write
 
 run-tests: $(BUILD)/bake-sweep
 $(BUILD)/bake-sweep: tests/programs/sweep.c tests/programs/sweep_faults.c $(BUILD)/callable.a

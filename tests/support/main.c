@@ -23,6 +23,17 @@ void suite_register(const char *name, void (*add_tests)(TCase *tests)) {
     registered[registered_count++] = (Registered){name, add_tests};
 }
 
+bool is_left_out(const char *test_name) {
+    const char *names = getenv("BAKE_LEFT_OUT");
+    for (size_t length = 0; names && *(names += strspn(names, " \n")); names += length) {
+        length = strcspn(names, " \n");
+        if (length == strlen(test_name) && strncmp(names, test_name, length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static int by_name(const void *a, const void *b) {
     return strcmp(((const Registered *)a)->name, ((const Registered *)b)->name);
 }

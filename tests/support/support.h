@@ -17,6 +17,11 @@
     static void add_##name(TCase *tests)
 
 void suite_register(const char *name, void (*add_tests)(TCase *tests));
+// Every tcase_add_ macro ends in this call. A run on another platform names, in $BAKE_LEFT_OUT, the
+// tests that make no sense there.
+#define _tcase_add_test(tests, test, ...) \
+    (is_left_out((test)->name) ? (void)0 : _tcase_add_test(tests, test, __VA_ARGS__))
+bool is_left_out(const char *test_name);
 void support_set_up(void);
 void support_tear_down(void);
 

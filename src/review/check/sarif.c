@@ -76,7 +76,13 @@ static const char *uri_of(SarifWriter *sarif, const char *path) {
     }
     Text *text = &(Text){.heap = sarif->heap};
     path = without_steps_up(path, &sarif->arena);
-    text_put(text, path[0] == '/' ? "file://" : "");
+    size_t volume = os_volume_length(path);
+    if (volume && path[0] != '/') {
+        text_format(text, "file:///%.*s", (int)volume, path); // a drive keeps its colon
+        path += volume;
+    } else if (path[0] == '/') {
+        text_put(text, volume ? "file:" : "file://"); // a share's server is the URI's host
+    }
     for (; *path; path++) {
         text_format(text, strchr(plain, *path) ? "%c" : "%%%02X", (unsigned char)*path);
     }

@@ -33,7 +33,8 @@ static bool has_id(const DriverFile *file) {
 // Under `git diff --relative` a name is from a folder that git does not tell. But a file of the
 // working tree is given by its whole path, of which the name is the end.
 static bool is_in_working_tree(const DriverFile *file) {
-    return !has_id(file) && file->path[0] != '/' && file_path_ends_with(file->path, file->name);
+    return !has_id(file) && !file_is_absolute(file->path) &&
+           file_path_ends_with(file->path, file->name);
 }
 
 // With nothing but the working tree to go by, a file whose folder is gone is baked where it is now.

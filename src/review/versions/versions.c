@@ -7,7 +7,7 @@
 static const char *absolute_path(const char *path, Arena *arena) {
     char real[OS_PATH_SIZE];
     Text text = {.heap = arena->heap};
-    file_follow(&text, os_real_path(path, real) ? real : path);
+    file_follow_from_here(&text, os_real_path(path, real) ? real : path);
     return text_keep(&text, arena);
 }
 
@@ -77,7 +77,9 @@ bool versions_of_revisions(const char *range, const JobOptions *job, Arena *aren
 // The rest of a path that starts with the side's root. Null for any other path.
 static const char *after_root(const Version *version, const char *path) {
     size_t length = strlen(version->root);
-    return strncmp(path, version->root, length) == 0 && path[length] != '/' ? path + length : NULL;
+    return strncmp(path, version->root, length) == 0 && !file_is_absolute(path + length)
+               ? path + length
+               : NULL;
 }
 
 const char *versions_name(const Versions *versions, Side side, const char *path, Arena *arena) {
@@ -85,7 +87,7 @@ const char *versions_name(const Versions *versions, Side side, const char *path,
     const char *rest = after_root(version, path);
     Text whole = {.heap = arena->heap};
     Text name = {.heap = arena->heap};
-    file_follow(&whole, rest ? version->absolute : *path == '/' ? "" : versions->current);
+    file_follow(&whole, rest ? version->absolute : versions->current);
     file_follow(&whole, rest ? rest : path);
     file_add_relative(text_string(&whole), version->absolute, &name);
     text_free(&whole);

@@ -157,6 +157,17 @@ void os_sleep(int64_t nanoseconds) {
     nanosleep(&time, NULL);
 }
 
+// ---- How paths are spelled
+
+size_t os_volume_length(const char *path) {
+    (void)path;
+    return 0;
+}
+
+void os_normalize_path(char *path) {
+    (void)path;
+}
+
 // ---- What a path names
 
 static FileKind kind_of(mode_t mode) {
@@ -310,6 +321,12 @@ int os_make_folder(const char *path) {
     return mkdir(path, S_IRWXU | S_IRWXG | S_IRWXO) == 0 ? 0 : errno;
 }
 
+// Programs that have the old file open simply keep it.
+int os_check_replaceable(const char *path) {
+    (void)path;
+    return 0;
+}
+
 int os_rename(const char *from, const char *to) {
     return error_of(rename(from, to));
 }
@@ -363,6 +380,10 @@ void os_library_close(void *library) {
 }
 
 // ---- Text
+
+const char *os_error_text(int error) {
+    return strerror(error);
+}
 
 int os_utf16_to_utf8(const char *utf16, size_t size, char *utf8, size_t *utf8_size) {
     *utf8_size = 0;
@@ -424,6 +445,11 @@ void os_start_program(OsExitHandling handling) {
     sigaction(SIGBUS, &action, NULL);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+}
+
+char **os_utf8_arguments(int *count, char **arguments) {
+    (void)count;
+    return arguments;
 }
 
 void os_run_uninterrupted(void (*work)(void *context), void *context) {
