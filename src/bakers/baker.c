@@ -48,6 +48,10 @@ EntityHandle baker_create(bake_baker *baker, const Str *name, Usage usage) {
     return handle;
 }
 
+void baker_request_object(bake_baker *baker, Usage usage) {
+    add_request(baker, 0, usage);
+}
+
 EntityHandle baker_request(bake_baker *baker, Usage usage) {
     add_request(baker, 0, usage);
     if (baker->own == NONE) {
@@ -66,7 +70,21 @@ static EntityHandle add_reference(bake_baker *baker, const Value *reference, uin
     return HANDLE_REFERENCE | (EntityHandle)(baker->references.count - 1);
 }
 
+// In Unity a field for a GameObject may hold a model, or a prefab that is in an absent package. The
+// importer writes a link to either as `path#fileID`.
+static bool names_unity_asset(const Str *reference) {
+    const char *id = strrchr(reference->text, '#');
+    return id && reference->text[0] != '#' && reference->text[0] != MARK_PREFAB &&
+           strspn(id + 1, "-0123456789") >= strlen("100000");
+}
+
 EntityHandle baker_reference(bake_baker *baker, const Value *reference, Usage usage) {
+    if (baker->current->follows_unity && names_unity_asset(reference->string)) {
+        diag_add(baker->worker->diags, CODE_NOT_IMPORTED, reference->place,
+                 "not imported: the objects of %s", BRIEF(reference->string))
+            ->hint = "it is a model, or is not in the project, so the reference becomes null";
+        return NONE;
+    }
     uint64_t file =
         reference_file(baker->recorder.sources, reference->string->text, reference->place);
     return add_reference(baker, reference, file, usage);

@@ -14,12 +14,14 @@ typedef struct bake_baker bake_baker;
 typedef struct Baker {
     const Str *name;
     const Str *authoring;
+    const Str *script; // the GUID of the Unity script that it is for, in lower case; may be null
     Place place;
     void (*run)(bake_baker *baker, void *user);
     void *user;
     bool once;          // its component may not repeat on an object
     bool repeatable;    // it has no effect beyond its output, so baker_run_trial may run it too
     bool from_target;   // it comes from a file that only the target includes
+    bool follows_unity; // it has a `script`, or is a profile's
     struct Baker *next; // of the same component, by name
 } Baker;
 
@@ -33,8 +35,11 @@ typedef struct Bakers {
 void bakers_add(Bakers *bakers, Baker baker, Worker *worker);
 // Adds a baker that is named after its type. Another baker may have the same name.
 void bakers_add_unnamed(Bakers *bakers, Baker baker, Worker *worker);
+
+typedef enum BakerOrigin { ORIGIN_SCENE, ORIGIN_TARGET, ORIGIN_PROFILE } BakerOrigin;
+
 // Adds the bakers of a "bakers" list, which may be null.
-void bakers_declare(Bakers *bakers, const Value *list, bool from_target, const Schema *schema,
+void bakers_declare(Bakers *bakers, const Value *list, BakerOrigin origin, const Schema *schema,
                     Scripts *scripts, Worker *worker);
 
 // Declares the types of the edition's built-in components.
@@ -65,6 +70,8 @@ bool baker_is_stopped(const bake_baker *baker);
 
 // Requests the baker's own entity.
 EntityHandle baker_request(bake_baker *baker, Usage usage);
+// Requests the object's entity, even for a repeated component, whose own is an additional one.
+void baker_request_object(bake_baker *baker, Usage usage);
 // An additional entity, under the baker's object.
 EntityHandle baker_create(bake_baker *baker, const Str *name, Usage usage);
 // Requests what a reference, which is a string, names. Nothing can be added to the result.

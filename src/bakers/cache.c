@@ -89,6 +89,9 @@ static uint64_t digest_definitions(const Library *library, const Input *input,
         if (document->targets) {
             values_add_digest(document->targets, 1, NULL, &bytes);
         }
+        if (document->profiles) {
+            values_add_digest(document->profiles, 1, NULL, &bytes);
+        }
         if (document->types || document->bakers) {
             const Value none = {0};
             values_add_digest(document->types ? document->types : &none, 1, NULL, &bytes);

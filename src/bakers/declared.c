@@ -1,7 +1,9 @@
 // Bakers that a scene declares in JSON.
 #include "bakers/declared.h"
 
+#include "bakers/requests.h"
 #include "bakers/script_scope.h"
+#include "import/unity/project.h"
 #include "language/condition.h"
 #include "language/template.h"
 #include "world/data_path.h"
@@ -26,6 +28,8 @@ typedef struct DeclaredBaker {
     const Type *data_type;       // the type that has the name of its component; may be null
     bool has_expression;
     ARRAY(EntityTemplate) entities; // the baker's own entity is first
+    bool skips_own;                 // its "usage" is false
+    DeclaredRequests requests;
     bool broken;
 } DeclaredBaker;
 
@@ -86,6 +90,20 @@ static void add_component(bake_baker *baker, EntityHandle entity,
     }
 }
 
+// NONE if it is not requested, or takes no components.
+static EntityHandle request_own(bake_baker *baker, const DeclaredBaker *declared) {
+    const EntityTemplate *own = &declared->entities.items[0];
+    if (declared->skips_own) {
+        return NONE;
+    }
+    // In Unity a repeated component has no entity of its own, so it gets one only to hold data.
+    if (baker_current(baker)->follows_unity && own->components.count == 0) {
+        baker_request_object(baker, own->usage);
+        return NONE;
+    }
+    return baker_request(baker, own->usage);
+}
+
 static void run_declared(bake_baker *baker, void *user) {
     const DeclaredBaker *declared = user;
     if (declared->broken) {
@@ -104,11 +122,17 @@ static void run_declared(bake_baker *baker, void *user) {
     for (size_t i = 0; i < declared->entities.count; i++) {
         const EntityTemplate *made = &declared->entities.items[i];
         EntityHandle entity = !matches ? NONE
-                              : i == 0 ? baker_request(baker, made->usage)
+                              : i == 0 ? request_own(baker, declared)
                                        : baker_create(baker, made->name, made->usage);
         for (size_t j = 0; j < made->components.count; j++) {
             add_component(baker, entity, &made->components.items[j], &scope);
         }
+    }
+    if (matches) {
+        requests_make(&declared->requests, baker, &scope);
+    }
+    if (declared->skips_own || baker_current(baker)->follows_unity) {
+        count_all_as_read(baker); // in Unity, a field that no baker reads is no fault
     }
 }
 
@@ -160,11 +184,38 @@ static WhenCondition read_when(const Value *member, const Type *type, Worker *wo
     return when;
 }
 
-static void declare(Bakers *bakers, const Value *definition, bool from_target, const Schema *schema,
-                    Scripts *scripts, Worker *worker) {
-    enum { NAME, AUTHORING, WHEN, IF, USAGE, ADD, ENTITIES, KEY_COUNT };
-    static const char *const keys[] = {"name",  "authoring", "when",     "if",
-                                       "usage", "add",       "entities", NULL};
+// Null if `script` is a null pointer, and after a diagnostic.
+static const Str *read_script(const Value *script, Worker *worker) {
+    const Str *guid = NULL;
+    if (!expect_string(script, "\"script\"", &guid, worker->diags)) {
+        return NULL;
+    }
+    const Str *plain =
+        guid->length == GUID_LENGTH ? unity_guid_intern(guid->text, worker->interner) : NULL;
+    if (!plain) {
+        expect_failed(script, "\"script\"", "the 32 digits of the GUID in a script's .meta file",
+                      worker->diags);
+    }
+    return plain;
+}
+
+static void read_own_entity(DeclaredBaker *declared, const Value *usage, const Value *add,
+                            const Schema *schema, Scripts *scripts, Worker *worker) {
+    declared->skips_own = value_is(usage, VALUE_BOOL) && !usage->boolean;
+    if (declared->skips_own && add) {
+        diag_add(worker->diags, CODE_MISPLACED_KEY, value_key_place(add),
+                 "a baker whose \"usage\" is false has no entity to add to")
+            ->hint = "to keep the entity without a transform, request \"None\"";
+    }
+    add_entity_template(declared, NULL, declared->skips_own ? NULL : usage, add, schema, scripts,
+                        worker);
+}
+
+static void declare(Bakers *bakers, const Value *definition, BakerOrigin origin,
+                    const Schema *schema, Scripts *scripts, Worker *worker) {
+    enum { NAME, AUTHORING, SCRIPT, WHEN, IF, USAGE, ADD, ENTITIES, REQUESTS, KEY_COUNT };
+    static const char *const keys[] = {"name",  "authoring", "script",   "when",     "if",
+                                       "usage", "add",       "entities", "requests", NULL};
     Diags *diags = worker->diags;
     size_t faults_before = diags->list.count;
     const Value *found[KEY_COUNT];
@@ -175,11 +226,13 @@ static void declare(Bakers *bakers, const Value *definition, bool from_target, c
     Baker baker = {.place = found[NAME] ? found[NAME]->place : definition->place,
                    .run = run_declared,
                    .user = declared,
-                   .from_target = from_target};
+                   .from_target = origin == ORIGIN_TARGET};
     expect_present(found[NAME], definition, "a baker", "name", diags);
     expect_present(found[AUTHORING], definition, "a baker", "authoring", diags);
     expect_string(found[NAME], "name", &baker.name, diags);
     expect_string(found[AUTHORING], "authoring", &baker.authoring, diags);
+    baker.script = read_script(found[SCRIPT], worker);
+    baker.follows_unity = baker.script || origin == ORIGIN_PROFILE;
     declared->data_type = baker.authoring ? schema_find(schema, baker.authoring) : NULL;
     declared->condition = expression_read(scripts, found[IF], "\"if\"", IN_BAKER, worker);
     if (expect_object(found[WHEN], "\"when\"", diags)) {
@@ -188,7 +241,12 @@ static void declare(Bakers *bakers, const Value *definition, bool from_target, c
                        read_when(&found[WHEN]->items[i], declared->data_type, worker));
         }
     }
-    add_entity_template(declared, NULL, found[USAGE], found[ADD], schema, scripts, worker);
+    read_own_entity(declared, found[USAGE], found[ADD], schema, scripts, worker);
+    if (origin == ORIGIN_PROFILE && (declared->entities.items[0].usage & USAGE_DYNAMIC)) {
+        declared->entities.items[0].usage |= USAGE_FROM_PROFILE;
+    }
+    declared->requests = requests_read(found[REQUESTS], scripts, worker);
+    declared->has_expression |= declared->requests.has_expression;
     bool has_entities = expect_array(found[ENTITIES], "\"entities\"", diags);
     for (uint32_t i = 0; has_entities && i < found[ENTITIES]->count; i++) {
         read_additional(declared, &found[ENTITIES]->items[i], schema, scripts, worker);
@@ -204,10 +262,10 @@ static void declare(Bakers *bakers, const Value *definition, bool from_target, c
     }
 }
 
-void bakers_declare(Bakers *bakers, const Value *list, bool from_target, const Schema *schema,
+void bakers_declare(Bakers *bakers, const Value *list, BakerOrigin origin, const Schema *schema,
                     Scripts *scripts, Worker *worker) {
     uint32_t count = expect_array(list, "\"bakers\"", worker->diags) ? list->count : 0;
     for (uint32_t i = 0; i < count; i++) {
-        declare(bakers, &list->items[i], from_target, schema, scripts, worker);
+        declare(bakers, &list->items[i], origin, schema, scripts, worker);
     }
 }

@@ -1,6 +1,7 @@
 // Running the bakers of one object.
 #include "bakers/state.h"
 #include "diag/suggest.h"
+#include "import/import.h"
 
 bake_baker *baker_start(const Baking *baking, const Bakers *bakers, Heap *scratch) {
     bake_baker *baker =
@@ -41,7 +42,7 @@ static void report_no_baker(bake_baker *baker, const Value *component) {
 static void report_unused_field(void *context, const Value *member, const char *name) {
     bake_baker *baker = context;
     Diags *diags = baker->worker->diags;
-    if (unbaked_is_expected(baker->baking, member->place)) {
+    if (unbaked_is_expected(baker->baking, member->place) || str_is(member->key, SCRIPT_FIELD)) {
         return;
     }
     diag_add(diags, CODE_UNUSED_FIELD, value_key_place(member), "no baker reads %s.%s",
@@ -58,6 +59,29 @@ static void report_unused_field(void *context, const Value *member, const char *
         !suggest_hint(&suggestion, diags)) {
         diags->list.items[diags->list.count - 1].hint = "check its spelling, or remove it";
     }
+}
+
+// A component says which script it is only if its project has several of that name.
+static bool is_of_script(const Value *component, const Str *script) {
+    const Value *guid = value_get(component, SCRIPT_FIELD);
+    return value_is(component, VALUE_OBJECT) &&
+           (!value_is(guid, VALUE_STRING) || guid->string == script);
+}
+
+// Scripts of one name share a list, but the first of each goes on the object's own entity.
+static void run_script_baker(bake_baker *baker, const Value *component, uint32_t index) {
+    const Baker *current = baker->current;
+    if (!is_of_script(baker->data, current->script)) {
+        return;
+    }
+    uint32_t earlier = index;
+    while (earlier && !is_of_script(&component->items[earlier - 1], current->script)) {
+        earlier--;
+    }
+    EntityHandle own = baker->own;
+    baker->own = earlier ? own : 0;
+    current->run(baker, current->user);
+    baker->own = earlier ? baker->own : own;
 }
 
 static void bake_component(bake_baker *baker, const Value *component) {
@@ -87,6 +111,8 @@ static void bake_component(bake_baker *baker, const Value *component) {
             }
             if (baker->is_trial && !baker->current->repeatable) {
                 baker->trial_is_partial = true;
+            } else if (baker->current->script) {
+                run_script_baker(baker, component, i);
             } else {
                 baker->current->run(baker, baker->current->user);
             }

@@ -155,6 +155,15 @@ Affine recorder_pose(DependencyRecorder *recorder, uint32_t object, Quat *rotati
     return world;
 }
 
+bool recorder_is_static(DependencyRecorder *recorder, uint32_t object) {
+    bool is_static = recorder->scene->flags[object] & OBJECT_STATIC;
+    RecordedRead *read = record_question(recorder, QUESTION_STATIC, object, NULL);
+    if (read) {
+        read->answer = is_static;
+    }
+    return is_static;
+}
+
 bool recorder_confirms(DependencyRecorder *recorder, const RecordedRead *questions, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const RecordedRead *question = &questions[i];
@@ -163,7 +172,9 @@ bool recorder_confirms(DependencyRecorder *recorder, const RecordedRead *questio
         }
         uint32_t object =
             question->about ? recorder->known_objects.items[question->about] : recorder->own;
-        if (question->question == QUESTION_POSE) {
+        if (question->question == QUESTION_STATIC) {
+            recorder_is_static(recorder, object);
+        } else if (question->question == QUESTION_POSE) {
             recorder_pose(recorder, object, &(Quat){0});
         } else if (question->question == QUESTION_COMPONENT) {
             recorder_component(recorder, object, question->text);

@@ -19,6 +19,7 @@ typedef enum SceneQuestion {
     QUESTION_ID,
     QUESTION_COMPONENT, // for recorder_component
     QUESTION_POSE,      // for recorder_pose
+    QUESTION_STATIC,    // for recorder_is_static
 } SceneQuestion;
 
 // One question and a digest of its answer. An object's number changes with every edit, so `about`
@@ -69,6 +70,8 @@ const Str *recorder_text(DependencyRecorder *recorder, SceneQuestion question, u
 const Value *recorder_component(DependencyRecorder *recorder, uint32_t object, const Str *name);
 // Where the object was authored, in world space.
 Affine recorder_pose(DependencyRecorder *recorder, uint32_t object, Quat *rotation);
+// Whether "static" is written on the object itself.
+bool recorder_is_static(DependencyRecorder *recorder, uint32_t object);
 
 // After recorder_start: whether the recorded questions still get the same answers.
 bool recorder_confirms(DependencyRecorder *recorder, const RecordedRead *questions, size_t count);

@@ -1,6 +1,7 @@
 // The table of bakers, by name and by authoring component.
 #include "bakers/baker.h"
 #include "diag/suggest.h"
+#include "import/import.h"
 
 void bakers_add_unnamed(Bakers *bakers, Baker baker, Worker *worker) {
     Baker *added = arena_copy(worker->arena, &baker, sizeof baker);
@@ -31,6 +32,15 @@ void bakers_add(Bakers *bakers, Baker baker, Worker *worker) {
     bakers_add_unnamed(bakers, baker, worker);
     map_insert(&bakers->by_name, baker.name->id, NULL)->constant =
         bakers->all.items[bakers->all.count - 1];
+    const Str *unnamed =
+        baker.script
+            ? intern_text(worker->interner, arena_format(worker->arena, ABSENT_SCRIPT_PREFIX "%s",
+                                                         baker.script->text))
+            : baker.authoring;
+    if (unnamed != baker.authoring) {
+        baker.authoring = unnamed;
+        bakers_add_unnamed(bakers, baker, worker);
+    }
 }
 
 // A name that is like no other may be a component of one of the project's other scenes.

@@ -56,5 +56,6 @@ ScriptScope baker_script_scope(bake_baker *baker, const Type *data_type) {
                          .self = baker_object(baker),
                          .order = baker_object(baker),
                          .log = &baker->log,
-                         .data_type = data_type};
+                         .data_type = data_type,
+                         .has_infinity = baker->current->follows_unity};
 }

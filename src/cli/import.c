@@ -4,7 +4,6 @@
 #include "assets/imported.h"
 #include "cli/cli.h"
 #include "import/loader.h"
-#include "import/unity/baker_scan.h"
 
 enum { OUTPUT, BAKERS };
 
@@ -42,8 +41,7 @@ static Status convert(Job *job, const char *input, const char *output) {
 
 static Status scan(Job *job, const char *folder, const char *output, Text *summary) {
     Text json = {.heap = job->heap};
-    BakerScan found =
-        bakers_scan(folder, &(Import){&job->input, &job->workers, job->options.import}, &json);
+    DraftTotals found = job_draft_bakers(job, folder, (Paths){0}, &json);
     Status status = may_write(job, job_loader(job), output);
     if (status != STATUS_DONE) {
         return status;

@@ -5,10 +5,18 @@
 
 #define LEVELS_FOLDER "levels/"
 #define FIRST_LEVEL LEVELS_FOLDER "first.json"
+#define BAKERS_FILE "bakers.json"
 
 static const unsigned char first_level[] = {
 #include "cli/first_level.json.inc"
 };
+
+// What `bake init` has found and written.
+typedef struct NewProject {
+    Survey survey;
+    bool has_draft;
+    DraftTotals draft;
+} NewProject;
 
 // Makes each folder on the way to the file. False after a diagnostic.
 static bool make_folders_for(Job *job, const char *path) {
@@ -24,9 +32,13 @@ static bool make_folders_for(Job *job, const char *path) {
     return true;
 }
 
-static bool is_taken(Job *job, const char *path) {
+static bool exists(Job *job, const char *path) {
     char target[OS_PATH_SIZE];
-    if (input_status(&job->input, path).kind == FILE_MISSING && !os_read_link(path, target)) {
+    return input_status(&job->input, path).kind != FILE_MISSING || os_read_link(path, target);
+}
+
+static bool is_taken(Job *job, const char *path) {
+    if (!exists(job, path)) {
         return false;
     }
     diag_add(&job->diags, CODE_WOULD_OVERWRITE, (Place){0}, "%s exists already", path)->hint =
@@ -41,7 +53,19 @@ static void add_list(Heap *heap, cJSON *project, const char *key, const PathList
     }
 }
 
-static void add_project_file(const Survey *survey, Text *text) {
+static PathList list_profiles(Heap *heap, const DraftTotals *draft) {
+    PathList names = {0};
+    for (Profile profile = 0; profile < PROFILE_COUNT; profile++) {
+        if (draft->has_profile[profile]) {
+            array_push(heap, &names, profile_names[profile]);
+        }
+    }
+    return names;
+}
+
+static void add_project_file(const NewProject *found, Text *text) {
+    const Survey *survey = &found->survey;
+    PathList profiles = list_profiles(text->heap, &found->draft);
     cJSON *project = json_document(text->heap);
     json_add_string(text->heap, project, "format", PROJECT_FORMAT);
     json_add_integer(project, "edition", NEWEST_EDITION);
@@ -49,6 +73,7 @@ static void add_project_file(const Survey *survey, Text *text) {
     if (survey->assets) {
         json_add_string(text->heap, project, "assets", survey->assets);
     }
+    add_list(text->heap, project, "profiles", &profiles);
     add_list(text->heap, project, "include", &survey->include);
     if (survey->baseline) {
         json_add_string(text->heap, project, "baseline", survey->baseline);
@@ -62,7 +87,24 @@ static void put_line(Text *text, const char *before, const char *name, const cha
     text_format(text, "%s\n", after);
 }
 
-static void print_summary(Cli *cli, const char *folder, const Survey *survey) {
+static void put_draft(Text *text, const char *folder, const DraftTotals *draft) {
+    text_put(text, "Wrote ");
+    text_printable(text, folder, strlen(folder));
+    text_format(text, BAKERS_FILE " from a text scan of %zu C# file%s: %zu baker%s",
+                draft->file_count, plural(draft->file_count), draft->baker_count,
+                plural(draft->baker_count));
+    text_format(text, draft->unsure_count ? ", of which %zu to check under \"_unsure\".\n" : ".\n",
+                draft->unsure_count);
+    PathList profiles = list_profiles(text->heap, draft);
+    for (size_t i = 0; i < profiles.count; i++) {
+        text_format(text, "%s%s%s",
+                    i ? ", " : "Unity's own bakers come from the profiles: ", profiles.items[i],
+                    i + 1 == profiles.count ? ".\n" : "");
+    }
+}
+
+static void print_summary(Cli *cli, const char *folder, const NewProject *found) {
+    const Survey *survey = &found->survey;
     Text text = {.heap = cli->heap};
     text_put(&text, "Wrote ");
     text_printable(&text, folder, strlen(folder));
@@ -71,6 +113,9 @@ static void print_summary(Cli *cli, const char *folder, const Survey *survey) {
         text_format(&text, "%zu scene%s.\n", survey->scene_count, plural(survey->scene_count));
     } else {
         put_line(&text, "a small level in ", folder, FIRST_LEVEL ".");
+    }
+    if (found->has_draft) {
+        put_draft(&text, folder, &found->draft);
     }
     for (size_t i = 0; i < survey->include.count; i++) {
         put_line(&text, "Every scene now includes ", survey->include.items[i], ".");
@@ -86,7 +131,32 @@ static void print_summary(Cli *cli, const char *folder, const Survey *survey) {
     console_print(&text);
 }
 
-static Status write_project(Job *job, const char *folder, Survey *survey) {
+// A file of that name is the user's own, and the survey has found it. The profiles are wanted
+// either way. The draft's warnings would bury the summary, and its file has them all.
+static void draft_unity_bakers(Job *job, const char *folder, NewProject *found, Outputs *outputs) {
+    Arena *arena = job->diags.arena;
+    PathList *include = &found->survey.include;
+    const char **existing = NEW_ARRAY(arena, const char *, include->count);
+    for (size_t i = 0; i < include->count; i++) {
+        existing[i] = arena_format(arena, "%s%s", folder, include->items[i]);
+    }
+    Text json = {.heap = job->heap};
+    found->draft =
+        job_draft_bakers(job, *folder ? folder : ".", (Paths){existing, include->count}, &json);
+    for (size_t i = 0; i < job->diags.list.count; i++) {
+        Diag *diag = &job->diags.list.items[i];
+        diag->severity = diag->code == CODE_UNSURE_BAKER ? SEVERITY_OFF : diag->severity;
+    }
+    const char *path = arena_format(arena, "%s" BAKERS_FILE, folder);
+    found->has_draft = !exists(job, path);
+    if (found->has_draft) {
+        array_push(job->heap, include, BAKERS_FILE);
+        text_flush(&json, outputs_open(outputs, path));
+    }
+}
+
+static Status write_project(Job *job, const char *folder, NewProject *found) {
+    Survey *survey = &found->survey;
     const char *path = arena_format(job->diags.arena, "%s" PROJECT_FILE_NAME, folder);
     const char *level = arena_format(job->diags.arena, "%s" FIRST_LEVEL, folder);
     if (is_taken(job, path)) {
@@ -96,6 +166,8 @@ static Status write_project(Job *job, const char *folder, Survey *survey) {
         return STATUS_SYSTEM;
     }
     *survey = survey_folder(job, folder);
+    bool is_unity = survey->has_unity_files ||
+                    exists(job, arena_format(job->diags.arena, "%s" UNITY_MANIFEST, folder));
     bool needs_level = survey->scene_count == 0;
     if (needs_level && is_taken(job, level)) {
         return STATUS_USAGE;
@@ -109,8 +181,11 @@ static Status write_project(Job *job, const char *folder, Survey *survey) {
         Sink sink = outputs_open(outputs, level);
         sink.write(sink.context, first_level, sizeof first_level);
     }
+    if (is_unity) {
+        draft_unity_bakers(job, folder, found, outputs);
+    }
     Text text = {.heap = job->heap};
-    add_project_file(survey, &text);
+    add_project_file(found, &text);
     text_flush(&text, outputs_open(outputs, path));
     return job_commit(job, outputs);
 }
@@ -119,11 +194,11 @@ static Status run(Cli *cli) {
     const char *folder =
         folder_as_prefix(&cli->arena, cli->operands.count ? cli->operands.items[0] : "");
     Job *job = job_create(cli->heap, &(JobOptions){.threads = 1});
-    Survey survey = {0};
-    Status status = write_project(job, folder, &survey);
+    NewProject found = {0};
+    Status status = write_project(job, folder, &found);
     console_diagnostics(cli, job);
     if (status == STATUS_DONE) {
-        print_summary(cli, folder, &survey);
+        print_summary(cli, folder, &found);
     }
     return status;
 }

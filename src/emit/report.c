@@ -127,6 +127,15 @@ static void put_unbaked(ReportWriter *report, Text *text) {
     text_put(text, "\n ]");
 }
 
+static void put_subscenes(ReportWriter *report, const Document *scene, Text *text) {
+    text_put(text, ",\n \"subScenes\": [");
+    for (size_t i = 0; i < scene->subscenes.count; i++) {
+        begin_entry(report, i == 0, text);
+        json_string_after(text, "", scene->subscenes.items[i]->text);
+    }
+    text_put(text, "\n ]");
+}
+
 // Reports are diffed line by line, so their spacing never changes: a space after each colon and
 // comma, which cJSON cannot print. So the finding's members, which are all strings here, are copied
 // out one by one.
@@ -242,6 +251,9 @@ bool report_write(const BakeResult *result, const Blob *blob, const Workers *wor
     }
     if (result->unbaked.count) {
         put_unbaked(&report, &text);
+    }
+    if (result->scene->library->main->subscenes.count) {
+        put_subscenes(&report, result->scene->library->main, &text);
     }
     put_diagnostics(&report, &text);
     text_put(&text, ",\n \"objects\": [");

@@ -6,14 +6,20 @@
 #include "input/parse.h"
 #include "scene/document.h"
 
+// A Unity script's GUID, among its fields, if another script of the project has the same name.
+#define SCRIPT_FIELD "m_Script"
+// With its GUID, this names the component of a Unity script whose file is absent.
+#define ABSENT_SCRIPT_PREFIX "script:"
+
 typedef struct ImportOptions {
     bool has_scene; // --scene: which of a glTF file's scenes to take
     uint32_t scene;
     const char *project;       // --project; may be null
     uint32_t edition;          // 0 stands for 1
     const char *assets_folder; // as a prefix, for naming a model's meshes
-    // For a check, which makes no blob: a prefab that may be in a package is not called missing.
-    bool tolerates_absent_packages;
+    // A check makes no blob, and takes files that nobody bakes. So a prefab that may be in a
+    // package is not called missing, and each file is asked whether it is part of a SubScene.
+    bool is_for_check;
     bool keep_saved; // fill in NodeExtra.saved and Document.settings
 } ImportOptions;
 

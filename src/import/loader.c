@@ -25,8 +25,7 @@ static const void *parse_document(Source *source, Input *input, const Workers *w
 
 static uint64_t digest_of_options(ImportOptions options) {
     uint64_t scene = options.has_scene ? (uint64_t)options.scene + 1 : 0;
-    uint64_t digest = ((scene << 1 | options.keep_saved) << 1 | options.tolerates_absent_packages)
-                          << 8 |
+    uint64_t digest = ((scene << 1 | options.keep_saved) << 1 | options.is_for_check) << 8 |
                       edition_get(options.edition)->number;
     if (edition_get(options.edition)->meshes_are_assets) {
         digest = hash_text(options.assets_folder, digest);

@@ -115,6 +115,12 @@ const Value *value_find_string(const Value *value, const Str *text);
 // Sets `*number` to the value if that is a number, or to the finite number that a string spells.
 // Returns false for any other value.
 bool value_as_number(const Value *value, Value *number);
+// 1 for the text "Infinity" and -1 for "-Infinity", as Unity writes them. Otherwise 0.
+static inline int value_infinity_sign(const Value *value) {
+    return value->kind != VALUE_STRING
+               ? 0
+               : str_is(value->string, "Infinity") - str_is(value->string, "-Infinity");
+}
 // The nearest double to a VALUE_INTEGER or a VALUE_REAL.
 double value_double(const Value *number);
 // Orders two numbers, as qsort wants. Two integers are compared exactly, and not as doubles.

@@ -60,9 +60,10 @@ static bool split_pose(const PageVisit *visit, PageTransforms *transforms, const
     if (matrix || node->scale || needs_post) {
         Affine stretch = {matrix ? mat3_stretch(rotation, matrix) : mat3_diagonal(node_scale(node)),
                           {0, 0, 0}};
-        needs_post |= !(visit->baking->result.rules == RULES_UNITY
-                            ? is_uniform_to_unity(&stretch.basis, &scale)
-                            : is_uniform(&stretch.basis, &scale));
+        bool drops_shear = visit->baking->result.rules == RULES_UNITY &&
+                           !(visit->world->usage[entity] & USAGE_PHYSICS_BODY);
+        needs_post |= !(drops_shear ? is_uniform_to_unity(&stretch.basis, &scale)
+                                    : is_uniform(&stretch.basis, &scale));
         affine_to_floats(&stretch, transforms->post[entity - visit->first].value);
     }
     bake_local_transform *local = &transforms->local[entity - visit->first];

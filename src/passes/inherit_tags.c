@@ -4,7 +4,11 @@
 // one of the tags counts the same.
 #include "passes/passes.h"
 
-enum { TAG_COUNT = 4, TAG_BITS = ((1 << TAG_COUNT) - 1) << CORE_STATIC };
+enum {
+    TAG_COUNT = 4,
+    TAG_BITS = ((1 << TAG_COUNT) - 1) << CORE_STATIC,
+    STATIC_PREFAB = CORE_BIT(CORE_STATIC) | CORE_BIT(CORE_PREFAB),
+};
 
 static void note_added_tags(void *context, size_t page, unsigned thread) {
     World *world = context;
@@ -33,16 +37,32 @@ static void add_tags(PageVisit *visit, void *changes) {
     }
 }
 
+// A prefab is spawned wherever it is wanted, so only Unity leaves anything in it static.
+static bool prefab_stays_static(const Baking *baking, uint32_t entity, bool *has_noted) {
+    if (baking->result.rules != RULES_UNITY) {
+        return false;
+    }
+    bool stays = result_edition(&baking->result)->imports_editor_meaning;
+    if (!stays && !*has_noted) {
+        result_report(&baking->result, baking->workers->diags, CODE_EDITION_DIFFERS, entity,
+                      "edition 2 would keep a static object in a prefab entity static")
+            ->hint = "Unity does, so it cannot be moved once it is spawned";
+        *has_noted = true;
+    }
+    return stays;
+}
+
 void inherit_tags(bake_system *system, void *user) {
     World *world = &system->baking->world;
+    bool has_noted = false;
     (void)user;
     pool_run(system->baking->workers->pool, world->page_count, note_added_tags, world);
     for (uint32_t entity = 0; entity < world->count; entity++) {
         if (!world->tags[entity]) {
             continue;
         }
-        // A prefab is spawned wherever it is wanted, so nothing in it can be static.
-        if (world->tags[entity] & CORE_BIT(CORE_PREFAB)) {
+        if ((world->tags[entity] & STATIC_PREFAB) == STATIC_PREFAB &&
+            !prefab_stays_static(system->baking, entity, &has_noted)) {
             world->tags[entity] &= (uint8_t)~CORE_BIT(CORE_STATIC);
         }
         for (uint32_t child = entity + 1; child < world->tree.ends[entity];

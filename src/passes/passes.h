@@ -27,6 +27,8 @@ typedef enum CarryFlags {
 
 // ---- warnings.c
 
+// Whether such a warning is of no use for a file that is never baked.
+bool warning_is_about_baking(Code code);
 // Warns of an entity that will not move as its author expects.
 void warn_of_outcome(const Baking *baking, uint32_t entity, unsigned carry_flags, Diags *diags);
 // Warns of an entity with ManualOverride that lacks components which its other flags ask for.

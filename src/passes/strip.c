@@ -73,7 +73,16 @@ static void check_entity(CheckedComponent *checked, uint32_t *target) {
         return;
     }
     uint32_t section = world_section(world, *target);
-    if (section != 0 && section != checked->section && !checked->reported) {
+    bool crosses = section != 0 && section != checked->section;
+    if (crosses && result->rules == RULES_UNITY && result_edition(result)->imports_editor_meaning &&
+        !checked->type->core_bit) {
+        result_report(result, diags, CODE_DROPPED_REFERENCE, checked->entity,
+                      "%s refers to %s in section %u, so the reference becomes null",
+                      BRIEF(checked->type->name), result_path(result, *target, diags->arena),
+                      section)
+            ->hint = "Unity keeps a reference only within a section, or into section 0";
+        *target = NONE;
+    } else if (crosses && !checked->reported) {
         checked->reported = true;
         result_report(result, diags, CODE_CROSS_SECTION, checked->entity,
                       "%s points from section %u to %s in section %u", BRIEF(checked->type->name),

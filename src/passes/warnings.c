@@ -3,6 +3,11 @@
 #include "baking/keys.h"
 #include "passes/passes.h"
 
+bool warning_is_about_baking(Code code) {
+    return code == CODE_LEFT_BEHIND || code == CODE_STATIC_DYNAMIC || code == CODE_MANUAL_PARENT ||
+           code == CODE_IGNORED_FLAGS || code == CODE_POSE_DRIFT || code == CODE_DROPPED_REFERENCE;
+}
+
 void warn_of_outcome(const Baking *baking, uint32_t entity, unsigned carry_flags, Diags *diags) {
     const World *world = &baking->world;
     Usage usage = world->usage[entity];
@@ -14,7 +19,7 @@ void warn_of_outcome(const Baking *baking, uint32_t entity, unsigned carry_flags
                           "a static object under a moving one will be left behind")
                 ->hint = "clear \"static\" on it and above it, so that it rides along";
         }
-        if (usage & USAGE_DYNAMIC) {
+        if ((usage & USAGE_DYNAMIC) && !(usage & USAGE_FROM_PROFILE)) {
             result_report(&baking->result, diags, CODE_STATIC_DYNAMIC, entity,
                           "the object asks for Dynamic, but is static and cannot move")
                 ->hint = "clear \"static\" on it and above it, or move it out of the static object";

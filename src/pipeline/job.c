@@ -2,6 +2,7 @@
 
 #include "assets/mesh_names.h"
 #include "bakers/cache.h"
+#include "bakers/profiles.h"
 #include "checks/checks.h"
 #include "import/loader.h"
 #include "input/disk.h"
@@ -65,6 +66,10 @@ void job_set_severity(const Job *job, Diag *diag, bool full_severities) {
     SeverityOptions severities = {
         job->options.strict, full_severities ? SEVERITY_ERROR : edition->most_for_new_findings};
     checks_set_severity(job->checks, severities, diag);
+    if (job->library.main && job->library.main->is_outside_subscenes &&
+        warning_is_about_baking(diag->code)) {
+        diag->severity = SEVERITY_OFF;
+    }
 }
 
 void job_set_severities(Job *job, size_t first) {
@@ -106,10 +111,13 @@ static Definitions *read_definitions(Job *job, Plugins *plugins) {
                                     &main_worker);
     for (size_t i = 0; i < library->documents.count; i++) {
         bakers_declare(&all->bakers, library->documents.items[i]->bakers,
-                       i >= job->targets.first_added, &all->schema, job->scripts, &main_worker);
+                       i >= job->targets.first_added ? ORIGIN_TARGET : ORIGIN_SCENE, &all->schema,
+                       job->scripts, &main_worker);
         schedule_declare(&all->schedule, library->documents.items[i]->systems, &all->schema,
                          job->scripts, &main_worker);
     }
+    profiles_add_bakers(&all->bakers, library, &all->schema, job->scripts, &job->sources,
+                        &main_worker);
     plugins_declare(plugins, &all->schema, &all->bakers, &all->schedule, &main_worker);
     bakers_add_built_in(&all->bakers, &all->schema, &main_worker);
     if (job->targets.chosen) {

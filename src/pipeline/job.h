@@ -3,6 +3,7 @@
 #define BAKE_PIPELINE_JOB_H
 
 #include "emit/blob.h"
+#include "import/draft/draft.h"
 #include "import/import.h"
 #include "output/output.h"
 #include "project/project.h"
@@ -122,5 +123,11 @@ Source *job_read_blob_or_scene(Job *job, const char *path);
 bool job_file_is_blob(Job *job, const char *path);
 // Opens a blob that has been read, and reports what is wrong with it if it does not open.
 bool job_open_blob(Job *job, const Source *source, bake_blob *blob);
+
+// ---- job_draft.c
+
+// Appends a definitions file for the Unity project in `folder`, which repeats nothing that is in
+// the files of `definitions`.
+DraftTotals job_draft_bakers(Job *job, const char *folder, Paths definitions, Text *json);
 
 #endif

@@ -207,6 +207,7 @@ Survey survey_folder(Job *job, const char *folder) {
     choose_scenes(&surveyor, &survey);
     for (size_t i = 0; i < surveyor.files.count; i++) {
         const SurveyedFile *file = &surveyor.files.items[i];
+        survey.has_unity_files |= format_by_extension(file->name) == &unity_format;
         survey.baseline =
             !survey.baseline && file->kind == JSON_BASELINE ? file->name : survey.baseline;
         if (file->kind == JSON_DEFINITIONS && !map_find(&surveyor.named, file->identity)) {

@@ -11,6 +11,7 @@ typedef struct Survey {
         scenes; // as few patterns as take in those scenes and no other file that would be baked
     PathList include;              // files of definitions that nothing includes
     const char *assets, *baseline; // each may be null
+    bool has_unity_files;
 } Survey;
 
 // `folder` is a prefix. A folder that cannot be read is reported, but what is wrong in a file is

@@ -39,7 +39,7 @@ typedef struct Document {
     Rules rules;
     uint32_t edition; // 0 if it gives none
     // As written. Each may be null.
-    const Value *include, *types, *bakers, *systems, *checks, *targets, *streaming;
+    const Value *include, *types, *bakers, *systems, *checks, *targets, *streaming, *profiles;
     bool is_script;             // it is a .lua file, and has nothing but its source
     const ProjectKeys *project; // null unless it is a project file
     ARRAY(PrefabDefinition) prefabs;
@@ -48,7 +48,9 @@ typedef struct Document {
     const struct Model *model;       // of a glTF file, if meshes are assets
     ARRAY(Value) mesh_names;         // of a glTF file otherwise: the name of each mesh that it uses
     UnconfirmedLinks unconfirmed;
-    Heap *bulk; // holds the nodes below `top`, if they have a heap of their own
+    ARRAY(const Str *) subscenes; // those that a Unity file holds: a path each, or else a GUID
+    bool is_outside_subscenes;    // so Unity never bakes it
+    Heap *bulk;                   // holds the nodes below `top`, if they have a heap of their own
 } Document;
 
 // The top-level keys of a scene file, ending in null.

@@ -18,6 +18,7 @@ typedef enum DocumentKey {
     CHECKS,
     TARGETS,
     STREAMING,
+    PROFILES,
     PREFABS,
     OBJECTS,
     FORMAT, // from here on, for a project only
@@ -29,7 +30,7 @@ typedef enum DocumentKey {
 
 #define SCENE_KEYS                                                                            \
     "version", "edition", "name", "rules", "include", "types", "bakers", "systems", "checks", \
-        "targets", "streaming", "prefabs", "objects"
+        "targets", "streaming", "profiles", "prefabs", "objects"
 
 const char *const scene_keys[] = {SCENE_KEYS, NULL};
 static const char *const project_keys[] = {SCENE_KEYS, "format",   "scenes",
@@ -77,8 +78,9 @@ static bool read_setting(Scanner *scanner, Document *document, ProjectKeys *proj
         [INCLUDE] = &document->include,     [TYPES] = &document->types,
         [BAKERS] = &document->bakers,       [SYSTEMS] = &document->systems,
         [CHECKS] = &document->checks,       [TARGETS] = &document->targets,
-        [STREAMING] = &document->streaming, [SCENES] = &project->scenes,
-        [ASSETS] = &project->assets,        [BASELINE] = &project->baseline};
+        [STREAMING] = &document->streaming, [PROFILES] = &document->profiles,
+        [SCENES] = &project->scenes,        [ASSETS] = &project->assets,
+        [BASELINE] = &project->baseline};
     Value value = scan_value(scanner);
     uint32_t choice = 0;
     if (value.kind == VALUE_NULL) {

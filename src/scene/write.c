@@ -150,11 +150,11 @@ static void put_node(SceneWriter *writer, const Node *node, bool is_override, ui
 }
 
 bool document_write(const Document *document, Heap *heap, Sink sink) {
-    static const char *const definition_keys[] = {"include", "types",   "bakers",   "systems",
-                                                  "checks",  "targets", "streaming"};
-    const Value *definitions[] = {document->include,  document->types,  document->bakers,
-                                  document->systems,  document->checks, document->targets,
-                                  document->streaming};
+    static const char *const definition_keys[] = {"include", "types",   "bakers",    "systems",
+                                                  "checks",  "targets", "streaming", "profiles"};
+    const Value *definitions[] = {document->include,   document->types,   document->bakers,
+                                  document->systems,   document->checks,  document->targets,
+                                  document->streaming, document->profiles};
     SceneWriter writer = {.text.heap = heap, .sink = sink};
     Text *text = &writer.text;
     text_format(text, "{\n  \"version\": %d", SCENE_VERSION);

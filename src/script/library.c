@@ -268,6 +268,7 @@ void library_open(lua_State *lua) {
     set_functions(lua, "_G", replaced);
     set_functions(lua, "math", maths_functions);
     set_functions(lua, "table", (const luaL_Reg[]){{"sort", table_sort}, {NULL, NULL}});
+    lua_register(lua, "collect", table_collect);
     lua_pushstring(lua, script_state(lua)->scripts->target);
     lua_setglobal(lua, "target");
 

@@ -12,6 +12,8 @@ typedef enum Property {
     PROPERTY_ID,
     PROPERTY_PARENT,
     PROPERTY_CHILDREN,
+    PROPERTY_SUBTREE,
+    PROPERTY_ANCESTRY,
     PROPERTY_GET,
     PROPERTY_POSITION,
     PROPERTY_ROTATION,
@@ -23,8 +25,8 @@ typedef enum Property {
 } Property;
 
 static const char *const property_names[] = {
-    "name",     "path",  "id",      "parent",  "children", "get",    "position",
-    "rotation", "scale", "forward", "outcome", "section",  "bounds", NULL};
+    "name",     "path",     "id",    "parent",  "children", "subtree", "ancestry", "get",
+    "position", "rotation", "scale", "forward", "outcome",  "section", "bounds",   NULL};
 
 void object_push(lua_State *lua, uint32_t object) {
     if (object == NONE) {
@@ -105,6 +107,31 @@ static void push_children(lua_State *lua, uint32_t object) {
         children->pointer = keep_found(lua);
     }
     view_push(lua, *(const ScriptView *)children->constant);
+}
+
+// The object, and then each of its descendants in authored order.
+static void find_subtree(ScriptState *state, uint32_t object) {
+    Heap *heap = state->blocks.heap;
+    Indices children = {0};
+    array_push(heap, &state->found, object);
+    state->scope->access->add_children(state->scope, object, heap, &children);
+    for (size_t i = 0; i < children.count; i++) {
+        find_subtree(state, children.items[i]);
+    }
+    heap_free(heap, children.items);
+}
+
+static void push_relatives(lua_State *lua, uint32_t object, Property property) {
+    ScriptState *state = script_state(lua);
+    state->found.count = 0;
+    if (property == PROPERTY_SUBTREE) {
+        find_subtree(state, object);
+    }
+    for (; property == PROPERTY_ANCESTRY && object != NONE;
+         object = state->scope->access->parent(state->scope, object)) {
+        array_push(state->blocks.heap, &state->found, object);
+    }
+    view_push(lua, *keep_found(lua));
 }
 
 static _Noreturn void refuse_name(lua_State *lua, const Str *name, bool may_be_property) {
@@ -191,6 +218,8 @@ static void push_property(lua_State *lua, uint32_t object, Property property) {
         object_push(lua, scope->access->parent(scope, object));
     } else if (property == PROPERTY_CHILDREN) {
         push_children(lua, object);
+    } else if (property <= PROPERTY_ANCESTRY) {
+        push_relatives(lua, object, property);
     } else if (property == PROPERTY_GET) {
         lua_pushcfunction(lua, get_component);
     } else if (property <= PROPERTY_FORWARD) {

@@ -14,8 +14,14 @@ typedef struct ResultReader {
 static Value read_any(ResultReader reader, int index, ValueType type);
 
 static Value read_real(ResultReader reader, double number) {
+    ScriptState *state = script_state(reader.lua);
+    if (isinf(number) && state->scope->has_infinity) {
+        return value_from_string(
+            intern_text(state->worker->interner, number < 0 ? "-Infinity" : "Infinity"),
+            reader.place);
+    }
     if (!isfinite(number)) {
-        script_state(reader.lua)->code = CODE_NOT_FINITE;
+        state->code = CODE_NOT_FINITE;
         script_fail(reader.lua, "look for a division by zero, or the root of a negative number",
                     "the expression gives a number that is not finite");
     }

@@ -59,6 +59,7 @@ struct ScriptScope {
     // In a baker: the log of its component, which is `data`, and the type of that name if any.
     ReadLog *log;
     const Type *data_type;
+    bool has_infinity; // the text "Infinity" is read as a number, and a result may be infinite
 
     struct EntityIndex *index; // outside a baker
 };

@@ -155,6 +155,7 @@ extern const luaL_Reg maths_functions[];
 int table_pairs(lua_State *lua);
 int table_next(lua_State *lua);
 int table_sort(lua_State *lua);
+int table_collect(lua_State *lua);
 // Pushes the keys of a table, a view or a vector as a sorted list, and returns how many there are.
 lua_Integer table_push_keys(lua_State *lua, int index);
 

@@ -182,3 +182,21 @@ int table_next(lua_State *lua) {
     }
     return give_next_pair(lua, 3, &position);
 }
+
+int table_collect(lua_State *lua) {
+    luaL_checktype(lua, 2, LUA_TFUNCTION);
+    lua_Integer length = lua_isnil(lua, 1) ? 0 : luaL_len(lua, 1);
+    lua_Integer count = 0;
+    lua_settop(lua, 2);
+    lua_newtable(lua);
+    for (lua_Integer i = 1; i <= length; i++, lua_settop(lua, 3)) {
+        script_spend(lua, 1);
+        lua_pushvalue(lua, 2);
+        lua_geti(lua, 1, i);
+        lua_call(lua, 1, 1);
+        if (lua_toboolean(lua, -1)) {
+            lua_rawseti(lua, 3, ++count);
+        }
+    }
+    return 1;
+}

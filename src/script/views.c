@@ -110,6 +110,8 @@ void value_push(lua_State *lua, const Value *value, ValueType type) {
         return;
     } else if (value_has_items(value)) {
         view_push(lua, (ScriptView){.count = value->count, .value = value, .type = type});
+    } else if (scope->has_infinity && value_infinity_sign(value)) {
+        lua_pushnumber(lua, value_infinity_sign(value) * HUGE_VAL);
     } else if (value->kind == VALUE_STRING) {
         lua_pushlstring(lua, value->string->text, value->string->length);
     } else if (value->kind == VALUE_BOOL) {

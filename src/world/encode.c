@@ -1,11 +1,14 @@
 #include "world/encode.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "blob/format.h"
 #include "diag/suggest.h"
 #include "json/expect.h"
 #include "json/print.h"
+
+enum { MOST_PARTS = 16 }; // of a mat4
 
 // The name of a field for messages, made only when one is needed.
 static const char *describe(const Encoder *encoder, const Type *owner, const Field *field) {
@@ -49,17 +52,42 @@ static bool within_bounds(Encoder *encoder, const Type *owner, const Field *fiel
     return true;
 }
 
+// The largest or the least value of an integer field's type.
+static Value integer_limit(const Field *field, bool negative) {
+    bool is_signed = blob_kind_is_signed(field->kind);
+    uint64_t most = UINT64_MAX >> ((64 - 8 * field->element_size + is_signed) & 63);
+    return (Value){.kind = VALUE_INTEGER,
+                   .negative = negative && is_signed,
+                   .magnitude = !negative   ? most
+                                : is_signed ? most + 1
+                                            : 0};
+}
+
+// Unity's Infinity stands for the largest value that the field may have. Any other value is
+// returned as it is.
+static Value as_finite(const Field *field, const Value *value) {
+    int sign = value_infinity_sign(value);
+    if (sign == 0) {
+        return *value;
+    }
+    const Value *bound = sign > 0 ? field->max : field->min;
+    double most = field->kind == BAKE_KIND_F64 ? DBL_MAX : (double)FLT_MAX;
+    Value finite = bound ? *bound
+                   : blob_kind_is_integer(field->kind)
+                       ? integer_limit(field, sign < 0)
+                       : value_from_double(sign * most, value->place);
+    finite.place = value->place;
+    return value_with_key(value->key, finite);
+}
+
 static bool encode_integer(Encoder *encoder, const Type *owner, const Field *field,
                            const Value *value, void *element) {
-    Value number = *value;
+    Value number = as_finite(field, value);
     if (number.kind != VALUE_INTEGER &&
         !expect_whole(value, describe(encoder, owner, field), &number, encoder->worker->diags)) {
         return false;
     }
-    bool is_signed = blob_kind_is_signed(field->kind);
-    uint64_t most = UINT64_MAX >> ((64 - 8 * field->element_size + is_signed) & 63);
-    Value limit = {.kind = VALUE_INTEGER, .negative = number.negative && is_signed};
-    limit.magnitude = !number.negative ? most : is_signed ? most + 1 : 0;
+    Value limit = integer_limit(field, number.negative);
     if (number.magnitude > limit.magnitude) {
         return report_range(encoder, owner, field, value, number.negative ? "least" : "most",
                             &limit);
@@ -113,15 +141,23 @@ static bool read_reals(Encoder *encoder, const Type *owner, const Field *field, 
     }
     const char *what = describe(encoder, owner, field);
     Diags *diags = encoder->worker->diags;
-    return count == 1 ? expect_number(value, what, parts, diags)
-                      : expect_vector(value, what, count, parts, diags);
+    Value finite = count == 1 ? as_finite(field, value) : *value;
+    Value finite_parts[MOST_PARTS];
+    if (value_has_items(value) && value->count == count) {
+        for (uint32_t i = 0; i < count; i++) {
+            finite_parts[i] = as_finite(field, &value->items[i]);
+        }
+        finite.items = finite_parts;
+    }
+    return count == 1 ? expect_number(&finite, what, parts, diags)
+                      : expect_vector(&finite, what, count, parts, diags);
 }
 
 static bool encode_reals(Encoder *encoder, const Type *owner, const Field *field,
                          const Value *value, void *element) {
     uint32_t count =
         field->kind == BAKE_KIND_F64 ? 1 : field->element_size / (uint32_t)sizeof(float);
-    double parts[16] = {0};
+    double parts[MOST_PARTS] = {0};
     assert(count <= COUNT_OF(parts));
     if (!read_reals(encoder, owner, field, value, count, parts)) {
         return false;

@@ -44,6 +44,11 @@ static inline OutcomeDecision outcome_from_usage(OutcomeFacts facts) {
     if (usage & USAGE_MANUAL_OVERRIDE) {
         return (OutcomeDecision){OUTCOME_MANUAL, REASON_MANUAL_OVERRIDE, unity && facts.is_carried};
     }
+    if (usage & USAGE_PHYSICS_BODY) { // Unity gives a body its transform under ManualOverride
+        return (OutcomeDecision){OUTCOME_ROOT,
+                                 facts.is_carried ? REASON_WORLD_SPACE : REASON_DYNAMIC,
+                                 unity && facts.is_carried};
+    }
     if (!(usage & USAGE_FLAGS)) {
         if (!facts.has_promoting_child) {
             return usage ? (OutcomeDecision){OUTCOME_NO_TRANSFORM, REASON_NONE, false}

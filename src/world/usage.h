@@ -16,7 +16,10 @@ enum {
     USAGE_NON_UNIFORM_SCALE = 8,
     USAGE_MANUAL_OVERRIDE = 16,
     USAGE_FLAGS = 31,
-    USAGE_REQUESTED = 128, // set by any request, so that None differs from no request at all
+    // The next two come only from profiles, and no output shows them.
+    USAGE_PHYSICS_BODY = 32, // a root that keeps its shear, even if it is static
+    USAGE_FROM_PROFILE = 64, // the author did not ask for Dynamic, and so is not warned of it
+    USAGE_REQUESTED = 128,   // set by any request, so that None differs from no request at all
 };
 
 typedef enum Rules { RULES_DOCUMENTED, RULES_UNITY } Rules;

@@ -100,7 +100,7 @@ static void report_missing(Importer *importer, const Record *instance, const cha
                          ? "no .meta file in the project has it; is --project the right folder?"
                          : "no folder above holds Assets or Packages; give the root with --project";
     }
-    if (asset && !asset->path && importer->import->options.tolerates_absent_packages &&
+    if (asset && !asset->path && importer->import->options.is_for_check &&
         importer_packages(importer) == PACKAGES_ABSENT) {
         importer_withhold_last(importer, guid);
     }

@@ -198,11 +198,25 @@ static bool is_surplus(const BuiltInComponent *built_in, Neighbours *neighbours)
                     built_in->class_id == CLASS_ANIMATOR);
 }
 
+static bool honours_editor(const Importer *importer) {
+    return edition_get(importer->import->options.edition)->imports_editor_meaning;
+}
+
+// The class that the component is imported as.
+static int64_t class_in_effect(Importer *importer, const Record *record) {
+    return record->class_id == CLASS_ANIMATION &&
+                   importer_edition_would(importer, record->place,
+                                          "make an object with an Animation Animated")
+               ? CLASS_ANIMATOR
+               : record->class_id;
+}
+
 // The result has no key if there is nothing to bake.
 static Value convert_component(Importer *importer, const ExpandedRecord *expanded,
                                Neighbours *neighbours) {
     const Record *record = expanded->record;
-    bool is_imported = class_is_imported(record->class_id, importer->import);
+    int64_t class_id = class_in_effect(importer, record);
+    bool is_imported = class_is_imported(class_id, importer->import);
     if (is_imported && !field_flag(importer, yaml_get(&expanded->fields, "m_Enabled"), true)) {
         importer_omit(importer, record->place, "disabled components", "Unity does not bake them");
         return (Value){0};
@@ -218,7 +232,7 @@ static Value convert_component(Importer *importer, const ExpandedRecord *expande
         return convert_renderer(importer, expanded, holder);
     }
     for (size_t i = 0; is_imported && i < COUNT_OF(built_ins); i++) {
-        if (record->class_id != built_ins[i].class_id) {
+        if (class_id != built_ins[i].class_id) {
             continue;
         }
         if (!is_surplus(&built_ins[i], neighbours)) {
@@ -228,7 +242,8 @@ static Value convert_component(Importer *importer, const ExpandedRecord *expande
                       "an object has only one of each");
         return (Value){0};
     }
-    if (expanded != neighbours->filter || !neighbours->has_renderer) {
+    if (!honours_editor(importer) &&
+        (expanded != neighbours->filter || !neighbours->has_renderer)) {
         const char *type = record->fields.key;
         importer_omit(importer, record->place,
                       arena_format(importer->scratch, "%s components", BRIEF_TEXT(type)),
@@ -236,6 +251,37 @@ static Value convert_component(Importer *importer, const ExpandedRecord *expande
                                                      : "there is no such built-in one");
     }
     return (Value){0};
+}
+
+// From edition 2, a class that no built-in component stands for keeps its own name and fields. So
+// does a SkinnedMeshRenderer, whose MeshRenderer does not say that it is skinned.
+static bool keeps_class_name(Importer *importer, const ExpandedRecord *expanded,
+                             const Neighbours *neighbours) {
+    int64_t class_id = expanded->record->class_id;
+    bool keeps =
+        class_id == CLASS_MESH_FILTER
+            ? !neighbours->has_renderer
+            : class_id == CLASS_SKINNED_MESH_RENDERER ||
+                  (class_id != CLASS_ANIMATION && !class_is_imported(class_id, importer->import));
+    return keeps && honours_editor(importer) &&
+           yaml_integer_or(yaml_get(&expanded->fields, "m_Enabled"), 1);
+}
+
+// The result has no key if both the layer and the tag are Unity's defaults.
+static Value convert_layer_and_tag(Importer *importer, const ExpandedRecord *object) {
+    Place place = object->record->place;
+    int64_t layer = yaml_integer_or(yaml_get(&object->fields, "m_Layer"), 0);
+    const char *tag = yaml_text(yaml_get(&object->fields, "m_TagString"));
+    tag = *tag ? tag : "Untagged";
+    if (layer == 0 && strcmp(tag, "Untagged") == 0) {
+        return (Value){0};
+    }
+    Value fields[] = {named(importer, "layer", value_from_integer(layer, place)),
+                      named(importer, "tag",
+                            value_from_string(intern_text(importer->worker.interner, tag), place))};
+    return named(
+        importer, "GameObject",
+        value_keep_items(VALUE_OBJECT, fields, COUNT_OF(fields), place, importer->worker.arena));
 }
 
 bool field_is_imported(const Importer *importer, const Record *record, const char *key,
@@ -298,6 +344,32 @@ static void group_by_name(Importer *importer, Values *all, Node *node) {
     map_clear(&index_of);
 }
 
+static void add_component(Importer *importer, ExpandedRecord *expanded, Neighbours *neighbours,
+                          Node *node, Values *all) {
+    Heap *heap = importer->scratch->heap;
+    Value component = {0};
+    if (marker_convert(importer, expanded, node, &component)) {
+        Value so_far = value_from_items(VALUE_OBJECT, all->items, all->count, node->place);
+        if (component.key && !value_member(&so_far, component.key)) {
+            array_push(heap, all, component);
+        }
+        return;
+    }
+    component = convert_component(importer, expanded, neighbours);
+    if (component.key) {
+        array_push(heap, all, component);
+        expanded->authoring = component.key;
+    }
+    if (component.key && expanded->record->class_id == CLASS_MESH_RENDERER && neighbours->filter) {
+        neighbours->filter->authoring = component.key;
+    }
+    if (keeps_class_name(importer, expanded, neighbours)) {
+        Value whole =
+            named(importer, expanded->record->fields.key, fields_convert(importer, expanded));
+        array_push(heap, all, whole);
+    }
+}
+
 void components_convert(Importer *importer, const ExpandedRecord *object, bool is_active,
                         Node *node) {
     Heap *heap = importer->scratch->heap;
@@ -326,19 +398,14 @@ void components_convert(Importer *importer, const ExpandedRecord *object, bool i
     }
     for (ExpandedRecord *expanded = object->components.first; expanded; expanded = expanded->next) {
         importer->worker.diags->subject.instance_chain = expanded->instance->instance_chain;
-        Value component =
-            expanded->removed ? (Value){0} : convert_component(importer, expanded, &neighbours);
         if (!expanded->removed) {
+            add_component(importer, expanded, &neighbours, node, &all);
             links_check(importer, expanded);
         }
-        if (component.key) {
-            array_push(heap, &all, component);
-            expanded->authoring = component.key;
-        }
-        if (component.key && expanded->record->class_id == CLASS_MESH_RENDERER &&
-            neighbours.filter) {
-            neighbours.filter->authoring = component.key;
-        }
+    }
+    Value own = honours_editor(importer) ? convert_layer_and_tag(importer, object) : (Value){0};
+    if (own.key) {
+        array_push(heap, &all, own);
     }
     if (all.count) {
         group_by_name(importer, &all, node);

@@ -224,6 +224,13 @@ static UnityInstance *expand(Importer *importer, UnityInstance outline) {
 
 static bool give_ids(Importer *importer, const ExpandedList *objects, uint32_t depth, Text *id) {
     for (ExpandedRecord *object = objects->first; object; object = object->next) {
+        const Yaml *tag = yaml_get(&object->fields, "m_TagString");
+        if (!object->removed && strcmp(yaml_text(tag), "EditorOnly") == 0 &&
+            importer_edition_would(importer, tag->place, "leave out objects tagged EditorOnly")) {
+            importer_omit(importer, tag->place, "objects tagged EditorOnly, with their descendants",
+                          "Unity leaves them out of a build");
+            object->removed = true;
+        }
         if (object->removed) {
             continue;
         }

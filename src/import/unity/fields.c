@@ -159,6 +159,10 @@ static bool is_engine_key(const char *key, bool at_top) {
     return (at_top && is_engine_field(key)) || strcmp(key, "serializedVersion") == 0;
 }
 
+static bool is_bulk(const ExpandedRecord *component, const Yaml *field) {
+    return field->kind != SHAPE_TEXT && class_is_bulky(component->record->class_id);
+}
+
 // A script and its base class may each have a private field of one name.
 static bool is_repeat(const Value *earlier, uint32_t count, const Str *key, Map *seen) {
     enum { FEW = 64 };
@@ -191,7 +195,7 @@ static Value convert(Importer *importer, const ExpandedRecord *script, const Yam
     Map seen = {.heap = importer->scratch->heap};
     for (uint32_t i = 0; i < length; i++) {
         const Yaml *item = is_list ? property_list_item(value, i) : &value->items[i];
-        if (item->key && is_engine_key(item->key, depth == 0)) {
+        if (item->key && (is_engine_key(item->key, depth == 0) || is_bulk(script, item))) {
             continue;
         }
         const Str *key = item->key ? intern_text(importer->worker.interner, item->key) : NULL;

@@ -110,14 +110,26 @@ bool class_is_imported(int64_t class_id, const Import *import) {
            edition_get(import->options.edition)->meshes_are_assets;
 }
 
-// These are most of some files, and have no links to speak of below their top.
-static bool class_is_bulky(int64_t class_id) {
+// These have no links to speak of below their top.
+bool class_is_bulky(int64_t class_id) {
     return class_id == CLASS_PARTICLE_SYSTEM || class_id == CLASS_MESH ||
            class_id == CLASS_TEXTURE || class_id == CLASS_CUBEMAP ||
            class_id == CLASS_ANIMATION_CLIP || class_id == CLASS_CLOTH;
 }
 
+// Unity 5.0 wrote these without the word `stripped`.
+static bool is_unmarked_placeholder(const Record *record) {
+    const Yaml *fields = &record->fields;
+    return yaml_link_id(yaml_get(fields, "m_PrefabParentObject")) &&
+           yaml_link_id(yaml_get(fields, "m_PrefabInternal")) &&
+           !yaml_get(fields, "m_ObjectHideFlags") &&
+           !yaml_get_either(fields, "m_GameObject", "m_Component");
+}
+
 static RecordKind kind_of(const Record *record) {
+    if (record->kind == RECORD_STRIPPED || is_unmarked_placeholder(record)) {
+        return RECORD_STRIPPED;
+    }
     switch (record->class_id) {
     case CLASS_GAME_OBJECT:
         return RECORD_OBJECT;
@@ -153,7 +165,7 @@ static void read_batch(void *context, size_t batch, Worker *worker) {
         }
         if (body.kind == SHAPE_MAP && body.count == 1 && body.items[0].kind == SHAPE_MAP) {
             record->fields = body.items[0];
-            record->kind = record->kind == RECORD_STRIPPED ? record->kind : kind_of(record);
+            record->kind = kind_of(record);
             continue;
         }
         bool runs_on = body.kind == SHAPE_MAP && body.count > 1;

@@ -24,6 +24,7 @@ typedef enum UnityClass {
     CLASS_ANIMATOR = 95,
     CLASS_TEXT_MESH = 102,
     CLASS_LIGHT = 108,
+    CLASS_ANIMATION = 111,
     CLASS_MONO_BEHAVIOUR = 114,
     CLASS_SPHERE_COLLIDER = 135,
     CLASS_CAPSULE_COLLIDER = 136,
@@ -100,6 +101,9 @@ typedef struct UnityFile {
 
 // Whether the importer uses the fields of this class.
 bool class_is_imported(int64_t class_id, const Import *import);
+
+// Whether the class is most of some files. Only the top of such a record is read.
+bool class_is_bulky(int64_t class_id);
 
 // Decodes and parses a source, or takes the parse from the input cache. The result and its records
 // are the caller's to change, and are in `arenas`: one for each of the workers' threads. Null after

@@ -127,9 +127,11 @@ static void check_record(const Record *record, Diags *diags) {
     }
 }
 
-// Whether the record is of a kind that the editor writes last in a scene with no objects.
-static bool ends_empty_scene(const Record *record) {
+// Whether the record is one that the editor writes last in a scene or a prefab with no objects.
+static bool ends_empty_file(const Record *record) {
+    const Yaml *root = yaml_get(&record->fields, "m_RootGameObject");
     return record->class_id == CLASS_SCENE_ROOTS ||
+           (record->kind == RECORD_BOOKKEEPING && root && !yaml_link_id(root)) ||
            (record->class_id == CLASS_NAV_MESH_SETTINGS &&
             yaml_get_either(&record->fields, "m_NavMeshData", "m_NavMesh"));
 }
@@ -141,7 +143,7 @@ void unity_file_check(const UnityFile *file, Diags *diags) {
         const Record *record = &file->records.items[i];
         check_record(record, diags);
         has_content |= record->kind == RECORD_OBJECT || record->kind == RECORD_INSTANCE ||
-                       ends_empty_scene(record);
+                       ends_empty_file(record);
     }
     Place end = source_place(source, source->size);
     if (!has_content) {

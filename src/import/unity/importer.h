@@ -3,7 +3,7 @@
 // - value_count.c counts the values that the fields will expand to, without expanding anything.
 // - expand.c makes a UnityInstance for each use of a file, and joins their records in one tree.
 // - override.c applies an instance's overrides to the records in it, with property.c.
-// - objects.c turns the tree into Nodes, with components.c, scripts.c and fields.c.
+// - objects.c turns the tree into Nodes, with components.c, scripts.c, markers.c and fields.c.
 // - link_check.c reports the links of each component that lead nowhere.
 // - physics.c notes the colliders and joints that those leave out.
 // - saved.c keeps the fields that those leave out, if the options ask for them.
@@ -76,8 +76,9 @@ typedef struct Asset {
     UnityInstance *as_definition; // of a prefab that a script refers to
 } Asset;
 
-// Things of one kind that were left out.
+// Things of one kind that were left out, or that only a later edition would honour.
 typedef struct Omission {
+    Code code;
     const char *what, *hint;
     Place place; // of the first
     Subject subject;
@@ -98,6 +99,7 @@ typedef struct Importer {
     Map reported, reported_places;
     const UnityPackages *packages; // null until it is first needed
     UnconfirmedLinks unconfirmed;
+    ARRAY(const Str *) subscenes;
     Map model_edits, saved_values; // for saved.c
     uint64_t objects_left, records_left, values_left;
     struct ValueCounter *value_counter; // null until values_foresee is first called
@@ -166,7 +168,12 @@ bool field_is_imported(const Importer *importer, const Record *record, const cha
 const char *script_name(Importer *importer, const ExpandedRecord *script);
 // A MonoBehaviour as a component, whose key is its class's name. It has no key if it is left out.
 Value script_convert(Importer *importer, const ExpandedRecord *script);
-// A script's own fields, as an object.
+// Whether the script is one of those of Entities that set something of the object itself.
+bool script_is_marker(const Yaml *fields);
+// False if the component is no marker, or the edition does not honour it. Otherwise it sets the
+// node's keys, and `*component` if a built-in one stands for it.
+bool marker_convert(Importer *importer, const ExpandedRecord *script, Node *node, Value *component);
+// A script's own fields, or another component's, as an object.
 Value fields_convert(Importer *importer, const ExpandedRecord *script);
 // Whether every MonoBehaviour has a field of this name, whatever its script.
 bool is_engine_field(const char *key);
@@ -206,6 +213,9 @@ void saved_note_component(Importer *importer, const ExpandedRecord *component);
 
 // Counts something towards the one note for its kind. `hint` must outlast the import.
 void importer_omit(Importer *importer, Place place, const char *what, const char *hint);
+// Whether the edition does `action`, such as "leave out EditorOnly objects". If not, this counts
+// towards the one note that says so.
+bool importer_edition_would(Importer *importer, Place place, const char *action);
 // Whether this is the first call for `cause`, so that a prefab's note is not repeated for each use.
 bool importer_first_time(Importer *importer, const void *cause);
 bool importer_first_time_at(Importer *importer, Place place);

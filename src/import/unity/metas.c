@@ -57,8 +57,10 @@ static Diag *report(MetaCheck *check, Code code, const char *path, const char *m
 
 static void check_guid(MetaCheck *check, const char *asset) {
     const char *meta = arena_format(&check->arena, "%s" META, asset);
+    char guid[GUID_LENGTH + 1];
     uint64_t key = 0;
-    if (!unity_read_guid(check->input, full_path(check, meta), &key)) {
+    if (!unity_read_guid(check->input, full_path(check, meta), guid) ||
+        !unity_guid_key(guid, &key)) {
         if (!check->is_in_cache && is_wanted(check, asset)) {
             report(check, CODE_MISSING_META, asset, "the asset's .meta file has no GUID",
                    "restore it, or every reference to the asset is lost");

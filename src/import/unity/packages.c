@@ -5,6 +5,25 @@
 #include "input/folders.h"
 #include "json/tree.h"
 
+const char *const profile_names[] = {"unity-graphics", "unity-physics", "unity-netcode",
+                                     "unity-character-controller", NULL};
+static_assert(COUNT_OF(profile_names) == PROFILE_COUNT + 1, "a name for each Profile");
+
+// Each of these needs Entities, and `profiles` has those that it is or needs. A manifest lists only
+// what a project asked for, and the packages that would say more are seldom at hand.
+static const struct {
+    const char *name;
+    unsigned profiles;
+} entities_packages[] = {
+    {"com.unity.entities", 0},
+    {"com.unity.entities.graphics", 1U << PROFILE_GRAPHICS},
+    {"com.unity.physics", 1U << PROFILE_PHYSICS},
+    {"com.havok.physics", 1U << PROFILE_PHYSICS},
+    {"com.unity.netcode", 1U << PROFILE_NETCODE},
+    {"com.unity.charactercontroller", 1U << PROFILE_CHARACTER_CONTROLLER | 1U << PROFILE_PHYSICS},
+    {"com.unity.feature.ecs", 1U << PROFILE_GRAPHICS | 1U << PROFILE_PHYSICS},
+};
+
 typedef struct Package {
     const cJSON *dependencies; // may be null
     bool is_checked;
@@ -70,8 +89,31 @@ static void add_local_package(PackageSearch *search, const cJSON *dependency) {
     }
 }
 
-static PathList list_absent(PackageSearch *search, const cJSON *dependencies, Arena *arena) {
-    PathList absent = {0};
+// An index into entities_packages, or NONE.
+static uint32_t find_entities_package(const char *name) {
+    for (uint32_t i = 0; i < COUNT_OF(entities_packages); i++) {
+        if (keyword_is(name, strcspn(name, "@/"), entities_packages[i].name)) {
+            return i;
+        }
+    }
+    return NONE;
+}
+
+bool unity_package_is_modelled(const char *name) {
+    return find_entities_package(name) != NONE;
+}
+
+static void note_profiles(UnityPackages *packages, const char *name) {
+    uint32_t known = find_entities_package(name);
+    for (Profile profile = 0; known != NONE && profile < PROFILE_COUNT; profile++) {
+        packages->has_entities = true;
+        packages->has_profile[profile] |= entities_packages[known].profiles >> profile & 1;
+    }
+}
+
+// Goes through the packages that the manifest needs, and those that they need.
+static void follow_dependencies(PackageSearch *search, const cJSON *dependencies,
+                                UnityPackages *packages, Arena *arena) {
     static const char module[] = "com.unity.modules."; // part of the editor
     ARRAY(const cJSON *) pending = {0};
     array_push(search->arena.heap, &pending, dependencies);
@@ -81,15 +123,15 @@ static PathList list_absent(PackageSearch *search, const cJSON *dependencies, Ar
              needed; needed = needed->next) {
             Package *package = map_pointer(&search->by_name, hash_text(needed->string, 0));
             if (!package && strncmp(needed->string, module, strlen(module)) != 0) {
-                array_push(arena->heap, &absent, arena_string(arena, needed->string));
+                array_push(arena->heap, &packages->absent, arena_string(arena, needed->string));
             }
+            note_profiles(packages, needed->string);
             if (package && !package->is_checked) {
                 package->is_checked = true;
                 array_push(search->arena.heap, &pending, package->dependencies);
             }
         }
     }
-    return absent;
 }
 
 static const void *find_packages(Source *no_source, Input *input, const Workers *workers,
@@ -104,10 +146,16 @@ static const void *find_packages(Source *no_source, Input *input, const Workers 
     if (cJSON_IsObject(dependencies)) {
         add_packages_in(&search, "Library/PackageCache");
         add_packages_in(&search, "Packages");
+        // A package in the folder Packages needs no line in the manifest.
+        for (size_t i = 0; i < COUNT_OF(entities_packages); i++) {
+            if (map_find(&search.by_name, hash_text(entities_packages[i].name, 0))) {
+                note_profiles(packages, entities_packages[i].name);
+            }
+        }
         for (const cJSON *needed = dependencies->child; needed; needed = needed->next) {
             add_local_package(&search, needed);
         }
-        packages->absent = list_absent(&search, dependencies, arena);
+        follow_dependencies(&search, dependencies, packages, arena);
         packages->state = packages->absent.count ? PACKAGES_ABSENT : PACKAGES_AT_HAND;
     }
     heap_destroy(heap);
@@ -120,11 +168,8 @@ const UnityPackages *unity_packages_find(const Import *import, const char *root)
 
 bool unity_guid_needs_no_file(const char *guid) {
     static const char *const known[] = {
-        SUBSCENE_GUID,
-        "af892e4287c1f436baf5a5063049521a", // StaticOptimizeEntity
-        "054d1f64ae2e41abba98a63f7f0e8e4a", // BakingOnlyEntityAuthoring
-        "c16549610bfe4458aa9389201d072bb6", // LinkedEntityGroupAuthoring
-        "6c5b58f8d31375342a221ed113e71008", // SceneSectionComponent
+        SUBSCENE_GUID, STATIC_OPTIMIZE_GUID, BAKING_ONLY_GUID, LINKED_GROUP_GUID,
+        SCENE_SECTION_GUID,
         // Libraries that were part of the editor before they were packages.
         "f70555f144d8491a825f0804e09c671c", // UI
         "f5f67c52d1564df4a8936ccd202a3bd8", // UI

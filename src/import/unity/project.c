@@ -5,7 +5,8 @@
 #include "json/number.h"
 
 struct UnityProject {
-    Map by_guid; // to paths
+    Map by_guid;       // to paths
+    Map script_counts; // by the hash of a file's name
 };
 
 typedef struct Indexer {
@@ -16,51 +17,74 @@ typedef struct Indexer {
     UnityProject *project;
 } Indexer;
 
-bool unity_guid_key(const char *text, uint64_t *key) {
-    char lower[GUID_LENGTH];
+static bool copy_guid(const char *text, char lower[GUID_LENGTH + 1]) {
     if (strspn(text, HEX_DIGITS) != GUID_LENGTH) {
         return false;
     }
     for (size_t i = 0; i < GUID_LENGTH; i++) {
         lower[i] = (char)(text[i] | 0x20);
     }
+    lower[GUID_LENGTH] = '\0';
+    return true;
+}
+
+bool unity_guid_key(const char *text, uint64_t *key) {
+    char lower[GUID_LENGTH + 1];
+    if (!copy_guid(text, lower)) {
+        return false;
+    }
     *key = hash_bytes(lower, GUID_LENGTH, 0);
     return true;
 }
 
+const Str *unity_guid_intern(const char *text, Interner *interner) {
+    char lower[GUID_LENGTH + 1];
+    return copy_guid(text, lower) ? intern_text(interner, lower) : NULL;
+}
+
 // A .meta file need not be valid YAML, so its line is searched for.
-bool unity_read_guid(Input *input, const char *path, uint64_t *key) {
+bool unity_read_guid(Input *input, const char *path, char guid[GUID_LENGTH + 1]) {
     char head[FILE_START_BYTES + 1];
     input_read_start(input, path, head);
     const char *start = skip_byte_order_mark(head);
     for (const char *at = start; (at = strstr(at, "guid:")); at++) {
         if (at == start || at[-1] == '\n' || at[-1] == '\r') {
             at += strlen("guid:");
-            return unity_guid_key(at + strspn(at, " \t\"'"), key);
+            return copy_guid(at + strspn(at, " \t\"'"), guid);
         }
     }
     return false;
 }
 
+bool unity_path_is_hidden(const char *path) {
+    return strstr(path, "~/") || strstr(path, "/.") || path[0] == '.';
+}
+
 // Of two .meta files with one GUID, the one with the higher claim is that which Unity uses. It does
 // not import hidden folders, and a file that has been moved may have left its .meta behind.
 static int claim_to_guid(const Indexer *indexer, const char *asset) {
-    bool is_hidden = strstr(asset, "~/") || strstr(asset, "/.") || asset[0] == '.';
     const char *path = arena_format(indexer->arena, "%s%s", indexer->root, asset);
-    return 2 * !is_hidden + (input_status(indexer->input, path).kind != FILE_MISSING);
+    return 2 * !unity_path_is_hidden(asset) +
+           (input_status(indexer->input, path).kind != FILE_MISSING);
 }
 
 static void index_meta(void *context, const char *path) {
     Indexer *indexer = context;
+    char guid[GUID_LENGTH + 1];
     uint64_t key = 0;
     indexer->path.length = 0;
     text_put(&indexer->path, indexer->root);
     text_put(&indexer->path, path);
-    if (!unity_read_guid(indexer->input, text_string(&indexer->path), &key)) {
+    if (!unity_read_guid(indexer->input, text_string(&indexer->path), guid) ||
+        !unity_guid_key(guid, &key)) {
         return;
     }
     MapValue *entry = map_insert(&indexer->project->by_guid, key, NULL);
     const char *asset = arena_text(indexer->arena, path, strlen(path) - strlen(".meta"));
+    if (!entry->constant && file_has_extension(asset, ".cs")) {
+        map_insert(&indexer->project->script_counts, hash_text(file_base_name(asset), 0), NULL)
+            ->index++;
+    }
     if (!entry->constant ||
         claim_to_guid(indexer, asset) > claim_to_guid(indexer, entry->constant)) {
         entry->constant = asset;
@@ -72,7 +96,7 @@ static const void *build_index(Source *no_source, Input *input, const Workers *w
     (void)no_source;
     Arena *arena = workers_main(workers).arena;
     UnityProject *project = NEW(arena, UnityProject);
-    project->by_guid.heap = arena->heap;
+    project->by_guid.heap = project->script_counts.heap = arena->heap;
     Indexer indexer = {
         .input = input, .root = root, .arena = arena, .path.heap = arena->heap, .project = project};
     unity_project_walk(input, root, ".meta", index_meta, &indexer);
@@ -96,6 +120,11 @@ const UnityProject *unity_project_open(const Import *import, const char *root) {
 const char *unity_project_find(const UnityProject *project, const char *guid) {
     uint64_t key = 0;
     return unity_guid_key(guid, &key) ? map_pointer(&project->by_guid, key) : NULL;
+}
+
+bool unity_project_has_namesake(const UnityProject *project, const char *script) {
+    const MapValue *count = map_find(&project->script_counts, hash_text(file_base_name(script), 0));
+    return count && count->index > 1;
 }
 
 const char *unity_project_asset_path(Arena *arena, const char *path) {

@@ -23,13 +23,20 @@ typedef void UnityFileVisitor(void *context, const char *path);
 void unity_project_walk(Input *input, const char *root, const char *ending, UnityFileVisitor *visit,
                         void *context);
 
+// Reads a file's text for the length of the call, without making it an input. A file that cannot
+// be read is passed over.
+void unity_skim_file(Input *input, const char *path,
+                     void (*visit)(void *context, const Source *source), void *context);
+
 // The result of `compute`, whose argument is the root, once for all the jobs that share an input
 // cache.
 const void *unity_project_compute(const Import *import, const char *root, ParseFunction *compute);
 // A key that stands for a GUID in either letter case. False if the text does not start with one.
 bool unity_guid_key(const char *text, uint64_t *key);
-// The same for the GUID of a .meta file.
-bool unity_read_guid(Input *input, const char *path, uint64_t *key);
+// The GUID that the text starts with, in lower case. Null if it starts with none.
+const Str *unity_guid_intern(const char *text, Interner *interner);
+// Reads the GUID of a .meta file. False if it has none.
+bool unity_read_guid(Input *input, const char *path, char guid[GUID_LENGTH + 1]);
 // The next GUID that the text has from `at` on. Null if there is none.
 const char *unity_next_guid(const Source *source, const char *at);
 
@@ -37,6 +44,10 @@ const char *unity_next_guid(const Source *source, const char *at);
 const UnityProject *unity_project_open(const Import *import, const char *root);
 // The file with this GUID, from the root. Null if there is none.
 const char *unity_project_find(const UnityProject *project, const char *guid);
+// Whether another of the project's scripts has the same file name as this one.
+bool unity_project_has_namesake(const UnityProject *project, const char *script);
+// Whether the file is in a folder that Unity does not import, such as `Samples~`.
+bool unity_path_is_hidden(const char *path);
 // What Unity calls a file: one in the package cache is Packages/NAME/..., whatever its version.
 const char *unity_project_asset_path(Arena *arena, const char *path);
 

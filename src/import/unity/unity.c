@@ -1,20 +1,36 @@
 // A Unity scene or prefab as a document. importer.h lists the steps.
 #include "base/hash.h"
 #include "import/unity/importer.h"
+#include "import/unity/subscenes.h"
+#include "world/edition.h"
 #include "world/world.h"
 
 // With the limit on entities, these bound what a few small files can expand to.
 enum { MOST_RECORDS = 4 * MAX_ENTITIES };
 
-void importer_omit(Importer *importer, Place place, const char *what, const char *hint) {
+static void count_omission(Importer *importer, Code code, Place place, const char *what,
+                           const char *hint) {
     bool added = false;
     MapValue *index = map_insert(&importer->omission_index, hash_text(what, 0), &added);
     if (added) {
         index->index = importer->omissions.count;
         array_push(importer->scratch->heap, &importer->omissions,
-                   (Omission){what, hint, place, importer->worker.diags->subject, 0});
+                   (Omission){code, what, hint, place, importer->worker.diags->subject, 0});
     }
     importer->omissions.items[index->index].count++;
+}
+
+void importer_omit(Importer *importer, Place place, const char *what, const char *hint) {
+    count_omission(importer, CODE_NOT_IMPORTED, place, what, hint);
+}
+
+bool importer_edition_would(Importer *importer, Place place, const char *action) {
+    bool does = edition_get(importer->import->options.edition)->imports_editor_meaning;
+    if (!does) {
+        count_omission(importer, CODE_EDITION_DIFFERS, place, action,
+                       "set \"edition\": 2 in the project file");
+    }
+    return does;
 }
 
 bool importer_first_time(Importer *importer, const void *cause) {
@@ -67,8 +83,10 @@ static void report_omissions(const Importer *importer) {
     Diags *diags = importer->worker.diags;
     for (size_t i = 0; i < importer->omissions.count; i++) {
         const Omission *omission = &importer->omissions.items[i];
-        Diag *diag = diag_add(diags, CODE_NOT_IMPORTED, omission->place, "not imported: %s (%zu)",
-                              omission->what, omission->count);
+        Diag *diag =
+            diag_add(diags, omission->code, omission->place, "%s %s (%zu)",
+                     omission->code == CODE_NOT_IMPORTED ? "not imported:" : "edition 2 would",
+                     omission->what, omission->count);
         diag->subject = omission->subject;
         diag->hint = omission->hint;
     }
@@ -84,6 +102,19 @@ static void add_definitions(Importer *importer, Document *document) {
         array_push(importer->worker.arena->heap, &document->prefabs,
                    (PrefabDefinition){asset->path, root->place, root, true});
     }
+}
+
+static void list_subscenes(Importer *importer, Document *document) {
+    const Import *import = importer->import;
+    for (size_t i = 0; i < importer->subscenes.count; i++) {
+        array_push(importer->worker.arena->heap, &document->subscenes,
+                   importer->subscenes.items[i]);
+    }
+    document->is_outside_subscenes =
+        edition_get(import->options.edition)->imports_editor_meaning &&
+        (document->subscenes.count ||
+         (import->options.is_for_check && importer->root &&
+          subscenes_leave_out(import, importer->root, document->source)));
 }
 
 static Document *convert_file(Importer *importer, Source *source) {
@@ -102,6 +133,7 @@ static Document *convert_file(Importer *importer, Source *source) {
     document->top = objects_convert(importer, top, NULL);
     document->settings =
         importer->import->options.keep_saved ? saved_settings(importer, top) : NULL;
+    list_subscenes(importer, document);
     add_definitions(importer, document);
     report_omissions(importer);
     document->unconfirmed = importer->unconfirmed;

@@ -119,3 +119,15 @@ void unity_project_walk(Input *input, const char *root, const char *ending, Unit
     walk_folder(&walk);
     heap_destroy(scratch);
 }
+
+void unity_skim_file(Input *input, const char *path,
+                     void (*visit)(void *context, const Source *source), void *context) {
+    Arena arena = {.heap = heap_create(input->sources->heap)};
+    Source source = {.path = path};
+    ReadOptions options = {.max_size = MAX_INPUT_BYTES, .never_map = true};
+    if (input->files->read(input->files, path, options, arena.heap, &source.file) == 0 &&
+        input_decode(&source, arena.heap, &(Diags){.arena = &arena})) {
+        visit(context, &source);
+    }
+    heap_destroy(arena.heap);
+}

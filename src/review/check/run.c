@@ -155,7 +155,7 @@ static void check_files(CheckRunner *runner, CheckRun *run, Heap *heap) {
 // Each side has its own cache, since a file that is the same on both may name ones that differ.
 static JobOptions options_for_scenes(JobOptions options, Heap *heap) {
     options.threads = 1;
-    options.import.tolerates_absent_packages = true;
+    options.import.is_for_check = true;
     options.input_cache =
         input_cache_create(heap, (InputCacheOptions){.spare_strings = SPARE_STRINGS});
     return options;

@@ -62,6 +62,14 @@ typedef struct GuidLister {
     Map *guids;
 } GuidLister;
 
+static void list_guids(void *guids, const Source *source) {
+    uint64_t key = 0;
+    for (const char *at = source->text; (at = unity_next_guid(source, at));) {
+        unity_guid_key(at, &key);
+        map_insert(guids, key, NULL);
+    }
+}
+
 static void list_guids_of_file(void *context, const char *name) {
     static const char *const extensions[] = {".unity", ".prefab", ".asset", ".mat", NULL};
     const GuidLister *lister = context;
@@ -70,19 +78,9 @@ static void list_guids_of_file(void *context, const char *name) {
         strstr(name, "Library/PackageCache/")) {
         return;
     }
-    Arena arena = {.heap = heap_create(lister->job->heap)};
-    const FileSystem *files = lister->job->input.files;
-    Source source = {.path = arena_format(&arena, "%s%s", lister->root, name)};
-    ReadOptions options = {.max_size = MAX_INPUT_BYTES, .never_map = true};
-    if (files->read(files, source.path, options, arena.heap, &source.file) == 0 &&
-        input_decode(&source, arena.heap, &(Diags){.arena = &arena})) {
-        uint64_t key = 0;
-        for (const char *at = source.text; (at = unity_next_guid(&source, at));) {
-            unity_guid_key(at, &key);
-            map_insert(lister->guids, key, NULL);
-        }
-    }
-    heap_destroy(arena.heap);
+    unity_skim_file(&lister->job->input,
+                    arena_format(lister->job->diags.arena, "%s%s", lister->root, name), list_guids,
+                    lister->guids);
 }
 
 void unity_list_earlier_guids(CheckRunner *runner, const char *root) {

@@ -181,7 +181,7 @@ void snapshot_read_scene(Snapshot *snapshot, Job *job) {
                        .parent = world->tree.parents[i],
                        .instance = NONE,
                        .outcome = world->outcomes[i],
-                       .usage = world->usage[i],
+                       .usage = world->usage[i] & (USAGE_REQUESTED | USAGE_FLAGS),
                        .listed = true};
         quat_to_floats(pose_walk_rotation(walk), item->rotation);
         read_identity(&reader, i, item);
