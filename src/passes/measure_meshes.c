@@ -1,12 +1,12 @@
 // MeasureMeshes: gives RenderBounds to each entity whose mesh has a known size. One that a baker or
-// a system has supplied is left alone.
+// a system has supplied is left alone, and a skinned mesh gets none, since its joints place it.
 #include "passes/passes.h"
 #include "world/components.h"
 
 enum { LEAVE, SET_BOUNDS, REMOVE_BOUNDS };
 
 typedef struct MeshMeasuring {
-    const Type *renderer, *bounds;
+    const Type *renderer, *bounds, *skin;
     ArchetypeChange changes[3];
 } MeshMeasuring;
 
@@ -27,7 +27,8 @@ static bool is_same_box(const RenderBounds *bounds, const Box *box) {
 // Returns whether any of the table's entities is to change.
 static bool choose_changes(PageVisit *visit, const MeshMeasuring *measuring, const Table *table) {
     const Baking *baking = visit->baking;
-    const MeshRenderer *renderers = table_column(table, measuring->renderer);
+    bool is_skinned = table_column(table, measuring->skin) != NULL;
+    const MeshRenderer *renderers = is_skinned ? NULL : table_column(table, measuring->renderer);
     const RenderBounds *bounds = table_column(table, measuring->bounds);
     bool any = false;
     for (uint32_t row = 0; (renderers || bounds) && row < table->count; row++) {
@@ -72,7 +73,8 @@ static void measure_page(PageVisit *visit, void *context) {
 void update_render_bounds(bake_system *system) {
     Baking *baking = system->baking;
     MeshMeasuring measuring = {.renderer = schema_built_in(baking->world.schema, "MeshRenderer"),
-                               .bounds = schema_built_in(baking->world.schema, "RenderBounds")};
+                               .bounds = schema_built_in(baking->world.schema, "RenderBounds"),
+                               .skin = schema_built_in(baking->world.schema, "Skin")};
     if (!measuring.renderer || !measuring.bounds) {
         return;
     }

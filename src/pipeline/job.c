@@ -182,11 +182,33 @@ static bool check_world(Job *job, Baking *baking, const Checks *checks) {
     return !diags_reach(&job->diags, 0, KIND_FATAL);
 }
 
+// Properties may name what a baker takes, a tag, or what a target drops objects by.
+static const Node *expand_objects(Job *job, const Definitions *definitions) {
+    PropertyReader properties = properties_start(workers_main(&job->workers));
+    for (size_t i = 0; i < definitions->bakers.all.count; i++) {
+        properties_allow(&properties, definitions->bakers.all.items[i]->authoring, false);
+    }
+    for (size_t i = 0; i < definitions->schema.types.count; i++) {
+        if (definitions->schema.types.items[i]->field_count == 0) {
+            properties_allow(&properties, definitions->schema.types.items[i]->name, true);
+        }
+    }
+    for (size_t i = 0; i < job->targets.all.count; i++) {
+        const Value *markers = &job->targets.all.items[i].drop;
+        for (uint32_t j = 0; j < markers->count; j++) {
+            properties_allow(&properties, markers->items[j].string, true);
+        }
+    }
+    const Node *top = prefabs_expand(&job->library, &properties, &job->workers);
+    properties_finish(&properties);
+    return top;
+}
+
 // It goes on after errors for as long as it can, so that one run reports them all.
 static void bake_library(Job *job, const Definitions *definitions) {
     const JobOptions *options = &job->options;
     job_phase(job, "expand");
-    const Node *top = prefabs_expand(&job->library, &job->workers);
+    const Node *top = expand_objects(job, definitions);
     ForecastInput forecast = {.files = &job->input,
                               .top = top,
                               .library = &job->library,

@@ -74,6 +74,7 @@ void node_total(Node *node) {
     const NodeExtra *extra = node->extra;
     if (extra) {
         below |= extra->id || extra->inner_ids ? BELOW_ID : 0;
+        below |= extra->properties ? BELOW_PROPERTIES : 0;
         if (extra->prefab) {
             below |= extra->expansion == EXPANSION_PENDING ? BELOW_INSTANCE : BELOW_CONTEXT;
         }

@@ -31,6 +31,7 @@ enum {
     BELOW_ID = 1 << 0,
     BELOW_INSTANCE = 1 << 1, // a prefab instance that is not expanded yet
     BELOW_CONTEXT = 1 << 2,  // an expanded instance, an appended child or a section
+    BELOW_PROPERTIES = 1 << 3,
 };
 
 // Whether a prefab instance has been replaced by the prefab's objects.
@@ -71,6 +72,7 @@ typedef struct NodeExtra {
     Place id_place, parent_place, prefab_place, usage_place;
     // The "matrix" key, or null. Node.rotation and Node.scale are derived from it.
     const Mat3 *matrix;
+    const Value *properties; // an object; prefabs_expand turns it into components
     const Override *overrides;
     uint32_t override_count;
     uint32_t section;

@@ -122,7 +122,9 @@ static void append_children(Expander *expander, Node *node, const Node *patch,
 static void merge(Expander *expander, Node *node, const Node *patch) {
     Diags *diags = expander->workers->diags;
     uint32_t inherited = node->component_count;
-    node_merge(node, patch, expander->main_worker.arena);
+    const Node *given =
+        node_extra(patch)->properties ? properties_apply(expander->properties, patch, node) : patch;
+    node_merge(node, given, expander->main_worker.arena);
     for (uint32_t i = inherited; i < node->component_count; i++) {
         const Value *component = &node->components[i];
         if (component->kind != VALUE_NULL) {
@@ -210,7 +212,8 @@ static Node *expand_copy(Expander *expander, const Node *node, bool is_variant) 
     if (prefab && prefab->root) {
         return instantiate(expander, prefab, node, is_variant);
     }
-    Node *copy = node_copy(node, expander->main_worker.arena);
+    Node *copy = extra->properties ? properties_apply(expander->properties, node, NULL)
+                                   : node_copy(node, expander->main_worker.arena);
     if (is_instance) {
         copy->name = copy->name ? copy->name : extra->prefab;
         copy->extra->prefab = NULL;
@@ -221,7 +224,7 @@ static Node *expand_copy(Expander *expander, const Node *node, bool is_variant) 
 }
 
 static const Node *expand(Expander *expander, const Node *node) {
-    if (!(node->below & BELOW_INSTANCE)) {
+    if (!(node->below & (BELOW_INSTANCE | BELOW_PROPERTIES))) {
         return node;
     }
     Node *copy = expand_copy(expander, node, false);
@@ -268,8 +271,9 @@ static void expand_prefab(Expander *expander, Prefab *prefab) {
     }
 }
 
-const Node *prefabs_expand(Library *library, const Workers *workers) {
+const Node *prefabs_expand(Library *library, PropertyReader *properties, const Workers *workers) {
     Expander expander = {.library = library,
+                         .properties = properties,
                          .workers = workers,
                          .main_worker = workers_main(workers),
                          .blames.last_by_node.heap = workers->heap};

@@ -3,16 +3,19 @@
 #define BAKE_SCENE_PREFAB_H
 
 #include "scene/diag_paths.h"
+#include "scene/properties.h"
 
 #define MAX_PREFAB_NESTING 64
 
 // Expands every prefab of the library and the main document's objects, and returns the node above
 // those. Null if the result would pass a limit. An instance that has errors stays a plain object.
-const Node *prefabs_expand(Library *library, const Workers *workers);
+// Objects' properties become components on the way.
+const Node *prefabs_expand(Library *library, PropertyReader *properties, const Workers *workers);
 
 // The state of prefabs_expand, which prefab_count.c shares with prefab.c.
 typedef struct Expander {
     Library *library;
+    PropertyReader *properties;
     const Workers *workers;
     Worker main_worker;
     ARRAY(Prefab *) order;      // each after those that it holds

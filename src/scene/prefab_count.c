@@ -42,7 +42,7 @@ static uint64_t count_elements(const Value *value) {
 // The elements of the long lists in a tree as written, without its prefabs'.
 static uint64_t count_tree_elements(const Node *node) {
     const NodeExtra *extra = node_extra(node);
-    uint64_t count = 0;
+    uint64_t count = extra->properties ? count_elements(extra->properties) : 0;
     for (uint32_t i = 0; i < node->component_count; i++) {
         count += count_elements(&node->components[i]);
     }

@@ -5,7 +5,7 @@
 
 #define OBJECT_KEYS                                                                              \
     "name", "position", "rotation", "components", "children", "scale", "id", "parent", "prefab", \
-        "usage", "euler", "matrix", "static", "active", "section", "overrides"
+        "usage", "euler", "matrix", "static", "active", "section", "overrides", "properties"
 
 const char *const object_keys[] = {OBJECT_KEYS, NULL};
 static const char *const prefab_keys[] = {OBJECT_KEYS, "file", "export", NULL};
@@ -22,7 +22,7 @@ typedef struct PartialObject {
 static ObjectKey find_key(Span key, ObjectRole role) {
     // Keys are nearly always in lower case. Once the loop is unrolled, each test is a comparison of
     // one or two integers.
-#pragma GCC unroll 16
+#pragma GCC unroll 17
     for (ObjectKey which = 0; which < KEY_FILE; which++) {
         if (scanned_text_is(key, object_keys[which])) {
             return which;
@@ -93,7 +93,7 @@ static void read_identifier(Reader *reader, Node *node, ObjectKey key, PartialOb
 
 static void read_setting(Scanner *scanner, Node *node, ObjectKey key) {
     assert(key == KEY_USAGE || key == KEY_STATIC || key == KEY_ACTIVE || key == KEY_SECTION ||
-           key == KEY_EXPORT);
+           key == KEY_PROPERTIES || key == KEY_EXPORT);
     Value value = scan_value(scanner);
     Diags *diags = scanner->diags;
     bool active = true;
@@ -112,6 +112,9 @@ static void read_setting(Scanner *scanner, Node *node, ObjectKey key) {
                expect_integer(&value, "section", 0, UINT32_MAX, &section, diags)) {
         node_edit_extra(node, scanner->arena)->section = (uint32_t)section;
         node->given |= GIVEN_SECTION;
+    } else if (key == KEY_PROPERTIES && expect_object(&value, "properties", diags)) {
+        node_edit_extra(node, scanner->arena)->properties =
+            arena_copy(scanner->arena, &value, sizeof value);
     } else if (key == KEY_EXPORT) {
         expect_bool(&value, "export", &node_edit_extra(node, scanner->arena)->exported, diags);
     }

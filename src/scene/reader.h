@@ -58,6 +58,7 @@ typedef enum ObjectKey {
     KEY_ACTIVE,
     KEY_SECTION,
     KEY_OVERRIDES,
+    KEY_PROPERTIES,
     KEY_FILE, // from here on, for a prefab only
     KEY_EXPORT,
     KEY_UNKNOWN

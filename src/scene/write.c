@@ -91,6 +91,10 @@ static void put_settings(Text *text, const Node *node, bool is_patch, bool *firs
         put_key(text, "components", first);
         json_value(text, &components);
     }
+    if (node_extra(node)->properties) {
+        put_key(text, "properties", first);
+        json_value(text, node->extra->properties);
+    }
 }
 
 static void put_node(SceneWriter *writer, const Node *node, bool is_override, uint32_t depth);

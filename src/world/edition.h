@@ -8,8 +8,8 @@
 
 typedef struct Edition {
     uint32_t number;
-    // MeshRenderer.mesh is an asset, which is how an importer names a mesh; and MeshCollider and
-    // RenderBounds are built in.
+    // MeshRenderer.mesh is an asset, which is how an importer names a mesh; and MeshCollider,
+    // RenderBounds and Skin are built in.
     bool meshes_are_assets;
     bool section_bounds_enclose_shapes; // and not just the entities' origins
     bool keys_start_at_ids;             // an entity with no id is keyed from its parent's key

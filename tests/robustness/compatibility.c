@@ -123,6 +123,7 @@ static const struct {
     {"Prefab", 0xC77B3ABB6F87ACD9, 1},
     {"RenderBounds", 0x23E483288BF84C7D, 2},
     {"Rigidbody", 0x867C1CF15C0EDF69, 1},
+    {"Skin", 0x0FE031375CAE9710, 2},
     {"SphereCollider", 0x955C947C59F86851, 1},
     {"Static", 0xC77B3ABB6F87ACD9, 1},
 };
