@@ -3,7 +3,11 @@
 #define BAKE_PIPELINE_JOB_H
 
 #include "emit/blob.h"
+<<<<<<< ours
 #include "import/draft/draft.h"
+=======
+#include "emit/depfile.h"
+>>>>>>> theirs
 #include "import/import.h"
 #include "output/output.h"
 #include "project/project.h"
@@ -28,6 +32,7 @@ typedef struct JobOptions {
     bool strict;
     bool full_severities; // the edition lowers no finding
     bool strip_names;
+    BuildTool build_tool;  // that a depfile is for
     bool blob_only;        // nothing will look at the authored objects afterwards, as a report does
     bool definitions_only; // stop once Job.schema is set
     bool traced;           // keep the requests and changes of BakeResult

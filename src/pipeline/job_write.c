@@ -1,5 +1,4 @@
 // A job's output files.
-#include "emit/depfile.h"
 #include "emit/report.h"
 #include "pipeline/job.h"
 
@@ -41,7 +40,8 @@ Status job_write(Job *job, JobFiles files, Outputs *outputs) {
         return STATUS_USAGE;
     }
     Text depfile = {.heap = job->heap};
-    if (files.depfile && !depfile_write(files.blob, &job->input, &depfile, &job->diags)) {
+    if (files.depfile &&
+        !depfile_write(files.blob, &job->input, job->options.build_tool, &depfile, &job->diags)) {
         return job_status(job);
     }
     job_phase(job, "write");
