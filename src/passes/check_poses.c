@@ -1,8 +1,8 @@
 // CheckPoses: computes each pose from the rounded components, as a game's first tick will, and
 // measures it against the authored one. No tick changes an immobile entity, so its error is just
 // the rounding that CollapseToWorld has measured, which is always within the tolerance.
-#include "base/transform.h"
 #include "passes/passes.h"
+#include "runtime/transform.h"
 #include "scene/pose_walk.h"
 #include "json/print.h"
 
