@@ -3,11 +3,8 @@
 #define BAKE_PIPELINE_JOB_H
 
 #include "emit/blob.h"
-<<<<<<< ours
-#include "import/draft/draft.h"
-=======
 #include "emit/depfile.h"
->>>>>>> theirs
+#include "import/draft/draft.h"
 #include "import/import.h"
 #include "output/output.h"
 #include "project/project.h"
