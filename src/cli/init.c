@@ -25,7 +25,7 @@ static bool make_folders_for(Job *job, const char *path) {
         int error = os_make_folder(folder);
         if (error && input_status(&job->input, folder).kind != FILE_FOLDER) {
             diag_add(&job->diags, CODE_CANNOT_WRITE, (Place){0}, "cannot make the folder %s: %s",
-                     folder, strerror(error));
+                     folder, os_error_text(error));
             return false;
         }
     }

@@ -28,7 +28,7 @@ Status job_commit(Job *job, Outputs *outputs) {
     const char *name =
         strcmp(outputs->failed_path, "-") == 0 ? "to standard output" : outputs->failed_path;
     diag_add(&job->diags, CODE_CANNOT_WRITE, (Place){0}, "cannot write %s: %s", name,
-             strerror(outputs->error));
+             os_error_text(outputs->error));
     return STATUS_SYSTEM;
 }
 

@@ -51,7 +51,7 @@ const char *unity_project_named_root(Input *input, Arena *arena, const char *fol
     heap_free(arena->heap, entries.items);
     if (error) {
         diag_add(diags, CODE_CANNOT_READ, (Place){0}, "cannot read the folder %s: %s", folder,
-                 strerror(error));
+                 os_error_text(error));
         return NULL;
     }
     return arena_format(arena, "%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/");
