@@ -1,8 +1,8 @@
 // bake SCENE
-#include "cli/cli.h"
+#include "cli/depfile_options.h"
 #include "inspect/dump.h"
 
-enum { OUTPUT, REPORT, NO_REPORT, DEPFILE, STRIP_NAMES, TIMINGS };
+enum { OUTPUT, REPORT, NO_REPORT, DEPFILE, BUILD_TOOL, STRIP_NAMES, TIMINGS };
 
 static JobFiles choose_files(Cli *cli) {
     const char *scene = cli->operands.items[0];
@@ -79,6 +79,9 @@ static Status run(Cli *cli) {
     if (!cli->given[OUTPUT] && is_dash(cli->operands.items[0])) {
         return usage_error(cli, "a scene from standard input needs -o");
     }
+    if (!option_build_tool(cli, cli->given[BUILD_TOOL])) {
+        return STATUS_USAGE;
+    }
     JobFiles files = choose_files(cli);
     cli->job.strip_names = cli->given[STRIP_NAMES] != NULL;
     cli->job.blob_only = !files.report;
@@ -113,7 +116,8 @@ const Command bake_command = {
                 [REPORT] = {"report", "FILE", "where the report goes (default: beside the blob)",
                             0},
                 [NO_REPORT] = {"no-report", NULL, "write no report", 0},
-                [DEPFILE] = {"depfile", "FILE", "list the files read, for Make and Ninja", 0},
+                [DEPFILE] = DEPFILE_OPTION,
+                [BUILD_TOOL] = BUILD_TOOL_OPTION,
                 [STRIP_NAMES] = {"strip-names", NULL, "leave paths out of the blob; keys stay", 0},
                 [TIMINGS] = {"timings", NULL, "show how long each phase took", 0}},
     .bakes = true,

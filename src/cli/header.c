@@ -2,10 +2,10 @@
 #include "inspect/header.h"
 #include "emit/schema_types.h"
 
-#include "cli/cli.h"
+#include "cli/depfile_options.h"
 #include "inspect/header_names.h"
 
-enum { OUTPUT, PREFIX };
+enum { OUTPUT, PREFIX, DEPFILE, BUILD_TOOL };
 
 // A scene gives every type that it defines, used or not, so the header does not follow its content.
 static bool read_types(Job *job, const char *path, bake_blob *types) {
@@ -20,8 +20,10 @@ static bool read_types(Job *job, const char *path, bake_blob *types) {
     return true;
 }
 
-static Status write_header(Job *job, const bake_blob *types, const char *prefix, const char *path) {
-    if (job_would_overwrite(job, path)) {
+// `path` is null for standard output, and then so is `depfile`.
+static Status write_header(Job *job, const bake_blob *types, const char *prefix, const char *path,
+                           const char *depfile) {
+    if (job_would_overwrite(job, path) || job_would_overwrite(job, depfile)) {
         return STATUS_USAGE;
     }
     Text text = {.heap = job->heap};
@@ -33,8 +35,15 @@ static Status write_header(Job *job, const bake_blob *types, const char *prefix,
         console_print(&text);
         return STATUS_DONE;
     }
+    Text rule = {.heap = job->heap};
+    if (depfile && !depfile_write(path, &job->input, job->options.build_tool, &rule, &job->diags)) {
+        return job_status(job);
+    }
     Outputs *outputs = guarded_outputs(job->heap);
     text_flush(&text, outputs_open(outputs, path));
+    if (depfile) {
+        text_flush(&rule, outputs_open(outputs, depfile));
+    }
     return job_commit(job, outputs);
 }
 
@@ -45,11 +54,19 @@ static Status run(Cli *cli) {
             cli,
             "--prefix must be the start of a C name that is not reserved, such as Game or game_");
     }
+    const char *path = cli->given[OUTPUT];
+    const char *depfile = cli->given[DEPFILE];
+    if (depfile && (!path || outputs_collide(cli->heap, path, depfile))) {
+        return usage_error(cli, "--depfile needs -o, with another name");
+    }
+    if (!option_build_tool(cli, cli->given[BUILD_TOOL])) {
+        return STATUS_USAGE;
+    }
     cli->job.definitions_only = true;
     Job *job = job_create(cli->heap, &cli->job);
     bake_blob types;
     Status status = read_types(job, cli->operands.items[0], &types)
-                        ? write_header(job, &types, prefix, cli->given[OUTPUT])
+                        ? write_header(job, &types, prefix, path, depfile)
                         : job_status(job);
     console_diagnostics(cli, job);
     return status;
@@ -63,7 +80,9 @@ const Command header_command = {
     .most_operands = 1,
     .options = {[OUTPUT] = {"output", "FILE", "where the header goes (default: standard output)",
                             'o'},
-                [PREFIX] = {"prefix", "TEXT", "start each name that it defines with TEXT", 0}},
+                [PREFIX] = {"prefix", "TEXT", "start each name that it defines with TEXT", 0},
+                [DEPFILE] = DEPFILE_OPTION,
+                [BUILD_TOOL] = BUILD_TOOL_OPTION},
     .bakes = true,
     .run = run,
 };

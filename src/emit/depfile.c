@@ -14,7 +14,7 @@ typedef struct DepfileSyntax {
 static const DepfileSyntax syntaxes[] = {
     [BUILD_TOOL_MAKE] = {" #:[", ";|\t", "$$"},
     [BUILD_TOOL_NINJA] = {" #:", "", "$$"},
-    [BUILD_TOOL_CMAKE_MAKE] = {" #", ";|\t:[", "$$"},
+    [BUILD_TOOL_CMAKE_MAKE] = {" #", ";|\t:[%", "$$"},
     [BUILD_TOOL_CMAKE_NINJA] = {" #", "", "$$$$"},
 };
 

@@ -21,6 +21,9 @@ $(BUILD)/bake $(BUILD)/bake-tests: private LIBS += -Wl,--dynamic-list=src/instal
 SONAME := libbake.so.1
 LIB_OBJECTS := $(filter-out $(BUILD)/src/sim/% $(BUILD)/src/review/% $(BUILD)/src/watch/% $(BUILD)/src/git/%,$(CORE_OBJECTS))
 LIB_REQUIRES := libcjson yaml-0.1 lua5.4
+# Those that pkg-config does not know.
+LIB_PRIVATE := -lmeshoptimizer -lm -ldl -pthread
+LIB_LIBS = $(shell $(PKG_CONFIG) --libs $(LIB_REQUIRES)) $(LIB_PRIVATE)
 # What a game needs: bake/blob.h and bake/runtime.h.
 READER_OBJECTS := $(filter $(BUILD)/src/blob/% $(BUILD)/src/runtime/%,$(LIB_OBJECTS))
 READER_NAMES := bake_blob_* bake_section_* bake_table_* bake_key \
@@ -31,7 +34,7 @@ lib: $(BUILD)/libbake.a $(BUILD)/libbake.so.$(VERSION) ## build libbake, static 
 $(BUILD)/libbake.so.$(VERSION): $(LIB_OBJECTS) src/install/libbake.map
 	@echo "  LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) -Wl,--version-script=src/install/libbake.map \
-		-Wl,--no-undefined-version -o $@ $(LIB_OBJECTS) $(shell $(PKG_CONFIG) --libs $(LIB_REQUIRES)) -lmeshoptimizer -lm -ldl -pthread
+		-Wl,--no-undefined-version -o $@ $(LIB_OBJECTS) $(LIB_LIBS)
 
 # Each member is linked in advance, so that its inner names can be hidden. The reader is a member of
 # its own: a game takes in nothing else.
@@ -65,11 +68,16 @@ lint-man: man
 
 HEADERS := $(wildcard include/bake/*.h)
 SCHEMAS := $(wildcard schemas/*.json)
-EXAMPLES := $(wildcard tests/programs/examples/*)
+EXAMPLES := $(patsubst tests/programs/%,%,$(wildcard tests/programs/examples/*.* tests/programs/examples/*/*))
+CMAKE_FILES := $(notdir $(wildcard src/install/cmake/*))
 COMPLETIONS := $(wildcard src/cli/completions/*)
 RENAME = sed -E 's/_bake/_$(PROGRAM)/g; /^(.compdef|complete) /s/ bake( |$$)/ $(PROGRAM)\1/'
 completion_path = $(DATADIR)/$(if $(filter %.bash,$1),bash-completion/completions/$(PROGRAM),$(if \
 	$(filter %.fish,$1),fish/vendor_completions.d/$(PROGRAM).fish,zsh/site-functions/_$(PROGRAM)))
+
+from_libdir = $(shell realpath -ms --relative-to='$(LIBDIR)' '$1')
+FILL_IN = sed $(foreach name,VERSION PROGRAM SONAME LIB_REQUIRES LIB_PRIVATE LIB_LIBS,-e 's|@$(name)@|$($(name))|g') \
+	$(foreach name,BINDIR INCLUDEDIR,-e 's|@$(name)@|$(call from_libdir,$($(name)))|g')
 
 # Ends a command, so that $(foreach) can make one for each file.
 define newline
@@ -84,7 +92,9 @@ put = install -D -m $1 $2 '$(DESTDIR)$3'$(newline)
 install-common:
 	@$(foreach f,$(HEADERS),$(call put,644,$f,$(INCLUDEDIR)/bake/$(notdir $f)))
 	@$(foreach f,$(SCHEMAS),$(call put,644,$f,$(DATADIR)/bake/$f))
-	@$(foreach f,$(EXAMPLES),$(call put,644,$f,$(DATADIR)/bake/examples/$(notdir $f)))
+	@$(foreach f,$(EXAMPLES),$(call put,644,tests/programs/$f,$(DATADIR)/bake/$f))
+	@$(foreach f,$(CMAKE_FILES),$(FILL_IN) src/install/cmake/$f | \
+		$(call put,644,/dev/stdin,$(LIBDIR)/cmake/bake/$f))
 
 install: $(BUILD)/bake lib man install-common ## install under PREFIX; DESTDIR stages; PROGRAM renames the program
 	@$(call put,755,$(BUILD)/bake,$(BINDIR)/$(PROGRAM))
@@ -97,7 +107,7 @@ install: $(BUILD)/bake lib man install-common ## install under PREFIX; DESTDIR s
 		$(call put,644,/dev/stdin,$(call completion_path,$f)))
 	@{ printf '%s\n' 'prefix=$(PREFIX)' 'libdir=$(LIBDIR)' 'includedir=$(INCLUDEDIR)' 'datadir=$(DATADIR)' \
 		'program=$(BINDIR)/$(PROGRAM)' | sed 's/ /\\ /g; 2,$$s|=$(PREFIX)/|=$${prefix}/|'; \
-		sed 's/@VERSION@/$(VERSION)/; s/@REQUIRES@/$(LIB_REQUIRES)/' src/install/bake.pc.in; } | \
+		$(FILL_IN) src/install/bake.pc.in; } | \
 		$(call put,644,/dev/stdin,$(LIBDIR)/pkgconfig/bake.pc)
 	@echo 'installed $(DESTDIR)$(BINDIR)/$(PROGRAM)'
 
@@ -106,11 +116,12 @@ uninstall: ## remove what install made, given the same variables
 		$(foreach f,libbake.a libbake.so $(SONAME) libbake.so.$(VERSION) pkgconfig/bake.pc,'$(DESTDIR)$(LIBDIR)/$f') \
 		$(foreach f,$(HEADERS),'$(DESTDIR)$(INCLUDEDIR)/bake/$(notdir $f)') \
 		$(foreach f,$(SCHEMAS),'$(DESTDIR)$(DATADIR)/bake/$f') \
-		$(foreach f,$(EXAMPLES),'$(DESTDIR)$(DATADIR)/bake/examples/$(notdir $f)') \
+		$(foreach f,$(EXAMPLES),'$(DESTDIR)$(DATADIR)/bake/$f') \
+		$(foreach f,$(CMAKE_FILES),'$(DESTDIR)$(LIBDIR)/cmake/bake/$f') \
 		$(foreach p,$(PAGES),'$(DESTDIR)$(call page_path,$p)') \
 		$(foreach f,$(COMPLETIONS),'$(DESTDIR)$(call completion_path,$f)')
-	@rmdir '$(DESTDIR)$(INCLUDEDIR)/bake' $(foreach d,bake/schemas bake/examples bake,'$(DESTDIR)$(DATADIR)/$d') \
-		2>/dev/null || true
+	@rmdir '$(DESTDIR)$(INCLUDEDIR)/bake' '$(DESTDIR)$(LIBDIR)/cmake/bake' \
+		$(foreach d,bake/schemas bake/examples/forts bake/examples bake,'$(DESTDIR)$(DATADIR)/$d') 2>/dev/null || true
 
 DIST_FILES := $(wildcard Makefile README.md LICENSE src include schemas testdata tests man \
 	.ci .clang-format .clang-tidy .gitattributes .gitignore .luacheckrc)

@@ -1,5 +1,6 @@
 // Installing as a packager and as a new user would, and building against the result.
 #include "base/version.h"
+#include "install/forts.h"
 #include "support/support.h"
 
 // Optimising would only make these tests slow, and the make that runs them may export a BUILD.
@@ -29,6 +30,38 @@ static void use_installation(const char *program) {
     ck_assert_str_eq(result.out, "Patrol goes to 10 0 0 at 2.5 m/s\n"
                                  "Patrol goes to 15 0 20 at 2.5 m/s\n"
                                  "Patrol goes to -20 0 40 at 2.5 m/s\n");
+}
+
+#define CMAKE "unset CPATH MAKEFLAGS MAKELEVEL && cmake "
+
+// The installation is moved first, which pkg-config's file would not survive.
+static void use_cmake_package(void) {
+    run_ok("mv prefix 'moved prefix'");
+    ck_assert_str_eq(run_ok("$PROJECT/tests/install/forts.sh \"$PWD/moved prefix\"").out,
+                     FORTS_PRINTS);
+    run_ok(CMAKE "--build forts/build");
+    assert_lacks(run_ok(CMAKE "--build forts/build").out, "Generating");
+    run_ok("sed -i s/75/80/ forts/types.json && " CMAKE "--build forts/build");
+    assert_contains(run_ok("forts/build/forts forts/older.bin </dev/null").out, "range 80");
+    assert_lacks(run_ok("readelf -d forts/build/forts").out, "bake");
+
+    for (int is_static = 0; is_static < 2; is_static++) {
+        run_ok("examples=\"$PWD/moved prefix/share/bake/examples\" && " CMAKE
+               "-S \"$examples\" -B examples -G Ninja -DCMAKE_PREFIX_PATH=\"$PWD/moved prefix\""
+               " -Dbake_USE_STATIC_LIBS=%d && cd examples && ninja && ./game patrol.bin &&"
+               " ./tool \"$examples/patrol.json\" libroute.so | cmp - patrol.bin",
+               is_static);
+        ck_assert_int_eq(run("readelf -d examples/tool | grep libbake").status, is_static);
+    }
+
+    write_file(
+        "versions/CMakeLists.txt",
+        "cmake_minimum_required(VERSION 3.21)\nproject(versions NONE)\n"
+        "foreach(wanted 1.0 " BAKE_VERSION " 99 1.0...1.0.9)\n"
+        "  find_package(bake ${wanted} QUIET)\n  message(\"${bake_FOUND}\")\nendforeach()\n");
+    ck_assert_str_eq(
+        run_ok(CMAKE "-S versions -B versions -DCMAKE_PREFIX_PATH=\"$PWD/moved prefix\"").err,
+        "1\n1\n0\n0\n");
 }
 
 static void unpack_tarball(void) {
@@ -82,24 +115,30 @@ START_TEST(installs_from_the_tarball_and_from_a_clone) {
     run_ok("mkdir clone/build && mv source/build/src clone/build &&"
            " find clone/build -type f -exec touch -r clone/build {} +");
     use_installation("bake");
+    use_cmake_package();
 
-    run_ok("rm -rf prefix work && mv clone source && " MAKE
+    run_ok("rm -rf work && mv clone source && " MAKE
            "-C source install PREFIX=$PWD/prefix PROGRAM=scenebake");
     ck_assert_str_eq(run_ok("git -C source status --porcelain").out, "");
     ck_assert_str_eq(run_ok("ls prefix/bin").out, "scenebake\n");
     run_ok(
         "bash -c '. prefix/share/bash-completion/completions/scenebake && complete -p scenebake && ! complete -p bake'");
     use_installation("scenebake");
+    run_ok(CMAKE "-S versions -B renamed -DCMAKE_PREFIX_PATH=$PWD/prefix &&"
+                 " grep \"=$PWD/prefix/bin/scenebake$\" renamed/CMakeCache.txt");
 }
 END_TEST
 
 START_TEST(the_manual_shows_the_examples_as_they_are) {
-    static const char *const names[] = {"game.c", "tool.c", "tag.c", "route.c"};
+    static const char *const names[] = {"game.c", "tool.c", "tag.c", "route.c", "forts/forts.c"};
     const char *page = read_file(project_path("man/libbake.3.md"), NULL);
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const char *path = project_path(format("tests/programs/examples/%s", names[i]));
         ck_assert_msg(strstr(page, read_file(path, NULL)), "libbake(3) has another %s", names[i]);
     }
+    write_block("CMakeLists.txt", "man/bake-build.7.md", "cmake");
+    run_ok("cmp CMakeLists.txt $PROJECT/tests/programs/examples/forts/CMakeLists.txt");
+    run_ok("test $(wc -l <$PROJECT/tests/programs/examples/forts/forts.c) -lt 100");
 }
 END_TEST
 

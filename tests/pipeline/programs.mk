@@ -15,6 +15,12 @@ $(BUILD)/examples/components.h: tests/programs/examples/patrol.json $(BUILD)/plu
 $(BUILD)/lint/tests/programs/examples/game.c.ok: $(BUILD)/examples/components.h
 $(BUILD)/lint/tests/programs/examples/game.c.ok: private TEST_FLAGS += -isystem $(BUILD)/examples
 
+$(BUILD)/examples/forts/components.h: $(wildcard tests/programs/examples/forts/*.json) $(BUILD)/bake
+	@mkdir -p $(@D)
+	@$(BUILD)/bake header tests/programs/examples/forts/level.json -o $@
+$(BUILD)/lint/tests/programs/examples/forts/forts.c.ok: $(BUILD)/examples/forts/components.h
+$(BUILD)/lint/tests/programs/examples/forts/forts.c.ok: private TEST_FLAGS += -isystem $(BUILD)/examples/forts
+
 # The examples of the plugin diagnostics compile a plugin as if bake were installed.
 run-tests: export CPATH := $(abspath include)$(if $(CPATH),:$(CPATH))
 

@@ -1,7 +1,9 @@
-// Depfiles, as real Make and Ninja read them.
+// Depfiles, as real Make, Ninja and CMake read them.
 #include "support/support.h"
 
-static const char *const tools[] = {"env -u MAKEFLAGS -u MAKELEVEL make", "ninja"};
+#define MAKE "env -u MAKEFLAGS -u MAKELEVEL make"
+
+static const char *const tools[] = {MAKE, "ninja"};
 
 // They keep a log of what was baked.
 static void write_build_files(void) {
@@ -88,6 +90,69 @@ START_TEST(no_name_is_taken_for_an_assignment_or_a_pattern) {
 }
 END_TEST
 
+// As a pattern, the name would find rock1.json.
+START_TEST(brackets_are_no_pattern) {
+    write_build_files();
+    run_ok("sed -i 's/--depfile/--build-tool ninja &/' build.ninja");
+    write_file("rock[1].json", "{}");
+    write_file("rock1.json", "{}");
+    write_json("a.json", "{'include': ['rock[1].json'], 'objects': [{'usage': 1}]}");
+    write_json("b.json", "{'objects': [{'usage': 1}]}");
+    baked_by(_i);
+    touch("rock1.json");
+    ck_assert_str_eq(baked_by(_i), "");
+    touch("rock[1].json");
+    ck_assert_str_eq(baked_by(_i), "a.json\n");
+    run_ok("cp b.json a.json && rm 'rock[1].json'");
+    ck_assert_str_eq(baked_by(_i), "a.json\n");
+}
+END_TEST
+
+START_TEST(cmake_follows_awkward_names) {
+    const char *generator = _i ? "Ninja" : "Unix Makefiles";
+    const char *build = _i ? "ninja -C out" : MAKE " -C out";
+    static const char *const names[] = {"a:b: c.json", "$HOME (é).json", "rock[1].json",
+                                        "50%=half.json", "only#for;make.json"};
+    size_t count = COUNT_OF(names) - (size_t)_i;
+    const char *includes = "";
+    for (size_t i = 0; i < count; i++) {
+        write_file(names[i], "{}");
+        includes = format("%s'%s',", includes, names[i]);
+    }
+    write_file("rock1.json", "{}");
+    write_json("the: $cene.json", format("{'include': [%s], 'objects': [{'usage': 1}]}", includes));
+    write_file("CMakeLists.txt",
+               "cmake_minimum_required(VERSION 3.21)\nproject(levels NONE)\n"
+               "find_program(BAKE_PROGRAM bake)\n"
+               "include($ENV{PROJECT}/src/install/cmake/bake-functions.cmake)\n"
+               "bake_add_scene(a SCENE [[the: $cene.json]] OUTPUT levels/a.bin)\n");
+    assert_contains(run_ok("cmake -B out -G '%s' && %s", generator, build).out,
+                    "levels/a.bin: 1 entity");
+    for (size_t i = 0; i < count; i++) {
+        assert_lacks(run_ok("%s", build).out, "1 entity");
+        touch(names[i]);
+        assert_contains(run_ok("%s", build).out, "1 entity");
+    }
+    run_ok("rm *.json");
+    write_json("the: $cene.json", "{'objects': [{'usage': 1}]}");
+    assert_contains(run_ok("%s", build).out, "1 entity");
+    assert_lacks(run_ok("%s", build).out, "1 entity");
+}
+END_TEST
+
+START_TEST(a_header_lists_the_files_of_its_types) {
+    write_json("types.json", "{'types': {'Enemy': {}}}");
+    write_json("s.json", "{'include': ['types.json']}");
+    run_ok("bake header s.json -o s.h --depfile s.d");
+    ck_assert_str_eq(read_file("s.d", NULL), "s.h: \\\n  s.json \\\n  types.json\n\ntypes.json:\n");
+    ck_assert_int_eq(run("bake header s.json --depfile t.d").status, 2);
+    ck_assert_int_eq(run("bake header s.json -o t.h --depfile ./t.h").status, 2);
+    ck_assert_int_eq(run("bake header s.json -o t.h --depfile types.json").status, 2);
+    ck_assert_int_eq(run("bake header s.json -o t.h --depfile t.d --build-tool ant").status, 2);
+    ck_assert(!file_exists("t.h") && !file_exists("t.d"));
+}
+END_TEST
+
 START_TEST(lists_each_file_that_was_read_once) {
     write_json("more.json", "{}");
     write_json("m.gltf", "{'asset': {'version': '2.0'}, 'nodes': [{}]}");
@@ -121,5 +186,8 @@ SUITE(depfile) {
     tcase_add_loop_test(tests, a_nested_prefab_rebakes_only_the_scenes_that_use_it, 0, 2);
     tcase_add_loop_test(tests, awkward_names_are_escaped, 0, 2);
     tcase_add_loop_test(tests, no_name_is_taken_for_an_assignment_or_a_pattern, 0, 4);
+    tcase_add_loop_test(tests, brackets_are_no_pattern, 0, 2);
+    tcase_add_loop_test(tests, cmake_follows_awkward_names, 0, 2);
+    tcase_add_test(tests, a_header_lists_the_files_of_its_types);
     tcase_add_test(tests, lists_each_file_that_was_read_once);
 }

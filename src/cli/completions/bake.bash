@@ -30,6 +30,7 @@ _bake() {
 
     case $option in
     --format*) _bake_offer -W "$(sed -n 's/(default)//; s/,//g; s/.*--format NAME//p' <<<"$help")" ;;
+    --build-tool*) _bake_offer -W 'make ninja cmake-make cmake-ninja' ;;
     --rules*) _bake_offer -W 'documented unity' ;;
     *' DIR') _bake_offer_files -d ;;
     --target* | *' N' | *' X' | *' TEXT' | *' RANGE') ;;
