@@ -32,7 +32,7 @@ typedef struct CKind {
 extern const CKind c_kinds[];
 
 // Appends what bake/runtime.h needs for each type: a struct to copy into, defaults, and a table of
-// members. The schema's types are those of the writer's blob.
-void header_write_tables(HeaderWriter *writer, const Schema *schema);
+// members. The schema's types are those of the header's blob.
+void header_write_tables(HeaderWriter *header, const Schema *schema);
 
 #endif

@@ -68,7 +68,7 @@ static const bake_struct *describe(RuntimeWalk *walk, uint32_t index, bool chang
         members[i].offset = size;
         size += members[i].flags & BAKE_MEMBER_LIST ? sizeof(bake_array)
                 : members[i].record                 ? members[i].record->size
-                                                    : (blob_kind_size(members[i].kind) + 7) / 8 * 8;
+                                                    : (blob_kind_size(members[i].kind) + 7) & ~7U;
     }
     *result = (bake_struct){bake_blob_text(walk->blob, type->name), size, NULL, members,
                             type->field_count};

@@ -129,7 +129,7 @@ START_TEST(a_value_is_converted_only_if_it_fits) {
         const char *type, *value;
         bake_kind kind;
         uint64_t bits;
-        uint32_t enum_count;
+        size_t enum_count;
     } cases[] = {
         {"'u8'", "255", BAKE_KIND_I16, 255, 0},
         {"'u8'", "128", BAKE_KIND_I8, kept, 0},
@@ -163,7 +163,7 @@ START_TEST(a_value_is_converted_only_if_it_fits) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const bake_blob *blob =
             bake_component(format("'x': %s", cases[i].type), format("'x': %s", cases[i].value));
-        bake_member member = {"x", 0, cases[i].kind, 0, NULL, moods, cases[i].enum_count};
+        bake_member member = {"x", 0, cases[i].kind, 0, NULL, moods, (uint32_t)cases[i].enum_count};
         uint64_t copy = 99;
         bake_copy_status status = bake_copy_component(
             &(bake_loader){.blob = blob}, 0, &(bake_struct){"T", 8, NULL, &member, 1}, &copy);
@@ -207,7 +207,7 @@ START_TEST(a_streamed_column_has_its_references_remapped) {
     ck_assert(links[0].to == bake_key("B") && links[0].all.count == 0 && links[1].to == 77);
     const uint64_t all[] = {bake_key("Home"), 77, bake_key("A")};
     ck_assert_uint_eq(links[1].all.count, 3);
-    ck_assert_mem_eq(links[1].all.items, all, sizeof all);
+    ck_assert(memcmp(links[1].all.items, all, sizeof all) == 0);
 
     loader.remap = NULL;
     bake_copy_column(&loader, loader.section, table, &link_struct, links);
@@ -229,13 +229,13 @@ START_TEST(references_inside_a_prefab_go_to_the_instance) {
     loader.prefab = bake_prefab_of(&loader, root);
     const bake_entity entities[] = {root, gun, bake_blob_find(blob, "@Tank/Hatch")};
     ck_assert_uint_eq(loader.prefab.count, 3);
-    ck_assert_mem_eq(loader.prefab.entities, entities, sizeof entities);
+    ck_assert(memcmp(loader.prefab.entities, entities, sizeof entities) == 0);
 
     loader.instance = (const uint64_t[]){500, 300, 400};
     Link link;
     ck_assert_int_eq(bake_copy_component(&loader, root, &link_struct, &link), BAKE_COPY_OK);
     const uint64_t all[] = {300, bake_key("@Shell"), 400};
-    ck_assert_mem_eq(link.all.items, all, sizeof all);
+    ck_assert(link.all.count == 3 && memcmp(link.all.items, all, sizeof all) == 0);
     uint32_t parent[2] = {0, 9};
     bake_member value = {.name = "value", .kind = BAKE_KIND_ENTITY};
     bake_copy_component(&loader, gun, &(bake_struct){"Parent", 4, NULL, &value, 1}, parent);
