@@ -1,5 +1,7 @@
 #include "emit/depfile.h"
 
+#include "os/os.h"
+
 const char *const build_tool_names[] = {"make", "ninja", "cmake-make", "cmake-ninja", NULL};
 
 // How a tool wants the special characters of a name.
@@ -27,7 +29,10 @@ static bool put_name(const char *name, bool is_target, BuildTool tool, Text *tex
         return false;
     }
     size_t backslashes = 0;
-    for (const char *at = name; *at; at++) {
+    // Every tool on Windows knows the colon of a drive.
+    size_t drive_length = os_volume_length(name) && name[1] == ':' ? 2 : 0;
+    text_add(text, name, drive_length);
+    for (const char *at = name + drive_length; *at; at++) {
         bool escaped = strchr(syntax->escaped, *at) || (is_make_target && *at == '%');
         bool wildcarded = strchr(syntax->wildcarded, *at) || (is_make_target && *at == '=');
         // Backslashes are literal, except before a character that one would escape.

@@ -29,7 +29,17 @@ START_TEST(cmake_links_a_plugin_and_both_libraries) {
 }
 END_TEST
 
+START_TEST(a_depfile_leaves_the_colon_of_a_drive_alone) {
+    write_json("a b.json", "{'objects': [{'usage': 1}]}");
+    run_ok("bake \"Z:$PWD/a b.json\" -o a.bin --depfile make.d &&"
+           " bake \"Z:$PWD/a b.json\" -o a.bin --depfile cmake.d --build-tool cmake-make");
+    assert_contains(read_file("make.d", NULL), format("\n  Z:%s\n", scratch_path("a\\ b.json")));
+    ck_assert(files_equal("make.d", "cmake.d"));
+}
+END_TEST
+
 SUITE(windows_game) {
+    tcase_add_test(tests, a_depfile_leaves_the_colon_of_a_drive_alone);
     tcase_add_test(tests, the_example_game_runs);
     tcase_add_test(tests, cmake_links_a_plugin_and_both_libraries);
 }
