@@ -1,6 +1,6 @@
 // glTF and GLB, through the real program.
 #include "base/text.h"
-#include "support/support.h"
+#include "gltf/files.h"
 
 #define INSTANCED(attributes)                                                                             \
     "'meshes':[{}],'nodes':[{'mesh':0,'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{" attributes \
@@ -12,23 +12,6 @@
 #define TWO_POSITIONS(buffer) POSITIONS("'count':2", "'byteLength':24", "'byteLength':24" buffer)
 
 static const float two_positions[] = {1, 2, 3, -4, 5, 6.5F};
-
-static void write_gltf(const char *members) {
-    write_json("model.gltf", format("{'asset':{'version':'2.0'},%s}", members));
-}
-
-// The objects that it imports as, which must bake to the same blob as it does.
-static cJSON *import_file(const char *file_and_options) {
-    run_ok("bake %s -o direct.bin && bake import %s -o scene.json && bake scene.json",
-           file_and_options, file_and_options);
-    ck_assert(files_equal("direct.bin", "scene.bin"));
-    return json_at(parse_json(read_file("scene.json", NULL)), "objects");
-}
-
-static cJSON *import(const char *members) {
-    write_gltf(members);
-    return import_file("model.gltf");
-}
 
 static void put_u32(Text *text, size_t number) {
     for (int shift = 0; shift < 32; shift += 8) {

@@ -26,8 +26,6 @@ typedef struct ElementRange {
     size_t stride;
 } ElementRange;
 
-static const char export_again[] = "the file is damaged; export it again";
-
 static const NumberType *read_number_type(Gltf *gltf, const Value *owner, const char *what) {
     const Value *given = gltf_require(gltf, owner, what, "componentType");
     int64_t code = 0;
@@ -43,18 +41,8 @@ static const NumberType *read_number_type(Gltf *gltf, const Value *owner, const 
     return NULL;
 }
 
-// Reads an optional size or offset, leaving `*size` alone if it is absent. Returns false after a
-// diagnostic.
-static bool read_size(Gltf *gltf, const Value *object, const char *key, uint64_t *size) {
-    const Value *given = gltf_get(object, key);
-    int64_t number = (int64_t)*size;
-    bool valid = !given || expect_integer(given, key, 0, UINT32_MAX, &number, gltf->diags);
-    *size = (uint64_t)number;
-    return valid;
-}
-
-// Finds `count` elements, and checks that they lie inside their view and the view inside its
-// buffer. `owner` is the object that has the "bufferView" and the "byteOffset".
+// Finds `count` elements, and checks that they lie inside their view. `owner` is the object that
+// has the "bufferView" and the "byteOffset".
 static ElementRange locate_elements(Gltf *gltf, const Value *owner, uint32_t count,
                                     ElementFormat format) {
     assert(count > 0);
@@ -66,31 +54,19 @@ static ElementRange locate_elements(Gltf *gltf, const Value *owner, uint32_t cou
     const Value *view = &gltf->views.items[index];
     uint64_t size = (uint64_t)format.type->size * format.width;
     uint64_t stride = size;
-    uint64_t view_start = 0;
-    uint64_t view_size = 0;
     uint64_t start = 0;
-    uint32_t buffer =
-        gltf_index(gltf, gltf_require(gltf, view, "a buffer view", "buffer"), &gltf->buffers);
-    if (buffer == NONE || !gltf_require(gltf, view, "a buffer view", "byteLength") ||
-        !read_size(gltf, view, "byteLength", &view_size) ||
-        !read_size(gltf, view, "byteOffset", &view_start) ||
-        !read_size(gltf, view, "byteStride", &stride) ||
-        !read_size(gltf, owner, "byteOffset", &start)) {
+    Bytes bytes = gltf_view(gltf, index);
+    if (!bytes.data || !gltf_read_size(gltf, view, "byteStride", &stride) ||
+        !gltf_read_size(gltf, owner, "byteOffset", &start)) {
         return (ElementRange){0};
     }
-    Bytes bytes = gltf_buffer(gltf, buffer);
-    if (!bytes.data) {
-        return (ElementRange){0};
-    }
-    if (view_start + view_size > bytes.size) {
-        gltf_fault(gltf, view->place, export_again, "the buffer view runs past its buffer's end");
-    } else if (stride < size) {
-        gltf_fault(gltf, view->place, export_again, "byteStride is less than one element");
-    } else if (start + stride * (count - 1) + size > view_size) {
-        gltf_fault(gltf, owner->place, export_again,
+    if (stride < size) {
+        gltf_fault(gltf, view->place, GLTF_DAMAGED, "byteStride is less than one element");
+    } else if (start + stride * (count - 1) + size > bytes.size) {
+        gltf_fault(gltf, owner->place, GLTF_DAMAGED,
                    "the accessor runs past its buffer view's end");
     } else {
-        return (ElementRange){.first = bytes.data + view_start + start, .stride = (size_t)stride};
+        return (ElementRange){.first = bytes.data + start, .stride = (size_t)stride};
     }
     return (ElementRange){0};
 }
@@ -143,7 +119,7 @@ static bool apply_sparse(Gltf *gltf, const Value *sparse, uint32_t total, Elemen
         double at = 0;
         decode_element(positions, i, position, &at);
         if (position.type->kind != UNSIGNED || at >= total) {
-            gltf_fault(gltf, indices->place, export_again,
+            gltf_fault(gltf, indices->place, GLTF_DAMAGED,
                        "a sparse index is not that of one of the accessor's elements");
             return false;
         }

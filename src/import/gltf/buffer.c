@@ -84,16 +84,22 @@ static Bytes decode_data_uri(Gltf *gltf, const Value *uri) {
     return (Bytes){data, size};
 }
 
+// Null unless the URI is a relative file.
+static const char *path_of_uri(Gltf *gltf, const Str *uri) {
+    const char *name = percent_decode(&gltf->scratch, uri->text);
+    return has_scheme_or_host(uri->text) || file_is_absolute(name)
+               ? NULL
+               : file_beside(&gltf->scratch, gltf->source->path, name);
+}
+
 static Bytes read_file_uri(Gltf *gltf, const Value *uri) {
-    const char *name = percent_decode(&gltf->scratch, uri->string->text);
-    if (has_scheme_or_host(uri->string->text) || name[0] == '/') {
+    const char *path = path_of_uri(gltf, uri->string);
+    if (!path) {
         gltf_fault(gltf, uri->place, "put the buffer beside this file, or export a GLB",
                    "the URI \"%s\" is neither a relative file nor a data URI", BRIEF(uri->string));
         return (Bytes){0};
     }
-    const Source *source =
-        input_open(gltf->import->input, file_beside(&gltf->scratch, gltf->source->path, name),
-                   uri->place, gltf->diags);
+    const Source *source = input_open(gltf->import->input, path, uri->place, gltf->diags);
     return source ? (Bytes){(const unsigned char *)source->file.data, source->file.size}
                   : (Bytes){0};
 }
@@ -113,6 +119,22 @@ static Bytes read_uri(Gltf *gltf, const Value *uri) {
     return bytes;
 }
 
+static bool is_binary_chunk(const Gltf *gltf, uint32_t index) {
+    return index == 0 && gltf->binary_chunk.data;
+}
+
+bool gltf_buffer_exists(Gltf *gltf, uint32_t index) {
+    const Value *uri = gltf_get(&gltf->buffers.items[index], "uri");
+    if (!value_is(uri, VALUE_STRING)) {
+        return is_binary_chunk(gltf, index);
+    }
+    if (is_data_uri(uri->string)) {
+        return true;
+    }
+    const char *path = path_of_uri(gltf, uri->string);
+    return path && input_status(gltf->import->input, path).kind != FILE_MISSING;
+}
+
 static Bytes load(Gltf *gltf, uint32_t index) {
     const Value *buffer = &gltf->buffers.items[index];
     const Value *uri = gltf_get(buffer, "uri");
@@ -121,8 +143,8 @@ static Bytes load(Gltf *gltf, uint32_t index) {
     if (!expect_integer(length, "byteLength", 0, UINT32_MAX, &size, gltf->diags)) {
         return (Bytes){0};
     }
-    if (!uri && (index != 0 || !gltf->binary_chunk.data)) {
-        gltf_fault(gltf, buffer->place, "instances must be exported without compression",
+    if (!uri && !is_binary_chunk(gltf, index)) {
+        gltf_fault(gltf, buffer->place, GLTF_DAMAGED,
                    "the buffer has no \"uri\", and is not a GLB's binary chunk");
         return (Bytes){0};
     }

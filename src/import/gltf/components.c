@@ -1,4 +1,5 @@
-// Converts a node's mesh, camera, light and extras to authoring components.
+// Converts a node's mesh, skin, camera and light to authoring components, and lays its extras over
+// them.
 #include <float.h>
 
 #include "import/gltf/gltf.h"
@@ -42,18 +43,6 @@ static Value make_component(const FieldList *fields, const char *name, Place pla
     return with_key(
         fields->gltf, name,
         value_keep_items(VALUE_OBJECT, fields->items, fields->count, place, fields->gltf->arena));
-}
-
-// A deep copy in the document's arena, which outlasts the file's JSON.
-static Value copy_value(Gltf *gltf, Value value) {
-    if (value_has_items(&value)) {
-        Value *items = NEW_ARRAY(gltf->arena, Value, value.count);
-        for (uint32_t i = 0; i < value.count; i++) {
-            items[i] = copy_value(gltf, value.items[i]);
-        }
-        value.items = items;
-    }
-    return value;
 }
 
 // What a MeshRenderer calls a mesh or a material. `key` is that of the collection in the file.
@@ -148,8 +137,13 @@ static Value translate_light(Gltf *gltf, uint32_t index) {
         gltf_skip(gltf, type->place, "the light type \"%s\"; \"kind\" has its default",
                   BRIEF(kind));
     }
-    if (expect_vector(color, "color", 3, (double[3]){0}, gltf->diags)) {
-        add_field(&fields, "color", copy_value(gltf, *color));
+    double rgb[3];
+    if (expect_vector(color, "color", 3, rgb, gltf->diags)) {
+        Value *parts = NEW_ARRAY(gltf->arena, Value, 3);
+        for (size_t i = 0; i < 3; i++) {
+            parts[i] = value_from_double(rgb[i], color->place);
+        }
+        add_field(&fields, "color", value_from_items(VALUE_ARRAY, parts, 3, color->place));
     }
     add_number(&fields, "intensity", light, "intensity", 1);
     add_number(&fields, "range", light, "range", 1);
@@ -159,8 +153,34 @@ static Value translate_light(Gltf *gltf, uint32_t index) {
     return make_component(&fields, "Light", light->place);
 }
 
-// Adds the component for the mesh, camera or light at `index`, if that is given. Many nodes may
-// refer to one of those, so each is translated only once.
+static Value translate_skin(Gltf *gltf, uint32_t index) {
+    const Value *skin = &gltf->skins.items[index];
+    FieldList fields = {.gltf = gltf};
+    // gltf_find_animated has reported what is wrong with the list.
+    Diags *diags = gltf->diags;
+    Diags quiet = {.arena = &gltf->scratch};
+    gltf->diags = &quiet;
+    Value joints = gltf_list(gltf, skin, "joints");
+    Value *paths = NEW_ARRAY(gltf->arena, Value, joints.count);
+    const Value *outside = NULL;
+    for (uint32_t i = 0; i < joints.count; i++) {
+        const Value *given = &joints.items[i];
+        uint32_t joint = gltf_index(gltf, given, &gltf->nodes);
+        bool in_scene = joint != NONE && gltf->facts[joint].in_scene;
+        paths[i] = in_scene ? value_from_string(gltf_path(gltf, joint), given->place)
+                            : (Value){.kind = VALUE_NULL, .place = given->place};
+        outside = in_scene || joint == NONE ? outside : given;
+    }
+    gltf->diags = diags;
+    if (outside) {
+        gltf_skip(gltf, outside->place, "joints outside the scene; a Skin has null for them");
+    }
+    add_field(&fields, "joints", value_from_items(VALUE_ARRAY, paths, joints.count, joints.place));
+    return make_component(&fields, "Skin", skin->place);
+}
+
+// Adds the component for the mesh, skin, camera or light at `index`, if that is given. Many nodes
+// may refer to one of those, so each is translated only once.
 static void add_shared(Gltf *gltf, const Value *index, const GltfCollection *collection,
                        Translator *translate) {
     uint32_t item = gltf_index(gltf, index, collection);
@@ -196,7 +216,7 @@ static Value overlay(Gltf *gltf, const Value *made, Value authored) {
 static void add_authored(Gltf *gltf, const Value *components) {
     size_t made_count = gltf->components.count;
     for (uint32_t i = 0; i < components->count; i++) {
-        Value authored = copy_value(gltf, components->items[i]);
+        Value authored = components->items[i];
         size_t same = 0;
         while (same < made_count && gltf->components.items[same].key != authored.key) {
             same++;
@@ -209,27 +229,35 @@ static void add_authored(Gltf *gltf, const Value *components) {
     }
 }
 
-static void read_extras(Gltf *gltf, const Value *extras, Node *object) {
-    bool has_others = extras && extras->kind != VALUE_OBJECT;
-    for (uint32_t i = 0; value_is(extras, VALUE_OBJECT) && i < extras->count; i++) {
-        const Value *member = &extras->items[i];
-        if (member->kind == VALUE_NULL) {
-            continue;
-        }
-        if (str_is(member->key, "usage")) {
-            node_set_usage(object, member, gltf->arena, gltf->diags);
-        } else if (str_is(member->key, "static")) {
-            expect_bool(member, "static", &object->is_static, gltf->diags);
-            object->given |= GIVEN_STATIC;
-        } else if (!str_is(member->key, "components")) {
-            has_others = true;
-        } else if (expect_object(member, "\"components\"", gltf->diags)) {
-            add_authored(gltf, member);
+// Whether a member of "components", or a property such as "Light.range", is about this component.
+static bool is_about(const Value *member, const char *component) {
+    size_t length = strlen(component);
+    return strncmp(member->key->text, component, length) == 0 &&
+           (member->key->text[length] == '.' ||
+            (!member->key->text[length] &&
+             (value_has_items(member) || property_as_switch(member, &(bool){false}))));
+}
+
+static bool any_is_about(const Value *members, const char *component) {
+    bool any = false;
+    for (uint32_t i = 0; i < members->count; i++) {
+        any |= is_about(&members->items[i], component);
+    }
+    return any;
+}
+
+// A copy in the document's arena. That of a hidden node lacks all that is about drawing.
+static Value keep_members(Gltf *gltf, Value members, bool hidden) {
+    Value *kept = NEW_ARRAY(gltf->arena, Value, members.count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < members.count; i++) {
+        const Value *member = &members.items[i];
+        if (!hidden || !(is_about(member, "MeshRenderer") || is_about(member, "Skin") ||
+                         is_about(member, "Light"))) {
+            kept[count++] = *member;
         }
     }
-    if (has_others) {
-        gltf_skip(gltf, extras->place, "extras other than usage, static and components");
-    }
+    return value_from_items(VALUE_OBJECT, kept, count, members.place);
 }
 
 // The index of the node's light, or null.
@@ -239,37 +267,66 @@ static const Value *light_index(Gltf *gltf, const Value *node) {
                         "light");
 }
 
-static void add_other_components(Gltf *gltf, uint32_t index, Node *object) {
+static void add_mesh_components(Gltf *gltf, const Value *node, const GltfExtras *extras) {
+    const Value *skin = gltf_get(node, "skin");
+    add_shared(gltf, gltf_get(node, "mesh"), &gltf->meshes, translate_mesh);
+    if (gltf_index(gltf, skin, &gltf->skins) != NONE && gltf->components.count &&
+        gltf_edition_would(gltf, skin->place, "give a skinned mesh a Skin with its joints")) {
+        add_shared(gltf, skin, &gltf->skins, translate_skin);
+    }
+    // A mesh's index changes from one export to the next, so an author cannot name it.
+    if (gltf->components.count && gltf->imports_editor_meaning &&
+        (any_is_about(&extras->components, "MeshCollider") ||
+         any_is_about(&extras->properties, "MeshCollider"))) {
+        FieldList fields = {.gltf = gltf};
+        add_field(&fields, "mesh", *value_get(&gltf->components.items[0], "mesh"));
+        Value collider = make_component(&fields, "MeshCollider", node->place);
+        array_push(gltf->scratch.heap, &gltf->components, collider);
+    }
+}
+
+static void add_other_components(Gltf *gltf, uint32_t index) {
     const Value *node = &gltf->nodes.items[index];
     add_shared(gltf, gltf_get(node, "camera"), &gltf->cameras, translate_camera);
     add_shared(gltf, light_index(gltf, node), &gltf->lights, translate_light);
-    gltf_index(gltf, gltf_get(node, "skin"), &gltf->skins);
     if (gltf->facts[index].animated) {
         Value animated = make_component(&(FieldList){.gltf = gltf}, "Animated", node->place);
         array_push(gltf->scratch.heap, &gltf->components, animated);
     }
-    read_extras(gltf, gltf_get(node, "extras"), object);
 }
 
-const Value *gltf_add_components(Gltf *gltf, uint32_t index, Node *object) {
-    assert(index < gltf->nodes.count);
-    const Value *node = &gltf->nodes.items[index];
-    gltf->components.count = 0;
-    add_shared(gltf, gltf_get(node, "mesh"), &gltf->meshes, translate_mesh);
-    bool instanced = gltf->components.count && gltf->facts[index].instance_count;
-    if (!gltf->meshes_only) {
-        add_other_components(gltf, index, object);
-    }
+// Checks some of the components that have been gathered, and gives them to `object`.
+static void set_components(Gltf *gltf, size_t first, size_t end, bool hidden, Node *object) {
+    const Value *items = first < end ? gltf->components.items + first : NULL;
+    Value given = keep_members(
+        gltf, value_from_items(VALUE_OBJECT, items, end - first, object->place), hidden);
+    node_set_components(object, &given, gltf->arena, gltf->diags);
+}
 
-    Value all = value_keep_items(VALUE_OBJECT, gltf->components.items, gltf->components.count,
-                                 node->place, gltf->arena);
-    node_set_components(object, &all, gltf->arena, gltf->diags);
-    if (!instanced || object->component_count < all.count) {
-        return NULL;
+Value gltf_add_components(Gltf *gltf, uint32_t index, Node *object) {
+    assert(index < gltf->nodes.count);
+    bool hidden = gltf->facts[index].hidden;
+    GltfExtras extras = gltf->meshes_only ? (GltfExtras){0} : gltf_read_extras(gltf, index, object);
+    gltf->components.count = 0;
+    add_mesh_components(gltf, &gltf->nodes.items[index], &extras);
+    size_t instanced_count = gltf->facts[index].instance_count ? gltf->components.count : 0;
+    if (!gltf->meshes_only) {
+        add_other_components(gltf, index);
     }
-    // The MeshRenderer was added first.
-    object->component_count--;
-    return object->components++;
+    add_authored(gltf, &extras.components);
+    set_components(gltf, instanced_count, gltf->components.count, hidden, object);
+    if (extras.properties.count) {
+        Value properties = keep_members(gltf, extras.properties, hidden);
+        node_edit_extra(object, gltf->arena)->properties =
+            arena_copy(gltf->arena, &properties, sizeof properties);
+    }
+    if (hidden && node_extra(object)->prefab) {
+        gltf_skip(gltf, object->extra->prefab_place, "the hiding of a prefab's own objects");
+    }
+    Node instance = {.place = object->place};
+    set_components(gltf, 0, instanced_count, hidden, &instance);
+    return value_from_items(VALUE_OBJECT, instance.components, instance.component_count,
+                            object->place);
 }
 
 void gltf_check_node(Gltf *gltf, const Value *node) {

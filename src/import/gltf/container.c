@@ -65,6 +65,24 @@ static bool open_glb(Gltf *gltf, Bytes file) {
     return true;
 }
 
+// Whether a version such as "2.1" is after 2.0.
+static bool is_later_version(const char *version) {
+    char *end = NULL;
+    unsigned long long major = strtoull(version, &end, 10);
+    return major > 2 || (major == 2 && *end == '.' && strtoull(end + 1, NULL, 10) > 0);
+}
+
+static bool check_min_version(Gltf *gltf, const Value *least) {
+    if (!value_is(least, VALUE_STRING) || !is_later_version(least->string->text) ||
+        !gltf_edition_would(gltf, least->place, "refuse a file that needs more than glTF 2.0")) {
+        return true;
+    }
+    diag_add(gltf->diags, CODE_NEWER_VERSION, least->place,
+             "the file needs glTF %s, and this release reads 2.0", BRIEF(least->string))
+        ->hint = "export it as glTF 2.0";
+    return false;
+}
+
 static bool check_version(Gltf *gltf) {
     const Value *asset = gltf_require(gltf, gltf->root, "a glTF file", "asset");
     if (!expect_object(asset, "asset", gltf->diags)) {
@@ -75,13 +93,13 @@ static bool check_version(Gltf *gltf) {
     if (!expect_string(version, "version", &text, gltf->diags)) {
         return false;
     }
-    // Later minor versions promise to be readable as 2.0.
+    // Later minor versions promise to be readable as 2.0, unless "minVersion" says otherwise.
     if (strncmp(text->text, "2.", 2) != 0 && !str_is(text, "2")) {
         gltf_fault(gltf, version->place, "export it as glTF 2.0", "the file is glTF %s, not 2.0",
                    BRIEF(text));
         return false;
     }
-    return true;
+    return check_min_version(gltf, gltf_get(asset, "minVersion"));
 }
 
 bool gltf_open(Gltf *gltf) {

@@ -57,7 +57,7 @@ static void note_other_nodes(Gltf *gltf, const Value *scene) {
     }
 }
 
-static void note_assets(Gltf *gltf, const Value *scene) {
+static void note_assets(Gltf *gltf) {
     static const struct {
         const char *key, *what;
     } assets[] = {
@@ -65,7 +65,7 @@ static void note_assets(Gltf *gltf, const Value *scene) {
         {"materials", "the properties of materials; a MeshRenderer has the names"},
         {"images", "textures"},
         {"animations", "keyframes; the nodes that they move are Animated"},
-        {"skins", "skins; their joints are Animated"},
+        {"skins", "the weights and bind poses of skins; their joints are Animated"},
     };
     for (size_t i = 0; i < COUNT_OF(assets); i++) {
         const Value *list = gltf_get(gltf->root, assets[i].key);
@@ -73,19 +73,18 @@ static void note_assets(Gltf *gltf, const Value *scene) {
             gltf_skip(gltf, value_key_place(list), "%s", assets[i].what);
         }
     }
-    const Value *extras = gltf_get(scene, "extras");
-    if (extras) {
-        gltf_skip(gltf, value_key_place(extras), "the scene's own extras");
-    }
 }
 
 static void note_extensions(Gltf *gltf) {
+    static const char *const understood[] = {"EXT_mesh_gpu_instancing", "EXT_meshopt_compression",
+                                             "KHR_animation_pointer",   "KHR_lights_punctual",
+                                             "KHR_mesh_quantization",   "KHR_meshopt_compression",
+                                             "KHR_node_visibility",     NULL};
     Value used = gltf_list(gltf, gltf->root, "extensionsUsed");
     for (uint32_t i = 0; i < used.count; i++) {
         const Str *name = NULL;
         if (expect_string(&used.items[i], "an extension's name", &name, gltf->diags) &&
-            !str_is(name, "KHR_lights_punctual") && !str_is(name, "KHR_animation_pointer") &&
-            !str_is(name, "EXT_mesh_gpu_instancing")) {
+            keyword_find(name->text, name->length, understood) == NONE) {
             gltf_skip(gltf, used.items[i].place, "the extension %s", BRIEF(name));
         }
     }
@@ -109,7 +108,8 @@ static Document *make_document(Gltf *gltf) {
     }
     expect_string(gltf_get(scene, "name"), "name", &document->name, gltf->diags);
     note_other_nodes(gltf, scene);
-    note_assets(gltf, scene);
+    note_assets(gltf);
+    gltf_note_extras(gltf, scene);
     note_extensions(gltf);
     return document;
 }
@@ -124,7 +124,11 @@ static Gltf start_import(Source *source, const Import *import) {
                   .interner = main_worker.interner,
                   .diags = main_worker.diags,
                   .files_read.heap = scratch,
-                  .noted.heap = scratch};
+                  .noted.heap = scratch,
+                  .first_of_name.heap = scratch,
+                  .nearest_of_name.heap = scratch,
+                  .other_extras.seen.heap = scratch,
+                  .foreign_extras.seen.heap = scratch};
 }
 
 static void finish_import(Gltf *gltf) {
@@ -134,7 +138,9 @@ static void finish_import(Gltf *gltf) {
 
 Document *gltf_import(Source *source, const Import *import) {
     Gltf gltf = start_import(source, import);
-    if (edition_get(import->options.edition)->meshes_are_assets) {
+    const Edition *edition = edition_get(import->options.edition);
+    gltf.imports_editor_meaning = edition->imports_editor_meaning;
+    if (edition->meshes_are_assets) {
         gltf.asset_name = path_from_folder(import->options.assets_folder, source->path, gltf.arena);
     }
     Subject outer = gltf.diags->subject;
@@ -158,7 +164,7 @@ static bool open_asset(Gltf *gltf, Diags *faults) {
     gltf->arena = &gltf->scratch;
     gltf->diags = faults;
     gltf->asset_name = "";
-    gltf->meshes_only = true;
+    gltf->meshes_only = gltf->imports_editor_meaning = true;
     if (gltf_open(gltf)) {
         gltf_protect_files(gltf, gltf->root);
         read_catalogues(gltf);

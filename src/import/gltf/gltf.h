@@ -4,7 +4,11 @@
 #define BAKE_IMPORT_GLTF_GLTF_H
 
 #include "import/model.h"
+#include "scene/properties.h"
 #include "json/expect.h"
+
+// The hint for a fault that no author can have meant.
+#define GLTF_DAMAGED "the file is damaged; export it again"
 
 typedef struct Bytes {
     const unsigned char *data; // null if there are no bytes to be had
@@ -23,7 +27,11 @@ typedef struct GltfCollection {
 // What is known of a node before it becomes an object.
 typedef struct NodeFacts {
     uint32_t instance_count;
-    bool animated, in_scene;
+    uint32_t next_of_name; // in the list that starts in Gltf.first_of_name
+    bool animated, visibility_animated, is_joint, in_scene;
+    bool hidden;            // for good, by itself or by an ancestor
+    bool tops_collection;   // its parent is one of a collection's instances
+    bool holds_repeated_id; // it or a descendant shares its name and id with another node
 } NodeFacts;
 
 typedef struct Gltf {
@@ -33,15 +41,22 @@ typedef struct Gltf {
     Arena scratch; // for the file's JSON, and all else that ends with the import
     Interner *interner;
     Diags *diags;
-    const char *asset_name; // the start of its meshes' names; null if they go by their own
-    bool meshes_only;       // a node gets no other component
+    const char *asset_name;      // the start of its meshes' names; null if they go by their own
+    bool meshes_only;            // a node gets a MeshRenderer and a Skin, and nothing else
+    bool imports_editor_meaning; // as in the Edition
     const Value *root;
     Bytes binary_chunk;
     GltfCollection scenes, nodes, meshes, materials, cameras, lights, skins, animations;
     GltfCollection accessors, views, buffers;
-    NodeFacts *facts; // one for each of `nodes`
-    Map files_read;   // buffers' bytes, by URI
-    Map noted;        // what gltf_note_skipped has reported so far
+    NodeFacts *facts;                   // one for each of `nodes`
+    Map files_read;                     // buffers' bytes, by URI
+    uint64_t decoded_bytes;             // of compressed views
+    const Tree *tree;                   // parents and labels by node index
+    Map first_of_name, nearest_of_name; // nodes, for following pointers
+    bool has_lists_by_name;
+    Map noted;                  // the notes that are given only once, and have been
+    IgnoredKeys other_extras;   // those that have none of bake's keys, in edition 1
+    IgnoredKeys foreign_extras; // those that have bake's keys, and another application's values
     Document *document;
     ARRAY(Value) components; // of the node that is being converted
 } Gltf;
@@ -83,6 +98,25 @@ uint32_t gltf_little_endian(const unsigned char *bytes, size_t size);
 void gltf_protect_files(Gltf *gltf, const Value *value);
 // The content of a buffer. Its `data` is null after a diagnostic.
 Bytes gltf_buffer(Gltf *gltf, uint32_t index);
+// Whether there is any content to read. It reports nothing.
+bool gltf_buffer_exists(Gltf *gltf, uint32_t index);
+
+// ---- view.c
+
+// Reads an optional size or offset, leaving `*size` alone if it is absent. Returns false after a
+// diagnostic.
+bool gltf_read_size(Gltf *gltf, const Value *object, const char *key, uint64_t *size);
+// The bytes that an object's "buffer", "byteOffset" and "byteLength" name. As gltf_buffer.
+Bytes gltf_buffer_range(Gltf *gltf, const Value *range);
+// The content of a buffer view, decoded if it is compressed. As gltf_buffer.
+Bytes gltf_view(Gltf *gltf, uint32_t index);
+
+// ---- meshopt.c
+
+// What a view says about its compression. Null if it has none.
+const Value *gltf_meshopt_extension(const Value *view);
+// The decoded content of such a view. As gltf_buffer.
+Bytes gltf_meshopt_decode(Gltf *gltf, const Value *extension);
 
 // ---- accessor.c
 
@@ -97,20 +131,51 @@ double *gltf_accessor_read(Gltf *gltf, const Value *accessor, uint32_t count, ui
 // How many GPU instances the node has. 0 if it is not instanced, or after a diagnostic.
 uint32_t gltf_count_instances(Gltf *gltf, const Value *node);
 // Appends a child for each of the node's `count` instances to `parent`, which has room for them.
-// `renderer` is their one component, and may be null.
-void gltf_add_instances(Gltf *gltf, const Value *node, uint32_t count, const Value *renderer,
+// Each gets `components`, an object.
+void gltf_add_instances(Gltf *gltf, const Value *node, uint32_t count, const Value *components,
                         Node *parent);
 
 // ---- animation.c
 
-// Sets GltfNodeInfo.animated for each node that an animation or a skin moves.
+// Sets NodeFacts.animated, `visibility_animated` and `is_joint`.
 void gltf_find_animated(Gltf *gltf);
+
+// ---- references.c
+
+// The path of a node that is in the scene.
+const Str *gltf_path(Gltf *gltf, uint32_t index);
+// The name in a pointer as Blender exports it, if `value` is one to this type of data. Else null.
+const Value *gltf_pointer_name(const Value *value, const char *type);
+// A reference to the object of that name, for the node `from`.
+Value gltf_follow_pointer(Gltf *gltf, uint32_t from, const Value *name);
+
+// ---- extras.c
+
+// Two objects, whose members must be copied to outlast the import.
+typedef struct GltfExtras {
+    Value components, properties;
+} GltfExtras;
+
+// Gives `object` the settings in the node's extras, such as `static`, and returns the rest.
+GltfExtras gltf_read_extras(Gltf *gltf, uint32_t node, Node *object);
+// The id in the node's extras, or null. It reports nothing.
+const Str *gltf_node_id(Gltf *gltf, uint32_t node);
+// Notes all the extras that were passed over. `scene` may be null.
+void gltf_note_extras(Gltf *gltf, const Value *scene);
+
+// ---- collections.c
+
+// Sets NodeFacts.tops_collection and `holds_repeated_id`.
+void gltf_find_collections(Gltf *gltf);
+// If the node is an instance of a collection with ids, makes those its own. `object` has an object
+// for each of `children`.
+void gltf_scope_collection(Gltf *gltf, uint32_t index, Indices children, Node *object);
 
 // ---- components.c
 
-// Gives `object` the components, usage and `static` of node `index`. The MeshRenderer of an
-// instanced node belongs to its instances, so it is returned instead. Otherwise the result is null.
-const Value *gltf_add_components(Gltf *gltf, uint32_t index, Node *object);
+// Gives `object` the components and extras of node `index`. If the node is instanced, the
+// components that come from its mesh belong to the instances, so they are returned instead.
+Value gltf_add_components(Gltf *gltf, uint32_t index, Node *object);
 // Checks the indices in a node that is not imported.
 void gltf_check_node(Gltf *gltf, const Value *node);
 

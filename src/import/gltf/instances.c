@@ -61,7 +61,7 @@ static Node *make_instance(Gltf *gltf, size_t index, double *const *parts, Place
     return instance;
 }
 
-void gltf_add_instances(Gltf *gltf, const Value *node, uint32_t count, const Value *renderer,
+void gltf_add_instances(Gltf *gltf, const Value *node, uint32_t count, const Value *components,
                         Node *parent) {
     const Value *attributes = gltf_get(gltf_extension(node, extension_name), "attributes");
     double *parts[POSE_PARTS] = {0};
@@ -76,8 +76,8 @@ void gltf_add_instances(Gltf *gltf, const Value *node, uint32_t count, const Val
     size_t diags_before = gltf->diags->list.count;
     for (size_t i = 0; i < count && gltf->diags->list.count == diags_before; i++) {
         Node *instance = make_instance(gltf, i, parts, attributes->place);
-        instance->components = renderer;
-        instance->component_count = renderer != NULL;
+        instance->components = components->items;
+        instance->component_count = components->count;
         node_total(instance);
         parent->children[parent->child_count++] = instance;
     }

@@ -1,6 +1,5 @@
 // Finds members and indexed items in a glTF file's JSON, and reports what is wrong with them.
 #include "import/gltf/gltf.h"
-#include "world/edition.h"
 
 const Value *gltf_get(const Value *object, const char *key) {
     const Value *value = value_get(object, key);
@@ -93,7 +92,7 @@ void gltf_skip(Gltf *gltf, Place place, const char *format, ...) {
 }
 
 bool gltf_edition_would(Gltf *gltf, Place place, const char *action) {
-    if (edition_get(gltf->import->options.edition)->imports_editor_meaning) {
+    if (gltf->imports_editor_meaning) {
         return true;
     }
     Diag *note = note_once(gltf, CODE_EDITION_DIFFERS, place, "edition 2 would ", action);

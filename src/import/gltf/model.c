@@ -83,9 +83,10 @@ bool gltf_visit_meshes(const Node *node, const Affine *above, MeshVisitor *visit
     Affine local = node_matrix(node);
     Affine world = affine_mul(above, &local);
     const Value *mesh = node->component_count ? value_get(node->components, "mesh") : NULL;
+    bool is_skinned = node->component_count > 1; // so its node's pose does not move it
     bool goes_on =
-        !mesh ||
-        visit(context, (uint32_t)strtoul(file_base_name(mesh->string->text), NULL, 10), &world);
+        !mesh || visit(context, (uint32_t)strtoul(file_base_name(mesh->string->text), NULL, 10),
+                       is_skinned ? &AFFINE_IDENTITY : &world);
     for (uint32_t i = 0; goes_on && i < node->child_count; i++) {
         goes_on = gltf_visit_meshes(node->children[i], &world, visit, context);
     }

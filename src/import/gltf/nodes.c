@@ -165,6 +165,28 @@ static void read_pose(Gltf *gltf, const Value *node, Node *object) {
     }
 }
 
+// KHR_node_visibility. A node that an animation may show needs its meshes and lights later, so it
+// starts inactive instead of losing them.
+static void read_visibility(Gltf *gltf, uint32_t index, Node *object) {
+    const Value *given =
+        gltf_get(gltf_extension(&gltf->nodes.items[index], "KHR_node_visibility"), "visible");
+    uint32_t parent = gltf->tree->parents[index];
+    NodeFacts *facts = &gltf->facts[index];
+    bool visible = !given || (given->kind == VALUE_BOOL && given->boolean);
+    facts->hidden = parent != NONE && gltf->facts[parent].hidden;
+    if (visible || gltf->meshes_only ||
+        !gltf_edition_would(gltf, given->place, "give a hidden node no mesh or light") ||
+        !expect_bool(given, "visible", &visible, gltf->diags) || visible) {
+        return;
+    }
+    if (facts->visibility_animated) {
+        object->inactive = true;
+        object->given |= GIVEN_ACTIVE;
+    } else {
+        facts->hidden = true;
+    }
+}
+
 static void add_children(TreeBuilder *builder, Node *parent, Indices siblings, uint32_t spare);
 
 static const Node *make_object(TreeBuilder *builder, uint32_t index) {
@@ -177,11 +199,17 @@ static const Node *make_object(TreeBuilder *builder, uint32_t index) {
     object->given = GIVEN_NAME;
     gltf->diags->subject = subject;
     read_pose(gltf, node, object);
-    const Value *renderer = gltf_add_components(gltf, index, object);
+    read_visibility(gltf, index, object);
+    Value instanced = gltf_add_components(gltf, index, object);
     add_children(builder, object, builder->children[index], instances);
+    gltf_scope_collection(gltf, index, builder->children[index], object);
+    if (node_extra(object)->prefab) {
+        // A part of the pose that glTF leaves out is the identity, and not the prefab's.
+        object->given |= GIVEN_POSITION | GIVEN_ROTATION | GIVEN_SCALE;
+    }
     if (instances) {
         gltf->diags->subject = subject;
-        gltf_add_instances(gltf, node, instances, renderer, object);
+        gltf_add_instances(gltf, node, instances, &instanced, object);
     }
     gltf->diags->subject = (Subject){0};
     node_total(object);
@@ -199,6 +227,7 @@ static void add_children(TreeBuilder *builder, Node *parent, Indices siblings, u
 const Node *gltf_build_tree(Gltf *gltf, const Value *scene) {
     uint32_t count = gltf->nodes.count;
     Tree *tree = NEW(gltf->arena, Tree);
+    gltf->tree = tree;
     *tree = (Tree){.count = count,
                    .parents = NEW_ARRAY(gltf->arena, uint32_t, count),
                    .labels = NEW_ARRAY(gltf->arena, Label, count)};
@@ -217,6 +246,9 @@ const Node *gltf_build_tree(Gltf *gltf, const Value *scene) {
     check_subtrees(&builder, roots, 1);
     if (builder.over_limit) {
         return NULL;
+    }
+    if (gltf->imports_editor_meaning && !gltf->meshes_only) {
+        gltf_find_collections(gltf);
     }
     Node *top = node_create(gltf->arena, (scene ? scene : gltf->root)->place);
     add_children(&builder, top, roots, 0);

@@ -1,4 +1,5 @@
-// The triangles of a file's meshes. A mesh that is compressed or damaged has none that are known.
+// The triangles of a file's meshes. A mesh that Draco has compressed, or that is damaged, has none
+// that are known.
 #include "import/gltf/gltf.h"
 
 // Accessors can be shared, so a small file may describe any number of triangles. This bounds the
