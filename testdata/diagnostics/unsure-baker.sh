@@ -1,2 +1,2 @@
-echo 'class DoorBaker : Baker<Door> { void Bake(Door door) { GetEntity(door.flags); } }' >Door.cs
+echo 'class DoorBaker : Baker<Door> { void Bake(Door door) { GetEntity(Choose()); } }' >Door.cs
 bake import --bakers .

@@ -22,8 +22,9 @@ static const struct {
     {"GetEntity(a.on ? " FLAG "Dynamic : " FLAG "ManualOverride);", "['Dynamic']", "condition"},
     {"\n#if SERVER\nGetEntity(" FLAG "Dynamic);\n#endif\n", "['Dynamic']", "condition"},
     {"var f = " FLAG "Renderable; f |= " FLAG "WorldSpace; GetEntity(f);",
-     "['Renderable','WorldSpace']", "variable"},
-    {"GetEntity(" FLAG "Renderable); GetEntity(a.target, " FLAG "Dynamic);", "['Renderable']",
+     "['Renderable','WorldSpace']", NULL},
+    {"var f = Choose(); f |= " FLAG "WorldSpace; GetEntity(f);", "['WorldSpace']", "variable"},
+    {"GetEntity(" FLAG "Renderable); GetEntity(Find(), " FLAG "Dynamic);", "['Renderable']",
      "other objects"},
     {"Helper.Bake(this, a);", "['None']", "no request"},
 };
@@ -53,7 +54,7 @@ START_TEST(its_output_bakes) {
     write_file("Assets/B.cs", source);
     write_file("Library/Bee/C.cs", source);
     asset("Level.unity", object(10, "Gate", 0, ""), script(12, 10, "Door", ""));
-    assert_contains(run_ok("bake import --bakers . -o game.json").err, "it is generic");
+    assert_contains(run_ok("bake import --bakers . -o game.json").err, "found 6 bakers");
     cJSON *bakers = json_at(parse_json(read_file("game.json", NULL)), "bakers");
     ck_assert_int_eq(cJSON_GetArraySize(bakers), 6);
     assert_json(bakers, "0/name", "'Door.Baker'");

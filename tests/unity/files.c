@@ -104,3 +104,24 @@ const char *level_log(int status) {
     ck_assert_msg(result.status == status, "exit %d: %.2000s", result.status, result.err);
     return result.err;
 }
+
+const char *outcomes_of(const char *scene, const char *options) {
+    run_ok("bake %s -o level.bin %s && bake import %s -o imported.json %s && "
+           "bake imported.json -o imported.bin %s",
+           scene, options, scene, options, options);
+    ck_assert(files_equal("imported.bin", "level.bin"));
+    const char *text = "";
+    const cJSON *objects = json_at(parse_json(read_file("level.report.json", NULL)), "objects");
+    for (const cJSON *item = objects->child; item; item = item->next) {
+        text = format("%s%s%s:%s", text, *text ? " " : "", json_at(item, "path")->valuestring,
+                      json_at(item, "outcome")->valuestring);
+    }
+    return text;
+}
+
+cJSON *components_of(const char *path) {
+    const cJSON *dump = parse_json(run_ok("bake inspect level.bin --format json").out);
+    const cJSON *entity = find_by_path(json_at(dump, "entities"), path);
+    ck_assert_msg(entity != NULL, "%s is not in the blob", path);
+    return json_at(entity, "components");
+}

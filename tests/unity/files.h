@@ -39,6 +39,12 @@ const char *outline(const cJSON *scene);
 // What baking Assets/Level.unity prints. It must exit with `status`.
 const char *level_log(int status);
 
+// Bakes to level.bin, and gives each object's outcome, as "Ship:root Ship/Mast:child". The scene
+// that `bake import` makes of it must give the same blob. `options` go to each command.
+const char *outcomes_of(const char *scene, const char *options);
+// The components of one entity of level.bin.
+cJSON *components_of(const char *path);
+
 #define assert_json(json, steps, expected) ck_assert_str_eq(json_text(json, steps), expected)
 
 #endif

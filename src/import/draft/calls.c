@@ -302,8 +302,7 @@ static const Symbol *call_unity(Evaluator *evaluator, const Call *call, bool is_
 
 // The rest of Unity's Baker only asks questions, and records what a baker depends on.
 static bool is_harmless(const char *method) {
-    static const char *const starts[] = {"DependsOn",    "Get",    "Is",     "TryGet",
-                                         "AddBlobAsset", "nameof", "typeof", "sizeof"};
+    static const char *const starts[] = {"DependsOn", "Get", "Is", "TryGet", "AddBlobAsset"};
     bool is = false;
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         is |= strncmp(method, starts[i], strlen(starts[i])) == 0;
@@ -334,7 +333,10 @@ const Symbol *evaluate_call(Evaluator *evaluator, const Syntax *written) {
     const Symbol *result = call_declared(evaluator, &call, target);
     result = result ? result : call_unity(evaluator, &call, !target);
     result = result || !target ? result : run_extension(evaluator, &call, target);
-    if (!result && call.target->kind == SYMBOL_BAKER && !is_harmless(call.name->text)) {
+    // With no dot it is no extension, so it reaches the baker only as a method of an absent base.
+    bool may_use_baker = call.target->kind == SYMBOL_BAKER &&
+                         (target || evaluator->effects->doubts[DOUBT_BASE_CLASS].at);
+    if (!result && may_use_baker && !is_harmless(call.name->text)) {
         effects_doubt(evaluator->effects, DOUBT_CALL, call.name, call.name->text);
     }
     result = result ? result : call_unknown(evaluator, &call);

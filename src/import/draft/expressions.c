@@ -257,7 +257,10 @@ void assign(Evaluator *evaluator, const Syntax *target, const Symbol *value) {
 
 static const Symbol *evaluate_assignment(Evaluator *evaluator, const Syntax *assignment) {
     const Syntax *target = assignment->parts.items[0];
-    const Symbol *value = evaluate(evaluator, assignment->parts.items[1]);
+    const Variable *variable =
+        target->kind == SYNTAX_NAME ? variable_find(evaluator, target->token->text) : NULL;
+    const Symbol *value =
+        evaluate_as(evaluator, assignment->parts.items[1], variable ? variable->type : NULL);
     if (!token_is(assignment->token, "=")) {
         value = symbol_binary(evaluator->arena, (char[]){assignment->token->text[0], 0},
                               evaluate(evaluator, target), value);

@@ -185,6 +185,15 @@ static const Symbol *those_with(Evaluator *evaluator, const char *objects, const
     return list_of(evaluator, type, text_keep(&lua, evaluator->arena));
 }
 
+// The same for one object, which is simpler to say if it is the baker's own.
+static const Symbol *own_component(Evaluator *evaluator, const CodeType *type) {
+    const char *name = components_of_class(evaluator->declarations, type, evaluator->arena);
+    return name && !strchr(name, ' ')
+               ? in_scene(evaluator, type,
+                          arena_format(evaluator->arena, "(" SELF ":get('%s') and " SELF ")", name))
+               : NULL;
+}
+
 static const Symbol *first_of(Evaluator *evaluator, const Symbol *list) {
     return list->kind == SYMBOL_LIST ? in_scene(evaluator, list->type->arguments[0],
                                                 arena_format(evaluator->arena, "%s[1]", list->lua))
@@ -210,6 +219,8 @@ static const Symbol *get_components(Evaluator *evaluator, const Call *call, cons
         (type_is(type, "Transform") ||
          (type && object->type && type->name == object->type->name))) {
         found = type_is(type, "Transform") ? as_class(evaluator, object, type) : object;
+    } else if (!*name && symbol_is_self(object) && own_component(evaluator, type)) {
+        found = own_component(evaluator, type);
     } else if (object->is_in_scene) {
         const char *objects =
             !name[is_plural]

@@ -48,6 +48,16 @@ static const Symbol *join_tests(Arena *arena, bool is_or, const Symbol *left, co
     return symbol_keep(arena, infix(arena, SYMBOL_BOOL, left, is_or ? "or" : "and", right));
 }
 
+// Its opposite is `==`, which reads better than `not`.
+static Symbol *test_unequal(Arena *arena, const Symbol *left, const Symbol *right) {
+    Symbol *both = NEW_ARRAY(arena, Symbol, 2);
+    both[0] = infix(arena, SYMBOL_BOOL, left, "~=", right);
+    both[1] = infix(arena, SYMBOL_BOOL, left, "==", right);
+    both[0].opposite = &both[1];
+    both[1].opposite = &both[0];
+    return both;
+}
+
 // Unity gives a script an empty list or record where the file has none.
 static const Symbol *is_not_null(Arena *arena, const Symbol *value) {
     if (value->kind == SYMBOL_DEFAULT || value->kind == SYMBOL_LIST ||
@@ -57,13 +67,9 @@ static const Symbol *is_not_null(Arena *arena, const Symbol *value) {
     if (!value->lua || (value->kind != SYMBOL_OBJECT && value->kind != SYMBOL_ENTITY)) {
         return &symbol_unknown;
     }
-    Symbol *is = NEW(arena, Symbol);
-    Symbol is_not = infix(arena, SYMBOL_BOOL, value, "~=", &symbol_default);
-    is_not.subject = value;
-    is_not.opposite = is;
-    *is = infix(arena, SYMBOL_BOOL, value, "==", &symbol_default);
-    is->opposite = symbol_keep(arena, is_not);
-    return is->opposite;
+    Symbol *is_not = test_unequal(arena, value, &symbol_default);
+    is_not->subject = value;
+    return is_not;
 }
 
 // The importer leaves a doubtful number as text, which Lua converts in arithmetic but not here.
@@ -91,8 +97,11 @@ static const Symbol *compare(Arena *arena, const char *operation, const Symbol *
         char order = left->number < right->number ? '<' : left->number > right->number ? '>' : '=';
         return symbol_bool((strchr(operation, order) != NULL) != is_unequal);
     }
-    return symbol_keep(arena,
-                       infix(arena, SYMBOL_BOOL, left, is_unequal ? "~=" : operation, right));
+    if (is_unequal || operation[0] == '=') {
+        const Symbol *unequal = test_unequal(arena, left, right);
+        return is_unequal ? unequal : unequal->opposite;
+    }
+    return symbol_keep(arena, infix(arena, SYMBOL_BOOL, left, operation, right));
 }
 
 // ---- Arithmetic
@@ -280,9 +289,10 @@ static Symbol choose_in_lua(Arena *arena, const Symbol *test, const Symbol *yes,
         return symbol_unknown;
     }
     const char *otherwise =
-        may_be_nil ? arena_format(arena, "%s and %s or nil", symbol_operand(arena, opposite),
-                                  symbol_operand(arena, no))
-                   : symbol_operand(arena, no);
+        may_be_nil && no->kind != SYMBOL_DEFAULT
+            ? arena_format(arena, "%s and %s or nil", symbol_operand(arena, opposite),
+                           symbol_operand(arena, no))
+            : symbol_operand(arena, no);
     return *symbol_computed(arena, kind, true,
                             arena_format(arena, "%s and %s or %s", symbol_operand(arena, test),
                                          symbol_operand(arena, yes), otherwise));

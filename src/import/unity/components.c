@@ -105,6 +105,10 @@ static Value convert_field(Importer *importer, const ExpandedRecord *expanded, c
     Value parts[3];
     switch (kind) {
     case AS_NUMBER:
+        parts[0] = yaml_is(field, SHAPE_TEXT) ? scalar_convert(importer, field) : (Value){0};
+        if (value_infinity_sign(parts)) {
+            return parts[0]; // the field that it goes to knows its largest value
+        }
         field_number(importer, field, numbers);
         return value_from_double(numbers[0], field->place);
     case AS_FLAG:
