@@ -26,8 +26,7 @@ LIB_PRIVATE := -lmeshoptimizer -lm -ldl -pthread
 LIB_LIBS = $(shell $(PKG_CONFIG) --libs $(LIB_REQUIRES)) $(LIB_PRIVATE)
 # What a game needs: bake/blob.h and bake/runtime.h.
 READER_OBJECTS := $(filter $(BUILD)/src/blob/% $(BUILD)/src/runtime/%,$(LIB_OBJECTS))
-READER_NAMES := bake_blob_* bake_section_* bake_table_* bake_key \
-	bake_copy_* bake_prefab_of bake_content_hash bake_update_transforms
+READER_NAMES := bake_blob_* bake_section_* bake_table_* bake_key
 
 lib: $(BUILD)/libbake.a $(BUILD)/libbake.so.$(VERSION) ## build libbake, static and shared
 
@@ -37,11 +36,12 @@ $(BUILD)/libbake.so.$(VERSION): $(LIB_OBJECTS) src/install/libbake.map
 		-Wl,--no-undefined-version -o $@ $(LIB_OBJECTS) $(LIB_LIBS)
 
 # Each member is linked in advance, so that its inner names can be hidden. The reader is a member of
-# its own: a game takes in nothing else.
+# its own: a game takes in nothing else. The baker has a hidden copy of blob/, and none of runtime/.
+# On Windows it exports every function, and it is by asking for those that it takes the reader in.
 $(BUILD)/libbake.a: $(LIB_OBJECTS)
 	@echo "  AR $@"
 	@$(LD) -r -o $(BUILD)/reader.o $(READER_OBJECTS)
-	@$(LD) -r -o $(BUILD)/baker.o $^
+	@$(LD) -r -o $(BUILD)/baker.o $(filter-out $(BUILD)/src/runtime/%,$^)
 	@$(OBJCOPY) -w -G 'bake_*' $(BUILD)/reader.o
 	@$(OBJCOPY) -w $(READER_NAMES:%=-G '!%') -G 'bake_*' $(BUILD)/baker.o
 	@rm -f $@ && $(AR) rcsD $@ $(BUILD)/reader.o $(BUILD)/baker.o
