@@ -11,6 +11,7 @@ SEEDS_script := $(wildcard testdata/*/*.lua testdata/*/*/*.lua)
 SEEDS_gltf := $(wildcard testdata/*/*.gltf testdata/*/*.glb)
 SEEDS_project := testdata/samples/project/bake.json testdata/town/bake.json $(SEEDS_gltf)
 SEEDS_unity := $(shell find testdata -name limits -prune -o \( -name '*.unity' -o -name '*.prefab' \) -print)
+SEEDS_csharp := $(shell find testdata -name '*.cs')
 SEEDS_packages := testdata/samples/Packages/manifest.json $(wildcard testdata/samples/Assets/*.meta)
 SEEDS_replay := $(wildcard testdata/*.replay.json testdata/*/*.replay.json)
 SEEDS_recording := testdata/samples/harbour.jsonl
