@@ -70,6 +70,19 @@ static void count_all_as_read(bake_baker *baker) {
     }
 }
 
+// A Unity file keeps the old value of a field whose type has changed, until it is saved again.
+static void excuse_stale_fields(Diags *diags, size_t first) {
+    for (size_t i = first; i < diags->list.count; i++) {
+        Diag *diag = &diags->list.items[i];
+        if (diag->code == CODE_WRONG_TYPE || diag->code == CODE_MISSING_KEY ||
+            diag->code == CODE_UNKNOWN_KEY) {
+            diag->code = CODE_STALE_FIELD;
+            diag->severity = code_severity(diag->code);
+            diag->hint = "the field keeps its default; save the file again in the editor";
+        }
+    }
+}
+
 // The fields are looked up even with no `entity` to add to, so that they count as read.
 static void add_component(bake_baker *baker, EntityHandle entity,
                           const ComponentTemplate *component, const ScriptScope *scope) {
@@ -86,7 +99,11 @@ static void add_component(bake_baker *baker, EntityHandle entity,
     if (space.is_incomplete) {
         count_all_as_read(baker);
     } else if (entity != NONE) {
+        size_t faults_before = worker->diags->list.count;
         baker_add(baker, entity, component->type, fields);
+        if (baker_current(baker)->script) {
+            excuse_stale_fields(worker->diags, faults_before);
+        }
     }
 }
 

@@ -20,6 +20,12 @@ static Value read_real(ResultReader reader, double number) {
             intern_text(state->worker->interner, number < 0 ? "-Infinity" : "Infinity"),
             reader.place);
     }
+    if (isnan(number) && state->scope->has_infinity) { // Unity bakes it, but a blob holds none
+        diag_add(state->worker->diags, CODE_NOT_IMPORTED, reader.place,
+                 "not imported: a result that is not a number")
+            ->hint = "it becomes 0; look for 0 / 0 among the script's fields";
+        number = 0;
+    }
     if (!isfinite(number)) {
         state->code = CODE_NOT_FINITE;
         script_fail(reader.lua, "look for a division by zero, or the root of a negative number",

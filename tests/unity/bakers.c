@@ -24,7 +24,7 @@ static const struct {
     {"var f = " FLAG "Renderable; f |= " FLAG "WorldSpace; GetEntity(f);",
      "['Renderable','WorldSpace']", NULL},
     {"var f = Choose(); f |= " FLAG "WorldSpace; GetEntity(f);", "['WorldSpace']", "variable"},
-    {"GetEntity(" FLAG "Renderable); GetEntity(Find(), " FLAG "Dynamic);", "['Renderable']",
+    {"GetEntity(" FLAG "Renderable); GetEntity(a.target, " FLAG "Dynamic);", "['Renderable']",
      "other objects"},
     {"Helper.Bake(this, a);", "['None']", "no request"},
 };

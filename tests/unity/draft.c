@@ -68,6 +68,7 @@ static const struct {
     {SET("f = math.radians(a.speed * 60) / Mathf.PI"), "Out/f", "1", NULL},
     {SET("b = 1f / a.zero > 1e30f && a.huge > 0"), "Out/b", "true", NULL},
     {SET("f = math.min(a.huge * 2, 8)"), "Out/f", "8", NULL},
+    {SET("f = a.zero / a.zero"), "Out/f", "0", NULL},
     {SET("i = a.count / -3000000"), "Out/i", "-3", NULL},
     {SET("i = (int)(a.speed * 0.9f) + 0x10 + (1 << 2)"), "Out/i", "22", NULL},
     {SET("u = (uint)a.mask"), "Out/u", "4294967295", NULL},
@@ -189,6 +190,16 @@ START_TEST(makes_requests) {
 }
 END_TEST
 
+START_TEST(a_value_of_a_former_type_is_passed_over) {
+    write_project(SET("v = a.offset, i = a.mask, f = a.speed"), "");
+    run_ok("sed -i 's/offset: .*/offset: {x: 1, y: 2}/; s/mask: -1/mask: 0.5/' Assets/Level.unity");
+    outcomes_of("Assets/Level.unity", "");
+    assert_contains(findings_of("Assets/Level.unity"), "warning stale-field Gate;");
+    assert_json(components_of("Gate"), "Out/v", "[0,0,0]");
+    assert_json(components_of("Gate"), "Out/f", "3");
+}
+END_TEST
+
 START_TEST(a_field_that_two_bakers_fill_asks_only_what_both_do) {
     write_project(SET("e = GetEntity(a.post, " FLAG "Renderable)"),
                   "class Other : MonoBehaviour { public GameObject x; }\n"
@@ -301,6 +312,7 @@ END_TEST
 SUITE(unity_draft) {
     tcase_add_loop_test(tests, carries_values, 0, COUNT_OF(values));
     tcase_add_loop_test(tests, makes_requests, 0, COUNT_OF(requests));
+    tcase_add_test(tests, a_value_of_a_former_type_is_passed_over);
     tcase_add_test(tests, a_field_that_two_bakers_fill_asks_only_what_both_do);
     tcase_add_test(tests, a_copied_field_is_a_from_and_a_reference_has_its_usage);
     tcase_add_test(tests, a_type_takes_no_name_that_is_in_use);

@@ -1,7 +1,7 @@
 // Runs a baker's C# on symbols in place of values, to find its effects. Both branches of an `if`
 // run, each under its guard, and the body of a loop runs once, for any item.
 // - statements.c follows the flow, and keeps the variables.
-// - expressions.c evaluates, and assigns.
+// - expressions.c evaluates, and assignments.c stores.
 // - members.c reads fields: of records, of the authoring component, and static ones.
 // - calls.c runs the project's own methods, and hands the rest to the next two.
 // - baker_calls.c has the methods of Unity's Baker that make requests and add components.
@@ -78,8 +78,17 @@ void pass_over(Evaluator *evaluator, const Syntax *opaque);
 const Symbol *evaluate(Evaluator *evaluator, const Syntax *expression);
 // `type` is what the value is wanted as, which `new()` needs. It may be null.
 const Symbol *evaluate_as(Evaluator *evaluator, const Syntax *expression, const CodeType *type);
-void assign(Evaluator *evaluator, const Syntax *target, const Symbol *value);
 const CodeType *resolve_here(const Evaluator *evaluator, const TypeName *name);
+
+// ---- assignments.c
+
+const Symbol *evaluate_assignment(Evaluator *evaluator, const Syntax *assignment);
+void assign(Evaluator *evaluator, const Syntax *target, const Symbol *value);
+// The vector with one part, such as "x", replaced.
+const Symbol *with_part(Evaluator *evaluator, const Symbol *vector, const char *name,
+                        const Symbol *value);
+const Symbol *convert_to_type(Evaluator *evaluator, const Symbol *value, const CodeType *type,
+                              bool is_cast);
 // As C# converts on an assignment. `type` may be null.
 const Symbol *as_type(Evaluator *evaluator, const Symbol *value, const CodeType *type);
 // As symbol_choose, for records too.

@@ -33,16 +33,13 @@ static Symbol authored_scalar(Arena *arena, Form form, const Authored *authored)
     const char *missing = form.kind != FORM_BOOL  ? fallback->lua
                           : fallback->number != 0 ? "1"
                                                   : "0";
-    const char *value = authored->is_present
-                            ? authored->lua
-                            : arena_format(arena, "%s or %s", authored->lua, missing);
+    const char *value = arena_format(arena, "%s or %s", authored->lua, missing);
     Symbol scalar =
         form.kind == FORM_BOOL
             ? *symbol_computed(arena, SYMBOL_BOOL, true, arena_format(arena, "(%s) ~= 0", value))
-        : form.kind == FORM_TEXT
-            ? *symbol_computed(arena, SYMBOL_TEXT, false,
-                               arena_format(arena, "tostring(%s)", value))
-            : *symbol_computed(arena, SYMBOL_NUMBER, !authored->is_present, value);
+        : form.kind == FORM_TEXT ? *symbol_computed(arena, SYMBOL_TEXT, false,
+                                                    arena_format(arena, "tostring(%s)", value))
+                                 : *symbol_computed(arena, SYMBOL_NUMBER, true, value);
     scalar.is_integer = form.is_integer;
     return scalar;
 }
@@ -98,7 +95,7 @@ const Symbol *authored_value(Evaluator *evaluator, const CodeType *type, Authore
 const Symbol *list_item(Evaluator *evaluator, const Symbol *list, const char *name) {
     const CodeType *type = list->type ? list->type->arguments[0] : NULL;
     if (list->authored) {
-        return authored_value(evaluator, type, (Authored){.lua = name, .is_present = true});
+        return authored_value(evaluator, type, (Authored){.lua = name});
     }
     return symbol_keep(
         evaluator->arena,

@@ -153,17 +153,7 @@ const Symbol *object_member(Evaluator *evaluator, const Symbol *object, const ch
     if (type_is(object->type, "Transform") && strcmp(name, "childCount") == 0) {
         return list_length(evaluator, object_children(evaluator, object));
     }
-    const Symbol *found = symbol_is_self(object) ? own_property(evaluator, object, name) : NULL;
-    // The fields of a class that the project does not declare can still be requested.
-    bool is_foreign_field =
-        symbol_is_self(object) && object->authored && !object->type->declaration;
-    return found || !is_foreign_field
-               ? found
-               : authored_value(
-                     evaluator, NULL,
-                     (Authored){.lua = arena_format(evaluator->arena, "data%s",
-                                                    lua_key(evaluator->arena, name, ".")),
-                                .from = name});
+    return symbol_is_self(object) ? own_property(evaluator, object, name) : NULL;
 }
 
 // ---- Components

@@ -38,7 +38,7 @@ typedef struct Authored {
     const char *lua;        // which gives nil if the file lacks the field
     const char *from;       // its path; null if only Lua can reach it
     const Symbol *fallback; // what Unity takes if the file lacks it; may be null
-    bool is_present;        // it is the component itself, or an item of a list
+    bool is_present;        // it is the component itself
 } Authored;
 
 struct Symbol {
@@ -71,6 +71,11 @@ extern const Symbol symbol_unknown, symbol_default;
 
 static inline bool symbol_is_self(const Symbol *symbol) {
     return symbol->lua && strcmp(symbol->lua, SELF) == 0;
+}
+
+static inline bool symbol_has_fields(const Symbol *value) {
+    return (value->kind == SYMBOL_RECORD || value->kind == SYMBOL_OBJECT) && value->type &&
+           value->type->declaration;
 }
 
 static inline const Symbol *symbol_keep(Arena *arena, Symbol symbol) {

@@ -1,169 +1,8 @@
-// The components of a GameObject, and Unity's own as built-in ones.
+// The components of a GameObject: which are imported, and as what.
 #include "import/unity/importer.h"
 #include "world/edition.h"
 
-enum { MOST_FIELDS = 5 };
-
-typedef enum FieldConversion {
-    AS_NUMBER,
-    AS_FLAG,
-    AS_VECTOR,
-    AS_COLOUR,
-    AS_LIGHT,
-    AS_AXIS,
-    AS_ASSET
-} FieldConversion;
-
-typedef struct BuiltInComponent {
-    UnityClass class_id;
-    const char *name;
-    struct {
-        const char *name, *from;
-        FieldConversion kind;
-    } fields[MOST_FIELDS];
-} BuiltInComponent;
-
-static const BuiltInComponent built_ins[] = {
-    {CLASS_LIGHT,
-     "Light",
-     {{"kind", "m_Type", AS_LIGHT},
-      {"color", "m_Color", AS_COLOUR},
-      {"intensity", "m_Intensity", AS_NUMBER},
-      {"range", "m_Range", AS_NUMBER},
-      {"spotAngle", "m_SpotAngle", AS_NUMBER}}},
-    {CLASS_CAMERA,
-     "Camera",
-     {{"orthographic", "orthographic", AS_FLAG},
-      {"fieldOfView", "field of view", AS_NUMBER},
-      {"size", "orthographic size", AS_NUMBER},
-      {"near", "near clip plane", AS_NUMBER},
-      {"far", "far clip plane", AS_NUMBER}}},
-    {CLASS_RIGIDBODY,
-     "Rigidbody",
-     {{"mass", "m_Mass", AS_NUMBER},
-      {"kinematic", "m_IsKinematic", AS_FLAG},
-      {"useGravity", "m_UseGravity", AS_FLAG}}},
-    {CLASS_BOX_COLLIDER,
-     "BoxCollider",
-     {{"center", "m_Center", AS_VECTOR},
-      {"size", "m_Size", AS_VECTOR},
-      {"isTrigger", "m_IsTrigger", AS_FLAG}}},
-    {CLASS_SPHERE_COLLIDER,
-     "SphereCollider",
-     {{"center", "m_Center", AS_VECTOR},
-      {"radius", "m_Radius", AS_NUMBER},
-      {"isTrigger", "m_IsTrigger", AS_FLAG}}},
-    {CLASS_CAPSULE_COLLIDER,
-     "CapsuleCollider",
-     {{"center", "m_Center", AS_VECTOR},
-      {"radius", "m_Radius", AS_NUMBER},
-      {"height", "m_Height", AS_NUMBER},
-      {"axis", "m_Direction", AS_AXIS},
-      {"isTrigger", "m_IsTrigger", AS_FLAG}}},
-    {CLASS_MESH_COLLIDER,
-     "MeshCollider",
-     {{"mesh", "m_Mesh", AS_ASSET},
-      {"convex", "m_Convex", AS_FLAG},
-      {"isTrigger", "m_IsTrigger", AS_FLAG}}},
-    {CLASS_ANIMATOR, "Animated", {{0}}},
-};
-
 typedef ARRAY(Value) Values;
-
-static Value named(Importer *importer, const char *key, Value value) {
-    return value_with_key(intern_text(importer->worker.interner, key), value);
-}
-
-static Value convert_choice(Importer *importer, const Yaml *field, FieldConversion kind) {
-    // After the rectangle come the disc, then the pyramid, box and tube of later versions.
-    static const char *const lights[] = {"spot", "directional", "point", "area",
-                                         "area", "spot",        "spot",  "area"};
-    static const char *const axes[] = {"x", "y", "z"};
-    int64_t index = yaml_integer_or(field, -1);
-    if (index < 0 || index >= (int64_t)(kind == AS_LIGHT ? COUNT_OF(lights) : COUNT_OF(axes))) {
-        diag_add(importer->worker.diags, CODE_OUT_OF_RANGE, field->place, "%s is out of range",
-                 field->key)
-            ->hint = "Unity has no such choice";
-        return (Value){.place = field->place};
-    }
-    return value_from_string(
-        intern_text(importer->worker.interner, kind == AS_LIGHT ? lights[index] : axes[index]),
-        field->place);
-}
-
-static Value asset_or_blank(Importer *importer, const ExpandedRecord *expanded, const Yaml *link,
-                            Place place) {
-    Value name = link ? link_convert(importer, expanded, link) : (Value){0};
-    return name.kind == VALUE_STRING
-               ? name
-               : value_from_string(intern_text(importer->worker.interner, ""), place);
-}
-
-static Value convert_field(Importer *importer, const ExpandedRecord *expanded, const Yaml *field,
-                           FieldConversion kind) {
-    double numbers[3] = {0};
-    Value parts[3];
-    switch (kind) {
-    case AS_NUMBER:
-        parts[0] = yaml_is(field, SHAPE_TEXT) ? scalar_convert(importer, field) : (Value){0};
-        if (value_infinity_sign(parts)) {
-            return parts[0]; // the field that it goes to knows its largest value
-        }
-        field_number(importer, field, numbers);
-        return value_from_double(numbers[0], field->place);
-    case AS_FLAG:
-        return value_from_bool(field_flag(importer, field, false), field->place);
-    case AS_ASSET:
-        return asset_or_blank(importer, expanded, field, field->place);
-    case AS_VECTOR:
-    case AS_COLOUR:
-        field_vector(importer, field, kind == AS_COLOUR ? "rgb" : "xyz", numbers);
-        for (size_t i = 0; i < COUNT_OF(parts); i++) {
-            parts[i] = value_from_double(numbers[i], field->place);
-        }
-        return value_keep_items(VALUE_ARRAY, parts, COUNT_OF(parts), field->place,
-                                importer->worker.arena);
-    default:
-        return convert_choice(importer, field, kind);
-    }
-}
-
-static Value convert_built_in(Importer *importer, const ExpandedRecord *expanded,
-                              const BuiltInComponent *built_in) {
-    Value fields[MOST_FIELDS];
-    size_t count = 0;
-    for (size_t i = 0; i < MOST_FIELDS && built_in->fields[i].name; i++) {
-        const Yaml *field = yaml_get(&expanded->fields, built_in->fields[i].from);
-        if (field) {
-            fields[count++] =
-                named(importer, built_in->fields[i].name,
-                      convert_field(importer, expanded, field, built_in->fields[i].kind));
-        }
-    }
-    return named(importer, built_in->name,
-                 value_keep_items(VALUE_OBJECT, fields, count, expanded->record->place,
-                                  importer->worker.arena));
-}
-
-// `holder` has the mesh, and may be null.
-static Value convert_renderer(Importer *importer, const ExpandedRecord *renderer,
-                              const ExpandedRecord *holder) {
-    Place place = renderer->record->place;
-    const Yaml *list = yaml_get(&renderer->fields, "m_Materials");
-    uint32_t length = property_list_length(list);
-    uint32_t count = importer_take_values(importer, length, place) ? length : 0;
-    Value *materials = NEW_ARRAY(importer->worker.arena, Value, count);
-    for (uint32_t i = 0; i < count; i++) {
-        materials[i] = asset_or_blank(importer, renderer, property_list_item(list, i), place);
-    }
-    const Yaml *mesh = holder ? yaml_get(&holder->fields, "m_Mesh") : NULL;
-    Value fields[] = {
-        named(importer, "mesh", asset_or_blank(importer, holder, mesh, place)),
-        named(importer, "materials", value_from_items(VALUE_ARRAY, materials, count, place))};
-    return named(
-        importer, "MeshRenderer",
-        value_keep_items(VALUE_OBJECT, fields, COUNT_OF(fields), place, importer->worker.arena));
-}
 
 // What one component needs to know of the others on its object.
 typedef struct Neighbours {
@@ -171,7 +10,7 @@ typedef struct Neighbours {
     bool has_renderer;
     bool may_make_mesh; // a script or a TextMesh, which may give a renderer its mesh
     bool is_active;
-    bool seen[COUNT_OF(built_ins)];
+    bool has_camera, has_body, has_animator; // among those so far
 } Neighbours;
 
 // `holder` has the mesh, and may be null.
@@ -195,11 +34,14 @@ static void check_slots(Importer *importer, const ExpandedRecord *renderer,
 }
 
 // A prefab may gain a component that an instance had already added.
-static bool is_surplus(const BuiltInComponent *built_in, Neighbours *neighbours) {
-    bool seen = neighbours->seen[built_in - built_ins];
-    neighbours->seen[built_in - built_ins] = true;
-    return seen && (built_in->class_id == CLASS_CAMERA || built_in->class_id == CLASS_RIGIDBODY ||
-                    built_in->class_id == CLASS_ANIMATOR);
+static bool is_surplus(int64_t class_id, Neighbours *neighbours) {
+    bool *has = class_id == CLASS_CAMERA      ? &neighbours->has_camera
+                : class_id == CLASS_RIGIDBODY ? &neighbours->has_body
+                : class_id == CLASS_ANIMATOR  ? &neighbours->has_animator
+                                              : &(bool){false};
+    bool had = *has;
+    *has = true;
+    return had;
 }
 
 static bool honours_editor(const Importer *importer) {
@@ -233,14 +75,11 @@ static Value convert_component(Importer *importer, const ExpandedRecord *expande
         const ExpandedRecord *holder =
             record->class_id == CLASS_MESH_RENDERER ? neighbours->filter : expanded;
         check_slots(importer, expanded, holder, neighbours);
-        return convert_renderer(importer, expanded, holder);
+        return renderer_convert(importer, expanded, holder);
     }
-    for (size_t i = 0; is_imported && i < COUNT_OF(built_ins); i++) {
-        if (class_id != built_ins[i].class_id) {
-            continue;
-        }
-        if (!is_surplus(&built_ins[i], neighbours)) {
-            return convert_built_in(importer, expanded, &built_ins[i]);
+    if (is_imported && class_is_built_in(class_id)) {
+        if (!is_surplus(class_id, neighbours)) {
+            return built_in_convert(importer, expanded, class_id);
         }
         importer_omit(importer, record->place, "second Cameras, Rigidbodies and Animators",
                       "an object has only one of each");
@@ -280,39 +119,13 @@ static Value convert_layer_and_tag(Importer *importer, const ExpandedRecord *obj
     if (layer == 0 && strcmp(tag, "Untagged") == 0) {
         return (Value){0};
     }
-    Value fields[] = {named(importer, "layer", value_from_integer(layer, place)),
-                      named(importer, "tag",
-                            value_from_string(intern_text(importer->worker.interner, tag), place))};
+    Value fields[] = {
+        value_named(importer, "layer", value_from_integer(layer, place)),
+        value_named(importer, "tag",
+                    value_from_string(intern_text(importer->worker.interner, tag), place))};
     return named(
         importer, "GameObject",
         value_keep_items(VALUE_OBJECT, fields, COUNT_OF(fields), place, importer->worker.arena));
-}
-
-bool field_is_imported(const Importer *importer, const Record *record, const char *key,
-                       bool converted) {
-    if (record->kind != RECORD_COMPONENT) {
-        return record->kind == RECORD_OBJECT && strcmp(key, "m_StaticEditorFlags") == 0;
-    }
-    if (strcmp(key, "m_Enabled") == 0) {
-        return class_is_imported(record->class_id, importer->import);
-    }
-    if (!converted) {
-        return false;
-    }
-    for (size_t i = 0; i < COUNT_OF(built_ins); i++) {
-        if (record->class_id != built_ins[i].class_id) {
-            continue;
-        }
-        size_t field = 0;
-        while (field < MOST_FIELDS && built_ins[i].fields[field].from &&
-               strcmp(key, built_ins[i].fields[field].from) != 0) {
-            field++;
-        }
-        return field < MOST_FIELDS && built_ins[i].fields[field].from;
-    }
-    return record->class_id == CLASS_MONO_BEHAVIOUR
-               ? !is_engine_field(key)
-               : strcmp(key, "m_Mesh") == 0 || strcmp(key, "m_Materials") == 0;
 }
 
 // Several components of one name become a list, where the first was.
@@ -369,7 +182,7 @@ static void add_component(Importer *importer, ExpandedRecord *expanded, Neighbou
     }
     if (keeps_class_name(importer, expanded, neighbours)) {
         Value whole =
-            named(importer, expanded->record->fields.key, fields_convert(importer, expanded));
+            value_named(importer, expanded->record->fields.key, fields_convert(importer, expanded));
         array_push(heap, all, whole);
     }
 }
@@ -380,12 +193,12 @@ void components_convert(Importer *importer, const ExpandedRecord *object, bool i
     Values all = {0};
     const UnityFile *file = object->instance->file;
     if (file->is_model) {
-        Value mesh = named(importer, "mesh", value_from_string(file->path, node->place));
+        Value mesh = value_named(importer, "mesh", value_from_string(file->path, node->place));
         mesh.names_asset = true;
-        array_push(
-            heap, &all,
-            named(importer, "MeshRenderer",
-                  value_keep_items(VALUE_OBJECT, &mesh, 1, node->place, importer->worker.arena)));
+        array_push(heap, &all,
+                   value_named(importer, "MeshRenderer",
+                               value_keep_items(VALUE_OBJECT, &mesh, 1, node->place,
+                                                importer->worker.arena)));
     }
     // Where meshes are assets the renderer alone requests it, so that a target can do without it.
     if (file->is_model && !edition_get(importer->import->options.edition)->meshes_are_assets) {

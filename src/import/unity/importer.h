@@ -3,7 +3,8 @@
 // - value_count.c counts the values that the fields will expand to, without expanding anything.
 // - expand.c makes a UnityInstance for each use of a file, and joins their records in one tree.
 // - override.c applies an instance's overrides to the records in it, with property.c.
-// - objects.c turns the tree into Nodes, with components.c, scripts.c, markers.c and fields.c.
+// - objects.c turns the tree into Nodes, with components.c, which uses built_ins.c, scripts.c,
+//   markers.c and fields.c.
 // - link_check.c reports the links of each component that lead nowhere.
 // - physics.c notes the colliders and joints that those leave out.
 // - saved.c keeps the fields that those leave out, if the options ask for them.
@@ -160,6 +161,13 @@ Node *objects_convert(Importer *importer, const UnityInstance *top, const Str *p
 // `is_active` is for the object and all above it.
 void components_convert(Importer *importer, const ExpandedRecord *object, bool is_active,
                         Node *node);
+// Whether built_in_convert takes the class. A renderer has a function of its own.
+bool class_is_built_in(int64_t class_id);
+Value built_in_convert(Importer *importer, const ExpandedRecord *expanded, int64_t class_id);
+// `holder` has the mesh, and may be null.
+Value renderer_convert(Importer *importer, const ExpandedRecord *renderer,
+                       const ExpandedRecord *holder);
+Value value_named(Importer *importer, const char *key, Value value);
 // Whether the importer takes one of a record's fields. Of a component that is not `converted` it
 // takes only the flag that may be the reason.
 bool field_is_imported(const Importer *importer, const Record *record, const char *key,

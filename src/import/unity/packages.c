@@ -146,6 +146,13 @@ static const void *find_packages(Source *no_source, Input *input, const Workers 
     if (cJSON_IsObject(dependencies)) {
         add_packages_in(&search, "Library/PackageCache");
         add_packages_in(&search, "Packages");
+        // The lock file also has the packages that others need.
+        const cJSON *locked = cJSON_GetObjectItemCaseSensitive(
+            read_json(&search, root, "Packages/packages-lock.json"), "dependencies");
+        for (const cJSON *one = cJSON_IsObject(locked) ? locked->child : NULL; one;
+             one = one->next) {
+            note_profiles(packages, one->string);
+        }
         // A package in the folder Packages needs no line in the manifest.
         for (size_t i = 0; i < COUNT_OF(entities_packages); i++) {
             if (map_find(&search.by_name, hash_text(entities_packages[i].name, 0))) {
