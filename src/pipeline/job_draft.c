@@ -12,7 +12,8 @@ DraftTotals job_draft_bakers(Job *job, const char *folder, Paths definitions, Te
                                                         .with = definitions});
     job_bake_source(existing, sources_add_text(&existing->sources, "<draft>", empty_scene,
                                                sizeof empty_scene - 1));
-    if (!existing->schema && definitions.count) {
+    if (!existing->schema) {
+        assert(definitions.count > 0);
         return job_draft_bakers(job, folder, (Paths){0}, json);
     }
     // The other job has its own names.

@@ -66,8 +66,10 @@ const Symbol *choose(Evaluator *evaluator, const Symbol *test, const Symbol *yes
 
 static void assign_name(Evaluator *evaluator, const Token *name, const Symbol *value) {
     Variable *receiver = &evaluator->frame->receiver;
-    Variable *variable = token_is(name, "this") ? receiver : variable_find(evaluator, name->text);
-    if (variable) {
+    Variable *variable = variable_find(evaluator, name->text);
+    if (token_is(name, "this")) {
+        variable_set(evaluator, receiver, value);
+    } else if (variable) {
         variable_set(evaluator, variable, value);
     } else if (receiver->value && symbol_has_fields(receiver->value)) {
         variable_set(evaluator, receiver,

@@ -50,11 +50,12 @@ static const Symbol *request(Evaluator *evaluator, const Symbol *target, const S
                      .authored = target->authored,
                      .sure = flags->sure};
     entity.request = add_request(evaluator, evaluator->guard, target, flags->sure);
-    for (Usage flag = 1; flag <= USAGE_FLAGS; flag = (Usage)(flag << 1)) {
+    for (int flag = 1; flag <= USAGE_FLAGS; flag <<= 1) {
         if (flags->possible & ~flags->sure & flag) {
             const Symbol *bit = symbol_binary(arena, "&", flags, symbol_number(arena, flag, true));
             const Symbol *test = symbol_binary(arena, "!=", bit, symbol_number(arena, 0, true));
-            add_request(evaluator, guard_add(arena, evaluator->guard, test, at), target, flag);
+            add_request(evaluator, guard_add(arena, evaluator->guard, test, at), target,
+                        (Usage)flag);
         }
     }
     return symbol_keep(arena, entity);

@@ -112,7 +112,7 @@ const Symbol *list_length(Evaluator *evaluator, const Symbol *list);
 
 // ---- calls.c
 
-const Symbol *evaluate_call(Evaluator *evaluator, const Syntax *call);
+const Symbol *evaluate_call(Evaluator *evaluator, const Syntax *written);
 const Symbol *evaluate_new(Evaluator *evaluator, const Syntax *made, const CodeType *type);
 // Through a conversion that the type declares. The result is unknown if it has none for the value.
 const Symbol *run_conversion(Evaluator *evaluator, const Symbol *value, const CodeType *type);

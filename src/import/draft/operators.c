@@ -94,7 +94,7 @@ static const Symbol *compare(Arena *arena, const char *operation, const Symbol *
         return &symbol_unknown;
     }
     if (left->is_constant && right->is_constant) {
-        char order = left->number < right->number ? '<' : left->number > right->number ? '>' : '=';
+        int order = left->number < right->number ? '<' : left->number > right->number ? '>' : '=';
         return symbol_bool((strchr(operation, order) != NULL) != is_unequal);
     }
     if (is_unequal || operation[0] == '=') {

@@ -43,26 +43,26 @@ typedef struct Authored {
 
 struct Symbol {
     SymbolKind kind;
-    const CodeType *type; // may be null
-    const char *lua;      // null for a record, and for a vector that is known only by its parts
-    bool is_compound;     // `lua` needs brackets as an operand
-    bool is_constant, is_integer;
-    bool is_in_scene; // Lua has the object itself, or nil, and not the text of a reference
-    double number;    // of a constant number or bool
-    // As TransformUsageFlags: those that it is sure to have, and those that it may have. Of an
-    // entity, `sure` is what was requested for it.
-    Usage sure, possible;
+    uint32_t part_count;
+    const CodeType *type;     // may be null
+    const char *lua;          // null for a record, and for a vector that is known only by its parts
+    double number;            // of a constant number or bool
     const Authored *authored; // if it is a field of the component, unchanged
     const Symbol *parts[MOST_VECTOR_PARTS];
-    uint32_t part_count;
     const SetField *set;
     // The list whose length or index a number is, or what a bool tests for null.
     const Symbol *subject;
     const Symbol *opposite;           // of a bool, if it has been made
     const Symbol *item;               // of an index: the list's item at it
     struct DraftEntity *created;      // of an additional entity
-    struct DraftRequest *request;     // of another object's entity
+    struct DraftRequest *request;     // of an entity that was requested
     struct DraftComponent *component; // of a buffer
+    bool is_compound;                 // `lua` needs brackets as an operand
+    bool is_constant, is_integer;
+    bool is_in_scene; // Lua has the object itself, or nil, and not the text of a reference
+    // As TransformUsageFlags: those that it is sure to have, and those that it may have. Of an
+    // entity, `sure` is what was requested for it.
+    Usage sure, possible;
 };
 
 #define SELF "self"

@@ -147,7 +147,7 @@ static void write_type(const DraftWriter *writer, const DraftType *type, cJSON *
                         ? json_add_object(written, "fields")
                         : NULL;
     cJSON *unsure = NULL;
-    if (draft_type_holds_data(type->element)) {
+    if (type->element && fields) {
         json_add_string(heap, fields, BUFFER_FIELD,
                         arena_format(writer->arena, "%s[]", type->element->name));
     }

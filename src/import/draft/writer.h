@@ -59,7 +59,7 @@ const char *draft_value(DraftBaker *baker, const DraftComponent *component, Draf
 const char *draft_member(Arena *arena, const char *key, const char *text);
 
 // Adds the baker's entries to a list. With no list it only gathers types, usages and doubts.
-void draft_baker_write(DraftWriter *writer, DraftBaker *baker, cJSON *list);
+void draft_baker_write(DraftWriter *draft, DraftBaker *baker, cJSON *list);
 // Warns of its doubts, and returns whether it has any.
 bool draft_baker_report(const DraftWriter *writer, const DraftBaker *baker);
 

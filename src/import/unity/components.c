@@ -123,7 +123,7 @@ static Value convert_layer_and_tag(Importer *importer, const ExpandedRecord *obj
         value_named(importer, "layer", value_from_integer(layer, place)),
         value_named(importer, "tag",
                     value_from_string(intern_text(importer->worker.interner, tag), place))};
-    return named(
+    return value_named(
         importer, "GameObject",
         value_keep_items(VALUE_OBJECT, fields, COUNT_OF(fields), place, importer->worker.arena));
 }
