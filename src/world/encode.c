@@ -129,11 +129,10 @@ static bool encode_enum(Encoder *encoder, const Type *owner, const Field *field,
 
 static bool read_reals(Encoder *encoder, const Type *owner, const Field *field, const Value *value,
                        uint32_t count, double *parts) {
-    const Value *items = count == 1                                            ? value
-                         : value->kind == VALUE_ARRAY && value->count == count ? value->items
-                                                                               : NULL;
+    bool has_all = count == 1 || (value->kind == VALUE_ARRAY && value->count == count);
+    const Value *items = count > 1 && has_all ? value->items : value;
     uint32_t plain = 0;
-    for (; items && plain < count && value_is_number(&items[plain]); plain++) {
+    for (; has_all && plain < count && value_is_number(&items[plain]); plain++) {
         parts[plain] = value_double(&items[plain]);
     }
     if (plain == count) {
