@@ -184,6 +184,9 @@ static Status write_project(Job *job, const char *folder, NewProject *found) {
     if (is_unity) {
         draft_unity_bakers(job, folder, found, outputs);
     }
+    if (job_status(job) != STATUS_DONE) {
+        return job_status(job);
+    }
     Text text = {.heap = job->heap};
     add_project_file(found, &text);
     text_flush(&text, outputs_open(outputs, path));

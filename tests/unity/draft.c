@@ -298,6 +298,16 @@ START_TEST(reads_only_what_unity_compiles_and_no_profile_has) {
 }
 END_TEST
 
+START_TEST(a_merge_conflict_in_a_script_stops_init) {
+    asset("Level.unity", object(10, "Gate", 0, ""));
+    write_file("Assets/A.cs", "class A {\n<<<<<<< ours\n}\n=======\n}\n>>>>>>> theirs\n");
+    Result result = run("bake init");
+    ck_assert_int_eq(result.status, 1);
+    assert_contains(result.err, "A.cs:2:1: error");
+    ck_assert(!file_exists("bake.json") && !file_exists("bakers.json"));
+}
+END_TEST
+
 START_TEST(init_keeps_the_bakers_that_a_project_has) {
     write_json("bakers.json",
                "{'bakers': [{'name': 'mine', 'authoring': 'Gate', 'usage': 'Dynamic'}]}");
@@ -321,5 +331,6 @@ SUITE(unity_draft) {
     tcase_add_test(tests, scripts_of_one_name_may_share_an_object);
     tcase_add_test(tests, follows_base_classes_of_any_name);
     tcase_add_test(tests, reads_only_what_unity_compiles_and_no_profile_has);
+    tcase_add_test(tests, a_merge_conflict_in_a_script_stops_init);
     tcase_add_test(tests, init_keeps_the_bakers_that_a_project_has);
 }

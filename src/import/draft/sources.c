@@ -57,7 +57,8 @@ static void read_file(SourceSearch *search, Declarations *declarations, const ch
     Source *source =
         input_open(search->import->input, arena_format(search->arena, "%s%s", search->root, path),
                    (Place){0}, workers->diags);
-    if (source && input_decode(source, workers->heap, &(Diags){.arena = search->arena})) {
+    if (source && input_decode(source, workers->heap, &(Diags){.arena = search->arena}) &&
+        !input_report_conflict(source, 0, workers->diags)) {
         declarations_add_file(
             declarations, path,
             tokens_read(source, workers_main(workers).interner, search->arena->heap));
