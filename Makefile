@@ -21,7 +21,7 @@ BROWSER_PACKAGES := chromium chromium-driver python3-selenium fonts-dejavu-core
 BENCH_PACKAGES := gltfpack
 ABI_PACKAGES := abigail-tools
 WINDOWS_PACKAGES := g++-mingw-w64-x86-64-win32 dpkg-dev
-WINE_PACKAGES := wine wine64
+WINE_PACKAGES := wine wine64 eatmydata
 ARM_PACKAGES := gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
@@ -53,7 +53,7 @@ ifeq ($(MAKELEVEL),0)
 MAKEFLAGS += -j$(CORES)
 endif
 .DELETE_ON_ERROR:
-.PHONY: all help setup libraries demo test run-tests sanitize lint format clean
+.PHONY: all help setup libraries demo test native-tests run-tests sanitize lint format clean
 
 .DEFAULT_GOAL := all
 
@@ -83,7 +83,7 @@ help: ## list the targets
 
 libraries:
 	@command -v $(PKG_CONFIG) >/dev/null || { echo "$(PKG_CONFIG) is missing: run 'make setup'" >&2; exit 1; }
-	@for library in $(LIBRARIES) $(if $(filter run-tests,$(GOALS)),check); do \
+	@for library in $(LIBRARIES) $(if $(filter run-%,$(GOALS)),check); do \
 		$(PKG_CONFIG) --exists $$library || { echo "the library $$library is missing: run 'make setup'" >&2; missing=1; }; \
 	done; exit $${missing:-0}
 
@@ -120,11 +120,15 @@ test: ## run the tests, with assertions on; SUITE=name runs one suite
 
 # $(call run_suites,PROGRAM,FOLDER) runs the suites that standard input names, on the bake in FOLDER.
 run_suites = env BAKE_BUILD=$(abspath $2) PYTHON=$(PYTHON) CC='$(CC)' xargs -P $(CORES) -n 1 $1
-# A pattern for the suites that only `make test-windows` can run.
-WINE_ONLY := ^windows
+# $(call run_suites_on,FOLDER,PLATFORM) does so with the tests of `make test`, for another platform's bake.
+run_suites_on = env BAKE_NATIVE=$(abspath $(BUILD)/test/bake) BAKE_LEFT_OUT="$$(sed -n 's/^$2 //p' tests/support/left_out.txt)" \
+	$(call run_suites,$(BUILD)/test/bake-tests,$1)
+native-tests:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/test ASSERTIONS=on $(BUILD)/test/bake $(BUILD)/test/bake-tests
 
+# Some suites are only for a bake of another platform.
 run-tests: $(BUILD)/bake $(BUILD)/bake-tests
-	@$(if $(SUITE),echo $(SUITE),$(BUILD)/bake-tests --list | grep -v $(WINE_ONLY)) | \
+	@$(if $(SUITE),echo $(SUITE),$(BUILD)/bake-tests --list | grep -vE '^windows_|^same_as_native') | \
 		$(call run_suites,$(BUILD)/bake-tests,$(BUILD))
 
 sanitize: ## run the tests under ASan and UBSan

@@ -90,6 +90,8 @@ void os_sleep(int64_t nanoseconds);
 size_t os_volume_length(const char *path);
 // Respells a path from outside in place. On Windows "\\?\C:\art" becomes "C:/art".
 void os_normalize_path(char *path);
+// Whether two names in one folder would be one file. Windows ignores their case.
+bool os_same_name(const char *a, const char *b);
 
 // ---- What a path names
 

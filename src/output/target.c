@@ -42,7 +42,7 @@ static bool is_one_file(Arena *arena, const OutputTarget *a, const OutputTarget 
     if (a->status.kind != FILE_MISSING || b->status.kind != FILE_MISSING) {
         return file_same(a->status.id, b->status.id);
     }
-    return strcmp(file_base_name(a->path), file_base_name(b->path)) == 0 &&
+    return os_same_name(file_base_name(a->path), file_base_name(b->path)) &&
            file_same(folder_of(arena, a->path), folder_of(arena, b->path));
 }
 

@@ -23,15 +23,27 @@ void suite_register(const char *name, void (*add_tests)(TCase *tests)) {
     registered[registered_count++] = (Registered){name, add_tests};
 }
 
-bool is_left_out(const char *test_name) {
-    const char *names = getenv("BAKE_LEFT_OUT");
-    for (size_t length = 0; names && *(names += strspn(names, " \n")); names += length) {
-        length = strcspn(names, " \n");
-        if (length == strlen(test_name) && strncmp(names, test_name, length) == 0) {
+static bool is_left_out(const char *name) {
+    const char *lines = getenv("BAKE_LEFT_OUT");
+    for (size_t length = 0; lines && *lines; lines += length + (lines[length] == '\n')) {
+        length = strcspn(lines, "\n");
+        if (length == strlen(name) && strncmp(lines, name, length) == 0) {
             return true;
         }
     }
     return false;
+}
+
+#undef _tcase_add_test
+void add_unless_left_out(TCase *tests, const TTest *test, int signal, int status, int first,
+                         int end) {
+    for (int i = first; i < end && !is_left_out(test->name); i++) {
+        char turn[256];
+        snprintf(turn, sizeof turn, "%s:%d", test->name, i);
+        if (!is_left_out(turn)) {
+            _tcase_add_test(tests, test, signal, status, i, i + 1);
+        }
+    }
 }
 
 static int by_name(const void *a, const void *b) {

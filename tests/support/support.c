@@ -64,6 +64,10 @@ const char *build_path(const char *name) {
     return format("%s/%s", build ? build : project_path("build"), name);
 }
 
+bool bake_is_for_windows(void) {
+    return getenv("BAKE_WINDOWS_PREFIX") != NULL;
+}
+
 void write_bytes(const char *name, const void *data, size_t size) {
     char *path = format("%s", scratch_path(name));
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {

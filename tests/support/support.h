@@ -17,11 +17,11 @@
     static void add_##name(TCase *tests)
 
 void suite_register(const char *name, void (*add_tests)(TCase *tests));
-// Every tcase_add_ macro ends in this call. A run on another platform names, in $BAKE_LEFT_OUT, the
-// tests that make no sense there.
-#define _tcase_add_test(tests, test, ...) \
-    (is_left_out((test)->name) ? (void)0 : _tcase_add_test(tests, test, __VA_ARGS__))
-bool is_left_out(const char *test_name);
+// Every tcase_add_ macro ends in this call. A run on another platform names the tests that cannot
+// apply there in $BAKE_LEFT_OUT, one to a line, as "name" or, for one turn of a loop, "name:3".
+#define _tcase_add_test add_unless_left_out
+void add_unless_left_out(TCase *tests, const TTest *test, int signal, int status, int first,
+                         int end);
 void support_set_up(void);
 void support_tear_down(void);
 
@@ -33,6 +33,9 @@ PRINTF_LIKE(1) char *format(const char *pattern, ...);
 const char *scratch_path(const char *name);
 const char *project_path(const char *name);
 const char *build_path(const char *name);
+
+// Whether `bake` is bake.exe, under Wine.
+bool bake_is_for_windows(void);
 
 // These take a name in the test's folder, or an absolute path. Writing makes the folders too.
 void write_bytes(const char *name, const void *data, size_t size);

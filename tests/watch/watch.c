@@ -40,7 +40,9 @@ static void interrupt(Watcher watcher) {
     int status = 0;
     kill(watcher.process, SIGINT);
     ck_assert_int_eq(waitpid(watcher.process, &status, 0), watcher.process);
-    ck_assert(WIFSIGNALED(status) && WTERMSIG(status) == SIGINT);
+    // Wine makes a Ctrl-C of the signal, after which the program exits.
+    ck_assert(bake_is_for_windows() ? WIFEXITED(status)
+                                    : WIFSIGNALED(status) && WTERMSIG(status) == SIGINT);
     fclose(watcher.out);
 }
 
@@ -102,15 +104,16 @@ START_TEST(sees_a_change_behind_a_link) {
 END_TEST
 
 START_TEST(loads_a_rebuilt_plugin) {
-    // Like many a C++ library, this one cannot be unloaded.
+    // Like many a C++ library on Linux, this one cannot be unloaded.
+    const char *flags = bake_is_for_windows() ? "" : "-Wl,-z,nodelete";
     const char *build =
         "sed 's/< 0/%s 0/' $PROJECT/tests/programs/examples/tag.c >tag.c &&"
-        " cc -shared -fPIC -Wl,-z,nodelete -I$PROJECT/include tag.c -o new.so && mv new.so tag.so";
+        " cc -shared -fPIC %s -I$PROJECT/include tag.c -o new.so && mv new.so tag.so";
     write_json("scene.json", "{'objects': [{'name': 'Kite', 'usage': 1, 'position': [0, 9, 0]}]}");
-    run_ok(build, "<");
+    run_ok(build, "<", flags);
     Watcher watcher = watch("scene.json -o live.bin --plugin tag.so");
     next_line(watcher);
-    run_ok(build, ">");
+    run_ok(build, ">", flags);
     while (strcmp(next_line(watcher), "  ~ Kite: +Underwater\n") != 0) {
     }
     interrupt(watcher);

@@ -13,6 +13,7 @@ shift
 trap 'wineserver --kill; wineserver --wait; rm -rf "$WINEPREFIX"' EXIT
 trap 'exit 130' INT TERM
 # Started here, Wine's services outlive each program, and hold none of the tests' pipes open.
-wineserver --persistent
+# Every program waits while the server syncs a file, so eatmydata has it skip that.
+eatmydata wineserver --persistent
 wineboot --init </dev/null >"$WINEPREFIX/log" 2>&1 || { cat "$WINEPREFIX/log" >&2; exit 1; }
 "$@"

@@ -168,6 +168,10 @@ void os_normalize_path(char *path) {
     (void)path;
 }
 
+bool os_same_name(const char *a, const char *b) {
+    return strcmp(a, b) == 0;
+}
+
 // ---- What a path names
 
 static FileKind kind_of(mode_t mode) {

@@ -1,4 +1,6 @@
 // Reading, writing and replacing files. The C runtime is left out, so nothing changes line ends.
+#include <string.h>
+
 #include "os/windows/win32.h"
 
 // ReadFile and WriteFile count in 32 bits.
@@ -46,10 +48,11 @@ int os_close(OsFile file) {
     return error_unless(CloseHandle(handle_of(file)));
 }
 
+// Windows has no such names, but scripts that come from other systems use this one.
 bool os_names_open_file(const char *path, OsFile *own) {
-    (void)path;
-    (void)own;
-    return false;
+    bool is_named = strcmp(path, "/dev/stderr") == 0;
+    *own = is_named ? OS_STANDARD_ERROR : *own;
+    return is_named;
 }
 
 int os_file_status(OsFile file, FileStatus *status) {

@@ -43,6 +43,13 @@ void os_normalize_path(char *path) {
     }
 }
 
+bool os_same_name(const char *a, const char *b) {
+    wchar_t first[MAX_PATH];
+    wchar_t second[MAX_PATH];
+    return widen(a, first, MAX_PATH) && widen(b, second, MAX_PATH) &&
+           CompareStringOrdinal(first, -1, second, -1, TRUE) == CSTR_EQUAL;
+}
+
 static bool is_device(const wchar_t *path) {
     return wcsncmp(path, DEVICE_PREFIX, PREFIX_LENGTH) == 0;
 }
@@ -53,7 +60,8 @@ int wide_path(const char *path, WidePath *wide) {
     if (!*path) {
         return ENOENT;
     }
-    if (!widen(path, given, OS_PATH_SIZE)) {
+    // Git and the scripts of other systems say /dev/null.
+    if (!widen(strcmp(path, "/dev/null") == 0 ? "NUL" : path, given, OS_PATH_SIZE)) {
         return last_error();
     }
     // Windows takes what follows the prefix literally, so "/", "." and ".." must go first.
