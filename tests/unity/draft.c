@@ -21,6 +21,7 @@ static void write_project(const char *bake, const char *more) {
             "  public struct Link : IBufferElementData { public Entity to; public float weight;\n"
             "    public static implicit operator Link(Entity e) => new Link { to = e, weight = 1 }; }\n"
             "  public struct Tag : IComponentData { }\n"
+            "  public struct Stop : IBufferElementData { public Entity at; }\n"
             "  [BakingType] public struct Scratch : IComponentData { public int n; }\n"
             "}\n"
             "public class Gate : MonoBehaviour {\n"
@@ -30,6 +31,7 @@ static void write_project(const char *bake, const char *more) {
             "  public Vector3 offset; public Color colour; public Tuning tuning; public TransformUsageFlags flags;\n"
             "  public GameObject ball, post, nothing, model; public List<Transform> stops; public float[] weights;\n"
             "  public float Half => speed / 2;\n"
+            "  [field: SerializeField] public GameObject Auto { get; private set; }\n"
             "  class Baker : Baker<Gate> { public override void Bake(Gate a) { %s } }\n"
             "}\n%s",
             bake, more));
@@ -43,7 +45,7 @@ static void write_project(const char *bake, const char *more) {
         script(
             12, 10, "Gate",
             format(
-                "  speed: 3\n  zero: 0\n  huge: Infinity\n  count: 10000000\n  mask: -1\n  on: 1\n  off: 0\n  mode: 5\n  title: 12\n  flags: 1\n"
+                "  <Auto>k__BackingField: {fileID: 30}\n  speed: 3\n  zero: 0\n  huge: Infinity\n  count: 10000000\n  mask: -1\n  on: 1\n  off: 0\n  mode: 5\n  title: 12\n  flags: 1\n"
                 "  offset: {x: 1, y: 0, z: -1}\n  colour: {r: 1, g: 0.5, b: 0, a: 1}\n  tuning:\n    gain: 4\n    range: {x: 5, y: 6}\n"
                 "  ball: %s\n  post: {fileID: 30}\n  nothing: {fileID: 0}\n  model: %s\n  stops:\n  - {fileID: 21}\n  - {fileID: 0}\n  - {fileID: 31}\n  weights:\n  - 1\n  - 0.5\n",
                 link_to(1, "Ball.prefab"), link_to(MODEL_OBJECT, "Tree.fbx"))));
@@ -113,6 +115,9 @@ static const struct {
     {OWN
      "AppendToBuffer(e, new Link { weight = 1 }); AppendToBuffer(e, new Link { weight = a.speed });",
      "Link/items/1/weight", "3", NULL},
+    {OWN
+     "var all = AddBuffer<Stop>(e).Reinterpret<Entity>(); for (var i = 0; i != a.stops.Count; ++i) all.Add(GetEntity(a.stops[i], 0));",
+     "Stop/items", "[{'at':'Gate/Arm'},{'at':null},{'at':'Post'}]", NULL},
     // What cannot be followed is left at zero, or left out.
     {SET("f = Random.Range(1, 2), i = 3"), "Out/i", "3", "a value could not be followed: Out.f"},
     {SET("r = new Random(1)"), "Out/r", "absent", "not plain data: Out.r"},
@@ -162,6 +167,14 @@ static const struct {
      "root", "child", "Post:stripped", NULL},
     {"GetEntity(a.transform.GetChild(0), " FLAG "None);", "stripped", "no-transform",
      "Post:stripped", NULL},
+    {"GetEntity(a.stops[a.count - 9999998], " FLAG "None);", "stripped", "stripped",
+     "Post:no-transform", NULL},
+    {"GetEntity(a.nothing ?? a.Auto, " FLAG "None);", "stripped", "stripped", "Post:no-transform",
+     NULL},
+    {"GetEntity(a.stops[Pick()], " FLAG "None);", "stripped", "no-transform", "Post:no-transform",
+     "condition"},
+    {"foreach (var s in a.stops.Where(s => s).ToArray()) GetEntity(s, " FLAG "None);", "stripped",
+     "no-transform", "Post:no-transform", "condition"},
     {"GetEntity(a.flags);", "immobile", "stripped", "Post:stripped", NULL},
     {"GetEntity(a.on ? " FLAG "ManualOverride : " FLAG "Dynamic);", "manual", "stripped",
      "Post:stripped", NULL},

@@ -17,7 +17,8 @@ static const Symbol *argument_of(const Call *call, uint32_t index, const char *l
 static DraftRequest *add_request(Evaluator *evaluator, const Guard *guard, const Symbol *target,
                                  Usage usage) {
     // A request for null asks nothing, so a test that the target is there adds nothing either.
-    if (guard && guard->test->subject && strcmp(guard->test->subject->lua, target->lua) == 0) {
+    if (guard && guard->test->kind == SYMBOL_BOOL && guard->test->subject &&
+        strcmp(guard->test->subject->lua, target->lua) == 0) {
         guard = guard->outer;
     }
     DraftRequest *request =
@@ -36,6 +37,11 @@ static const Symbol *request(Evaluator *evaluator, const Symbol *target, const S
               : symbol_number(arena, USAGE_DYNAMIC, true);
     if (target->kind == SYMBOL_DEFAULT) {
         return &symbol_default;
+    }
+    if (target->kind == SYMBOL_UNKNOWN && target->subject && !target->item) { // so it may be any
+        add_request(evaluator, guard_add(arena, evaluator->guard, &symbol_unknown, at),
+                    target->subject, flags->sure);
+        return &symbol_unknown;
     }
     if (target->kind != SYMBOL_OBJECT && !(target->kind == SYMBOL_ENTITY && target->lua)) {
         effects_doubt(evaluator->effects, DOUBT_TARGET, at, NULL);
@@ -189,9 +195,30 @@ static const Symbol *add_buffer(Evaluator *evaluator, const Call *call) {
     return buffer_of(evaluator, call, entity_of(evaluator, call, false), call->types[0]);
 }
 
+// Null unless the struct has just one field.
+static const Member *only_field(const Declaration *declaration) {
+    const Member *found = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < declaration->members.count; i++) {
+        if (declaration->members.items[i]->kind == MEMBER_FIELD &&
+            !declaration->members.items[i]->is_static) {
+            found = declaration->members.items[i];
+            count++;
+        }
+    }
+    return count == 1 ? found : NULL;
+}
+
 void buffer_add(Evaluator *evaluator, const Symbol *buffer, const Symbol *item) {
     DraftComponent *component = buffer->component;
-    BufferItem added = {evaluator->guard, as_type(evaluator, item, component->type)};
+    // Through Reinterpret, an item is the value of the element's only field.
+    const Symbol *element = as_type(evaluator, &symbol_default, component->type);
+    const Member *only = buffer->is_reinterpreted && element->kind == SYMBOL_RECORD
+                             ? only_field(element->type->declaration)
+                             : NULL;
+    BufferItem added = {evaluator->guard,
+                        only ? with_field(evaluator, element, only->name->text, item)
+                             : as_type(evaluator, item, component->type)};
     array_push(evaluator->arena->heap, &component->items, added);
 }
 
@@ -245,6 +272,11 @@ const Symbol *baker_call(Evaluator *evaluator, const Call *call) {
 
 const Symbol *buffer_call(Evaluator *evaluator, const Call *call) {
     DraftComponent *component = call->target->component;
+    if (token_is(call->name, "Reinterpret")) {
+        return symbol_keep(
+            evaluator->arena,
+            (Symbol){.kind = SYMBOL_BUFFER, .component = component, .is_reinterpreted = true});
+    }
     if (token_is(call->name, "Add") && call->count == 1) {
         buffer_add(evaluator, call->target, call->arguments[0]);
     } else if (token_among(call->name, "Resize ResizeUninitialized")) {

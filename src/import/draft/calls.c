@@ -287,6 +287,11 @@ static const Symbol *call_unity(Evaluator *evaluator, const Call *call, bool is_
     const Symbol *result = target->kind == SYMBOL_BAKER    ? baker_call(evaluator, call)
                            : target->kind == SYMBOL_BUFFER ? buffer_call(evaluator, call)
                                                            : NULL;
+    if (target->kind == SYMBOL_LIST && token_among(call->name, "ToArray ToList Where")) {
+        Symbol same = *target;
+        same.is_filtered |= call->count > 0;
+        return symbol_keep(evaluator->arena, same);
+    }
     if (!result && (target->kind == SYMBOL_BAKER || target->kind == SYMBOL_OBJECT)) {
         result = object_call(evaluator, call);
     }

@@ -181,6 +181,8 @@ static void read_property(const DeclarationReader *reader, Declaration *owner, M
     const Token *getter = token_is(opener, "{") ? token_seek(opener + 1, "get") : opener - 1;
     if (token_is(getter, "get") && token_is(getter + 1, ";")) {
         outline.code = token_is(token_skip(opener), "=") ? token_skip(opener) : NULL;
+        outline.is_serialised = outline.is_automatic =
+            prefix_find(outline.prefix, "SerializeField") != NULL;
     } else {
         outline.kind = MEMBER_PROPERTY;
         outline.code =

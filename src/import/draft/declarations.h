@@ -46,6 +46,8 @@ typedef struct Member {
     const TypeName *type; // null for a constructor, and for an enum's value
     Prefix prefix;
     bool is_static, is_serialised, is_extension;
+    bool
+        is_automatic; // a serialised property, which Unity saves under the name of its hidden field
     // The `=` before a field's value, or the `{` or `=>` of a method or a getter. May be null.
     const Token *code;
     ARRAY(Parameter) parameters;

@@ -42,7 +42,9 @@ const Guard *guard_either(Arena *arena, const Guard *a, const Guard *b) {
 
 const char *guard_apply(Arena *arena, const Guard *guard, const Guard *outer, const char *value) {
     for (; guard && guard != outer; guard = guard->outer) {
-        if (guard->list) {
+        if (guard->list && strcmp(value, guard->item) == 0) {
+            value = guard->list->lua;
+        } else if (guard->list) {
             value = arena_format(arena, "collect(%s, function(%s) return %s end)", guard->list->lua,
                                  guard->item, value);
         } else if (guard->test->kind == SYMBOL_BOOL) {

@@ -108,6 +108,8 @@ const Symbol *with_field(Evaluator *evaluator, const Symbol *holder, const char 
                          const Symbol *value);
 // An item of the list, which Lua knows by this name.
 const Symbol *list_item(Evaluator *evaluator, const Symbol *list, const char *name);
+// For an index that is unknown, the result is unknown too, with the list as its `subject`.
+const Symbol *list_at(Evaluator *evaluator, const Symbol *list, const Symbol *index);
 const Symbol *list_length(Evaluator *evaluator, const Symbol *list);
 
 // ---- calls.c

@@ -127,9 +127,7 @@ static const Symbol *evaluate_index(Evaluator *evaluator, const Syntax *indexed)
     const Symbol *holder = evaluate(evaluator, indexed->parts.items[0]);
     const Symbol *index =
         indexed->parts.count == 2 ? evaluate(evaluator, indexed->parts.items[1]) : &symbol_unknown;
-    bool is_current =
-        holder->kind == SYMBOL_LIST && index->item && strcmp(index->subject->lua, holder->lua) == 0;
-    return is_current ? index->item : &symbol_unknown;
+    return holder->kind == SYMBOL_LIST ? list_at(evaluator, holder, index) : &symbol_unknown;
 }
 
 // ---- Operators

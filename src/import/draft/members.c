@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "import/draft/evaluator.h"
+#include "json/number.h"
 
 #define LUA_KEYWORDS \
     "and break do else elseif end false for function goto if in local nil not or repeat return then true until while"
@@ -9,12 +10,13 @@
 // ---- What lies in the authoring component
 
 const char *lua_key(Arena *arena, const char *name, const char *before) {
-    bool is_plain = !text_is_among(name, LUA_KEYWORDS);
+    bool is_plain = !text_is_among(name, LUA_KEYWORDS) && *name && !is_digit(*name);
     for (const char *at = name; *at; at++) {
-        is_plain &= (signed char)*at > 0;
+        is_plain &=
+            (ascii_lower(*at) >= 'a' && ascii_lower(*at) <= 'z') || *at == '_' || is_digit(*at);
     }
     return is_plain ? arena_format(arena, "%s%s", before, name)
-                    : arena_format(arena, "['%s']", name);
+                    : arena_format(arena, "[\"%s\"]", name);
 }
 
 static Authored step_into(Arena *arena, const Authored *outer, const char *name,
@@ -102,8 +104,20 @@ const Symbol *list_item(Evaluator *evaluator, const Symbol *list, const char *na
         (Symbol){.kind = SYMBOL_OBJECT, .type = type, .lua = name, .is_in_scene = true});
 }
 
+const Symbol *list_at(Evaluator *evaluator, const Symbol *list, const Symbol *index) {
+    Arena *arena = evaluator->arena;
+    if (index->item && strcmp(index->subject->lua, list->lua) == 0) {
+        return index->item;
+    }
+    const Symbol *number = symbol_binary(arena, "+", index, symbol_number(arena, 1, true));
+    return number->kind == SYMBOL_NUMBER && !list->is_filtered
+               ? list_item(evaluator, list,
+                           arena_format(arena, "(%s or {})[%s]", list->lua, number->lua))
+               : symbol_keep(arena, (Symbol){.subject = list});
+}
+
 const Symbol *list_length(Evaluator *evaluator, const Symbol *list) {
-    if (list->kind != SYMBOL_LIST) {
+    if (list->kind != SYMBOL_LIST || list->is_filtered) {
         return &symbol_unknown;
     }
     Symbol length = *symbol_computed(evaluator->arena, SYMBOL_NUMBER, false,
@@ -137,7 +151,10 @@ static const Symbol *authored_field(Evaluator *evaluator, const Authored *holder
                                   : &symbol_default,
                        member_type(evaluator, field, owner));
     }
-    Authored authored = step_into(arena, holder, field->name->text, fallback);
+    const char *saved = field->is_automatic
+                            ? arena_format(arena, "<%s>k__BackingField", field->name->text)
+                            : field->name->text;
+    Authored authored = step_into(arena, holder, saved, fallback);
     const Token *former = prefix_find(field->prefix, "FormerlySerializedAs");
     if (former && token_is(former + 1, "(") && former[2].kind == TOKEN_STRING) {
         authored.lua = arena_format(arena, "(%s or %s)", authored.lua,

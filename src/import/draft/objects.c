@@ -225,17 +225,6 @@ static const Symbol *get_components(Evaluator *evaluator, const Call *call, cons
     return call->name->text[0] == 'T' ? symbol_truth(evaluator->arena, found) : found;
 }
 
-static const Symbol *get_child(Evaluator *evaluator, const Symbol *children, const Symbol *index) {
-    if (index->item && children->lua && strcmp(index->subject->lua, children->lua) == 0) {
-        return index->item;
-    }
-    return index->kind != SYMBOL_NUMBER || !children->lua
-               ? &symbol_unknown
-               : in_scene(evaluator, &transform_type,
-                          arena_format(evaluator->arena, "(%s or {})[%s + 1]", children->lua,
-                                       symbol_operand(evaluator->arena, index)));
-}
-
 static const Symbol *get_children(Evaluator *evaluator, const Symbol *object, const Symbol *last) {
     if (!last || last->kind == SYMBOL_OBJECT || (last->is_constant && last->number == 0)) {
         return object_children(evaluator, object);
@@ -270,7 +259,8 @@ const Symbol *object_call(Evaluator *evaluator, const Call *call) {
         return in_scene(evaluator, &object_type, property_of(evaluator, object, "parent"));
     }
     if (token_is(call->name, "GetChild") && last) {
-        return get_child(evaluator, object_children(evaluator, object), last);
+        const Symbol *children = object_children(evaluator, object);
+        return children->kind == SYMBOL_LIST ? list_at(evaluator, children, last) : children;
     }
     if (token_is(call->name, "GetChildCount")) {
         return list_length(evaluator, object_children(evaluator, object));

@@ -193,6 +193,9 @@ const Symbol *symbol_binary(Arena *arena, const char *operation, const Symbol *l
     if (text_is_among(operation, "== != < > <= >=")) {
         return compare(arena, operation, left, right);
     }
+    if (strcmp(operation, "??") == 0) {
+        return symbol_choose(arena, is_not_null(arena, left), left, right);
+    }
     if (!text_is_among(operation, "+ - * / % | & ^ << >>")) {
         return &symbol_unknown;
     }

@@ -142,7 +142,7 @@ static void run_body(Evaluator *evaluator, const Syntax *loop, const Symbol *lis
     const Symbol *item = &symbol_unknown;
     evaluator->loop_count++;
     if (list->kind == SYMBOL_LIST) {
-        guard->test = symbol_bool(true);
+        guard->test = list->is_filtered ? &symbol_unknown : symbol_bool(true);
         guard->list = list;
         guard->item = evaluator->loop_count == 1
                           ? "item"
@@ -170,7 +170,7 @@ static void run_loop(Evaluator *evaluator, const Syntax *loop) {
     const Syntax *test = loop->parts.items[1];
     const Syntax *step = loop->parts.items[2];
     run_statement(evaluator, loop->parts.items[0]);
-    bool counts_up = test->kind == SYNTAX_BINARY && token_is(test->token, "<") &&
+    bool counts_up = test->kind == SYNTAX_BINARY && token_among(test->token, "< !=") &&
                      test->parts.items[0]->kind == SYNTAX_NAME && step->kind == SYNTAX_UNARY &&
                      token_is(step->token, "++");
     const Symbol *first = counts_up ? evaluate(evaluator, test->parts.items[0]) : &symbol_unknown;

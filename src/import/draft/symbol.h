@@ -50,7 +50,8 @@ struct Symbol {
     const Authored *authored; // if it is a field of the component, unchanged
     const Symbol *parts[MOST_VECTOR_PARTS];
     const SetField *set;
-    // The list whose length or index a number is, or what a bool tests for null.
+    // The list that it is the length of, an index into or some item of; or what a bool tests for
+    // null.
     const Symbol *subject;
     const Symbol *opposite;           // of a bool, if it has been made
     const Symbol *item;               // of an index: the list's item at it
@@ -59,7 +60,9 @@ struct Symbol {
     struct DraftComponent *component; // of a buffer
     bool is_compound;                 // `lua` needs brackets as an operand
     bool is_constant, is_integer;
-    bool is_in_scene; // Lua has the object itself, or nil, and not the text of a reference
+    bool is_reinterpreted; // of a buffer
+    bool is_filtered;      // of a list: it has only some of the items, and it is not known which
+    bool is_in_scene;      // Lua has the object itself, or nil, and not the text of a reference
     // As TransformUsageFlags: those that it is sure to have, and those that it may have. Of an
     // entity, `sure` is what was requested for it.
     Usage sure, possible;
