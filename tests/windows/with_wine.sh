@@ -3,6 +3,12 @@
 # Runs the command with a new Windows of its own, which has the folder on its PATH.
 set -eu
 
+# Wine needs one fixed address, and exits with 1 if Linux has happened to put the heap there: about
+# one start in 8,000. So addresses are not randomised, where the system allows that.
+if [ -z "${BAKE_FIXED_ADDRESSES:-}" ] && setarch --addr-no-randomize true 2>/dev/null; then
+    BAKE_FIXED_ADDRESSES=1 exec setarch --addr-no-randomize "$0" "$@"
+fi
+
 WINEPATH=Z:$1
 WINEPREFIX=$(mktemp -d)
 # The two DLLs would offer to download .NET and a browser engine.
