@@ -67,6 +67,7 @@ void console_show_phase(void *context, const char *phase) {
 static bool write_result(void *context, const void *data, size_t size) {
     (void)context;
     console_progress(NULL);
+    fflush(stdout); // what a plugin has printed comes first
     if (!console.output_error) {
         console.output_error = write_all(OS_STANDARD_OUTPUT, data, size);
     }

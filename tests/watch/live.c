@@ -334,6 +334,21 @@ START_TEST(an_expression_runs_again_only_if_what_it_read_has_changed) {
 }
 END_TEST
 
+START_TEST(a_body_follows_edits_above_it_and_to_the_profiles) {
+    static const char scene[] =
+        "{'profiles': [%s], 'objects': [{'static': %s, 'children': [{'components': {'BoxCollider': {}}}]}]}";
+    Session *session = start(1);
+    write_json("scene.json", format(scene, "", "false"));
+    pass(session);
+    write_json("scene.json", format(scene, "'unity-physics'", "false"));
+    pass(session);
+    assert_contains(session->report, "\"outcome\": \"root\"");
+    write_json("scene.json", format(scene, "'unity-physics'", "true"));
+    pass(session);
+    assert_lacks(session->report, "\"outcome\": \"stripped\"");
+}
+END_TEST
+
 START_TEST(a_tag_goes_with_the_component_that_it_depended_on) {
     Session *session = start_small();
     write_scene("{'components': {'Camera': {}, 'Persistent': {}}},", 1);
@@ -510,6 +525,7 @@ SUITE(live) {
     tcase_add_loop_test(tests, random_edits_give_the_clean_bake, 0, 4);
     tcase_add_test(tests, only_what_changed_is_done_again);
     tcase_add_test(tests, an_expression_runs_again_only_if_what_it_read_has_changed);
+    tcase_add_test(tests, a_body_follows_edits_above_it_and_to_the_profiles);
     tcase_add_test(tests, a_tag_goes_with_the_component_that_it_depended_on);
     tcase_add_test(tests, a_missing_file_is_waited_for);
     tcase_add_test(tests, edits_to_a_project_and_its_assets_are_seen);
