@@ -60,16 +60,17 @@ endif
 # What `setup` installs changes the flags above, so any other goals get a fresh make after it.
 GOALS := $(filter-out setup,$(MAKECMDGOALS))
 ifneq ($(filter setup,$(MAKECMDGOALS)),)
-setup: ## install the missing system packages that the other goals need
-	@sh .ci/setup $(BUILD_PACKAGES) $(if $(filter-out all demo install windows install-windows,$(or $(GOALS),test)),$(TEST_PACKAGES)) \
-		$(if $(filter fuzz portability test-windows,$(GOALS)),$(CLANG_PACKAGES)) \
-		$(if $(filter lint format,$(GOALS)),$(LINT_PACKAGES)) \
-		$(if $(filter windows install-windows test-windows lint,$(GOALS)),$(WINDOWS_PACKAGES)) \
-		$(if $(filter test-windows,$(GOALS)),$(WINE_PACKAGES)) \
-		$(if $(filter portability,$(GOALS)),$(ARM_PACKAGES)) \
-		$(if $(filter test-browser,$(GOALS)),$(BROWSER_PACKAGES)) \
-		$(if $(filter abi,$(or $(GOALS),abi)),$(ABI_PACKAGES)) \
-		$(if $(filter bench,$(GOALS)),$(BENCH_PACKAGES))
+FOR = $(GOALS)
+setup: ## install the missing system packages that the other goals need, or those of FOR
+	@sh .ci/setup $(BUILD_PACKAGES) $(if $(filter-out all demo install windows install-windows,$(or $(FOR),test)),$(TEST_PACKAGES)) \
+		$(if $(filter fuzz portability test-windows,$(FOR)),$(CLANG_PACKAGES)) \
+		$(if $(filter lint format,$(FOR)),$(LINT_PACKAGES)) \
+		$(if $(filter windows install-windows test-windows lint,$(FOR)),$(WINDOWS_PACKAGES)) \
+		$(if $(filter test-windows,$(FOR)),$(WINE_PACKAGES)) \
+		$(if $(filter portability,$(FOR)),$(ARM_PACKAGES)) \
+		$(if $(filter test-browser,$(FOR)),$(BROWSER_PACKAGES)) \
+		$(if $(filter abi,$(or $(FOR),abi)),$(ABI_PACKAGES)) \
+		$(if $(filter bench,$(FOR)),$(BENCH_PACKAGES))
 	$(if $(GOALS),@for goal in $(GOALS); do $(MAKE) --no-print-directory $$goal || exit; done)
 .PHONY: $(GOALS)
 $(GOALS): setup

@@ -8,7 +8,7 @@ set -eu
 prefix=$1
 shift
 first_release=$(dirname "$0")/../../testdata/v1/scene.bin
-unset CPATH MAKEFLAGS MAKELEVEL
+unset CFLAGS CPATH MAKEFLAGS MAKELEVEL
 
 installed_bake() {
     exec ${RUN:-} "$prefix/bin/bake${EXE:-}" "$@"

@@ -32,7 +32,7 @@ static void use_installation(const char *program) {
                                  "Patrol goes to -20 0 40 at 2.5 m/s\n");
 }
 
-#define CMAKE "unset CPATH MAKEFLAGS MAKELEVEL && cmake "
+#define CMAKE "unset CFLAGS CPATH MAKEFLAGS MAKELEVEL && cmake "
 
 // The installation is moved first, which pkg-config's file would not survive.
 static void use_cmake_package(void) {
