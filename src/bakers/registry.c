@@ -32,13 +32,13 @@ void bakers_add(Bakers *bakers, Baker baker, Worker *worker) {
     bakers_add_unnamed(bakers, baker, worker);
     map_insert(&bakers->by_name, baker.name->id, NULL)->constant =
         bakers->all.items[bakers->all.count - 1];
-    const Str *unnamed =
+    const Str *type_by_guid =
         baker.script
             ? intern_text(worker->interner, arena_format(worker->arena, ABSENT_SCRIPT_PREFIX "%s",
                                                          baker.script->text))
             : baker.authoring;
-    if (unnamed != baker.authoring) {
-        baker.authoring = unnamed;
+    if (type_by_guid != baker.authoring) {
+        baker.authoring = type_by_guid;
         bakers_add_unnamed(bakers, baker, worker);
     }
 }

@@ -131,8 +131,9 @@ static void print_summary(Cli *cli, const char *folder, const NewProject *found)
     console_print(&text);
 }
 
-// A file of that name is the user's own, and the survey has found it. The profiles are wanted
-// either way. The draft's warnings would bury the summary, and its file has them all.
+// A bakers file that exists already is the user's own: the survey has found it, and it is not
+// replaced. The profiles are wanted either way. The draft's warnings would bury the summary, and
+// its file has them all.
 static void draft_unity_bakers(Job *job, const char *folder, NewProject *found, Outputs *outputs) {
     Arena *arena = job->diags.arena;
     PathList *include = &found->survey.include;

@@ -72,6 +72,7 @@ static bool may_be_component(const Declarations *declarations, const Declaration
     }
     const CodeType *base =
         type_foreign_base(declarations, type_of_declaration(declaration, declarations->arena));
+    // The source of this base is absent, so its name decides: C# interfaces start with an I.
     return base && !strstr(base->name, "Baker") && base->name[0] != 'I' &&
            !type_is(base, "SystemBase ScriptableObject Editor Attribute");
 }
