@@ -206,6 +206,11 @@ FileStatus input_status(Input *input, const char *path) {
     return observation.status;
 }
 
+uint64_t input_identity(Input *input, const char *path) {
+    FileId id = input_status(input, path).id;
+    return hash_bytes(&id, sizeof id, 0);
+}
+
 int input_list(Input *input, const char *path, const char *ending, Arena *arena,
                FolderEntries *entries) {
     Observation observation = start_observing(input, OBSERVE_LISTING, path);

@@ -50,6 +50,8 @@ void input_report_too_large(const char *path, Place named_at, Diags *diags);
 size_t input_read_start(Input *input, const char *path, char start[FILE_START_BYTES + 1]);
 // All zeros if there is nothing at the path. Only `kind` counts as a dependency.
 FileStatus input_status(Input *input, const char *path);
+// A map key for the file or folder at `path`, the same by whatever path it is reached.
+uint64_t input_identity(Input *input, const char *path);
 // As list_folder.
 int input_list(Input *input, const char *path, const char *ending, Arena *arena,
                FolderEntries *entries);

@@ -36,8 +36,8 @@ static bool has_only_settings(FolderSearch *search, const char *folder) {
 
 static void add_folder(FolderSearch *search, const char *path, uint32_t depth_left,
                        bool takes_json) {
-    FileId id = input_status(search->input, path).id;
-    if (map_insert(&search->folders, hash_bytes(&id, sizeof id, 0), NULL)->index++) {
+    uint64_t identity = input_identity(search->input, path);
+    if (map_insert(&search->folders, identity, NULL)->index++) {
         return;
     }
     FolderEntries entries;

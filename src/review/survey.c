@@ -28,11 +28,6 @@ typedef struct Surveyor {
     bool has_levels; // a scene file or a Unity scene
 } Surveyor;
 
-static uint64_t identity_of(const Surveyor *surveyor, const char *path) {
-    FileId id = input_status(&surveyor->job->input, path).id;
-    return hash_bytes(&id, sizeof id, 0);
-}
-
 static void mention_mesh(const Source *source, const char *text, Mentions *mentions) {
     (void)source;
     array_push(mentions->arena->heap, &mentions->assets,
@@ -45,7 +40,8 @@ static void note_mentions(Surveyor *surveyor, const Source *source, const Import
     json_find_mentions(source, import, &mentions);
     key_search(source, (const char *const[]){"mesh", "mesh"}, mention_mesh, import, &mentions);
     for (size_t i = 0; i < mentions.scenes.count; i++) {
-        map_insert(&surveyor->named, identity_of(surveyor, mentions.scenes.items[i]), NULL);
+        map_insert(&surveyor->named,
+                   input_identity(&surveyor->job->input, mentions.scenes.items[i]), NULL);
     }
     for (size_t i = 0; i < mentions.assets.count; i++) {
         const char *mesh = mentions.assets.items[i];
@@ -79,7 +75,7 @@ static void add_file(void *context, const char *path, bool named) {
     SurveyedFile file = {.name = path + strlen(surveyor->folder),
                          .kind = JSON_SCENE,
                          .is_model = format->import == gltf_import,
-                         .identity = identity_of(surveyor, path)};
+                         .identity = input_identity(&surveyor->job->input, path)};
     (void)named;
     if (format == &json_format) {
         read_json(surveyor, path, &file);

@@ -99,9 +99,9 @@ static void check_meta(MetaCheck *check, const char *folder, const char *meta, c
 // Returns whether the folder has a file at any depth, and so is one that git keeps.
 static bool check_folder(MetaCheck *check, const char *folder) {
     const char *whole = full_path(check, folder);
-    FileId id = input_status(check->input, whole).id;
+    uint64_t identity = input_identity(check->input, whole);
     FolderEntries entries = {0};
-    if (map_insert(&check->visited, hash_bytes(&id, sizeof id, 0), NULL)->index++ == 0) {
+    if (map_insert(&check->visited, identity, NULL)->index++ == 0) {
         input_list(check->input, whole, "", &check->arena, &entries);
     }
     Map names = {.heap = check->arena.heap};

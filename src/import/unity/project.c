@@ -104,10 +104,9 @@ static const void *build_index(Source *no_source, Input *input, const Workers *w
 }
 
 const void *unity_project_compute(const Import *import, const char *root, ParseFunction *compute) {
-    FileId folder = input_status(import->input, *root ? root : ".").id;
     ParseRequest request = {.parse = compute,
                             .arguments = root,
-                            .variant = hash_bytes(&folder, sizeof folder, 0),
+                            .variant = input_identity(import->input, *root ? root : "."),
                             .reads_other_files = true,
                             .retention = RETAIN_ALWAYS};
     return input_parse(import->input, NULL, &request, import->workers);

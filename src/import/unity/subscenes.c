@@ -8,21 +8,15 @@ typedef struct SubSceneSearch {
     const char *root;
     const UnityProject *project;
     Arena arena;
-    Map *baked;       // by path_key
+    Map *baked;       // by input_identity
     PathList pending; // the files in `baked`, in the order found
 } SubSceneSearch;
-
-// The same by whatever path a file is reached.
-static uint64_t path_key(Input *input, const char *path) {
-    FileId id = input_status(input, path).id;
-    return hash_bytes(&id, sizeof id, 0);
-}
 
 static void add_baked(SubSceneSearch *search, const char *guid, const char *extension) {
     const char *asset = unity_project_find(search->project, guid);
     if (asset && file_has_extension(asset, extension)) {
         const char *path = arena_format(&search->arena, "%s%s", search->root, asset);
-        if (!map_insert(search->baked, path_key(search->input, path), NULL)->index++) {
+        if (!map_insert(search->baked, input_identity(search->input, path), NULL)->index++) {
             array_push(search->arena.heap, &search->pending, path);
         }
     }
@@ -71,5 +65,5 @@ static const void *find_baked(Source *no_source, Input *input, const Workers *wo
 
 bool subscenes_leave_out(const Import *import, const char *root, const Source *file) {
     const Map *baked = unity_project_compute(import, root, find_baked);
-    return baked->count && !map_find(baked, path_key(import->input, file->path));
+    return baked->count && !map_find(baked, input_identity(import->input, file->path));
 }

@@ -67,9 +67,9 @@ const char *unity_project_root_of(const Import *import, const char *path, Arena 
 // Empty for a folder that has been visited, or cannot be read.
 static FolderEntries list_current_folder(UnityProjectWalk *walk) {
     const char *path = walk->path.length ? text_string(&walk->path) : ".";
-    FileId id = input_status(walk->input, path).id;
+    uint64_t identity = input_identity(walk->input, path);
     FolderEntries entries = {0};
-    if (map_insert(&walk->visited, hash_bytes(&id, sizeof id, 0), NULL)->index++ == 0) {
+    if (map_insert(&walk->visited, identity, NULL)->index++ == 0) {
         input_list(walk->input, path, walk->ending, &walk->arena, &entries);
     }
     return entries;
