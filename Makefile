@@ -140,7 +140,7 @@ lint: lint-c ## check formatting, clang-tidy, warnings as errors, and the other 
 lint-c: $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)
 	$(PYTHON) -m flake8 --max-line-length 120 tests
-	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy $(wildcard tests/bench/*.py) tests/robustness/coverage.py tests/project/town_art.py tests/gltf/blender_level.py
+	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy $(wildcard tests/bench/*.py) tests/bench/growth tests/robustness/coverage.py tests/project/town_art.py tests/gltf/blender_level.py
 	luacheck --quiet testdata
 	shellcheck .ci/* src/cli/completions/bake.bash $(shell find tests -name '*.sh')
 	.ci/layers

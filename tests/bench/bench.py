@@ -10,6 +10,7 @@ import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 import city
+import growth
 import repository
 import shapes
 import watch
@@ -35,19 +37,26 @@ class Cost:
         return f"{self.seconds:.3f} s, {self.mebibytes:.0f} MiB"
 
 
-def measure(command: list[str]) -> Cost:
-    """What the command prints to standard output is dropped. `diff` must find differences, and the rest succeed."""
-    quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+def measure(command: list[str], expected: int | None = None) -> Cost:
+    """What the command prints is dropped. Unless told otherwise, `diff` must find differences and the rest succeed."""
+    quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
     start = time.perf_counter()
     _, status, usage = os.wait4(os.posix_spawnp(command[0], command, os.environ, file_actions=quiet), 0)
     seconds = time.perf_counter() - start
-    if os.waitstatus_to_exitcode(status) != (command[1] == "diff"):
+    if os.waitstatus_to_exitcode(status) != (command[1] == "diff" if expected is None else expected):
         sys.exit(f"failed: {' '.join(command)}")
     return Cost(seconds, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime)
 
 
 def row(work: str, measured: str, result: str, target: str, met: bool) -> None:
     print(f"| {work} | {measured} | {result} | {target} | {'yes' if met else 'NO'} |", flush=True)
+
+
+def in_own_process(work: Callable[..., None], *arguments: Any) -> None:
+    """For work that takes memory: the peak memory of a command starts from that of the process that runs it."""
+    process = multiprocessing.Process(target=work, args=arguments)
+    process.start()
+    process.join()
 
 
 def write_shapes(folder: Path) -> None:
@@ -69,10 +78,11 @@ def ship(number: int) -> dict[str, Any]:
 
 
 class Bench:
-    def __init__(self, build: Path, runs: int) -> None:
+    def __init__(self, build: Path, runs: int, chosen_shapes: list[str]) -> None:
         self.build = build
         self.folder = build / "bench"
         self.runs = runs
+        self.chosen_shapes = chosen_shapes
         self.folder.mkdir(exist_ok=True)
 
     def city(self, name: str, count: int = OBJECTS, sensors: bool = False) -> Path:
@@ -114,13 +124,31 @@ class Bench:
         peak = max(plain.mebibytes, full.mebibytes)
         row("Peak memory", "the larger of those two", f"{peak:.0f} MiB", "550", peak <= 550)
 
-    def growth(self) -> None:
+    def scale(self) -> None:
         small, large = self.alternate(self.bake(self.city("tenth.json", OBJECTS // 10), "--no-report"),
                                       self.bake(self.city("city.json"), "--no-report"))
         time_ratio, memory_ratio = large.seconds / small.seconds, large.mebibytes / small.mebibytes
         row("100,000 objects to a million", f"{small}; {large}",
             f"{time_ratio:.1f} times the time, {memory_ratio:.1f} the memory", "12",
             max(time_ratio, memory_ratio) <= 12)
+
+    def shape_cost(self, name: str, scale: int) -> Cost:
+        """The cheapest of three runs."""
+        shape = growth.SHAPES[name]
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            in_own_process(shape.write, Path(folder), shape.size * scale)
+            costs = [measure([str(self.build / "bake"), *shape.command.split()], shape.status) for _ in range(3)]
+        return min(costs, key=lambda cost: cost.processor)
+
+    def growth(self) -> None:
+        for name in self.chosen_shapes:
+            small, large = self.shape_cost(name, 1), self.shape_cost(name, 10)
+            ratio, memory = large.processor / small.processor, large.mebibytes / small.mebibytes
+            row(f"`{name}`, at ten times the size",
+                f"{small.processor:.2f} to {large.processor:.2f} s, {small.mebibytes:.0f} to {large.mebibytes:.0f} MiB",
+                f"{ratio:.1f} times the CPU", "15, or under 0.3 s", ratio <= 15 or large.processor < 0.3)
+            if name == "tagging_systems":
+                row(f"`{name}`, 20 systems to 200", "as above", f"{memory:.2f} times the memory", "1.5", memory <= 1.5)
 
     def threads(self) -> None:
         one, two = self.alternate(*(self.bake(self.city("city.json"), "--no-report", f"-j{n}") for n in (1, 2)))
@@ -132,10 +160,7 @@ class Bench:
         scenes = [self.folder / f"{name}.json" for name in shapes.SHAPES]
         if not all(scene.exists() for scene in scenes):
             print("writing the city in other shapes", file=sys.stderr)
-            # In a process of its own: a child's peak memory starts from that of its parent.
-            writer = multiprocessing.Process(target=write_shapes, args=(self.folder,))
-            writer.start()
-            writer.join()
+            in_own_process(write_shapes, self.folder)
         base, *costs = self.alternate(*(self.bake(scene, "--no-report") for scene in (nested, *scenes)))
         for scene, cost in zip(scenes, costs):
             per_object = cost.seconds / base.seconds
@@ -248,14 +273,17 @@ class Bench:
 def main() -> None:
     parts: dict[str, Callable[[Bench], None]] = {
         part.__name__: part
-        for part in (Bench.peer, Bench.growth, Bench.threads, Bench.shapes, Bench.edition, Bench.expressions,
-                     Bench.searches, Bench.tick, Bench.load, Bench.verify, Bench.live, Bench.revisions)}
+        for part in (Bench.peer, Bench.scale, Bench.growth, Bench.threads, Bench.shapes, Bench.edition,
+                     Bench.expressions, Bench.searches, Bench.tick, Bench.load, Bench.verify, Bench.live,
+                     Bench.revisions)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder that holds bake")
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    parser.add_argument("--shapes", nargs="+", choices=growth.SHAPES, default=list(growth.SHAPES), metavar="NAME",
+                        help="the shapes that the part `growth` runs")
     parser.add_argument("--runs", type=int, default=5)
     arguments = parser.parse_args()
-    bench = Bench(arguments.build.resolve(), arguments.runs)
+    bench = Bench(arguments.build.resolve(), arguments.runs, arguments.shapes)
     print("| Work | Measured | Result | Target | Met |\n|---|---|---|---|---|", flush=True)
     for name in arguments.only:
         parts[name](bench)
