@@ -22,19 +22,23 @@ typedef struct Baker {
     bool repeatable;    // it has no effect beyond its output, so baker_run_trial may run it too
     bool from_target;   // it comes from a file that only the target includes
     bool follows_unity; // it has a `script`, or is a profile's
-    struct Baker *next; // of the same component, by name
+    uint32_t order;     // in which it was added
+    struct Baker *next; // of the same component; by name, after bakers_finish
 } Baker;
 
 // Start with `(Bakers){.by_name.heap = heap, .by_authoring.heap = heap}`.
 typedef struct Bakers {
     Map by_name, by_authoring;
-    ARRAY(const Baker *) all;
+    ARRAY(Baker *) all;
 } Bakers;
 
 // Adds a baker, or reports that its name is taken.
 void bakers_add(Bakers *bakers, Baker baker, Worker *worker);
 // Adds a baker that is named after its type. Another baker may have the same name.
 void bakers_add_unnamed(Bakers *bakers, Baker baker, Worker *worker);
+
+// Puts the bakers of each component in the order in which they run.
+void bakers_finish(Bakers *bakers);
 
 typedef enum BakerOrigin { ORIGIN_SCENE, ORIGIN_TARGET, ORIGIN_PROFILE } BakerOrigin;
 

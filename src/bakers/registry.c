@@ -6,17 +6,9 @@
 void bakers_add_unnamed(Bakers *bakers, Baker baker, Worker *worker) {
     Baker *added = arena_copy(worker->arena, &baker, sizeof baker);
     MapValue *first = map_insert(&bakers->by_authoring, baker.authoring->id, NULL);
-    Baker *before = NULL;
-    for (added->next = first->pointer;
-         added->next && str_compare(added->next->name, baker.name) <= 0;) {
-        before = added->next;
-        added->next = before->next;
-    }
-    if (before) {
-        before->next = added;
-    } else {
-        first->pointer = added;
-    }
+    added->next = first->pointer;
+    added->order = (uint32_t)bakers->all.count;
+    first->pointer = added;
     array_push(bakers->by_name.heap, &bakers->all, added);
 }
 
@@ -41,6 +33,29 @@ void bakers_add(Bakers *bakers, Baker baker, Worker *worker) {
         baker.authoring = type_by_guid;
         bakers_add_unnamed(bakers, baker, worker);
     }
+}
+
+static int by_name(const void *left, const void *right) {
+    const Baker *a = *(const Baker *const *)left;
+    const Baker *b = *(const Baker *const *)right;
+    int order = str_compare(a->name, b->name);
+    return order ? order : compare_u64(a->order, b->order);
+}
+
+void bakers_finish(Bakers *bakers) {
+    size_t count = bakers->all.count;
+    Baker **sorted = HEAP_NEW(bakers->by_name.heap, Baker *, count);
+    for (size_t i = 0; i < count; i++) {
+        sorted[i] = bakers->all.items[i];
+        map_find(&bakers->by_authoring, sorted[i]->authoring->id)->pointer = NULL;
+    }
+    qsort((void *)sorted, count, sizeof *sorted, by_name);
+    for (size_t i = count; i-- > 0;) {
+        MapValue *first = map_find(&bakers->by_authoring, sorted[i]->authoring->id);
+        sorted[i]->next = first->pointer;
+        first->pointer = sorted[i];
+    }
+    heap_free(bakers->by_name.heap, (void *)sorted);
 }
 
 // A name that is like no other may be a component of one of the project's other scenes.

@@ -1,13 +1,5 @@
 #include "baking/result.h"
 
-bool result_pass_has_run(const BakeResult *result, const char *name) {
-    bool has = false;
-    for (size_t i = 0; i < result->passes.count; i++) {
-        has |= str_is(result->passes.items[i].name, name);
-    }
-    return has;
-}
-
 Subject result_subject(const BakeResult *result, uint32_t entity) {
     assert(entity < result->world->count);
     Subject subject = scene_subject(result->scene, result->world->objects[entity]);

@@ -76,6 +76,7 @@ typedef struct BakeResult {
     const Assets *assets; // null if no type has an asset field
     double cell_size;     // 0 without "streaming"
     Rules rules;
+    bool has_outcomes, has_cells;          // ResolveUsage has run; AssignCells has
     double pose_tolerance, max_pose_error; // in metres
     ARRAY(PassRun) passes;                 // in the order they ran
     ARRAY(UnbakedCount) unbaked;           // by name
@@ -98,8 +99,6 @@ static inline const Node *result_node(const BakeResult *result, uint32_t entity)
 static inline bool result_is_additional(const BakeResult *result, uint32_t entity) {
     return result->world->tree.labels[entity].mark == MARK_ADDITIONAL;
 }
-
-bool result_pass_has_run(const BakeResult *result, const char *name);
 
 // As diag_add, for a diagnostic about an entity. It is placed at the entity's object.
 __attribute__((returns_nonnull))

@@ -11,7 +11,8 @@ bake_blob schema_describe(const Schema *schema, Heap *heap) {
         all->types[all->count] = schema->types.items[all->count];
     }
     Table table = {.archetype = all};
-    World world = {.schema = schema, .page_count = 1, .pages = &(Page){&table, 1}};
+    World world = {
+        .schema = schema, .page_count = 1, .pages = &(Page){.tables = &table, .table_count = 1}};
     BlobPlan plan = {.world = &world, .scratch = heap};
     plan_types(&plan);
     return (bake_blob){.types = plan.types.data, .type_count = (uint32_t)count};

@@ -151,8 +151,7 @@ static uint32_t count_present(const Archetype *archetype, TypeList list) {
     return present;
 }
 
-bool query_takes_table(const Query *query, const Table *table) {
-    const Archetype *archetype = table->archetype;
+static bool takes_archetype(const Query *query, const Archetype *archetype) {
     for (size_t i = 0; i < query->where.count; i++) {
         if (!archetype_has(archetype, query->where.items[i].path.type)) {
             return false;
@@ -163,6 +162,47 @@ bool query_takes_table(const Query *query, const Table *table) {
            (query->any.count == 0 || count_present(archetype, query->any) > 0);
 }
 
+bool query_may_match(const Query *query, const Page *page) {
+    bool may = query->any.count == 0;
+    for (uint32_t i = 0; i < query->any.count; i++) {
+        may |= page_may_have(page, query->any.types[i]);
+    }
+    for (uint32_t i = 0; i < query->all.count; i++) {
+        may &= page_may_have(page, query->all.types[i]);
+    }
+    for (size_t i = 0; i < query->where.count; i++) {
+        may &= page_may_have(page, query->where.items[i].path.type);
+    }
+    return may;
+}
+
+// Whether an archetype with this signature may have one of the types.
+static bool may_have_any(uint64_t signature, TypeList list) {
+    bool may = false;
+    for (uint32_t i = 0; i < list.count; i++) {
+        may |= (type_signature(list.types[i]) & ~signature) == 0;
+    }
+    return may;
+}
+
+uint32_t query_next_table(const Query *query, const Page *page, uint32_t from) {
+    uint64_t needed = 0;
+    for (uint32_t i = 0; i < query->all.count; i++) {
+        needed |= type_signature(query->all.types[i]);
+    }
+    for (size_t i = 0; i < query->where.count; i++) {
+        needed |= type_signature(query->where.items[i].path.type);
+    }
+    for (uint32_t i = from; i < page->table_count; i++) {
+        if ((needed & ~page->signatures[i]) == 0 &&
+            (query->any.count == 0 || may_have_any(page->signatures[i], query->any)) &&
+            takes_archetype(query, page->tables[i].archetype)) {
+            return i;
+        }
+    }
+    return page->table_count;
+}
+
 bool filter_holds(const FieldFilter *filter, const void *component, Worker *worker) {
     const Field *field = &filter->path.field;
     Value value = decode_field(field, (const char *)component + field->offset, false, (Place){0},
@@ -170,42 +210,43 @@ bool filter_holds(const FieldFilter *filter, const void *component, Worker *work
     return comparisons_hold(&filter->comparisons, &value);
 }
 
-static bool passes_filters(const Query *query, const Table *table, uint32_t row, Worker *worker) {
-    assert(row < table->count);
+static bool passes_filters(const Query *query, const World *world, uint32_t entity,
+                           Worker *worker) {
     for (size_t i = 0; i < query->where.count; i++) {
         const FieldFilter *filter = &query->where.items[i];
-        const char *column = table_column(table, filter->path.type);
-        assert(column);
-        if (!filter_holds(filter, column + (size_t)row * filter->path.type->size, worker)) {
+        const void *component = world_get(world, entity, filter->path.type);
+        assert(component);
+        if (!filter_holds(filter, component, worker)) {
             return false;
         }
     }
     return true;
 }
 
-void query_start(QueryCursor *cursor, const Query *query, const World *world, size_t page) {
+void query_start(QueryCursor *cursor, const Query *query, const World *world, size_t index) {
+    const Page *page = &world->pages[index];
     cursor->query = query;
     cursor->world = world;
-    cursor->page = &world->pages[page];
-    cursor->next = cursor->end = page_first(page);
-    assert(cursor->page->table_count <= COUNT_OF(cursor->takes));
-    for (uint32_t i = 0; i < cursor->page->table_count; i++) {
-        cursor->takes[i] = query_takes_table(query, &cursor->page->tables[i]);
-        cursor->end = cursor->takes[i] ? page_end(world, page) : cursor->end;
+    cursor->first = page_first(index);
+    cursor->next = cursor->count = 0;
+    if (!query_may_match(query, page)) {
+        return;
     }
+    PageSet candidates = {0};
+    for (uint32_t i = 0; (i = query_next_table(query, page, i)) < page->table_count; i++) {
+        page_set_add_rows(&candidates, &page->tables[i]);
+    }
+    cursor->count = page_set_list(&candidates, cursor->candidates);
 }
 
 bool query_next(QueryCursor *cursor, ScriptScope *scope) {
-    for (uint32_t entity = cursor->next; entity < cursor->end; entity++) {
-        TableRow slot = cursor->world->slots[entity];
-        if (slot.table == NO_TABLE || !cursor->takes[slot.table] ||
-            !passes_filters(cursor->query, &cursor->page->tables[slot.table], slot.row,
-                            scope->worker)) {
+    while (cursor->next < cursor->count) {
+        uint32_t entity = cursor->first + cursor->candidates[cursor->next++];
+        if (!passes_filters(cursor->query, cursor->world, entity, scope->worker)) {
             continue;
         }
         scope->self = entity;
         if (expression_holds(cursor->query->condition, scope)) {
-            cursor->next = entity + 1;
             return true;
         }
     }

@@ -33,19 +33,22 @@ Query query_read(const Schema *schema, Scripts *scripts, const Value *definition
 
 // `component` is a value of the filter's type.
 bool filter_holds(const FieldFilter *filter, const void *component, Worker *worker);
-// Whether the table has the types that the query asks for.
-bool query_takes_table(const Query *query, const Table *table);
+// False only if no entity of the page can match. It does not look at the tables.
+bool query_may_match(const Query *query, const Page *page);
+// The first of the page's tables from index `from` on that has the types that the query asks for.
+// The page's table_count if there is none.
+uint32_t query_next_table(const Query *query, const Page *page, uint32_t from);
 
 // The matches among the entities of one page, in authored order.
 typedef struct QueryCursor {
     const Query *query;
     const World *world;
-    const Page *page;
-    uint32_t next, end;
-    bool takes[PAGE_ENTITIES]; // by table: whether the query can match its rows
+    uint32_t first;                     // the page's first entity
+    uint16_t candidates[PAGE_ENTITIES]; // the entities with the right types, less `first`
+    uint32_t next, count;
 } QueryCursor;
 
-void query_start(QueryCursor *cursor, const Query *query, const World *world, size_t page);
+void query_start(QueryCursor *cursor, const Query *query, const World *world, size_t index);
 // Makes the next match the scope's `self`. False if there is none.
 bool query_next(QueryCursor *cursor, ScriptScope *scope);
 

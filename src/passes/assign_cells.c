@@ -306,6 +306,7 @@ void assign_cells(bake_system *system, void *user) {
     World *world = &baking->world;
     Heap *scratch = heap_create(baking->workers->heap);
     (void)user;
+    system->baking->result.has_cells = true;
     CellAssigner assigner = {.baking = baking,
                              .world = world,
                              .scratch = scratch,

@@ -35,6 +35,7 @@ typedef struct DeclaredRun {
     bake_system *system;
     Heap *scratch;
     EntityScopes *scopes;
+    Indices pages;   // those that may have a match
     PagePlan *plans; // by page
 } DeclaredRun;
 
@@ -194,8 +195,7 @@ static void store_values(const DeclaredSystem *declared, PageVisit *visit, uint3
     }
 }
 
-static void plan_page(void *context, size_t index, Worker *worker) {
-    const DeclaredRun *run = context;
+static void plan_page(const DeclaredRun *run, size_t index, Worker *worker) {
     const DeclaredSystem *declared = run->declared;
     const World *world = &run->system->baking->world;
     PagePlan *plan = &run->plans[index];
@@ -209,15 +209,17 @@ static void plan_page(void *context, size_t index, Worker *worker) {
                            .values = &plan->arena,
                            .reusable =
                                NEW_ARRAY(&plan->arena, ReusableValue, declared->templates.count)};
-    bool *alters = NEW_ARRAY(&plan->arena, bool, world->pages[index].table_count);
-    for (uint32_t i = 0; i < world->pages[index].table_count; i++) {
-        alters[i] = alters_types(declared, world->pages[index].tables[i].archetype);
-    }
+    const Table *latest = NULL;
+    bool alters_latest = false;
     QueryCursor cursor;
     for (query_start(&cursor, &declared->query, world, index); query_next(&cursor, &match.scope);) {
         uint32_t at = match.scope.self - page_first(index);
         if (!reports_transform_conflict(&match)) {
-            plan->choices[at] = alters[world->slots[match.scope.self].table];
+            const Table *table = world_table(world, match.scope.self);
+            alters_latest =
+                table == latest ? alters_latest : alters_types(declared, table->archetype);
+            latest = table;
+            plan->choices[at] = alters_latest;
             if (plan->values) {
                 plan->values[at] = make_values(&match);
             }
@@ -225,11 +227,16 @@ static void plan_page(void *context, size_t index, Worker *worker) {
     }
 }
 
+static void plan_listed_page(void *context, size_t index, Worker *worker) {
+    const DeclaredRun *run = context;
+    plan_page(run, run->pages.items[index], worker);
+}
+
 static void change_page(PageVisit *visit, void *context) {
     const DeclaredRun *run = context;
     const PagePlan *plan = &run->plans[visit->page];
     if (!run->declared->has_expression) {
-        plan_page(context, visit->page, visit->worker);
+        plan_page(run, visit->page, visit->worker);
     }
     memcpy(visit->choices, plan->choices, PAGE_ENTITIES);
     visit_change(visit, run->declared->changes);
@@ -252,11 +259,16 @@ static void run_declared(bake_system *system, void *user) {
     run.scopes = entity_scopes_create(&baking->result, baking->input->sources,
                                       pool_size(workers->pool), run.scratch);
     run.plans = HEAP_NEW(run.scratch, PagePlan, baking->world.page_count);
+    for (uint32_t page = 0; page < baking->world.page_count; page++) {
+        if (query_may_match(&run.declared->query, &baking->world.pages[page])) {
+            array_push(run.scratch, &run.pages, page);
+        }
+    }
     // An expression may read any entity, so no page changes until all have been planned.
     if (run.declared->has_expression) {
-        workers_run(workers, baking->world.page_count, plan_page, &run);
+        workers_run(workers, run.pages.count, plan_listed_page, &run);
     }
-    system_visit(system, change_page, &run);
+    system_visit_pages(system, &run.pages, change_page, &run);
     heap_destroy(run.scratch);
 }
 

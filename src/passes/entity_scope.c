@@ -166,9 +166,8 @@ EntityScopes *entity_scopes_create(const BakeResult *result, const Sources *sour
                              .sources = sources,
                              .heap = heap,
                              .shapes = shape_types_find(result),
-                             .outcomes_known = result_pass_has_run(result, "ResolveUsage"),
-                             .sections_known = result->cell_size == 0 ||
-                                               result_pass_has_run(result, "AssignCells"),
+                             .outcomes_known = result->has_outcomes,
+                             .sections_known = result->cell_size == 0 || result->has_cells,
                              .index = entity_index_create(heap, result->world->count),
                              .threads = HEAP_NEW(heap, ScopeThread, thread_count)};
     return scopes;

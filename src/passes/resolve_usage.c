@@ -118,6 +118,7 @@ void resolve_usage(bake_system *system, void *user) {
     Baking *baking = system->baking;
     World *world = &baking->world;
     (void)user;
+    system->baking->result.has_outcomes = true;
     request_linked_groups(baking);
     UsageResolver resolver = {.world = world,
                               .rules = baking->result.rules,

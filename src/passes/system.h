@@ -48,9 +48,16 @@ typedef struct PageVisit {
     uint8_t choices[PAGE_ENTITIES];
 } PageVisit;
 
-// Visits every page, on all threads.
-void system_visit(bake_system *system, void (*visit_page)(PageVisit *visit, void *context),
-                  void *context);
+typedef void PageVisitor(PageVisit *visit, void *context);
+
+// Visits the listed pages, or all if `pages` is null, on all threads.
+void system_visit_pages(bake_system *system, const Indices *pages, PageVisitor *visit_page,
+                        void *context);
+
+static inline void system_visit(bake_system *system, PageVisitor *visit_page, void *context) {
+    system_visit_pages(system, NULL, visit_page, context);
+}
+
 // Counts an entity as changed, outside a visit.
 void system_note_change(bake_system *system, uint32_t entity);
 

@@ -120,6 +120,7 @@ static Definitions *read_definitions(Job *job, Plugins *plugins) {
                         &main_worker);
     plugins_declare(plugins, &all->schema, &all->bakers, &all->schedule, &main_worker);
     bakers_add_built_in(&all->bakers, &all->schema, &main_worker);
+    bakers_finish(&all->bakers);
     if (job->targets.chosen) {
         bakers_check_target(&all->bakers, job->targets.chosen, &job->diags);
     }

@@ -44,7 +44,7 @@ void plugin_run_system(bake_system *system, void *context) {
     Heap *scratch = heap_create(baking->workers->heap);
     PluginSystemRun run = {.callback = callback,
                            .baking = baking,
-                           .outcomes_known = result_pass_has_run(&baking->result, "ResolveUsage"),
+                           .outcomes_known = baking->result.has_outcomes,
                            .scratch = scratch,
                            .arenas = arenas_create(scratch, pool_size(baking->workers->pool)),
                            .changed = HEAP_NEW(scratch, uint8_t, baking->world.count),
@@ -92,11 +92,8 @@ static void visit_page(const QueryVisit *each, PluginSystemThread *thread, size_
             ? &thread->run->callback->plugins->created.pages[index - scene->page_count]
             : &scene->pages[index];
     bake_entity created[PAGE_ENTITIES];
-    for (uint32_t i = 0; i < page->table_count; i++) {
+    for (uint32_t i = 0; (i = query_next_table(&each->query, page, i)) < page->table_count; i++) {
         const Table *table = &page->tables[i];
-        if (!query_takes_table(&each->query, table)) {
-            continue;
-        }
         assert(table->count <= PAGE_ENTITIES);
         thread->batch = table;
         for (uint32_t row = 0; thread->batch_is_created && row < table->count; row++) {

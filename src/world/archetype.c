@@ -56,6 +56,7 @@ static void find_or_make(void *context) {
         made->types[i] = search->types[i];
         made->core_bits |= search->types[i]->core_bit;
         made->holds |= search->types[i]->holds;
+        made->signature |= type_signature(search->types[i]);
     }
     map_insert(&archetypes->by_hash, key, NULL)->pointer = made;
     search->found = made;

@@ -9,8 +9,16 @@ typedef struct Archetype {
     uint32_t count;
     unsigned core_bits;
     unsigned holds;
+    uint64_t signature;  // its types' type_signature, ORed
     const Type *types[]; // by index
 } Archetype;
+
+// Three bits of 64. An archetype whose signature lacks one of them cannot have the type.
+static inline uint64_t type_signature(const Type *type) {
+    uint64_t mixed = (type->index + 1) * 0x9E3779B97F4A7C15U;
+    return (uint64_t)1 << (mixed >> 58) | (uint64_t)1 << (mixed >> 52 & 63) |
+           (uint64_t)1 << (mixed >> 46 & 63);
+}
 
 // The archetypes of one schema, shared by all threads.
 typedef struct Archetypes Archetypes;

@@ -51,14 +51,14 @@ void schema_declare(Schema *schema, const Value *types, bool built_in, Worker *w
     }
 }
 
+static int by_wanted_name(const void *name, const void *type) {
+    return strcmp(name, (*(const Type *const *)type)->name->text);
+}
+
 const Type *schema_built_in(const Schema *schema, const char *name) {
-    for (size_t i = 0; i < schema->types.count; i++) {
-        const Type *type = schema->types.items[i];
-        if (type->built_in && str_is(type->name, name)) {
-            return type;
-        }
-    }
-    return NULL;
+    const Type *const *found = bsearch(name, (const void *)schema->types.items, schema->types.count,
+                                       sizeof(Type *), by_wanted_name);
+    return found && (*found)->built_in ? *found : NULL;
 }
 
 const Type *schema_expect(const Schema *schema, const Str *name, Place place, Diags *diags) {

@@ -27,8 +27,8 @@ static inline const Type *schema_find(const Schema *schema, const Str *name) {
     return map_pointer(&schema->by_name, name->id);
 }
 
-// The built-in type of this name, by a search. Null if the edition lacks it, or the scene has its
-// own.
+// The built-in type of this name, once the schema is finished. Null if the edition lacks it, or the
+// scene has its own.
 const Type *schema_built_in(const Schema *schema, const char *name);
 // As schema_find, but it reports an unknown type.
 const Type *schema_expect(const Schema *schema, const Str *name, Place place, Diags *diags);

@@ -1,15 +1,32 @@
 #include "world/world.h"
 
 enum { GROUPING_SLOTS = 2 * PAGE_ENTITIES };
+// A change to at most this many entities rebuilds only the tables that they leave and join.
+enum { FEW_ENTITIES = 64 };
 
-// Sorts a page's entities into new tables.
+// Sorts some or all of a page's entities into new tables.
 typedef struct Grouping {
+    Page *page;
+    uint32_t first; // the page's first entity
+    Arena *arena;
+    uint16_t members[PAGE_ENTITIES]; // the entities being sorted, less `first`, in rising order
+    uint32_t member_count;
+    TableRow slots[PAGE_ENTITIES]; // by entity, less `first`; set only for the members
+
     Table tables[PAGE_ENTITIES];
-    const Table *origins[PAGE_ENTITIES]; // the old table that had exactly the same entities, if any
+    Table *origins[PAGE_ENTITIES]; // the old table that had exactly the same entities, if any
     uint16_t table_count;
     uint16_t by_hash[GROUPING_SLOTS]; // a table's index plus one
-    TableRow slots[PAGE_ENTITIES];
 } Grouping;
+
+// The old tables that a change rebuilds.
+typedef struct AffectedTables {
+    uint16_t indices[PAGE_ENTITIES]; // in rising order
+    uint32_t count;
+    // For each: the Grouping's table_count once its entities were sorted. The new tables that it
+    // was the first to need take its place in the page.
+    uint16_t new_ends[PAGE_ENTITIES];
+} AffectedTables;
 
 void world_start(World *world, Heap *heap, uint32_t count) {
     assert(count <= MAX_ENTITIES);
@@ -23,9 +40,20 @@ void world_start(World *world, Heap *heap, uint32_t count) {
     world->reasons = world->outcomes + count;
 }
 
-static void grouping_start(Grouping *grouping) {
+static void grouping_start(Grouping *grouping, World *world, size_t page, Arena *arena) {
+    assert(page < world->page_count);
+    grouping->page = &world->pages[page];
+    grouping->first = page_first(page);
+    grouping->arena = arena;
+    grouping->member_count = page_end(world, page) - grouping->first;
     grouping->table_count = 0;
     memset(grouping->by_hash, 0, sizeof grouping->by_hash);
+}
+
+static void grouping_take_all(Grouping *grouping) {
+    for (uint32_t i = 0; i < grouping->member_count; i++) {
+        grouping->members[i] = (uint16_t)i;
+    }
 }
 
 // The index of the table for an archetype, which is added if need be. A null
@@ -49,10 +77,10 @@ static uint16_t grouping_table(Grouping *grouping, const Archetype *archetype) {
     }
 }
 
-// With each slot's table chosen, gives out the rows in order of entity.
-static void grouping_make_rows(Grouping *grouping, uint32_t first, uint32_t count, Arena *arena) {
-    for (uint32_t i = 0; i < count; i++) {
-        TableRow *slot = &grouping->slots[i];
+// With each member's table chosen, gives out the rows in order of entity.
+static void grouping_make_rows(Grouping *grouping) {
+    for (uint32_t i = 0; i < grouping->member_count; i++) {
+        TableRow *slot = &grouping->slots[grouping->members[i]];
         slot->row = slot->table < grouping->table_count
                         ? (uint16_t)grouping->tables[slot->table].count++
                         : 0;
@@ -60,32 +88,40 @@ static void grouping_make_rows(Grouping *grouping, uint32_t first, uint32_t coun
     bool any_new = false;
     for (uint32_t i = 0; i < grouping->table_count; i++) {
         Table *table = &grouping->tables[i];
-        const Table *origin = grouping->origins[i];
+        Table *origin = grouping->origins[i];
         grouping->origins[i] = origin = origin && origin->count == table->count ? origin : NULL;
-        table->entities =
-            origin ? origin->entities : arena_alloc(arena, table->count * sizeof *table->entities);
-        table->columns = NEW_ARRAY(arena, char *, table->archetype->count);
+        if (origin) {
+            table->entities = origin->entities;
+            origin->entities = NULL;
+        } else {
+            table->entities =
+                page_alloc(grouping->page, table->count * sizeof(uint32_t), grouping->arena);
+        }
+        table->columns =
+            page_alloc(grouping->page, table->archetype->count * sizeof(char *), grouping->arena);
         any_new |= !origin;
     }
-    for (uint32_t i = 0; any_new && i < count; i++) {
-        TableRow slot = grouping->slots[i];
+    for (uint32_t i = 0; any_new && i < grouping->member_count; i++) {
+        TableRow slot = grouping->slots[grouping->members[i]];
         if (slot.table < grouping->table_count) {
-            grouping->tables[slot.table].entities[slot.row] = first + i;
+            grouping->tables[slot.table].entities[slot.row] =
+                grouping->first + grouping->members[i];
         }
     }
 }
 
-static void grouping_install(const Grouping *grouping, World *world, size_t page, Arena *arena) {
-    uint32_t first = page_first(page);
-    world->pages[page] =
-        (Page){arena_copy(arena, grouping->tables, grouping->table_count * sizeof(Table)),
-               grouping->table_count};
-    memcpy(&world->slots[first], grouping->slots,
-           (page_end(world, page) - first) * sizeof(TableRow));
+// For a grouping of all the page's entities.
+static void grouping_install_all(const Grouping *grouping, World *world) {
+    page_new_list(grouping->page, grouping->table_count, grouping->arena);
+    for (uint32_t i = 0; i < grouping->table_count; i++) {
+        page_put_table(grouping->page, i, &grouping->tables[i]);
+    }
+    memcpy(&world->slots[grouping->first], grouping->slots,
+           grouping->member_count * sizeof(TableRow));
 }
 
-static char *new_column(const Table *table, const Type *type, Arena *arena) {
-    return arena_alloc(arena, (size_t)table->count * type->size);
+static char *new_column(const Grouping *grouping, const Table *table, const Type *type) {
+    return page_alloc(grouping->page, (size_t)table->count * type->size, grouping->arena);
 }
 
 // The common sizes get a copy that the compiler can do in place.
@@ -100,28 +136,27 @@ static inline void copy_value(char *to, const void *from, size_t size) {
 }
 
 void world_fill_page(World *world, size_t page, const InitialComponents *initial, Worker *worker) {
-    assert(page < world->page_count);
     Grouping grouping;
-    uint32_t first = page_first(page);
-    uint32_t count = page_end(world, page) - first;
-    grouping_start(&grouping);
-    for (uint32_t i = 0; i < count; i++) {
+    grouping_start(&grouping, world, page, worker->arena);
+    grouping_take_all(&grouping);
+    *grouping.page = page_create(world->schema->types.count, worker->arena);
+    for (uint32_t i = 0; i < grouping.member_count; i++) {
         grouping.slots[i].table = grouping_table(&grouping, initial[i].archetype);
     }
-    grouping_make_rows(&grouping, first, count, worker->arena);
+    grouping_make_rows(&grouping);
     for (uint32_t i = 0; i < grouping.table_count; i++) {
         Table *table = &grouping.tables[i];
         for (uint32_t column = 0; column < table->archetype->count; column++) {
             size_t size = table->archetype->types[column]->size;
-            char *values = new_column(table, table->archetype->types[column], worker->arena);
+            char *values = new_column(&grouping, table, table->archetype->types[column]);
             for (uint32_t row = 0; size && row < table->count; row++) {
                 copy_value(values + row * size,
-                           initial[table->entities[row] - first].values[column], size);
+                           initial[table->entities[row] - grouping.first].values[column], size);
             }
             table->columns[column] = values;
         }
     }
-    grouping_install(&grouping, world, page, worker->arena);
+    grouping_install_all(&grouping, world);
 }
 
 static int by_index(const void *a, const void *b) {
@@ -162,7 +197,7 @@ static const Archetype *changed_archetype(const World *world, const Archetype *f
 }
 
 // Chooses a new table for each entity of an old one. False if none of them changes its archetype.
-static bool regroup_table(Grouping *grouping, const World *world, const Table *table,
+static bool regroup_table(Grouping *grouping, const World *world, Table *table,
                           const uint8_t *choices, const ArchetypeChange *changes, Worker *worker) {
     uint16_t by_choice[UINT8_MAX + 1];
     bool known[UINT8_MAX + 1] = {false};
@@ -191,9 +226,9 @@ static bool regroup_table(Grouping *grouping, const World *world, const Table *t
     return differs;
 }
 
-static char *gather_column(const World *world, const Table *table, const Type *type, bool fill,
-                           Arena *arena) {
-    char *values = new_column(table, type, arena);
+static char *gather_column(const Grouping *grouping, const World *world, const Table *table,
+                           const Type *type, bool fill) {
+    char *values = new_column(grouping, table, type);
     uint16_t origin = NO_TABLE;
     const char *from = NULL;
     size_t size = type->size;
@@ -211,36 +246,150 @@ static char *gather_column(const World *world, const Table *table, const Type *t
     return values;
 }
 
+// A new table takes over the columns of its origin, and copies any others.
+static void make_columns(Grouping *grouping, const World *world, bool fill) {
+    for (uint32_t i = 0; i < grouping->table_count; i++) {
+        Table *table = &grouping->tables[i];
+        Table *origin = grouping->origins[i];
+        for (uint32_t column = 0; column < table->archetype->count; column++) {
+            const Type *type = table->archetype->types[column];
+            uint32_t kept = origin ? archetype_column(origin->archetype, type) : NONE;
+            if (kept != NONE) {
+                table->columns[column] = origin->columns[kept];
+                origin->columns[kept] = NULL;
+            } else {
+                table->columns[column] = gather_column(grouping, world, table, type, fill);
+            }
+        }
+    }
+}
+
+// Lists the entities whose choice is not 0, and stops at one more than FEW_ENTITIES.
+static uint32_t list_chosen(const uint8_t *choices, uint32_t count,
+                            uint16_t chosen[FEW_ENTITIES + 1]) {
+    static const uint8_t zeros[16];
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < count && found <= FEW_ENTITIES; i++) {
+        while (i + sizeof zeros < count && memcmp(choices + i, zeros, sizeof zeros) == 0) {
+            i += sizeof zeros;
+        }
+        chosen[found] = (uint16_t)i;
+        found += choices[i] != 0;
+    }
+    return found;
+}
+
+// Finds the tables that entities leave or join, and makes their entities the grouping's members.
+static void find_affected(AffectedTables *affected, Grouping *grouping, const World *world,
+                          const uint8_t *choices, const ArchetypeChange *changes, Worker *worker) {
+    const Page *page = grouping->page;
+    uint16_t chosen[FEW_ENTITIES + 1];
+    uint32_t chosen_count = list_chosen(choices, grouping->member_count, chosen);
+    if (chosen_count > FEW_ENTITIES) {
+        for (affected->count = 0; affected->count < page->table_count; affected->count++) {
+            affected->indices[affected->count] = (uint16_t)affected->count;
+        }
+        grouping_take_all(grouping);
+        memcpy(grouping->slots, &world->slots[grouping->first],
+               grouping->member_count * sizeof(TableRow));
+        return;
+    }
+    PageSet tables = {0};
+    for (uint32_t i = 0; i < chosen_count; i++) {
+        uint16_t left = world->slots[grouping->first + chosen[i]].table;
+        if (left == NO_TABLE) {
+            continue;
+        }
+        page_set_add(&tables, left);
+        const Archetype *target = changed_archetype(world, page->tables[left].archetype,
+                                                    &changes[choices[chosen[i]]], worker);
+        uint32_t joined = target ? page_find_table(page, target) : NONE;
+        if (joined != NONE) {
+            page_set_add(&tables, joined);
+        }
+    }
+    affected->count = page_set_list(&tables, affected->indices);
+    PageSet members = {0};
+    for (uint32_t i = 0; i < affected->count; i++) {
+        page_set_add_rows(&members, &page->tables[affected->indices[i]]);
+    }
+    grouping->member_count = page_set_list(&members, grouping->members);
+}
+
+// Puts the new tables in the place of the affected ones, in the order that rebuilding the whole
+// page would give. Plugins see that order.
+static void install_among_others(const Grouping *grouping, const AffectedTables *affected,
+                                 World *world, size_t page) {
+    const Page old = *grouping->page;
+    uint16_t new_indices[PAGE_ENTITIES];
+    bool one_for_one = true;
+    for (uint32_t i = 0; i < affected->count; i++) {
+        one_for_one &= affected->new_ends[i] == i + 1;
+        new_indices[i] = affected->indices[i];
+    }
+    if (!one_for_one) {
+        uint16_t old_indices[PAGE_ENTITIES] = {0};
+        page_new_list(grouping->page, old.table_count - affected->count + grouping->table_count,
+                      grouping->arena);
+        for (uint16_t i = 0, next = 0, replaced = 0, placed = 0; i < old.table_count; i++) {
+            if (replaced < affected->count && affected->indices[replaced] == i) {
+                for (uint16_t end = affected->new_ends[replaced++]; placed < end;) {
+                    new_indices[placed++] = next++;
+                }
+            } else {
+                grouping->page->tables[next] = old.tables[i];
+                grouping->page->signatures[next] = old.signatures[i];
+                old_indices[i] = next++;
+            }
+        }
+        for (uint32_t entity = grouping->first, end = page_end(world, page); entity < end;
+             entity++) {
+            uint16_t *table = &world->slots[entity].table;
+            *table = *table == NO_TABLE ? NO_TABLE : old_indices[*table];
+        }
+        page_free_list(&old);
+    }
+    for (uint32_t i = 0; i < grouping->table_count; i++) {
+        page_put_table(grouping->page, new_indices[i], &grouping->tables[i]);
+    }
+    for (uint32_t i = 0; i < grouping->member_count; i++) {
+        TableRow slot = grouping->slots[grouping->members[i]];
+        slot.table = slot.table == NO_TABLE ? NO_TABLE : new_indices[slot.table];
+        world->slots[grouping->first + grouping->members[i]] = slot;
+    }
+}
+
 void world_change_page(World *world, size_t page, const uint8_t *choices,
                        const ArchetypeChange *changes, Worker *worker) {
-    assert(page < world->page_count);
-    uint32_t first = page_first(page);
-    uint32_t count = page_end(world, page) - first;
     Grouping grouping;
+    AffectedTables affected;
+    grouping_start(&grouping, world, page, worker->arena);
+    find_affected(&affected, &grouping, world, choices, changes, worker);
+    const Page old = *grouping.page;
     bool differs = false;
-    grouping_start(&grouping);
-    memcpy(grouping.slots, &world->slots[first], count * sizeof(TableRow));
-    for (uint32_t i = 0; i < world->pages[page].table_count; i++) {
-        differs |= regroup_table(&grouping, world, &world->pages[page].tables[i], choices, changes,
-                                 worker);
+    for (uint32_t i = 0; i < affected.count; i++) {
+        differs |= regroup_table(&grouping, world, &old.tables[affected.indices[i]], choices,
+                                 changes, worker);
+        affected.new_ends[i] = grouping.table_count;
     }
     if (!differs) {
         return;
     }
     bool fill = false;
-    for (uint32_t i = 0; i < count; i++) {
-        fill |= (choices[i] != 0) & !changes[choices[i]].filled_by_caller;
+    for (uint32_t i = 0; i < grouping.member_count; i++) {
+        uint8_t choice = choices[grouping.members[i]];
+        fill |= (choice != 0) & !changes[choice].filled_by_caller;
     }
-    grouping_make_rows(&grouping, first, count, worker->arena);
-    for (uint32_t i = 0; i < grouping.table_count; i++) {
-        Table *table = &grouping.tables[i];
-        const Table *origin = grouping.origins[i];
-        for (uint32_t column = 0; column < table->archetype->count; column++) {
-            const Type *type = table->archetype->types[column];
-            char *kept = origin ? table_column(origin, type) : NULL;
-            table->columns[column] =
-                kept ? kept : gather_column(world, table, type, fill, worker->arena);
-        }
+    grouping_make_rows(&grouping);
+    make_columns(&grouping, world, fill);
+    for (uint32_t i = 0; i < affected.count; i++) {
+        page_free_table(&old, &old.tables[affected.indices[i]]);
     }
-    grouping_install(&grouping, world, page, worker->arena);
+    if (grouping.member_count == page_end(world, page) - grouping.first) {
+        grouping_install_all(&grouping, world);
+        page_free_list(&old);
+    } else {
+        install_among_others(&grouping, &affected, world, page);
+    }
+    page_count_change(grouping.page, worker->arena);
 }

@@ -5,25 +5,10 @@
 #ifndef BAKE_WORLD_WORLD_H
 #define BAKE_WORLD_WORLD_H
 
-#include "world/archetype.h"
+#include "world/page.h"
 #include "world/schema.h"
 
 #define MAX_ENTITIES 16000000
-#define PAGE_ENTITIES 2048
-
-// The entities of one page that share an archetype.
-typedef struct Table {
-    const Archetype *archetype;
-    uint32_t count;
-    uint32_t *entities; // in rising order
-    char **columns;     // one for each of the archetype's types
-} Table;
-
-typedef struct Page {
-    Table *tables;
-    uint32_t table_count;
-} Page;
-
 #define NO_TABLE UINT16_MAX
 
 typedef struct TableRow {
@@ -75,12 +60,6 @@ static inline uint32_t world_section(const World *world, uint32_t entity) {
     return world->sections ? world->sections[entity] : 0;
 }
 
-// Null if the table lacks the type, which may itself be null.
-static inline void *table_column(const Table *table, const Type *type) {
-    uint32_t column = type ? archetype_column(table->archetype, type) : NONE;
-    return column == NONE ? NULL : table->columns[column];
-}
-
 // The entity's component, or null if it has none of the type. The pointer lasts until the entity's
 // page next changes.
 static inline void *world_get(const World *world, uint32_t entity, const Type *type) {
@@ -116,7 +95,8 @@ typedef struct ArchetypeChange {
 } ArchetypeChange;
 
 // Applies `changes[choices[i]]` to the page's entity i. Choice 0 leaves an entity alone. A table
-// whose entities all change alike keeps its columns, so adding a tag copies nothing.
+// whose entities all change alike keeps its columns, so adding a tag copies nothing. Any pointer
+// into the page is invalid afterwards.
 void world_change_page(World *world, size_t page, const uint8_t *choices,
                        const ArchetypeChange *changes, Worker *worker);
 
