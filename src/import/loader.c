@@ -1,6 +1,7 @@
 #include "import/loader.h"
 
 #include "base/hash.h"
+#include "scene/library_index.h"
 
 typedef struct LoaderState {
     Import import;
@@ -67,6 +68,7 @@ static const Document *import_source(const Import *import, Source *source, bool 
     // Another job may have reached the file by another path, and the names in it are relative.
     Document *own = arena_copy(workers_main(import->workers).arena, shared, sizeof *own);
     own->source = source;
+    own->is_unity = format == &unity_format;
     return own;
 }
 
@@ -96,11 +98,46 @@ static const Document *load(void *context, const char *path, Place named_at) {
     return source ? import_and_remember(state, source, false) : NULL;
 }
 
+static const void *parse_index(Source *source, Input *input, const Workers *workers,
+                               const void *arguments) {
+    const ImportOptions *options = arguments;
+    Loader loader = loader_create((Import){input, workers, *options});
+    const Document *included = import_and_remember(loader.context, source, false);
+    const LibraryIndex *index =
+        included ? library_index_create(included, edition_get(options->edition), loader, workers)
+                 : NULL;
+    return input_verify(input, workers->diags) ? index : NULL;
+}
+
+// Scenes in different folders spell the file's path differently, so the key has no path in it.
+static const LibraryIndex *find_index(void *context, const Document *included) {
+    const Import *import = &((const LoaderState *)context)->import;
+    Arena *arena = workers_main(import->workers).arena;
+    ImportOptions options = import->options;
+    options.assets_folder = "";
+    uint64_t parts[] = {
+        input_identity(import->input, file_beside(arena, included->source->path, ".")),
+        digest_of_options(options)};
+    ParseRequest request = {.parse = parse_index,
+                            .arguments = &import->options,
+                            .variant = hash_bytes(parts, sizeof parts, 0),
+                            .interns = true,
+                            .is_private = true,
+                            .retention = RETAIN_ALWAYS};
+    Source *source = sources_at(import->input->sources, source_whole(included->source));
+    return input_parse(import->input, source, &request, import->workers);
+}
+
+Loader loader_with_indices(Loader loader) {
+    loader.index = find_index;
+    return loader;
+}
+
 Loader loader_create(Import import) {
     Heap *heap = import.workers->heap;
     LoaderState *state = HEAP_NEW(heap, LoaderState, 1);
     *state = (LoaderState){.import = import, .by_path.heap = heap, .by_file.heap = heap};
-    return (Loader){load, state};
+    return (Loader){.load = load, .context = state};
 }
 
 const Document *loader_read_main(Loader loader, Source *source) {

@@ -79,6 +79,8 @@ const void *input_parse(Input *input, Source *source, const ParseRequest *reques
         cache_obtain(input->cache, parse_key(input, source, request), request->retention,
                      fill_with_parse, &call, input->sources->heap, input->held);
     const CachedParse *parse = entry->value;
-    add_to_caller(parse, input, workers->diags);
+    if (!request->is_private) {
+        add_to_caller(parse, input, workers->diags);
+    }
     return parse->result;
 }

@@ -16,6 +16,8 @@ typedef struct ParseRequest {
     uint64_t variant;       // a digest of whatever in the arguments affects the result
     bool reads_other_files; // so the result also depends on where the source is
     bool interns;           // the result holds interned strings
+    // Its diagnostics, sources and dependencies are not added to the caller's.
+    bool is_private;
     Retention retention;
 } ParseRequest;
 

@@ -263,7 +263,8 @@ static uint64_t affordable_nodes(const ForecastInput *input) {
             return MOST_NODES;
         }
     }
-    uint64_t objects = input->library->prefabs.count ? input->top->size : 0;
+    uint64_t objects = input->library->objects_left_out;
+    objects += objects || input->library->prefabs.count ? input->top->size : 0;
     for (size_t i = 0; i < input->library->prefabs.count; i++) {
         const Prefab *prefab = input->library->prefabs.items[i];
         objects += prefab->root ? prefab->root->size : 0;

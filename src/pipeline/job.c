@@ -12,6 +12,7 @@
 #include "passes/schedule.h"
 #include "plugin/plugins.h"
 #include "project/streaming.h"
+#include "scene/library_index.h"
 #include "scene/prefab.h"
 
 // What a scene's files define.
@@ -253,6 +254,9 @@ static Status read_and_bake(Job *job, Source *source) {
     const JobOptions *options = &job->options;
     Worker main_worker = workers_main(&job->workers);
     Loader loader = job_loader(job);
+    if (options->skips_unused_prefabs && options->plugins.count == 0) {
+        loader = loader_with_indices(loader);
+    }
     job->source = source;
     const Document *main = source ? job_read_main(job, loader, source) : NULL;
     Plugins *plugins =
@@ -260,6 +264,7 @@ static Status read_and_bake(Job *job, Source *source) {
     bool has_all_files =
         main && job_gather(job, loader, main) &&
         targets_read(&job->targets, &job->library, options->target, loader, &main_worker);
+    library_add_named_prefabs(&job->library, loader, &main_worker);
     // Nothing reads these files' bytes after this, except to quote a line in a diagnostic.
     bool is_intact = input_verify(&job->input, &job->diags);
     size_t verified = job->sources.all.count;
@@ -283,12 +288,27 @@ static Status read_and_bake(Job *job, Source *source) {
 }
 
 Status job_bake_source(Job *job, Source *source) {
+    size_t diags_before = job->diags.list.count;
     job_phase(job, "read");
-    return read_and_bake(job, source);
+    Status status = read_and_bake(job, source);
+    if (!job->library.lacks_prefab || !*job->library.lacks_prefab) {
+        return status;
+    }
+    // Start again with every prefab. What has been read is kept, and the findings are not.
+    *job = (Job){.heap = job->heap,
+                 .options = job->options,
+                 .sources = job->sources,
+                 .input = job->input,
+                 .diags = job->diags,
+                 .workers = job->workers};
+    job->diags.list.count = diags_before;
+    job->options.skips_unused_prefabs = false;
+    return job_bake_source(job, source);
 }
 
 Status job_bake(Job *job, const char *path) {
     job_phase(job, "read");
+    assert(!job->options.skips_unused_prefabs);
     return read_and_bake(job, input_open(&job->input, path, (Place){0}, &job->diags));
 }
 

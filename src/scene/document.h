@@ -41,6 +41,7 @@ typedef struct Document {
     // As written. Each may be null.
     const Value *include, *types, *bakers, *systems, *checks, *targets, *streaming, *profiles;
     bool is_script;             // it is a .lua file, and has nothing but its source
+    bool is_unity;              // it was imported from a Unity file
     const ProjectKeys *project; // null unless it is a project file
     ARRAY(PrefabDefinition) prefabs;
     const Node *top;                 // never null: its children are the top-level objects

@@ -1,6 +1,7 @@
 #include "scene/library.h"
 
 #include "diag/suggest.h"
+#include "scene/library_index.h"
 #include "json/expect.h"
 
 typedef struct LibraryReader {
@@ -10,14 +11,6 @@ typedef struct LibraryReader {
     Map refused;
     bool complete;
 } LibraryReader;
-
-// The files that led here, innermost first.
-typedef struct FileChain {
-    const struct FileChain *outer;
-    const Document *document;
-    bool included; // by `outer`, not named as a prefab's file
-    uint32_t include_depth, prefab_depth;
-} FileChain;
 
 static void gather(LibraryReader *reader, const FileChain *chain);
 
@@ -84,8 +77,8 @@ static void gather_includes(LibraryReader *reader, const FileChain *chain, const
             load(reader, chain, item->string, item->place, chain->include_depth);
         if (included && !closes_cycle(reader, chain, included, item->place)) {
             refuse_objects(reader, included, item->place);
-            gather(reader, &(FileChain){chain, included, true, chain->include_depth + 1,
-                                        chain->prefab_depth});
+            gather(reader, &(FileChain){chain, included, item->string, true,
+                                        chain->include_depth + 1, chain->prefab_depth});
         }
     }
 }
@@ -93,6 +86,19 @@ static void gather_includes(LibraryReader *reader, const FileChain *chain, const
 void report_script_as_scene(Place place, Diags *diags) {
     diag_add(diags, CODE_SYNTAX, place, "a .lua file is not a scene")->hint =
         "name it under \"include\", or with --with";
+}
+
+void library_add_prefab(Library *library, Prefab *prefab) {
+    map_insert(&library->prefabs_by_name, prefab->definition.name->id, NULL)->pointer = prefab;
+    array_push(library->prefabs_by_name.heap, &library->prefabs, prefab);
+}
+
+Prefab *library_prefab(const Library *library, const Str *name) {
+    Prefab *prefab = map_pointer(&library->prefabs_by_name, name->id);
+    if (!prefab) {
+        library_note_absent_prefab(library, name);
+    }
+    return prefab;
 }
 
 static void add_prefab(LibraryReader *reader, const FileChain *chain,
@@ -109,13 +115,13 @@ static void add_prefab(LibraryReader *reader, const FileChain *chain,
         reader->complete = false;
     } else if (prefab->file) {
         library->has_prefab_files = true;
-        gather(reader, &(FileChain){chain, prefab->file, false, chain->include_depth,
+        gather(reader, &(FileChain){chain, prefab->file, extra->file, false, chain->include_depth,
                                     chain->prefab_depth + 1});
     }
-    const Prefab *earlier = library_prefab(library, definition->name);
+    const Prefab *earlier = map_pointer(&library->prefabs_by_name, definition->name->id);
     if (!earlier) {
-        map_insert(&library->prefabs_by_name, definition->name->id, NULL)->pointer = prefab;
-        array_push(library->prefabs_by_name.heap, &library->prefabs, prefab);
+        prefab->rank = library->next_rank++;
+        library_add_prefab(library, prefab);
     } else if (!earlier->definition.imported || !definition->imported) {
         diag_add(reader->worker->diags, CODE_DUPLICATE_DEFINITION, definition->place,
                  "the prefab \"%s\" is defined twice", BRIEF(definition->name))
@@ -124,16 +130,30 @@ static void add_prefab(LibraryReader *reader, const FileChain *chain,
     }
 }
 
+static bool gather_by_index(LibraryReader *reader, const FileChain *chain) {
+    const Document *document = chain->document;
+    Loader loader = reader->loader;
+    bool is_included = chain->included || (!chain->outer && document != reader->library->main);
+    const LibraryIndex *index =
+        loader.index && is_included && (document->include || document->prefabs.count)
+            ? loader.index(loader.context, document)
+            : NULL;
+    return index && library_add_indexed(reader->library, index, chain, loader, reader->worker);
+}
+
 static void gather(LibraryReader *reader, const FileChain *chain) {
     const Document *document = chain->document;
-    if (map_insert(&reader->library->visited, (uintptr_t)document, NULL)->index++) {
+    Map *visited = &reader->library->visited;
+    if (map_find(visited, (uintptr_t)document) || gather_by_index(reader, chain)) {
         return;
     }
+    chain = arena_copy(reader->worker->arena, chain, sizeof *chain);
+    map_insert(visited, (uintptr_t)document, NULL)->constant = chain;
     gather_includes(reader, chain, document->include);
     for (size_t i = 0; i < document->prefabs.count; i++) {
         add_prefab(reader, chain, &document->prefabs.items[i]);
     }
-    array_push(reader->library->visited.heap, &reader->library->documents, document);
+    array_push(visited->heap, &reader->library->documents, document);
 }
 
 bool library_gather(Library *library, const Document *main, const Edition *edition,
@@ -164,6 +184,9 @@ bool library_include(Library *library, const Document *home, const Value *includ
 const Str *library_nearest_prefab(const Library *library, const Str *name) {
     Suggestion suggestion = {.wanted = name->text};
     const Str *nearest = NULL;
+    if (library->lacks_prefab) {
+        *library->lacks_prefab = true; // the nearest may be one that was left out
+    }
     for (size_t i = 0; i < library->prefabs.count; i++) {
         const Str *other = library->prefabs.items[i]->definition.name;
         nearest = suggest_offer(&suggestion, other->text) ? other : nearest;

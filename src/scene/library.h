@@ -2,6 +2,8 @@
 #ifndef BAKE_SCENE_LIBRARY_H
 #define BAKE_SCENE_LIBRARY_H
 
+#include <stdatomic.h>
+
 #include "scene/document.h"
 #include "world/edition.h"
 
@@ -11,13 +13,25 @@
 // often and by whatever name it is asked. `named_at` is nowhere for a file on the command line.
 typedef struct Loader {
     const Document *(*load)(void *context, const char *path, Place named_at);
+    // The index of an included file, or null for none. The function itself may be null.
+    const struct LibraryIndex *(*index)(void *context, const Document *included);
     void *context;
 } Loader;
+
+// The files that led to one, innermost first.
+typedef struct FileChain {
+    const struct FileChain *outer;
+    const Document *document;
+    const Str *name; // as `outer` has it
+    bool included;   // by `outer`, not named as a prefab's file
+    uint32_t include_depth, prefab_depth;
+} FileChain;
 
 typedef struct Prefab {
     PrefabDefinition definition;
     const Document *home; // where it is defined
     const Document *file; // what its "file" names
+    uint32_t rank;        // rises in the order of declaration
 
     // Set by prefabs_expand.
     const Node *root; // null if it has errors
@@ -39,7 +53,15 @@ typedef struct Library {
     ARRAY(const Document *) documents; // in the order of declaration
     ARRAY(Prefab *) prefabs;
     Map prefabs_by_name;
-    Map visited; // the documents so far, by address
+    Map visited; // the documents so far, by address, each with the FileChain that first led to it
+    uint32_t next_rank;
+
+    // For a library that leaves prefabs out: see library_index.h.
+    ARRAY(struct IndexUse) index_uses;
+    uint64_t objects_left_out;
+    // Null if none were left out. Set, on any thread, if the bake turns out to need one of them, so
+    // that its findings are not to be trusted.
+    atomic_bool *lacks_prefab;
 } Library;
 
 // These two follow includes and prefab files. They return false if a file is missing or unreadable,
@@ -58,11 +80,14 @@ static inline bool prefab_is_exported(const Prefab *prefab) {
     return node_extra(prefab->definition.root)->exported;
 }
 
-// Null if there is none.
-static inline Prefab *library_prefab(const Library *library, const Str *name) {
-    return map_pointer(&library->prefabs_by_name, name->id);
+static inline const FileChain *library_chain(const Library *library, const Document *document) {
+    return map_pointer(&library->visited, (uintptr_t)document);
 }
 
+// The library must have no prefab of its name.
+void library_add_prefab(Library *library, Prefab *prefab);
+// Null if there is none.
+Prefab *library_prefab(const Library *library, const Str *name);
 // The name of the prefab that is most like `name`. Null if none is near.
 const Str *library_nearest_prefab(const Library *library, const Str *name);
 
