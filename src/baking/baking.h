@@ -20,6 +20,10 @@ typedef struct Baking {
     World world;
     BakeResult result; // a read-only view of `scene` and `world`, and what the systems found
 
+    // What declared systems search in, kept from one to the next. Each may be null.
+    Heap *scopes_heap;
+    struct EntityScopes *scopes;
+
     Map declared_files;     // by the ids of their paths
     bool references_faulty; // resolving references gave a diagnostic
 } Baking;

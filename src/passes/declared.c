@@ -249,15 +249,14 @@ static void change_page(PageVisit *visit, void *context) {
 }
 
 static void run_declared(bake_system *system, void *user) {
-    const Baking *baking = system->baking;
+    Baking *baking = system->baking;
     const Workers *workers = baking->workers;
     DeclaredRun run = {.declared = user, .system = system};
     if (run.declared->broken) {
         return;
     }
     run.scratch = heap_create(workers->heap);
-    run.scopes = entity_scopes_create(&baking->result, baking->input->sources,
-                                      pool_size(workers->pool), run.scratch);
+    run.scopes = baking_scopes(baking);
     run.plans = HEAP_NEW(run.scratch, PagePlan, baking->world.page_count);
     for (uint32_t page = 0; page < baking->world.page_count; page++) {
         if (query_may_match(&run.declared->query, &baking->world.pages[page])) {
@@ -270,6 +269,10 @@ static void run_declared(bake_system *system, void *user) {
     }
     system_visit_pages(system, &run.pages, change_page, &run);
     heap_destroy(run.scratch);
+    if (system->changed) {
+        baking_update_scopes(baking, run.declared->changes[1].add);
+        baking_update_scopes(baking, run.declared->changes[1].remove);
+    }
 }
 
 // Where "from" looks when a system's effect is predicted.
@@ -355,22 +358,25 @@ static void read_effects(DeclaredSystem *declared, const Value *add, const Value
     ArchetypeChange *change = &declared->changes[1];
     change->remove = type_list_read(schema, remove, worker);
     declared->templates = templates_read(schema, scripts, add, &component_fields, worker);
+    const Type **added = NEW_ARRAY(worker->arena, const Type *, declared->templates.count);
+    Map is_added = {.heap = worker->arena->heap};
+    for (size_t i = 0; i < declared->templates.count; i++) {
+        added[i] = declared->templates.items[i].type;
+        map_insert(&is_added, added[i]->index, NULL);
+        declared->has_values |= added[i]->size > 0 || declared->templates.items[i].has_expression;
+        declared->added_bits |= added[i]->core_bit;
+    }
+    change->add = (TypeList){added, (uint32_t)declared->templates.count};
     for (uint32_t i = 0; i < change->remove.count; i++) {
         const Type *type = change->remove.types[i];
         declared->removed_bits |= type->core_bit;
-        if (templates_make(&declared->templates, type)) {
+        if (map_find(&is_added, type->index)) {
             diag_add(worker->diags, CODE_DUPLICATE_KEY, remove->place,
                      "the system both adds and removes %s", BRIEF(type->name))
                 ->hint = "keep one of them";
         }
     }
-    const Type **added = NEW_ARRAY(worker->arena, const Type *, declared->templates.count);
-    for (size_t i = 0; i < declared->templates.count; i++) {
-        added[i] = declared->templates.items[i].type;
-        declared->has_values |= added[i]->size > 0 || declared->templates.items[i].has_expression;
-        declared->added_bits |= added[i]->core_bit;
-    }
-    change->add = (TypeList){added, (uint32_t)declared->templates.count};
+    map_clear(&is_added);
 }
 
 static void declare(Schedule *schedule, const Value *definition, const Schema *schema,
@@ -389,7 +395,8 @@ static void declare(Schedule *schedule, const Value *definition, const Schema *s
     System system = {.place = found[NAME] ? found[NAME]->place : definition->place,
                      .run = run_declared,
                      .predict = predict_declared,
-                     .user = declared};
+                     .user = declared,
+                     .updates_scopes = true};
     uint32_t group = GROUP_BAKING;
     expect_present(found[NAME], definition, "a system", "name", diags);
     expect_string(found[NAME], "name", &system.name, diags);

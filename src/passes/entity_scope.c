@@ -194,3 +194,33 @@ ScriptScope entity_scope(EntityScopes *scopes, Worker *worker, size_t page) {
                          .order = (uint32_t)page,
                          .index = scopes->index};
 }
+
+EntityScopes *baking_scopes(Baking *baking) {
+    if (!baking->scopes) {
+        baking->scopes_heap = heap_create(baking->workers->heap);
+        baking->scopes =
+            entity_scopes_create(&baking->result, baking->input->sources,
+                                 pool_size(baking->workers->pool), baking->scopes_heap);
+    }
+    return baking->scopes;
+}
+
+void baking_update_scopes(Baking *baking, TypeList changed) {
+    for (uint32_t i = 0; i < changed.count && baking->scopes; i++) {
+        const ShapeTypes *shapes = &baking->scopes->shapes;
+        const Type *type = changed.types[i];
+        if (type->core_bit || type == shapes->render_bounds || type == shapes->box ||
+            type == shapes->sphere || type == shapes->capsule || type == shapes->mesh) {
+            baking_drop_scopes(baking);
+        } else {
+            entity_index_forget_type(baking->scopes->index, type->name);
+        }
+    }
+}
+
+void baking_drop_scopes(Baking *baking) {
+    if (baking->scopes) {
+        heap_destroy(baking->scopes_heap);
+        baking->scopes = NULL;
+    }
+}

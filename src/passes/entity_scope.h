@@ -3,9 +3,10 @@
 #define BAKE_PASSES_ENTITY_SCOPE_H
 
 #include "bakers/references.h"
+#include "baking/baking.h"
 #include "script/scope.h"
 
-// What the threads of one system, or of the rules, share.
+// What the threads of declared systems, or of the rules, share.
 typedef struct EntityScopes EntityScopes;
 
 EntityScopes *entity_scopes_create(const BakeResult *result, const Sources *sources,
@@ -14,5 +15,12 @@ EntityScopes *entity_scopes_create(const BakeResult *result, const Sources *sour
 ScriptScope entity_scope(EntityScopes *scopes, Worker *worker, size_t page);
 // The finder of the scope's thread.
 EntityFinder *entity_scope_finder(const ScriptScope *scope);
+
+// The scopes of the declared systems. Their indices cost a pass over the world, so they are kept
+// for as long as they hold.
+EntityScopes *baking_scopes(Baking *baking);
+// Drops what is out of date once components of these types have been added, changed or removed.
+void baking_update_scopes(Baking *baking, TypeList changed);
+void baking_drop_scopes(Baking *baking);
 
 #endif

@@ -1,6 +1,7 @@
 #include "passes/schedule.h"
 
 #include "os/os.h"
+#include "passes/entity_scope.h"
 #include "passes/passes.h"
 
 static const struct {
@@ -68,6 +69,9 @@ void schedule_run(const Schedule *schedule, Baking *baking, SystemGroup first, S
         if (definition->group >= first && definition->group <= last) {
             double start = os_seconds();
             bake_system system = {baking, definition, 0};
+            if (!definition->updates_scopes) {
+                baking_drop_scopes(baking);
+            }
             definition->run(&system, definition->user);
             PassRun run = {definition->name, group_names[definition->group], system.changed,
                            os_seconds() - start};

@@ -47,6 +47,16 @@ unsigned entity_index_builds(const EntityIndex *index) {
     return index->builds;
 }
 
+void entity_index_forget_type(EntityIndex *index, const Str *type) {
+    MapValue *part = map_find(&index->parts, map_pair(PART_TYPE, type->id));
+    Indices *entities = part ? part->pointer : NULL;
+    if (entities) {
+        heap_free(index->heap, entities->items);
+        heap_free(index->heap, entities);
+        part->pointer = NULL;
+    }
+}
+
 static Aabb around(Vec3 point, double radius) {
     return aabb_around(point, &MAT3_IDENTITY, (Vec3){0, 0, 0}, radius);
 }

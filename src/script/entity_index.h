@@ -12,6 +12,9 @@ uint32_t entity_index_count(const EntityIndex *index);
 // How many parts have been built so far.
 unsigned entity_index_builds(const EntityIndex *index);
 
+// Call it, while no thread searches, when entities have gained or lost the type.
+void entity_index_forget_type(EntityIndex *index, const Str *type);
+
 // These use the scope's index, and give entities in authored order.
 const Indices *entities_with_type(const ScriptScope *scope, const Str *type);
 // The next two fill `found`, and return how many entities they had to look at.

@@ -1,5 +1,10 @@
 #include "world/read_log.h"
 
+#include "base/hash.h"
+
+// An object with more members than this is indexed, since each may be asked for in turn.
+enum { MOST_MEMBERS_SEARCHED = 256 };
+
 typedef struct UnreadSearch {
     const ReadLog *log;
     UnreadField *report;
@@ -7,8 +12,27 @@ typedef struct UnreadSearch {
     Text name;
 } UnreadSearch;
 
+static uint64_t member_key(const Value *object, const Str *key) {
+    uint64_t parts[] = {(uintptr_t)object->items, key->id};
+    return hash_bytes(parts, sizeof parts, 0);
+}
+
+static const Value *find_in_wide_object(ReadLog *log, const Value *object, const Str *key) {
+    Map *members = &log->wide_members;
+    members->heap = log->heap;
+    if (!map_find(members, member_key(object, object->items[0].key))) {
+        for (uint32_t i = object->count; i-- > 0;) { // so that the first of a name counts
+            map_insert(members, member_key(object, object->items[i].key), NULL)->index = i;
+        }
+    }
+    uint32_t index = map_index(members, member_key(object, key));
+    return index == NONE ? NULL : &object->items[index];
+}
+
 const Value *read_log_member(ReadLog *log, const Value *object, const Str *key) {
-    const Value *member = value_member(object, key);
+    bool is_wide = log && value_is(object, VALUE_OBJECT) && object->count > MOST_MEMBERS_SEARCHED;
+    const Value *member =
+        is_wide ? find_in_wide_object(log, object, key) : value_member(object, key);
     if (value_is(object, VALUE_OBJECT)) {
         read_log_add(log, object, NONE);
     }

@@ -17,12 +17,16 @@ typedef struct ReadLog {
     uint64_t first_members; // a bit for each of the component's first 64 members that was read
     ARRAY(MemberRead) others;
     ARRAY(const Str *) missed; // keys that were asked for and absent, to suggest for a misspelling
+    Map wide_members;          // the index of each member of the wide objects that were looked into
 } ReadLog;
 
 static inline void read_log_start(ReadLog *log, const Value *component) {
     log->component = component;
     log->first_members = 0;
     log->others.count = log->missed.count = 0;
+    if (log->wide_members.count) {
+        map_clear(&log->wide_members);
+    }
 }
 
 // A member that is read counts as read whole, unless it is also looked into. `log` may be null.

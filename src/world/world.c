@@ -163,31 +163,27 @@ static int by_index(const void *a, const void *b) {
     return compare_u64((*(const Type *const *)a)->index, (*(const Type *const *)b)->index);
 }
 
-static bool list_has(TypeList list, const Type *type) {
-    for (uint32_t i = 0; i < list.count; i++) {
-        if (list.types[i] == type) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static const Archetype *changed_archetype(const World *world, const Archetype *from,
                                           const ArchetypeChange *change, Worker *worker) {
     if (!from || change->strip) {
         return NULL;
     }
+    // The types that are to go follow the others, so that each of the two runs can be sorted.
     const Type *few[64];
     uint32_t total = from->count + change->add.count;
-    const Type **types =
-        total <= COUNT_OF(few) ? few : NEW_ARRAY(worker->arena, const Type *, total);
-    for (uint32_t i = 0; i < total; i++) {
-        types[i] = i < from->count ? from->types[i] : change->add.types[i - from->count];
+    uint32_t room = total + change->remove.count;
+    const Type **types = room <= COUNT_OF(few) ? few : NEW_ARRAY(worker->arena, const Type *, room);
+    for (uint32_t i = 0; i < room; i++) {
+        types[i] = i < from->count ? from->types[i]
+                   : i < total     ? change->add.types[i - from->count]
+                                   : change->remove.types[i - total];
     }
     qsort((void *)types, total, sizeof *types, by_index);
+    qsort((void *)(types + total), change->remove.count, sizeof *types, by_index);
     uint32_t count = 0;
     for (uint32_t i = 0; i < total; i++) {
-        bool removed = list_has(change->remove, types[i]) ||
+        bool removed = bsearch((const void *)&types[i], (const void *)(types + total),
+                               change->remove.count, sizeof *types, by_index) ||
                        (change->drop_baking_only && types[i]->baking_only);
         if (!removed && (count == 0 || types[count - 1] != types[i])) {
             types[count++] = types[i];

@@ -192,7 +192,25 @@ START_TEST(the_order_of_bakers_and_components_changes_nothing) {
 }
 END_TEST
 
+START_TEST(fields_are_found_in_two_very_wide_objects) {
+    Text fields = {.heap = test_heap()};
+    for (int i = 0; i < 300; i++) {
+        text_format(&fields, "'f%d': %d, ", i, i);
+    }
+    const char *scene =
+        "{'types': {'Pair': {'fields': {'a': 'u32', 'b': 'u32', 'c': 'u32'}}},"
+        " 'bakers': [{'name': 'B', 'authoring': 'X', 'usage': [], 'add': {'Pair': {"
+        "   'a': {'from': 'f299'}, 'b': {'from': 'in.last'}, 'c': {'from': 'last', 'default': 5}}}}],"
+        " 'objects': [{'components': {'X': {%s 'in': {%s 'last': 7}}}}]}";
+    Job *job =
+        bake_json(format(scene, text_string(&fields), text_string(&fields)), (JobOptions){0});
+    const uint32_t expected[] = {299, 7, 5};
+    ck_assert_mem_eq(component_of(job, 0, "Pair"), expected, sizeof expected);
+}
+END_TEST
+
 SUITE(declared_bakers) {
+    tcase_add_test(tests, fields_are_found_in_two_very_wide_objects);
     add_examples(tests, values);
     add_examples(tests, conditions);
     add_examples(tests, additional);

@@ -225,7 +225,30 @@ START_TEST(a_system_reaches_every_page_and_counts_its_changes) {
 }
 END_TEST
 
+// Each system that counts asks what the one before it asked, of a world that has changed since.
+START_TEST(a_search_sees_what_earlier_systems_did) {
+#define COUNTING(name, type)                                              \
+    "{'name': '" name "', 'query': {'all': 'Red'}, 'add': {'" type "': {" \
+    "  'tagged': {'expr': '#all([[Hit]])'}, 'solid': {'expr': '#inside(self.position)'}}}}"
+#define COUNTS "{'fields': {'tagged': 'u8', 'solid': 'u8'}}"
+    check_example(&(Example){
+        "counts between changes",
+        "{'types': {'Hit': {}, 'Red': {'usage': 'Renderable'}, 'A': " COUNTS ", 'B': " COUNTS
+        ", 'C': " COUNTS ", 'D': " COUNTS "},"
+        " 'systems': [" COUNTING("S1", "A") ", {'name': 'S2', 'add': {'Hit': {}}}," COUNTING("S3", "B") ", {'name': 'S4', 'add': {'BoxCollider': {}}}," COUNTING(
+            "S5",
+            "C") ", {'name': 'S6', 'remove': ['Hit', 'BoxCollider']}," COUNTING("S7",
+                                                                                "D") "],"
+                                                                                     " 'objects': [{'name': 'X', 'components': {'Red': {}}}]}",
+        .facts = {{"X", "A", "{'solid':0,'tagged':0}"},
+                  {"X", "B", "{'solid':0,'tagged':1}"},
+                  {"X", "C", "{'solid':1,'tagged':1}"},
+                  {"X", "D", "{'solid':0,'tagged':0}"}}});
+}
+END_TEST
+
 SUITE(systems) {
+    tcase_add_test(tests, a_search_sees_what_earlier_systems_did);
     tcase_add_loop_test(tests, a_query_picks_its_entities, 0, COUNT_OF(queries));
     add_examples(tests, effects);
     add_examples(tests, orders);
