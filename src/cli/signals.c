@@ -8,7 +8,7 @@ static _Atomic(Outputs *) pending;
 static void discard_pending(void) {
     Outputs *outputs = pending;
     if (outputs) {
-        outputs_discard(outputs);
+        outputs_remove_temporaries(outputs);
     }
 }
 

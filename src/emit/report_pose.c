@@ -5,48 +5,37 @@
 
 enum { DECIMALS = 4, ROTATION_DECIMALS = 6 };
 
-static void put_numbers(const double *numbers, size_t count, int decimals, Text *text) {
+enum { MOST_NUMBERS = 6 };
+
+// Appends `start`, and then the numbers and a closing bracket. Inlined, so that `count`, `decimals`
+// and the length of `start` are constants.
+__attribute__((always_inline)) static inline void
+put_list(const char *start, const double *numbers, size_t count, unsigned decimals, Text *text) {
+    assert(count <= MOST_NUMBERS);
+    text_put(text, start);
+    bool all_fit = true;
     for (size_t i = 0; i < count; i++) {
-        text_put(text, i ? ", " : "[");
-        json_fixed(text, numbers[i], decimals);
+        all_fit &= fixed_fits(numbers[i]);
     }
-    text_char(text, ']');
-}
-
-static inline char *write_numbers(char *out, const Fixed *numbers, size_t count) {
-    out = fixed_write(out, numbers[0]);
-    for (size_t i = 1; i < count; i++) {
-        out = fixed_write(stpcpy(out, ", "), numbers[i]);
-    }
-    return out;
-}
-
-static void put_parts(Vec3 position, Quat rotation, Vec3 scale, Text *text) {
-    if (!fixed_fits(vec3_reach(position)) || !fixed_fits(vec3_reach(scale))) {
-        text_put(text, ", \"world\": {\"position\": ");
-        put_numbers((double[]){position.x, position.y, position.z}, 3, DECIMALS, text);
-        text_put(text, ", \"rotation\": ");
-        put_numbers((double[]){rotation.x, rotation.y, rotation.z, rotation.w}, 4,
-                    ROTATION_DECIMALS, text);
-        text_put(text, ", \"scale\": ");
-        put_numbers((double[]){scale.x, scale.y, scale.z}, 3, DECIMALS, text);
+    if (!all_fit) {
+        for (size_t i = 0; i < count; i++) {
+            json_fixed(text, numbers[i], (int)decimals);
+            text_put(text, i + 1 < count ? ", " : "]");
+        }
         return;
     }
-    const Fixed parts[] = {fixed_make(position.x, DECIMALS),
-                           fixed_make(position.y, DECIMALS),
-                           fixed_make(position.z, DECIMALS),
-                           fixed_make(rotation.x, ROTATION_DECIMALS),
-                           fixed_make(rotation.y, ROTATION_DECIMALS),
-                           fixed_make(rotation.z, ROTATION_DECIMALS),
-                           fixed_make(rotation.w, ROTATION_DECIMALS),
-                           fixed_make(scale.x, DECIMALS),
-                           fixed_make(scale.y, DECIMALS),
-                           fixed_make(scale.z, DECIMALS)};
-    char *start = text_room(text, 64 + COUNT_OF(parts) * FIXED_ROOM);
-    char *out = write_numbers(stpcpy(start, ", \"world\": {\"position\": ["), parts, 3);
-    out = write_numbers(stpcpy(out, "], \"rotation\": ["), parts + 3, 4);
-    out = write_numbers(stpcpy(out, "], \"scale\": ["), parts + 7, 3);
-    text->length += (size_t)(stpcpy(out, "]") - start);
+    Fixed parts[MOST_NUMBERS];
+    for (size_t i = 0; i < count; i++) {
+        parts[i] = fixed_make(numbers[i], decimals);
+    }
+    char *out = text_room(text, count * (FIXED_ROOM + 2));
+    for (size_t i = 0; i < count; i++) {
+        out = fixed_write(out, parts[i]);
+        *out++ = i + 1 < count ? ',' : ']';
+        *out = ' ';
+        out += i + 1 < count;
+    }
+    text->length = (size_t)(out - text->data);
 }
 
 // Picks one of q and -q, which are the same rotation. At a half turn w is only noise, so the first
@@ -65,11 +54,19 @@ void print_world_pose(PoseWalk *walk, Text *text) {
     Quat rotation = steady_sign(pose_walk_rotation(walk));
     Mat3 s = mat3_stretch(rotation, &world->basis);
     double shear[] = {s.x.y, s.x.z, s.y.x, s.y.z, s.z.x, s.z.y};
-    put_parts(world->origin, rotation, (Vec3){s.x.x, s.y.y, s.z.z}, text);
+    Vec3 at = world->origin;
+    put_list(", \"world\": {\"position\": [", (double[]){at.x, at.y, at.z}, 3, DECIMALS, text);
+    put_list(", \"rotation\": [", (double[]){rotation.x, rotation.y, rotation.z, rotation.w}, 4,
+             ROTATION_DECIMALS, text);
+    const double well_within_rounding = 1e-5;
+    if (fabs(s.x.x - 1) + fabs(s.y.y - 1) + fabs(s.z.z - 1) < well_within_rounding) {
+        text_put(text, ", \"scale\": [1, 1, 1]");
+    } else {
+        put_list(", \"scale\": [", (double[]){s.x.x, s.y.y, s.z.z}, 3, DECIMALS, text);
+    }
     if (MAX(vec3_reach((Vec3){shear[0], shear[1], shear[2]}),
             vec3_reach((Vec3){shear[3], shear[4], shear[5]})) >= 0.5e-4) {
-        text_put(text, ", \"shear\": ");
-        put_numbers(shear, COUNT_OF(shear), DECIMALS, text);
+        put_list(", \"shear\": [", shear, COUNT_OF(shear), DECIMALS, text);
     }
     text_char(text, '}');
 }

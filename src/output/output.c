@@ -24,7 +24,7 @@ static int close_output(Output *output) {
     return file == OS_NO_FILE ? 0 : os_close(file);
 }
 
-void outputs_discard(Outputs *outputs) {
+void outputs_remove_temporaries(Outputs *outputs) {
     for (int i = 0; i < outputs->count; i++) {
         Output *output = &outputs->files[i];
         close_output(output);
@@ -33,6 +33,13 @@ void outputs_discard(Outputs *outputs) {
             output->has_temporary = false;
         }
     }
+}
+
+void outputs_discard(Outputs *outputs) {
+    for (int i = 0; i < outputs->count; i++) {
+        bulk_wait(&outputs->files[i].writer);
+    }
+    outputs_remove_temporaries(outputs);
 }
 
 static void discard_resource(void *outputs) {
@@ -96,6 +103,13 @@ Sink outputs_open(Outputs *outputs, const char *path) {
         note_error(output, open_output(output));
     }
     return (Sink){write_output, output};
+}
+
+void outputs_write_whole(Sink output, const void *data, size_t size) {
+    Output *own = output.context;
+    if (!own->set->error) {
+        note_error(own, bulk_write_whole(&own->writer, data, size));
+    }
 }
 
 static int finish_output(Output *output) {

@@ -33,9 +33,14 @@ struct Outputs {
 Outputs *outputs_create(Heap *heap);
 // "-" is standard output. A failure shows in `error` and in every write to the sink.
 Sink outputs_open(Outputs *outputs, const char *path);
+// Writes all of an output that outputs_open has given, while the caller goes on. The data must last
+// until the outputs are committed or discarded.
+void outputs_write_whole(Sink output, const void *data, size_t size);
 // Syncs every file and then renames them. False, with `error` set, if anything has failed.
 bool outputs_commit(Outputs *outputs);
-// Removes the temporary files. Safe in a signal handler.
+// Ends the writing, and removes the temporary files.
 void outputs_discard(Outputs *outputs);
+// The same without waiting for a write, for a signal handler that then ends the program.
+void outputs_remove_temporaries(Outputs *outputs);
 
 #endif

@@ -52,7 +52,7 @@ Status job_write(Job *job, JobFiles files, Outputs *outputs) {
         text_flush(&depfile, outputs_open(outputs, files.depfile));
     }
     if (blob.write) {
-        blob.write(blob.context, job->blob.data, job->blob.size);
+        outputs_write_whole(blob, job->blob.data, job->blob.size);
     }
     bool within_limit = true;
     if (report.write) {
