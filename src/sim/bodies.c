@@ -17,6 +17,7 @@ typedef struct Bodies {
     uint32_t static_revision; // of the world, when `statics` was made
     PhysicsSolver *solver;    // made when first needed
     PhysicsSpace *spaces;     // the outer one, then one for each occupant; only frames use theirs
+    IndexSet used_spaces;     // those that have a dynamic body on this tick
     uint32_t *body_indices;   // by occupant: an index in its space's bodies, or NONE
     bool *sheared;            // by occupant: sheared-body has been raised
     ARRAY(MovingSolid) moving_solids;
@@ -26,11 +27,19 @@ PhysicsSpace *bodies_space(const Sim *sim, const Occupant *frame) {
     return &sim->bodies->spaces[frame ? occupant_index(sim, frame) + 1 : 0];
 }
 
+const PhysicsSpace *bodies_next_space(const Sim *sim, const PhysicsSpace *space) {
+    const Bodies *bodies = sim->bodies;
+    uint32_t next =
+        index_set_next(&bodies->used_spaces, space ? (uint32_t)(space - bodies->spaces) + 1 : 0);
+    return next == NONE ? NULL : &bodies->spaces[next];
+}
+
 void bodies_create(Sim *sim) {
     const SimWorld *world = sim->world;
     Bodies *bodies = sim->bodies = HEAP_NEW(sim->heap, Bodies, 1);
     bodies->spaces = HEAP_NEW(sim->heap, PhysicsSpace, sim->occupant_count + 1);
     bodies->body_indices = HEAP_NEW(sim->heap, uint32_t, sim->occupant_count + 1);
+    memset(bodies->body_indices, 0xFF, sim->occupant_count * sizeof(uint32_t));
     bodies->sheared = HEAP_NEW(sim->heap, bool, sim->occupant_count + 1);
     bodies->spaces[0].statics = &bodies->statics;
     bodies->statics.tree.heap = sim->heap;
@@ -46,7 +55,7 @@ static void update_static_solids(Sim *sim) {
     bodies->static_revision = sim->world->static_revision;
     statics->solids.count = 0;
     box_tree_clear(&statics->tree);
-    for (size_t i = 0; i < sim->colliders->immobile.count; i++) {
+    for (EACH_INDEX(i, &sim->colliders->immobile.list.present)) {
         if (entity_is_active(sim->world, sim->colliders->immobile.items[i].entity)) {
             Solid solid = collider_solid(sim, &sim->colliders->immobile.items[i], NULL);
             box_tree_add(&statics->tree, solid_bounds(&solid), (uint32_t)statics->solids.count);
@@ -138,16 +147,23 @@ static bool is_kinematic(const Sim *sim, const Occupant *occupant) {
            !occupant_is_dynamic(sim, occupant);
 }
 
+static void empty_spaces(Bodies *bodies) {
+    bodies->moving_solids.count = 0;
+    for (EACH_INDEX(i, &bodies->used_spaces)) {
+        PhysicsSpace *space = &bodies->spaces[i];
+        for (size_t j = 0; j < space->bodies.count; j++) {
+            bodies->body_indices[space->bodies.items[j].occupant] = NONE;
+        }
+        space->bodies.count = space->solids.count = 0;
+        index_set_remove(&bodies->used_spaces, i);
+    }
+}
+
 void bodies_capture_start(Sim *sim) {
     Bodies *bodies = sim->bodies;
-    bool any_dynamic = false;
-    bodies->moving_solids.count = 0;
-    for (uint32_t i = 0; i <= sim->occupant_count; i++) {
-        bodies->spaces[i].bodies.count = bodies->spaces[i].solids.count = 0;
-    }
-    for (uint32_t i = 0; i < sim->occupant_count; i++) {
+    empty_spaces(bodies);
+    for (EACH_INDEX(i, &sim->occupant_list.present)) {
         Occupant *occupant = &sim->occupants[i];
-        bodies->body_indices[i] = NONE;
         if (entity_exists(sim->world, occupant->entity)) {
             occupant_update_space(sim, occupant);
         }
@@ -166,10 +182,13 @@ void bodies_capture_start(Sim *sim) {
                                 .occupant = i,
                                 .largest_solid = NONE};
             array_push(sim->heap, &space->bodies, body);
-            any_dynamic = true;
+            index_set_add(sim->heap, &bodies->used_spaces, (uint32_t)(space - bodies->spaces));
         }
     }
-    for (size_t i = 0; any_dynamic && i < sim->colliders->moving.count; i++) {
+    if (!bodies_next_space(sim, NULL)) {
+        return;
+    }
+    for (EACH_INDEX(i, &sim->colliders->moving.list.present)) {
         if (entity_is_active(sim->world, sim->colliders->moving.items[i].entity)) {
             add_to_spaces(sim, &sim->colliders->moving.items[i]);
         }
@@ -206,7 +225,7 @@ DynamicBody *dynamic_body(const Sim *sim, uint32_t occupant) {
 
 static void step_spaces(Sim *sim) {
     Bodies *bodies = sim->bodies;
-    for (uint32_t i = 0; i < sim->occupant_count; i++) {
+    for (EACH_INDEX(i, &sim->occupant_list.present)) {
         DynamicBody *body = dynamic_body(sim, i);
         if (body) {
             body->pose = body->start = sim->occupants[i].state.pose;
@@ -218,16 +237,13 @@ static void step_spaces(Sim *sim) {
     if (bodies->spaces[0].bodies.count) {
         update_static_solids(sim);
     }
-    for (uint32_t i = 0; i <= sim->occupant_count; i++) {
-        if (bodies->spaces[i].bodies.count == 0) {
-            continue;
-        }
+    for (EACH_INDEX(i, &bodies->used_spaces)) {
         if (!bodies->solver) {
             bodies->solver = solver_create(sim->heap, sim->replay->dt, sim->replay->gravity);
         }
         solver_step(bodies->solver, &bodies->spaces[i]);
     }
-    for (uint32_t i = 0; i < sim->occupant_count; i++) {
+    for (EACH_INDEX(i, &sim->occupant_list.present)) {
         const DynamicBody *body = dynamic_body(sim, i);
         if (body) {
             sim->occupants[i].state.pose = body->pose;
@@ -242,8 +258,7 @@ void bodies_step(Sim *sim) {
     }
     step_spaces(sim);
     occupants_follow(sim);
-    for (uint32_t i = 0; i < sim->occupant_count; i++) {
-        Occupant *occupant = &sim->occupants[i];
+    for (EACH_OCCUPANT(occupant, sim)) {
         if (is_kinematic(sim, occupant)) {
             Rigid before = occupant->state.pose;
             occupant_capture_pose(sim, occupant);
@@ -258,7 +273,7 @@ static bool are_oblique(Vec3 a, Vec3 b) {
 }
 
 void bodies_check_shear(Sim *sim) {
-    for (uint32_t i = 0; i < sim->occupant_count; i++) {
+    for (EACH_INDEX(i, &sim->occupant_list.present)) {
         uint32_t entity = sim->occupants[i].entity;
         if (!sim->occupants[i].body || sim->bodies->sheared[i] ||
             !entity_is_active(sim->world, entity)) {

@@ -14,6 +14,9 @@ void bodies_capture_start(Sim *sim);
 void bodies_step(Sim *sim);
 // The physics space inside a frame or, for null, the outer one.
 PhysicsSpace *bodies_space(const Sim *sim, const Occupant *frame);
+// The space after `space`, or the first for null, of those that have a dynamic body on this tick.
+// Null after the last.
+const PhysicsSpace *bodies_next_space(const Sim *sim, const PhysicsSpace *space);
 // An occupant's body in this tick's step, by its index. Null if it is not dynamic. Valid until the
 // occupant changes its space.
 DynamicBody *dynamic_body(const Sim *sim, uint32_t occupant);

@@ -13,11 +13,10 @@ typedef struct ColliderMesh {
 } ColliderMesh;
 
 static void add_collider(Sim *sim, SimCollider collider) {
-    if (entity_can_move(sim->world, collider.entity) || sim_occupant(sim, collider.entity)) {
-        array_push(sim->heap, &sim->colliders->moving, collider);
-    } else {
-        array_push(sim->heap, &sim->colliders->immobile, collider);
-    }
+    bool moves = entity_can_move(sim->world, collider.entity) || sim_occupant(sim, collider.entity);
+    ColliderList *colliders = moves ? &sim->colliders->moving : &sim->colliders->immobile;
+    array_push(sim->heap, colliders, collider);
+    entity_list_add(sim->world, &colliders->list, collider.entity);
 }
 
 static void add_convex(Sim *sim, uint32_t entity, SolidShape shape) {

@@ -13,9 +13,15 @@ typedef struct SimCollider {
     SolidMesh *mesh;       // for SOLID_MESH, whose `component` is the box around this
 } SimCollider;
 
+typedef struct ColliderList {
+    SimCollider *items;
+    size_t count, capacity;
+    EntityList list; // the entity of each
+} ColliderList;
+
 // Triggers are left out.
 typedef struct SimColliders {
-    ARRAY(SimCollider) moving, immobile;
+    ColliderList moving, immobile;
     Assets *assets; // null until a MeshCollider needs it
     Map meshes;     // by AssetValue.number
 } SimColliders;

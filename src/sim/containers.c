@@ -54,8 +54,7 @@ static bool is_moving_container(const Sim *sim, const Occupant *occupant) {
 }
 
 void containers_capture_start(Sim *sim) {
-    for (uint32_t i = 0; i < sim->occupant_count; i++) {
-        Occupant *occupant = &sim->occupants[i];
+    for (EACH_OCCUPANT(occupant, sim)) {
         if (is_moving_container(sim, occupant)) {
             occupant->as_container->tick_start = entity_pose(sim->world, occupant->entity);
         }
@@ -63,8 +62,7 @@ void containers_capture_start(Sim *sim) {
 }
 
 void containers_measure(Sim *sim) {
-    for (uint32_t i = 0; i < sim->occupant_count; i++) {
-        Occupant *occupant = &sim->occupants[i];
+    for (EACH_OCCUPANT(occupant, sim)) {
         if (is_moving_container(sim, occupant)) {
             occupant->as_container->before = occupant->as_container->now;
             measure_container(sim, occupant);
@@ -91,7 +89,7 @@ void containers_shift(Sim *sim, Vec3 delta) {
 
 static void rebuild_tree(Sim *sim, BoxTree *tree, bool moving) {
     box_tree_clear(tree);
-    for (uint32_t i = 0; i < sim->occupant_count; i++) {
+    for (EACH_INDEX(i, &sim->occupant_list.present)) {
         const Occupant *occupant = &sim->occupants[i];
         const ContainerBox *box = occupant->as_container;
         if (box && entity_can_move(sim->world, occupant->entity) == moving &&
@@ -206,12 +204,12 @@ void container_assign(Sim *sim, Occupant *occupant) {
 }
 
 void containers_assign(Sim *sim) {
-    for (uint32_t i = 0; i < sim->occupant_count; i++) {
-        container_assign(sim, &sim->occupants[i]);
+    for (EACH_OCCUPANT(occupant, sim)) {
+        container_assign(sim, occupant);
     }
-    for (uint32_t i = 0; i < sim->occupant_count; i++) {
-        if (entity_exists(sim->world, sim->occupants[i].entity)) {
-            occupant_update_space(sim, &sim->occupants[i]);
+    for (EACH_OCCUPANT(occupant, sim)) {
+        if (entity_exists(sim->world, occupant->entity)) {
+            occupant_update_space(sim, occupant);
         }
     }
 }

@@ -296,8 +296,12 @@ void revive_entity(Sim *sim, uint32_t entity) {
         }
     }
     for (size_t i = 0; i < group.count; i++) {
-        occupant_capture_pose(sim, sim_occupant(sim, group.items[i]));
-        container_reset(sim, sim_occupant(sim, group.items[i]));
+        Occupant *occupant = sim_occupant(sim, group.items[i]);
+        if (occupant) {
+            occupant_capture_pose(sim, occupant);
+            container_reset(sim, occupant);
+            network_open_channel(sim, occupant);
+        }
     }
     heap_free(sim->heap, group.items);
 }

@@ -14,6 +14,7 @@ typedef struct Move {
 typedef struct Moves {
     ARRAY(Move) list; // the latest of each entity
     Map by_entity;    // an index in `list`
+    IndexSet started; // those of `list` that were under way at some time on this tick
 } Moves;
 
 // The frame in whose space an entity's Motion is. Null if it is in that of its LocalTransform.
@@ -48,7 +49,9 @@ Refusal do_move(Sim *sim, const ReplayStep *step) {
     Occupant *frame = frame_of_motion(sim, entity);
     occupant_capture_pose(sim, occupant);
     Rigid from = frame && occupant ? occupant->state.pose : world->exact[entity];
-    sim->moves->list.items[map_index(&sim->moves->by_entity, entity)] =
+    uint32_t index = map_index(&sim->moves->by_entity, entity);
+    index_set_add(sim->heap, &sim->moves->started, index);
+    sim->moves->list.items[index] =
         (Move){.step = step,
                .frame = frame,
                .parent = world->entities[entity].parent,
@@ -77,10 +80,16 @@ void move_end(Sim *sim, uint32_t entity) {
 }
 
 void moves_end_finished(Sim *sim) {
-    for (size_t i = 0; sim->moves && i < sim->moves->list.count; i++) {
+    if (!sim->moves) {
+        return;
+    }
+    for (EACH_INDEX(i, &sim->moves->started)) {
         const ReplayStep *step = sim->moves->list.items[i].step;
         if (step->until < sim->tick) {
             move_end(sim, step->entity);
+        }
+        if (!entity_is_in_move(sim->world, step->entity)) {
+            index_set_remove(&sim->moves->started, i);
         }
     }
 }
@@ -129,7 +138,7 @@ static void advance_move(Sim *sim, Move *move) {
 // Advances the Motions of dynamic bodies, or else all the other Motions.
 static void advance_motions(Sim *sim, bool of_bodies, double seconds) {
     SimWorld *world = sim->world;
-    for (size_t i = 0; i < world->motions.count; i++) {
+    for (EACH_INDEX(i, &world->with_motion.present)) {
         const SimMotion *motion = &world->motions.items[i];
         uint32_t entity = motion->entity;
         Occupant *occupant = sim_occupant(sim, entity);
@@ -162,7 +171,10 @@ static void advance_all_motions(Sim *sim, double seconds) {
 
 void motions_run(Sim *sim) {
     advance_all_motions(sim, sim->replay->dt);
-    for (size_t i = 0; sim->moves && i < sim->moves->list.count; i++) {
+    if (!sim->moves) {
+        return;
+    }
+    for (EACH_INDEX(i, &sim->moves->started)) {
         advance_move(sim, &sim->moves->list.items[i]);
     }
 }
@@ -185,8 +197,8 @@ void motions_seed_containers(Sim *sim) {
     if (!has_containers || world->motions.count == 0) {
         return;
     }
-    for (size_t i = 0; i < world->movable.count; i++) {
-        uint32_t entity = world->movable.items[i];
+    for (EACH_INDEX(i, &world->movable.present)) {
+        uint32_t entity = world->movable.entities.items[i];
         const Occupant *occupant = sim_occupant(sim, entity);
         if (entity_exists(world, entity) && (occupant || entity_has(world, entity, SIM_MOTION))) {
             array_push(sim->heap, &present,

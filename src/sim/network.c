@@ -15,6 +15,17 @@ void network_create(Sim *sim) {
     for (uint32_t process = replay->initial_process_count; process < MAX_PROCESSES; process++) {
         network->joined_at[process] = NONE;
     }
+    network_open_all_channels(sim);
+}
+
+void network_open_channel(Sim *sim, const Occupant *occupant) {
+    index_set_add(sim->heap, &sim->network->open_channels, occupant_index(sim, occupant));
+}
+
+void network_open_all_channels(Sim *sim) {
+    for (uint32_t i = 0; i < sim->occupant_count; i++) {
+        network_open_channel(sim, &sim->occupants[i]);
+    }
 }
 
 uint32_t network_authority(const Sim *sim, uint32_t entity) {
@@ -61,6 +72,7 @@ static void become_authority(Sim *sim, Occupant *occupant, uint32_t worker) {
 }
 
 void network_add_occupant(Sim *sim, Occupant *occupant) {
+    network_open_channel(sim, occupant);
     network_channel(sim, occupant)->copies[occupant->authority].owns = false;
     become_authority(sim, occupant, container_authority(occupant));
     if (occupant->state.attached) {
@@ -103,6 +115,17 @@ static void send_initial_state(Sim *sim, const Occupant *occupant, uint32_t proc
     channel->copies[process].update = channel->delivered;
     if (channel->delivered.exists && channel->delivered.attached) {
         fire_attached_changed(sim, occupant, process, true);
+    }
+}
+
+// A late joiner's initial state includes the occupants that are gone.
+static void open_channels_for_joiners(Sim *sim, uint32_t sent_by) {
+    for (uint32_t process = sim->replay->initial_process_count;
+         process < sim->replay->process_count; process++) {
+        if (sim->network->joined_at[process] == sent_by) {
+            network_open_all_channels(sim);
+            return;
+        }
     }
 }
 
@@ -198,7 +221,13 @@ static void send_handover(Sim *sim, Occupant *occupant, uint32_t worker) {
 }
 
 void network_send(Sim *sim) {
-    for (uint32_t i = 0; sim->replay->process_count > 1 && i < sim->occupant_count; i++) {
+    if (sim->replay->process_count == 1) {
+        return;
+    }
+    if (sim->replay->latency == 0) {
+        open_channels_for_joiners(sim, sim->tick);
+    }
+    for (EACH_INDEX(i, &sim->network->open_channels)) {
         Occupant *occupant = &sim->occupants[i];
         publish(sim, occupant);
         if (sim->tick == 0 || sim->replay->latency == 0) {
@@ -207,6 +236,11 @@ void network_send(Sim *sim) {
         uint32_t worker = container_authority(occupant);
         if (worker != occupant->authority && entity_is_active(sim->world, occupant->entity)) {
             send_handover(sim, occupant, worker);
+        }
+        const UpdateChannel *channel = network_channel(sim, occupant);
+        if (!entity_exists(sim->world, occupant->entity) &&
+            channel->first_in_flight == channel->in_flight.count) {
+            index_set_remove(&sim->network->open_channels, i);
         }
     }
 }
@@ -269,9 +303,11 @@ void network_receive(Sim *sim) {
         receive_handover(sim, &network->handovers.items[i]);
     }
     network->handovers.count = network->bytes.length = 0;
-    bool updates_are_due = latency && sim->tick > latency && sim->replay->process_count > 1;
-    for (uint32_t i = 0; updates_are_due && i < sim->occupant_count; i++) {
-        deliver(sim, &sim->occupants[i], sim->tick - latency);
+    if (latency && sim->tick > latency && sim->replay->process_count > 1) {
+        open_channels_for_joiners(sim, sim->tick - latency);
+        for (EACH_INDEX(i, &network->open_channels)) {
+            deliver(sim, &sim->occupants[i], sim->tick - latency);
+        }
     }
     receive_requests(sim);
 }

@@ -69,6 +69,9 @@ typedef struct PendingRequest {
 typedef struct Network {
     UpdateChannel *channels;           // by occupant
     uint32_t joined_at[MAX_PROCESSES]; // by process: a tick, or NONE until it joins
+    // The occupants whose channels a tick looks at. One that is gone is dropped once every process
+    // has heard so.
+    IndexSet open_channels;
     ARRAY(Handover) handovers;
     Text bytes;                     // the records of the handovers
     ARRAY(PendingRequest) requests; // by due tick
@@ -76,6 +79,9 @@ typedef struct Network {
 } Network;
 
 void network_create(Sim *sim);
+// Call these when an occupant has come back, and when all that are gone may have news.
+void network_open_channel(Sim *sim, const Occupant *occupant);
+void network_open_all_channels(Sim *sim);
 // Chooses the authority of an occupant that has just been loaded, spawned or restored.
 void network_add_occupant(Sim *sim, Occupant *occupant);
 // Fires AttachedChanged on the authority now, and on each other process when the update arrives.

@@ -120,8 +120,8 @@ static void follow(Sim *sim, Occupant *occupant) {
 
 void occupants_follow(Sim *sim) {
     sim->walk_mark++;
-    for (uint32_t i = 0; i < sim->occupant_count; i++) {
-        follow(sim, &sim->occupants[i]);
+    for (EACH_OCCUPANT(occupant, sim)) {
+        follow(sim, occupant);
     }
 }
 
@@ -246,6 +246,7 @@ void occupants_load(Sim *sim) {
         if (!occupant) {
             continue;
         }
+        entity_list_add(world, &sim->occupant_list, entity);
         *occupant = (Occupant){.entity = entity,
                                .body = entity_baked_component(world, entity, SIM_RIGIDBODY),
                                .frame_attachment =

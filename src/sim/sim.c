@@ -161,6 +161,7 @@ static void simulate_tick(Sim *sim) {
 }
 
 void sim_tick(Sim *sim) {
+    sim_world_drop_removed(sim->world);
     sim->tick++;
     sim->events.count = 0;
     sim->first_step = sim->end_step;

@@ -81,7 +81,8 @@ struct Sim {
 
     Occupant *occupants;
     uint32_t occupant_count;
-    uint64_t walk_mark; // incremented to start a walk over the occupants
+    EntityList occupant_list; // the entity of each
+    uint64_t walk_mark;       // incremented to start a walk over the occupants
 
     // Each of these is the state of one file.
     struct Moves *moves;
@@ -117,6 +118,20 @@ static inline uint32_t occupant_index(const Sim *sim, const Occupant *occupant) 
     assert(occupant >= sim->occupants && occupant < sim->occupants + sim->occupant_count);
     return (uint32_t)(occupant - sim->occupants);
 }
+
+// The first occupant that is present, from this index on. Null if there is none.
+static inline Occupant *occupant_present_from(const Sim *sim, uint32_t index) {
+    index = index_set_next(&sim->occupant_list.present, index);
+    return index == NONE ? NULL : &sim->occupants[index];
+}
+
+// For the head of a `for` loop, in which `occupant` is each one that is present.
+// NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot go in parentheses
+#define EACH_OCCUPANT(occupant, sim)                    \
+    Occupant *occupant = occupant_present_from(sim, 0); \
+    occupant;                                           \
+    occupant = occupant_present_from(sim, occupant_index(sim, occupant) + 1)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // What the entity is now attached to, if anything, and where.
 Attachment entity_attachment(const Sim *sim, uint32_t entity);

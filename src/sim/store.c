@@ -79,9 +79,11 @@ Refusal do_save(Sim *sim, const ReplayStep *step) {
     if (step->entity != NONE && !store_accepts(sim, step->entity)) {
         return "it is not Persistent";
     }
-    uint32_t first = step->entity == NONE ? 0 : step->entity;
-    uint32_t end = step->entity == NONE ? sim->world->count : first + 1;
-    for (uint32_t entity = first; entity < end; entity++) {
+    if (step->entity != NONE) {
+        store_save(sim, step->entity, NONE);
+        return NULL;
+    }
+    for (EACH_INDEX(entity, &sim->world->present)) {
         if (store_accepts(sim, entity)) {
             store_save(sim, entity, NONE);
         }

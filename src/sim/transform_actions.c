@@ -1,6 +1,7 @@
 // The steps that act on transforms. They enforce one rule: gameplay writes LocalTransform, and only
 // reads LocalToWorld.
 #include "sim/level/level.h"
+#include "sim/network.h"
 
 bool step_require_movable(Sim *sim, const ReplayStep *step) {
     SimWorld *world = sim->world;
@@ -211,5 +212,6 @@ Refusal do_shift_origin(Sim *sim, const ReplayStep *step) {
     sim_world_shift(sim->world, delta);
     containers_shift(sim, delta);
     level_shift(sim, delta);
+    network_open_all_channels(sim);
     return NULL;
 }

@@ -23,6 +23,7 @@ typedef struct TimelineRecorder {
     Sim *sim;
     Indices objects;                        // the page's number for each of the world's entities
     ARRAY(EntitySample) last_samples;       // by entity
+    IndexSet shown;                         // the entities whose last sample is of one that exists
     Text spawned, sampled, samples, events; // the columns that data.js describes
     uint32_t stride;                        // the ticks between regular frames
     uint32_t frames_per_stride, frames_at_stride; // a recording's stride doubles after that many
@@ -125,9 +126,20 @@ static uint32_t share_entity_state(const TimelineRecorder *recorder, uint32_t en
     return view_intern(recorder->view);
 }
 
+// The first entity from this one on that a frame has to look at, or NONE. The first frame has all.
+static uint32_t next_to_sample(const TimelineRecorder *recorder, uint32_t from) {
+    if (recorder->sim->tick == 0) {
+        return from < recorder->world->count ? from : NONE;
+    }
+    uint32_t present = index_set_next(&recorder->world->present, from);
+    uint32_t shown = index_set_next(&recorder->shown, from);
+    return MIN(present, shown);
+}
+
 static void take_frame(TimelineRecorder *recorder) {
     item_index(&recorder->sampled, recorder->sim->tick);
-    for (uint32_t entity = 0; entity < recorder->world->count; entity++) {
+    for (uint32_t entity = next_to_sample(recorder, 0); entity != NONE;
+         entity = next_to_sample(recorder, entity + 1)) {
         EntitySample sample = sample_entity(recorder, entity);
         if (recorder->sim->tick > 0 &&
             memcmp((const char *)&sample, (const char *)&recorder->last_samples.items[entity],
@@ -136,6 +148,7 @@ static void take_frame(TimelineRecorder *recorder) {
         }
         Affine pose = affine_from_floats(sample.matrix.value);
         recorder->last_samples.items[entity] = sample;
+        index_set_put(recorder->world->heap, &recorder->shown, entity, sample.flags != 0);
         item_index(&recorder->samples, recorder->sim->tick);
         item_index(&recorder->samples, object_of(recorder, entity));
         item_vector(&recorder->samples, pose.origin);
@@ -258,8 +271,8 @@ bool view_add_run(View *view, const char *replay, const char *recording) {
         return false;
     }
     SimWorld *world = sim->world;
-    size_t frames =
-        MIN(MAX_SAMPLES / (world->movable.count + 1), MAX_ENTITY_VISITS / (world->count + 1));
+    size_t frames = MIN(MAX_SAMPLES / (world->movable.entities.count + 1),
+                        MAX_ENTITY_VISITS / (world->count + 1));
     frames = MAX(MIN(frames, MAX_FRAMES), MIN_FRAMES);
     Text empty = {.heap = view->heap};
     TimelineRecorder recorder = {

@@ -105,12 +105,15 @@ static void check_recorded_attachment(Sim *sim, uint32_t entity) {
 void verify_attachments(Sim *sim) {
     const SimWorld *world = sim->world;
     const Recording *recording = sim->recording;
-    for (uint32_t i = 0; i < sim->occupant_count; i++) {
-        if (entity_is_active(world, sim->occupants[i].entity)) {
-            check_occupant(sim, &sim->occupants[i]);
+    for (EACH_OCCUPANT(occupant, sim)) {
+        if (entity_is_active(world, occupant->entity)) {
+            check_occupant(sim, occupant);
         }
     }
-    for (size_t i = 0; recording && i < recording->attachable.count; i++) {
-        check_recorded_attachment(sim, recording->attachable.items[i]);
+    if (!recording) {
+        return;
+    }
+    for (EACH_INDEX(i, &recording->attachable.present)) {
+        check_recorded_attachment(sim, recording->attachable.entities.items[i]);
     }
 }

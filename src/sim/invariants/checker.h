@@ -26,7 +26,6 @@ typedef struct ChainPose {
 
 // A LocalToWorld that should never change.
 typedef struct FixedMatrix {
-    uint32_t entity;
     bool is_known; // `matrix` has been recorded
     bake_matrix matrix;
 } FixedMatrix;
@@ -46,8 +45,9 @@ typedef struct InvariantChecker {
     ARRAY(CheckedEntity) entities;
     ARRAY(Chain) chains;
     ARRAY(FixedMatrix) fixed_matrices;
-    Indices path; // scratch space for chain_of
-    Vec3 shift;   // Sim.shift when `fixed_matrices` were last checked
+    EntityList fixed; // the entity of each of those
+    Indices path;     // scratch space for chain_of
+    Vec3 shift;       // Sim.shift when `fixed_matrices` were last checked
 } InvariantChecker;
 
 static inline uint8_t *reported(const Sim *sim, uint32_t entity) {

@@ -21,7 +21,8 @@ void verify_restart_entity(Sim *sim, uint32_t entity) {
         checker->fixed_matrices.items[checked->fixed_matrix].is_known = false;
     } else if (is_fixed(sim->world, entity)) {
         checked->fixed_matrix = (uint32_t)checker->fixed_matrices.count;
-        array_push(sim->heap, &checker->fixed_matrices, (FixedMatrix){.entity = entity});
+        array_push(sim->heap, &checker->fixed_matrices, (FixedMatrix){0});
+        entity_list_add(sim->world, &checker->fixed, entity);
     }
 }
 
@@ -29,8 +30,9 @@ static void create_checker(Sim *sim) {
     const SimWorld *world = sim->world;
     InvariantChecker *checker = sim->checker = HEAP_NEW(sim->heap, InvariantChecker, 1);
     array_reserve(sim->heap, &checker->entities, world->count);
-    array_reserve(sim->heap, &checker->chains, world->movable.count);
-    array_reserve(sim->heap, &checker->fixed_matrices, world->count - world->movable.count);
+    array_reserve(sim->heap, &checker->chains, world->movable.entities.count);
+    array_reserve(sim->heap, &checker->fixed_matrices,
+                  world->count - world->movable.entities.count);
     for (uint32_t entity = 0; entity < world->count; entity++) {
         verify_restart_entity(sim, entity);
     }
@@ -142,38 +144,52 @@ static void check_movable(Sim *sim, uint32_t entity) {
     }
 }
 
+// `delta` is how far the origin has been shifted since the last check, and `shifted` whether it
+// has.
+static inline void check_fixed_matrix(Sim *sim, uint32_t index, Vec3 delta, bool shifted) {
+    FixedMatrix *fixed = &sim->checker->fixed_matrices.items[index];
+    uint32_t entity = sim->checker->fixed.entities.items[index];
+    const SimEntity *it = &sim->world->entities[entity];
+    const bake_matrix *now = &sim->world->matrices[entity];
+    if ((fixed->is_known && !shifted &&
+         memcmp((const char *)now, (const char *)&fixed->matrix, sizeof *now) == 0) ||
+        !is_fixed(sim->world, entity)) {
+        return;
+    }
+    // A spawn may put the entity anywhere, even if it was despawned earlier on this tick.
+    bool is_new =
+        !fixed->is_known ||
+        (it->instance != NONE && sim->world->instances.items[it->instance].spawned_at == sim->tick);
+    ChainPose expected = {.matrix = affine_from_floats(fixed->matrix.value), .levels = 1};
+    expected.reach = reach_of(&expected.matrix) + vec3_reach(delta);
+    expected.matrix.origin = vec3_add(expected.matrix.origin, delta);
+    Affine found = entity_matrix(sim->world, entity);
+    if (entity_is_active(sim->world, entity) && check_finite(sim, entity) && !is_new &&
+        (!chain_agrees(sim, &expected, &found) || !has_affine_last_row(sim, entity)) &&
+        is_first_report(sim, entity, MOVED)) {
+        report_matrix(sim, entity, &expected, "it moved with no LocalTransform");
+    }
+    // Unless the origin shifted, the first matrix is kept, so that slow creep adds up and is
+    // caught.
+    fixed->matrix = is_new || shifted ? *now : fixed->matrix;
+    fixed->is_known = true;
+}
+
+// The matrices of entities that are gone are recorded too when they change, since those may be
+// restored.
 static void check_fixed_matrices(Sim *sim) {
     InvariantChecker *checker = sim->checker;
     Vec3 delta = vec3_sub(sim->shift, checker->shift);
     bool shifted = vec3_reach(delta) > 0;
     checker->shift = sim->shift;
-    for (size_t i = 0; i < checker->fixed_matrices.count; i++) {
-        FixedMatrix *fixed = &checker->fixed_matrices.items[i];
-        const SimEntity *it = &sim->world->entities[fixed->entity];
-        const bake_matrix *now = &sim->world->matrices[fixed->entity];
-        if ((fixed->is_known && !shifted &&
-             memcmp((const char *)now, (const char *)&fixed->matrix, sizeof *now) == 0) ||
-            !is_fixed(sim->world, fixed->entity)) {
-            continue;
+    if (shifted || sim->tick == 0) {
+        for (uint32_t i = 0; i < checker->fixed_matrices.count; i++) {
+            check_fixed_matrix(sim, i, delta, shifted);
         }
-        // A spawn may put the entity anywhere, even if it was despawned earlier on this tick.
-        bool is_new =
-            !fixed->is_known || (it->instance != NONE &&
-                                 sim->world->instances.items[it->instance].spawned_at == sim->tick);
-        ChainPose expected = {.matrix = affine_from_floats(fixed->matrix.value), .levels = 1};
-        expected.reach = reach_of(&expected.matrix) + vec3_reach(delta);
-        expected.matrix.origin = vec3_add(expected.matrix.origin, delta);
-        Affine found = entity_matrix(sim->world, fixed->entity);
-        if (entity_is_active(sim->world, fixed->entity) && check_finite(sim, fixed->entity) &&
-            !is_new &&
-            (!chain_agrees(sim, &expected, &found) || !has_affine_last_row(sim, fixed->entity)) &&
-            is_first_report(sim, fixed->entity, MOVED)) {
-            report_matrix(sim, fixed->entity, &expected, "it moved with no LocalTransform");
-        }
-        // Unless the origin shifted, the first matrix is kept, so that slow creep adds up and is
-        // caught.
-        fixed->matrix = is_new || shifted ? *now : fixed->matrix;
-        fixed->is_known = true;
+        return;
+    }
+    for (EACH_INDEX(i, &checker->fixed.present)) {
+        check_fixed_matrix(sim, i, delta, false);
     }
 }
 
@@ -183,9 +199,9 @@ void verify_tick(Sim *sim) {
     if (!sim->checker) {
         create_checker(sim);
     }
-    for (size_t i = 0; i < world->movable.count; i++) {
-        if (entity_is_active(world, world->movable.items[i])) {
-            check_movable(sim, world->movable.items[i]);
+    for (EACH_INDEX(i, &world->movable.present)) {
+        if (entity_is_active(world, world->movable.entities.items[i])) {
+            check_movable(sim, world->movable.entities.items[i]);
         }
     }
     if (!recording || recording->changed_fixed) {

@@ -84,9 +84,9 @@ static void check_overlap(Sim *sim, const PhysicsSpace *space, const Overlap *ov
 
 static void check_overlaps(Sim *sim) {
     Map accused = {.heap = sim->heap};
-    for (uint32_t i = 0; i <= sim->occupant_count; i++) {
-        const PhysicsSpace *space = bodies_space(sim, i ? &sim->occupants[i - 1] : NULL);
-        for (size_t j = 0; space->bodies.count && j < space->overlaps.count; j++) {
+    for (const PhysicsSpace *space = bodies_next_space(sim, NULL); space;
+         space = bodies_next_space(sim, space)) {
+        for (size_t j = 0; j < space->overlaps.count; j++) {
             check_overlap(sim, space, &space->overlaps.items[j], &accused);
         }
     }
@@ -250,7 +250,7 @@ void level_check_step(Sim *sim) {
     Level *level = sim->level;
     bool is_quiet = true;
     check_overlaps(sim);
-    for (uint32_t i = 0; i < sim->occupant_count; i++) {
+    for (EACH_INDEX(i, &sim->occupant_list.present)) {
         const DynamicBody *body = dynamic_body(sim, i);
         BodyWatch *watch = &level->watches[i];
         watch->has_started |= entity_is_active(sim->world, sim->occupants[i].entity);

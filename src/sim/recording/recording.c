@@ -28,7 +28,7 @@ static void list_as_attachable(Sim *sim, uint32_t entity) {
     RecordedEntity *recorded = &sim->recording->entities.items[entity];
     if (!recorded->is_attachable) {
         recorded->is_attachable = true;
-        array_push(sim->heap, &sim->recording->attachable, entity);
+        entity_list_add(sim->world, &sim->recording->attachable, entity);
     }
 }
 
@@ -138,7 +138,7 @@ static void make_movable(Sim *sim, uint32_t entity) {
     if (!recorded->was_made_movable &&
         !entity_baked_component(world, entity, SIM_LOCAL_TRANSFORM)) {
         recorded->was_made_movable = true;
-        array_push(world->heap, &world->movable, entity);
+        entity_list_add(world, &world->movable, entity);
     }
     if (entity_has(world, entity, SIM_STATIC)) {
         sim_raise(sim,

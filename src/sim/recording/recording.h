@@ -32,7 +32,7 @@ typedef struct Recording {
     bool keeps_instances;       // as RecordedInstance.is_kept, for all
 
     ARRAY(RecordedEntity) entities;
-    Indices attachable;
+    EntityList attachable;
     Indices line_entities; // scratch space: the entity of each item of the line
     bool changed_fixed;    // this tick's line may have changed an entity with no LocalTransform
     ARRAY(RecordedInstance) instances;

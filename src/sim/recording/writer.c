@@ -162,14 +162,16 @@ void recording_write_tick(RecordingWriter *writer, Text *text) {
     }
     text_put(text, "\"entities\": [");
     size_t empty = text->length;
-    const SimInstance *spawned = NULL;
-    for (uint32_t entity = 0; entity < world->count; entity++) {
+    // An instance is written whole, since one that appears must list its parts that are gone.
+    for (uint32_t entity = index_set_next(&world->present, 0); entity != NONE;) {
         uint32_t index = world->entities[entity].instance;
         const SimInstance *instance = index == NONE ? NULL : &world->instances.items[index];
-        if (instance && instance->first == entity) {
-            spawned = has_appeared(writer, instance) ? instance : NULL;
+        const SimInstance *spawned = instance && has_appeared(writer, instance) ? instance : NULL;
+        uint32_t end = instance ? instance->first + instance->count : entity + 1;
+        for (entity = instance ? instance->first : entity; entity < end; entity++) {
+            put_entity(writer, entity, spawned, has_shifted, text);
         }
-        put_entity(writer, entity, spawned, has_shifted, text);
+        entity = index_set_next(&world->present, end);
     }
     bool is_wanted = text->length > empty || has_shifted || sim_is_over(sim);
     text_put(text, "]}\n");

@@ -49,9 +49,10 @@ static uint64_t hash_state(const Sim *sim) {
         const SimEntity *it = &world->entities[entity];
         hash = (hash ^ map_pair(it->flags & ~ENTITY_TOUCHED, it->parent)) * 0x9E3779B97F4A7C15U;
     }
-    for (size_t i = 0; i < world->movable.count; i++) {
-        if (entity_exists(world, world->movable.items[i])) {
-            hash = hash_bytes(&world->locals[world->movable.items[i]], sizeof *world->locals, hash);
+    for (EACH_INDEX(i, &world->movable.present)) {
+        uint32_t entity = world->movable.entities.items[i];
+        if (entity_exists(world, entity)) {
+            hash = hash_bytes(&world->locals[entity], sizeof *world->locals, hash);
         }
     }
     Text bytes = {.heap = sim->heap};

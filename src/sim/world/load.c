@@ -26,6 +26,7 @@ static void fill(SimWorld *world, uint32_t entity, const TableColumns *columns, 
     const Motion *baked_motions = columns->of[SIM_MOTION];
     const bake_entity *parents = columns->of[SIM_PARENT];
     world->entities[entity].flags = columns->flags | ENTITY_EXISTS;
+    entity_note_existence(world, entity);
     affine_to_floats(&AFFINE_IDENTITY, world->matrices[entity].value);
     if (matrices) {
         world->matrices[entity] = matrices[row];
@@ -150,7 +151,7 @@ SimWorld *sim_world_load(const bake_blob *blob, Heap *heap) {
     fill_from_blob(world);
     for (uint32_t entity = 0; entity < world->count; entity++) {
         if (entity_has(world, entity, SIM_LOCAL_TRANSFORM)) {
-            array_push(heap, &world->movable, entity);
+            entity_list_add(world, &world->movable, entity);
         }
     }
     cut_loops(world);
@@ -178,7 +179,7 @@ uint32_t sim_world_reserve(SimWorld *world, uint32_t prefab, const char *name) {
         world->matrices[entity] = world->matrices[group.items[i]];
         world->exact[entity] = RIGID_IDENTITY;
         if (entity_has(world, entity, SIM_LOCAL_TRANSFORM)) {
-            array_push(world->heap, &world->movable, entity);
+            entity_list_add(world, &world->movable, entity);
         }
         map_insert(&world->copies, map_pair(index, original->source), NULL)->index = entity;
     }

@@ -131,6 +131,9 @@ void entity_set_flag(SimWorld *world, uint32_t entity, uint32_t flag, bool on) {
     assert(flag == ENTITY_EXISTS || flag == COMPONENT_BIT(SIM_DISABLED));
     SimEntity *it = &world->entities[entity];
     it->flags = (on ? it->flags | flag : it->flags & ~flag) | ENTITY_TOUCHED;
+    if (flag == ENTITY_EXISTS) {
+        entity_note_existence(world, entity);
+    }
     world->order_is_stale = true;
     if (!entity_has(world, entity, SIM_LOCAL_TRANSFORM)) {
         world->static_revision++;
@@ -141,6 +144,7 @@ SimMotion *entity_ensure_motion(SimWorld *world, uint32_t entity) {
     SimEntity *it = &world->entities[entity];
     if (it->motion == NONE) {
         array_push(world->heap, &world->motions, (SimMotion){0});
+        entity_list_add(world, &world->with_motion, entity);
         it->motion = (uint32_t)world->motions.count - 1;
         it->flags &= ~COMPONENT_BIT(SIM_MOTION);
     }
@@ -216,8 +220,8 @@ void sim_world_sort(SimWorld *world) {
         return;
     }
     world->order.nodes.count = world->order.batches.count = 0;
-    for (size_t i = 0; i < world->movable.count; i++) {
-        uint32_t entity = world->movable.items[i];
+    for (EACH_INDEX(i, &world->movable.present)) {
+        uint32_t entity = world->movable.entities.items[i];
         if (is_computed(world, entity) && !is_computed(world, world->entities[entity].parent)) {
             sort_tree(world, entity);
         }

@@ -5,6 +5,9 @@
 // that move come first, so that the transform system reads and writes memory in order. Those that
 // are spawned come last. A replay's are reserved before the first tick, and a recording's as they
 // come.
+//
+// An entity is present if it exists, or has been removed on this tick. A tick looks only at those,
+// so that it costs nothing for what is gone or is yet to be spawned.
 #ifndef BAKE_SIM_WORLD_WORLD_H
 #define BAKE_SIM_WORLD_WORLD_H
 
@@ -13,6 +16,7 @@
 #include "base/text.h"
 #include "diag/diag.h"
 #include "sim/rigid.h"
+#include "sim/world/index_set.h"
 #include "sim/world/transforms.h"
 
 // The built-in components that the simulator knows. Those before SIM_FIRST_CONSTANT can be added,
@@ -73,6 +77,14 @@ typedef struct SimInstance {
     uint32_t spawned_at;   // the tick of its latest spawn, or NONE
 } SimInstance;
 
+// Some of the entities, in the order in which they were added. The world keeps `present` up to
+// date, so a list must stay at one address. All zeros is an empty list.
+typedef struct EntityList {
+    Indices entities;
+    Indices positions; // by entity: its first in `entities`, or NONE
+    IndexSet present;  // the positions of those that are present
+} EntityList;
+
 typedef struct SimWorld {
     Heap *heap;
     Arena arena;
@@ -89,7 +101,12 @@ typedef struct SimWorld {
     Rigid *exact;
     ARRAY(bake_matrix) posts; // PostTransformMatrix
     ARRAY(SimMotion) motions;
-    Indices movable; // the entities that have a LocalTransform
+    EntityList with_motion; // the entity of each of `motions`
+    EntityList movable;     // the entities that have a LocalTransform
+
+    IndexSet present;
+    Indices removed;           // on this tick; some may have come back
+    ARRAY(EntityList *) lists; // all that are not empty
 
     ARRAY(SimInstance) instances;
     Map copies;  // spawned entities, by instance and source
@@ -111,6 +128,15 @@ SimWorld *sim_world_load(const bake_blob *blob, Heap *heap);
 uint32_t sim_world_reserve(SimWorld *world, uint32_t prefab, const char *name);
 // Makes an instance exist, as the prefab was baked.
 void sim_world_instantiate(SimWorld *world, const SimInstance *instance);
+
+// ---- presence.c
+
+// An entity may be added several times in a row, so that the list can match another array.
+void entity_list_add(SimWorld *world, EntityList *list, uint32_t entity);
+// Call this when the entity's ENTITY_EXISTS has been written.
+void entity_note_existence(SimWorld *world, uint32_t entity);
+// Starts a tick: the entities that the last one removed are no longer present.
+void sim_world_drop_removed(SimWorld *world);
 
 // ---- components.c
 
