@@ -1,32 +1,10 @@
 // Measuring the containers, and finding which one each occupant is in.
-#include "base/box_tree.h"
 #include "sim/sim.h"
 
 // Relative tolerances. Rounding must not decide which of two equal boxes is larger, or shut out a
 // point on a face.
 #define SAME_VOLUME 1e-5
 #define ON_A_FACE 1e-9
-
-// The bounds of the active containers, by occupant index. Each tree is rebuilt when it is stale.
-typedef struct ContainerTrees {
-    BoxTree immobile, moving;
-    uint32_t static_revision; // of the world, when `immobile` was built
-    bool moving_is_stale;
-    Indices candidates; // scratch space for a query
-} ContainerTrees;
-
-static ContainerTrees *trees_of(Sim *sim) {
-    if (!sim->container_trees) {
-        sim->container_trees = HEAP_NEW(sim->heap, ContainerTrees, 1);
-        sim->container_trees->immobile.heap = sim->container_trees->moving.heap = sim->heap;
-        sim->container_trees->static_revision = sim->world->static_revision - 1;
-    }
-    return sim->container_trees;
-}
-
-void containers_invalidate(Sim *sim) {
-    trees_of(sim)->moving_is_stale = true;
-}
 
 static void measure_container(Sim *sim, Occupant *occupant) {
     ContainerBox *box = occupant->as_container;
@@ -44,7 +22,7 @@ void container_reset(Sim *sim, Occupant *occupant) {
         measure_container(sim, occupant);
         ContainerBox *box = occupant->as_container;
         box->before = box->tick_start = box->now;
-        containers_invalidate(sim);
+        container_trees_note(sim, occupant);
     }
 }
 
@@ -68,7 +46,7 @@ void containers_measure(Sim *sim) {
             measure_container(sim, occupant);
         }
     }
-    containers_invalidate(sim);
+    container_trees_note_all(sim);
 }
 
 void containers_shift(Sim *sim, Vec3 delta) {
@@ -84,35 +62,7 @@ void containers_shift(Sim *sim, Vec3 delta) {
             occupant->state.pose.position = vec3_add(occupant->state.pose.position, delta);
         }
     }
-    containers_invalidate(sim);
-}
-
-static void rebuild_tree(Sim *sim, BoxTree *tree, bool moving) {
-    box_tree_clear(tree);
-    for (EACH_INDEX(i, &sim->occupant_list.present)) {
-        const Occupant *occupant = &sim->occupants[i];
-        const ContainerBox *box = occupant->as_container;
-        if (box && entity_can_move(sim->world, occupant->entity) == moving &&
-            entity_is_active(sim->world, occupant->entity)) {
-            Vec3 center = affine_apply(&box->now, vec3_of(box->component->center));
-            Vec3 half = vec3_scale(vec3_of(box->component->size), 0.5);
-            box_tree_add(tree, aabb_around(center, &box->now.basis, half, 1e-6), i);
-        }
-    }
-    box_tree_build(tree);
-}
-
-static ContainerTrees *updated_trees(Sim *sim) {
-    ContainerTrees *trees = trees_of(sim);
-    if (trees->static_revision != sim->world->static_revision) {
-        trees->static_revision = sim->world->static_revision;
-        rebuild_tree(sim, &trees->immobile, false);
-    }
-    if (trees->moving_is_stale) {
-        trees->moving_is_stale = false;
-        rebuild_tree(sim, &trees->moving, true);
-    }
-    return trees;
+    container_trees_note_all(sim);
 }
 
 double container_distance(const ContainerBox *box, Vec3 point) {
@@ -140,6 +90,10 @@ static bool is_better(const Sim *sim, const Occupant *candidate, const Occupant 
             entity_rank(sim->world, candidate->entity) < entity_rank(sim->world, best->entity));
 }
 
+static bool fits_in(const Occupant *occupant, const Occupant *container) {
+    return !occupant->as_container || is_smaller(occupant->as_container, container->as_container);
+}
+
 const char *container_refusal(Sim *sim, const Occupant *occupant, const Occupant *container) {
     if (!container || !container->as_container) {
         return "that has no Container";
@@ -150,7 +104,7 @@ const char *container_refusal(Sim *sim, const Occupant *occupant, const Occupant
     if (occupant_carries(sim, occupant->entity, container->entity, true)) {
         return "it carries that container itself";
     }
-    if (occupant->as_container && !is_smaller(occupant->as_container, container->as_container)) {
+    if (!fits_in(occupant, container)) {
         return "a container can only be in a larger one";
     }
     return NULL;
@@ -161,6 +115,9 @@ void container_enter(Sim *sim, Occupant *occupant, Occupant *container) {
     assert(container != occupant);
     if (occupant->state.container != container) {
         occupant->state.container = container;
+        groups_move(sim->heap, &sim->contents, occupant_index(sim, occupant),
+                    occupant_index(sim, container));
+        changes_note(sim, occupant->entity);
         sim_event(sim, (SimEvent){.kind = EVENT_CONTAINER,
                                   .entity = occupant->entity,
                                   .process = NONE,
@@ -178,27 +135,53 @@ static bool stays_in_container(Sim *sim, const Occupant *occupant, Vec3 at, cons
            !container_refusal(sim, occupant, current);
 }
 
+// The indices of the containers that hold the point `at`, and that the occupant may be in.
+static const Indices *find_candidates(Sim *sim, const Occupant *occupant, Vec3 at) {
+    // An immobile container, such as a building, is never in a moving one that passes over it.
+    Indices *found = container_trees_search(
+        sim, at, !occupant->as_container || entity_can_move(sim->world, occupant->entity));
+    size_t kept = 0;
+    for (size_t i = 0; i < found->count; i++) {
+        const Occupant *container = &sim->occupants[found->items[i]];
+        if (fits_in(occupant, container) && box_contains(container->as_container, at, 0)) {
+            found->items[kept++] = found->items[i];
+        }
+    }
+    found->count = kept;
+    occupants_drop_carried(sim, occupant->entity, found);
+    return found;
+}
+
+static Occupant *best_of(const Sim *sim, const Indices *candidates) {
+    Occupant *best = NULL;
+    for (size_t i = 0; i < candidates->count; i++) {
+        Occupant *candidate = &sim->occupants[candidates->items[i]];
+        best = is_better(sim, candidate, best) ? candidate : best;
+    }
+    return best;
+}
+
+// Of three volumes, each may count as equal to the next though the first is smaller than the last.
+// Then no container need beat all the others, and their order decides. That order must not depend
+// on the steps that came before.
+static Occupant *find_container(Sim *sim, const Occupant *occupant, Vec3 at) {
+    const Indices *candidates = find_candidates(sim, occupant, at);
+    Occupant *best = best_of(sim, candidates);
+    for (size_t i = 0; i < candidates->count; i++) {
+        const Occupant *other = &sim->occupants[candidates->items[i]];
+        if (other != best && is_better(sim, other, best) && container_trees_drop_amended(sim)) {
+            return best_of(sim, find_candidates(sim, occupant, at));
+        }
+    }
+    return best;
+}
+
 void container_assign(Sim *sim, Occupant *occupant) {
     if (occupant->state.attached || !entity_is_active(sim->world, occupant->entity)) {
         return;
     }
-    ContainerTrees *trees = updated_trees(sim);
     Vec3 at = entity_pose(sim->world, occupant->entity).origin;
-    Aabb point = {{at.x, at.y, at.z}, {at.x, at.y, at.z}};
-    trees->candidates.count = 0;
-    box_tree_query(&trees->immobile, &point, trees->immobile.heap, &trees->candidates);
-    // An immobile container, such as a building, is never in a moving one that passes over it.
-    if (!occupant->as_container || entity_can_move(sim->world, occupant->entity)) {
-        box_tree_query(&trees->moving, &point, trees->moving.heap, &trees->candidates);
-    }
-    Occupant *best = NULL;
-    for (size_t i = 0; i < trees->candidates.count; i++) {
-        Occupant *candidate = &sim->occupants[trees->candidates.items[i]];
-        if (box_contains(candidate->as_container, at, 0) && is_better(sim, candidate, best) &&
-            !container_refusal(sim, occupant, candidate)) {
-            best = candidate;
-        }
-    }
+    Occupant *best = find_container(sim, occupant, at);
     container_enter(sim, occupant,
                     stays_in_container(sim, occupant, at, best) ? occupant->state.container : best);
 }

@@ -50,6 +50,7 @@ Refusal do_spawn(Sim *sim, const ReplayStep *step) {
     pose_instance(sim, step, instance);
     Indices occupants = {0};
     for (uint32_t entity = instance->first; entity < end; entity++) {
+        changes_note(sim, entity);
         if (sim_occupant(sim, entity)) {
             occupant_reset(sim, sim_occupant(sim, entity));
             level_reset(sim, sim_occupant(sim, entity));
@@ -103,8 +104,9 @@ Refusal do_enable_or_disable(Sim *sim, const ReplayStep *step) {
     for (size_t i = 0; i < group.count; i++) {
         entity_set_flag(sim->world, group.items[i], COMPONENT_BIT(SIM_DISABLED),
                         step->verb == DO_DISABLE);
+        container_trees_note(sim, sim_occupant(sim, group.items[i]));
+        changes_note(sim, group.items[i]);
     }
-    containers_invalidate(sim);
     heap_free(sim->heap, group.items);
     return NULL;
 }
@@ -114,6 +116,10 @@ typedef struct Removal {
     Indices entities; // the first is the one that the step names
     Map members;      // the same entities, as a set
     bool has_containers;
+    // For a stow: how many of `entities` have been searched for cargo, and the set of the
+    // containers that this has reached, by occupant index.
+    size_t searched;
+    Map opened;
 } Removal;
 
 // Adds the entity and what is aboard of its LinkedEntityGroup.
@@ -135,35 +141,51 @@ static bool is_removed(const Removal *removal, const Occupant *occupant) {
     return occupant && map_find(&removal->members, occupant->entity);
 }
 
-// Whether an occupant is in a container that is being removed. A fixed container, such as a cabin,
-// counts as part of the container that it is in.
-static bool is_cargo(const Removal *removal, const Occupant *occupant) {
-    const Occupant *container = occupant->state.container;
-    while (container && !is_removed(removal, container) &&
-           container->as_container->component->kind == CONTAINER_FIXED) {
-        container = container->state.container;
+// Adds what is in a container to Sim.stowed_cargo, unless the container is in the set `opened`. A
+// fixed container, such as a cabin, counts as part of the container that it is in.
+static void find_cargo(Sim *sim, uint32_t container, Map *opened) {
+    if (group_first(&sim->contents, container) == NONE ||
+        map_insert(opened, container, NULL)->index++) {
+        return;
     }
-    return is_removed(removal, container);
+    for (EACH_IN_GROUP(cargo, &sim->contents, container)) {
+        const ContainerBox *box = sim->occupants[cargo].as_container;
+        index_set_add(sim->heap, &sim->stowed_cargo, cargo);
+        if (box && box->component->kind == CONTAINER_FIXED) {
+            find_cargo(sim, cargo, opened);
+        }
+    }
+}
+
+// Like add_to_removal, but also finds the cargo of what it adds.
+static void add_to_stow(Sim *sim, Removal *removal, uint32_t entity) {
+    add_to_removal(sim, removal, entity);
+    for (; removal->searched < removal->entities.count; removal->searched++) {
+        find_cargo(sim, sim->world->entities[removal->entities.items[removal->searched]].occupant,
+                   &removal->opened);
+    }
 }
 
 // Adds the children and the Persistent cargo to the removal, and saves what a restore will need.
 // Those may have children and cargo of their own, so the search repeats until it adds nothing.
 static void stow(Sim *sim, Removal *removal, uint32_t carrier) {
     const SimEntity *entities = sim->world->entities;
+    add_to_stow(sim, removal, carrier);
     for (size_t known = 0; known < removal->entities.count;) {
         for (; known < removal->entities.count; known++) {
             for (uint32_t child = entities[removal->entities.items[known]].first_child;
                  child != NONE; child = entities[child].next_sibling) {
-                add_to_removal(sim, removal, child);
+                add_to_stow(sim, removal, child);
             }
         }
-        for (uint32_t i = 0; removal->has_containers && i < sim->occupant_count; i++) {
-            const Occupant *occupant = &sim->occupants[i];
-            if (store_accepts(sim, occupant->entity) && is_cargo(removal, occupant)) {
-                add_to_removal(sim, removal, occupant->entity);
+        for (EACH_INDEX(cargo, &sim->stowed_cargo)) {
+            index_set_remove(&sim->stowed_cargo, cargo);
+            if (store_accepts(sim, sim->occupants[cargo].entity)) {
+                add_to_stow(sim, removal, sim->occupants[cargo].entity);
             }
         }
     }
+    assert(index_set_next(&sim->stowed_cargo, 0) == NONE);
     for (size_t i = 0; i < removal->entities.count; i++) {
         uint32_t entity = removal->entities.items[i];
         if (store_accepts(sim, entity) || sim_occupant(sim, entity)) {
@@ -175,22 +197,27 @@ static void stow(Sim *sim, Removal *removal, uint32_t carrier) {
 // Detaches what is left in each removed container, and moves it to the nearest one around that
 // which stays.
 static void set_down(Sim *sim, const Removal *removal) {
-    Occupant *end = sim->occupants + sim->occupant_count;
-    for (Occupant *occupant = sim->occupants; occupant < end; occupant++) {
-        if (!is_removed(removal, occupant) && is_removed(removal, occupant->state.container)) {
-            attachment_release(sim, occupant);
-            Occupant *outer = occupant->state.container;
-            while (is_removed(removal, outer)) {
-                outer = outer->state.container;
+    Indices left = {0};
+    for (size_t i = 0; i < removal->entities.count; i++) {
+        uint32_t container = sim->world->entities[removal->entities.items[i]].occupant;
+        for (EACH_IN_GROUP(cargo, &sim->contents, container)) {
+            if (!is_removed(removal, &sim->occupants[cargo])) {
+                array_push(sim->heap, &left, cargo);
             }
-            container_enter(sim, occupant, outer);
         }
     }
-    for (Occupant *occupant = sim->occupants; occupant < end; occupant++) {
-        if (!is_removed(removal, occupant) && entity_exists(sim->world, occupant->entity)) {
-            occupant_update_space(sim, occupant);
+    array_sort(&left, compare_indices);
+    for (size_t i = 0; i < left.count; i++) {
+        Occupant *occupant = &sim->occupants[left.items[i]];
+        attachment_release(sim, occupant);
+        Occupant *outer = occupant->state.container;
+        while (is_removed(removal, outer)) {
+            outer = outer->state.container;
         }
+        container_enter(sim, occupant, outer);
     }
+    heap_free(sim->heap, left.items);
+    changes_update_spaces(sim, &removal->members);
 }
 
 // Removes the entity's Parent, and keeps its world pose.
@@ -212,6 +239,7 @@ static void unlink_from_survivors(Sim *sim, const Removal *removal, uint32_t ent
         if (entity_exists(world, child) && !map_find(&removal->members, child)) {
             unparent(world, child);
             map_insert(&sim->reparented, child, NULL);
+            changes_note(sim, child);
         }
         child = next;
     }
@@ -222,11 +250,11 @@ static void unlink_from_survivors(Sim *sim, const Removal *removal, uint32_t ent
 }
 
 Refusal do_despawn(Sim *sim, const ReplayStep *step) {
-    Removal removal = {.members = {.heap = sim->heap}};
+    Removal removal = {.members.heap = sim->heap, .opened.heap = sim->heap};
     add_to_removal(sim, &removal, step->entity);
     bool stows = step_index(step, STEP_KEY_CARGO) == CARGO_STOW;
     if (removal.has_containers || stows) {
-        occupants_follow(sim);
+        changes_follow(sim);
     }
     if (stows && store_accepts(sim, step->entity)) {
         stow(sim, &removal, step->entity);
@@ -240,7 +268,6 @@ Refusal do_despawn(Sim *sim, const ReplayStep *step) {
     }
     if (removal.has_containers) {
         set_down(sim, &removal);
-        containers_invalidate(sim);
     }
     for (size_t i = 0; i < removal.entities.count; i++) {
         unlink_from_survivors(sim, &removal, removal.entities.items[i]);
@@ -252,11 +279,13 @@ Refusal do_despawn(Sim *sim, const ReplayStep *step) {
         Occupant *occupant = sim_occupant(sim, removal.entities.items[i]);
         entity_set_flag(sim->world, removal.entities.items[i], ENTITY_EXISTS, false);
         if (occupant) {
-            occupant->state = OCCUPANT_STATE_EMPTY;
+            occupant_set_state(sim, occupant, &OCCUPANT_STATE_EMPTY);
+            container_trees_note(sim, occupant);
             occupant->expected_attachment.container = NONE;
         }
     }
     map_clear(&removal.members);
+    map_clear(&removal.opened);
     heap_free(sim->heap, removal.entities.items);
     return NULL;
 }
@@ -275,6 +304,7 @@ static Indices revive_group(Sim *sim, uint32_t entity) {
             continue;
         }
         entity_set_flag(world, at, ENTITY_EXISTS, true);
+        changes_note(sim, at);
         array_push(sim->heap, &revived, at);
         entity_linked_group(world, at, &candidates);
         for (uint32_t child = world->entities[at].first_child; child != NONE;

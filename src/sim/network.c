@@ -267,9 +267,11 @@ static void receive_handover(Sim *sim, const Handover *handover) {
     Occupant *occupant = handover->occupant;
     const char *start = sim->network->bytes.data + handover->start;
     network_channel(sim, occupant)->copies[handover->from].owns = false;
-    occupant->state = OCCUPANT_STATE_EMPTY;
+    OccupantState state = OCCUPANT_STATE_EMPTY;
     RecordReader reader = {.at = start, .end = start + handover->size};
-    if (record_take_state(sim, &reader, &occupant->state)) {
+    bool is_valid = record_take_state(sim, &reader, &state);
+    occupant_set_state(sim, occupant, &state);
+    if (is_valid) {
         occupant->state.settled_at--; // a tick has passed since it was written
     } else {
         sim_raise(sim, (SimFault){.code = CODE_BROKEN_INVARIANT, .entity = occupant->entity},

@@ -36,6 +36,7 @@ typedef struct ContainerBox {
     Affine tick_start; // after the steps of that tick, and before its Motions and bodies
     Affine inverse;    // of `now`. Use only the basis. The origin is NaN if `now` has no inverse.
     double volume;
+    uint32_t tree; // for container_trees.c
 } ContainerBox;
 
 // What an entity is attached to, and where.
@@ -59,6 +60,7 @@ struct Occupant {
     Attachment expected_attachment;
     uint32_t first_container; // the entity that it was in when it was loaded or spawned, or NONE
     uint64_t walk_mark;       // equals Sim.walk_mark once the current walk has reached it
+    bool is_following;        // the walk is at an occupant that its pose depends on
 };
 
 // NONE for null.
@@ -80,6 +82,8 @@ void occupants_load(Sim *sim);
 // Gives an occupant that has just been loaded or spawned its baked state. occupants_enter_world
 // must follow.
 void occupant_reset(Sim *sim, Occupant *occupant);
+// Replaces the whole of `state`, with no event.
+void occupant_set_state(Sim *sim, Occupant *occupant, const OccupantState *state);
 // Gives newly reset occupants their baked attachment, their container and their authority.
 void occupants_enter_world(Sim *sim, const uint32_t *entities, size_t count);
 // Whether the physics solver moves it.
@@ -93,6 +97,8 @@ double occupant_depenetration_cap(const Sim *sim, const Occupant *occupant);
 void occupants_follow(Sim *sim);
 // Like occupants_follow, but only for the occupants that the pose of `entity` depends on.
 void occupants_follow_above(Sim *sim, uint32_t entity);
+// The same for the occupants with these indices, and for those that their poses depend on.
+void occupants_follow_listed(Sim *sim, const Indices *occupants);
 // Sets `state.pose` from where the entity now is. Accepts null.
 void occupant_capture_pose(Sim *sim, Occupant *occupant);
 // Where a space is in the world.
@@ -104,6 +110,8 @@ void occupant_update_space(Sim *sim, Occupant *occupant);
 // Whether the pose of `carried` depends on that of `entity`, through Parents and attachments. With
 // `even_loose`, lying loose in a container also counts as depending on it.
 bool occupant_carries(Sim *sim, uint32_t entity, uint32_t carried, bool even_loose);
+// Removes from a list of occupant indices those that `entity` carries, even loose.
+void occupants_drop_carried(Sim *sim, uint32_t entity, Indices *occupants);
 
 // ---- containers.c
 
@@ -119,8 +127,6 @@ void containers_assign(Sim *sim);
 // Puts one occupant, if it is loose, in the container that it now lies in. Its space does not
 // change.
 void container_assign(Sim *sim, Occupant *occupant);
-// Call this when a container has appeared, gone or been moved since containers_measure.
-void containers_invalidate(Sim *sim);
 // The distance in metres from a container's box to a point, which is in the container's space.
 double container_distance(const ContainerBox *box, Vec3 point);
 // Why `occupant` may not be in `container`, or null if it may.
@@ -131,6 +137,20 @@ void container_enter(Sim *sim, Occupant *occupant, Occupant *container);
 uint32_t container_authority(const Occupant *occupant);
 // Applies a shiftOrigin to the world poses that containers and occupants keep.
 void containers_shift(Sim *sim, Vec3 delta);
+
+// ---- container_trees.c
+
+// Call this when a step has measured a container anew, or has changed whether it is active. Does
+// nothing for null, or for an occupant that is not a container.
+void container_trees_note(Sim *sim, const Occupant *occupant);
+// Call this when every container that can move has been measured anew, or the origin has shifted.
+void container_trees_note_all(Sim *sim);
+// The indices of the active containers whose bounds hold a point. The caller may change the list,
+// which lasts until the next search. Its order depends on the changes that the trees have had.
+Indices *container_trees_search(Sim *sim, Vec3 at, bool with_moving);
+// Makes the order of the next search depend only on the containers as they now are. False if it
+// already did.
+bool container_trees_drop_amended(Sim *sim);
 
 // ---- attachments.c
 

@@ -49,6 +49,7 @@ void occupant_capture_pose(Sim *sim, Occupant *occupant) {
     if (occupant) {
         occupant->state.pose = rigid_relative(space_pose(sim, occupant->state.space),
                                               entity_rigid_pose(sim->world, occupant->entity));
+        changes_note(sim, occupant->entity);
     }
 }
 
@@ -87,41 +88,67 @@ Occupant *occupant_above(const Sim *sim, uint32_t entity) {
     return sim_occupant(sim, entity);
 }
 
-// Updates the LocalTransform of an occupant, after those of the occupants that its pose depends on.
-static void follow(Sim *sim, Occupant *occupant) {
-    if (!occupant || occupant->walk_mark == sim->walk_mark) {
-        return;
-    }
+static void follow(Sim *sim, Occupant *occupant);
+
+// Follows the container, frame or space that an occupant takes its pose from. That may be null.
+static void follow_source(Sim *sim, const Occupant *occupant, Occupant *source) {
+    groups_move(sim->heap, &sim->followers, occupant_index(sim, occupant),
+                occupant_index(sim, source));
+    follow(sim, source);
+}
+
+static void write_pose(Sim *sim, const Occupant *occupant) {
     SimWorld *world = sim->world;
     const OccupantState *state = &occupant->state;
-    occupant->walk_mark = sim->walk_mark;
-    follow(sim, occupant_above(sim, world->entities[occupant->entity].parent));
-    if (!entity_is_active(world, occupant->entity) ||
-        !entity_has(world, occupant->entity, SIM_LOCAL_TRANSFORM)) {
-        return;
-    }
     Rigid moved_to;
     Occupant *frame = move_frame(sim, occupant->entity, &moved_to);
     if (frame) {
-        follow(sim, frame);
+        follow_source(sim, occupant, frame);
         entity_set_world_pose(world, occupant->entity, rigid_mul(space_pose(sim, frame), moved_to));
     } else if (state->attached) {
         assert(state->container);
-        follow(sim, state->container);
+        follow_source(sim, occupant, state->container);
         Affine container = entity_pose(world, state->container->entity);
         entity_set_world_pose(world, occupant->entity,
                               rigid_out_of(&container, state->attached_pose));
     } else if (occupant_is_carried(sim, occupant) || occupant_is_dynamic(sim, occupant)) {
-        follow(sim, state->space);
+        follow_source(sim, occupant, state->space);
         entity_set_world_pose(world, occupant->entity,
                               rigid_mul(space_pose(sim, state->space), state->pose));
     }
+}
+
+// Updates the LocalTransform of an occupant, after those of the occupants that its pose depends on.
+static void follow(Sim *sim, Occupant *occupant) {
+    // A frame can be made the child of what still moves in it. Then each walk moves them further.
+    if (occupant && occupant->is_following) {
+        changes_note_all(sim);
+    }
+    if (!occupant || occupant->walk_mark == sim->walk_mark) {
+        return;
+    }
+    const SimWorld *world = sim->world;
+    occupant->walk_mark = sim->walk_mark;
+    occupant->is_following = true;
+    follow(sim, occupant_above(sim, world->entities[occupant->entity].parent));
+    if (entity_is_active(world, occupant->entity) &&
+        entity_has(world, occupant->entity, SIM_LOCAL_TRANSFORM)) {
+        write_pose(sim, occupant);
+    }
+    occupant->is_following = false;
 }
 
 void occupants_follow(Sim *sim) {
     sim->walk_mark++;
     for (EACH_OCCUPANT(occupant, sim)) {
         follow(sim, occupant);
+    }
+}
+
+void occupants_follow_listed(Sim *sim, const Indices *occupants) {
+    sim->walk_mark++;
+    for (size_t i = 0; i < occupants->count; i++) {
+        follow(sim, &sim->occupants[occupants->items[i]]);
     }
 }
 
@@ -149,9 +176,30 @@ static bool depends_on(Sim *sim, uint32_t entity, uint32_t carried, bool even_lo
     return carried != NONE;
 }
 
+static bool carries_nothing(const Sim *sim, uint32_t entity) {
+    const SimEntity *it = &sim->world->entities[entity];
+    return it->first_child == NONE && group_first(&sim->contents, it->occupant) == NONE;
+}
+
 bool occupant_carries(Sim *sim, uint32_t entity, uint32_t carried, bool even_loose) {
     sim->walk_mark++;
-    return depends_on(sim, entity, carried, even_loose);
+    return carries_nothing(sim, entity) ? carried == entity
+                                        : depends_on(sim, entity, carried, even_loose);
+}
+
+// What a search has passed in vain need not be passed again, so a new walk starts only after a
+// find.
+void occupants_drop_carried(Sim *sim, uint32_t entity, Indices *occupants) {
+    size_t kept = 0;
+    sim->walk_mark++;
+    for (size_t i = 0; i < occupants->count; i++) {
+        if (depends_on(sim, entity, sim->occupants[occupants->items[i]].entity, true)) {
+            sim->walk_mark++;
+        } else {
+            occupants->items[kept++] = occupants->items[i];
+        }
+    }
+    occupants->count = kept;
 }
 
 // The worker that a container's `worker` field names, or NONE.
@@ -178,8 +226,16 @@ static uint32_t named_worker(Sim *sim, const Occupant *container) {
     return NONE;
 }
 
+void occupant_set_state(Sim *sim, Occupant *occupant, const OccupantState *state) {
+    uint32_t index = occupant_index(sim, occupant);
+    occupant->state = *state;
+    groups_move(sim->heap, &sim->contents, index, occupant_index(sim, state->container));
+    groups_move(sim->heap, &sim->followers, index, NONE);
+    changes_note(sim, occupant->entity);
+}
+
 void occupant_reset(Sim *sim, Occupant *occupant) {
-    occupant->state = OCCUPANT_STATE_EMPTY;
+    occupant_set_state(sim, occupant, &OCCUPANT_STATE_EMPTY);
     occupant->expected_attachment = ATTACHMENT_NONE;
     if (occupant->as_container) {
         occupant->as_container->worker = named_worker(sim, occupant);

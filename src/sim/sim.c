@@ -140,6 +140,7 @@ static void simulate_tick(Sim *sim) {
     end_phase(sim, PHASE_MESSAGES);
 
     start_due_steps(sim);
+    changes_note_all(sim);
     occupants_follow(sim);
     containers_capture_start(sim);
     bodies_capture_start(sim);

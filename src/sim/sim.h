@@ -5,6 +5,7 @@
 #define BAKE_SIM_SIM_H
 
 #include "pipeline/job.h"
+#include "sim/groups.h"
 #include "sim/occupant.h"
 #include "sim/replay/replay.h"
 
@@ -43,6 +44,12 @@ typedef struct MatrixRead {
     const ReplayStep *step;
     bake_matrix seen;
 } MatrixRead;
+
+// The entities that steps have changed since some point of a tick.
+typedef struct ChangedEntities {
+    bool is_listed; // if not, any may have changed
+    Indices entities;
+} ChangedEntities;
 
 typedef enum TickPhase { PHASE_MESSAGES, PHASE_STEPS, PHASE_BODIES, PHASE_TRANSFORMS } TickPhase;
 
@@ -83,6 +90,10 @@ struct Sim {
     uint32_t occupant_count;
     EntityList occupant_list; // the entity of each
     uint64_t walk_mark;       // incremented to start a walk over the occupants
+    // By occupant index: those in each container, and those whose pose was last taken from it.
+    Groups contents, followers;
+    ChangedEntities changed_since_follow, changed_since_spaces;
+    IndexSet stowed_cargo; // scratch space for a despawn
 
     // Each of these is the state of one file.
     struct Moves *moves;
@@ -114,9 +125,11 @@ static inline Occupant *sim_occupant(const Sim *sim, uint32_t entity) {
     return index == NONE ? NULL : &sim->occupants[index];
 }
 
+// NONE for null.
 static inline uint32_t occupant_index(const Sim *sim, const Occupant *occupant) {
-    assert(occupant >= sim->occupants && occupant < sim->occupants + sim->occupant_count);
-    return (uint32_t)(occupant - sim->occupants);
+    assert(!occupant ||
+           (occupant >= sim->occupants && occupant < sim->occupants + sim->occupant_count));
+    return occupant ? (uint32_t)(occupant - sim->occupants) : NONE;
 }
 
 // The first occupant that is present, from this index on. Null if there is none.
@@ -232,14 +245,25 @@ Refusal do_enable_or_disable(Sim *sim, const ReplayStep *step);
 // that the same despawn removed.
 void revive_entity(Sim *sim, uint32_t entity);
 
+// ---- step_changes.c
+
+// A step that changes an entity's pose, flags, Parent or OccupantState must call one of these.
+void changes_note(Sim *sim, uint32_t entity);
+void changes_note_all(Sim *sim);
+// Has the effect of occupants_follow.
+void changes_follow(Sim *sim);
+// Has the effect of occupant_update_space on each occupant that exists, and whose entity is not in
+// the set `leaving`.
+void changes_update_spaces(Sim *sim, const Map *leaving);
+
 // ---- store.c
 
 Refusal do_save(Sim *sim, const ReplayStep *step);
 Refusal do_restore(Sim *sim, const ReplayStep *step);
 // Whether the entity can be saved: it exists, is Persistent, and is not a prefab.
 bool store_accepts(const Sim *sim, uint32_t entity);
-// Restoring the entity `stowed_with`, unless that is NONE, will restore this one too. One that is
-// stowed need not be Persistent.
+// Restoring the entity `stowed_with`, unless that is NONE, will restore this one too. That entity
+// must have been saved. One that is stowed need not be Persistent.
 void store_save(Sim *sim, uint32_t entity, uint32_t stowed_with);
 
 // ---- expectations.c

@@ -6,13 +6,13 @@
 
 typedef struct StoreEntry {
     uint32_t entity;
-    uint32_t stowed_with; // the carrier that it was stowed with, or NONE
     Text bytes;
 } StoreEntry;
 
 typedef struct Store {
     ARRAY(StoreEntry) entries;
     Map by_entity; // an index in `entries`
+    Groups stowed; // by such an index: those that were stowed with each carrier
 } Store;
 
 // An entry, read back.
@@ -46,16 +46,17 @@ bool store_accepts(const Sim *sim, uint32_t entity) {
 }
 
 void store_save(Sim *sim, uint32_t entity, uint32_t stowed_with) {
-    assert(stowed_with != NONE || store_accepts(sim, entity));
     Store *store = store_of(sim);
+    assert(stowed_with == NONE ? store_accepts(sim, entity)
+                               : map_find(&store->by_entity, stowed_with) != NULL);
     const SimWorld *world = sim->world;
     if (!map_find(&store->by_entity, entity)) {
         map_insert(&store->by_entity, entity, NULL)->index = store->entries.count;
-        array_push(
-            sim->heap, &store->entries,
-            (StoreEntry){.entity = entity, .stowed_with = NONE, .bytes = {.heap = sim->heap}});
+        array_push(sim->heap, &store->entries,
+                   (StoreEntry){.entity = entity, .bytes = {.heap = sim->heap}});
     }
-    StoreEntry *entry = &store->entries.items[map_index(&store->by_entity, entity)];
+    uint32_t index = map_index(&store->by_entity, entity);
+    StoreEntry *entry = &store->entries.items[index];
     const Occupant *occupant = sim_occupant(sim, entity);
     float scale = entity_has(world, entity, SIM_LOCAL_TRANSFORM) ? world->locals[entity].scale : 1;
     occupants_follow_above(sim, entity);
@@ -66,7 +67,7 @@ void store_save(Sim *sim, uint32_t entity, uint32_t stowed_with) {
         state.container ? entity_pose(world, state.container->entity) : AFFINE_IDENTITY;
     state.pose = rigid_into(&container, world_pose);
     world_pose.position = vec3_sub(world_pose.position, sim->shift);
-    entry->stowed_with = stowed_with;
+    groups_move(sim->heap, &store->stowed, index, map_index(&store->by_entity, stowed_with));
     entry->bytes.length = 0;
     record_put_state(sim, &state, &entry->bytes);
     text_add(&entry->bytes, (const char *)&world->entities[entity].parent, sizeof(uint32_t));
@@ -118,6 +119,7 @@ static void restore_transform(Sim *sim, const SavedEntity *saved) {
         return;
     }
     move_end(sim, entity);
+    changes_note(sim, entity);
     bool has_parent = parent != NONE && entity_exists(world, parent) &&
                       !occupant_carries(sim, entity, parent, true);
     entity_set_parent(world, entity, has_parent ? parent : NONE);
@@ -178,11 +180,34 @@ static void restore_entity(Sim *sim, RestoreSet *set, uint32_t entity) {
     }
 }
 
-// Whether a restore of the entity `only`, or of everything if that is NONE, takes in this entry.
-static bool is_restored(const Sim *sim, const StoreEntry *entry, uint32_t only) {
-    bool is_stowed = entry->stowed_with != NONE && !entity_exists(sim->world, entry->entity);
-    return only == NONE ? is_stowed || entity_has(sim->world, entry->entity, SIM_PERSISTENT)
-                        : entry->entity == only || (is_stowed && entry->stowed_with == only);
+static bool is_stowed(const Sim *sim, uint32_t entry) {
+    return group_of(&sim->store->stowed, entry) != NONE &&
+           !entity_exists(sim->world, sim->store->entries.items[entry].entity);
+}
+
+// The entries that a restore of the entity `only`, or of everything if that is NONE, takes in, in
+// order. The caller frees the result.
+static Indices restored_entries(Sim *sim, uint32_t only) {
+    const Store *store = sim->store;
+    Indices entries = {0};
+    if (only == NONE) {
+        for (uint32_t i = 0; i < store->entries.count; i++) {
+            if (is_stowed(sim, i) ||
+                entity_has(sim->world, store->entries.items[i].entity, SIM_PERSISTENT)) {
+                array_push(sim->heap, &entries, i);
+            }
+        }
+        return entries;
+    }
+    uint32_t own = map_index(&store->by_entity, only);
+    array_push(sim->heap, &entries, own);
+    for (EACH_IN_GROUP(i, &store->stowed, own)) {
+        if (is_stowed(sim, i)) {
+            array_push(sim->heap, &entries, i);
+        }
+    }
+    array_sort(&entries, compare_indices);
+    return entries;
 }
 
 Refusal do_restore(Sim *sim, const ReplayStep *step) {
@@ -195,13 +220,12 @@ Refusal do_restore(Sim *sim, const ReplayStep *step) {
         return "it has not been saved";
     }
     RestoreSet set = {.by_entity = {.heap = sim->heap}};
-    for (size_t i = 0; i < store->entries.count; i++) {
-        StoreEntry *entry = &store->entries.items[i];
-        if (is_restored(sim, entry, only)) {
-            read_entry(sim, entry, &set);
-            entry->stowed_with = NONE; // it is no longer stowed
-        }
+    Indices entries = restored_entries(sim, only);
+    for (size_t i = 0; i < entries.count; i++) {
+        read_entry(sim, &store->entries.items[entries.items[i]], &set);
+        groups_move(sim->heap, &store->stowed, entries.items[i], NONE);
     }
+    heap_free(sim->heap, entries.items);
     for (size_t i = 0; i < set.list.count; i++) {
         if (!entity_exists(sim->world, set.list.items[i].entity)) {
             revive_entity(sim, set.list.items[i].entity);

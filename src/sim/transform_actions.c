@@ -8,6 +8,7 @@ bool step_require_movable(Sim *sim, const ReplayStep *step) {
     if (entity_has(world, step->entity, SIM_LOCAL_TRANSFORM)) {
         world->entities[step->entity].flags |= ENTITY_TOUCHED;
         move_end(sim, step->entity);
+        changes_note(sim, step->entity);
         return true;
     }
     bool is_static = entity_has(world, step->entity, SIM_STATIC);
@@ -80,11 +81,34 @@ Refusal do_motion(Sim *sim, const ReplayStep *step) {
     return NULL;
 }
 
+static void add_once(Sim *sim, Occupant *occupant, Indices *list) {
+    if (occupant && occupant->walk_mark != sim->walk_mark) {
+        occupant->walk_mark = sim->walk_mark;
+        array_push(sim->heap, list, occupant_index(sim, occupant));
+    }
+}
+
+// The indices of the occupants that carry an entity, even loose, and its own, in order. The caller
+// frees the result.
+static Indices carriers_of(Sim *sim, uint32_t entity) {
+    Indices carriers = {0};
+    sim->walk_mark++;
+    add_once(sim, occupant_above(sim, entity), &carriers);
+    for (size_t i = 0; i < carriers.count; i++) {
+        const Occupant *carrier = &sim->occupants[carriers.items[i]];
+        add_once(sim, carrier->state.container, &carriers);
+        add_once(sim, occupant_above(sim, sim->world->entities[carrier->entity].parent), &carriers);
+    }
+    array_sort(&carriers, compare_indices);
+    return carriers;
+}
+
 // A new Parent can make a loose occupant carry the container that it is in. Such an occupant has to
-// leave that container.
-static void evict_carriers(Sim *sim) {
-    for (uint32_t i = 0; i < sim->occupant_count; i++) {
-        Occupant *occupant = &sim->occupants[i];
+// leave that container. The loop goes through the entity that was reparented.
+static void evict_carriers(Sim *sim, uint32_t reparented) {
+    Indices carriers = carriers_of(sim, reparented);
+    for (size_t i = 0; i < carriers.count; i++) {
+        Occupant *occupant = &sim->occupants[carriers.items[i]];
         const Occupant *container = occupant->state.container;
         if (container && !occupant->state.attached &&
             occupant_carries(sim, occupant->entity, container->entity, true)) {
@@ -92,6 +116,7 @@ static void evict_carriers(Sim *sim) {
             occupant_update_space(sim, occupant);
         }
     }
+    heap_free(sim->heap, carriers.items);
 }
 
 Refusal do_reparent(Sim *sim, const ReplayStep *step) {
@@ -127,7 +152,7 @@ Refusal do_reparent(Sim *sim, const ReplayStep *step) {
     }
     entity_set_parent(world, entity, parent);
     if (makes_loop) {
-        evict_carriers(sim);
+        evict_carriers(sim, entity);
     }
     occupant_capture_pose(sim, sim_occupant(sim, entity));
     map_insert(&sim->reparented, entity, NULL);
@@ -165,6 +190,7 @@ Refusal do_write_matrix(Sim *sim, const ReplayStep *step) {
         Affine matrix = written_matrix(step);
         affine_to_floats(&matrix, world->matrices[entity].value);
         world->entities[entity].flags |= ENTITY_TOUCHED;
+        changes_note(sim, entity);
         if (!entity_has(world, entity, SIM_LOCAL_TRANSFORM)) {
             world->exact[entity].position = matrix.origin;
         }
@@ -212,6 +238,7 @@ Refusal do_shift_origin(Sim *sim, const ReplayStep *step) {
     sim_world_shift(sim->world, delta);
     containers_shift(sim, delta);
     level_shift(sim, delta);
+    changes_note_all(sim);
     network_open_all_channels(sim);
     return NULL;
 }
