@@ -160,5 +160,6 @@ Refusal do_redeal(Sim *sim, const ReplayStep *step) {
         return "it has no Container";
     }
     container->as_container->worker = step_index(step, STEP_KEY_WORKER);
+    container_note_nesting(sim, container);
     return NULL;
 }

@@ -1,9 +1,7 @@
-// Measuring the containers, and finding which one each occupant is in.
-#include "sim/sim.h"
+// Measuring the containers, and what an occupant takes from those that it is in.
+#include "sim/container_index.h"
 
-// Relative tolerances. Rounding must not decide which of two equal boxes is larger, or shut out a
-// point on a face.
-#define SAME_VOLUME 1e-5
+// A relative tolerance. Rounding must not shut out a point on a face.
 #define ON_A_FACE 1e-9
 
 static void measure_container(Sim *sim, Occupant *occupant) {
@@ -17,12 +15,17 @@ static void measure_container(Sim *sim, Occupant *occupant) {
     }
 }
 
+void container_note_nesting(Sim *sim, const Occupant *occupant) {
+    sim->nesting_revision += occupant && occupant->as_container;
+}
+
 void container_reset(Sim *sim, Occupant *occupant) {
     if (occupant && occupant->as_container) {
         measure_container(sim, occupant);
         ContainerBox *box = occupant->as_container;
         box->before = box->tick_start = box->now;
-        container_trees_note(sim, occupant);
+        container_index_note(sim, occupant);
+        container_note_nesting(sim, occupant);
     }
 }
 
@@ -46,7 +49,7 @@ void containers_measure(Sim *sim) {
             measure_container(sim, occupant);
         }
     }
-    container_trees_note_all(sim);
+    container_index_note_all(sim);
 }
 
 void containers_shift(Sim *sim, Vec3 delta) {
@@ -62,7 +65,7 @@ void containers_shift(Sim *sim, Vec3 delta) {
             occupant->state.pose.position = vec3_add(occupant->state.pose.position, delta);
         }
     }
-    container_trees_note_all(sim);
+    container_index_note_all(sim);
 }
 
 double container_distance(const ContainerBox *box, Vec3 point) {
@@ -73,43 +76,6 @@ double container_distance(const ContainerBox *box, Vec3 point) {
                                         : INFINITY;
 }
 
-// Whether a point of the world is in the box, or no more than `margin` metres outside it.
-static bool box_contains(const ContainerBox *box, Vec3 point, double margin) {
-    Vec3 inside = mat3_apply(&box->inverse.basis, vec3_sub(point, box->now.origin));
-    return !isnan(box->inverse.origin.x) && container_distance(box, inside) <= margin;
-}
-
-static bool is_smaller(const ContainerBox *a, const ContainerBox *b) {
-    return a->volume < b->volume * (1 - SAME_VOLUME);
-}
-
-// The smallest container wins. Between equal ones, the first in authored order does.
-static bool is_better(const Sim *sim, const Occupant *candidate, const Occupant *best) {
-    return !best || is_smaller(candidate->as_container, best->as_container) ||
-           (!is_smaller(best->as_container, candidate->as_container) &&
-            entity_rank(sim->world, candidate->entity) < entity_rank(sim->world, best->entity));
-}
-
-static bool fits_in(const Occupant *occupant, const Occupant *container) {
-    return !occupant->as_container || is_smaller(occupant->as_container, container->as_container);
-}
-
-const char *container_refusal(Sim *sim, const Occupant *occupant, const Occupant *container) {
-    if (!container || !container->as_container) {
-        return "that has no Container";
-    }
-    if (!entity_exists(sim->world, container->entity)) {
-        return "that container is gone";
-    }
-    if (occupant_carries(sim, occupant->entity, container->entity, true)) {
-        return "it carries that container itself";
-    }
-    if (!fits_in(occupant, container)) {
-        return "a container can only be in a larger one";
-    }
-    return NULL;
-}
-
 void container_enter(Sim *sim, Occupant *occupant, Occupant *container) {
     assert(!container || container->as_container);
     assert(container != occupant);
@@ -118,6 +84,7 @@ void container_enter(Sim *sim, Occupant *occupant, Occupant *container) {
         groups_move(sim->heap, &sim->contents, occupant_index(sim, occupant),
                     occupant_index(sim, container));
         changes_note(sim, occupant->entity);
+        container_note_nesting(sim, occupant);
         sim_event(sim, (SimEvent){.kind = EVENT_CONTAINER,
                                   .entity = occupant->entity,
                                   .process = NONE,
@@ -125,87 +92,54 @@ void container_enter(Sim *sim, Occupant *occupant, Occupant *container) {
     }
 }
 
-// Whether hysteresis keeps an occupant at `at` in its container. It still enters a smaller one.
-static bool stays_in_container(Sim *sim, const Occupant *occupant, Vec3 at, const Occupant *best) {
-    const Occupant *current = occupant->state.container;
-    return current && current != best && sim->replay->hysteresis > 0 &&
-           entity_is_active(sim->world, current->entity) &&
-           !(best && is_smaller(best->as_container, current->as_container)) &&
-           box_contains(current->as_container, at, sim->replay->hysteresis) &&
-           !container_refusal(sim, occupant, current);
+// Sets the `inner_space` and `owner` of a container and of those around it, unless they are known.
+static const ContainerBox *resolve_nesting(Sim *sim, Occupant *container) {
+    Indices *path = &sim->nesting_path;
+    const Occupant *outer = container;
+    for (; outer && outer->as_container->resolved_at != sim->nesting_revision;
+         outer = outer->state.container) {
+        array_push(sim->heap, path, occupant_index(sim, outer));
+    }
+    while (path->count) {
+        Occupant *inner = &sim->occupants[path->items[--path->count]];
+        ContainerBox *box = inner->as_container;
+        bool is_space = occupant_is_frame(inner) && entity_is_active(sim->world, inner->entity);
+        box->inner_space = is_space ? inner : outer ? outer->as_container->inner_space : NULL;
+        box->owner = box->worker != NONE ? box->worker : outer ? outer->as_container->owner : 0;
+        box->resolved_at = sim->nesting_revision;
+        outer = inner;
+    }
+    return container->as_container;
 }
 
-// The indices of the containers that hold the point `at`, and that the occupant may be in.
-static const Indices *find_candidates(Sim *sim, const Occupant *occupant, Vec3 at) {
-    // An immobile container, such as a building, is never in a moving one that passes over it.
-    Indices *found = container_trees_search(
-        sim, at, !occupant->as_container || entity_can_move(sim->world, occupant->entity));
-    size_t kept = 0;
-    for (size_t i = 0; i < found->count; i++) {
-        const Occupant *container = &sim->occupants[found->items[i]];
-        if (fits_in(occupant, container) && box_contains(container->as_container, at, 0)) {
-            found->items[kept++] = found->items[i];
-        }
+#ifndef NDEBUG
+static bool nesting_is_current(const Sim *sim, const Occupant *container) {
+    const Occupant *space = container;
+    const Occupant *owned = container;
+    while (space && !(occupant_is_frame(space) && entity_is_active(sim->world, space->entity))) {
+        space = space->state.container;
     }
-    found->count = kept;
-    occupants_drop_carried(sim, occupant->entity, found);
-    return found;
+    while (owned && owned->as_container->worker == NONE) {
+        owned = owned->state.container;
+    }
+    return container->as_container->inner_space == space &&
+           container->as_container->owner == (owned ? owned->as_container->worker : 0);
+}
+#endif
+
+Occupant *space_of_contents(Sim *sim, Occupant *container) {
+    Occupant *space = container ? resolve_nesting(sim, container)->inner_space : NULL;
+    assert(!container || nesting_is_current(sim, container));
+    return space;
 }
 
-static Occupant *best_of(const Sim *sim, const Indices *candidates) {
-    Occupant *best = NULL;
-    for (size_t i = 0; i < candidates->count; i++) {
-        Occupant *candidate = &sim->occupants[candidates->items[i]];
-        best = is_better(sim, candidate, best) ? candidate : best;
-    }
-    return best;
-}
-
-// Of three volumes, each may count as equal to the next though the first is smaller than the last.
-// Then no container need beat all the others, and their order decides. That order must not depend
-// on the steps that came before.
-static Occupant *find_container(Sim *sim, const Occupant *occupant, Vec3 at) {
-    const Indices *candidates = find_candidates(sim, occupant, at);
-    Occupant *best = best_of(sim, candidates);
-    for (size_t i = 0; i < candidates->count; i++) {
-        const Occupant *other = &sim->occupants[candidates->items[i]];
-        if (other != best && is_better(sim, other, best) && container_trees_drop_amended(sim)) {
-            return best_of(sim, find_candidates(sim, occupant, at));
-        }
-    }
-    return best;
-}
-
-void container_assign(Sim *sim, Occupant *occupant) {
-    if (occupant->state.attached || !entity_is_active(sim->world, occupant->entity)) {
-        return;
-    }
-    Vec3 at = entity_pose(sim->world, occupant->entity).origin;
-    Occupant *best = find_container(sim, occupant, at);
-    container_enter(sim, occupant,
-                    stays_in_container(sim, occupant, at, best) ? occupant->state.container : best);
-}
-
-void containers_assign(Sim *sim) {
-    for (EACH_OCCUPANT(occupant, sim)) {
-        container_assign(sim, occupant);
-    }
-    for (EACH_OCCUPANT(occupant, sim)) {
-        if (entity_exists(sim->world, occupant->entity)) {
-            occupant_update_space(sim, occupant);
-        }
-    }
-}
-
-uint32_t container_authority(const Occupant *occupant) {
-    const Occupant *container = occupant->state.container;
-    if (!container) {
+uint32_t container_authority(Sim *sim, const Occupant *occupant) {
+    if (!occupant->state.container) {
         return occupant->as_container && occupant->as_container->worker != NONE
                    ? occupant->as_container->worker
                    : occupant->authority;
     }
-    while (container && container->as_container->worker == NONE) {
-        container = container->state.container;
-    }
-    return container ? container->as_container->worker : 0;
+    uint32_t owner = resolve_nesting(sim, occupant->state.container)->owner;
+    assert(nesting_is_current(sim, occupant->state.container));
+    return owner;
 }

@@ -1,4 +1,5 @@
 // The steps that spawn, despawn, enable and disable entities.
+#include "sim/container_index.h"
 #include "sim/level/level.h"
 #include "sim/network.h"
 
@@ -104,7 +105,8 @@ Refusal do_enable_or_disable(Sim *sim, const ReplayStep *step) {
     for (size_t i = 0; i < group.count; i++) {
         entity_set_flag(sim->world, group.items[i], COMPONENT_BIT(SIM_DISABLED),
                         step->verb == DO_DISABLE);
-        container_trees_note(sim, sim_occupant(sim, group.items[i]));
+        container_index_note(sim, sim_occupant(sim, group.items[i]));
+        container_note_nesting(sim, sim_occupant(sim, group.items[i]));
         changes_note(sim, group.items[i]);
     }
     heap_free(sim->heap, group.items);
@@ -280,7 +282,7 @@ Refusal do_despawn(Sim *sim, const ReplayStep *step) {
         entity_set_flag(sim->world, removal.entities.items[i], ENTITY_EXISTS, false);
         if (occupant) {
             occupant_set_state(sim, occupant, &OCCUPANT_STATE_EMPTY);
-            container_trees_note(sim, occupant);
+            container_index_note(sim, occupant);
             occupant->expected_attachment.container = NONE;
         }
     }

@@ -74,7 +74,7 @@ static void become_authority(Sim *sim, Occupant *occupant, uint32_t worker) {
 void network_add_occupant(Sim *sim, Occupant *occupant) {
     network_open_channel(sim, occupant);
     network_channel(sim, occupant)->copies[occupant->authority].owns = false;
-    become_authority(sim, occupant, container_authority(occupant));
+    become_authority(sim, occupant, container_authority(sim, occupant));
     if (occupant->state.attached) {
         network_attached_changed(sim, occupant, true);
     }
@@ -233,7 +233,7 @@ void network_send(Sim *sim) {
         if (sim->tick == 0 || sim->replay->latency == 0) {
             deliver(sim, occupant, sim->tick);
         }
-        uint32_t worker = container_authority(occupant);
+        uint32_t worker = container_authority(sim, occupant);
         if (worker != occupant->authority && entity_is_active(sim->world, occupant->entity)) {
             send_handover(sim, occupant, worker);
         }

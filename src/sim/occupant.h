@@ -36,7 +36,12 @@ typedef struct ContainerBox {
     Affine tick_start; // after the steps of that tick, and before its Motions and bodies
     Affine inverse;    // of `now`. Use only the basis. The origin is NaN if `now` has no inverse.
     double volume;
-    uint32_t tree; // for container_trees.c
+    uint32_t tree; // for container_index.c
+    // The space and the worker of its contents. They hold while `resolved_at` is
+    // Sim.nesting_revision.
+    Occupant *inner_space;
+    uint32_t owner;
+    uint64_t resolved_at;
 } ContainerBox;
 
 // What an entity is attached to, and where.
@@ -103,8 +108,6 @@ void occupants_follow_listed(Sim *sim, const Indices *occupants);
 void occupant_capture_pose(Sim *sim, Occupant *occupant);
 // Where a space is in the world.
 Rigid space_pose(const Sim *sim, const Occupant *space);
-// The space in which a container's contents are simulated. `container` may be null.
-Occupant *space_of_contents(const Sim *sim, Occupant *container);
 // Moves an occupant to its container's space, keeping its world pose and world velocity.
 void occupant_update_space(Sim *sim, Occupant *occupant);
 // Whether the pose of `carried` depends on that of `entity`, through Parents and attachments. With
@@ -122,35 +125,29 @@ void container_reset(Sim *sim, Occupant *occupant);
 void containers_capture_start(Sim *sim);
 // Advances each movable container's `before` and `now` poses. Call it once everything has moved.
 void containers_measure(Sim *sim);
+// The distance in metres from a container's box to a point, which is in the container's space.
+double container_distance(const ContainerBox *box, Vec3 point);
+// Sets an occupant's container, which may be null, and adds an event if that is a change.
+void container_enter(Sim *sim, Occupant *occupant, Occupant *container);
+// Call this when an occupant's container or worker has changed, or whether it is active. Does
+// nothing for null, or for an occupant that is not a container.
+void container_note_nesting(Sim *sim, const Occupant *occupant);
+// The space in which a container's contents are simulated. `container` may be null.
+Occupant *space_of_contents(Sim *sim, Occupant *container);
+// The worker that should be an occupant's authority, given the container that it is in.
+uint32_t container_authority(Sim *sim, const Occupant *occupant);
+// Applies a shiftOrigin to the world poses that containers and occupants keep.
+void containers_shift(Sim *sim, Vec3 delta);
+
+// ---- container_choice.c
+
 // Puts every loose occupant in the container that it now lies in, and in that container's space.
 void containers_assign(Sim *sim);
 // Puts one occupant, if it is loose, in the container that it now lies in. Its space does not
 // change.
 void container_assign(Sim *sim, Occupant *occupant);
-// The distance in metres from a container's box to a point, which is in the container's space.
-double container_distance(const ContainerBox *box, Vec3 point);
 // Why `occupant` may not be in `container`, or null if it may.
 const char *container_refusal(Sim *sim, const Occupant *occupant, const Occupant *container);
-// Sets an occupant's container, which may be null, and adds an event if that is a change.
-void container_enter(Sim *sim, Occupant *occupant, Occupant *container);
-// The worker that should be an occupant's authority, given the container that it is in.
-uint32_t container_authority(const Occupant *occupant);
-// Applies a shiftOrigin to the world poses that containers and occupants keep.
-void containers_shift(Sim *sim, Vec3 delta);
-
-// ---- container_trees.c
-
-// Call this when a step has measured a container anew, or has changed whether it is active. Does
-// nothing for null, or for an occupant that is not a container.
-void container_trees_note(Sim *sim, const Occupant *occupant);
-// Call this when every container that can move has been measured anew, or the origin has shifted.
-void container_trees_note_all(Sim *sim);
-// The indices of the active containers whose bounds hold a point. The caller may change the list,
-// which lasts until the next search. Its order depends on the changes that the trees have had.
-Indices *container_trees_search(Sim *sim, Vec3 at, bool with_moving);
-// Makes the order of the next search depend only on the containers as they now are. False if it
-// already did.
-bool container_trees_drop_amended(Sim *sim);
 
 // ---- attachments.c
 

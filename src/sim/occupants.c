@@ -37,14 +37,6 @@ Rigid space_pose(const Sim *sim, const Occupant *space) {
     return rigid_from_affine(&pose);
 }
 
-Occupant *space_of_contents(const Sim *sim, Occupant *container) {
-    while (container &&
-           !(occupant_is_frame(container) && entity_is_active(sim->world, container->entity))) {
-        container = container->state.container;
-    }
-    return container;
-}
-
 void occupant_capture_pose(Sim *sim, Occupant *occupant) {
     if (occupant) {
         occupant->state.pose = rigid_relative(space_pose(sim, occupant->state.space),
@@ -231,6 +223,7 @@ void occupant_set_state(Sim *sim, Occupant *occupant, const OccupantState *state
     occupant->state = *state;
     groups_move(sim->heap, &sim->contents, index, occupant_index(sim, state->container));
     groups_move(sim->heap, &sim->followers, index, NONE);
+    container_note_nesting(sim, occupant);
     changes_note(sim, occupant->entity);
 }
 

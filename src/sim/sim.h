@@ -93,11 +93,13 @@ struct Sim {
     // By occupant index: those in each container, and those whose pose was last taken from it.
     Groups contents, followers;
     ChangedEntities changed_since_follow, changed_since_spaces;
-    IndexSet stowed_cargo; // scratch space for a despawn
+    uint64_t nesting_revision; // see container_note_nesting
+    Indices nesting_path;      // scratch space for containers.c
+    IndexSet stowed_cargo;     // scratch space for a despawn
 
     // Each of these is the state of one file.
     struct Moves *moves;
-    struct ContainerTrees *container_trees;
+    struct ContainerIndex *container_index;
     struct SimColliders *colliders;
     struct Bodies *bodies;
     struct Level *level;

@@ -1,12 +1,10 @@
-// Finding the containers whose bounds hold a point.
-//
 // A tree is built once a tick at most. A container that a step adds or moves goes in a small tree
 // of its own, and trees of like size are merged, so that many spawns in one tick do not each build
 // the whole anew.
-#include "base/box_tree.h"
-#include "sim/sim.h"
+#include "sim/container_index.h"
 
 enum { MAX_TREES = 34 }; // each is less than half the size of the one before
+enum { DEEP_NESTING = 16 }; // a search that finds more than this many adds to VolumeOrder.steps_left
 
 // The bounds of some containers, by occupant index. A leaf counts only if its container is active,
 // and its ContainerBox.tree is that tree's index.
@@ -18,47 +16,66 @@ typedef struct TreeStack {
     bool is_amended; // a container has changed since then
 } TreeStack;
 
-typedef struct ContainerTrees {
+typedef struct ContainerIndex {
     TreeStack immobile, moving;
     uint32_t static_revision; // of the world, when `immobile` was last made to be built anew
     Indices found;            // the result of a search
-} ContainerTrees;
+    VolumeOrder by_volume;
+    bool by_volume_is_current;
+} ContainerIndex;
 
-static ContainerTrees *trees_of(Sim *sim) {
-    if (!sim->container_trees) {
-        sim->container_trees = HEAP_NEW(sim->heap, ContainerTrees, 1);
+static ContainerIndex *index_of(Sim *sim) {
+    if (!sim->container_index) {
+        sim->container_index = HEAP_NEW(sim->heap, ContainerIndex, 1);
     }
-    return sim->container_trees;
+    return sim->container_index;
 }
 
-void container_trees_note(Sim *sim, const Occupant *occupant) {
+void container_index_note(Sim *sim, const Occupant *occupant) {
     if (!occupant || !occupant->as_container) {
         return;
     }
-    ContainerTrees *trees = trees_of(sim);
+    ContainerIndex *index = index_of(sim);
     TreeStack *stack =
-        entity_can_move(sim->world, occupant->entity) ? &trees->moving : &trees->immobile;
+        entity_can_move(sim->world, occupant->entity) ? &index->moving : &index->immobile;
     occupant->as_container->tree = NONE;
     stack->is_amended = true;
+    index->by_volume_is_current = false;
     if (stack->is_current) {
         array_push(sim->heap, &stack->waiting, occupant_index(sim, occupant));
     }
 }
 
-void container_trees_note_all(Sim *sim) {
-    ContainerTrees *trees = trees_of(sim);
-    trees->moving.is_current = false;
-    if (trees->static_revision != sim->world->static_revision) {
-        trees->static_revision = sim->world->static_revision;
-        trees->immobile.is_current = false;
+void container_index_note_all(Sim *sim) {
+    ContainerIndex *index = index_of(sim);
+    index->moving.is_current = index->by_volume_is_current = false;
+    if (index->static_revision != sim->world->static_revision) {
+        index->static_revision = sim->world->static_revision;
+        index->immobile.is_current = false;
     }
 }
 
-bool container_trees_drop_amended(Sim *sim) {
-    ContainerTrees *trees = trees_of(sim);
-    trees->moving.is_current &= !trees->moving.is_amended;
-    trees->immobile.is_current &= !trees->immobile.is_amended;
-    return trees->moving.is_amended || trees->immobile.is_amended;
+bool container_index_drop_amended(Sim *sim) {
+    ContainerIndex *index = index_of(sim);
+    index->moving.is_current &= !index->moving.is_amended;
+    index->immobile.is_current &= !index->immobile.is_amended;
+    return index->moving.is_amended || index->immobile.is_amended;
+}
+
+static Aabb bounds_of(const ContainerBox *box) {
+    Vec3 center = affine_apply(&box->now, vec3_of(box->component->center));
+    Vec3 half = vec3_scale(vec3_of(box->component->size), 0.5);
+    return aabb_around(center, &box->now.basis, half, 1e-6);
+}
+
+static Aabb point_bounds(Vec3 at) {
+    return (Aabb){{at.x, at.y, at.z}, {at.x, at.y, at.z}};
+}
+
+bool container_bounds_hold(const ContainerBox *box, Vec3 point) {
+    Aabb bounds = bounds_of(box);
+    Aabb at = point_bounds(point);
+    return aabb_overlap(&bounds, &at);
 }
 
 static bool is_in_tree(const Sim *sim, uint32_t container, uint32_t tree) {
@@ -91,9 +108,7 @@ static void push_tree(Sim *sim, TreeStack *stack) {
         uint32_t container = stack->waiting.items[i];
         ContainerBox *box = sim->occupants[container].as_container;
         if (is_in_tree(sim, container, NONE)) {
-            Vec3 center = affine_apply(&box->now, vec3_of(box->component->center));
-            Vec3 half = vec3_scale(vec3_of(box->component->size), 0.5);
-            box_tree_add(tree, aabb_around(center, &box->now.basis, half, 1e-6), container);
+            box_tree_add(tree, bounds_of(box), container);
             box->tree = stack->count;
         }
     }
@@ -116,16 +131,16 @@ static void start_anew(Sim *sim, TreeStack *stack, bool moving) {
 }
 
 static void search(Sim *sim, bool moving, Vec3 at) {
-    ContainerTrees *trees = sim->container_trees;
-    TreeStack *stack = moving ? &trees->moving : &trees->immobile;
-    Indices *found = &trees->found;
+    ContainerIndex *index = sim->container_index;
+    TreeStack *stack = moving ? &index->moving : &index->immobile;
+    Indices *found = &index->found;
     if (!stack->is_current) {
         start_anew(sim, stack, moving);
     }
     if (stack->waiting.count) {
         push_tree(sim, stack);
     }
-    Aabb point = {{at.x, at.y, at.z}, {at.x, at.y, at.z}};
+    Aabb point = point_bounds(at);
     for (uint32_t tree = 0; tree < stack->count; tree++) {
         size_t kept = found->count;
         box_tree_query(&stack->trees[tree], &point, sim->heap, found);
@@ -138,12 +153,39 @@ static void search(Sim *sim, bool moving, Vec3 at) {
     }
 }
 
-Indices *container_trees_search(Sim *sim, Vec3 at, bool with_moving) {
-    ContainerTrees *trees = trees_of(sim);
-    trees->found.count = 0;
+Indices *container_index_search(Sim *sim, Vec3 at, bool with_moving) {
+    ContainerIndex *index = index_of(sim);
+    index->found.count = 0;
     search(sim, false, at);
     if (with_moving) {
         search(sim, true, at);
     }
-    return &trees->found;
+    index->by_volume.steps_left += index->found.count > DEEP_NESTING ? index->found.count : 0;
+    return &index->found;
+}
+
+static int compare_volumes(const void *left, const void *right) {
+    const Occupant *a = *(Occupant *const *)left;
+    const Occupant *b = *(Occupant *const *)right;
+    double volume = a->as_container->volume;
+    double other = b->as_container->volume;
+    return volume == other ? compare_u64(a->entity, b->entity) : volume < other ? -1 : 1;
+}
+
+// Sorting counts as a step for each occupant.
+VolumeOrder *container_index_by_volume(Sim *sim) {
+    ContainerIndex *index = index_of(sim);
+    VolumeOrder *order = &index->by_volume;
+    if (!index->by_volume_is_current && order->steps_left > sim->occupant_count) {
+        index->by_volume_is_current = true;
+        order->steps_left -= sim->occupant_count;
+        order->containers.count = 0;
+        for (EACH_OCCUPANT(occupant, sim)) {
+            if (occupant->as_container && entity_is_active(sim->world, occupant->entity) && !isnan(occupant->as_container->volume)) {
+                array_push(sim->heap, &order->containers, occupant);
+            }
+        }
+        array_sort(&order->containers, compare_volumes);
+    }
+    return index->by_volume_is_current && order->steps_left ? order : NULL;
 }
