@@ -35,6 +35,7 @@ struct PhysicsSolver {
     double dt;
     Vec3 gravity;
     ScratchGeoms *scratch;
+    dWorldID world; // empty between steps, so every space uses it
     dJointGroupID joints;
     FoundSolids found;        // scratch space for a query
     ARRAY(SolverBody) bodies; // parallel to the space's bodies

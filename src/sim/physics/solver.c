@@ -60,6 +60,11 @@ PhysicsSolver *solver_create(Heap *heap, double dt, Vec3 gravity) {
         heap_exhausted();
     }
     solver->scratch = scratch_geoms_create(heap);
+    solver->world = dWorldCreate();
+    heap_defer(heap, destroy_world, solver->world);
+    dWorldSetGravity(solver->world, solver->gravity.x, solver->gravity.y, solver->gravity.z);
+    dWorldSetERP(solver->world, ERP);
+    dWorldSetQuickStepNumIterations(solver->world, QUICK_ITERATIONS);
     return solver;
 }
 
@@ -89,10 +94,10 @@ static void measure_bodies(PhysicsSolver *solver, PhysicsSpace *space) {
     }
 }
 
-static dBodyID make_body(PhysicsSolver *solver, dWorldID world, Vec3 at, Velocity velocity) {
+static dBodyID make_body(PhysicsSolver *solver, Vec3 at, Velocity velocity) {
     Vec3 linear = clamp_length(velocity.linear, MAX_SPEED);
     Vec3 angular = clamp_length(velocity.angular, MAX_SPIN);
-    dBodyID id = dBodyCreate(world);
+    dBodyID id = dBodyCreate(solver->world);
     array_push(solver->heap, &solver->ode_bodies, id);
     dBodySetPosition(id, at.x, at.y, at.z);
     dBodySetLinearVel(id, linear.x, linear.y, linear.z);
@@ -103,8 +108,7 @@ static dBodyID make_body(PhysicsSolver *solver, dWorldID world, Vec3 at, Velocit
 
 // A body gets the inertia of the box around its solids. A very thin box is thickened, to keep the
 // inertia invertible.
-static void add_dynamic(PhysicsSolver *solver, dWorldID world, const DynamicBody *body,
-                        SolverBody *entry) {
+static void add_dynamic(PhysicsSolver *solver, const DynamicBody *body, SolverBody *entry) {
     Vec3 min = {entry->extent.min[0], entry->extent.min[1], entry->extent.min[2]};
     Vec3 max = {entry->extent.max[0], entry->extent.max[1], entry->extent.max[2]};
     Vec3 size = vec3_sub(max, min);
@@ -119,8 +123,8 @@ static void add_dynamic(PhysicsSolver *solver, dWorldID world, const DynamicBody
     }
     entry->min_inertia = MIN(MIN(mass.I[0], mass.I[5]), mass.I[10]);
     entry->center = vec3_scale(vec3_add(min, max), 0.5);
-    entry->id = make_body(
-        solver, world, vec3_add(body->pose.position, quat_apply(q, entry->center)), body->velocity);
+    entry->id = make_body(solver, vec3_add(body->pose.position, quat_apply(q, entry->center)),
+                          body->velocity);
     dBodySetMass(entry->id, &mass);
     dBodySetQuaternion(entry->id, (const dReal[]){q.w, q.x, q.y, q.z});
     dBodySetGravityMode(entry->id, body->uses_gravity);
@@ -128,14 +132,14 @@ static void add_dynamic(PhysicsSolver *solver, dWorldID world, const DynamicBody
 
 // The ODE body of a pair's second solid, or null if that stands still. A moving solid with no
 // dynamic body gets a new kinematic body for each pair, so that it does not join islands.
-static dBodyID body_behind(PhysicsSolver *solver, dWorldID world, const Solid *solid) {
+static dBodyID body_behind(PhysicsSolver *solver, const Solid *solid) {
     if (solid->body != NONE) {
         return solver->bodies.items[solid->body].id;
     }
     if (vec3_reach(solid->velocity.linear) == 0 && vec3_reach(solid->velocity.angular) == 0) {
         return NULL;
     }
-    dBodyID id = make_body(solver, world, solid->pose.position, solid->velocity);
+    dBodyID id = make_body(solver, solid->pose.position, solid->velocity);
     dBodySetKinematic(id);
     dBodySetGravityMode(id, 0);
     return id;
@@ -178,7 +182,7 @@ static void add_contacts(PhysicsSolver *solver, const PhysicsSpace *space,
     const DynamicBody *a = &space->bodies.items[pair->a->body];
     const DynamicBody *b = pair->b->body == NONE ? a : &space->bodies.items[pair->b->body];
     double cap = MIN(MAX(MIN(a->depenetration_cap, b->depenetration_cap), 0), MAX_SPEED);
-    dBodyID other = body_behind(solver, space->world, pair->b);
+    dBodyID other = body_behind(solver, pair->b);
     SolverBody *island = island_of(solver, pair->a->body);
     dBodyID own = solver->bodies.items[pair->a->body].id;
     Vec3 pull = vec3_scale(solver->gravity, a->uses_gravity || b->uses_gravity ? solver->dt : 0);
@@ -207,7 +211,7 @@ static void add_contacts(PhysicsSolver *solver, const PhysicsSpace *space,
         double push = contact.geom.depth * ERP / solver->dt +
                       (pair->b->body == NONE ? vec3_length(velocity_at(other, point)) : 0);
         island->max_push = MAX(island->max_push, push);
-        dJointAttach(dJointCreateContact(space->world, solver->joints, &contact), own, other);
+        dJointAttach(dJointCreateContact(solver->world, solver->joints, &contact), own, other);
     }
 }
 
@@ -267,7 +271,7 @@ static void step_islands(PhysicsSolver *solver, PhysicsSpace *space, bool exact)
     solver->ode_bodies.count = 0;
     for (uint32_t i = 0; i < space->bodies.count; i++) {
         if (is_in_pass(solver, i, exact)) {
-            add_dynamic(solver, space->world, &space->bodies.items[i], &solver->bodies.items[i]);
+            add_dynamic(solver, &space->bodies.items[i], &solver->bodies.items[i]);
             island_of(solver, i)->mass += space->bodies.items[i].mass;
             island_of(solver, i)->energy_before += energy_of(solver->bodies.items[i].id);
         }
@@ -281,7 +285,7 @@ static void step_islands(PhysicsSolver *solver, PhysicsSpace *space, bool exact)
         }
     }
     dRandSetSeed(0); // the quick stepper shuffles its rows
-    if (!(exact ? dWorldStep : dWorldQuickStep)(space->world, solver->dt)) {
+    if (!(exact ? dWorldStep : dWorldQuickStep)(solver->world, solver->dt)) {
         heap_exhausted();
     }
     if (exact) {
@@ -299,14 +303,7 @@ static void step_islands(PhysicsSolver *solver, PhysicsSpace *space, bool exact)
 }
 
 void solver_step(PhysicsSolver *solver, PhysicsSpace *space) {
-    if (!space->world) {
-        space->tree.heap = solver->heap;
-        space->world = dWorldCreate();
-        heap_defer(solver->heap, destroy_world, space->world);
-        dWorldSetGravity(space->world, solver->gravity.x, solver->gravity.y, solver->gravity.z);
-        dWorldSetERP(space->world, ERP);
-        dWorldSetQuickStepNumIterations(space->world, QUICK_ITERATIONS);
-    }
+    space->tree.heap = solver->heap;
     measure_bodies(solver, space);
     contact_pairs_find(solver, space);
     step_islands(solver, space, true);

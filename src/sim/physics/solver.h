@@ -43,8 +43,7 @@ typedef struct PhysicsSpace {
     const StaticSolids *statics; // may be null
 
     // The steps set these.
-    struct dxWorld *world; // ODE's
-    BoxTree tree;          // of `solids`
+    BoxTree tree; // of `solids`
     ARRAY(Overlap) overlaps;
 } PhysicsSpace;
 
