@@ -6,13 +6,14 @@
 #include "sim/results/results.h"
 #include "json/scan.h"
 
-// An expression numbers entities in authored order, with the spawned ones last.
+// An expression numbers entities in authored order, with the spawned ones last. Of those, only the
+// ones that are present have numbers, which hold for one tick.
 struct SimScope {
     Sim *sim;
     TypeTable types;
     Indices entities; // by number
     Indices numbers;  // by entity
-    uint32_t tick;    // that `index` is for
+    uint32_t tick;    // that `index` and the numbers of spawned entities are for
     Heap *index_heap;
     EntityIndex *index;
 };
@@ -162,6 +163,19 @@ static SimScope *create(Sim *sim) {
     return own;
 }
 
+static void number_spawned(SimScope *own) {
+    const SimWorld *world = own->sim->world;
+    uint32_t baked_count = world->blob->header->entity_count;
+    array_reserve(world->heap, &own->numbers, world->count);
+    own->numbers.count = world->count;
+    own->entities.count = baked_count;
+    for (uint32_t entity = index_set_next(&world->present, baked_count); entity != NONE;
+         entity = index_set_next(&world->present, entity + 1)) {
+        own->numbers.items[entity] = (uint32_t)own->entities.count;
+        array_push(world->heap, &own->entities, entity);
+    }
+}
+
 ScriptScope sim_script_scope(Sim *sim, uint32_t entity, Worker *worker) {
     static const SceneAccess access = {.text = entity_text,
                                        .parent = entity_parent,
@@ -174,15 +188,18 @@ ScriptScope sim_script_scope(Sim *sim, uint32_t entity, Worker *worker) {
                                        .is_placed = is_placed,
                                        .colliders = colliders_now};
     SimScope *own = sim->scope = sim->scope ? sim->scope : create(sim);
-    for (uint32_t spawned = (uint32_t)own->entities.count; spawned < sim->world->count; spawned++) {
-        array_push(sim->heap, &own->entities, spawned);
-        array_push(sim->heap, &own->numbers, spawned);
-    }
     if (own->tick != sim->tick) {
+        number_spawned(own);
         heap_destroy(own->index_heap);
         own->index_heap = heap_create(sim->heap);
-        own->index = entity_index_create(own->index_heap, sim->world->count);
+        own->index = entity_index_create(own->index_heap, (uint32_t)own->entities.count);
         own->tick = sim->tick;
+    }
+    // A process may still have a copy of an entity that is gone.
+    if (sim->world->entities[entity].instance != NONE &&
+        !index_set_has(&sim->world->present, entity)) {
+        own->numbers.items[entity] = (uint32_t)own->entities.count;
+        array_push(sim->heap, &own->entities, entity);
     }
     return (ScriptScope){.access = &access,
                          .context = own,

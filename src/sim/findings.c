@@ -42,12 +42,9 @@ static bool is_expected(Sim *sim, SimFault fault) {
         return match_expected_error(sim, fault.step, fault.code) ||
                (refuses && !step_flag(fault.step, STEP_KEY_RESULT, true));
     }
-    for (size_t i = sim->first_step; i < sim->end_step; i++) {
-        if (match_expected_error(sim, &sim->replay->steps.items[i], fault.code)) {
-            return true;
-        }
-    }
-    return false;
+    uint32_t step =
+        sim->first_step < sim->end_step ? map_index(&sim->expecting_steps, fault.code) : NONE;
+    return step != NONE && match_expected_error(sim, &sim->replay->steps.items[step], fault.code);
 }
 
 uint32_t sim_baked_entity(Sim *sim, uint32_t entity) {

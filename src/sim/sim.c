@@ -21,6 +21,13 @@ static void start_due_steps(Sim *sim) {
            replay->steps.items[sim->end_step].tick == sim->tick) {
         sim->end_step++;
     }
+    map_clear(&sim->expecting_steps);
+    for (size_t i = sim->end_step; i-- > sim->first_step;) {
+        uint32_t code = step_index(&replay->steps.items[i], STEP_KEY_ERROR);
+        if (code != NONE) {
+            map_insert(&sim->expecting_steps, code, NULL)->index = i;
+        }
+    }
     for (size_t i = sim->first_step; i < sim->end_step; i++) {
         const ReplayStep *step = &replay->steps.items[i];
         sim->step_statuses[i].ran = true;
@@ -99,6 +106,7 @@ Sim *sim_start(Job *job, SimWorld *world, const Replay *replay, SimOptions optio
                  .diags = &job->diags,
                  .options = options,
                  .recording = options.recording,
+                 .expecting_steps = {.heap = heap},
                  .reparented = {.heap = heap},
                  .unknown_workers = {.heap = heap},
                  .removed_by = {.heap = heap}};

@@ -74,6 +74,7 @@ struct Sim {
 
     uint32_t tick;
     size_t first_step, end_step; // the range of steps that start on this tick
+    Map expecting_steps;         // by Code: the first of those whose "error" names it
     Indices active_expectations; // indices of the expect steps that are in force
     StepStatus *step_statuses;   // in the order of the replay's steps
     ARRAY(SimFinding) findings;

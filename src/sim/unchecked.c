@@ -5,20 +5,43 @@
 #include "scene/reference.h"
 #include "sim/sim.h"
 
-// The reference that a name would be in the scene: a path in a spawned instance is in its prefab.
-static const char *authored_name(SimWorld *world, const char *name) {
-    for (size_t i = 0; i < world->instances.count; i++) {
-        const SimInstance *instance = &world->instances.items[i];
-        size_t length = strlen(instance->name);
-        if (strncmp(name, instance->name, length) == 0 && name[length] == '/') {
-            return arena_format(&world->arena, "%s%s", entity_name(world, instance->prefab),
-                                name + length);
-        }
+// What the searches for absent objects share.
+typedef struct AbsentSearch {
+    Finder finder;
+    Map instances; // by the key of a name: the first that has it
+} AbsentSearch;
+
+static AbsentSearch start_search(Sim *sim) {
+    Job *job = sim->job;
+    const SimWorld *world = sim->world;
+    AbsentSearch search = {
+        .finder = finder_start(job->result.scene, workers_main(&job->workers).interner, sim->heap),
+        .instances.heap = sim->heap};
+    for (size_t i = world->instances.count; i-- > 0;) {
+        map_insert(&search.instances, bake_key(world->instances.items[i].name), NULL)->index = i;
     }
-    return name;
+    return search;
 }
 
-static void report_absent_object(Sim *sim, const ReplayStep *step) {
+// The reference that a name would be in the scene: a path in a spawned instance is in its prefab.
+static const char *authored_name(SimWorld *world, const AbsentSearch *search, const char *name) {
+    Text prefix = {.heap = world->heap};
+    uint32_t first = NONE;
+    for (const char *slash = strchr(name, '/'); slash; slash = strchr(slash + 1, '/')) {
+        text_add(&prefix, name + prefix.length, (size_t)(slash - name) - prefix.length);
+        uint32_t index = map_index(&search->instances, bake_key(text_string(&prefix)));
+        first = MIN(first, index);
+    }
+    text_free(&prefix);
+    if (first == NONE) {
+        return name;
+    }
+    const SimInstance *instance = &world->instances.items[first];
+    return arena_format(&world->arena, "%s%s", entity_name(world, instance->prefab),
+                        name + MIN(strlen(instance->name), strlen(name)));
+}
+
+static void report_absent_object(Sim *sim, AbsentSearch *search, const ReplayStep *step) {
     Job *job = sim->job;
     SimFault fault = {.code = CODE_UNKNOWN_REFERENCE, .step = step, .entity = NONE};
     if (!job->has_world) {
@@ -28,14 +51,12 @@ static void report_absent_object(Sim *sim, const ReplayStep *step) {
                   BRIEF_TEXT(step->name));
         return;
     }
-    const char *name = authored_name(sim->world, step->name);
-    Finder finder =
-        finder_start(job->result.scene, workers_main(&job->workers).interner, sim->heap);
-    Found found = finder_find(&finder, NONE, name);
+    const char *name = authored_name(sim->world, search, step->name);
+    Found found = finder_find(&search->finder, NONE, name);
     if (found.object == NONE) {
         Diags hints = {.arena = &sim->world->arena};
         diag_add(&hints, fault.code, step->place, "%s", name);
-        finder_hint(&finder, &found, name, &hints);
+        finder_hint(&search->finder, &found, name, &hints);
         fault.hint = hints.list.items[0].hint;
         sim_raise(sim, fault, "the scene never had \"%s\", so this cannot fail",
                   BRIEF_TEXT(step->name));
@@ -73,10 +94,10 @@ static void report_absent_type(Sim *sim, const ReplayStep *step, const Str *name
               job->has_world ? "the scene never had a" : "the blob has no", BRIEF(name));
 }
 
-static void report_absent_names(Sim *sim, const ReplayStep *step) {
+static void report_absent_names(Sim *sim, AbsentSearch *search, const ReplayStep *step) {
     const StepArgument *lacks = step_get(step, STEP_KEY_LACKS);
     if (step->entity == NONE && !step_flag(step, STEP_KEY_EXISTS, true)) {
-        report_absent_object(sim, step);
+        report_absent_object(sim, search, step);
     }
     for (uint32_t i = 0; lacks && i < lacks->value->count; i++) {
         if (!is_known_type(sim, lacks->value->items[i].string)) {
@@ -93,10 +114,11 @@ static SimFault not_checked(const ReplayStep *step) {
 void unchecked_report(Sim *sim) {
     const ReplayStep *steps = sim->replay->steps.items;
     uint32_t last_tick = sim->tick;
+    AbsentSearch search = start_search(sim);
     for (size_t i = 0; i < sim->end_step; i++) {
         sim->tick = steps[i].tick;
         if (steps[i].verb == DO_EXPECT) {
-            report_absent_names(sim, &steps[i]);
+            report_absent_names(sim, &search, &steps[i]);
         }
     }
     sim->tick = last_tick;

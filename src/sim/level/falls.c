@@ -24,15 +24,34 @@ static bool can_hold(const Sim *sim, const PhysicsSpace *space, const Solid *sol
                                STANDING_SPEED * vec3_length(gravity);
 }
 
-// Whether a solid that moves by itself is within `bounds` at some time between two.
-static bool comes_within(const Solid *solid, const Aabb *bounds, double start, double end) {
+// The bounds of where a solid that moves by itself is between two times.
+static Aabb path_bounds(const Solid *solid, double start, double end) {
     Solid later = *solid;
     later.pose.position = vec3_add(solid->pose.position, vec3_scale(solid->velocity.linear, start));
     Aabb swept = solid_bounds(&later);
     later.pose.position = vec3_add(solid->pose.position, vec3_scale(solid->velocity.linear, end));
     Aabb last = solid_bounds(&later);
     aabb_include(&swept, &last);
-    return aabb_overlap(&swept, bounds);
+    return swept;
+}
+
+// The paths of the solids that move by themselves in a frame's space, by index in its solids.
+static const BoxTree *solid_paths(Sim *sim, const Occupant *frame) {
+    const PhysicsSpace *space = bodies_space(sim, frame);
+    MapValue *slot = map_insert(&sim->level->solid_paths, occupant_entity(frame), NULL);
+    TickTree *paths = slot->pointer =
+        slot->pointer ? slot->pointer : NEW(&sim->world->arena, TickTree);
+    if (tick_tree_restart(sim, paths)) {
+        for (uint32_t i = 0; i < space->solids.count; i++) {
+            const Solid *solid = &space->solids.items[i];
+            if (solid->body == NONE && solid->carrier == NONE &&
+                vec3_reach(solid->velocity.linear) > 0) {
+                box_tree_add(&paths->tree, path_bounds(solid, 0, LOOK_AHEAD_SECONDS), i);
+            }
+        }
+        box_tree_build(&paths->tree);
+    }
+    return &paths->tree;
 }
 
 bool fall_may_end(Sim *sim, const PhysicsSpace *space, const DynamicBody *body, Vec3 center) {
@@ -52,12 +71,15 @@ bool fall_may_end(Sim *sim, const PhysicsSpace *space, const DynamicBody *body, 
             }
         }
     }
-    for (size_t j = 0; j < space->solids.count; j++) {
-        const Solid *solid = &space->solids.items[j];
-        bool moves =
-            solid->body == NONE && solid->carrier == NONE && vec3_reach(solid->velocity.linear) > 0;
-        for (unsigned i = 0; moves && i < PIECES; i++) {
-            if (comes_within(solid, &pieces[i], seconds_until(i), seconds_until(i + 1))) {
+    const BoxTree *paths = solid_paths(sim, sim->occupants[body->occupant].state.space);
+    Indices *near = &sim->level->near;
+    for (unsigned i = 0; i < PIECES; i++) {
+        near->count = 0;
+        box_tree_query(paths, &pieces[i], sim->heap, near);
+        for (size_t j = 0; j < near->count; j++) {
+            Aabb swept = path_bounds(&space->solids.items[near->items[j]], seconds_until(i),
+                                     seconds_until(i + 1));
+            if (aabb_overlap(&swept, &pieces[i])) {
                 return true;
             }
         }

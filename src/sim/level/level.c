@@ -30,6 +30,7 @@ typedef struct BodyStep {
 
 void level_create(Sim *sim) {
     sim->level = HEAP_NEW(sim->heap, Level, 1);
+    sim->level->solid_paths.heap = sim->heap;
     sim->level->watches = HEAP_NEW(sim->heap, BodyWatch, sim->occupant_count + 1);
 }
 

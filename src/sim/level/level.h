@@ -37,17 +37,40 @@ typedef struct UnknownKind {
     const char *first;
 } UnknownKind;
 
+// A tree that holds for one tick, and is built when it is first needed on that tick.
+typedef struct TickTree {
+    BoxTree tree;
+    uint32_t tick;
+} TickTree;
+
 typedef struct Level {
     BodyWatch *watches;   // by occupant
     uint32_t quiet_ticks; // for how long every body has been at rest
     uint32_t hints_given;
     FoundSolids found; // scratch space for a query
+    Indices near;      // likewise
+    // By the entity of a frame, or NONE for the outer space: a TickTree of where the solids that
+    // move by themselves are going.
+    Map solid_paths;
 
     UnknownKind unknown_colliders, unknown_bodies;
     bool has_unbounded;         // there is a collider that may be anywhere
     ARRAY(SimCollider) bounded; // the boxes around the other unknown colliders
-    uint32_t excused;           // how many bodies were not accused, because of those
+    TickTree bounded_tree;
+    uint32_t excused; // how many bodies were not accused, because of those
 } Level;
+
+// Whether the tree has to be filled and built. If so, this empties it.
+static inline bool tick_tree_restart(const Sim *sim, TickTree *tree) {
+    assert(sim->tick > 0);
+    if (tree->tick == sim->tick) {
+        return false;
+    }
+    tree->tick = sim->tick;
+    tree->tree.heap = sim->heap;
+    box_tree_clear(&tree->tree);
+    return true;
+}
 
 // ---- level.c
 
@@ -79,7 +102,7 @@ void unknown_physics_gather(Sim *sim);
 void unknown_excuse_body(Sim *sim, BodyWatch *watch, const char *reason);
 // Whether something that cannot be simulated may have stopped a body between two points of the
 // world.
-bool unknown_may_stop(const Sim *sim, Vec3 from, Vec3 to);
+bool unknown_may_stop(Sim *sim, Vec3 from, Vec3 to);
 // Raises the one note that says what could not be simulated, if there is any.
 void unknown_report(Sim *sim);
 

@@ -85,18 +85,26 @@ void unknown_excuse_body(Sim *sim, BodyWatch *watch, const char *reason) {
     }
 }
 
-bool unknown_may_stop(const Sim *sim, Vec3 from, Vec3 to) {
-    const Level *level = sim->level;
+bool unknown_may_stop(Sim *sim, Vec3 from, Vec3 to) {
+    Level *level = sim->level;
+    if (level->has_unbounded) {
+        return true;
+    }
+    BoxTree *tree = &level->bounded_tree.tree;
+    if (tick_tree_restart(sim, &level->bounded_tree)) {
+        for (uint32_t i = 0; i < level->bounded.count; i++) {
+            Solid solid = collider_solid(sim, &level->bounded.items[i], NULL);
+            box_tree_add(tree, solid_bounds(&solid), i);
+        }
+        box_tree_build(tree);
+    }
     // What is still below the body may stop it too.
     Aabb way = aabb_between(from, to, 1);
     Aabb below = aabb_between(to, vec3_add(to, vec3_scale(sim->replay->gravity, 1e3)), 1);
-    bool may_stop = level->has_unbounded;
-    for (size_t i = 0; !may_stop && i < level->bounded.count; i++) {
-        Solid solid = collider_solid(sim, &level->bounded.items[i], NULL);
-        Aabb bounds = solid_bounds(&solid);
-        may_stop = aabb_overlap(&bounds, &way) || aabb_overlap(&bounds, &below);
-    }
-    return may_stop;
+    level->near.count = 0;
+    box_tree_query(tree, &way, sim->heap, &level->near);
+    box_tree_query(tree, &below, sim->heap, &level->near);
+    return level->near.count > 0;
 }
 
 static void put_kind(Text *text, UnknownKind kind, const char *one, const char *many) {

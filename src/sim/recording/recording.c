@@ -217,8 +217,9 @@ static void join_parent(Sim *sim, uint32_t entity, const EntityChanges *changes)
     SimWorld *world = sim->world;
     uint32_t parent =
         world->entities[entity].parent == NONE ? find_entity(sim, &changes->parent) : NONE;
+    bool has_children = world->entities[entity].first_child != NONE;
     uint32_t above = parent;
-    while (above != NONE && above != entity) {
+    while (has_children && above != NONE && above != entity) {
         above = world->entities[above].parent;
     }
     if (above == entity) {

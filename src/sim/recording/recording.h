@@ -37,6 +37,7 @@ typedef struct Recording {
     bool changed_fixed;    // this tick's line may have changed an entity with no LocalTransform
     ARRAY(RecordedInstance) instances;
     Map spare; // by prefab: the first of the instances that are gone, and may take a new name
+    IndexSet stale_steps; // the replay's steps with a name that may now be another entity's
 
     uint64_t change_count; // of the items that had news of a component that is looked at
     Map unjudged; // the set of the replay's steps that ask for what a recording does not hold

@@ -49,6 +49,31 @@ static void drop_old_names(SimWorld *world) {
     heap_free(world->heap, listed.items);
 }
 
+// Adds the steps that name any of the instance's entities to Recording.stale_steps. Returns whether
+// the replay awaits any of those names.
+static bool note_names(Sim *sim, const SimInstance *instance) {
+    const Replay *replay = sim->replay;
+    Text path = {.heap = sim->heap};
+    bool is_awaited = false;
+    for (uint32_t i = 0; replay->awaited.count && i < instance->count; i++) {
+        path.length = 0;
+        entity_add_name(sim->world, instance->first + i, &path);
+        uint64_t key = bake_key(text_string(&path));
+        const Indices *steps = map_pointer(&replay->steps_by_name, key);
+        for (size_t j = 0; steps && j < steps->count; j++) {
+            index_set_add(sim->heap, &sim->recording->stale_steps, steps->items[j]);
+        }
+        is_awaited |= map_find(&replay->awaited, key) != NULL;
+    }
+    text_free(&path);
+    return is_awaited;
+}
+
+static void drop_names(Sim *sim, const SimInstance *instance) {
+    instance_list_names(sim->world, instance, false);
+    note_names(sim, instance);
+}
+
 // Returns the index of an instance that now has this name.
 static uint32_t name_instance(Sim *sim, uint32_t prefab, const Str *name) {
     Recording *recording = sim->recording;
@@ -60,7 +85,7 @@ static uint32_t name_instance(Sim *sim, uint32_t prefab, const Str *name) {
             sim->heap, &recording->instances,
             (RecordedInstance){.name.heap = sim->heap, .is_kept = recording->keeps_instances});
     } else if (is_listed(world, &world->instances.items[index])) {
-        instance_list_names(world, &world->instances.items[index], false);
+        drop_names(sim, &world->instances.items[index]);
     }
     Text *own_name = &recording->instances.items[index].name;
     own_name->length = 0;
@@ -73,19 +98,6 @@ static uint32_t name_instance(Sim *sim, uint32_t prefab, const Str *name) {
         drop_old_names(world);
     }
     return index;
-}
-
-// Whether the replay names any of the instance's entities.
-static bool is_awaited(const Sim *sim, const SimInstance *instance) {
-    Text path = {.heap = sim->heap};
-    bool is_named = false;
-    for (uint32_t i = 0; sim->replay->awaited.count && i < instance->count; i++) {
-        path.length = 0;
-        entity_add_name(sim->world, instance->first + i, &path);
-        is_named |= map_find(&sim->replay->awaited, bake_key(text_string(&path))) != NULL;
-    }
-    text_free(&path);
-    return is_named;
 }
 
 // The instance for an item that has a "prefab". Spawning a name again starts that instance anew.
@@ -106,12 +118,15 @@ static uint32_t choose_instance(Sim *sim, const EntityChanges *changes, uint32_t
         return NONE;
     }
     if (is_root) {
-        instance_list_names(world, instance, false);
+        drop_names(sim, instance);
     }
     index = name_instance(sim, prefab, changes->path.text);
-    if (is_awaited(sim, &world->instances.items[index])) {
+    if (note_names(sim, &world->instances.items[index])) {
         sim->recording->instances.items[index].is_kept = true;
-        replay_find_entities(sim->replay, world);
+        for (EACH_INDEX(step, &sim->recording->stale_steps)) {
+            step_find_entities(&sim->replay->steps.items[step], world);
+            index_set_remove(&sim->recording->stale_steps, step);
+        }
     }
     return index;
 }

@@ -47,15 +47,37 @@ uint32_t replay_find_entity(const ReplayReader *reader, const char *name) {
     return entity;
 }
 
-void replay_find_entities(const Replay *replay, const SimWorld *world) {
-    for (size_t i = 0; i < replay->steps.count; i++) {
-        ReplayStep *step = &replay->steps.items[i];
-        step->entity = step->name ? sim_world_find(world, step->name) : NONE;
+// Null unless the argument is the name of an entity.
+static const char *named_entity(const StepArgument *argument) {
+    return forms[argument->key] == FORM_ENTITY && !value_absent(argument->value)
+               ? argument->value->string->text
+               : NULL;
+}
+
+void step_find_entities(ReplayStep *step, const SimWorld *world) {
+    step->entity = step->name ? sim_world_find(world, step->name) : NONE;
+    for (uint32_t i = 0; i < step->argument_count; i++) {
+        const char *name = named_entity(&step->arguments[i]);
+        if (name) {
+            step->arguments[i].index = sim_world_find(world, name);
+        }
+    }
+}
+
+static void list_under_name(const ReplayReader *reader, const char *name, uint32_t step) {
+    if (name) {
+        MapValue *steps = map_insert(&reader->replay->steps_by_name, bake_key(name), NULL);
+        steps->pointer = steps->pointer ? steps->pointer : NEW(&reader->world->arena, Indices);
+        array_push(reader->world->heap, (Indices *)steps->pointer, step);
+    }
+}
+
+void replay_list_steps_by_name(const ReplayReader *reader) {
+    for (uint32_t i = 0; i < reader->replay->steps.count; i++) {
+        const ReplayStep *step = &reader->replay->steps.items[i];
+        list_under_name(reader, step->name, i);
         for (uint32_t j = 0; j < step->argument_count; j++) {
-            StepArgument *argument = &step->arguments[j];
-            if (forms[argument->key] == FORM_ENTITY && !value_absent(argument->value)) {
-                argument->index = sim_world_find(world, argument->value->string->text);
-            }
+            list_under_name(reader, named_entity(&step->arguments[j]), i);
         }
     }
 }

@@ -15,6 +15,8 @@ typedef struct ReplayReader {
 bool replay_read_argument(const ReplayReader *reader, StepArgument *argument);
 // The entity of this name, or NONE. It reports nothing.
 uint32_t replay_find_entity(const ReplayReader *reader, const char *name);
+// Fills Replay.steps_by_name, once the steps are in order.
+void replay_list_steps_by_name(const ReplayReader *reader);
 // The entity that a string names. NONE after an error.
 uint32_t replay_read_entity(const ReplayReader *reader, const Value *value, const char *what);
 // The index of a worker or client. NONE if the replay has none of that name.

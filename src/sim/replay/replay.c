@@ -160,6 +160,9 @@ static void read_steps(const ReplayReader *reader, const Value *steps) {
         }
     }
     array_sort(&replay->steps, compare_steps);
+    if (replay->awaits_names) {
+        replay_list_steps_by_name(reader);
+    }
 }
 
 // Reads "ticks". A step after the last tick is an error, since it would seem to pass without
@@ -189,7 +192,7 @@ bool replay_read(Replay *replay, Source *source, SimWorld *world, Scripts *scrip
     const Value *root = json_read(source, &world->arena, worker.interner, diags);
     const Value *found[KEY_COUNT];
     replay->worker = worker;
-    replay->awaited.heap = world->heap;
+    replay->awaited.heap = replay->steps_by_name.heap = world->heap;
     // The version goes first: a newer one may have keys that this one lacks.
     if (!root || !expect_version(value_get(root, "version"), "replay", 1, diags) ||
         !expect_keys(root, "a replay", keys, found, diags)) {

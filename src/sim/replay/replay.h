@@ -87,7 +87,8 @@ typedef struct Replay {
     // set `awaited`, and its entity is NONE for now.
     bool awaits_names;
     Map awaited;
-    Worker worker; // on which its expressions are evaluated
+    Map steps_by_name; // with a recording: by the key of an entity's name, the Indices of its steps
+    Worker worker;     // on which its expressions are evaluated
 } Replay;
 
 extern const char *const verb_names[]; // by StepVerb, with null for DO_EXPECT
@@ -101,8 +102,8 @@ bool replay_read(Replay *replay, Source *source, SimWorld *world, Scripts *scrip
 
 // Reads a "dt", which may be absent.
 void replay_read_dt(const Value *value, double *dt, Diags *diags);
-// Looks up again every entity that the expectations name, after one of `awaited` has been spawned.
-void replay_find_entities(const Replay *replay, const SimWorld *world);
+// Looks up again the entities that a step names, after a recording has spawned one of `awaited`.
+void step_find_entities(ReplayStep *step, const SimWorld *world);
 
 // Null if the step does not have the key.
 static inline const StepArgument *step_get(const ReplayStep *step, StepKey key) {
