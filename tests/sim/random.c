@@ -81,12 +81,12 @@ static void assert_copies_agree(const Sim *sim) {
     }
 }
 
-static void write_random_replay(int number) {
+static void write_random_replay(int number, uint32_t active_ticks) {
     uint64_t state = (uint64_t)number;
     uint64_t *seed = &state;
     Text steps = {.heap = test_heap()};
     for (int i = 0; i < STEPS; i++) {
-        uint32_t tick = 1 + random_below(seed, ACTIVE_TICKS);
+        uint32_t tick = 1 + random_below(seed, active_ticks);
         text_format(&steps, "{'tick':%u,'do':%s},\n", tick, random_action(seed));
     }
     write_json("replay.json",
@@ -98,12 +98,22 @@ static void write_random_replay(int number) {
 }
 
 START_TEST(random_actions_keep_every_invariant) {
-    write_random_replay(_i);
+    write_random_replay(_i, ACTIVE_TICKS);
     Sim *sim = sim_open(project_path("testdata/replays/yard.json"), scratch_path("replay.json"),
                         (SimOptions){0});
     const char *broken = strstr(sim_run_to_end(sim), "broken-invariant");
     ck_assert_msg(!broken, "seed %d: %.300s", _i, broken);
     ck_assert_uint_lt(sim->findings.count, STEPS * 2 / 3); // so plenty were done
+    assert_copies_agree(sim);
+}
+END_TEST
+
+// The simulator asserts that each despawn has noticed what the steps before it changed.
+START_TEST(many_actions_on_one_tick_keep_every_invariant) {
+    write_random_replay(2000 + _i, 2);
+    Sim *sim = sim_open(project_path("testdata/replays/yard.json"), scratch_path("replay.json"),
+                        (SimOptions){0});
+    assert_lacks(sim_run_to_end(sim), "broken-invariant");
     assert_copies_agree(sim);
 }
 END_TEST
@@ -128,7 +138,7 @@ static const char *recorded_part(const char *dump) {
 }
 
 START_TEST(any_run_in_edition_2_can_be_recorded_and_verified) {
-    write_random_replay(1000 + _i);
+    write_random_replay(1000 + _i, ACTIVE_TICKS);
     run_ok("sed -E 's/[a-z_-]+[.]glb/a.fbx/' " YARD " >yard.json && touch a.fbx");
     Result simulated =
         run("bake simulate --edition 2 yard.json replay.json --record r.jsonl --dump a.json");
@@ -145,6 +155,7 @@ END_TEST
 SUITE(random_replays) {
     tcase_add_loop_test(tests, any_run_in_edition_2_can_be_recorded_and_verified, 0, 20);
     tcase_add_loop_test(tests, random_actions_keep_every_invariant, 0, 40);
+    tcase_add_loop_test(tests, many_actions_on_one_tick_keep_every_invariant, 0, 20);
     // With this seed, a worker is an authority for only part of a tick.
     tcase_add_loop_test(tests, random_actions_keep_every_invariant, 82, 83);
 }
