@@ -1,13 +1,18 @@
 #include "base/map.h"
 
+// Where the search for a key starts, before it is cut down to the capacity.
+static size_t first_position(uint64_t stored_key) {
+    uint64_t mixed = (stored_key ^ stored_key >> 32) * 0x9E3779B97F4A7C15U;
+    mixed = (mixed ^ mixed >> 29) * 0xBF58476D1CE4E5B9U;
+    return mixed >> 32;
+}
+
 // The entry that holds the key, or else the free entry where the key belongs. The search ends
 // because the table is never more than two thirds full.
 static MapEntry *probe(const Map *map, uint64_t stored_key) {
     assert(stored_key != 0);
     assert(map->capacity > 0 && (map->capacity & (map->capacity - 1)) == 0);
-    uint64_t mixed = (stored_key ^ stored_key >> 32) * 0x9E3779B97F4A7C15U;
-    mixed = (mixed ^ mixed >> 29) * 0xBF58476D1CE4E5B9U;
-    for (size_t at = mixed >> 32;; at++) {
+    for (size_t at = first_position(stored_key);; at++) {
         MapEntry *entry = &map->entries[at & (map->capacity - 1)];
         if (entry->key == stored_key || entry->key == 0) {
             return entry;
@@ -21,6 +26,12 @@ MapValue *map_find(const Map *map, uint64_t key) {
     }
     MapEntry *entry = map->entries ? probe(map, key + 1) : NULL;
     return entry && entry->key ? &entry->value : NULL;
+}
+
+void map_prefetch(const Map *map, uint64_t key) {
+    if (map->entries) {
+        __builtin_prefetch(&map->entries[first_position(key + 1) & (map->capacity - 1)]);
+    }
 }
 
 void map_reserve(Map *map, size_t count) {

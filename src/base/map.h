@@ -30,6 +30,8 @@ MapValue *map_find(const Map *map, uint64_t key);
 // The key's value. An absent key is first added, with a value of zero. `added`, which may be null,
 // is set to whether that happened.
 MapValue *map_insert(Map *map, uint64_t key, bool *added);
+// Starts to fetch the memory that a search for the key will read.
+void map_prefetch(const Map *map, uint64_t key);
 // Makes room for `count` keys in all.
 void map_reserve(Map *map, size_t count);
 // Removes every key and frees the entries. The map can be used again.

@@ -49,6 +49,8 @@ typedef struct PendingCause {
     bool only_if_baked; // else it is dropped, as mere spelling or as folded into a CAUSE_FIELD
 } PendingCause;
 
+enum { SELF_CONTAINED_DIGESTS = 1024 };
+
 typedef struct DiffBuilder {
     Arena *result;
     Heap *heap; // for what the result does not keep
@@ -68,7 +70,10 @@ typedef struct DiffBuilder {
     Heap *parse_heap; // holds what is parsed from reports, and is replaced now and then
     Arena parse_arena;
     Interner *interner;
-    size_t parsed; // how many pairs have had their components parsed
+    size_t parsed;        // how many pairs have had their components parsed
+    uint64_t released_at; // the offset in a report when the reports' pages were last let go
+    // Digests of components that hold no reference, and so cannot differ from the same text.
+    uint64_t self_contained[SELF_CONTAINED_DIGESTS];
 } DiffBuilder;
 
 // ---- builder.c

@@ -4,12 +4,13 @@
 #include "json/print.h"
 #include "json/scan.h"
 
-enum { PARSED_PER_HEAP = 1024 };
+enum { PARSED_PER_HEAP = 1024, RELEASES_PER_REPORT = 64 };
 
 typedef struct ComponentComparer {
     DiffBuilder *builder;
     Comparer values;
     bool reparented;
+    bool met_reference;
 } ComponentComparer;
 
 // ---- References
@@ -21,7 +22,9 @@ static uint32_t target_of(const Snapshot *snapshot, Datum reference) {
 }
 
 static bool same_target(void *context, const DatumPair *pair) {
-    const Matching *matching = &((const ComponentComparer *)context)->builder->matching;
+    ComponentComparer *comparer = context;
+    const Matching *matching = &comparer->builder->matching;
+    comparer->met_reference = true;
     uint32_t old = target_of(matching->sides[OLD], pair->sides[OLD]);
     uint32_t new = target_of(matching->sides[NEW], pair->sides[NEW]);
     if (old == NONE && new == NONE && datum_json(pair->sides[OLD]) &&
@@ -108,8 +111,9 @@ static void tell_tag(DiffBuilder *builder, const DatumPair *pair, InheritedPrope
 // ---- Components that bake computes
 
 // Whether a LinkedEntityGroup differs only in the order of its members, which is that of siblings.
-static bool is_reordered_group(const ComponentComparer *comparer, const DatumPair *pair) {
+static bool is_reordered_group(ComponentComparer *comparer, const DatumPair *pair) {
     const Matching *matching = &comparer->builder->matching;
+    comparer->met_reference = true;
     Datum lists[2];
     for (Side side = OLD; side <= NEW; side++) {
         Datum group = pair->sides[side];
@@ -194,8 +198,9 @@ static Value parse_object(DiffBuilder *builder, const Source *report, uint64_t o
 }
 
 static const Value *parse_components(DiffBuilder *builder, const Source *report, const Item *item) {
-    Value parts[] = {parse_object(builder, report, item->components_at),
-                     parse_object(builder, report, item->transforms_at)};
+    Value parts[] = {
+        parse_object(builder, report, item->components_at),
+        parse_object(builder, report, item->transforms_text ? item->transforms_text->offset : 0)};
     Value *members = NEW_ARRAY(&builder->parse_arena, Value, parts[0].count + parts[1].count + 1);
     uint32_t count = 0;
     for (size_t part = 0; part < COUNT_OF(parts); part++) {
@@ -219,17 +224,54 @@ static Datum load_components(DiffBuilder *builder, Side side, ComponentSet *set)
     return datum_of_components(set);
 }
 
+static uint64_t transforms_digest(const Item *item) {
+    return item->transforms_text ? item->transforms_text->digest : 0;
+}
+
+// Whether two reports spell the pair's components and transforms alike. Then only a reference can
+// differ, by naming another object. A manual entity's transforms may hold one.
+static bool have_same_text(const DiffBuilder *builder) {
+    const Item *was = current_item(builder, OLD);
+    const Item *is = current_item(builder, NEW);
+    return count_sides(builder, SNAPSHOT_REPORT) == 2 && was->content == is->content &&
+           transforms_digest(was) == transforms_digest(is) &&
+           (!is->transforms_text ||
+            (was->outcome != OUTCOME_MANUAL && is->outcome != OUTCOME_MANUAL));
+}
+
+static uint64_t *self_contained_slot(DiffBuilder *builder) {
+    return &builder->self_contained[current_item(builder, NEW)->content % SELF_CONTAINED_DIGESTS];
+}
+
 // Parsing is most of the work with reports, and most objects have not changed.
-static bool reports_show_no_change(const DiffBuilder *builder) {
+static bool reports_show_no_change(DiffBuilder *builder) {
+    uint64_t content = current_item(builder, NEW)->content;
+    bool is_plain = builder->paths_keep_objects;
     for (Side side = OLD; side <= NEW; side++) {
         const Item *item = current_item(builder, side);
-        if (item->outcome == OUTCOME_MANUAL ||
-            (item->transforms & CORE_BIT(CORE_POST_TRANSFORM_MATRIX))) {
-            return false;
+        is_plain &= item->content == content && item->outcome != OUTCOME_MANUAL &&
+                    !(item->transforms & CORE_BIT(CORE_POST_TRANSFORM_MATRIX));
+    }
+    return is_plain || (have_same_text(builder) && *self_contained_slot(builder) == content);
+}
+
+// Keeps what is parsed, and the pages of the reports that it came from, from piling up.
+static void prepare_to_parse(DiffBuilder *builder) {
+    if (builder->parsed++ % PARSED_PER_HEAP == 0) {
+        heap_destroy(builder->parse_heap);
+        builder->parse_heap = heap_create(builder->heap);
+        builder->parse_arena = (Arena){.heap = builder->parse_heap};
+        builder->interner = strings_interner(strings_create(builder->parse_heap, 1), 0);
+    }
+    Side followed = side_snapshot(builder, NEW)->kind == SNAPSHOT_REPORT ? NEW : OLD;
+    uint64_t offset = current_item(builder, followed)->components_at;
+    if (offset > builder->released_at +
+                     side_snapshot(builder, followed)->report.size / RELEASES_PER_REPORT) {
+        builder->released_at = offset;
+        for (Side side = OLD; side <= NEW; side++) {
+            file_done_with(&side_snapshot(builder, side)->report.file, 0, SIZE_MAX);
         }
     }
-    return current_item(builder, OLD)->content == current_item(builder, NEW)->content &&
-           builder->paths_keep_objects;
 }
 
 void compare_components(DiffBuilder *builder, bool reparented, bool usage_changed) {
@@ -239,12 +281,10 @@ void compare_components(DiffBuilder *builder, bool reparented, bool usage_change
         (!both_have_blobs(builder) && reports_show_no_change(builder))) {
         return;
     }
-    if (!both_have_blobs(builder) && builder->parsed++ % PARSED_PER_HEAP == 0) {
-        heap_destroy(builder->parse_heap);
-        builder->parse_heap = heap_create(builder->heap);
-        builder->parse_arena = (Arena){.heap = builder->parse_heap};
-        builder->interner = strings_interner(strings_create(builder->parse_heap, 1), 0);
+    if (!both_have_blobs(builder)) {
+        prepare_to_parse(builder);
     }
+    size_t causes_before = builder->causes.count;
     ComponentComparer comparer = {
         .builder = builder,
         .values = {builder->options.tolerance, same_target, &comparer, builder->heap},
@@ -253,4 +293,8 @@ void compare_components(DiffBuilder *builder, bool reparented, bool usage_change
     DatumPair both = {.sides = {load_components(builder, OLD, &sets[OLD]),
                                 load_components(builder, NEW, &sets[NEW])}};
     pair_members(&both, builder->heap, compare_component, &comparer);
+    if (have_same_text(builder) && !comparer.met_reference &&
+        builder->causes.count == causes_before) {
+        *self_contained_slot(builder) = current_item(builder, NEW)->content;
+    }
 }

@@ -6,6 +6,7 @@
 
 #include "baking/keys.h"
 #include "base/hash.h"
+#include "review/diff/item_pose.h"
 
 // A round is a set of these. BY_ bits go into the signature, and IF_ bits are further conditions.
 typedef enum MatchTrait {
@@ -58,6 +59,8 @@ typedef struct Matcher {
     TreeLinks *links[2]; // for each item, and then one more for the top level
     Indices waiting[2];  // the unpaired items that take part in the current round
     uint32_t *next_alike;
+    uint64_t *pose_digests[2]; // for each item; 0 until it is first wanted
+    Indices new_buckets;       // for each waiting item of the new side
     ARRAY(SignatureBucket) buckets;
     Indices paired;      // new items, in the order that they were paired
     size_t parents_done; // how many of `paired` have had their children matched
@@ -73,16 +76,25 @@ size_t label_name_length(const char *label) {
     return length;
 }
 
-static uint64_t hash_pose(const Matcher *matcher, const Item *item, uint64_t hash) {
+static uint64_t digest_pose(const Matcher *matcher, const Item *item) {
+    Affine pose = item_pose(item).matrix;
     if (matcher->exact_poses) {
         float matrix[16];
-        affine_to_floats(&item->pose, matrix);
-        return hash_bytes(matrix, sizeof matrix, hash);
+        affine_to_floats(&pose, matrix);
+        return hash_bytes(matrix, sizeof matrix, 0);
     }
-    Vec3 at = item->pose.origin;
+    Vec3 at = pose.origin;
     double centimetres[] = {round(at.x * 100) + 0.0, round(at.y * 100) + 0.0,
                             round(at.z * 100) + 0.0};
-    return hash_bytes(centimetres, sizeof centimetres, hash);
+    return hash_bytes(centimetres, sizeof centimetres, 0);
+}
+
+static uint64_t hash_pose(const Matcher *matcher, Side side, uint32_t index, uint64_t hash) {
+    uint64_t *digest = &matcher->pose_digests[side][index];
+    if (!*digest) {
+        *digest = digest_pose(matcher, matching_item(&matcher->result, side, index));
+    }
+    return hash_bytes(digest, sizeof *digest, hash);
 }
 
 static uint64_t signature(const Matcher *matcher, Side side, uint32_t index, unsigned traits) {
@@ -104,11 +116,12 @@ static uint64_t signature(const Matcher *matcher, Side side, uint32_t index, uns
         hash = hash_text(label, hash);
     }
     if ((traits & BY_OFFSET) && item->parent != NONE) {
-        Vec3 offset = vec3_sub(item->pose.origin, snapshot->items.items[item->parent].pose.origin);
+        Vec3 offset = vec3_sub(item_pose(item).matrix.origin,
+                               item_pose(&snapshot->items.items[item->parent]).matrix.origin);
         double centimetres = round(vec3_length(offset) * 100);
         return hash_bytes(&centimetres, sizeof centimetres, hash);
     }
-    return traits & (BY_POSE | BY_OFFSET) ? hash_pose(matcher, item, hash) : hash;
+    return traits & (BY_POSE | BY_OFFSET) ? hash_pose(matcher, side, index, hash) : hash;
 }
 
 static void pair(Matcher *matcher, uint32_t old, uint32_t new) {
@@ -157,6 +170,8 @@ static bool prune_waiting(Matcher *matcher) {
 static void run_round(Matcher *matcher, unsigned traits) {
     Map buckets = {.heap = matcher->heap};
     matcher->buckets.count = 0;
+    array_reserve(matcher->heap, &matcher->new_buckets, matcher->waiting[NEW].count);
+    map_reserve(&buckets, matcher->waiting[OLD].count + matcher->waiting[NEW].count);
     for (Side side = OLD; side <= NEW; side++) {
         for (size_t i = matcher->waiting[side].count; i-- > 0;) {
             uint32_t index = matcher->waiting[side].items[i];
@@ -171,13 +186,14 @@ static void run_round(Matcher *matcher, unsigned traits) {
             if (side == OLD) {
                 matcher->next_alike[index] = bucket->first;
                 bucket->first = index;
+            } else {
+                matcher->new_buckets.items[i] = (uint32_t)slot->index;
             }
         }
     }
     for (size_t i = 0; i < matcher->waiting[NEW].count; i++) {
         uint32_t new = matcher->waiting[NEW].items[i];
-        SignatureBucket *bucket =
-            &matcher->buckets.items[map_index(&buckets, signature(matcher, NEW, new, traits))];
+        SignatureBucket *bucket = &matcher->buckets.items[matcher->new_buckets.items[i]];
         if (may_pair(matcher, bucket, new, traits)) {
             pair(matcher, bucket->first, new);
             bucket->first = matcher->next_alike[bucket->first];
@@ -202,6 +218,15 @@ static void pair_by_id(Matcher *matcher, uint32_t new) {
     }
 }
 
+// Whether the two have one signature in the first of the sibling rounds.
+static bool is_unchanged(const Matcher *matcher, uint32_t old, uint32_t new) {
+    const Item *was = matching_item(&matcher->result, OLD, old);
+    const Item *is = matching_item(&matcher->result, NEW, new);
+    return was->content == is->content && strcmp(was->label, is->label) == 0 &&
+           (item_poses_stored_alike(was, is) ||
+            hash_pose(matcher, OLD, old, 0) == hash_pose(matcher, NEW, new, 0));
+}
+
 static void match_children(Matcher *matcher, const uint32_t parents[2]) {
     for (Side side = OLD; side <= NEW; side++) {
         matcher->waiting[side].count = 0;
@@ -218,8 +243,7 @@ static void match_children(Matcher *matcher, const uint32_t parents[2]) {
     for (size_t i = 0; i < MIN(matcher->waiting[OLD].count, matcher->waiting[NEW].count); i++) {
         uint32_t old = matcher->waiting[OLD].items[i];
         uint32_t new = matcher->waiting[NEW].items[i];
-        if (signature(matcher, OLD, old, sibling_rounds[0]) ==
-            signature(matcher, NEW, new, sibling_rounds[0])) {
+        if (is_unchanged(matcher, old, new)) {
             pair(matcher, old, new);
         }
     }
@@ -302,6 +326,8 @@ Matching match_snapshots(const Snapshot *old, const Snapshot *new, Heap *heap) {
                        .exact_poses = old->kind == new->kind,
                        .links = {link_children(old, scratch), link_children(new, scratch)},
                        .next_alike = HEAP_NEW(scratch, uint32_t, old->items.count),
+                       .pose_digests = {HEAP_NEW(scratch, uint64_t, old->items.count),
+                                        HEAP_NEW(scratch, uint64_t, new->items.count)},
                        .old_by_key.heap = scratch,
                        .scratch.heap = scratch};
     for (Side side = OLD; side <= NEW; side++) {

@@ -1,6 +1,7 @@
 // Compares poses, and tells an object that was moved from one that only followed an ancestor.
 #include "base/hash.h"
 #include "review/diff/builder.h"
+#include "review/diff/item_pose.h"
 #include "review/diff/pose_pair.h"
 
 // How far rounding can put a number in a report off.
@@ -55,17 +56,29 @@ static bool get_poses(const DiffBuilder *builder, uint32_t new, PosePair *pair) 
         if (!item || !has_pose(builder, item)) {
             return false;
         }
-        pair->poses[side] = item->pose;
-        pair->rotations[side] = quat_of(item->rotation);
+        WorldPose pose = item_pose(item);
+        pair->poses[side] = pose.matrix;
+        pair->rotations[side] = quat_of(pose.rotation);
         if (side_snapshot(builder, side)->kind != SNAPSHOT_BLOB &&
             count_sides(builder, SNAPSHOT_BLOB)) { // it becomes what a blob would have
             float matrix[16];
-            affine_to_floats(&item->pose, matrix);
+            affine_to_floats(&pose.matrix, matrix);
             pair->poses[side] = affine_from_floats(matrix);
             pair->rotations[side] = quat_from_basis(&pair->poses[side].basis);
         }
     }
     return true;
+}
+
+// A quick test that spares most pairs get_poses. If it fails, the pair may still not have moved.
+static bool is_plainly_still(const DiffBuilder *builder, uint32_t new) {
+    uint32_t old = builder->matching.partners[NEW][new];
+    if (old == NONE) {
+        return false;
+    }
+    const Item *was = matching_item(&builder->matching, OLD, old);
+    const Item *is = matching_item(&builder->matching, NEW, new);
+    return has_pose(builder, was) && has_pose(builder, is) && item_poses_stored_alike(was, is);
 }
 
 // The poses of the current pair of scenes' objects in their parents.
@@ -147,18 +160,20 @@ static void carry_by_estimate(const DiffBuilder *builder, uint32_t anchor_item, 
 
 // The same for two scenes, which know each object's pose in its parent.
 static void carry_exactly(const DiffBuilder *builder, PosePair *pair) {
-    const Item *parent = matching_item(&builder->matching, NEW, current_item(builder, NEW)->parent);
+    WorldPose parent =
+        item_pose(matching_item(&builder->matching, NEW, current_item(builder, NEW)->parent));
     PosePair local = get_local_poses(builder);
     local.poses[OLD] = is_within_rounding(&local) ? local.poses[NEW] : local.poses[OLD];
     for (Side side = OLD; side <= NEW; side++) {
-        pair->poses[side] = affine_mul(&parent->pose, &local.poses[side]);
-        pair->rotations[side] = quat_mul(quat_of(parent->rotation), local.rotations[side]);
+        pair->poses[side] = affine_mul(&parent.matrix, &local.poses[side]);
+        pair->rotations[side] = quat_mul(quat_of(parent.rotation), local.rotations[side]);
     }
 }
 
 // Turns both poses so that they are along an item's axes. Lengths stay in metres.
 static void turn_into_frame(const Item *frame, PosePair *pair) {
-    Quat back = quat_conjugate(quat_of(frame->rotation));
+    WorldPose pose = item_pose(frame);
+    Quat back = quat_conjugate(quat_of(pose.rotation));
     Affine turn = {quat_matrix(back), {0, 0, 0}};
     for (Side side = OLD; side <= NEW; side++) {
         pair->poses[side] = affine_mul(&turn, &pair->poses[side]);
@@ -172,8 +187,9 @@ void find_posed_descendants(DiffBuilder *builder) {
     for (uint32_t i = (uint32_t) new->items.count; i-- > 0;) {
         PosedDescendants *own = &builder->posed_descendants[i];
         PosePair pair;
-        if (get_poses(builder, i, &pair)) {
-            bool is_still = is_within(&pair, tolerance_for(builder, &pair.poses[NEW]));
+        bool is_still = is_plainly_still(builder, i);
+        if (is_still || get_poses(builder, i, &pair)) {
+            is_still = is_still || is_within(&pair, tolerance_for(builder, &pair.poses[NEW]));
             *own = (PosedDescendants){.first = i, .last = i, .count = 1, .any_still = is_still};
         }
         if (own->count && new->items.items[i].parent != NONE) {
@@ -237,7 +253,8 @@ static uint32_t add_move(DiffBuilder *builder, const PosePair *pair, PoseToleran
     uint32_t index = diff_add_cause(builder, CAUSE_MOVED, move_is_baked(builder));
     cause_at(builder, index)->relative_to = relative_to;
     for (Side side = OLD; side <= NEW; side++) {
-        put_vector(&builder->scratch, current_item(builder, side)->pose.origin, 4, "[]");
+        put_vector(&builder->scratch, item_pose(current_item(builder, side)).matrix.origin, 4,
+                   "[]");
         cause_at(builder, index)->values[side] = diff_keep_text(builder, &builder->scratch);
     }
     if (both_are_scenes(builder)) {
@@ -299,6 +316,10 @@ void compare_poses(DiffBuilder *builder, bool reparented) {
     CandidateCauses *candidates = current_candidates(builder);
     uint32_t anchor = candidates->anchor;
     uint32_t above = candidates->pose = reparented ? NONE : candidates->pose;
+    if (above == NONE && is_plainly_still(builder, builder->pair[NEW])) {
+        candidates->anchor = builder->pair[NEW];
+        return;
+    }
     PosePair pair;
     if (!get_poses(builder, builder->pair[NEW], &pair)) {
         infer_move(builder, candidates);

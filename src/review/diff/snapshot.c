@@ -21,23 +21,36 @@ static uint32_t find_or_add(Snapshot *snapshot, uint32_t parent, uint64_t key, c
     return (uint32_t)index->index;
 }
 
-uint32_t snapshot_reach(PathAdder *adder, const char *path) {
+void snapshot_set_path(PathAdder *adder, const char *path) {
     uint64_t key = 0;
-    uint32_t item = NONE;
-    for (size_t depth = 0; depth < COUNT_OF(adder->steps); depth++, path++) {
+    adder->is_too_deep = true;
+    for (adder->depth = 0; adder->is_too_deep && adder->depth < COUNT_OF(adder->steps); path++) {
+        AdderStep *step = &adder->steps[adder->depth++];
         size_t length = blob_step_length(path);
         key = blob_key_step(key, path, length);
-        if (adder->steps[depth].key != key) {
-            adder->steps[depth].key = key;
-            adder->steps[depth].item = find_or_add(adder->snapshot, item, key, path, length);
+        if (step->key != key || step->item == NONE) {
+            *step = (AdderStep){key, NONE, path, length};
         }
-        item = adder->steps[depth].item;
         path += length;
-        if (!*path) {
-            return item;
-        }
+        adder->is_too_deep = *path != '\0';
     }
-    return NONE;
+    map_prefetch(&adder->snapshot->by_path_key, key);
+}
+
+uint32_t snapshot_reach(PathAdder *adder) {
+    uint32_t item = NONE;
+    for (AdderStep *step = adder->steps; step < adder->steps + adder->depth; step++) {
+        if (step->item == NONE) {
+            step->item = find_or_add(adder->snapshot, item, step->key, step->text, step->length);
+        }
+        item = step->item;
+    }
+    return adder->is_too_deep ? NONE : item;
+}
+
+void snapshot_reserve(Snapshot *snapshot, size_t count) {
+    array_reserve(snapshot->arena.heap, &snapshot->items, count);
+    map_reserve(&snapshot->by_path_key, count);
 }
 
 void snapshot_add_path(const Snapshot *snapshot, uint32_t item, Text *text) {

@@ -5,19 +5,35 @@
 #include "compare/type_table.h"
 #include "pipeline/job.h"
 
+// What an Item's `pose` points at. Read it through item_pose.h.
+typedef enum PoseForm {
+    POSE_NONE,
+    POSE_WHOLE,  // a WorldPose
+    POSE_FLOATS, // the matrix in a blob
+    // A report's position and rotation as integers, then its scale too, and then its shear too.
+    POSE_ROUNDED,
+    POSE_ROUNDED_SCALED,
+    POSE_ROUNDED_SHEARED,
+} PoseForm;
+
+// The value of an object's "transforms" in a report.
+typedef struct TransformsText {
+    uint64_t offset, digest;
+} TransformsText;
+
 // One object.
 typedef struct Item {
-    Affine pose;       // in the world
-    float rotation[4]; // of the pose; a mirror leaves more than one way to take it from the matrix
-    uint64_t key;      // the entity's key, as in a blob
-    uint64_t path_key; // the key of its path from the top
+    const void *pose;
+    uint64_t key;           // the entity's key, as in a blob
+    uint64_t path_key;      // the key of its path from the top
     uint64_t parent_key;    // the `path_key` of its run-time Parent, or 0
     uint64_t content;       // a digest of its components as a report prints them; 0 if it has none
     const char *label, *id; // the last step of its path; `id` may be null
     union {
-        bake_entity entity; // in Snapshot.blob, or NONE
-        struct {            // in Snapshot.report: the offsets of these two keys' values, or 0
-            uint64_t components_at, transforms_at;
+        bake_entity entity;                        // in Snapshot.blob, or NONE
+        struct {                                   // in Snapshot.report
+            uint64_t components_at;                // the offset of that key's value, or 0
+            const TransformsText *transforms_text; // may be null
         };
     };
     uint32_t parent;   // in the tree, and earlier in the list; NONE at the top
@@ -26,7 +42,8 @@ typedef struct Item {
     uint8_t outcome;    // for a blob, what its components suggest
     uint8_t transforms; // CORE_BITs
     Usage usage;
-    bool listed; // when false, it is known only from its descendants' paths, and has no pose
+    bool listed : 1; // when false, it is known only from its descendants' paths, and has no pose
+    unsigned pose_form : 3; // a PoseForm
 } Item;
 
 typedef enum SnapshotKind {
@@ -90,19 +107,30 @@ void snapshot_add_path(const Snapshot *snapshot, uint32_t item, Text *text);
 
 // ---- For the files that fill a snapshot
 
+typedef struct AdderStep {
+    uint64_t key;
+    uint32_t item; // NONE until it has been looked up
+    const char *text;
+    size_t length;
+} AdderStep;
+
 // Adds items by their paths. Start one with `(PathAdder){.snapshot = snapshot}`.
 typedef struct PathAdder {
     Snapshot *snapshot;
     // The steps of the last path. Most of the next path is the same, and need not be looked up.
-    struct {
-        uint64_t key;
-        uint32_t item;
-    } steps[MAX_TREE_DEPTH + 2];
+    AdderStep steps[MAX_TREE_DEPTH + 2];
+    size_t depth;
+    bool is_too_deep;
 } PathAdder;
 
-// The item with this path, which is added with its ancestors if need be. Returns NONE if the path
+// Names the path for snapshot_reach, and starts to fetch the memory that it will need. The text
+// must last until then.
+void snapshot_set_path(PathAdder *adder, const char *path);
+// The item with that path, which is added with its ancestors if need be. Returns NONE if the path
 // is too deep.
-uint32_t snapshot_reach(PathAdder *adder, const char *path);
+uint32_t snapshot_reach(PathAdder *adder);
+// Makes room for this many items in all.
+void snapshot_reserve(Snapshot *snapshot, size_t count);
 
 // `source` has been decoded. The only sign of failure is an error in the worker's diagnostics.
 void snapshot_read_report(Snapshot *snapshot, const Source *source, Worker *worker);

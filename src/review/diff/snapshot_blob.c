@@ -5,7 +5,7 @@
 #include "inspect/census.h"
 #include "inspect/dump.h"
 #include "inspect/values.h"
-#include "review/diff/snapshot.h"
+#include "review/diff/item_pose.h"
 #include "scene/pose_walk.h"
 
 typedef struct BlobReader {
@@ -107,7 +107,8 @@ static Outcome outcome_of(unsigned transforms) {
 static void add_entity(BlobReader *reader, PathAdder *adder, bake_entity entity) {
     reader->scratch.length = 0;
     blob_add_name(reader->blob, entity, &reader->scratch);
-    uint32_t index = snapshot_reach(adder, text_string(&reader->scratch));
+    snapshot_set_path(adder, text_string(&reader->scratch));
+    uint32_t index = snapshot_reach(adder);
     reader->snapshot->item_of_entity[entity] = index;
     // Only a blob that bake did not write can have one path twice.
     if (index == NONE || reader->snapshot->items.items[index].listed) {
@@ -121,14 +122,16 @@ static void add_entity(BlobReader *reader, PathAdder *adder, bake_entity entity)
     item->outcome = (uint8_t)outcome_of(item->transforms);
     const bake_matrix *matrix = transform_of(reader, &row, CORE_LOCAL_TO_WORLD, sizeof *matrix);
     if (matrix) {
-        item->pose = affine_from_floats(matrix->value);
-        quat_to_floats(quat_from_basis(&item->pose.basis), item->rotation);
+        item->pose = matrix->value;
+        item->pose_form = POSE_FLOATS;
     }
 }
 
 void snapshot_read_blob(Snapshot *snapshot, const bake_blob *blob) {
     BlobReader reader = start_reading(snapshot, SNAPSHOT_BLOB, blob);
     PathAdder adder = {.snapshot = snapshot};
+    // The paths also name the stripped objects that have entities below them.
+    snapshot_reserve(snapshot, snapshot->entities + snapshot->entities / 4);
     const bake_entity *order = blob_authored_order(blob, snapshot->arena.heap);
     for (uint32_t i = 0; i < blob->header->entity_count; i++) {
         add_entity(&reader, &adder, order[i]);
@@ -171,19 +174,19 @@ void snapshot_read_scene(Snapshot *snapshot, Job *job) {
     const World *world = job->result.world;
     PoseWalk *walk = pose_walk_create(job->result.scene, &world->tree, world->objects, job->heap);
     snapshot->job = job;
-    array_reserve(job->heap, &snapshot->items, world->count);
+    snapshot_reserve(snapshot, world->count);
     snapshot->items.count = world->count;
-    map_reserve(&snapshot->by_path_key, world->count);
     for (uint32_t i = 0; i < world->count; i++) {
         Item *item = &snapshot->items.items[i];
-        *item = (Item){.pose = pose_walk_to(walk, i)->world,
-                       .entity = job->blob.numbers[i],
+        *item = (Item){.entity = job->blob.numbers[i],
                        .parent = world->tree.parents[i],
                        .instance = NONE,
                        .outcome = world->outcomes[i],
                        .usage = world->usage[i] & (USAGE_REQUESTED | USAGE_FLAGS),
                        .listed = true};
-        quat_to_floats(pose_walk_rotation(walk), item->rotation);
+        WorldPose pose = {.matrix = pose_walk_to(walk, i)->world};
+        quat_to_floats(pose_walk_rotation(walk), pose.rotation);
+        item_keep_pose(item, &pose, &snapshot->arena);
         read_identity(&reader, i, item);
         if (item->entity != NONE) {
             BlobRow row = blob_row(reader.blob, item->entity);

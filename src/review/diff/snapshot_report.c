@@ -4,16 +4,25 @@
 #include "base/hash.h"
 #include "emit/report.h"
 #include "inspect/lookup.h"
-#include "review/diff/snapshot.h"
+#include "review/diff/item_pose.h"
 #include "review/skim.h"
 #include "json/expect.h"
 #include "json/print.h"
+
+enum {
+    LONGEST_REMEMBERED = 4096, // of the objects that are recognised by their digests
+    REMEMBERED_OBJECTS = 1024,
+    RELEASE_EVERY_BYTES = 4 << 20,
+    FEWEST_BYTES_PER_OBJECT = 100, // in a report that bake wrote
+};
 
 typedef struct ReportReader {
     Snapshot *snapshot;
     PathAdder *adder;
     Scanner scanner;
     Text path, scratch;
+    // Digests of values of "components" that have been found to be valid JSON. Many repeat.
+    uint64_t valid_digests[REMEMBERED_OBJECTS];
 } ReportReader;
 
 // Takes the opening bracket of the next value, which must be `opener`.
@@ -24,8 +33,28 @@ static bool enter(Scanner *scanner, char opener) {
     return !scanner->failed;
 }
 
-#define EACH_MEMBER(scanner) \
-    for (bool first = enter(scanner, '{'); scan_next(scanner, '}', first); first = false)
+// As scan_next and then scan_key, but quicker for the spacing that bake writes.
+static inline bool next_member(Scanner *scanner, bool first, Span *key) {
+    const char *at = scanner->at;
+    if (first ? at[0] == '"' : memcmp(at, ", \"", 3) == 0) {
+        const char *start = at + (first ? 1 : 3);
+        const char *end = span_plain_text(start);
+        if (memcmp(end, "\": ", 3) == 0) {
+            *key = (Span){start, (size_t)(end - start)};
+            scanner->at = end + 3;
+            scan_peek(scanner);
+            return true;
+        }
+    }
+    if (!scan_next(scanner, '}', first)) {
+        return false;
+    }
+    *key = scan_key(scanner);
+    return true;
+}
+
+#define EACH_MEMBER(scanner, key) \
+    for (bool first = enter(scanner, '{'); next_member(scanner, first, key); first = false)
 #define EACH_ITEM(scanner) \
     for (bool first = enter(scanner, '['); scan_next(scanner, ']', first); first = false)
 
@@ -82,55 +111,70 @@ static void read_numbers(Scanner *scanner, double *numbers, size_t count) {
     }
 }
 
-static void read_pose(Scanner *scanner, Item *item) {
-    double p[3] = {0};
-    double q[4] = {0, 0, 0, 1};
-    double s[3] = {1, 1, 1};
-    double shear[6] = {0};
-    EACH_MEMBER(scanner) {
-        Span key = scan_key(scanner);
+static void read_pose(ReportReader *reader, Item *item) {
+    Scanner *scanner = &reader->scanner;
+    const char *end = item_keep_rounded_pose(item, scanner->at, &reader->snapshot->arena);
+    if (end) {
+        scanner->at = end;
+        return;
+    }
+    ReportPose pose = REPORT_POSE_DEFAULTS;
+    Span key;
+    EACH_MEMBER(scanner, &key) {
         if (scanned_text_is(key, "position")) {
-            read_numbers(scanner, p, COUNT_OF(p));
+            read_numbers(scanner, pose.position, COUNT_OF(pose.position));
         } else if (scanned_text_is(key, "rotation")) {
-            read_numbers(scanner, q, COUNT_OF(q));
+            read_numbers(scanner, pose.rotation, COUNT_OF(pose.rotation));
         } else if (scanned_text_is(key, "scale")) {
-            read_numbers(scanner, s, COUNT_OF(s));
+            read_numbers(scanner, pose.scale, COUNT_OF(pose.scale));
         } else if (scanned_text_is(key, "shear")) {
-            read_numbers(scanner, shear, COUNT_OF(shear));
+            read_numbers(scanner, pose.shear, COUNT_OF(pose.shear));
         } else {
             skim_value(scanner);
         }
     }
-    Quat rotation = {q[0], q[1], q[2], q[3]};
-    rotation = isnormal(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3])
-                   ? quat_normalize(rotation)
-                   : QUAT_IDENTITY;
-    Mat3 rotation_matrix = quat_matrix(rotation);
-    Mat3 stretch = {
-        {s[0], shear[0], shear[1]}, {shear[2], s[1], shear[3]}, {shear[4], shear[5], s[2]}};
-    item->pose = (Affine){mat3_mul(&rotation_matrix, &stretch), {p[0], p[1], p[2]}};
-    quat_to_floats(rotation, item->rotation);
+    item_keep_report_pose(item, &pose, &reader->snapshot->arena);
 }
 
-static void read_components(Scanner *scanner, Item *item) {
+static void read_components(ReportReader *reader, Item *item) {
+    Scanner *scanner = &reader->scanner;
     const char *start = scanner->at;
     if (*start != '{') {
         scan_expected(scanner, "an object");
+        return;
     }
-    skim_value(scanner);
-    if (!scanner->failed) {
-        item->components_at = (uint64_t)(start - scanner->source->text);
-        item->content = hash_bytes(start, (size_t)(scanner->at - start), 0);
+    // A brace in a string makes this length wrong, but then its digest is not that of a valid
+    // value.
+    size_t length = span_braces(start, LONGEST_REMEMBERED);
+    uint64_t digest = hash_bytes(start, length, 0);
+    if (reader->valid_digests[digest % REMEMBERED_OBJECTS] == digest) {
+        scanner->at += length;
+    } else {
+        skim_value(scanner);
+        if (scanner->failed) {
+            return;
+        }
+        if (scanner->at != start + length) {
+            digest = hash_bytes(start, (size_t)(scanner->at - start), 0);
+        }
+        reader->valid_digests[digest % REMEMBERED_OBJECTS] = digest;
     }
+    item->components_at = (uint64_t)(start - scanner->source->text);
+    item->content = digest;
 }
 
 static void read_transforms(ReportReader *reader, Item *item) {
     Scanner *scanner = &reader->scanner;
-    item->transforms_at = (uint64_t)(scanner->at - scanner->source->text);
-    EACH_MEMBER(scanner) {
-        Span key = scan_key(scanner);
+    const char *start = scanner->at;
+    Span key;
+    EACH_MEMBER(scanner, &key) {
         item->transforms |= (uint8_t)transform_bit(brief(key.text, key.length).text);
         skim_value(scanner);
+    }
+    if (!scanner->failed) {
+        TransformsText text = {(uint64_t)(start - scanner->source->text),
+                               hash_bytes(start, (size_t)(scanner->at - start), 0)};
+        item->transforms_text = arena_copy(&reader->snapshot->arena, &text, sizeof text);
     }
 }
 
@@ -142,19 +186,19 @@ typedef struct PendingItem {
     uint64_t instance_key; // the key of its "instance" path, or 0
 } PendingItem;
 
-static void read_member(ReportReader *reader, PendingItem *pending) {
+static void read_member(ReportReader *reader, Span key, PendingItem *pending) {
     Scanner *scanner = &reader->scanner;
     Item *item = &pending->item;
-    Span key = scan_key(scanner);
     if (scanned_text_is(key, "path")) {
         pending->has_path = read_text(scanner, &reader->path)[0];
+        snapshot_set_path(reader->adder, reader->path.data);
     } else if (scanned_text_is(key, "outcome")) {
         item->outcome = (uint8_t)read_name(reader, outcome_names, "an outcome");
         pending->has_outcome = true;
     } else if (scanned_text_is(key, "world")) {
-        read_pose(scanner, item);
+        read_pose(reader, item);
     } else if (scanned_text_is(key, "components")) {
-        read_components(scanner, item);
+        read_components(reader, item);
     } else if (scanned_text_is(key, "transforms")) {
         read_transforms(reader, item);
     } else if (scanned_text_is(key, "usage")) {
@@ -208,14 +252,17 @@ static void make_keys(Snapshot *snapshot, Text *scratch) {
 static void read_object(ReportReader *reader) {
     Scanner *scanner = &reader->scanner;
     Place place = scan_place(scanner);
-    PendingItem pending = {.item = {.pose = AFFINE_IDENTITY, .rotation = {0, 0, 0, 1}}};
-    EACH_MEMBER(scanner) {
-        read_member(reader, &pending);
+    static const WorldPose at_origin = {{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}},
+                                        {0, 0, 0, 1}};
+    PendingItem pending = {.item = {.pose = &at_origin, .pose_form = POSE_WHOLE}};
+    Span key;
+    EACH_MEMBER(scanner, &key) {
+        read_member(reader, key, &pending);
     }
     if (scanner->failed) {
         return;
     }
-    uint32_t index = pending.has_path ? snapshot_reach(reader->adder, reader->path.data) : NONE;
+    uint32_t index = pending.has_path ? snapshot_reach(reader->adder) : NONE;
     const char *problem = !pending.has_path                             ? "has no \"path\""
                           : !pending.has_outcome                        ? "has no \"outcome\""
                           : index == NONE                               ? "is nested too deeply"
@@ -230,10 +277,20 @@ static void read_object(ReportReader *reader) {
     }
 }
 
+// The count is only a hint, so a wrong one is no error, and cannot take much memory.
+static void reserve_objects(Scanner *scanner, Snapshot *snapshot) {
+    uint64_t count = 0;
+    decimal_digits(scanner->at, &count);
+    snapshot_reserve(snapshot, (size_t)MIN(count, scanner->source->size / FEWEST_BYTES_PER_OBJECT));
+    skim_value(scanner);
+}
+
 static void read_summary(Scanner *scanner, Snapshot *snapshot) {
-    EACH_MEMBER(scanner) {
-        Span key = scan_key(scanner);
-        if (scanned_text_is(key, "entities")) {
+    Span key;
+    EACH_MEMBER(scanner, &key) {
+        if (scanned_text_is(key, "objects") && is_digit(*scanner->at)) {
+            reserve_objects(scanner, snapshot);
+        } else if (scanned_text_is(key, "entities")) {
             snapshot->entities = read_count(scanner);
         } else if (scanned_text_is(key, "blobBytes")) {
             snapshot->bytes = read_count(scanner);
@@ -270,7 +327,13 @@ static void read_assets(ReportReader *reader) {
 }
 
 static void read_objects(ReportReader *reader) {
-    EACH_ITEM(&reader->scanner) {
+    Scanner *scanner = &reader->scanner;
+    size_t released = 0;
+    EACH_ITEM(scanner) {
+        if ((size_t)(scanner->at - scanner->source->text) >= released + RELEASE_EVERY_BYTES) {
+            file_done_with(&scanner->source->file, released, RELEASE_EVERY_BYTES);
+            released += RELEASE_EVERY_BYTES;
+        }
         read_object(reader);
     }
 }
@@ -289,8 +352,8 @@ void snapshot_read_report(Snapshot *snapshot, const Source *source, Worker *work
     snapshot->report = *source;
     snapshot->edition = 1;
     snapshot->pose_tolerance = DEFAULT_POSE_TOLERANCE;
-    EACH_MEMBER(scanner) {
-        Span key = scan_key(scanner);
+    Span key;
+    EACH_MEMBER(scanner, &key) {
         if (scanned_text_is(key, "objects")) {
             read_objects(&reader);
             has_objects = true;

@@ -1,0 +1,144 @@
+#include "review/diff/item_pose.h"
+
+#include "json/number.h"
+
+enum { DECIMALS = 4, ROTATION_DECIMALS = 6, UNIT_SCALE = 10000 };
+
+// Each number counts units of its last decimal. A form stores only the start of this.
+typedef struct RoundedPose {
+    int32_t position[3], rotation[4], scale[3], shear[6];
+} RoundedPose;
+
+static size_t rounded_size(PoseForm form) {
+    assert(form >= POSE_ROUNDED);
+    return form == POSE_ROUNDED          ? offsetof(RoundedPose, scale)
+           : form == POSE_ROUNDED_SCALED ? offsetof(RoundedPose, shear)
+                                         : sizeof(RoundedPose);
+}
+
+static WorldPose pose_of_report(const ReportPose *pose) {
+    const double *p = pose->position;
+    const double *q = pose->rotation;
+    const double *s = pose->scale;
+    const double *shear = pose->shear;
+    Quat rotation = {q[0], q[1], q[2], q[3]};
+    rotation = isnormal(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3])
+                   ? quat_normalize(rotation)
+                   : QUAT_IDENTITY;
+    Mat3 rotation_matrix = quat_matrix(rotation);
+    Mat3 stretch = {
+        {s[0], shear[0], shear[1]}, {shear[2], s[1], shear[3]}, {shear[4], shear[5], s[2]}};
+    WorldPose world = {.matrix = {mat3_mul(&rotation_matrix, &stretch), {p[0], p[1], p[2]}}};
+    quat_to_floats(rotation, world.rotation);
+    return world;
+}
+
+// One division of two exact numbers rounds correctly, so it gives what reading the text would.
+static void to_doubles(const int32_t *units, size_t count, int decimals, double *numbers) {
+    for (size_t i = 0; i < count; i++) {
+        numbers[i] = units[i] / exact_powers_of_ten[decimals];
+    }
+}
+
+static WorldPose pose_of_rounded(const int32_t *units, PoseForm form) {
+    ReportPose pose = REPORT_POSE_DEFAULTS;
+    to_doubles(units, 3, DECIMALS, pose.position);
+    to_doubles(units + 3, 4, ROTATION_DECIMALS, pose.rotation);
+    if (form >= POSE_ROUNDED_SCALED) {
+        to_doubles(units + 7, 3, DECIMALS, pose.scale);
+    }
+    if (form == POSE_ROUNDED_SHEARED) {
+        to_doubles(units + 10, 6, DECIMALS, pose.shear);
+    }
+    return pose_of_report(&pose);
+}
+
+WorldPose item_pose(const Item *item) {
+    if (item->pose_form >= POSE_ROUNDED) {
+        return pose_of_rounded(item->pose, item->pose_form);
+    }
+    if (item->pose_form == POSE_FLOATS) {
+        WorldPose world = {.matrix = affine_from_floats(item->pose)};
+        quat_to_floats(quat_from_basis(&world.matrix.basis), world.rotation);
+        return world;
+    }
+    return item->pose_form == POSE_WHOLE ? *(const WorldPose *)item->pose : (WorldPose){0};
+}
+
+static bool floats_are_alike(const float *a, const float *b) {
+    bool alike = memcmp((const void *)a, (const void *)b, sizeof(bake_matrix)) == 0;
+    for (size_t i = 0; i < 16; i++) {
+        alike &= isfinite(a[i]) != 0;
+    }
+    return alike;
+}
+
+bool item_poses_stored_alike(const Item *a, const Item *b) {
+    if (a->pose_form != b->pose_form) {
+        return false;
+    }
+    return a->pose_form == POSE_FLOATS
+               ? floats_are_alike(a->pose, b->pose)
+               : a->pose_form >= POSE_ROUNDED &&
+                     memcmp(a->pose, b->pose, rounded_size(a->pose_form)) == 0;
+}
+
+void item_keep_pose(Item *item, const WorldPose *pose, Arena *arena) {
+    item->pose = arena_copy(arena, pose, sizeof *pose);
+    item->pose_form = POSE_WHOLE;
+}
+
+void item_keep_report_pose(Item *item, const ReportPose *pose, Arena *arena) {
+    WorldPose world = pose_of_report(pose);
+    item_keep_pose(item, &world, arena);
+}
+
+// ---- Reading a rounded pose. Each step takes and returns the place in the text, or null.
+
+static inline const char *take_literal(const char *at, const char *literal) {
+    assert(strlen(literal) < FILE_PADDING);
+    return at && memcmp(at, literal, strlen(literal)) == 0 ? at + strlen(literal) : NULL;
+}
+
+static inline const char *take_number(const char *at, int decimals, int32_t *units) {
+    static const uint32_t powers_of_ten[] = {1, 10, 100, 1000, 10000, 100000, 1000000};
+    Decimal decimal;
+    if (!at || !decimal_scan(at, &decimal) || decimal.too_long || decimal.digits > INT32_MAX ||
+        decimal.exponent > 0 || decimal.exponent < -decimals) {
+        return NULL;
+    }
+    uint64_t magnitude = decimal.digits * powers_of_ten[decimals + decimal.exponent];
+    if (magnitude > INT32_MAX || magnitude < decimal.negative) { // an integer has no -0
+        return NULL;
+    }
+    *units = (int32_t)magnitude * (1 - 2 * decimal.negative);
+    return decimal.end;
+}
+
+static inline const char *take_numbers(const char *at, size_t count, int decimals, int32_t *units) {
+    for (size_t i = 0; i < count; i++) {
+        at = take_number(i ? take_literal(at, ", ") : at, decimals, &units[i]);
+    }
+    return at;
+}
+
+const char *item_keep_rounded_pose(Item *item, const char *text, Arena *arena) {
+    RoundedPose pose = {.scale = {UNIT_SCALE, UNIT_SCALE, UNIT_SCALE}};
+    PoseForm form = POSE_ROUNDED;
+    const char *at = take_literal(text, "{\"position\": [");
+    at = take_numbers(at, 3, DECIMALS, pose.position);
+    at = take_numbers(take_literal(at, "], \"rotation\": ["), 4, ROTATION_DECIMALS, pose.rotation);
+    at = take_literal(at, "], \"scale\": [");
+    const char *end = take_literal(at, "1, 1, 1]}");
+    if (!end) {
+        at = take_numbers(at, 3, DECIMALS, pose.scale);
+        const char *shear = take_literal(at, "], \"shear\": [");
+        form = shear ? POSE_ROUNDED_SHEARED : POSE_ROUNDED_SCALED;
+        end = take_literal(shear ? take_numbers(shear, 6, DECIMALS, pose.shear) : at, "]}");
+    }
+    if (end) {
+        item->pose = arena_copy(arena, &pose, rounded_size(form));
+        item->pose_form = form;
+    }
+    return end;
+}
