@@ -7,6 +7,8 @@
 #include "json/expect.h"
 #include "json/print.h"
 
+enum { FEW_FIELDS = 16 }; // up to this many, a search beats a map
+
 static TypeTable table_start(uint32_t count, Arena *arena) {
     return (TypeTable){.types = NEW_ARRAY(arena, TypeLayout, count), .by_name.heap = arena->heap};
 }
@@ -22,11 +24,22 @@ const TypeLayout *type_table_find(const TypeTable *table, const char *name) {
     return map_pointer(&table->by_name, hash_text(name, 0));
 }
 
+static void index_fields(TypeLayout *type, Heap *heap) {
+    type->fields_by_name.heap = heap;
+    for (uint32_t i = type->field_count; type->field_count > FEW_FIELDS && i-- > 0;) {
+        map_insert(&type->fields_by_name, hash_text(type->fields[i].name, 0), NULL)->constant =
+            &type->fields[i];
+    }
+}
+
 const FieldLayout *type_layout_field(const TypeLayout *type, const char *name, uint32_t likely) {
     for (uint32_t i = 0; i < type->field_count; i++) {
         const FieldLayout *field = &type->fields[((uint64_t)likely + i) % type->field_count];
         if (strcmp(field->name, name) == 0) {
             return field;
+        }
+        if (type->fields_by_name.count) {
+            return map_pointer(&type->fields_by_name, hash_text(name, 0));
         }
     }
     return NULL;
@@ -73,6 +86,7 @@ static void fill_from_blob(const bake_blob *blob, uint32_t index, TypeTable *tab
         type->is_plain &= !field.is_list &&
                           (field.record ? field.record->is_plain : field.kind < BAKE_KIND_STRING);
     }
+    index_fields(type, arena->heap);
 }
 
 // `counted_for` has, for each type, the last archetype whose entities were added to it.
@@ -202,6 +216,7 @@ static void read_type(const Value *written, const TypeTable *table, TypeLayout *
         type->field_count +=
             read_field(&fields->items[i], table, &type->fields[type->field_count], arena, diags);
     }
+    index_fields(type, arena->heap);
 }
 
 TypeTable type_table_read(const Value *list, Arena *arena, Diags *diags) {

@@ -23,7 +23,8 @@ struct TypeLayout {
     const char *name;
     FieldLayout *fields; // in the order that they lie in memory
     uint32_t field_count;
-    uint32_t entities; // how many have it, as a component or as a record in one
+    Map fields_by_name; // empty unless there are many
+    uint32_t entities;  // how many have it, as a component or as a record in one
     bool built_in;
     bool is_plain; // a blob's type with no string, list or entity in it: equal bytes are equal
                    // values

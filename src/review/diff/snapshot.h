@@ -81,6 +81,7 @@ typedef struct Snapshot {
     bool nameless;
 
     ARRAY(TargetDigest) targets; // of a scene that was baked for none
+    Map targets_by_name;
     Job *job; // that baked a scene. Each item has the index of its entity in the job's world
 } Snapshot;
 

@@ -20,16 +20,8 @@ static uint64_t digest_document(const Document *document, uint64_t digest, Heap 
     return digest;
 }
 
-static bool library_has_source(const Library *library, const Source *source) {
-    bool has = false;
-    for (size_t i = 0; !has && i < library->documents.count; i++) {
-        has = library->documents.items[i]->source == source;
-    }
-    return has;
-}
-
 // Of what the target adds to the library. A file that cannot be read counts as absent.
-static uint64_t digest_includes(Job *job, const Target *target) {
+static uint64_t digest_includes(Job *job, const Target *target, const Map *in_library) {
     Workers quiet = job->workers;
     quiet.diags = &(Diags){.arena = job->diags.arena};
     Worker worker = workers_main(&quiet);
@@ -40,7 +32,7 @@ static uint64_t digest_includes(Job *job, const Target *target) {
     uint64_t digest = 0;
     for (size_t i = 1; i < library.documents.count; i++) {
         const Document *document = library.documents.items[i];
-        if (!library_has_source(&job->library, document->source)) {
+        if (!map_find(in_library, (uintptr_t)document->source)) {
             digest = digest_document(document, digest, job->heap);
         }
     }
@@ -48,10 +40,16 @@ static uint64_t digest_includes(Job *job, const Target *target) {
 }
 
 void snapshot_read_targets(Snapshot *snapshot, Job *job) {
+    Map in_library = {.heap = job->heap}; // a set of sources
+    for (size_t i = 0; job->targets.all.count && i < job->library.documents.count; i++) {
+        map_insert(&in_library, (uintptr_t)job->library.documents.items[i]->source, NULL);
+    }
+    snapshot->targets_by_name.heap = job->heap;
     for (size_t i = 0; !job->targets.chosen && i < job->targets.all.count; i++) {
         const Target *target = &job->targets.all.items[i];
         uint64_t digest = digest_names(target->without, 1) + digest_names(target->drop, 2) +
-                          digest_includes(job, target);
+                          digest_includes(job, target, &in_library);
+        map_insert(&snapshot->targets_by_name, hash_text(target->name->text, 0), NULL)->index = i;
         array_push(job->heap, &snapshot->targets, (TargetDigest){target->name->text, digest});
     }
 }

@@ -35,12 +35,8 @@ static void compare_editions(DiffBuilder *builder) {
 }
 
 static const TargetDigest *find_target(const Snapshot *snapshot, const char *name) {
-    for (size_t i = 0; i < snapshot->targets.count; i++) {
-        if (strcmp(snapshot->targets.items[i].name, name) == 0) {
-            return &snapshot->targets.items[i];
-        }
-    }
-    return NULL;
+    uint32_t index = map_index(&snapshot->targets_by_name, hash_text(name, 0));
+    return index == NONE ? NULL : &snapshot->targets.items[index];
 }
 
 // A bake with no target shows nothing of what the targets do.
