@@ -25,6 +25,7 @@ typedef struct AuthoredComparer {
     // equal.
     const char *encoded_field;
     bool encodes_alike;
+    ARRAY(char) encoded; // room for a component, of which one field is in use at a time
 
     ARRAY(OneSidedField) one_sided;
     Map component_counts; // by the hash of a name: how many such components both sides have

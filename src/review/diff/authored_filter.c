@@ -51,14 +51,17 @@ static bool as_stored(AuthoredComparer *comparer, const DatumPair *member, Side 
     const Type *type = authoring_type(comparer, side);
     Worker worker = workers_main(&comparer->sides[side].job->workers);
     const Field *field = type ? type_field(type, intern_text(worker.interner, member->key)) : NULL;
-    if (!field || field->holds & HOLDS_REFERENCE) {
+    if (!field || !type->defaults || field->holds & HOLDS_REFERENCE) {
         return false;
     }
     const Value *written = datum_json(member->sides[side]);
     Value object = value_from_items(VALUE_OBJECT, written, written != NULL, (Place){0});
     worker.diags = &(Diags){.arena = worker.arena};
-    const char *bytes = encode_over(&(Encoder){.worker = &worker}, type, written ? &object : NULL,
-                                    type->defaults, worker.arena);
+    array_reserve(comparer->builder->heap, &comparer->encoded, type->size);
+    char *bytes = comparer->encoded.items;
+    memcpy(bytes + field->offset, (const char *)type->defaults + field->offset,
+           field->is_list ? sizeof(const List *) : field->element_size);
+    encode_update(&(Encoder){.worker = &worker}, type, written ? &object : NULL, bytes);
     *stored =
         decode_field(field, bytes + field->offset, true, (Place){0}, worker.arena, worker.interner);
     return true;
