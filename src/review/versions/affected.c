@@ -6,6 +6,15 @@
 
 // ---- What each file names
 
+// What a search finds from one file on, through all that it names at any remove.
+typedef struct FileReach {
+    bool changed;
+    bool is_too_deep;                    // the search gave up, which counts as `changed`
+    bool names_by_guid, may_have_assets; // as in ScannedFile; of no use if `changed`
+    uint32_t height;                     // how many steps the longest way down has
+    uint32_t first_open;                 // the lowest `open_at` that a cycle leads back to, or NONE
+} FileReach;
+
 // A file on one side, as a look at its text shows it.
 typedef struct ScannedFile {
     JsonKind kind;
@@ -16,7 +25,9 @@ typedef struct ScannedFile {
     bool names_by_guid;      // it names files by GUID, so the other side may resolve them otherwise
     bool may_have_assets;    // as in Mentions
     PathList scenes;         // the files that it names and that may name more
-    uint32_t last_search;    // the last FileScanner.search that came to it, so that cycles end
+    uint32_t open_at;        // its index in FileScanner.open, or NONE
+    bool has_reach;
+    FileReach reach;
 } ScannedFile;
 
 // One thread's own. A file that many scenes name is scanned once by each thread.
@@ -24,9 +35,11 @@ typedef struct FileScanner {
     Job *jobs[2];
     Arena arena;
     ChangedFiles changed;
-    Map files;       // by their FileIds and folders
-    Map projects;    // the path of each folder's project file, or null
-    uint32_t search; // counts the searches
+    Map files;    // by their FileIds and folders
+    Map projects; // the path of each folder's project file, or null
+    // The files that the search is in, and those that lead back to one of them. The files of a
+    // cycle have one reach, which is known only when the search leaves the first of them.
+    ARRAY(ScannedFile *) open;
     // Assets take a second search, which is made only for a scene that may have some.
     bool may_have_assets, looks_for_assets;
     const ChangedNames *changed_names; // null until they are first needed
@@ -115,30 +128,66 @@ static ScannedFile *scan_file(FileScanner *scanner, Side side, const char *path)
         *file = (ScannedFile){.kind = JSON_SCENE, .names_changed_file = true};
     }
     heap_destroy(heap);
+    file->open_at = NONE;
     return file;
+}
+
+static void close_files(FileScanner *scanner, size_t first, FileReach *reach) {
+    reach->first_open = NONE;
+    while (scanner->open.count > first) {
+        ScannedFile *file = scanner->open.items[--scanner->open.count];
+        file->open_at = NONE;
+        file->has_reach = !reach->is_too_deep; // it may not be so from another start
+        file->reach = *reach;
+    }
+}
+
+// Each file's reach is kept, so that a library that many scenes name is gone through once.
+static FileReach find_reach(FileScanner *scanner, Side side, const char *path, uint32_t depth) {
+    enum { DEEPEST = 256 }; // far past the nesting that a bake allows
+    static const FileReach too_deep = {.changed = true, .is_too_deep = true, .first_open = NONE};
+    if (depth > DEEPEST) {
+        return too_deep;
+    }
+    if (file_has_changed(&scanner->changed, side, path)) {
+        return (FileReach){.changed = true, .first_open = NONE};
+    }
+    ScannedFile *file = scan_file(scanner, side, path);
+    if (!file || file->open_at != NONE) {
+        return (FileReach){.first_open = file ? file->open_at : NONE};
+    }
+    if (file->has_reach) {
+        return depth + file->reach.height > DEEPEST ? too_deep : file->reach;
+    }
+    file->open_at = (uint32_t)scanner->open.count;
+    array_push(scanner->arena.heap, &scanner->open, file);
+    FileReach reach = {.changed = file->names_changed_file,
+                       .names_by_guid = file->names_by_guid,
+                       .may_have_assets = file->may_have_assets,
+                       .first_open = NONE};
+    for (size_t i = 0; !reach.changed && i < file->scenes.count; i++) {
+        FileReach below = find_reach(scanner, side, file->scenes.items[i], depth + 1);
+        reach.changed = below.changed;
+        reach.is_too_deep = below.is_too_deep;
+        reach.names_by_guid |= below.names_by_guid;
+        reach.may_have_assets |= below.may_have_assets;
+        reach.height = MAX(reach.height, below.height + 1);
+        reach.first_open = MIN(reach.first_open, below.first_open);
+    }
+    if (reach.changed || reach.first_open >= file->open_at) {
+        close_files(scanner, file->open_at, &reach);
+    }
+    return reach;
 }
 
 // Whether the file has changed, or names one that has, at any remove. `*look_at_other_side` is set
 // if the same files may name others there.
-static bool reaches_change(FileScanner *scanner, Side side, const char *path, uint32_t depth,
+static bool reaches_change(FileScanner *scanner, Side side, const char *path,
                            bool *look_at_other_side) {
-    enum { DEEPEST = 256 }; // far past the nesting that a bake allows
-    if (depth > DEEPEST || file_has_changed(&scanner->changed, side, path)) {
-        return true;
-    }
-    ScannedFile *file = scan_file(scanner, side, path);
-    if (!file || file->last_search == scanner->search) {
-        return false;
-    }
-    file->last_search = scanner->search;
-    *look_at_other_side |= file->names_by_guid;
-    scanner->may_have_assets |= file->may_have_assets;
-    bool reaches = file->names_changed_file;
-    for (size_t i = 0; !reaches && i < file->scenes.count; i++) {
-        reaches =
-            reaches_change(scanner, side, file->scenes.items[i], depth + 1, look_at_other_side);
-    }
-    return reaches;
+    FileReach reach = find_reach(scanner, side, path, 0);
+    *look_at_other_side |= reach.names_by_guid;
+    scanner->may_have_assets |= reach.may_have_assets;
+    return reach.changed;
 }
 
 // Null if the scene has none.
@@ -160,13 +209,12 @@ static const char *project_of(FileScanner *scanner, Side side, const char *scene
 static bool files_reach_change(FileScanner *scanner, const char *const paths[2]) {
     bool look_at_old = false;
     bool reaches = false;
-    scanner->search++;
     for (int side = NEW; !reaches && (side == NEW || (side == OLD && look_at_old)); side--) {
         Paths with = scanner->jobs[side]->options.with;
         const char *project = project_of(scanner, (Side)side, paths[side]);
-        reaches = project && reaches_change(scanner, (Side)side, project, 0, &look_at_old);
+        reaches = project && reaches_change(scanner, (Side)side, project, &look_at_old);
         for (size_t i = 0; !reaches && i <= with.count; i++) {
-            reaches = reaches_change(scanner, (Side)side, i ? with.items[i - 1] : paths[side], 0,
+            reaches = reaches_change(scanner, (Side)side, i ? with.items[i - 1] : paths[side],
                                      &look_at_old);
         }
     }
