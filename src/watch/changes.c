@@ -8,10 +8,27 @@ typedef struct BlobComparer {
     ComponentSet entities[2]; // the two that are being compared
     uint32_t lines_left;
     Text *lines, detail, name;
+    uint64_t sections_searched;
+    Map old_by_key; // filled once the searches have cost as much as that does
 } BlobComparer;
 
 static uint64_t key_of(const bake_blob *blob, bake_entity entity) {
     return blob_row(blob, entity).record->key;
+}
+
+// The reader looks for a key in one section after another.
+static bake_entity find_old(BlobComparer *comparer, uint64_t key) {
+    const bake_blob *old = comparer->blobs[OLD];
+    uint32_t count = old->header->entity_count;
+    comparer->sections_searched += old->section_count;
+    if (comparer->sections_searched <= count) {
+        return bake_blob_find_key(old, key);
+    }
+    for (bake_entity entity = comparer->old_by_key.count ? 0 : count; entity-- > 0;) {
+        map_insert(&comparer->old_by_key, key_of(old, entity), NULL)->index = entity;
+    }
+    const MapValue *found = map_find(&comparer->old_by_key, key);
+    return found ? (bake_entity)found->index : BAKE_NONE;
 }
 
 static bool same_target(void *context, const DatumPair *pair) {
@@ -70,7 +87,8 @@ Changes changes_list(const bake_blob *old, const bake_blob *new, uint32_t most_l
         .lines_left = most_lines,
         .lines = lines,
         .detail.heap = heap,
-        .name.heap = heap};
+        .name.heap = heap,
+        .old_by_key.heap = heap};
     Changes changes = {0};
     uint32_t old_count = old->header->entity_count;
     bool *kept = HEAP_NEW(heap, bool, old_count);
@@ -79,7 +97,7 @@ Changes changes_list(const bake_blob *old, const bake_blob *new, uint32_t most_l
         comparer.entities[NEW].row = blob_row(new, entity);
         uint64_t key = comparer.entities[NEW].row.record->key;
         bake_entity was =
-            next < old_count && key_of(old, next) == key ? next : bake_blob_find_key(old, key);
+            next < old_count && key_of(old, next) == key ? next : find_old(&comparer, key);
         if (was == BAKE_NONE) {
             changes.added++;
             add_line(&comparer, '+', new, entity);
