@@ -54,6 +54,27 @@ const ObjectPath *item_path(DiffBuilder *builder, Side side, uint32_t item) {
     return *known;
 }
 
+void diff_quote_path(DiffBuilder *builder, const ObjectPath *path) {
+    Text *phrase = &builder->phrase;
+    const char *own = map_pointer(&builder->quoted_paths, (uintptr_t)path);
+    if (!path || own) {
+        text_put(phrase, own ? own : "");
+        return;
+    }
+    const char *above = map_pointer(&builder->quoted_paths, (uintptr_t)path->parent);
+    size_t start = phrase->length;
+    if (above) {
+        text_add(phrase, above, strlen(above) - strlen(QUOTE_CLOSE));
+        text_char(phrase, '/');
+        text_printable(phrase, path->label, strlen(path->label));
+        text_put(phrase, QUOTE_CLOSE);
+    } else {
+        phrase_quote_path(phrase, path);
+    }
+    map_insert(&builder->quoted_paths, (uintptr_t)path, NULL)->constant =
+        arena_text(&builder->quoted_text, phrase->data + start, phrase->length - start);
+}
+
 const char *diff_keep_text(DiffBuilder *builder, Text *text) {
     const char *kept = arena_text(builder->result, text_string(text), text->length);
     text->length = 0;

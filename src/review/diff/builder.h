@@ -57,7 +57,9 @@ typedef struct DiffBuilder {
     DiffOptions options;
     Matching matching;
     ARRAY(PendingCause) causes;
-    const ObjectPath **paths[2];         // for each item; made when it is first wanted
+    const ObjectPath **paths[2]; // for each item; made when it is first wanted
+    Map quoted_paths;            // by ObjectPath: the text that diff_quote_path gave it
+    Arena quoted_text;
     bool *leads_to_entity[2];            // for each item: it or a descendant is in the blob
     bool paths_keep_objects;             // every path that both sides have names the same object
     CandidateCauses *candidates;         // one for each new item
@@ -125,6 +127,8 @@ static inline Cause *cause_at(const DiffBuilder *builder, uint32_t index) {
 bool select_pair(DiffBuilder *builder, uint32_t new);
 // Null for NONE.
 const ObjectPath *item_path(DiffBuilder *builder, Side side, uint32_t item);
+// As phrase_quote_path on `phrase`, but quick for a path whose parent has been quoted.
+void diff_quote_path(DiffBuilder *builder, const ObjectPath *path);
 // Adds a cause about the current pair, and returns its index. It takes and empties `phrase`.
 uint32_t diff_add_cause(DiffBuilder *builder, CauseKind kind, bool baked);
 // Records that a move shows in the blob, and so do those that carried its object.

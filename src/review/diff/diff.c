@@ -105,7 +105,7 @@ static bool compare_places(DiffBuilder *builder) {
     if (reparented) {
         text_put(&builder->phrase,
                  is->parent == NONE ? " reparented to the top" : " reparented to ");
-        phrase_quote_path(&builder->phrase, item_path(builder, NEW, is->parent));
+        diff_quote_path(builder, item_path(builder, NEW, is->parent));
         uint32_t cause = diff_add_cause(builder, CAUSE_REPARENTED, is_named_in_blob(builder));
         CandidateCauses *candidates = current_candidates(builder);
         candidates->own = candidates->carrying = cause;
@@ -295,6 +295,8 @@ Diff diff_snapshots(const Snapshot *old, const Snapshot *new, DiffOptions option
                   HEAP_NEW(heap, const ObjectPath *, new->items.count)},
         .leads_to_entity = {find_paths_to_entities(old, heap), find_paths_to_entities(new, heap)},
         .candidates = HEAP_NEW(heap, CandidateCauses, new->items.count),
+        .quoted_paths.heap = heap,
+        .quoted_text.heap = heap,
         .pair = {NONE, NONE},
         .phrase.heap = heap,
         .scratch.heap = heap};

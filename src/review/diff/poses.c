@@ -249,7 +249,7 @@ static uint32_t add_move(DiffBuilder *builder, const PosePair *pair, PoseToleran
     describe_move(&builder->phrase, pair, tolerance);
     const ObjectPath *relative_to = item_path(builder, NEW, frame);
     text_put(&builder->phrase, relative_to ? " relative to " : "");
-    phrase_quote_path(&builder->phrase, relative_to);
+    diff_quote_path(builder, relative_to);
     uint32_t index = diff_add_cause(builder, CAUSE_MOVED, move_is_baked(builder));
     cause_at(builder, index)->relative_to = relative_to;
     for (Side side = OLD; side <= NEW; side++) {
