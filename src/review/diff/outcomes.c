@@ -16,6 +16,9 @@ Consequence outcome_change(const DiffBuilder *builder) {
     const Item *is = current_item(builder, NEW);
     bool in_neither = !outcome_in_blob(was->outcome) && !outcome_in_blob(is->outcome);
     Consequence change = {.kind = EFFECT_OUTCOME, .outcomes = {was->outcome, is->outcome}};
+    if (was->outcome == is->outcome && was->transforms == is->transforms) {
+        return change;
+    }
     if (has_manual_transforms(builder) || (in_neither && count_sides(builder, SNAPSHOT_BLOB))) {
         change.outcomes[OLD] = change.outcomes[NEW];
     } else if (in_both_blobs(builder) && was->outcome != OUTCOME_MANUAL &&

@@ -1,10 +1,19 @@
 #include "review/diff/snapshot.h"
 
+#include "base/hash.h"
 #include "blob/format.h"
 #include "review/skim.h"
 
-static uint32_t find_or_add(Snapshot *snapshot, uint32_t parent, uint64_t key, const char *step,
-                            size_t length) {
+static const char *keep_label(Snapshot *snapshot, const char *text, size_t length) {
+    const char **recent = &snapshot->recent_labels[hash_bytes(text, length, 0) % RECENT_LABELS];
+    if (!*recent || strncmp(*recent, text, length) != 0 || (*recent)[length]) {
+        *recent = arena_text(&snapshot->arena, text, length);
+    }
+    return *recent;
+}
+
+uint32_t snapshot_find_or_add(Snapshot *snapshot, uint32_t parent, uint64_t key, const char *step,
+                              size_t length) {
     bool added = false;
     MapValue *index = map_insert(&snapshot->by_path_key, key, &added);
     if (added) {
@@ -12,40 +21,13 @@ static uint32_t find_or_add(Snapshot *snapshot, uint32_t parent, uint64_t key, c
         array_push(snapshot->arena.heap, &snapshot->items,
                    (Item){.key = key,
                           .path_key = key,
-                          .label = arena_text(&snapshot->arena, step, length),
+                          .label = keep_label(snapshot, step, length),
                           .entity = snapshot_has_blob(snapshot) ? NONE : 0,
                           .parent = parent,
                           .instance = NONE,
                           .outcome = OUTCOME_STRIPPED});
     }
     return (uint32_t)index->index;
-}
-
-void snapshot_set_path(PathAdder *adder, const char *path) {
-    uint64_t key = 0;
-    adder->is_too_deep = true;
-    for (adder->depth = 0; adder->is_too_deep && adder->depth < COUNT_OF(adder->steps); path++) {
-        AdderStep *step = &adder->steps[adder->depth++];
-        size_t length = blob_step_length(path);
-        key = blob_key_step(key, path, length);
-        if (step->key != key || step->item == NONE) {
-            *step = (AdderStep){key, NONE, path, length};
-        }
-        path += length;
-        adder->is_too_deep = *path != '\0';
-    }
-    map_prefetch(&adder->snapshot->by_path_key, key);
-}
-
-uint32_t snapshot_reach(PathAdder *adder) {
-    uint32_t item = NONE;
-    for (AdderStep *step = adder->steps; step < adder->steps + adder->depth; step++) {
-        if (step->item == NONE) {
-            step->item = find_or_add(adder->snapshot, item, step->key, step->text, step->length);
-        }
-        item = step->item;
-    }
-    return adder->is_too_deep ? NONE : item;
 }
 
 void snapshot_reserve(Snapshot *snapshot, size_t count) {

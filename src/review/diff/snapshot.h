@@ -59,11 +59,14 @@ typedef struct TargetDigest {
     uint64_t digest;
 } TargetDigest;
 
+enum { RECENT_LABELS = 512 };
+
 typedef struct Snapshot {
     SnapshotKind kind;
     Arena arena;
     ARRAY(Item) items;
     Map by_path_key;
+    const char *recent_labels[RECENT_LABELS]; // by hash, so that items share those that repeat
     Rules rules;
     uint32_t edition;
     double pose_tolerance;
@@ -108,28 +111,12 @@ void snapshot_add_path(const Snapshot *snapshot, uint32_t item, Text *text);
 
 // ---- For the files that fill a snapshot
 
-typedef struct AdderStep {
-    uint64_t key;
-    uint32_t item; // NONE until it has been looked up
-    const char *text;
-    size_t length;
-} AdderStep;
+// A path of more steps than this gets no item.
+#define MOST_PATH_STEPS (MAX_TREE_DEPTH + 2)
 
-// Adds items by their paths. Start one with `(PathAdder){.snapshot = snapshot}`.
-typedef struct PathAdder {
-    Snapshot *snapshot;
-    // The steps of the last path. Most of the next path is the same, and need not be looked up.
-    AdderStep steps[MAX_TREE_DEPTH + 2];
-    size_t depth;
-    bool is_too_deep;
-} PathAdder;
-
-// Names the path for snapshot_reach, and starts to fetch the memory that it will need. The text
-// must last until then.
-void snapshot_set_path(PathAdder *adder, const char *path);
-// The item with that path, which is added with its ancestors if need be. Returns NONE if the path
-// is too deep.
-uint32_t snapshot_reach(PathAdder *adder);
+// The item whose path has this key and this last step, which is added if need be.
+uint32_t snapshot_find_or_add(Snapshot *snapshot, uint32_t parent, uint64_t key, const char *step,
+                              size_t length);
 // Makes room for this many items in all.
 void snapshot_reserve(Snapshot *snapshot, size_t count);
 

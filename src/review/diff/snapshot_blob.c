@@ -8,10 +8,26 @@
 #include "review/diff/item_pose.h"
 #include "scene/pose_walk.h"
 
+enum { REMEMBERED_ROWS = 1024 };
+
+// An Item.content, and the digest of the bytes that it was printed from.
+typedef struct RowContent {
+    uint64_t bytes, content;
+} RowContent;
+
+// What is known of a NameNode.
+typedef struct NodeItem {
+    uint32_t item;  // NONE if its path is too deep
+    uint32_t depth; // from 1; 0 until the node has been reached
+} NodeItem;
+
 typedef struct BlobReader {
     Snapshot *snapshot;
     const bake_blob *blob;
-    unsigned *transform_bits; // by type
+    unsigned *transform_bits;             // by type
+    RowContent contents[REMEMBERED_ROWS]; // many entities have the same components
+    NodeItem *node_items;
+    Indices new_nodes;
     Text scratch;
 } BlobReader;
 
@@ -44,23 +60,39 @@ static BlobReader start_reading(Snapshot *snapshot, SnapshotKind kind, const bak
     return reader;
 }
 
-// Sets what an item takes from its entity, whatever the kind of snapshot.
-static void read_entity(BlobReader *reader, bake_entity entity, const BlobRow *row, Item *item) {
+static uint64_t digest_printed(BlobReader *reader, const BlobRow *row) {
     ValuePrinter printer = {.blob = reader->blob, .section = row->section};
     Text *printed = &reader->scratch;
     printed->length = 0;
     for (uint32_t i = 0; i < row->column_count; i++) {
         uint32_t type = row->columns[i].type;
-        item->transforms |= (uint8_t)reader->transform_bits[type];
         if (!reader->transform_bits[type]) {
             text_put(printed, printed->length ? ", " : "{");
             print_named_component(&printer, type, row_value(row, i), printed);
         }
     }
-    if (printed->length) {
-        text_char(printed, '}');
-        item->content = hash_bytes(printed->data, printed->length, 0);
+    if (!printed->length) {
+        return 0;
     }
+    text_char(printed, '}');
+    return hash_bytes(printed->data, printed->length, 0);
+}
+
+// Sets what an item takes from its entity, whatever the kind of snapshot.
+static void read_entity(BlobReader *reader, bake_entity entity, const BlobRow *row, Item *item) {
+    // The columns stand for the types and for the section, to which strings and lists are local.
+    uint64_t table[] = {(uintptr_t)row->columns, row->column_count};
+    uint64_t bytes = hash_bytes(table, sizeof table, 0);
+    for (uint32_t i = 0; i < row->column_count; i++) {
+        unsigned transform = reader->transform_bits[row->columns[i].type];
+        item->transforms |= (uint8_t)transform;
+        bytes = transform ? bytes : hash_bytes(row_value(row, i), row->columns[i].stride, bytes);
+    }
+    RowContent *known = &reader->contents[bytes % REMEMBERED_ROWS];
+    if (known->bytes != bytes) {
+        *known = (RowContent){bytes, digest_printed(reader, row)};
+    }
+    item->content = known->content;
     item->entity = entity;
     item->section = row->section->id;
 }
@@ -104,11 +136,47 @@ static Outcome outcome_of(unsigned transforms) {
                                                          : OUTCOME_NO_TRANSFORM;
 }
 
-static void add_entity(BlobReader *reader, PathAdder *adder, bake_entity entity) {
+// The item below `parent` whose label is in `scratch`.
+static uint32_t reach_child(BlobReader *reader, uint32_t parent) {
+    const char *label = text_string(&reader->scratch);
+    size_t length = reader->scratch.length;
+    uint64_t above = parent == NONE ? 0 : reader->snapshot->items.items[parent].path_key;
+    return snapshot_find_or_add(reader->snapshot, parent, blob_key_step(above, label, length),
+                                label, length);
+}
+
+// Adds the items for the steps of the entity's path that no earlier path has had.
+static uint32_t reach_named(BlobReader *reader, bake_entity entity) {
+    const NamesPart *part = BLOB_AT(NamesPart, reader->blob->names, 0);
+    const NameNode *nodes = BLOB_AT(NameNode, part, part->nodes.offset);
+    uint32_t node = BLOB_AT(uint32_t, part, part->entity_nodes.offset)[entity];
+    for (; node != BAKE_NONE && !reader->node_items[node].depth; node = nodes[node].parent) {
+        array_push(reader->scratch.heap, &reader->new_nodes, node);
+    }
+    NodeItem last = node == BAKE_NONE ? (NodeItem){NONE, 0} : reader->node_items[node];
+    while (reader->new_nodes.count) {
+        node = reader->new_nodes.items[--reader->new_nodes.count];
+        reader->scratch.length = 0;
+        text_put(&reader->scratch, BLOB_AT(char, part, part->text.offset + nodes[node].text));
+        if (nodes[node].ordinal > 1) {
+            text_char(&reader->scratch, '#');
+            text_unsigned(&reader->scratch, nodes[node].ordinal);
+        }
+        last.item = ++last.depth > MOST_PATH_STEPS ? NONE : reach_child(reader, last.item);
+        reader->node_items[node] = last;
+    }
+    return last.item;
+}
+
+static uint32_t reach_nameless(BlobReader *reader, bake_entity entity) {
     reader->scratch.length = 0;
     blob_add_name(reader->blob, entity, &reader->scratch);
-    snapshot_set_path(adder, text_string(&reader->scratch));
-    uint32_t index = snapshot_reach(adder);
+    return reach_child(reader, NONE);
+}
+
+static void add_entity(BlobReader *reader, bake_entity entity) {
+    uint32_t index =
+        reader->blob->names ? reach_named(reader, entity) : reach_nameless(reader, entity);
     reader->snapshot->item_of_entity[entity] = index;
     // Only a blob that bake did not write can have one path twice.
     if (index == NONE || reader->snapshot->items.items[index].listed) {
@@ -129,13 +197,14 @@ static void add_entity(BlobReader *reader, PathAdder *adder, bake_entity entity)
 
 void snapshot_read_blob(Snapshot *snapshot, const bake_blob *blob) {
     BlobReader reader = start_reading(snapshot, SNAPSHOT_BLOB, blob);
-    PathAdder adder = {.snapshot = snapshot};
-    // The paths also name the stripped objects that have entities below them.
-    snapshot_reserve(snapshot, snapshot->entities + snapshot->entities / 4);
+    size_t node_count = blob->names ? (size_t)BLOB_AT(NamesPart, blob->names, 0)->nodes.count : 0;
+    reader.node_items = HEAP_NEW(snapshot->arena.heap, NodeItem, node_count);
+    snapshot_reserve(snapshot, MAX(node_count, blob->header->entity_count));
     const bake_entity *order = blob_authored_order(blob, snapshot->arena.heap);
     for (uint32_t i = 0; i < blob->header->entity_count; i++) {
-        add_entity(&reader, &adder, order[i]);
+        add_entity(&reader, order[i]);
     }
+    heap_free(snapshot->arena.heap, reader.node_items);
     read_parents(&reader);
 }
 

@@ -5,6 +5,7 @@
 #include "emit/report.h"
 #include "inspect/lookup.h"
 #include "review/diff/item_pose.h"
+#include "review/diff/path_adder.h"
 #include "review/skim.h"
 #include "json/expect.h"
 #include "json/print.h"
@@ -58,22 +59,25 @@ static inline bool next_member(Scanner *scanner, bool first, Span *key) {
 #define EACH_ITEM(scanner) \
     for (bool first = enter(scanner, '['); scan_next(scanner, ']', first); first = false)
 
-static const char *read_text(Scanner *scanner, Text *text) {
-    text->length = 0;
-    if (scan_peek(scanner) == '"') {
-        Span span = scan_string(scanner);
-        text_add(text, span.text, span.length);
-    } else {
+static Span read_span(Scanner *scanner) {
+    if (scan_peek(scanner) != '"') {
         scan_expected(scanner, "text");
+        return (Span){"", 0};
     }
+    return scan_string(scanner);
+}
+
+static const char *read_text(Scanner *scanner, Text *text) {
+    Span span = read_span(scanner);
+    text->length = 0;
+    text_add(text, span.text, span.length);
     return text_string(text);
 }
 
-static uint32_t read_name(ReportReader *reader, const char *const *names, const char *what) {
-    Scanner *scanner = &reader->scanner;
+static uint32_t read_name(Scanner *scanner, const char *const *names, const char *what) {
     const char *start = scanner->at;
-    const char *name = read_text(scanner, &reader->scratch);
-    uint32_t found = keyword_find(name, reader->scratch.length, names);
+    Span name = read_span(scanner);
+    uint32_t found = keyword_find(name.text, name.length, names);
     if (found == NONE && !scanner->failed) {
         scanner->at = start;
         scan_expected(scanner, what);
@@ -191,9 +195,9 @@ static void read_member(ReportReader *reader, Span key, PendingItem *pending) {
     Item *item = &pending->item;
     if (scanned_text_is(key, "path")) {
         pending->has_path = read_text(scanner, &reader->path)[0];
-        snapshot_set_path(reader->adder, reader->path.data);
+        path_adder_set(reader->adder, reader->path.data);
     } else if (scanned_text_is(key, "outcome")) {
-        item->outcome = (uint8_t)read_name(reader, outcome_names, "an outcome");
+        item->outcome = (uint8_t)read_name(scanner, outcome_names, "an outcome");
         pending->has_outcome = true;
     } else if (scanned_text_is(key, "world")) {
         read_pose(reader, item);
@@ -205,7 +209,7 @@ static void read_member(ReportReader *reader, Span key, PendingItem *pending) {
         item->usage = USAGE_REQUESTED;
         EACH_ITEM(scanner) {
             // The first name is None, which has no bit.
-            item->usage |= (Usage)(1U << read_name(reader, usage_names, "a usage flag") >> 1);
+            item->usage |= (Usage)(1U << read_name(scanner, usage_names, "a usage flag") >> 1);
         }
     } else if (scanned_text_is(key, "parent")) {
         item->parent_key = bake_key(read_text(scanner, &reader->scratch));
@@ -262,7 +266,7 @@ static void read_object(ReportReader *reader) {
     if (scanner->failed) {
         return;
     }
-    uint32_t index = pending.has_path ? snapshot_reach(reader->adder) : NONE;
+    uint32_t index = pending.has_path ? path_adder_reach(reader->adder) : NONE;
     const char *problem = !pending.has_path                             ? "has no \"path\""
                           : !pending.has_outcome                        ? "has no \"outcome\""
                           : index == NONE                               ? "is nested too deeply"
@@ -369,7 +373,7 @@ void snapshot_read_report(Snapshot *snapshot, const Source *source, Worker *work
         } else if (scanned_text_is(key, "poseTolerance")) {
             snapshot->pose_tolerance = read_number(scanner);
         } else if (scanned_text_is(key, "rules")) {
-            snapshot->rules = (Rules)read_name(&reader, rules_names, "documented or unity");
+            snapshot->rules = (Rules)read_name(scanner, rules_names, "documented or unity");
         } else if (scanned_text_is(key, "version")) {
             Value version = scan_value(scanner);
             if (!scanner->failed &&
