@@ -179,6 +179,97 @@ START_TEST(reads_a_report_that_was_formatted_again) {
 }
 END_TEST
 
+static void write_report(const char *name, const char *objects) {
+    write_json(name, format("{'format': 'bake-report', 'objects': [%s]}", objects));
+}
+
+#define POSED(position, rest)                                                 \
+    "{'path': 'A', 'outcome': 'root', 'world': {'position': [" position "], " \
+    "'rotation': [0, 0.6, 0, 0.8], 'scale': [" rest "]}}"
+
+// Those that bake spells as it would are kept as integers, and the rest as matrices.
+START_TEST(compares_a_reports_poses_however_they_are_spelled) {
+    static const char *const pairs[][3] = {
+        {POSED("1.5, 0, -2", "1, 1, 1"), POSED("1.50000, -0, -0.2e1", "1, 1, 1"), ""},
+        {POSED("0.1, 0, 0", "1, 1, 1"), POSED("0.1,0,0", "1.0, 1, 1"), ""},
+        {POSED("0, 0, 0", "1, 1, 1"), POSED("0, 0, 0", "1, 1, 1], 'shear': [0, 0, 0, 0, 0, 0"), ""},
+        {POSED("0, 0, 0", "1, 1, 1"), POSED("0, 0, 0.00001", "1, 1, 1"), "A moved by"},
+        {POSED("0, 0, 1", "1, 1, 1"), POSED("0, 0, -1", "1, 1, 1"), "A moved by (0, 0, -2)"},
+        {POSED("0, 0, 0", "1, 1, 1"), POSED("429496.7296, 0, 0", "1, 1, 1"), "by (429496.7296,"},
+        {POSED("0, 0, 0", "1, 1, 1"), POSED("268435456, 0, 0", "1, 1, 1"), "by (268435456,"},
+        {POSED("0, 0, 0", "1, 1, 2"), POSED("0, 0, 0", "1, 1, 3"), "to (1, 1, 3)"},
+        {POSED("0, 0, 0", "1, 1, 2], 'shear': [0, 0, 0, 0, 0, 0.1"),
+         POSED("0, 0, 0", "1, 1, 2], 'shear': [0, 0, 0, 0, 0, 0.2"), "A sheared"},
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        write_report("old.json", pairs[i][0]);
+        write_report("new.json", pairs[i][1]);
+        const char *changes = told("old.json new.json");
+        ck_assert_msg(*pairs[i][2] ? strstr(changes, pairs[i][2]) != NULL : !*changes, "%zu: %s", i,
+                      changes);
+    }
+}
+END_TEST
+
+#define WITH_TEXT(path, rest) \
+    "{'path': '" path "', 'outcome': 'root', 'components': {'T': {'s': " rest "}}},"
+
+START_TEST(components_that_start_alike_are_told_apart) {
+    write_report("old.json", WITH_TEXT("A", "'}}a'") WITH_TEXT("B", "'}}a'") WITH_TEXT("C", "'{'"));
+    write_report("new.json", WITH_TEXT("A", "'}}a'") WITH_TEXT("B", "'}}b'") WITH_TEXT("C", "'{'"));
+    ck_assert_str_eq(told("old.json new.json"), "B: T.s \"}}a\" -> \"}}b\"\n");
+    write_report("new.json", WITH_TEXT("A", "'}}a'") WITH_TEXT("B", "'}}a' 1"));
+    assert_contains(run("bake diff old.json new.json").err, "new.json:1:179: error: expected");
+}
+END_TEST
+
+#define SQUASHED(name, z) "{'name': '" name "', 'usage': 2, 'scale': [1, 1, " #z "], " MESH "},"
+#define AIMED(name) "{'name': '" name "', 'components': {'Hp': {'at': 'Rock'}}},"
+
+START_TEST(components_that_repeat_in_a_report_may_still_differ) {
+    write_scenes(ROCK(1) ROCK(2) AIMED("G") AIMED("H"), ROCK(2) AIMED("G") AIMED("H"));
+    run_ok("bake -q old.json && bake -q new.json");
+    assert_contains(told("old.report.json new.report.json"),
+                    "G: Hp.at \"Rock\" -> \"Rock\", which is now another object\n"
+                    "H: Hp.at \"Rock\" -> \"Rock\", which is now another object\n");
+    write_scenes(SQUASHED("A", 2) SQUASHED("B", 2), SQUASHED("A", 2) SQUASHED("B", 2.00001));
+    run_ok("bake -q old.json && bake -q new.json");
+    assert_contains(told("old.report.json new.report.json"), "B: PostTransformMatrix.value");
+}
+END_TEST
+
+// Each section has its own strings, so the two entities' components have the same bytes.
+START_TEST(equal_bytes_in_two_sections_are_not_equal_content) {
+#define IN_SECTION(name, section, mesh)                                                            \
+    "{'name': '" name "', 'section': " #section ", 'components': {'MeshRenderer': {'mesh': '" mesh \
+    "'}}},"
+    write_scenes(IN_SECTION("A", 1, "x") IN_SECTION("B", 2, "y"),
+                 IN_SECTION("C", 2, "y") IN_SECTION("D", 1, "x"));
+    run_ok("bake -q old.json && bake -q new.json");
+    ck_assert_str_eq(told("old.bin new.bin"), "B renamed to C\nA renamed to D\n");
+}
+END_TEST
+
+START_TEST(finds_the_fields_of_a_wide_type_in_any_order) {
+    const char *fields[] = {"'gone': 'u8'", "'new': 'u8'"};
+    for (int i = 0; i < 40; i++) {
+        fields[0] = format("%s, 'f%d': 'u8'", fields[0], i);
+        fields[1] = format("'f%d': 'u8', %s", i, fields[1]);
+    }
+    for (int i = 0; i < 2; i++) {
+        write_json(
+            i ? "new.json" : "old.json",
+            format("{'types': {'T': {'usage': 1, 'fields': {%s}}}, 'objects': [{'name': 'A', "
+                   "'components': {'T': {'f7': %d}}}]}",
+                   fields[i], i));
+    }
+    run_ok("bake -q old.json");
+    const char *changes = told("old.report.json new.json");
+    assert_contains(changes, "Type T: gone removed, new u8 added;");
+    assert_contains(changes, "\nA: T.f7 0 -> 1\n");
+}
+END_TEST
+
 START_TEST(what_it_cannot_read_exits_with_3) {
     static const char *const inputs[][2] = {
         {"", "empty-file"},
@@ -190,6 +281,9 @@ START_TEST(what_it_cannot_read_exits_with_3) {
         {"{'format': 'bake-report', 'objects': [{'path': 'A', 'outcome': 'odd'}]}", "syntax"},
         {"{'format': 'bake-report', 'objects': [{'outcome': 'root'}]}", "wrong-file"},
         {"{'format': 'bake-report', 'objects': [{'world': {'position': [1]}}]}", "syntax"},
+        {"{'format': 'bake-report', 'objects': [" POSED("01, 0, 0", "1, 1, 1") "]}", "syntax"},
+        {"{'format': 'bake-report', 'objects': [" POSED("0, 0, 0", "1, 1, 1, 1") "]}", "syntax"},
+        {"{'format': 'bake-report', 'summary': {'objects': 99999999999999}}", "wrong-file"},
     };
     write_scene("old.json", ROCK(1));
     for (size_t i = 0; i < COUNT_OF(inputs); i++) {
@@ -224,6 +318,11 @@ SUITE(diff) {
     tcase_add_test(tests, names_stay_text);
     tcase_add_test(tests, blames_the_rules);
     tcase_add_test(tests, reads_a_report_that_was_formatted_again);
+    tcase_add_test(tests, compares_a_reports_poses_however_they_are_spelled);
+    tcase_add_test(tests, components_that_start_alike_are_told_apart);
+    tcase_add_test(tests, components_that_repeat_in_a_report_may_still_differ);
+    tcase_add_test(tests, equal_bytes_in_two_sections_are_not_equal_content);
+    tcase_add_test(tests, finds_the_fields_of_a_wide_type_in_any_order);
     tcase_add_test(tests, what_it_cannot_read_exits_with_3);
     tcase_add_test(tests, drives_git_diff);
 }

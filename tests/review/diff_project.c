@@ -185,6 +185,51 @@ START_TEST(a_scene_that_reads_no_changed_file_is_not_baked) {
 }
 END_TEST
 
+// The search from a.json comes to second.json while it does not yet know what first.json reaches.
+START_TEST(a_change_is_found_from_each_file_of_a_cycle) {
+    for (int i = 0; i < 2; i++) {
+        const char *side = i ? "new" : "old";
+        write_json(format("%s/first.json", side), "{'include': ['second.json', 'types.json']}");
+        write_json(format("%s/second.json", side), "{'include': ['first.json']}");
+        write_json(
+            format("%s/types.json", side),
+            format("{'types': {'T': {'usage': 1, 'fields': {'n': '%s'}}}}", i ? "u8" : "i8"));
+        write_json(format("%s/a.json", side),
+                   "{'include': ['first.json'], 'objects': [{'components': {'T': {}}}]}");
+        write_json(format("%s/b.json", side),
+                   "{'include': ['second.json'], 'objects': [{'components': {'T': {}}}]}");
+    }
+    cJSON *diff = as_json("old new -j1");
+    assert_json(diff, "scenes/0/scene", "'a.json'");
+    assert_json(diff, "scenes/1/scene", "'b.json'");
+}
+END_TEST
+
+// Its objects are named by the letters.
+static void write_letters(const char *name, const char *letters) {
+    const char *objects = "";
+    for (; *letters; letters++) {
+        objects = format("%s{'name': '%c', 'usage': 1},", objects, *letters);
+    }
+    write_json(name, format("{'objects': [%s]}", objects));
+}
+
+START_TEST(the_likeliest_renames_are_chosen_first) {
+    write_letters("old/x/kept.json", "abcd");
+    write_letters("new/y/kept.json", "abce"); // its name outweighs its edit
+    write_letters("new/y/copy.json", "abcd");
+    write_letters("old/x/half.json", "mnop");
+    write_letters("new/y/other.json", "mnqr");
+    write_letters("old/x/less.json", "stuv");
+    write_letters("new/y/less.json", "swxy");
+    const char *out = differs("old new");
+    assert_contains(out, "y/kept.json, renamed from x/kept.json\n");
+    assert_contains(out, "y/copy.json added");
+    assert_contains(out, "y/other.json, renamed from x/half.json\n");
+    assert_contains(out, "x/less.json removed");
+}
+END_TEST
+
 static void write_floor(int size) {
     asset("Floor.prefab", object(10, "Floor", 0, ""),
           component(65, 12, 10, "BoxCollider", format("  m_Size: {x: %d, y: 1, z: 1}\n", size)),
@@ -411,6 +456,8 @@ SUITE(diff_project) {
     tcase_add_test(tests, a_scene_that_fails_does_not_stop_the_rest);
     tcase_add_test(tests, finds_every_way_to_name_a_file);
     tcase_add_test(tests, a_scene_that_reads_no_changed_file_is_not_baked);
+    tcase_add_test(tests, a_change_is_found_from_each_file_of_a_cycle);
+    tcase_add_test(tests, the_likeliest_renames_are_chosen_first);
     tcase_add_test(tests, follows_unity_guids);
     tcase_add_test(tests, both_sides_see_an_ignored_package_cache);
     tcase_add_test(tests, fields_that_many_files_gain_are_told_once);

@@ -91,6 +91,21 @@ START_TEST(follows_saves_and_survives_a_broken_one) {
 }
 END_TEST
 
+START_TEST(finds_entities_that_changed_places_among_many_sections) {
+    write_json("scene.json", "{'objects': [{'name': 'A', 'usage': 1, 'section': 1},"
+                             "{'name': 'B', 'usage': 1, 'section': 2}]}");
+    Watcher watcher = watch("scene.json -o live.bin");
+    next_line(watcher);
+    save_by_rename("scene.json", "{'objects': [{'name': 'C', 'usage': 1},"
+                                 "{'name': 'A', 'usage': 1, 'section': 3},"
+                                 "{'name': 'B', 'usage': 1, 'section': 2}]}");
+    next_line(watcher);
+    ck_assert_str_eq(next_line(watcher), "  + C\n");
+    ck_assert_str_eq(next_line(watcher), "  ~ A: section 3\n");
+    interrupt(watcher);
+}
+END_TEST
+
 START_TEST(sees_a_change_behind_a_link) {
     write_json("elsewhere/real.json", "{'objects': [{'usage': 1}]}");
     run_ok("ln -s elsewhere/real.json scene.json");
@@ -151,6 +166,7 @@ END_TEST
 
 SUITE(watch) {
     tcase_add_test(tests, follows_saves_and_survives_a_broken_one);
+    tcase_add_test(tests, finds_entities_that_changed_places_among_many_sections);
     tcase_add_test(tests, sees_a_change_behind_a_link);
     tcase_add_test(tests, loads_a_rebuilt_plugin);
     tcase_add_loop_test(tests, tries_a_failed_write_again_on_the_next_save, 0, 2);

@@ -73,14 +73,22 @@ static bool floats_are_alike(const float *a, const float *b) {
     return alike;
 }
 
+static bool matrices_are_alike(const Affine *a, const Affine *b) {
+    Vec3 sum = vec3_add(vec3_add(a->basis.x, a->basis.y), vec3_add(a->basis.z, a->origin));
+    return memcmp((const void *)a, (const void *)b, sizeof *a) == 0 &&
+           isfinite(sum.x + sum.y + sum.z);
+}
+
 bool item_poses_stored_alike(const Item *a, const Item *b) {
-    if (a->pose_form != b->pose_form) {
+    if (a->pose_form != b->pose_form || a->pose_form == POSE_NONE) {
         return false;
     }
-    return a->pose_form == POSE_FLOATS
-               ? floats_are_alike(a->pose, b->pose)
-               : a->pose_form >= POSE_ROUNDED &&
-                     memcmp(a->pose, b->pose, rounded_size(a->pose_form)) == 0;
+    if (a->pose_form == POSE_WHOLE) {
+        return matrices_are_alike(&((const WorldPose *)a->pose)->matrix,
+                                  &((const WorldPose *)b->pose)->matrix);
+    }
+    return a->pose_form == POSE_FLOATS ? floats_are_alike(a->pose, b->pose)
+                                       : memcmp(a->pose, b->pose, rounded_size(a->pose_form)) == 0;
 }
 
 void item_keep_pose(Item *item, const WorldPose *pose, Arena *arena) {

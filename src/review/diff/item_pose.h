@@ -19,7 +19,7 @@ typedef struct ReportPose {
 
 // All zeros for an item that has none.
 WorldPose item_pose(const Item *item);
-// If true, the poses are finite and equal. If false, they may still be equal.
+// If true, the matrices are finite and equal. If false, they may still be equal.
 bool item_poses_stored_alike(const Item *a, const Item *b);
 
 void item_keep_pose(Item *item, const WorldPose *pose, Arena *arena);

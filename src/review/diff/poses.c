@@ -317,6 +317,7 @@ void compare_poses(DiffBuilder *builder, bool reparented) {
     uint32_t anchor = candidates->anchor;
     uint32_t above = candidates->pose = reparented ? NONE : candidates->pose;
     if (above == NONE && is_plainly_still(builder, builder->pair[NEW])) {
+        candidates->pose = find_hidden_move(builder, reparented);
         candidates->anchor = builder->pair[NEW];
         return;
     }

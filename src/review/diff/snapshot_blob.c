@@ -8,7 +8,7 @@
 #include "review/diff/item_pose.h"
 #include "scene/pose_walk.h"
 
-enum { REMEMBERED_ROWS = 1024 };
+enum { REMEMBERED_ROWS = 1024, PREFETCH_DISTANCE = 16 };
 
 // An Item.content, and the digest of the bytes that it was printed from.
 typedef struct RowContent {
@@ -224,7 +224,6 @@ static void read_identity(BlobReader *reader, uint32_t index, Item *item) {
         blob_key_step(item->parent == NONE ? 0 : snapshot->items.items[item->parent].path_key,
                       reader->scratch.data, reader->scratch.length);
     item->key = snapshot_key_without_id(snapshot, item);
-    map_insert(&snapshot->by_path_key, item->path_key, NULL)->index = index;
 
     const Scene *scene = result->scene;
     const Str *id =
@@ -235,6 +234,16 @@ static void read_identity(BlobReader *reader, uint32_t index, Item *item) {
         item->instance = root == NONE ? NONE : world->entities[root];
         item->key = key_of_id(root == NONE ? 0 : snapshot->items.items[item->instance].key,
                               id->text, &reader->scratch);
+    }
+}
+
+static void index_paths(Snapshot *snapshot) {
+    const Item *items = snapshot->items.items;
+    for (size_t i = 0; i < snapshot->items.count; i++) {
+        if (i + PREFETCH_DISTANCE < snapshot->items.count) {
+            map_prefetch(&snapshot->by_path_key, items[i + PREFETCH_DISTANCE].path_key);
+        }
+        map_insert(&snapshot->by_path_key, items[i].path_key, NULL)->index = i;
     }
 }
 
@@ -263,5 +272,6 @@ void snapshot_read_scene(Snapshot *snapshot, Job *job) {
             snapshot->item_of_entity[item->entity] = i;
         }
     }
+    index_paths(snapshot);
     read_parents(&reader);
 }
