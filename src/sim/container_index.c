@@ -4,7 +4,9 @@
 #include "sim/container_index.h"
 
 enum { MAX_TREES = 34 }; // each is less than half the size of the one before
-enum { DEEP_NESTING = 16 }; // a search that finds more than this many adds to VolumeOrder.steps_left
+enum {
+    DEEP_NESTING = 16
+}; // a search that finds more than this many adds to VolumeOrder.steps_left
 
 // The bounds of some containers, by occupant index. A leaf counts only if its container is active,
 // and its ContainerBox.tree is that tree's index.
@@ -181,7 +183,8 @@ VolumeOrder *container_index_by_volume(Sim *sim) {
         order->steps_left -= sim->occupant_count;
         order->containers.count = 0;
         for (EACH_OCCUPANT(occupant, sim)) {
-            if (occupant->as_container && entity_is_active(sim->world, occupant->entity) && !isnan(occupant->as_container->volume)) {
+            if (occupant->as_container && entity_is_active(sim->world, occupant->entity) &&
+                !isnan(occupant->as_container->volume)) {
                 array_push(sim->heap, &order->containers, occupant);
             }
         }

@@ -210,6 +210,21 @@ START_TEST(check_runs_the_replays_beside_each_scene) {
 }
 END_TEST
 
+START_TEST(each_folder_and_revision_has_its_own_replays) {
+    static const char fails[] = "{'steps':[{'tick':1,'expect':{'entity':'A','exists':false}}]}";
+    write_json("x/a.json", "{'objects':[{'name':'A','usage':1}]}");
+    write_json("y/a.json", "{'objects':[{'name':'A','usage':1}]}");
+    write_json("x/a.old.replay.json", fails);
+    run_ok("git init -q && git add . && git -c user.name=a -c user.email=a@b commit -qm a");
+    write_json("y/a.new.replay.json", fails);
+    Result result = run("bake check --simulate --rev HEAD");
+    assert_contains(result.out, "and 2 replays");
+    assert_contains(result.err, "y/a.new.replay.json:1:");
+    assert_lacks(result.err, "a.old.replay.json");
+    assert_lacks(result.err, "cannot");
+}
+END_TEST
+
 START_TEST(an_ode_of_single_precision_is_refused) {
     write_file("single.c", "int dCheckConfiguration(const char *token) { return !token; }\n");
     Result result =
@@ -234,5 +249,6 @@ SUITE(levels) {
     tcase_add_test(tests, unity_levels_that_cannot_be_judged_get_a_note);
     tcase_add_test(tests, the_example_project_passes_until_its_floor_goes);
     tcase_add_test(tests, check_runs_the_replays_beside_each_scene);
+    tcase_add_test(tests, each_folder_and_revision_has_its_own_replays);
     tcase_add_test(tests, an_ode_of_single_precision_is_refused);
 }

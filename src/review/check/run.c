@@ -47,6 +47,7 @@ static void add_scene_file(void *context, const char *path, bool named) {
     }
     map_insert(&lister->by_key, hash, NULL)->index = runner->scenes.count;
     array_push(runner->own->heap, &runner->scenes, (SceneFile){path, key, named, false});
+    replays_find_beside(runner, path);
     if (format_by_extension(path) == &unity_format) {
         unity_root_index(runner, path);
     }
@@ -201,6 +202,7 @@ static size_t find_affected_scenes(CheckRunner *runner, CheckRun *run) {
         uint32_t root = listed->exists[NEW] && format_by_extension(path) == &unity_format
                             ? unity_root_index(runner, path)
                             : NONE;
+        replays_find_beside(runner, path);
         if (!listed->exists[NEW] && has_added) {
             heap_destroy(bake_earlier(runner, &scene, &runner->of_removed, own->heap)->heap);
         } else if (listed->exists[NEW] && is_affected) {

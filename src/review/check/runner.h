@@ -27,6 +27,7 @@ typedef struct CheckRunner {
     PathList unity_roots; // in the order found
     Map roots_by_folder;
     OsMutex *physics_lock;
+    Map replays, replay_folders; // for replays.c: a PathList for each scene, and the set of folders
 
     // With --rev. `each` is then for the later side.
     bool has_earlier;
@@ -50,6 +51,13 @@ typedef void BakeVisitor(void *context, Job *job);
 // Visits `first` and then, unless that was for a target, a bake of its scene for each target, in
 // which the findings that an earlier bake has told are switched off.
 void visit_bakes_for_targets(Job *first, BakeVisitor *visit, void *context);
+
+// ---- replays.c
+
+// Under --simulate, call this on the main thread for each scene, before it is checked.
+void replays_find_beside(CheckRunner *runner, const char *scene);
+// Those of the job's scene, in the order of their names.
+PathList replays_of(const CheckRunner *runner, const Job *job);
 
 // ---- simulate.c
 

@@ -3,8 +3,6 @@
 #include "review/check/runner.h"
 #include "sim/run.h"
 
-#define REPLAY_ENDING ".replay.json"
-
 typedef struct SceneRun {
     Job *job;
     const char *replay; // or null
@@ -52,40 +50,6 @@ static void run_in_turn(const CheckRunner *runner, SceneRun run) {
     }
 }
 
-// Whether the folder has a scene of this name, whatever its format.
-static bool has_scene(const FolderEntries *entries, const char *name, size_t length) {
-    bool has = false;
-    for (size_t i = 0; i < entries->count; i++) {
-        const char *entry = entries->items[i].name;
-        has |= strncmp(entry, name, length) == 0 && strrchr(entry, '.') == entry + length &&
-               format_by_extension(entry);
-    }
-    return has;
-}
-
-// NAME.replay.json and NAME.*.replay.json, by name. The latter is left to a scene NAME.*, if there
-// is one.
-static PathList find_replays(Job *job, const char *scene) {
-    Arena *arena = job->diags.arena;
-    const char *folder = file_beside(arena, scene, "");
-    const char *stem = file_with_extension(arena, file_base_name(scene), ".");
-    FolderEntries entries = {0};
-    PathList replays = {0};
-    input_list(&job->input, *folder ? folder : ".", "", arena, &entries);
-    for (size_t i = 0; i < entries.count; i++) {
-        const char *name = entries.items[i].name;
-        if (strncmp(name, stem, strlen(stem)) != 0 || !file_has_extension(name, REPLAY_ENDING)) {
-            continue;
-        }
-        size_t length = strlen(name) - strlen(REPLAY_ENDING);
-        if (length + 1 == strlen(stem) ||
-            (length >= strlen(stem) && !has_scene(&entries, name, length))) {
-            array_push(job->heap, &replays, arena_format(arena, "%s%s", folder, name));
-        }
-    }
-    return replays;
-}
-
 bool simulation_made(const char *message) {
     return strncmp(message, "tick ", strlen("tick ")) == 0;
 }
@@ -118,7 +82,7 @@ void check_simulate(const CheckRunner *runner, Job *job, SimulatedCounts *counts
     if (!runner->options->simulates || !job->blob.data) {
         return;
     }
-    PathList replays = find_replays(job, job->source->path);
+    PathList replays = replays_of(runner, job);
     Map told = {.heap = job->heap};
     fold_repeats(job, 0, NULL, &told);
     for (size_t i = 0; i <= replays.count; i++) {

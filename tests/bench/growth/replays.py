@@ -166,3 +166,10 @@ def falling_bodies(folder: Path, n: int) -> None:
     platform = {"BoxCollider": {}, "Motion": {"velocity": [0, 0.1, 0]}}
     write_run(folder, (item for i in range(n) for item in (
         {"position": place(i), "components": BODY}, {"position": place(i, 10), "components": platform})), [])
+
+
+@shape(300, "check --simulate -q levels")
+def levels_in_one_folder(folder: Path, n: int) -> None:
+    for i in range(n):
+        write(folder / "levels" / f"{i}.json", {"objects": [{"components": MESH}]})
+        write(folder / "levels" / f"{i}.replay.json", {"ticks": 1})

@@ -1,5 +1,6 @@
-"""Shapes of changes, for `bake diff`."""
+"""Shapes for `bake diff` and `bake explain`."""
 
+import subprocess
 from pathlib import Path
 from typing import Any
 
@@ -56,3 +57,20 @@ def moved_scenes(folder: Path, n: int) -> None:
     for side in ("old", "new"):
         for i in range(n):
             write(folder / side / side / f"{i}.json", {"objects": [{"name": f"o{j}", "usage": 1} for j in range(10)]})
+
+
+@shape(150, "diff --rev HEAD^..HEAD", status=1)
+def committed_scenes(folder: Path, n: int) -> None:
+    """One commit changes each of n scenes."""
+    git = ["git", "-C", str(folder), "-c", "user.name=bench", "-c", "user.email=bench@example.com",
+           "-c", "commit.gpgSign=false", "-c", "gc.auto=0"]
+    for x in (1, 2):
+        for i in range(n):
+            write(folder / f"{i}.json", {"objects": [{"position": [x, 0, 0], "components": MESH}]})
+        for command in ("init", "add .", "commit -m edit"):
+            subprocess.run([*git, *command.split()], check=True, capture_output=True)
+
+
+@shape(5000, "explain s.json rock --format json")
+def explained_matches(folder: Path, n: int) -> None:
+    write(folder / "s.json", {"objects": [{"name": f"rock{i}", "section": i, "components": MESH} for i in range(n)]})
