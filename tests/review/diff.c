@@ -219,7 +219,7 @@ START_TEST(components_that_start_alike_are_told_apart) {
     write_report("new.json", WITH_TEXT("A", "'}}a'") WITH_TEXT("B", "'}}b'") WITH_TEXT("C", "'{'"));
     ck_assert_str_eq(told("old.json new.json"), "B: T.s \"}}a\" -> \"}}b\"\n");
     write_report("new.json", WITH_TEXT("A", "'}}a'") WITH_TEXT("B", "'}}a' 1"));
-    assert_contains(run("bake diff old.json new.json").err, "new.json:1:179: error: expected");
+    assert_contains(run("bake diff old.json new.json").err, "new.json:1:172: error: expected");
 }
 END_TEST
 

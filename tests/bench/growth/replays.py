@@ -11,7 +11,7 @@ Json = dict[str, Any]
 SIMULATE = "simulate s.json r.json"
 VERIFY = "simulate s.json r.json --verify v.jsonl"
 BULLET = {"components": {"Motion": {"velocity": [1, 0, 0]}}, "children": [{"components": MESH}]}
-BODY = {"Rigidbody": {}, "SphereCollider": {}}
+BODY: Json = {"Rigidbody": {}, "SphereCollider": {}}
 
 
 def write_run(folder: Path, objects: Iterable[Json], steps: Iterable[Json], **settings: Any) -> None:
