@@ -194,6 +194,8 @@ START_TEST(compares_a_reports_poses_however_they_are_spelled) {
         {POSED("0.1, 0, 0", "1, 1, 1"), POSED("0.1,0,0", "1.0, 1, 1"), ""},
         {POSED("0, 0, 0", "1, 1, 1"), POSED("0, 0, 0", "1, 1, 1], 'shear': [0, 0, 0, 0, 0, 0"), ""},
         {POSED("0, 0, 0", "1, 1, 1"), POSED("0, 0, 0.00001", "1, 1, 1"), "A moved by"},
+        {POSED("0, 0, 0", "1, 1, 1"), POSED("1.0234, 0.567, -0.89", "1, 1, 1"),
+         "by (1.0234, 0.567, -0.89)"},
         {POSED("0, 0, 1", "1, 1, 1"), POSED("0, 0, -1", "1, 1, 1"), "A moved by (0, 0, -2)"},
         {POSED("0, 0, 0", "1, 1, 1"), POSED("429496.7296, 0, 0", "1, 1, 1"), "by (429496.7296,"},
         {POSED("0, 0, 0", "1, 1, 1"), POSED("268435456, 0, 0", "1, 1, 1"), "by (268435456,"},
@@ -220,6 +222,22 @@ START_TEST(components_that_start_alike_are_told_apart) {
     ck_assert_str_eq(told("old.json new.json"), "B: T.s \"}}a\" -> \"}}b\"\n");
     write_report("new.json", WITH_TEXT("A", "'}}a'") WITH_TEXT("B", "'}}a' 1"));
     assert_contains(run("bake diff old.json new.json").err, "new.json:1:172: error: expected");
+}
+END_TEST
+
+#define USED(path, usage) \
+    "{'path': '" path "', 'outcome': 'root', 'reason': 'a-reason-that-is-long'" usage "},"
+
+START_TEST(outcomes_and_paths_that_start_alike_are_told_apart) {
+    write_report("old.json", USED("A/x", "") USED("AB/x", "") USED("C", ", 'usage': ['Dynamic']")
+                                 USED("D", ""));
+    write_report("new.json",
+                 USED("C", ", 'usage': ['Dynamic']") USED("D", ", 'usage': ['Renderable']")
+                     USED("AB/x", "") USED("A/x", ""));
+    const char *changes = told("old.json new.json");
+    assert_contains(changes, "D: now Renderable");
+    assert_lacks(changes, "A");
+    assert_lacks(changes, "C");
 }
 END_TEST
 
@@ -281,6 +299,7 @@ START_TEST(what_it_cannot_read_exits_with_3) {
         {"{'format': 'bake-report', 'objects': [{'path': 'A', 'outcome': 'odd'}]}", "syntax"},
         {"{'format': 'bake-report', 'objects': [{'outcome': 'root'}]}", "wrong-file"},
         {"{'format': 'bake-report', 'objects': [{'world': {'position': [1]}}]}", "syntax"},
+        {"{'format': 'bake-report', 'objects': [" POSED("1., 0, 0", "1, 1, 1") "]}", "syntax"},
         {"{'format': 'bake-report', 'objects': [" POSED("01, 0, 0", "1, 1, 1") "]}", "syntax"},
         {"{'format': 'bake-report', 'objects': [" POSED("0, 0, 0", "1, 1, 1, 1") "]}", "syntax"},
         {"{'format': 'bake-report', 'summary': {'objects': 99999999999999}}", "wrong-file"},
@@ -320,6 +339,7 @@ SUITE(diff) {
     tcase_add_test(tests, reads_a_report_that_was_formatted_again);
     tcase_add_test(tests, compares_a_reports_poses_however_they_are_spelled);
     tcase_add_test(tests, components_that_start_alike_are_told_apart);
+    tcase_add_test(tests, outcomes_and_paths_that_start_alike_are_told_apart);
     tcase_add_test(tests, components_that_repeat_in_a_report_may_still_differ);
     tcase_add_test(tests, equal_bytes_in_two_sections_are_not_equal_content);
     tcase_add_test(tests, finds_the_fields_of_a_wide_type_in_any_order);

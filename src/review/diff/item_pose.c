@@ -2,7 +2,8 @@
 
 #include "json/number.h"
 
-enum { DECIMALS = 4, ROTATION_DECIMALS = 6, UNIT_SCALE = 10000 };
+enum { DECIMALS = 4, ROTATION_DECIMALS = 6, UNIT_SCALE = 10000, UNIT_ROTATION = 1000000 };
+enum { MOST_WHOLE_DIGITS = 6 }; // more would never fit
 
 // Each number counts units of its last decimal. A form stores only the start of this.
 typedef struct RoundedPose {
@@ -108,19 +109,45 @@ static inline const char *take_literal(const char *at, const char *literal) {
     return at && memcmp(at, literal, strlen(literal)) == 0 ? at + strlen(literal) : NULL;
 }
 
+// The digits after a point, as if zeros filled them up to `decimals`. They are read as one
+// little-endian word, since a loop over digits would often mispredict its end.
+static inline const char *take_fraction(const char *at, int decimals, uint64_t *units) {
+    const uint64_t each_byte = 0x0101010101010101U;
+    uint64_t word = 0;
+    memcpy(&word, at, sizeof word);
+    word ^= '0' * each_byte;
+    uint64_t above_nine = (word | (word + (0x80 - 10) * each_byte)) & 0x80 * each_byte;
+    int count = above_nine ? __builtin_ctzll(above_nine) / 8 : 8;
+    if (count == 0 || count > decimals) {
+        return NULL;
+    }
+    word = word << (64 - 8 * count) >> 8 * (decimals - count);
+    word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FFU;
+    word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFFU;
+    *units = (word * 10000 + (word >> 32)) & 0xFFFFFFFFU;
+    return at + count;
+}
+
+// It stops before an exponent, which the next step then refuses.
 static inline const char *take_number(const char *at, int decimals, int32_t *units) {
-    static const uint32_t powers_of_ten[] = {1, 10, 100, 1000, 10000, 100000, 1000000};
-    Decimal decimal;
-    if (!at || !decimal_scan(at, &decimal) || decimal.too_long || decimal.digits > INT32_MAX ||
-        decimal.exponent > 0 || decimal.exponent < -decimals) {
+    if (!at) {
         return NULL;
     }
-    uint64_t magnitude = decimal.digits * powers_of_ten[decimals + decimal.exponent];
-    if (magnitude > INT32_MAX || magnitude < decimal.negative) { // an integer has no -0
+    bool negative = *at == '-';
+    const char *first = at + negative;
+    uint64_t whole = 0;
+    uint64_t fraction = 0;
+    at = decimal_digits(first, &whole);
+    if (at == first || at - first > MOST_WHOLE_DIGITS || (at - first > 1 && *first == '0')) {
         return NULL;
     }
-    *units = (int32_t)magnitude * (1 - 2 * decimal.negative);
-    return decimal.end;
+    at = *at == '.' ? take_fraction(at + 1, decimals, &fraction) : at;
+    uint64_t magnitude = whole * (decimals == DECIMALS ? UNIT_SCALE : UNIT_ROTATION) + fraction;
+    if (magnitude > INT32_MAX || magnitude < negative) { // an integer has no -0
+        return NULL;
+    }
+    *units = (int32_t)magnitude * (1 - 2 * negative);
+    return at;
 }
 
 static inline const char *take_numbers(const char *at, size_t count, int decimals, int32_t *units) {

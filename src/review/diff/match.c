@@ -292,7 +292,8 @@ static TreeLinks *link_children(const Snapshot *snapshot, Heap *heap) {
 }
 
 static void pair_all_by_id(Matcher *matcher) {
-    for (uint32_t i = 0; i < matcher->result.sides[NEW]->items.count; i++) {
+    for (uint32_t i = 0; matcher->old_by_key.count && i < matcher->result.sides[NEW]->items.count;
+         i++) {
         pair_by_id(matcher, i);
     }
 }

@@ -2,10 +2,24 @@
 
 #include "blob/format.h"
 
+// Whether the path starts with this step, and goes on after it.
+static bool passes_through(const PathAdder *adder, const AdderStep *step, const char *path) {
+    return step->item != NONE &&
+           strncmp(path, adder->snapshot->items.items[step->item].label, step->length) == 0 &&
+           path[step->length] == '/';
+}
+
 void path_adder_set(PathAdder *adder, const char *path) {
     uint64_t key = 0;
+    size_t shared = 0;
+    // The last step is left out: it may end in a backslash, which would escape the slash.
+    while (shared + 1 < adder->depth && passes_through(adder, &adder->steps[shared], path)) {
+        key = adder->steps[shared].key;
+        path += adder->steps[shared++].length + 1;
+    }
     adder->is_too_deep = true;
-    for (adder->depth = 0; adder->is_too_deep && adder->depth < COUNT_OF(adder->steps); path++) {
+    for (adder->depth = shared; adder->is_too_deep && adder->depth < COUNT_OF(adder->steps);
+         path++) {
         AdderStep *step = &adder->steps[adder->depth++];
         size_t length = blob_step_length(path);
         key = blob_key_step(key, path, length);

@@ -13,9 +13,18 @@
 enum {
     LONGEST_REMEMBERED = 4096, // of the objects that are recognised by their digests
     REMEMBERED_OBJECTS = 1024,
+    REMEMBERED_OUTCOMES = 64,
+    OUTCOME_HASHED_BYTES = 32,
     RELEASE_EVERY_BYTES = 4 << 20,
     FEWEST_BYTES_PER_OBJECT = 100, // in a report that bake wrote
 };
+
+// The value of an "outcome" with the "reason" and "usage" that follow it, and what they say.
+typedef struct OutcomeText {
+    Span text;
+    uint8_t outcome;
+    Usage usage; // 0 if it has none
+} OutcomeText;
 
 typedef struct ReportReader {
     Snapshot *snapshot;
@@ -24,6 +33,7 @@ typedef struct ReportReader {
     Text path, scratch;
     // Digests of values of "components" that have been found to be valid JSON. Many repeat.
     uint64_t valid_digests[REMEMBERED_OBJECTS];
+    OutcomeText outcomes[REMEMBERED_OUTCOMES]; // a report has few that differ
 } ReportReader;
 
 // Takes the opening bracket of the next value, which must be `opener`.
@@ -167,6 +177,49 @@ static void read_components(ReportReader *reader, Item *item) {
     item->content = digest;
 }
 
+static Usage read_usage(Scanner *scanner) {
+    Usage usage = USAGE_REQUESTED;
+    EACH_ITEM(scanner) {
+        // The first name is None, which has no bit.
+        usage |= (Usage)(1U << read_name(scanner, usage_names, "a usage flag") >> 1);
+    }
+    return usage;
+}
+
+static bool take_text(Scanner *scanner, const char *text, size_t length) {
+    bool is_next = !scanner->failed && strncmp(scanner->at, text, length) == 0;
+    scanner->at += is_next ? length : 0;
+    return is_next;
+}
+
+static OutcomeText read_outcome_text(ReportReader *reader) {
+    static const char reason[] = ", \"reason\": \"";
+    static const char usage[] = ", \"usage\": ";
+    Scanner *scanner = &reader->scanner;
+    const char *start = scanner->at;
+    OutcomeText read = {.outcome = (uint8_t)read_name(scanner, outcome_names, "an outcome")};
+    if (take_text(scanner, reason, strlen(reason))) {
+        scanner->at--; // back to its quote
+        skim_value(scanner);
+    }
+    if (take_text(scanner, usage, strlen(usage))) {
+        read.usage = read_usage(scanner);
+    }
+    read.text = (Span){start, scanner->failed ? 0 : (size_t)(scanner->at - start)};
+    return read;
+}
+
+static void read_outcome(ReportReader *reader, Item *item) {
+    Scanner *scanner = &reader->scanner;
+    OutcomeText *known =
+        &reader->outcomes[hash_bytes(scanner->at, OUTCOME_HASHED_BYTES, 0) % REMEMBERED_OUTCOMES];
+    if (!known->text.length || !take_text(scanner, known->text.text, known->text.length)) {
+        *known = read_outcome_text(reader);
+    }
+    item->outcome = known->outcome;
+    item->usage = known->usage ? known->usage : item->usage;
+}
+
 static void read_transforms(ReportReader *reader, Item *item) {
     Scanner *scanner = &reader->scanner;
     const char *start = scanner->at;
@@ -197,7 +250,7 @@ static void read_member(ReportReader *reader, Span key, PendingItem *pending) {
         pending->has_path = read_text(scanner, &reader->path)[0];
         path_adder_set(reader->adder, reader->path.data);
     } else if (scanned_text_is(key, "outcome")) {
-        item->outcome = (uint8_t)read_name(scanner, outcome_names, "an outcome");
+        read_outcome(reader, item);
         pending->has_outcome = true;
     } else if (scanned_text_is(key, "world")) {
         read_pose(reader, item);
@@ -206,11 +259,7 @@ static void read_member(ReportReader *reader, Span key, PendingItem *pending) {
     } else if (scanned_text_is(key, "transforms")) {
         read_transforms(reader, item);
     } else if (scanned_text_is(key, "usage")) {
-        item->usage = USAGE_REQUESTED;
-        EACH_ITEM(scanner) {
-            // The first name is None, which has no bit.
-            item->usage |= (Usage)(1U << read_name(scanner, usage_names, "a usage flag") >> 1);
-        }
+        item->usage = read_usage(scanner);
     } else if (scanned_text_is(key, "parent")) {
         item->parent_key = bake_key(read_text(scanner, &reader->scratch));
     } else if (scanned_text_is(key, "instance")) {
