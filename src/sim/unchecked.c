@@ -56,6 +56,7 @@ static void report_absent_object(Sim *sim, AbsentSearch *search, const ReplaySte
     if (found.object == NONE) {
         Diags hints = {.arena = &sim->world->arena};
         diag_add(&hints, fault.code, step->place, "%s", name);
+        search->finder.terse = !suggest_affordable(sim->diags);
         finder_hint(&search->finder, &found, name, &hints);
         fault.hint = hints.list.items[0].hint;
         sim_raise(sim, fault, "the scene never had \"%s\", so this cannot fail",
@@ -84,7 +85,8 @@ static void report_absent_type(Sim *sim, const ReplayStep *step, const Str *name
                       .step = step,
                       .entity = step->entity,
                       .is_only_note = !job->has_world};
-    for (size_t i = 0; job->has_world && i < job->schema->types.count; i++) {
+    bool suggests = job->has_world && suggest_affordable(sim->diags);
+    for (size_t i = 0; suggests && i < job->schema->types.count; i++) {
         suggest_offer(&suggestion, job->schema->types.items[i]->name->text);
     }
     if (suggestion.best) {
