@@ -25,6 +25,7 @@ import watch
 
 HERE = Path(__file__).resolve().parent
 OBJECTS = 1_000_000
+FIRST_RELEASE = "0999571"
 
 
 @dataclass(frozen=True)
@@ -37,13 +38,13 @@ class Cost:
         return f"{self.seconds:.3f} s, {self.mebibytes:.0f} MiB"
 
 
-def measure(command: list[str], expected: int | None = None) -> Cost:
-    """What the command prints is dropped. Unless told otherwise, `diff` must find differences and the rest succeed."""
+def measure(command: list[str], statuses: tuple[int, ...] = (0,)) -> Cost:
+    """What the command prints is dropped. It must exit with one of the statuses."""
     quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
     start = time.perf_counter()
     _, status, usage = os.wait4(os.posix_spawnp(command[0], command, os.environ, file_actions=quiet), 0)
     seconds = time.perf_counter() - start
-    if os.waitstatus_to_exitcode(status) != (command[1] == "diff" if expected is None else expected):
+    if os.waitstatus_to_exitcode(status) not in statuses:
         sys.exit(f"failed: {' '.join(command)}")
     return Cost(seconds, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime)
 
@@ -66,6 +67,11 @@ def write_shapes(folder: Path) -> None:
         (folder / "partial").rename(folder / f"{name}.json")
 
 
+def write_edited(scene: Path, edited: Path) -> None:
+    """Some of the turrets turn faster."""
+    edited.write_bytes(scene.read_bytes().replace(b'"speed":1.5}', b'"speed":2.5}'))
+
+
 def ship(number: int) -> dict[str, Any]:
     """Ten entities that all move: a turning ship, six parts of it, and three attached crates."""
     parts = [{"name": f"Part{i}", "position": [i, 2, -3], "scale": [1, 1 + i % 2, 1], "usage": ["Dynamic"]}
@@ -78,11 +84,12 @@ def ship(number: int) -> dict[str, Any]:
 
 
 class Bench:
-    def __init__(self, build: Path, runs: int, chosen_shapes: list[str]) -> None:
+    def __init__(self, build: Path, runs: int, chosen_shapes: list[str], unity_project: Path | None) -> None:
         self.build = build
         self.folder = build / "bench"
         self.runs = runs
         self.chosen_shapes = chosen_shapes
+        self.unity_project = unity_project
         self.folder.mkdir(exist_ok=True)
 
     def city(self, name: str, count: int = OBJECTS, sensors: bool = False) -> Path:
@@ -98,12 +105,13 @@ class Bench:
     def bake(self, scene: Path, *options: str) -> list[str]:
         return [str(self.build / "bake"), str(scene), "-q", "-o", str(scene.with_suffix(".bin")), *options]
 
-    def alternate(self, *commands: list[str], fastest: bool = False) -> list[Cost]:
+    def alternate(self, *commands: list[str], fastest: bool = False, statuses: tuple[int, ...] = (0,)) -> list[Cost]:
         """The median cost of each command, over rounds that run them in turn, after one to warm up.
 
         With `fastest`, the time is the least of three times as many rounds.
         """
-        rounds = [[measure(command) for command in commands] for _ in range(self.runs * (3 if fastest else 1) + 1)][1:]
+        count = self.runs * (3 if fastest else 1)
+        rounds = [[measure(command, statuses) for command in commands] for _ in range(count + 1)][1:]
 
         def typical(times: list[float]) -> float:
             return min(times) if fastest else statistics.median(times)
@@ -118,7 +126,7 @@ class Bench:
         scene, gltf = self.city("city.json"), self.city("city.gltf")
         gltfpack = ["gltfpack", "-kn", "-noq", "-i", str(gltf), "-o", str(self.folder / "packed.glb")]
         peer, plain, full = self.alternate(gltfpack, self.bake(scene, "--no-report"), self.bake(scene))
-        for work, cost, least in (("A million objects, `--no-report`", plain, 10), ("With the report", full, 5)):
+        for work, cost, least in (("A million objects, `--no-report`", plain, 16), ("With the report", full, 9)):
             ratio = peer.seconds / cost.seconds
             row(work, f"{cost}; gltfpack {peer}", f"{ratio:.1f} times as fast", str(least), ratio >= least)
         peak = max(plain.mebibytes, full.mebibytes)
@@ -137,7 +145,7 @@ class Bench:
         shape = growth.SHAPES[name]
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
             in_own_process(shape.write, Path(folder), shape.size * scale)
-            costs = [measure([str(self.build / "bake"), *shape.command.split()], shape.status) for _ in range(3)]
+            costs = [measure([str(self.build / "bake"), *shape.command.split()], (shape.status,)) for _ in range(3)]
         return min(costs, key=lambda cost: cost.processor)
 
     def growth(self) -> None:
@@ -149,6 +157,48 @@ class Bench:
                 f"{ratio:.1f} times the CPU", "15, or under 0.3 s", ratio <= 15 or large.processor < 0.3)
             if name == "tagging_systems":
                 row(f"`{name}`, 20 systems to 200", "as above", f"{memory:.2f} times the memory", "1.5", memory <= 1.5)
+
+    def first_release(self) -> Path:
+        """Its program, built from this repository's history."""
+        folder = self.folder / FIRST_RELEASE
+        if not (folder / "build/bake").exists():
+            print(f"building {folder}", file=sys.stderr)
+            folder.mkdir(exist_ok=True)
+            archive = subprocess.run(["git", "archive", FIRST_RELEASE], cwd=HERE.parent.parent, check=True,
+                                     stdout=subprocess.PIPE).stdout
+            subprocess.run(["tar", "-x"], cwd=folder, input=archive, check=True)
+            subprocess.run(["make"], cwd=folder, env={"PATH": os.environ["PATH"]}, check=True,
+                           stdout=subprocess.DEVNULL)
+        return folder / "build/bake"
+
+    def against_first_release(self, work: str, folder: Path, arguments: list[str], least: int) -> None:
+        programs = self.first_release(), self.build / "bake"
+        with contextlib.chdir(folder):
+            old, new = self.alternate(*([str(program), *arguments] for program in programs), statuses=(0, 1))
+        speed, memory = old.seconds / new.seconds, old.mebibytes / new.mebibytes
+        row(work, f"{new}; `{FIRST_RELEASE}` {old}", f"{speed:.1f} times as fast, in 1/{memory:.1f} of the memory",
+            f"{least}, in 1/{least}", min(speed, memory) >= least)
+
+    def unity(self) -> None:
+        shape = growth.SHAPES["script_instances"]
+        with tempfile.TemporaryDirectory() as folder:
+            in_own_process(shape.write, Path(folder), shape.size * 10)
+            self.against_first_release("`script_instances`, at ten times the size", Path(folder),
+                                       shape.command.split(), 3)
+        if self.unity_project:
+            self.against_first_release(f"`check` of {self.unity_project.name}", self.unity_project,
+                                       ["check", "-q", "Assets"], 3)
+        else:
+            print("no real Unity project is checked: give one as UNITY_PROJECT=FOLDER", file=sys.stderr)
+
+    def diff(self) -> None:
+        scene, edited = self.city("city.json"), self.folder / "edited.json"
+        if not edited.exists():
+            in_own_process(write_edited, scene, edited)
+        for path in (scene, edited):
+            measure(self.bake(path))
+        self.against_first_release("`diff` of two reports of the city", self.folder,
+                                   ["diff", "city.report.json", "edited.report.json"], 2)
 
     def threads(self) -> None:
         one, two = self.alternate(*(self.bake(self.city("city.json"), "--no-report", f"-j{n}") for n in (1, 2)))
@@ -263,7 +313,8 @@ class Bench:
             partial.rename(folder)
         bake = str(self.build / "bake")
         with contextlib.chdir(folder):
-            diff, check = self.alternate([bake, "diff", "--rev", "HEAD^..HEAD"], [bake, "check", "-q", "levels"])
+            diff, check = self.alternate([bake, "diff", "--rev", "HEAD^..HEAD"], [bake, "check", "-q", "levels"],
+                                         statuses=(0, 1))
         share = diff.seconds / check.seconds
         row(f"`diff --rev` that affects {repository.AFFECTED} of {repository.SCENES:,} scenes",
             f"{diff.seconds:.3f} s; `check` of all {check.seconds:.3f} s", f"{share:.2f} of the time", "1/3",
@@ -273,17 +324,19 @@ class Bench:
 def main() -> None:
     parts: dict[str, Callable[[Bench], None]] = {
         part.__name__: part
-        for part in (Bench.peer, Bench.scale, Bench.growth, Bench.threads, Bench.shapes, Bench.edition,
-                     Bench.expressions, Bench.searches, Bench.tick, Bench.load, Bench.verify, Bench.live,
-                     Bench.revisions)}
+        for part in (Bench.peer, Bench.scale, Bench.growth, Bench.unity, Bench.diff, Bench.threads, Bench.shapes,
+                     Bench.edition, Bench.expressions, Bench.searches, Bench.tick, Bench.load, Bench.verify,
+                     Bench.live, Bench.revisions)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder that holds bake")
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--shapes", nargs="+", choices=growth.SHAPES, default=list(growth.SHAPES), metavar="NAME",
                         help="the shapes that the part `growth` runs")
+    parser.add_argument("--unity-project", type=lambda text: Path(text).resolve(), metavar="FOLDER",
+                        help="a real project, for the part `unity`")
     parser.add_argument("--runs", type=int, default=5)
     arguments = parser.parse_args()
-    bench = Bench(arguments.build.resolve(), arguments.runs, arguments.shapes)
+    bench = Bench(arguments.build.resolve(), arguments.runs, arguments.shapes, arguments.unity_project)
     print("| Work | Measured | Result | Target | Met |\n|---|---|---|---|---|", flush=True)
     for name in arguments.only:
         parts[name](bench)
