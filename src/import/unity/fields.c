@@ -288,7 +288,7 @@ void field_vector(Importer *importer, const Yaml *value, const char *axes, doubl
         const Yaml *part = yaml_get(value, (char[]){axes[i], '\0'});
         if (part) {
             read_number(importer, part, value->key, &result[i]);
-        } else if (value->kind != SHAPE_MAP || !value->capacity) { // overrides may give only some
+        } else if (value->kind != SHAPE_MAP || !value->is_edited) { // overrides may give only some
             diag_add(importer->worker.diags, CODE_BAD_UNITY, value->place, "%s has no %c",
                      value->key, axes[i])
                 ->hint = "was the file merged or edited by hand?";

@@ -23,6 +23,16 @@ static size_t next_line(const Source *source, size_t at) {
     return at == source->size ? at : at + 1 + (text[at] == '\r' && text[at + 1] == '\n');
 }
 
+// The start of the first line after `at` that begins with a dash, or else the end of the text.
+static size_t next_dashed_line(const Source *source, size_t at) {
+    const char *text = source->text;
+    const char *dash = text + at;
+    do {
+        dash = memchr(dash + 1, '-', source->size - (size_t)(dash + 1 - text));
+    } while (dash && dash[-1] != '\n' && dash[-1] != '\r');
+    return dash ? (size_t)(dash - text) : source->size;
+}
+
 static bool skip_word(const char **at, const char *word) {
     const char *start = *at + strspn(*at, " \t");
     bool found = strncmp(start, word, strlen(word)) == 0;
@@ -73,7 +83,8 @@ static void split(FileReader *reader, Diags *diags) {
     Heap *heap = reader->file->by_id.heap;
     size_t batch_start = 0;
     bool in_preamble = true;
-    for (size_t at = 0; at < source->size; at = next_line(source, at)) {
+    for (size_t at = 0; at < source->size;
+         at = (in_preamble ? next_line : next_dashed_line)(source, at)) {
         const char *line = source->text + at;
         if (line[0] == '-' && line[1] == '-' && line[2] == '-') {
             if (at - batch_start > BATCH_BYTES) {
@@ -152,15 +163,18 @@ static RecordKind kind_of(const Record *record) {
 static void read_batch(void *context, size_t batch, Worker *worker) {
     const FileReader *reader = context;
     const UnityFile *file = reader->file;
+    Arena *arena = &reader->arenas[worker->thread];
+    YamlScanner *scanner = yaml_scanner_create(file->source, arena);
     for (uint32_t i = batch ? reader->batch_ends.items[batch - 1] : 0;
          i < reader->batch_ends.items[batch]; i++) {
         Record *record = &file->records.items[i];
         size_t end = i + 1 < file->records.count ? record[1].place.offset : file->source->size;
         record->fields_kept = reader->keeps_all_fields || !class_is_bulky(record->class_id);
+        size_t start = reader->body_starts.items[i];
+        uint32_t kept_depth = record->fields_kept ? MAX_YAML_DEPTH : 3;
         Yaml body;
-        if (!yaml_read(file->source, reader->body_starts.items[i], end,
-                       record->fields_kept ? MAX_YAML_DEPTH : 3, &reader->arenas[worker->thread],
-                       worker->diags, &body)) {
+        if (!yaml_scan(scanner, start, end, kept_depth, &body) &&
+            !yaml_read(file->source, start, end, kept_depth, arena, worker->diags, &body)) {
             continue;
         }
         if (body.kind == SHAPE_MAP && body.count == 1 && body.items[0].kind == SHAPE_MAP) {
@@ -175,6 +189,7 @@ static void read_batch(void *context, size_t batch, Worker *worker) {
                  runs_on ? "this belongs to no object" : "the object has no class or no fields")
             ->hint = runs_on ? "has it lost its header or its indentation?" : DAMAGE_HINT;
     }
+    yaml_scanner_free(scanner);
 }
 
 // A binary file starts with sizes and a version, as big-endian 32-bit numbers.

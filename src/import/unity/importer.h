@@ -102,6 +102,7 @@ typedef struct Importer {
     UnconfirmedLinks unconfirmed;
     ARRAY(const Str *) subscenes;
     Map model_edits, saved_values; // for saved.c
+    uint64_t edit;                 // counts the calls of property_begin_edits
     uint64_t objects_left, records_left, values_left;
     struct ValueCounter *value_counter; // null until values_foresee is first called
     bool failed;                        // there will be no document
@@ -138,6 +139,11 @@ typedef struct Modification {
 Modification *modifications_in_order(const Record *instance, Heap *heap, uint32_t *count);
 // The id in the instance's prefab that an override or a removal is for. 0 if there is none.
 int64_t override_target_id(const Record *instance, const Yaml *target);
+// Call it before an instance record's modifications. Whatever earlier ones have made is shared from
+// then on, and is copied before it changes.
+void property_begin_edits(Importer *importer);
+// Whether the map or list is a copy that has been made since property_begin_edits.
+bool property_may_change(const Importer *importer, const Yaml *holder);
 // Applies one item of m_Modifications to its target's fields. False if the property is gone.
 bool property_set(Importer *importer, Yaml *fields, const Yaml *override);
 // A list that `Array.size` has grown stores its repeats once, so read an overridden list with

@@ -112,13 +112,13 @@ static void check_value(const CheckedField *field, const Yaml *value, bool may_r
         return;
     }
     if ((value->kind != SHAPE_MAP && value->kind != SHAPE_LIST) || value->count == 0 ||
-        (may_repeat && !value->capacity && !importer_first_time(field->importer, value->items))) {
+        (may_repeat && !value->is_edited && !importer_first_time(field->importer, value->items))) {
         return;
     }
     for (uint32_t i = 0; i < value->count; i++) {
         check_value(field,
                     value->kind == SHAPE_LIST ? property_list_item(value, i) : &value->items[i],
-                    may_repeat && value->capacity);
+                    may_repeat && value->is_edited);
     }
 }
 
@@ -137,7 +137,7 @@ static bool is_passed_over(const char *key) {
 void links_check(Importer *importer, const ExpandedRecord *holder) {
     const Yaml *fields = &holder->fields;
     if (fields->kind != SHAPE_MAP ||
-        (!fields->capacity && !importer_first_time(importer, fields->items))) {
+        (!fields->is_edited && !importer_first_time(importer, fields->items))) {
         return;
     }
     const Yaml *script = yaml_get(fields, "m_Script");
@@ -151,7 +151,7 @@ void links_check(Importer *importer, const ExpandedRecord *holder) {
     for (uint32_t i = 0; i < fields->count; i++) {
         const Yaml *value = &fields->items[i];
         if (value->kind != SHAPE_TEXT && !is_passed_over(value->key)) {
-            check_value(&(CheckedField){importer, holder, value->key}, value, fields->capacity);
+            check_value(&(CheckedField){importer, holder, value->key}, value, fields->is_edited);
         }
     }
 }

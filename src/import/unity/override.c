@@ -94,6 +94,7 @@ static void apply_changes(Importer *importer, const ExpandedRecord *instance,
     uint32_t count = 0;
     Modification *changes =
         modifications_in_order(instance->record, importer->scratch->heap, &count);
+    property_begin_edits(importer);
     for (uint32_t i = 0; i < count; i++) {
         Place place = changes[i].written->place;
         const Yaml *written = changes[i].written;

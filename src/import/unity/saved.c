@@ -149,7 +149,7 @@ static Value convert(SavedConverter *converter, const Yaml *value, uint32_t dept
 // thousands of values. So a field that holds nothing of its instance is converted once.
 static Value convert_field(Importer *importer, const ExpandedRecord *holder, const char *key,
                            const Yaml *field) {
-    bool is_shared = field->kind >= SHAPE_LIST && field->count && !field->capacity;
+    bool is_shared = field->kind >= SHAPE_LIST && field->count && !field->is_edited;
     uint64_t identity = is_shared ? (uintptr_t)field->items : 0;
     const Value *known = is_shared ? map_pointer(&importer->saved_values, identity) : NULL;
     SavedConverter converter = {importer, holder, false};

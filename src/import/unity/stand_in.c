@@ -137,11 +137,10 @@ UnityFile *stand_in_create(Importer *importer, const Record *instance, Asset *mo
                        : model ? file_with_extension(arena, file_base_name(model->path->text), "")
                                : "Missing Prefab";
     Yaml *field = NEW(arena, Yaml);
-    *field = (Yaml){.key = "m_Name",
-                    .kind = SHAPE_TEXT,
-                    .text = name,
-                    .count = (uint32_t)strlen(name),
-                    .place = instance->place};
+    *field = yaml_with_key("m_Name", (Yaml){.kind = SHAPE_TEXT,
+                                            .text = name,
+                                            .count = (uint32_t)strlen(name),
+                                            .place = instance->place});
 
     UnityFile *file = NEW(arena, UnityFile);
     *file = (UnityFile){.path = model ? model->path : NULL,

@@ -151,7 +151,6 @@ static ChangedRecord *edit_target(ValueCounter *counter, FileValues *values, con
         *changed = target.changed
                        ? *target.changed
                        : (ChangedRecord){.record = target.record, .fields = target.record->fields};
-        changed->fields.capacity = 0; // shared with the inner file
         changed->values_before = changed_values(counter, changed);
         array_push(importer->scratch->heap, &counter->pending, changed);
     }
@@ -166,6 +165,7 @@ static void count_overrides(ValueCounter *counter, FileValues *values, const Rec
     uint32_t count = 0;
     Modification *changes = modifications_in_order(instance, importer->scratch->heap, &count);
     counter->pending.count = 0;
+    property_begin_edits(importer);
     for (uint32_t i = 0; i < count; i++) {
         ChangedRecord *target = edit_target(counter, values, instance, first_position,
                                             yaml_get(changes[i].written, "target"));

@@ -1,35 +1,20 @@
 #include "import/unity/yaml.h"
 
-#include <errno.h>
-#include <stdlib.h>
-
 #include "json/number.h"
 
-const Yaml *yaml_get(const Yaml *map, const char *key) {
-    for (uint32_t i = 0; yaml_is(map, SHAPE_MAP) && i < map->count; i++) {
-        if (strcmp(map->items[i].key, key) == 0) {
-            return &map->items[i];
-        }
-    }
-    return NULL;
-}
-
-const Yaml *yaml_get_either(const Yaml *map, const char *key, const char *older_key) {
-    const Yaml *value = yaml_get(map, key);
-    return value ? value : yaml_get(map, older_key);
-}
-
 const char *scan_integer(const char *text, int64_t *result) {
-    if (!is_digit(text[*text == '-'])) { // strtoll would also take a space or a plus sign
+    enum { MOST_DIGITS = 19 }; // which cannot wrap
+    bool negative = *text == '-';
+    const char *first = text + negative;
+    while (first[0] == '0' && is_digit(first[1])) {
+        first++;
+    }
+    uint64_t magnitude = 0;
+    const char *end = decimal_digits(first, &magnitude);
+    if (end == first || end - first > MOST_DIGITS || magnitude > (uint64_t)INT64_MAX + negative) {
         return NULL;
     }
-    char *end = NULL;
-    errno = 0;
-    long long number = strtoll(text, &end, 10);
-    if (errno == ERANGE) {
-        return NULL;
-    }
-    *result = number;
+    *result = negative && magnitude ? -(int64_t)(magnitude - 1) - 1 : (int64_t)magnitude;
     return end;
 }
 
@@ -51,7 +36,7 @@ bool yaml_link(const Yaml *value, Link *link) {
         return false;
     }
     const char *guid = yaml_text(yaml_get(value, "guid"));
-    bool all_zeros = guid[strspn(guid, "0")] == '\0';
+    bool all_zeros = !*guid || (*guid == '0' && !guid[strspn(guid, "0")]);
     *link = (Link){.id = id, .guid = all_zeros ? NULL : guid};
     return true;
 }

@@ -19,17 +19,39 @@ typedef struct Yaml {
         struct Yaml *items;
     };
     Place place;
-    uint32_t count;    // of bytes or items
-    uint32_t capacity; // 0 while the items are shared with others, and so must not change
-    uint16_t key_gap;  // how far before the value its key starts
-    uint8_t kind;      // a YamlKind
-    bool quoted;
+    uint32_t count;   // of bytes or items
+    uint16_t key_gap; // how far before the value its key starts
+    uint8_t key_tag;  // from yaml_key_tag
+    uint8_t kind : 2; // a Shape
+    bool quoted : 1;
+    bool is_edited : 1; // the items are a copy that property.c has made for an override
 } Yaml;
+
+// A byte that tells most keys apart, so that a search seldom compares their text. The compiler
+// works it out for a literal.
+static inline uint8_t yaml_key_tag(const char *key, size_t length) {
+    return length ? (uint8_t)(length * 29 + (uint8_t)key[length / 2] * (size_t)7 +
+                              (uint8_t)key[length - 1] * (size_t)2)
+                  : 0;
+}
+
+static inline Yaml yaml_with_key(const char *key, Yaml value) {
+    value.key = key;
+    value.key_tag = key ? yaml_key_tag(key, strlen(key)) : 0;
+    return value;
+}
 
 // Parses bytes `start` to `end` of a source. Returns false after a diagnostic. Maps and lists more
 // than `kept_depth` levels down are checked, but come out empty.
 bool yaml_read(const Source *source, size_t start, size_t end, uint32_t kept_depth, Arena *arena,
                Diags *diags, Yaml *result);
+
+// A faster reader for the usual case, for one thread. What it reads outlasts it, in `arena`.
+typedef struct YamlScanner YamlScanner;
+YamlScanner *yaml_scanner_create(const Source *source, Arena *arena);
+void yaml_scanner_free(YamlScanner *scanner);
+// As yaml_read. False, with no diagnostic, if the text must be left to that.
+bool yaml_scan(YamlScanner *scanner, size_t start, size_t end, uint32_t kept_depth, Yaml *result);
 
 // The functions below accept null, and take a value of the wrong kind as absent.
 
@@ -46,9 +68,23 @@ static inline const char *yaml_text(const Yaml *value) {
     return yaml_is(value, SHAPE_TEXT) ? value->text : "";
 }
 
-const Yaml *yaml_get(const Yaml *map, const char *key);
+static inline const Yaml *yaml_get(const Yaml *map, const char *key) {
+    uint8_t tag = yaml_key_tag(key, strlen(key));
+    uint32_t count = yaml_is(map, SHAPE_MAP) ? map->count : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (map->items[i].key_tag == tag && strcmp(map->items[i].key, key) == 0) {
+            return &map->items[i];
+        }
+    }
+    return NULL;
+}
+
 // As yaml_get, for a key that Unity has renamed.
-const Yaml *yaml_get_either(const Yaml *map, const char *key, const char *older_key);
+static inline const Yaml *yaml_get_either(const Yaml *map, const char *key, const char *older_key) {
+    const Yaml *value = yaml_get(map, key);
+    return value ? value : yaml_get(map, older_key);
+}
+
 // Whether the value is a decimal integer that fits 64 bits. If so, sets `*result`.
 bool yaml_integer(const Yaml *value, int64_t *result);
 int64_t yaml_integer_or(const Yaml *value, int64_t fallback);

@@ -84,7 +84,7 @@ static bool read_member(YamlReader *reader, uint32_t depth, Yaml *member) {
     if (!advance(reader) || !read_value(reader, depth, member)) {
         return false;
     }
-    member->key = key.text;
+    *member = yaml_with_key(key.text, *member);
     member->key_gap = (uint16_t)MIN(member->place.offset - key.place.offset, UINT16_MAX);
     return true;
 }
