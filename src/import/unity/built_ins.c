@@ -145,7 +145,7 @@ Value built_in_convert(Importer *importer, const ExpandedRecord *expanded, int64
     Value fields[MOST_FIELDS];
     size_t count = 0;
     for (size_t i = 0; i < MOST_FIELDS && built_in->fields[i].name; i++) {
-        const Yaml *field = yaml_get(&expanded->fields, built_in->fields[i].from);
+        const Yaml *field = yaml_get(expanded->fields, built_in->fields[i].from);
         if (field) {
             fields[count++] =
                 value_named(importer, built_in->fields[i].name,
@@ -160,14 +160,14 @@ Value built_in_convert(Importer *importer, const ExpandedRecord *expanded, int64
 Value renderer_convert(Importer *importer, const ExpandedRecord *renderer,
                        const ExpandedRecord *holder) {
     Place place = renderer->record->place;
-    const Yaml *list = yaml_get(&renderer->fields, "m_Materials");
+    const Yaml *list = yaml_get(renderer->fields, "m_Materials");
     uint32_t length = property_list_length(list);
     uint32_t count = importer_take_values(importer, length, place) ? length : 0;
     Value *materials = NEW_ARRAY(importer->worker.arena, Value, count);
     for (uint32_t i = 0; i < count; i++) {
         materials[i] = asset_or_blank(importer, renderer, property_list_item(list, i), place);
     }
-    const Yaml *mesh = holder ? yaml_get(&holder->fields, "m_Mesh") : NULL;
+    const Yaml *mesh = holder ? yaml_get(holder->fields, "m_Mesh") : NULL;
     Value fields[] = {
         value_named(importer, "mesh", asset_or_blank(importer, holder, mesh, place)),
         value_named(importer, "materials", value_from_items(VALUE_ARRAY, materials, count, place))};

@@ -1,4 +1,5 @@
 // The components of a GameObject: which are imported, and as what.
+#include "base/hash.h"
 #include "import/unity/importer.h"
 #include "world/edition.h"
 
@@ -16,8 +17,8 @@ typedef struct Neighbours {
 // `holder` has the mesh, and may be null.
 static void check_slots(Importer *importer, const ExpandedRecord *renderer,
                         const ExpandedRecord *holder, const Neighbours *neighbours) {
-    const Yaml *mesh = holder ? yaml_get(&holder->fields, "m_Mesh") : NULL;
-    const Yaml *materials = yaml_get(&renderer->fields, "m_Materials");
+    const Yaml *mesh = holder ? yaml_get(holder->fields, "m_Mesh") : NULL;
+    const Yaml *materials = yaml_get(renderer->fields, "m_Materials");
     const Yaml *empty = NULL;
     for (uint32_t i = 0; !empty && i < yaml_length(materials); i++) {
         empty = yaml_link_id(property_list_item(materials, i)) ? NULL
@@ -63,7 +64,7 @@ static Value convert_component(Importer *importer, const ExpandedRecord *expande
     const Record *record = expanded->record;
     int64_t class_id = class_in_effect(importer, record);
     bool is_imported = class_is_imported(class_id, importer->import);
-    if (is_imported && !field_flag(importer, yaml_get(&expanded->fields, "m_Enabled"), true)) {
+    if (is_imported && !field_flag(importer, yaml_get(expanded->fields, "m_Enabled"), true)) {
         importer_omit(importer, record->place, "disabled components", "Unity does not bake them");
         return (Value){0};
     }
@@ -107,14 +108,14 @@ static bool keeps_class_name(Importer *importer, const ExpandedRecord *expanded,
             : class_id == CLASS_SKINNED_MESH_RENDERER ||
                   (class_id != CLASS_ANIMATION && !class_is_imported(class_id, importer->import));
     return keeps && honours_editor(importer) &&
-           yaml_integer_or(yaml_get(&expanded->fields, "m_Enabled"), 1);
+           yaml_integer_or(yaml_get(expanded->fields, "m_Enabled"), 1);
 }
 
 // The result has no key if both the layer and the tag are Unity's defaults.
 static Value convert_layer_and_tag(Importer *importer, const ExpandedRecord *object) {
     Place place = object->record->place;
-    int64_t layer = yaml_integer_or(yaml_get(&object->fields, "m_Layer"), 0);
-    const char *tag = yaml_text(yaml_get(&object->fields, "m_TagString"));
+    int64_t layer = yaml_integer_or(yaml_get(object->fields, "m_Layer"), 0);
+    const char *tag = yaml_text(yaml_get(object->fields, "m_TagString"));
     tag = *tag ? tag : "Untagged";
     if (layer == 0 && strcmp(tag, "Untagged") == 0) {
         return (Value){0};
@@ -166,6 +167,7 @@ static void add_component(Importer *importer, ExpandedRecord *expanded, Neighbou
     Heap *heap = importer->scratch->heap;
     Value component = {0};
     if (marker_convert(importer, expanded, node, &component)) {
+        importer->unshareable++; // it may have changed the node
         Value so_far = value_from_items(VALUE_OBJECT, all->items, all->count, node->place);
         if (component.key && !value_member(&so_far, component.key)) {
             array_push(heap, all, component);
@@ -187,7 +189,7 @@ static void add_component(Importer *importer, ExpandedRecord *expanded, Neighbou
     }
 }
 
-void components_convert(Importer *importer, const ExpandedRecord *object, bool is_active,
+static void convert_all(Importer *importer, const ExpandedRecord *object, bool is_active,
                         Node *node) {
     Heap *heap = importer->scratch->heap;
     Values all = {0};
@@ -200,20 +202,16 @@ void components_convert(Importer *importer, const ExpandedRecord *object, bool i
                                value_keep_items(VALUE_OBJECT, &mesh, 1, node->place,
                                                 importer->worker.arena)));
     }
-    // Where meshes are assets the renderer alone requests it, so that a target can do without it.
-    if (file->is_model && !edition_get(importer->import->options.edition)->meshes_are_assets) {
-        node->usage = USAGE_RENDERABLE;
-        node->given |= GIVEN_USAGE;
-        node->extra->usage_place = node->place;
-    }
     Neighbours neighbours = {.is_active = is_active};
-    for (ExpandedRecord *expanded = object->components.first; expanded; expanded = expanded->next) {
+    for (ExpandedRecord *expanded = object->parts->components.first; expanded;
+         expanded = expanded->next) {
         int64_t class_id = expanded->removed ? 0 : expanded->record->class_id;
         neighbours.filter = class_id == CLASS_MESH_FILTER ? expanded : neighbours.filter;
         neighbours.has_renderer |= class_id == CLASS_MESH_RENDERER;
         neighbours.may_make_mesh |= class_id == CLASS_MONO_BEHAVIOUR || class_id == CLASS_TEXT_MESH;
     }
-    for (ExpandedRecord *expanded = object->components.first; expanded; expanded = expanded->next) {
+    for (ExpandedRecord *expanded = object->parts->components.first; expanded;
+         expanded = expanded->next) {
         importer->worker.diags->subject.instance_chain = expanded->instance->instance_chain;
         if (!expanded->removed) {
             add_component(importer, expanded, &neighbours, node, &all);
@@ -228,4 +226,78 @@ void components_convert(Importer *importer, const ExpandedRecord *object, bool i
         group_by_name(importer, &all, node);
     }
     heap_free(heap, all.items);
+}
+
+// What the instances of an object share, if their components are the same.
+typedef struct SharedComponents {
+    const Value *components;
+    uint32_t count;
+    const Str *authoring[]; // for each of the object's records that is not removed
+} SharedComponents;
+
+// A key for all that convert_all depends on. It also counts the records.
+static uint64_t key_of_components(const Importer *importer, const ExpandedRecord *object,
+                                  bool is_active, size_t *count) {
+    uint64_t parts[] = {(uintptr_t)object->record, is_active,
+                        (uintptr_t)yaml_text(yaml_get(object->fields, "m_Layer")),
+                        (uintptr_t)yaml_text(yaml_get(object->fields, "m_TagString"))};
+    uint64_t key = hash_bytes(parts, sizeof parts, 0);
+    for (const ExpandedRecord *at = object->parts->components.first; at; at = at->next) {
+        if (!at->removed) {
+            // links_check looks at overridden fields again, against the prefabs read by then.
+            uint64_t more[] = {key, (uintptr_t)at->fields,
+                               at->fields->is_edited ? importer->definitions.count : 0};
+            key = hash_bytes(more, sizeof more, 0);
+            ++*count;
+        }
+    }
+    return key;
+}
+
+static void convert_or_share(Importer *importer, const ExpandedRecord *object, bool is_active,
+                             Node *node) {
+    size_t count = 0;
+    uint64_t key = key_of_components(importer, object, is_active, &count);
+    ExpandedRecord *first = object->parts->components.first;
+    const SharedComponents *known = reuse_find(importer, key);
+    if (known) {
+        node->components = known->components;
+        node->component_count = known->count;
+        const Str *const *authoring = known->authoring;
+        for (ExpandedRecord *at = first; at; at = at->next) {
+            at->authoring = at->removed ? NULL : *authoring++;
+        }
+        return;
+    }
+    ConversionStart start = reuse_start(importer);
+    convert_all(importer, object, is_active, node);
+    SharedComponents *kept =
+        reuse_keep(importer, &start, key, sizeof *kept + count * sizeof(Str *));
+    if (kept) {
+        kept->components = node->components;
+        kept->count = node->component_count;
+        const Str **authoring = kept->authoring;
+        for (const ExpandedRecord *at = first; at; at = at->next) {
+            if (!at->removed) {
+                *authoring++ = at->authoring;
+            }
+        }
+    }
+}
+
+void components_convert(Importer *importer, const ExpandedRecord *object, bool is_active,
+                        Node *node) {
+    const UnityFile *file = object->instance->file;
+    // Where meshes are assets the renderer alone requests it, so that a target can do without it.
+    if (file->is_model && !edition_get(importer->import->options.edition)->meshes_are_assets) {
+        node->usage = USAGE_RENDERABLE;
+        node->given |= GIVEN_USAGE;
+        node->extra->usage_place = node->place;
+    }
+    importer->omission_log.count = 0;
+    if (object->instance->outer && !importer->import->options.keep_saved) {
+        convert_or_share(importer, object, is_active, node);
+    } else {
+        convert_all(importer, object, is_active, node);
+    }
 }

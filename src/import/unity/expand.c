@@ -1,6 +1,4 @@
 // Instances are expanded from the inside out, so that an outer override has the last word.
-#include <inttypes.h>
-
 #include "import/unity/importer.h"
 #include "scene/scene.h"
 
@@ -40,6 +38,12 @@ const NestedId *nested_id_find(UnityFile *file, int64_t id) {
     return index == NONE ? NULL : &file->nested_ids.items[index];
 }
 
+UnityInstance *instance_inner(const UnityInstance *instance, uint32_t record) {
+    return record != NONE && instance->file->records.items[record].inner
+               ? instance->records[record].inner
+               : NULL;
+}
+
 ExpandedRecord *instance_find(UnityInstance *instance, int64_t id) {
     UnityFile *file = instance->file;
     uint32_t index = map_index(&file->by_id, (uint64_t)id);
@@ -59,11 +63,37 @@ ExpandedRecord *game_object_of(ExpandedRecord *expanded) {
     return !expanded || expanded->record->kind == RECORD_OBJECT ? expanded : expanded->object;
 }
 
-static void list_insert(ExpandedList *list, ExpandedRecord *expanded, uint32_t position) {
-    ExpandedRecord **link = position == NONE && list->last ? &list->last->next : &list->first;
-    for (; *link && position > 0; link = &(*link)->next) {
-        position -= !(*link)->removed;
+// Where the last insertion at a position stopped. Unity lists an instance's additions in ascending
+// order, so the next one can go on from there.
+typedef struct ListCursor {
+    const ExpandedList *list;
+    ExpandedRecord **link;
+    uint32_t passed; // the records before `link` that are not removed
+} ListCursor;
+
+// What putting one instance's records in their lists needs. Nothing is removed meanwhile.
+typedef struct Attacher {
+    Importer *importer;
+    UnityInstance *instance;
+    ListCursor of_children, of_components;
+} Attacher;
+
+static ExpandedRecord **link_at(ExpandedList *list, uint32_t position, ListCursor *cursor) {
+    if (position == NONE) {
+        return list->last ? &list->last->next : &list->first;
     }
+    if (cursor->list != list || cursor->passed >= position) {
+        *cursor = (ListCursor){list, &list->first, 0};
+    }
+    for (; *cursor->link && cursor->passed < position; cursor->link = &(*cursor->link)->next) {
+        cursor->passed += !(*cursor->link)->removed;
+    }
+    return cursor->link;
+}
+
+static void list_insert(ExpandedList *list, ExpandedRecord *expanded, uint32_t position,
+                        ListCursor *cursor) {
+    ExpandedRecord **link = link_at(list, position, cursor);
     expanded->next = *link;
     *link = expanded;
     list->last = expanded->next ? list->last : expanded;
@@ -92,7 +122,7 @@ static ExpandedList *siblings_of(Importer *importer, UnityInstance *instance,
     }
     ExpandedRecord *parent = game_object_of(unstripped(instance, record->parent));
     uint32_t holder = instance->file->records.items[record->parent].instance;
-    const UnityInstance *inner = holder == NONE ? NULL : instance->records[holder].inner;
+    const UnityInstance *inner = instance_inner(instance, holder);
     if (!parent && inner) {
         // What a prefab does not seem to have may be inside a model in it.
         parent = inner->model_count == 1 ? inner->first_model : inner->roots.first;
@@ -101,18 +131,19 @@ static ExpandedList *siblings_of(Importer *importer, UnityInstance *instance,
                            inner->model_count == 1 ? "it is put under the prefab's model"
                                                    : "it is put under the instance's root");
     }
-    return parent ? &parent->children : &instance->roots;
+    return parent ? &parent->parts->children : &instance->roots;
 }
 
-static void attach_component(Importer *importer, UnityInstance *instance,
-                             ExpandedRecord *expanded) {
+static void attach_component(Attacher *attacher, ExpandedRecord *expanded) {
+    Importer *importer = attacher->importer;
     const Record *record = expanded->record;
-    ExpandedRecord *object = unstripped(instance, record->object);
+    ExpandedRecord *object = unstripped(attacher->instance, record->object);
     if (object && object->record->kind == RECORD_OBJECT) {
         expanded->object = object;
         // Unity counts the transform as the first component.
         uint32_t at = record->insert_at;
-        list_insert(&object->components, expanded, at == NONE || at == 0 ? at : at - 1);
+        list_insert(&object->parts->components, expanded, at == NONE || at == 0 ? at : at - 1,
+                    &attacher->of_components);
     } else if (object && object->record->kind == RECORD_INSIDE) {
         expanded->object = object->object;
         expanded->object->has_collider_inside |= class_is_collider(record->class_id);
@@ -139,23 +170,35 @@ static void note_parent_in_model(Importer *importer, const UnityInstance *instan
     }
 }
 
-static void attach(Importer *importer, UnityInstance *instance, ExpandedRecord *expanded) {
+static void attach(Attacher *attacher, ExpandedRecord *expanded) {
+    Importer *importer = attacher->importer;
+    UnityInstance *instance = attacher->instance;
     const Record *record = expanded->record;
     if (record->kind == RECORD_COMPONENT) {
-        attach_component(importer, instance, expanded);
+        attach_component(attacher, expanded);
         return;
     }
     ExpandedList *siblings = siblings_of(importer, instance, record);
     if (record->kind == RECORD_TRANSFORM) {
-        list_insert(siblings, expanded->object, record->insert_at);
+        list_insert(siblings, expanded->object, record->insert_at, &attacher->of_children);
         note_parent_in_model(importer, instance, record, expanded->object);
     } else if (expanded->inner) {
         for (ExpandedRecord *root = expanded->inner->roots.first, *next; root; root = next) {
             next = root->next;
-            list_insert(siblings, root, record->insert_at);
+            list_insert(siblings, root, record->insert_at, &attacher->of_children);
             note_parent_in_model(importer, instance, record, root);
         }
     }
+}
+
+// The instance's prefix and then the fileID, in the importer's `id_text`.
+static Text *spell_id(Importer *importer, const UnityInstance *instance, int64_t id) {
+    Text *text = &importer->id_text;
+    text->length = 0;
+    text_put(text, instance->id_prefix);
+    text_add(text, "-", id < 0);
+    text_unsigned(text, id < 0 ? 0 - (uint64_t)id : (uint64_t)id);
+    return text;
 }
 
 static UnityInstance *expand(Importer *importer, UnityInstance outline);
@@ -169,12 +212,14 @@ static void expand_inner(Importer *importer, UnityInstance *outer, ExpandedRecor
                        &(InstanceChain){instance_chain, record->inner->path, record->place},
                        sizeof(InstanceChain));
     }
+    Text *prefix = spell_id(importer, outer, record->id);
+    text_char(prefix, ':');
     expanded->inner = expand(
-        importer, (UnityInstance){.file = record->inner,
-                                  .outer = outer,
-                                  .id_prefix = arena_format(importer->scratch, "%s%" PRId64 ":",
-                                                            outer->id_prefix, record->id),
-                                  .instance_chain = instance_chain});
+        importer,
+        (UnityInstance){.file = record->inner,
+                        .outer = outer,
+                        .id_prefix = arena_text(importer->scratch, prefix->data, prefix->length),
+                        .instance_chain = instance_chain});
     outer->has_stand_in |= expanded->inner->has_stand_in;
     outer->model_count += expanded->inner->model_count;
     outer->first_model = outer->first_model ? outer->first_model : expanded->inner->first_model;
@@ -185,7 +230,7 @@ static void expand_inner(Importer *importer, UnityInstance *outer, ExpandedRecor
 static void resolve(UnityInstance *instance, ExpandedRecord *expanded) {
     const Record *record = expanded->record;
     if (record->kind == RECORD_STRIPPED && record->instance != NONE) {
-        UnityInstance *inner = instance->records[record->instance].inner;
+        UnityInstance *inner = instance_inner(instance, record->instance);
         expanded->original =
             inner ? instance_find(inner, yaml_link_id(record_original(record))) : NULL;
     } else if (record->kind != RECORD_COMPONENT && record->object != NONE) {
@@ -207,7 +252,10 @@ static UnityInstance *expand(Importer *importer, UnityInstance outline) {
     for (size_t i = 0; i < file->records.count; i++) {
         records[i].record = &file->records.items[i];
         records[i].instance = instance;
-        records[i].fields = records[i].record->fields;
+        records[i].fields = &records[i].record->fields;
+        if (records[i].record->kind == RECORD_OBJECT) {
+            records[i].parts = NEW(importer->scratch, ObjectParts);
+        }
         if (records[i].record->inner) {
             expand_inner(importer, instance, &records[i]);
         }
@@ -216,15 +264,16 @@ static UnityInstance *expand(Importer *importer, UnityInstance outline) {
         resolve(instance, &records[i]);
     }
     importer->worker.diags->subject.instance_chain = instance->instance_chain;
+    Attacher attacher = {.importer = importer, .instance = instance};
     for (size_t i = 0; i < file->attach_order.count; i++) {
-        attach(importer, instance, &records[file->attach_order.items[i]]);
+        attach(&attacher, &records[file->attach_order.items[i]]);
     }
     return instance;
 }
 
-static bool give_ids(Importer *importer, const ExpandedList *objects, uint32_t depth, Text *id) {
+static bool give_ids(Importer *importer, const ExpandedList *objects, uint32_t depth) {
     for (ExpandedRecord *object = objects->first; object; object = object->next) {
-        const Yaml *tag = yaml_get(&object->fields, "m_TagString");
+        const Yaml *tag = yaml_get(object->fields, "m_TagString");
         if (!object->removed && strcmp(yaml_text(tag), "EditorOnly") == 0 &&
             importer_edition_would(importer, tag->place, "leave out objects tagged EditorOnly")) {
             importer_omit(importer, tag->place, "objects tagged EditorOnly, with their descendants",
@@ -238,10 +287,9 @@ static bool give_ids(Importer *importer, const ExpandedList *objects, uint32_t d
             report_too_deep(object->record->place, importer->worker.diags);
             return false;
         }
-        id->length = 0;
-        text_format(id, "%s%" PRId64, object->instance->id_prefix, object->record->id);
-        object->id = intern(importer->worker.interner, id->data, id->length);
-        if (!give_ids(importer, &object->children, depth + 1, id)) {
+        const Text *id = spell_id(importer, object->instance, object->record->id);
+        object->parts->id = intern(importer->worker.interner, id->data, id->length);
+        if (!give_ids(importer, &object->parts->children, depth + 1)) {
             return false;
         }
     }
@@ -267,7 +315,6 @@ UnityInstance *instance_expand(Importer *importer, UnityFile *file) {
     importer->objects_left -= file->object_count;
     importer->records_left -= file->record_count;
     UnityInstance *top = expand(importer, (UnityInstance){.file = file, .id_prefix = ""});
-    Text id = {.heap = importer->scratch->heap};
-    return give_ids(importer, &top->roots, 1, &id) && values_foresee_expanded(importer, top) ? top
-                                                                                             : NULL;
+    return give_ids(importer, &top->roots, 1) && values_foresee_expanded(importer, top) ? top
+                                                                                        : NULL;
 }

@@ -84,14 +84,14 @@ static Value prefab_reference(Importer *importer, Asset *asset, int64_t id, Plac
     const ExpandedRecord *root = asset->as_definition->roots.first;
     ExpandedRecord *target = instance_find(asset->as_definition, id);
     const ExpandedRecord *object = id == WHOLE_PREFAB ? root : game_object_of(target);
-    if (!object || !object->id || (target && target->removed)) {
+    if (!object || !object->parts->id || (target && target->removed)) {
         return dead_link(importer, place);
     }
     Text text = {.heap = importer->scratch->heap};
     text_char(&text, MARK_PREFAB);
     path_add_name(&text, asset->path->text, asset->path->length);
     if (object != root) {
-        text_format(&text, "/#%s", object->id->text);
+        text_format(&text, "/#%s", object->parts->id->text);
     }
     Value value = string_at(importer, text_string(&text), place);
     text_free(&text);
@@ -120,15 +120,17 @@ ExpandedRecord *link_local_target(UnityInstance *instance, int64_t id, Place pla
 
 static Value local_reference(Importer *importer, UnityInstance *instance, int64_t id, Place place) {
     ExpandedRecord *target = link_local_target(instance, id, place);
+    importer->unshareable++;
     if (target && target->record->kind == RECORD_OTHER) {
         const Str *path = target->instance->file->path;
         return asset_name(importer, path ? path->text : "", target->record->id, place);
     }
     const ExpandedRecord *object = game_object_of(target);
-    if (!target || target->removed || !object || !object->id) {
+    if (!target || target->removed || !object || !object->parts->id) {
         return dead_link(importer, place);
     }
-    return string_at(importer, arena_format(importer->scratch, "#%s", object->id->text), place);
+    return string_at(importer, arena_format(importer->scratch, "#%s", object->parts->id->text),
+                     place);
 }
 
 Value link_convert(Importer *importer, const ExpandedRecord *holder, const Yaml *value) {
@@ -147,8 +149,8 @@ Value link_convert(Importer *importer, const ExpandedRecord *holder, const Yaml 
 }
 
 bool is_engine_field(const char *key) {
-    for (size_t i = 0; key[0] == 'm' && i < COUNT_OF(engine_keys); i++) {
-        if (strcmp(key, engine_keys[i]) == 0) {
+    for (size_t i = 0; key[0] == 'm' && key[1] == '_' && i < COUNT_OF(engine_keys); i++) {
+        if (key[2] == engine_keys[i][2] && strcmp(key, engine_keys[i]) == 0) {
             return true;
         }
     }
@@ -156,7 +158,8 @@ bool is_engine_field(const char *key) {
 }
 
 static bool is_engine_key(const char *key, bool at_top) {
-    return (at_top && is_engine_field(key)) || strcmp(key, "serializedVersion") == 0;
+    return (at_top && is_engine_field(key)) ||
+           (key[0] == 's' && strcmp(key, "serializedVersion") == 0);
 }
 
 static bool is_bulk(const ExpandedRecord *component, const Yaml *field) {
@@ -175,14 +178,14 @@ static bool is_repeat(const Value *earlier, uint32_t count, const Str *key, Map 
 }
 
 static Value convert(Importer *importer, const ExpandedRecord *script, const Yaml *value,
-                     uint32_t depth) {
-    Link link;
-    if (value->kind == SHAPE_TEXT) {
-        return scalar_convert(importer, value);
-    }
-    if (depth && yaml_link(value, &link)) {
-        return link_convert(importer, script, value);
-    }
+                     uint32_t depth);
+
+static bool is_left_out(const ExpandedRecord *script, const Yaml *item, uint32_t depth) {
+    return item->key && (is_engine_key(item->key, depth == 0) || is_bulk(script, item));
+}
+
+static Value convert_items(Importer *importer, const ExpandedRecord *script, const Yaml *value,
+                           uint32_t depth) {
     bool is_list = value->kind == SHAPE_LIST;
     uint32_t length = is_list ? property_list_length(value) : value->count;
     if (value->kind == SHAPE_ABSENT ||
@@ -190,12 +193,17 @@ static Value convert(Importer *importer, const ExpandedRecord *script, const Yam
                               value->place)) {
         return (Value){.place = value->place};
     }
-    Value *items = NEW_ARRAY(importer->worker.arena, Value, length);
+    // The engine's own fields come first, and are often the greater part.
+    uint32_t first = 0;
+    while (!is_list && first < length && is_left_out(script, &value->items[first], depth)) {
+        first++;
+    }
+    Value *items = NEW_ARRAY(importer->worker.arena, Value, length - first);
     uint32_t count = 0;
     Map seen = {.heap = importer->scratch->heap};
-    for (uint32_t i = 0; i < length; i++) {
+    for (uint32_t i = first; i < length; i++) {
         const Yaml *item = is_list ? property_list_item(value, i) : &value->items[i];
-        if (item->key && (is_engine_key(item->key, depth == 0) || is_bulk(script, item))) {
+        if (is_left_out(script, item, depth)) {
             continue;
         }
         const Str *key = item->key ? intern_text(importer->worker.interner, item->key) : NULL;
@@ -212,8 +220,34 @@ static Value convert(Importer *importer, const ExpandedRecord *script, const Yam
                             value->place);
 }
 
+static Value convert(Importer *importer, const ExpandedRecord *script, const Yaml *value,
+                     uint32_t depth) {
+    Link link;
+    if (value->kind == SHAPE_TEXT) {
+        return scalar_convert(importer, value);
+    }
+    if (depth && yaml_link(value, &link)) {
+        return link_convert(importer, script, value);
+    }
+    // Instances share a whole script, or else the fields at its top that they have in common.
+    if (depth > 1 || !value->count || !script->instance->outer) {
+        return convert_items(importer, script, value, depth);
+    }
+    const Value *known = reuse_find(importer, (uintptr_t)value->items);
+    if (known) {
+        return *known;
+    }
+    ConversionStart start = reuse_start(importer);
+    Value converted = convert_items(importer, script, value, depth);
+    Value *kept = reuse_keep(importer, &start, (uintptr_t)value->items, sizeof *kept);
+    if (kept) {
+        *kept = converted;
+    }
+    return converted;
+}
+
 Value fields_convert(Importer *importer, const ExpandedRecord *script) {
-    Value fields = convert(importer, script, &script->fields, 0);
+    Value fields = convert(importer, script, script->fields, 0);
     fields.place = script->record->place;
     return fields;
 }

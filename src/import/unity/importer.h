@@ -5,6 +5,7 @@
 // - override.c applies an instance's overrides to the records in it, with property.c.
 // - objects.c turns the tree into Nodes, with components.c, which uses built_ins.c, scripts.c,
 //   markers.c and fields.c.
+// - reuse.c lets the instances of a prefab share what those steps make of it.
 // - link_check.c reports the links of each component that lead nowhere.
 // - physics.c notes the colliders and joints that those leave out.
 // - saved.c keeps the fields that those leave out, if the options ask for them.
@@ -41,29 +42,32 @@ typedef struct UnityInstance {
     bool has_stand_in;           // at any depth: a model, or a prefab that is missing
 } UnityInstance;
 
-// A record as it is in one instance.
+// What only a GameObject has.
+typedef struct ObjectParts {
+    ExpandedList children, components;
+    uint64_t inside_digest; // of the overrides inside a model
+    const Str *id;          // null until the object is known to be in the tree
+} ObjectParts;
+
+// A record as it is in one instance. A large scene has millions.
 struct ExpandedRecord {
     const Record *record;
     UnityInstance *instance;
-    Yaml fields;          // with overrides
+    const Yaml *fields;   // with overrides; other instances may have the same
     ExpandedRecord *next; // among siblings, or among an object's components
+    union {
+        ObjectParts *parts;     // of a GameObject
+        ExpandedRecord *object; // that a transform, a component or a model's inside belongs to
+    };
+    union {
+        ExpandedRecord *transform; // of a GameObject
+        ExpandedRecord *original;  // what a stripped record stands for; null if that is gone
+        UnityInstance *inner;      // of an instance record
+        const Str *authoring;      // what a component has been imported as; null if it was left out
+    };
     bool removed;
     // Of a GameObject: a joint is connected to it; a collider was added to the inside of its model.
     bool is_joined, has_collider_inside;
-    union {
-        struct { // a GameObject
-            ExpandedRecord *transform;
-            ExpandedList children, components;
-            uint64_t inside_digest; // of the overrides inside a model
-            const Str *id;          // null until the object is known to be in the tree
-        };
-        struct {
-            ExpandedRecord *object; // that a transform, a component or a model's inside belongs to
-            ExpandedRecord *original; // what a stripped record stands for; null if that is gone
-            UnityInstance *inner;     // of an instance record
-            const Str *authoring; // what a component has been imported as; null if it was left out
-        };
-    };
 };
 
 // A file of the project that something refers to.
@@ -97,11 +101,17 @@ typedef struct Importer {
     bool in_definition;         // the file being read is one of `definitions`
     ARRAY(Omission) omissions;
     Map omission_index;
+    // For reuse.c.
+    Map kept_results;
+    Indices omission_log; // what has been counted since the present object began
+    uint64_t unshareable; // counts the things converted that hold for only one instance
     Map reported, reported_places;
     const UnityPackages *packages; // null until it is first needed
     UnconfirmedLinks unconfirmed;
     ARRAY(const Str *) subscenes;
     Map model_edits, saved_values; // for saved.c
+    Map applied_changes;           // for override.c
+    Text id_text;                  // for expand.c
     uint64_t edit;                 // counts the calls of property_begin_edits
     uint64_t objects_left, records_left, values_left;
     struct ValueCounter *value_counter; // null until values_foresee is first called
@@ -122,6 +132,9 @@ UnityFile *stand_in_create(Importer *importer, const Record *instance, Asset *mo
 
 // The whole tree of a loaded file, in which each object has its id. Null after a diagnostic.
 UnityInstance *instance_expand(Importer *importer, UnityFile *file);
+// The instance that the record with this index is of. Null for NONE, or for any other kind of
+// record.
+UnityInstance *instance_inner(const UnityInstance *instance, uint32_t record);
 // What an id of the instance's file names, even in a nested instance. Null if nothing.
 ExpandedRecord *instance_find(UnityInstance *instance, int64_t id);
 // Where an id that is not one of the file's own leads. Null if it names nothing in an instance.
@@ -208,6 +221,19 @@ void field_number(Importer *importer, const Yaml *value, double *result);
 void field_vector(Importer *importer, const Yaml *value, const char *axes, double *result);
 bool field_flag(Importer *importer, const Yaml *value, bool fallback);
 
+// The state of the import before a conversion.
+typedef struct ConversionStart {
+    size_t diags, definitions, omissions;
+    uint64_t unshareable, values_left;
+} ConversionStart;
+
+ConversionStart reuse_start(const Importer *importer);
+// Room of this size for the result of the conversion since `start`, which the caller fills. `key`
+// stands for all that was converted. Null if another instance could get another result.
+void *reuse_keep(Importer *importer, const ConversionStart *start, uint64_t key, size_t size);
+// The result that was kept with this key, to take the place of a conversion. May be null.
+const void *reuse_find(Importer *importer, uint64_t key);
+
 // Whether the class is one of the colliders, imported or not.
 bool class_is_collider(int64_t class_id);
 // Sets `is_joined` on each object that a joint of these, or of those below them, is connected to.
@@ -227,6 +253,8 @@ void saved_note_component(Importer *importer, const ExpandedRecord *component);
 
 // Counts something towards the one note for its kind. `hint` must outlast the import.
 void importer_omit(Importer *importer, Place place, const char *what, const char *hint);
+// Counts one more of the kind with this index in `omissions`.
+void importer_omit_again(Importer *importer, uint32_t omission);
 // Whether the edition does `action`, such as "leave out EditorOnly objects". If not, this counts
 // towards the one note that says so.
 bool importer_edition_would(Importer *importer, Place place, const char *action);

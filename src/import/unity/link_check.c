@@ -16,7 +16,7 @@ typedef struct CheckedField {
 static const char *field_name(const CheckedField *field) {
     const Record *record = field->holder->record;
     Link script;
-    yaml_link(yaml_get(&field->holder->fields, "m_Script"), &script);
+    yaml_link(yaml_get(field->holder->fields, "m_Script"), &script);
     const char *owner = record->class_id != CLASS_MONO_BEHAVIOUR ? ""
                         : script.guid && strcmp(script.guid, SUBSCENE_GUID) == 0
                             ? "SubScene"
@@ -69,7 +69,7 @@ static bool lacks_object(UnityInstance *instance, int64_t id) {
         return false;
     }
     uint32_t holder = index == NONE ? NONE : instance->file->records.items[index].instance;
-    const UnityInstance *searched = holder == NONE ? instance : instance->records[holder].inner;
+    const UnityInstance *searched = holder == NONE ? instance : instance_inner(instance, holder);
     return searched && !searched->has_stand_in;
 }
 
@@ -135,7 +135,7 @@ static bool is_passed_over(const char *key) {
 }
 
 void links_check(Importer *importer, const ExpandedRecord *holder) {
-    const Yaml *fields = &holder->fields;
+    const Yaml *fields = holder->fields;
     if (fields->kind != SHAPE_MAP ||
         (!fields->is_edited && !importer_first_time(importer, fields->items))) {
         return;

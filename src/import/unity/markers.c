@@ -39,7 +39,7 @@ bool script_is_marker(const Yaml *fields) {
 }
 
 static void set_section(Importer *importer, const ExpandedRecord *script, Node *node) {
-    const Yaml *written = yaml_get_either(&script->fields, "SectionIndex", "SectionId");
+    const Yaml *written = yaml_get_either(script->fields, "SectionIndex", "SectionId");
     int64_t section = written ? yaml_integer_or(written, -1) : 0;
     if (written && (section < 0 || section > INT32_MAX)) {
         diag_add(importer->worker.diags, CODE_OUT_OF_RANGE, written->place, "%s is out of range",
@@ -55,14 +55,14 @@ static void set_section(Importer *importer, const ExpandedRecord *script, Node *
 // Only a marker that is enabled has its baker run.
 bool marker_convert(Importer *importer, const ExpandedRecord *script, Node *node,
                     Value *component) {
-    Marker marker = script->record->class_id == CLASS_MONO_BEHAVIOUR ? find_marker(&script->fields)
+    Marker marker = script->record->class_id == CLASS_MONO_BEHAVIOUR ? find_marker(script->fields)
                                                                      : MARKER_COUNT;
     Place place = script->record->place;
     if (marker == MARKER_COUNT ||
         !importer_edition_would(importer, place, markers[marker].action)) {
         return false;
     }
-    bool is_enabled = field_flag(importer, yaml_get(&script->fields, "m_Enabled"), true);
+    bool is_enabled = field_flag(importer, yaml_get(script->fields, "m_Enabled"), true);
     if (marker == MARKER_STATIC) {
         node->is_static = true;
         node->given |= GIVEN_STATIC;

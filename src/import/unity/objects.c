@@ -44,7 +44,7 @@ static Place place_or(const Yaml *value, Place fallback) {
 
 static Rect convert_pose(Importer *importer, const ExpandedRecord *transform, const Rect *parent,
                          Node *node) {
-    const Yaml *fields = &transform->fields;
+    const Yaml *fields = transform->fields;
     const Yaml *position = yaml_get(fields, "m_LocalPosition");
     const Yaml *rotation = yaml_get(fields, "m_LocalRotation");
     const Yaml *scale = yaml_get(fields, "m_LocalScale");
@@ -92,15 +92,15 @@ static uint64_t digest_fields(const Yaml *fields, uint64_t digest) {
 static uint64_t digest_unimported(const Importer *importer, const ExpandedRecord *object,
                                   bool *has_lod_group) {
     uint64_t digest =
-        hash_text(yaml_text(yaml_get(&object->fields, "m_Layer")), object->inside_digest);
-    digest = hash_text(yaml_text(yaml_get(&object->fields, "m_TagString")), digest);
-    for (const ExpandedRecord *part = object->components.first; part; part = part->next) {
+        hash_text(yaml_text(yaml_get(object->fields, "m_Layer")), object->parts->inside_digest);
+    digest = hash_text(yaml_text(yaml_get(object->fields, "m_TagString")), digest);
+    for (const ExpandedRecord *part = object->parts->components.first; part; part = part->next) {
         if (!part->removed) {
             *has_lod_group |= part->record->class_id == CLASS_LOD_GROUP;
             digest += (uint64_t)part->record->class_id;
             digest = class_is_imported(part->record->class_id, importer->import)
-                         ? hash_text(yaml_text(yaml_get(&part->fields, "m_CastShadows")), digest)
-                         : digest_fields(&part->fields, digest);
+                         ? hash_text(yaml_text(yaml_get(part->fields, "m_CastShadows")), digest)
+                         : digest_fields(part->fields, digest);
         }
     }
     return digest;
@@ -114,7 +114,7 @@ static Node *convert_object(Converter *converter, const ExpandedRecord *object, 
     const InstanceChain *instance_chain = object->instance->instance_chain;
     Node *node = node_create(importer->worker.arena, object->record->place);
     NodeExtra *extra = node_edit_extra(node, importer->worker.arena);
-    extra->id = object->id;
+    extra->id = object->parts->id;
     extra->id_place = node->place;
     if (instance_chain != outer) {
         extra->expansion = EXPANSION_BY_IMPORTER;
@@ -122,16 +122,16 @@ static Node *convert_object(Converter *converter, const ExpandedRecord *object, 
     }
     diags->subject = (Subject){.tree = converter->tree,
                                .index = index,
-                               .id = object->id,
+                               .id = object->parts->id,
                                .instance_chain = instance_chain};
 
-    const Yaml *name = yaml_get(&object->fields, "m_Name");
+    const Yaml *name = yaml_get(object->fields, "m_Name");
     if (yaml_is(name, SHAPE_TEXT) && strlen(name->text) < name->count) {
         diag_add(diags, CODE_NUL_IN_TEXT, name->place, "the name holds a NUL")->hint = "remove it";
     }
     node->name = *yaml_text(name) ? converter->labels.items[index].name : NULL;
-    node->inactive = !field_flag(importer, yaml_get(&object->fields, "m_IsActive"), true);
-    node->is_static = field_flag(importer, yaml_get(&object->fields, "m_StaticEditorFlags"), false);
+    node->inactive = !field_flag(importer, yaml_get(object->fields, "m_IsActive"), true);
+    node->is_static = field_flag(importer, yaml_get(object->fields, "m_StaticEditorFlags"), false);
     node->given = (uint8_t)((node->name ? GIVEN_NAME : 0) | (node->inactive ? GIVEN_ACTIVE : 0) |
                             (node->is_static ? GIVEN_STATIC : 0));
     Rect rect = convert_pose(importer, object->transform, within, node);
@@ -143,7 +143,7 @@ static Node *convert_object(Converter *converter, const ExpandedRecord *object, 
     bool has_lod_group = false;
     extra->unimported_digest = digest_unimported(importer, object, &has_lod_group);
     converter->lod_groups_above += has_lod_group;
-    convert_children(converter, &object->children, &rect, index, instance_chain, node);
+    convert_children(converter, &object->parts->children, &rect, index, instance_chain, node);
     converter->inactive_above -= node->inactive;
     converter->lod_groups_above -= has_lod_group;
     return node;
@@ -154,7 +154,7 @@ static void convert_children(Converter *converter, const ExpandedList *list, con
     Worker *worker = &converter->importer->worker;
     uint32_t first = (uint32_t)converter->labels.count;
     for (const ExpandedRecord *child = list->first; child; child = child->next) {
-        const char *name = yaml_text(yaml_get(&child->fields, "m_Name"));
+        const char *name = yaml_text(yaml_get(child->fields, "m_Name"));
         if (!child->removed) {
             array_push(worker->arena->heap, &converter->parents, index);
             array_push(worker->arena->heap, &converter->labels,

@@ -22,9 +22,10 @@ void physics_mark_joined(const ExpandedList *objects) {
         if (object->removed) {
             continue;
         }
-        for (const ExpandedRecord *part = object->components.first; part; part = part->next) {
+        for (const ExpandedRecord *part = object->parts->components.first; part;
+             part = part->next) {
             const Yaml *link = !part->removed && is_joint(part->record->class_id)
-                                   ? yaml_get(&part->fields, "m_ConnectedBody")
+                                   ? yaml_get(part->fields, "m_ConnectedBody")
                                    : NULL;
             ExpandedRecord *joined = link && yaml_link_id(link)
                                          ? game_object_of(link_local_target(
@@ -34,17 +35,17 @@ void physics_mark_joined(const ExpandedList *objects) {
                 joined->is_joined = true;
             }
         }
-        physics_mark_joined(&object->children);
+        physics_mark_joined(&object->parts->children);
     }
 }
 
 static int64_t integer_field(const ExpandedRecord *component, const char *key, int64_t fallback) {
-    return yaml_integer_or(yaml_get(&component->fields, key), fallback);
+    return yaml_integer_or(yaml_get(component->fields, key), fallback);
 }
 
 // Scripts are known by their fields, since the packages that name them may be absent.
 static const char *solid_script(const ExpandedRecord *script) {
-    const Yaml *fields = &script->fields;
+    const Yaml *fields = script->fields;
     return yaml_get(fields, "m_ShapeType") && yaml_get(fields, "m_PrimitiveSize")
                ? "a shape of Unity Physics"
            : yaml_get(fields, "_SceneAsset") ? "a SubScene"
@@ -79,7 +80,7 @@ const UnimportedPhysics *physics_left_out(Importer *importer, const ExpandedReco
     if (file->may_have_colliders || object->has_collider_inside) {
         physics.collider = file->is_model ? "colliders inside its model" : "a missing prefab";
     }
-    for (const ExpandedRecord *part = object->components.first; part; part = part->next) {
+    for (const ExpandedRecord *part = object->parts->components.first; part; part = part->next) {
         if (!part->removed && integer_field(part, "m_Enabled", 1)) {
             note_component(importer, part, &physics);
         }

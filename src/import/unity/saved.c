@@ -89,14 +89,14 @@ static const char *spell_link(SavedConverter *converter, Link link, Place place)
     converter->met_local_link = true;
     ExpandedRecord *target = link_local_target(converter->holder->instance, link.id, place);
     const ExpandedRecord *object = game_object_of(target);
-    if (!object || !object->id) {
+    if (!object || !object->parts->id) {
         bool is_asset = target && target->record->kind == RECORD_OTHER;
         return arena_format(arena, "%s#%" PRId64, is_asset ? class_of(target->record) : "missing",
                             link.id);
     }
     bool is_inside = target->record->kind == RECORD_INSIDE;
-    return target == object ? arena_format(arena, "#%s", object->id->text)
-                            : arena_format(arena, "#%s %s %" PRId64, object->id->text,
+    return target == object ? arena_format(arena, "#%s", object->parts->id->text)
+                            : arena_format(arena, "#%s %s %" PRId64, object->parts->id->text,
                                            is_inside ? "part" : component_name(importer, target),
                                            is_inside ? link.id : target->record->id);
 }
@@ -197,8 +197,8 @@ static SavedComponent convert_record(Importer *importer, const ExpandedRecord *e
     const Record *record = expanded->record;
     SavedComponent saved = {.name = name_of(importer, name), .authoring = authoring};
     Fields fields = {0};
-    for (uint32_t i = 0; i < expanded->fields.count; i++) {
-        const Yaml *field = &expanded->fields.items[i];
+    for (uint32_t i = 0; i < expanded->fields->count; i++) {
+        const Yaml *field = &expanded->fields->items[i];
         if (is_left_out(record, field->key)) {
             continue;
         }
@@ -302,7 +302,7 @@ const SavedComponents *saved_of_object(Importer *importer, const ExpandedRecord 
     ComponentList all = {0};
     array_push(heap, &all, convert_component(importer, object));
     array_push(heap, &all, convert_component(importer, object->transform));
-    for (const ExpandedRecord *component = object->components.first; component;
+    for (const ExpandedRecord *component = object->parts->components.first; component;
          component = component->next) {
         if (!component->removed) {
             array_push(heap, &all, convert_component(importer, component));

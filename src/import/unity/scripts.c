@@ -7,13 +7,13 @@ enum { SCRIPT_OF_A_FILE = 11500000 };
 
 const char *script_name(Importer *importer, const ExpandedRecord *script) {
     Link link;
-    yaml_link(yaml_get(&script->fields, "m_Script"), &link);
+    yaml_link(yaml_get(script->fields, "m_Script"), &link);
     const Str *path = link.guid ? asset_find(importer, link.guid)->path : NULL;
     if (path && (file_has_extension(path->text, ".cs") || file_has_extension(path->text, ".js"))) {
         return file_with_extension(importer->scratch, file_base_name(path->text), "");
     }
     // `Assembly::Namespace.Class`
-    const char *identifier = yaml_text(yaml_get(&script->fields, "m_EditorClassIdentifier"));
+    const char *identifier = yaml_text(yaml_get(script->fields, "m_EditorClassIdentifier"));
     const char *name = identifier + strlen(identifier);
     while (name > identifier && !strchr(":.", name[-1])) {
         name--;
@@ -30,7 +30,7 @@ const char *script_name(Importer *importer, const ExpandedRecord *script) {
 
 static void report_subscene(Importer *importer, const ExpandedRecord *script) {
     Link link;
-    yaml_link(yaml_get(&script->fields, "_SceneAsset"), &link);
+    yaml_link(yaml_get(script->fields, "_SceneAsset"), &link);
     const Str *path = link.guid ? asset_find(importer, link.guid)->path : NULL;
     const char *name = path ? path->text : link.guid ? link.guid : "(none)";
     diag_add(importer->worker.diags, CODE_SUBSCENE, script->record->place,
@@ -66,7 +66,7 @@ static Value with_identity(Importer *importer, Value fields, const char *guid) {
 
 Value script_convert(Importer *importer, const ExpandedRecord *script) {
     Link link;
-    yaml_link(yaml_get(&script->fields, "m_Script"), &link);
+    yaml_link(yaml_get(script->fields, "m_Script"), &link);
     if (link.guid && strcmp(link.guid, SUBSCENE_GUID) == 0) {
         report_subscene(importer, script);
         return (Value){0};

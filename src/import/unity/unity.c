@@ -8,6 +8,11 @@
 // With the limit on entities, these bound what a few small files can expand to.
 enum { MOST_RECORDS = 4 * MAX_ENTITIES };
 
+void importer_omit_again(Importer *importer, uint32_t omission) {
+    importer->omissions.items[omission].count++;
+    array_push(importer->scratch->heap, &importer->omission_log, omission);
+}
+
 static void count_omission(Importer *importer, Code code, Place place, const char *what,
                            const char *hint) {
     bool added = false;
@@ -17,7 +22,7 @@ static void count_omission(Importer *importer, Code code, Place place, const cha
         array_push(importer->scratch->heap, &importer->omissions,
                    (Omission){code, what, hint, place, importer->worker.diags->subject, 0});
     }
-    importer->omissions.items[index->index].count++;
+    importer_omit_again(importer, (uint32_t)index->index);
 }
 
 void importer_omit(Importer *importer, Place place, const char *what, const char *hint) {
@@ -148,6 +153,9 @@ Document *unity_import(Source *source, const Import *import) {
                          .scratch = arenas_create(heap, pool_size(workers->pool)),
                          .assets.heap = heap,
                          .omission_index.heap = heap,
+                         .kept_results.heap = heap,
+                         .id_text.heap = heap,
+                         .applied_changes.heap = heap,
                          .reported.heap = heap,
                          .reported_places.heap = heap,
                          .model_edits.heap = heap,

@@ -277,10 +277,10 @@ static void count_objects(ValueCounter *counter, const ExpandedList *objects) {
         if (object->removed || counter->total > MAX_UNITY_VALUES) {
             continue;
         }
-        for (const ExpandedRecord *at = object->components.first; at; at = at->next) {
-            counter->total += at->removed ? 0 : component_values(counter, at->record, &at->fields);
+        for (const ExpandedRecord *at = object->parts->components.first; at; at = at->next) {
+            counter->total += at->removed ? 0 : component_values(counter, at->record, at->fields);
         }
-        count_objects(counter, &object->children);
+        count_objects(counter, &object->parts->children);
     }
 }
 
