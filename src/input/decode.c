@@ -77,10 +77,15 @@ bool input_decode(Source *source, Heap *heap, Diags *diags) {
     return true;
 }
 
+static size_t next_angle_bracket(const Source *source, size_t from) {
+    const char *found = memchr(source->text + from, '<', source->size - from);
+    return found ? (size_t)(found - source->text) : source->size;
+}
+
 bool input_report_conflict(const Source *source, size_t offset, Diags *diags) {
     static const char *const markers[] = {"<<<<<<<", "=======", ">>>>>>>", "|||||||"};
     const char *text = source->text;
-    for (size_t at = offset; at < source->size; at++) {
+    for (size_t at = offset; at < source->size; at = next_angle_bracket(source, at + 1)) {
         if (at > 0 && text[at - 1] != '\n' && text[at - 1] != '\r') {
             continue;
         }

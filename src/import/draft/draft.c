@@ -37,11 +37,12 @@ static void read_manifest(void *context, const char *path) {
         strstr(path, "Library/")) {
         return;
     }
-    const UnityPackages *packages = unity_packages_find(
-        drafter->import, arena_format(drafter->arena, "%s%.*s", drafter->root, folder, path));
-    drafter->has_entities |= packages->has_entities;
+    const char *root = arena_format(drafter->arena, "%s%.*s", drafter->root, folder, path);
+    UnityPackages packages = *unity_packages_find(drafter->import, root);
+    unity_packages_add_locked(drafter->import, root, &packages);
+    drafter->has_entities |= packages.has_entities;
     for (Profile profile = 0; profile < PROFILE_COUNT; profile++) {
-        drafter->totals.has_profile[profile] |= packages->has_profile[profile];
+        drafter->totals.has_profile[profile] |= packages.has_profile[profile];
     }
 }
 

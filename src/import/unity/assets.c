@@ -69,7 +69,7 @@ static UnityFile *load_prefab(Importer *importer, Asset *asset, Place named_at,
         Source *source = input_open(import->input, asset->disk_path, named_at, diags);
         size_t first = diags->list.count;
         UnityFile *file =
-            source ? unity_file_load(source, import, RETAIN_ALWAYS, importer->scratch) : NULL;
+            source ? unity_file_load(source, import, USED_BY_OTHERS, importer->scratch) : NULL;
         for (size_t i = first; i < diags->list.count; i++) {
             diags->list.items[i].subject = diags->subject;
         }

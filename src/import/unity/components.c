@@ -294,7 +294,6 @@ void components_convert(Importer *importer, const ExpandedRecord *object, bool i
         node->given |= GIVEN_USAGE;
         node->extra->usage_place = node->place;
     }
-    importer->omission_log.count = 0;
     if (object->instance->outer && !importer->import->options.keep_saved) {
         convert_or_share(importer, object, is_active, node);
     } else {

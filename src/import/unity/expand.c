@@ -137,6 +137,7 @@ static ExpandedList *siblings_of(Importer *importer, UnityInstance *instance,
 static void attach_component(Attacher *attacher, ExpandedRecord *expanded) {
     Importer *importer = attacher->importer;
     const Record *record = expanded->record;
+    attacher->instance->has_joint |= class_is_joint(record->class_id);
     ExpandedRecord *object = unstripped(attacher->instance, record->object);
     if (object && object->record->kind == RECORD_OBJECT) {
         expanded->object = object;
@@ -220,6 +221,7 @@ static void expand_inner(Importer *importer, UnityInstance *outer, ExpandedRecor
                         .outer = outer,
                         .id_prefix = arena_text(importer->scratch, prefix->data, prefix->length),
                         .instance_chain = instance_chain});
+    outer->has_joint |= expanded->inner->has_joint;
     outer->has_stand_in |= expanded->inner->has_stand_in;
     outer->model_count += expanded->inner->model_count;
     outer->first_model = outer->first_model ? outer->first_model : expanded->inner->first_model;

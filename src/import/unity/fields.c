@@ -319,7 +319,7 @@ void field_number(Importer *importer, const Yaml *value, double *result) {
 
 void field_vector(Importer *importer, const Yaml *value, const char *axes, double *result) {
     for (size_t i = 0; value && axes[i]; i++) {
-        const Yaml *part = yaml_get(value, (char[]){axes[i], '\0'});
+        const Yaml *part = yaml_get_sized(value, (char[]){axes[i], '\0'}, 1);
         if (part) {
             read_number(importer, part, value->key, &result[i]);
         } else if (value->kind != SHAPE_MAP || !value->is_edited) { // overrides may give only some

@@ -233,15 +233,14 @@ static const void *parse_for_cache(Source *source, Input *input, const Workers *
     return read_file(source, options, workers, workers->arenas);
 }
 
-UnityFile *unity_file_load(Source *source, const Import *import, Retention retention,
-                           Arena *arenas) {
-    if (retention == RETAIN_NEVER) { // so its memory can go as soon as the import ends
+UnityFile *unity_file_load(Source *source, const Import *import, FileUse use, Arena *arenas) {
+    if (use == USED_AS_SCENE) { // so its memory can go as soon as the import ends
         return read_file(source, &import->options, import->workers, arenas);
     }
     ParseRequest request = {.parse = parse_for_cache,
                             .arguments = &import->options,
                             .variant = import->options.keep_saved,
-                            .retention = retention};
+                            .retention = use == USED_BY_OTHERS ? RETAIN_ALWAYS : RETAIN_NEVER};
     const UnityFile *shared = input_parse(import->input, source, &request, import->workers);
     if (!shared) {
         return NULL;

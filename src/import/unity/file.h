@@ -64,6 +64,7 @@ typedef struct Record {
     Place place;
     Yaml fields;      // its key is the name of the class
     bool fields_kept; // else only the plain values and links at the top are
+    bool may_resize;  // it is an instance with an override that override_may_resize
 
     // Indices of records, or NONE.
     uint32_t object;   // that a transform or a component is on
@@ -105,11 +106,18 @@ bool class_is_imported(int64_t class_id, const Import *import);
 // Whether the class is most of some files. Only the top of such a record is read.
 bool class_is_bulky(int64_t class_id);
 
+// Only a file that others use stays in the input cache: parsing one again costs little, and most of
+// a project's prefabs are in no other file that is checked.
+typedef enum FileUse {
+    USED_AS_SCENE,
+    USED_AS_PREFAB, // it is the file being imported, and others may have used it
+    USED_BY_OTHERS,
+} FileUse;
+
 // Decodes and parses a source, or takes the parse from the input cache. The result and its records
 // are the caller's to change, and are in `arenas`: one for each of the workers' threads. Null after
 // a fatal diagnostic.
-UnityFile *unity_file_load(Source *source, const Import *import, Retention retention,
-                           Arena *arenas);
+UnityFile *unity_file_load(Source *source, const Import *import, FileUse use, Arena *arenas);
 // Two steps of unity_file_load. unity_file_check finds what a cut or an edit has taken from the
 // records. unity_file_link joins the records to one another, and puts them in order.
 void unity_file_check(const UnityFile *file, Diags *diags);
@@ -118,6 +126,10 @@ void unity_file_link(UnityFile *file, Diags *diags);
 // An instance's list of this name, such as "m_Modifications". May be null.
 static inline const Yaml *instance_changes(const Record *instance, const char *name) {
     return yaml_get(yaml_get(&instance->fields, "m_Modification"), name);
+}
+
+static inline bool override_may_resize(const Yaml *override) {
+    return file_has_extension(yaml_text(yaml_get(override, "propertyPath")), "Array.size");
 }
 
 static inline const Yaml *instance_source(const Record *instance) {

@@ -77,6 +77,10 @@ static void link_record(const RecordLinker *linker, Record *record) {
     } else if (record->kind == RECORD_INSTANCE) {
         record->parent =
             follow_to(linker, instance_changes(record, "m_TransformParent"), CLASS_TRANSFORM);
+        const Yaml *overrides = instance_changes(record, "m_Modifications");
+        for (uint32_t i = 0; i < yaml_length(overrides); i++) {
+            record->may_resize |= override_may_resize(&overrides->items[i]);
+        }
     } else if (record->kind == RECORD_TRANSFORM || record->kind == RECORD_COMPONENT) {
         const Yaml *owner = yaml_get(&record->fields, "m_GameObject");
         record->object = follow_to(linker, owner, CLASS_GAME_OBJECT);

@@ -39,6 +39,7 @@ typedef struct UnityInstance {
     ExpandedList roots;
     uint32_t model_count;        // at any depth
     ExpandedRecord *first_model; // the first of those
+    bool has_joint;              // at any depth
     bool has_stand_in;           // at any depth: a model, or a prefab that is missing
 } UnityInstance;
 
@@ -236,6 +237,7 @@ const void *reuse_find(Importer *importer, uint64_t key);
 
 // Whether the class is one of the colliders, imported or not.
 bool class_is_collider(int64_t class_id);
+bool class_is_joint(int64_t class_id);
 // Sets `is_joined` on each object that a joint of these, or of those below them, is connected to.
 void physics_mark_joined(const ExpandedList *objects);
 // Null if nothing is left out. Call it after physics_mark_joined and components_convert.

@@ -131,7 +131,12 @@ static bool is_passed_over(const char *key) {
                                        "m_StaticBatchRoot",
                                        NULL};
     return (is_engine_field(key) && strcmp(key, "m_Script") != 0) ||
-           keyword_find(key, strlen(key), keys) != NONE;
+           (key[0] && key[1] == '_' && keyword_find(key, strlen(key), keys) != NONE);
+}
+
+static bool is_null_link(const Yaml *value) {
+    Link link;
+    return yaml_link(value, &link) && link.id == 0;
 }
 
 void links_check(Importer *importer, const ExpandedRecord *holder) {
@@ -150,7 +155,8 @@ void links_check(Importer *importer, const ExpandedRecord *holder) {
     }
     for (uint32_t i = 0; i < fields->count; i++) {
         const Yaml *value = &fields->items[i];
-        if (value->kind != SHAPE_TEXT && !is_passed_over(value->key)) {
+        if (value->kind != SHAPE_TEXT && value->count && !is_null_link(value) &&
+            !is_passed_over(value->key)) {
             check_value(&(CheckedField){importer, holder, value->key}, value, fields->is_edited);
         }
     }

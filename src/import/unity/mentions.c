@@ -1,7 +1,6 @@
 // The files that a Unity file may read, from the GUIDs in its text.
 #include "base/hash.h"
 #include "import/unity/project.h"
-#include "json/number.h"
 
 enum { LONGEST_LINK = 96 };
 
@@ -31,7 +30,7 @@ const char *unity_next_guid(const Source *source, const char *at) {
     while ((at = memmem(at, (size_t)(end - at), key, sizeof key - 1))) {
         at += sizeof key - 1;
         at += strspn(at, " \t\r\n\"'");
-        if (strspn(at, HEX_DIGITS) == GUID_LENGTH) {
+        if (unity_starts_with_guid(at)) {
             return at;
         }
     }

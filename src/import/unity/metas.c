@@ -1,12 +1,12 @@
 #include "import/unity/metas.h"
 
 #include "base/hash.h"
-#include "import/unity/project.h"
 
 #define META ".meta"
 
 typedef struct MetaCheck {
     Input *input;
+    const UnityProject *project; // may be null
     const char *root;
     MetaFilter *is_wanted;
     void *context;
@@ -57,10 +57,9 @@ static Diag *report(MetaCheck *check, Code code, const char *path, const char *m
 
 static void check_guid(MetaCheck *check, const char *asset) {
     const char *meta = arena_format(&check->arena, "%s" META, asset);
-    char guid[GUID_LENGTH + 1];
     uint64_t key = 0;
-    if (!unity_read_guid(check->input, full_path(check, meta), guid) ||
-        !unity_guid_key(guid, &key)) {
+    if (!unity_project_guid_key(check->project, check->input, check->root, meta, &check->arena,
+                                &key)) {
         if (!check->is_in_cache && is_wanted(check, asset)) {
             report(check, CODE_MISSING_META, asset, "the asset's .meta file has no GUID",
                    "restore it, or every reference to the asset is lost");
@@ -149,10 +148,11 @@ static void check_packages_in(MetaCheck *check, const char *folder) {
     }
 }
 
-void unity_check_metas(Input *input, const char *root, MetaFilter *wanted, void *context,
-                       Diags *diags) {
+void unity_check_metas(Input *input, const UnityProject *project, const char *root,
+                       MetaFilter *wanted, void *context, Diags *diags) {
     Heap *heap = heap_create(input->sources->heap);
     MetaCheck check = {.input = input,
+                       .project = project,
                        .root = root,
                        .is_wanted = wanted,
                        .context = context,

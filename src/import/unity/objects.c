@@ -42,6 +42,13 @@ static Place place_or(const Yaml *value, Place fallback) {
     return value ? value->place : fallback;
 }
 
+// The root of a missing prefab is known only by its overrides.
+static bool is_rectangle(const ExpandedRecord *transform) {
+    return transform->record->class_id == CLASS_RECT_TRANSFORM ||
+           (!transform->instance->file->source &&
+            yaml_get(transform->fields, "m_AnchoredPosition"));
+}
+
 static Rect convert_pose(Importer *importer, const ExpandedRecord *transform, const Rect *parent,
                          Node *node) {
     const Yaml *fields = transform->fields;
@@ -53,9 +60,7 @@ static Rect convert_pose(Importer *importer, const ExpandedRecord *transform, co
     double quaternion[4] = {0, 0, 0, 1};
     double size[3] = {1, 1, 1};
     Rect rect = {0};
-    // The root of a missing prefab is known only by its overrides.
-    if (transform->record->class_id == CLASS_RECT_TRANSFORM ||
-        (!transform->instance->file->source && yaml_get(fields, "m_AnchoredPosition"))) {
+    if (is_rectangle(transform)) {
         rect = lay_out(importer, fields, parent, at);
         field_vector(importer, position, "z", &at[2]);
     } else {
@@ -72,6 +77,30 @@ static Rect convert_pose(Importer *importer, const ExpandedRecord *transform, co
     node_set_rotation(node, quaternion, place_or(rotation, node->place), diags);
     node_set_scale(node, size, importer->worker.arena, place_or(scale, node->place), diags);
     return rect;
+}
+
+static Rect convert_or_share_pose(Importer *importer, const ExpandedRecord *transform,
+                                  const Rect *parent, Node *node) {
+    enum { GIVEN_POSE = GIVEN_POSITION | GIVEN_ROTATION | GIVEN_SCALE };
+    // A rectangle depends on its parent's.
+    if (!transform->instance->outer || is_rectangle(transform)) {
+        return convert_pose(importer, transform, parent, node);
+    }
+    const Node *const *known = reuse_find(importer, (uintptr_t)transform->fields);
+    if (known) {
+        node->position = (*known)->position;
+        node->rotation = (*known)->rotation;
+        node->scale = (*known)->scale;
+        node->given |= (*known)->given & GIVEN_POSE;
+        return (Rect){0};
+    }
+    ConversionStart start = reuse_start(importer);
+    convert_pose(importer, transform, parent, node);
+    const Node **kept = reuse_keep(importer, &start, (uintptr_t)transform->fields, sizeof *kept);
+    if (kept) {
+        *kept = node;
+    }
+    return (Rect){0};
 }
 
 static void convert_children(Converter *converter, const ExpandedList *list, const Rect *rect,
@@ -114,6 +143,7 @@ static Node *convert_object(Converter *converter, const ExpandedRecord *object, 
     const InstanceChain *instance_chain = object->instance->instance_chain;
     Node *node = node_create(importer->worker.arena, object->record->place);
     NodeExtra *extra = node_edit_extra(node, importer->worker.arena);
+    importer->omission_log.count = 0;
     extra->id = object->parts->id;
     extra->id_place = node->place;
     if (instance_chain != outer) {
@@ -134,7 +164,7 @@ static Node *convert_object(Converter *converter, const ExpandedRecord *object, 
     node->is_static = field_flag(importer, yaml_get(object->fields, "m_StaticEditorFlags"), false);
     node->given = (uint8_t)((node->name ? GIVEN_NAME : 0) | (node->inactive ? GIVEN_ACTIVE : 0) |
                             (node->is_static ? GIVEN_STATIC : 0));
-    Rect rect = convert_pose(importer, object->transform, within, node);
+    Rect rect = convert_or_share_pose(importer, object->transform, within, node);
     converter->inactive_above += node->inactive;
     components_convert(importer, object, converter->inactive_above == 0, node);
     extra->saved = importer->import->options.keep_saved ? saved_of_object(importer, object) : NULL;
@@ -182,7 +212,9 @@ Node *objects_convert(Importer *importer, const UnityInstance *top, const Str *p
         .importer = importer, .tree = NEW(arena, Tree), .seen.heap = importer->scratch->heap};
     array_reserve(arena->heap, &converter.labels, 1);
     Node *node = node_create(arena, source_place(top->file->source, 0));
-    physics_mark_joined(&top->roots);
+    if (top->has_joint) {
+        physics_mark_joined(&top->roots);
+    }
     convert_children(&converter, &top->roots, &(Rect){0}, NONE, NULL, node);
     if (prefab_name && node->child_count == 1) {
         converter.labels.items[0] = (Label){prefab_name, 1, MARK_PREFAB};

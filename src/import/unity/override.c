@@ -38,14 +38,13 @@ Modification *modifications_in_order(const Record *instance, Heap *heap, uint32_
     const Yaml *list = instance_changes(instance, "m_Modifications");
     *count = yaml_length(list);
     Modification *changes = HEAP_NEW(heap, Modification, *count + 1);
-    bool has_sizes = false;
     for (uint32_t i = 0; i < *count; i++) {
-        const char *path = yaml_text(yaml_get(&list->items[i], "propertyPath"));
-        bool resizes = file_has_extension(path, ".Array.size");
+        const char *path =
+            instance->may_resize ? yaml_text(yaml_get(&list->items[i], "propertyPath")) : "";
+        bool resizes = *path && file_has_extension(path, ".Array.size");
         changes[i] = (Modification){&list->items[i], resizes ? strlen(path) : SIZE_MAX};
-        has_sizes |= resizes;
     }
-    if (has_sizes) {
+    if (instance->may_resize) {
         qsort(changes, *count, sizeof *changes, sizes_first);
     }
     return changes;

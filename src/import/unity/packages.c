@@ -146,13 +146,6 @@ static const void *find_packages(Source *no_source, Input *input, const Workers 
     if (cJSON_IsObject(dependencies)) {
         add_packages_in(&search, "Library/PackageCache");
         add_packages_in(&search, "Packages");
-        // The lock file also has the packages that others need.
-        const cJSON *locked = cJSON_GetObjectItemCaseSensitive(
-            read_json(&search, root, "Packages/packages-lock.json"), "dependencies");
-        for (const cJSON *one = cJSON_IsObject(locked) ? locked->child : NULL; one;
-             one = one->next) {
-            note_profiles(packages, one->string);
-        }
         // A package in the folder Packages needs no line in the manifest.
         for (size_t i = 0; i < COUNT_OF(entities_packages); i++) {
             if (map_find(&search.by_name, hash_text(entities_packages[i].name, 0))) {
@@ -171,6 +164,20 @@ static const void *find_packages(Source *no_source, Input *input, const Workers 
 
 const UnityPackages *unity_packages_find(const Import *import, const char *root) {
     return unity_project_compute(import, root, find_packages);
+}
+
+void unity_packages_add_locked(const Import *import, const char *root, UnityPackages *packages) {
+    Heap *heap = heap_create(import->workers->heap);
+    PackageSearch search = {import->input, root, {.heap = heap}, {.heap = heap}};
+    const cJSON *locked =
+        packages->state == PACKAGES_UNLISTED
+            ? NULL
+            : cJSON_GetObjectItemCaseSensitive(
+                  read_json(&search, root, "Packages/packages-lock.json"), "dependencies");
+    for (const cJSON *one = cJSON_IsObject(locked) ? locked->child : NULL; one; one = one->next) {
+        note_profiles(packages, one->string);
+    }
+    heap_destroy(heap);
 }
 
 bool unity_guid_needs_no_file(const char *guid) {

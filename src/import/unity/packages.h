@@ -34,6 +34,8 @@ typedef struct UnityPackages {
 // Reads Packages/manifest.json and the packages' own, once for all the jobs that share an input
 // cache.
 const UnityPackages *unity_packages_find(const Import *import, const char *root);
+// Adds the profiles of the packages in the lock file, which also has those that others need.
+void unity_packages_add_locked(const Import *import, const char *root, UnityPackages *packages);
 
 // Whether the GUID is of something that comes with the editor, or of one of the Entities package's
 // SubScene and marker scripts.

@@ -11,7 +11,7 @@ bool class_is_collider(int64_t class_id) {
            class_id == CLASS_TERRAIN_COLLIDER || class_id == CLASS_WHEEL_COLLIDER;
 }
 
-static bool is_joint(int64_t class_id) {
+bool class_is_joint(int64_t class_id) {
     return class_id == CLASS_HINGE_JOINT || class_id == CLASS_FIXED_JOINT ||
            class_id == CLASS_CHARACTER_JOINT || class_id == CLASS_SPRING_JOINT ||
            class_id == CLASS_CONFIGURABLE_JOINT;
@@ -24,7 +24,7 @@ void physics_mark_joined(const ExpandedList *objects) {
         }
         for (const ExpandedRecord *part = object->parts->components.first; part;
              part = part->next) {
-            const Yaml *link = !part->removed && is_joint(part->record->class_id)
+            const Yaml *link = !part->removed && class_is_joint(part->record->class_id)
                                    ? yaml_get(part->fields, "m_ConnectedBody")
                                    : NULL;
             ExpandedRecord *joined = link && yaml_link_id(link)
@@ -60,7 +60,7 @@ static void note_component(Importer *importer, const ExpandedRecord *component,
         if (integer_field(component, "m_Constraints", 0) & FROZEN_POSITION) {
             physics->restraint = "a frozen position";
         }
-    } else if (is_joint(class_id)) {
+    } else if (class_is_joint(class_id)) {
         physics->restraint = "a joint";
     } else if (class_id == CLASS_CONSTANT_FORCE || class_id == CLASS_CHARACTER_CONTROLLER) {
         physics->restraint =

@@ -6,6 +6,7 @@
 
 struct UnityProject {
     Map by_guid;       // to paths
+    Map by_meta;       // from the hash of a .meta file's path to the key of its GUID
     Map script_counts; // by the hash of a file's name
 };
 
@@ -17,8 +18,16 @@ typedef struct Indexer {
     UnityProject *project;
 } Indexer;
 
+bool unity_starts_with_guid(const char *text) {
+    size_t length = 0;
+    while (length <= GUID_LENGTH && hex_read(text + length, 1) >= 0) {
+        length++;
+    }
+    return length == GUID_LENGTH;
+}
+
 static bool copy_guid(const char *text, char lower[GUID_LENGTH + 1]) {
-    if (strspn(text, HEX_DIGITS) != GUID_LENGTH) {
+    if (!unity_starts_with_guid(text)) {
         return false;
     }
     for (size_t i = 0; i < GUID_LENGTH; i++) {
@@ -28,12 +37,16 @@ static bool copy_guid(const char *text, char lower[GUID_LENGTH + 1]) {
     return true;
 }
 
+static uint64_t key_of_lower_case(const char *guid) {
+    return hash_bytes(guid, GUID_LENGTH, 0);
+}
+
 bool unity_guid_key(const char *text, uint64_t *key) {
     char lower[GUID_LENGTH + 1];
     if (!copy_guid(text, lower)) {
         return false;
     }
-    *key = hash_bytes(lower, GUID_LENGTH, 0);
+    *key = key_of_lower_case(lower);
     return true;
 }
 
@@ -56,6 +69,13 @@ bool unity_read_guid(Input *input, const char *path, char guid[GUID_LENGTH + 1])
     return false;
 }
 
+static bool read_guid_key(Input *input, const char *path, uint64_t *key) {
+    char guid[GUID_LENGTH + 1];
+    bool has_guid = unity_read_guid(input, path, guid);
+    *key = has_guid ? key_of_lower_case(guid) : 0;
+    return has_guid;
+}
+
 bool unity_path_is_hidden(const char *path) {
     return strstr(path, "~/") || strstr(path, "/.") || path[0] == '.';
 }
@@ -70,15 +90,14 @@ static int claim_to_guid(const Indexer *indexer, const char *asset) {
 
 static void index_meta(void *context, const char *path) {
     Indexer *indexer = context;
-    char guid[GUID_LENGTH + 1];
     uint64_t key = 0;
     indexer->path.length = 0;
     text_put(&indexer->path, indexer->root);
     text_put(&indexer->path, path);
-    if (!unity_read_guid(indexer->input, text_string(&indexer->path), guid) ||
-        !unity_guid_key(guid, &key)) {
+    if (!read_guid_key(indexer->input, text_string(&indexer->path), &key)) {
         return;
     }
+    map_insert(&indexer->project->by_meta, hash_text(path, 0), NULL)->index = key;
     MapValue *entry = map_insert(&indexer->project->by_guid, key, NULL);
     const char *asset = arena_text(indexer->arena, path, strlen(path) - strlen(".meta"));
     if (!entry->constant && file_has_extension(asset, ".cs")) {
@@ -96,7 +115,7 @@ static const void *build_index(Source *no_source, Input *input, const Workers *w
     (void)no_source;
     Arena *arena = workers_main(workers).arena;
     UnityProject *project = NEW(arena, UnityProject);
-    project->by_guid.heap = project->script_counts.heap = arena->heap;
+    project->by_guid.heap = project->by_meta.heap = project->script_counts.heap = arena->heap;
     Indexer indexer = {
         .input = input, .root = root, .arena = arena, .path.heap = arena->heap, .project = project};
     unity_project_walk(input, root, ".meta", index_meta, &indexer);
@@ -119,6 +138,15 @@ const UnityProject *unity_project_open(const Import *import, const char *root) {
 const char *unity_project_find(const UnityProject *project, const char *guid) {
     uint64_t key = 0;
     return unity_guid_key(guid, &key) ? map_pointer(&project->by_guid, key) : NULL;
+}
+
+bool unity_project_guid_key(const UnityProject *project, Input *input, const char *root,
+                            const char *meta, Arena *arena, uint64_t *key) {
+    const MapValue *known = project ? map_find(&project->by_meta, hash_text(meta, 0)) : NULL;
+    if (known) {
+        *key = known->index;
+    }
+    return known || read_guid_key(input, arena_format(arena, "%s%s", root, meta), key);
 }
 
 bool unity_project_has_namesake(const UnityProject *project, const char *script) {

@@ -31,6 +31,8 @@ void unity_skim_file(Input *input, const char *path,
 // The result of `compute`, whose argument is the root, once for all the jobs that share an input
 // cache.
 const void *unity_project_compute(const Import *import, const char *root, ParseFunction *compute);
+// Whether the text starts with exactly as many hexadecimal digits as a GUID has.
+bool unity_starts_with_guid(const char *text);
 // A key that stands for a GUID in either letter case. False if the text does not start with one.
 bool unity_guid_key(const char *text, uint64_t *key);
 // The GUID that the text starts with, in lower case. Null if it starts with none.
@@ -44,6 +46,10 @@ const char *unity_next_guid(const Source *source, const char *at);
 const UnityProject *unity_project_open(const Import *import, const char *root);
 // The file with this GUID, from the root. Null if there is none.
 const char *unity_project_find(const UnityProject *project, const char *guid);
+// The key of the GUID in a .meta file, whose path is from the root. It reads the file only if the
+// index, which may be null, has not. False if it has no GUID.
+bool unity_project_guid_key(const UnityProject *project, Input *input, const char *root,
+                            const char *meta, Arena *arena, uint64_t *key);
 // Whether another of the project's scripts has the same file name as this one.
 bool unity_project_has_namesake(const UnityProject *project, const char *script);
 // Whether the file is in a folder that Unity does not import, such as `Samples~`.

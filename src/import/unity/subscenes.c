@@ -24,8 +24,11 @@ static void add_baked(SubSceneSearch *search, const char *guid, const char *exte
 
 // A SubScene names its scene in the one field, which an instance may also override.
 static void add_subscenes_in(void *context, const Source *source) {
+    static const char key[] = "_SceneAsset";
+    const char *end = source->text + source->size;
     for (const char *at = source->text;
-         (at = strstr(at, "_SceneAsset")) && (at = unity_next_guid(source, at));) {
+         (at = memmem(at, (size_t)(end - at), key, sizeof key - 1)) &&
+         (at = unity_next_guid(source, at));) {
         add_baked(context, at, ".unity");
     }
 }

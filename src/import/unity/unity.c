@@ -123,10 +123,8 @@ static void list_subscenes(Importer *importer, Document *document) {
 }
 
 static Document *convert_file(Importer *importer, Source *source) {
-    // Another scene may hold an instance of a prefab, but not of a scene.
-    Retention retention =
-        file_has_extension(source->path, ".prefab") ? RETAIN_IF_ROOM : RETAIN_NEVER;
-    UnityFile *file = unity_file_load(source, importer->import, retention, importer->scratch);
+    FileUse use = file_has_extension(source->path, ".prefab") ? USED_AS_PREFAB : USED_AS_SCENE;
+    UnityFile *file = unity_file_load(source, importer->import, use, importer->scratch);
     const UnityInstance *top =
         file && assets_load(importer, file) ? instance_expand(importer, file) : NULL;
     if (!top) {

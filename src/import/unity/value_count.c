@@ -34,12 +34,15 @@ typedef struct NamedRecord {
 
 typedef struct ValueCounter {
     Importer *importer;
-    Map files;                      // from a UnityFile's address to its FileValues
-    Map attached_components;        // the addresses of the records whose values are counted
-    Map counted_lists;              // for fields_count_values
-    uint64_t estimate;              // for all the expansions so far
-    uint64_t total;                 // for those that have been counted
-    ARRAY(UnityFile *) uncounted;   // the other expansions
+    Map files;                    // from a UnityFile's address to its FileValues
+    Map attached_components;      // the addresses of the records whose values are counted
+    Map counted_lists;            // for fields_count_values
+    uint64_t estimate;            // for all the expansions so far
+    uint64_t total;               // for those that have been counted
+    ARRAY(UnityFile *) uncounted; // the other expansions
+    // The trees that have lost GameObjects and are not yet in `total`, and the most that they add.
+    ARRAY(const UnityInstance *) unwalked;
+    uint64_t most_unwalked;
     ARRAY(ChangedRecord *) pending; // those that the instance being counted changes
 } ValueCounter;
 
@@ -48,11 +51,10 @@ static uint64_t capped(uint64_t values) {
 }
 
 static uint64_t sum_of_sizes(const Record *instance) {
-    const Yaml *list = instance_changes(instance, "m_Modifications");
+    const Yaml *list = instance->may_resize ? instance_changes(instance, "m_Modifications") : NULL;
     uint64_t sum = 0;
     for (uint32_t i = 0; i < yaml_length(list); i++) {
-        if (file_has_extension(yaml_text(yaml_get(&list->items[i], "propertyPath")),
-                               "Array.size")) {
+        if (override_may_resize(&list->items[i])) {
             int64_t size = yaml_integer_or(yaml_get(&list->items[i], "value"), 0);
             sum += size > 0 ? capped((uint64_t)size) : 0;
         }
@@ -245,7 +247,25 @@ static Place place_of_largest(ValueCounter *counter, const UnityFile *file) {
     return place;
 }
 
+static void count_objects(ValueCounter *counter, const ExpandedList *objects) {
+    for (const ExpandedRecord *object = objects->first; object; object = object->next) {
+        if (object->removed || counter->total > MAX_UNITY_VALUES) {
+            continue;
+        }
+        for (const ExpandedRecord *at = object->parts->components.first; at; at = at->next) {
+            counter->total += at->removed ? 0 : component_values(counter, at->record, at->fields);
+        }
+        count_objects(counter, &object->parts->children);
+    }
+}
+
 static bool check_total(ValueCounter *counter, const UnityFile *file) {
+    if (counter->total + counter->most_unwalked > MAX_UNITY_VALUES) {
+        while (counter->unwalked.count) {
+            count_objects(counter, &counter->unwalked.items[--counter->unwalked.count]->roots);
+        }
+        counter->most_unwalked = 0;
+    }
     if (counter->total > MAX_UNITY_VALUES) {
         importer_take_values(counter->importer, UINT64_MAX, place_of_largest(counter, file));
     }
@@ -272,23 +292,13 @@ bool values_foresee(Importer *importer, UnityFile *file) {
     return check_total(counter, file);
 }
 
-static void count_objects(ValueCounter *counter, const ExpandedList *objects) {
-    for (const ExpandedRecord *object = objects->first; object; object = object->next) {
-        if (object->removed || counter->total > MAX_UNITY_VALUES) {
-            continue;
-        }
-        for (const ExpandedRecord *at = object->parts->components.first; at; at = at->next) {
-            counter->total += at->removed ? 0 : component_values(counter, at->record, at->fields);
-        }
-        count_objects(counter, &object->parts->children);
-    }
-}
-
 bool values_foresee_expanded(Importer *importer, const UnityInstance *top) {
     ValueCounter *counter = importer->value_counter;
     assert(counter);
-    if (values_of(counter, top->file)->removes_objects) {
-        count_objects(counter, &top->roots);
+    const FileValues *values = values_of(counter, top->file);
+    if (values->removes_objects) {
+        array_push(importer->scratch->heap, &counter->unwalked, top);
+        counter->most_unwalked += values->converted;
     }
     return check_total(counter, top->file);
 }

@@ -46,6 +46,9 @@ static inline Yaml yaml_with_key(const char *key, Yaml value) {
 bool yaml_read(const Source *source, size_t start, size_t end, uint32_t kept_depth, Arena *arena,
                Diags *diags, Yaml *result);
 
+// As yaml_read, for bytes that should be one scalar. False, with no diagnostic, if they are not.
+bool yaml_read_text(const Source *source, size_t start, size_t end, Arena *arena, Yaml *result);
+
 // A faster reader for the usual case, for one thread. What it reads outlasts it, in `arena`.
 typedef struct YamlScanner YamlScanner;
 YamlScanner *yaml_scanner_create(const Source *source, Arena *arena);
@@ -68,8 +71,9 @@ static inline const char *yaml_text(const Yaml *value) {
     return yaml_is(value, SHAPE_TEXT) ? value->text : "";
 }
 
-static inline const Yaml *yaml_get(const Yaml *map, const char *key) {
-    uint8_t tag = yaml_key_tag(key, strlen(key));
+// The first member with this key, whose length is `length`. Null if there is none.
+static inline const Yaml *yaml_get_sized(const Yaml *map, const char *key, size_t length) {
+    uint8_t tag = yaml_key_tag(key, length);
     uint32_t count = yaml_is(map, SHAPE_MAP) ? map->count : 0;
     for (uint32_t i = 0; i < count; i++) {
         if (map->items[i].key_tag == tag && strcmp(map->items[i].key, key) == 0) {
@@ -77,6 +81,12 @@ static inline const Yaml *yaml_get(const Yaml *map, const char *key) {
         }
     }
     return NULL;
+}
+
+// Always inlined, so that the length of a literal is known.
+__attribute__((always_inline)) static inline const Yaml *yaml_get(const Yaml *map,
+                                                                  const char *key) {
+    return yaml_get_sized(map, key, strlen(key));
 }
 
 // As yaml_get, for a key that Unity has renamed.

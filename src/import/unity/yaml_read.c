@@ -203,15 +203,27 @@ static const char *join_surrogates(const char *text, size_t size, Arena *arena) 
     return joined;
 }
 
+static YamlReader start_reading(const Source *source, size_t start, size_t end, uint32_t kept_depth,
+                                Arena *arena) {
+    assert(start <= end && end <= source->size);
+    return (YamlReader){.source = source,
+                        .start = start,
+                        .text = source->text + start,
+                        .size = end - start,
+                        .kept_depth = kept_depth,
+                        .arena = arena};
+}
+
+bool yaml_read_text(const Source *source, size_t start, size_t end, Arena *arena, Yaml *result) {
+    YamlReader reader = start_reading(source, start, end, 0, arena);
+    parse(&reader);
+    *result = reader.result;
+    return !reader.problem && result->kind == SHAPE_TEXT;
+}
+
 bool yaml_read(const Source *source, size_t start, size_t end, uint32_t kept_depth, Arena *arena,
                Diags *diags, Yaml *result) {
-    assert(start <= end && end <= source->size);
-    const YamlReader fresh = {.source = source,
-                              .start = start,
-                              .text = source->text + start,
-                              .size = end - start,
-                              .kept_depth = kept_depth,
-                              .arena = arena};
+    const YamlReader fresh = start_reading(source, start, end, kept_depth, arena);
     YamlReader reader = fresh;
     parse(&reader);
     if (reader.problem && strstr(reader.problem, "Unicode character escape")) {

@@ -1,6 +1,6 @@
-// Reads the plain YAML that Unity writes for nearly every object, many times as fast as libyaml. It
-// gives up at anything else, such as an escape, a comment, text over several lines or an error.
-// What it does accept comes out exactly as from yaml_read, which it is tested against.
+// Reads the simple YAML that Unity writes, many times as fast as libyaml. Text with escapes, or
+// over several lines, is still libyaml's to read. At anything else, and at any error, this gives
+// up. What it does accept comes out exactly as from yaml_read, which it is tested against.
 #include "base/hash.h"
 #include "import/unity/yaml.h"
 
@@ -43,6 +43,10 @@ static bool is_printable(char c) {
     return c >= ' ' && c <= '~';
 }
 
+static bool is_quote(char c) {
+    return c == '\'' || c == '"';
+}
+
 static bool is_line_end(const char *at) {
     return at[0] == '\n' || (at[0] == '\r' && at[1] == '\n');
 }
@@ -53,6 +57,11 @@ static bool is_blank(const char *at) {
 
 static bool is_list_entry(const char *at) {
     return *at == '-' && is_blank(at + 1);
+}
+
+// At the start of a line, these end a document.
+static bool is_document_mark(const char *at) {
+    return strncmp(at, "---", 3) == 0 || strncmp(at, "...", 3) == 0;
 }
 
 // What has a meaning of its own to YAML where a value starts.
@@ -147,17 +156,60 @@ static bool take_plain(YamlScanner *scanner, uint32_t depth, const char *end, Ya
     return end > start;
 }
 
-static bool scan_quoted(YamlScanner *scanner, uint32_t depth, Yaml *value) {
-    const char *quote = scanner->at;
+// Takes the text from `start` to `end` as libyaml reads it.
+static bool take_complex(YamlScanner *scanner, const char *start, const char *end, Yaml *value) {
+    const char *text = scanner->source->text;
+    scanner->at = end;
+    return yaml_read_text(scanner->source, (size_t)(start - text), (size_t)(end - text),
+                          scanner->arena, value);
+}
+
+// The closing quote, if all that comes before it stands for itself. Otherwise null.
+static const char *end_of_simple_quote(const char *quote) {
     const char *end = quote + 1;
     while (is_printable(*end) && *end != *quote && *end != '\\') {
         end++;
     }
-    *value = value_at(scanner, SHAPE_TEXT, quote);
-    value->quoted = true;
-    set_text(scanner, depth, quote + 1, end, value);
-    scanner->at = end + 1;
-    return *end == *quote;
+    return *end == *quote && end[1] != *quote ? end : NULL;
+}
+
+static bool scan_quoted(YamlScanner *scanner, uint32_t depth, Yaml *value) {
+    const char *quote = scanner->at;
+    const char *end = end_of_simple_quote(quote);
+    if (end) {
+        *value = value_at(scanner, SHAPE_TEXT, quote);
+        value->quoted = true;
+        set_text(scanner, depth, quote + 1, end, value);
+        scanner->at = end + 1;
+        return true;
+    }
+    for (end = quote + 1; end < scanner->end; end++) {
+        if (*quote == '"' ? *end == '\\' : *end == '\'' && end[1] == '\'') {
+            end++;
+        } else if (*end == *quote) {
+            return take_complex(scanner, quote, end + 1, value);
+        }
+    }
+    return false;
+}
+
+// Unquoted text goes on over the lines that are empty, or indented further than `column`.
+static bool scan_long_plain(YamlScanner *scanner, const char *start, ptrdiff_t column,
+                            Yaml *value) {
+    for (const char *at = start;; at = scanner->at) {
+        while (is_printable(*at)) {
+            at++;
+        }
+        if (!is_line_end(at)) {
+            return false;
+        }
+        start_line(scanner, at + 1 + (*at == '\r'));
+        if (scanner->column == END_OF_TEXT ||
+            (scanner->column <= column && !is_line_end(scanner->at))) {
+            return !is_document_mark(start) && take_complex(scanner, start, at, value) &&
+                   finish_line(scanner);
+        }
+    }
 }
 
 // Adds an item to the open map or list at `depth`. `key` is null in a list.
@@ -167,10 +219,11 @@ static void add_item(YamlScanner *scanner, uint32_t depth, const char *key, cons
         return;
     }
     if (key) {
-        size_t length = (size_t)(key_end - key);
+        size_t quotes = is_quote(*key);
+        size_t length = (size_t)(key_end - key) - 2 * quotes;
         size_t gap = item->place.offset - (size_t)(key - scanner->source->text);
-        item->key = keep_text(scanner, key, length);
-        item->key_tag = yaml_key_tag(key, length);
+        item->key = length ? keep_text(scanner, key + quotes, length) : "";
+        item->key_tag = yaml_key_tag(key + quotes, length);
         item->key_gap = (uint16_t)MIN(gap, UINT16_MAX);
     }
     array_push(scanner->arena->heap, &scanner->pending, *item);
@@ -252,28 +305,32 @@ static bool scan_bracketed(YamlScanner *scanner, uint32_t depth, Yaml *value) {
 
 static bool scan_block(YamlScanner *scanner, uint32_t depth, Yaml *value);
 
-// A value that takes the rest of its line.
-static bool scan_inline(YamlScanner *scanner, uint32_t depth, Yaml *value) {
-    char first = *scanner->at;
-    bool is_read = first == '{' || first == '[' ? scan_bracketed(scanner, depth, value)
-                   : first == '\'' || first == '"'
-                       ? scan_quoted(scanner, depth, value)
-                       : take_plain(scanner, depth, end_of_plain(scanner->at), value);
-    return is_read && finish_line(scanner);
+// A value that starts on the line of its key or its dash, which is at `column`.
+static bool scan_inline(YamlScanner *scanner, uint32_t depth, ptrdiff_t column, Yaml *value) {
+    const char *start = scanner->at;
+    if (*start == '{' || *start == '[') {
+        return scan_bracketed(scanner, depth, value) && finish_line(scanner);
+    }
+    if (is_quote(*start)) {
+        return scan_quoted(scanner, depth, value) && finish_line(scanner);
+    }
+    return take_plain(scanner, depth, end_of_plain(start), value) &&
+           ((finish_line(scanner) && scanner->column <= column) ||
+            scan_long_plain(scanner, start, column, value));
 }
 
 static bool scan_member(YamlScanner *scanner, uint32_t depth) {
     ptrdiff_t column = scanner->column;
     const char *key = scanner->at;
-    const char *key_end = end_of_plain(key);
-    // At the start of a line, `---` and `...` end a document.
-    if (!is_key(key, key_end) || (column == 0 && (*key == '-' || *key == '.'))) {
+    const char *closing = is_quote(*key) ? end_of_simple_quote(key) : NULL;
+    const char *key_end = closing ? closing + 1 : end_of_plain(key);
+    if (!is_key(key, key_end) || (column == 0 && is_document_mark(key))) {
         return false;
     }
     Yaml member = value_at(scanner, SHAPE_TEXT, key_end + 1);
     scanner->at = skip_spaces(key_end + 1);
     bool is_inline = !is_line_end(scanner->at);
-    if (!(is_inline ? scan_inline(scanner, depth + 1, &member) : finish_line(scanner))) {
+    if (!(is_inline ? scan_inline(scanner, depth + 1, column, &member) : finish_line(scanner))) {
         return false;
     }
     // A list need not be indented further than its key.
@@ -287,6 +344,7 @@ static bool scan_member(YamlScanner *scanner, uint32_t depth) {
 }
 
 static bool scan_entry(YamlScanner *scanner, uint32_t depth) {
+    ptrdiff_t column = scanner->column;
     const char *dash = scanner->at;
     const char *at = scanner->at = skip_spaces(dash + 1);
     Yaml item = value_at(scanner, SHAPE_TEXT, dash + 1);
@@ -294,7 +352,7 @@ static bool scan_entry(YamlScanner *scanner, uint32_t depth) {
     bool is_read = is_line_end(at) ? finish_line(scanner)
                    : is_list_entry(at) || *end_of_plain(at) == ':'
                        ? scan_block(scanner, depth + 1, &item)
-                       : scan_inline(scanner, depth + 1, &item);
+                       : scan_inline(scanner, depth + 1, column, &item);
     if (is_read) {
         add_item(scanner, depth, NULL, NULL, &item);
     }

@@ -261,7 +261,10 @@ static Job *check_project_files(const CheckRunner *runner, Side side, const char
     job_read_checks(job, loader);
     job->diags.list.count = 0; // each scene has told these
     check_manifest(job, root);
-    unity_check_metas(&job->input, root, is_in_scope, scope, &job->diags);
+    // The scenes have made the index, unless these are other files than theirs.
+    Import import = import_of(job);
+    const UnityProject *project = runner->has_earlier ? NULL : unity_project_open(&import, root);
+    unity_check_metas(&job->input, project, root, is_in_scope, scope, &job->diags);
     return job;
 }
 
