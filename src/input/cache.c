@@ -274,14 +274,18 @@ static bool is_unused_and_out_of_date(const CacheEntry *entry, uint32_t round) {
     return is_unused(entry, round) && entry->out_of_date;
 }
 
+bool input_cache_has_many_strings(const InputCache *cache) {
+    return string_set_id_limit(cache->shared.strings) >
+           2 * (uint64_t)cache->first_round_strings + cache->spare_strings;
+}
+
 bool input_cache_begin_round(InputCache *cache) {
     cache->shared.round++;
     cache->shared.round_start = os_file_time();
-    uint32_t strings = string_set_id_limit(cache->shared.strings);
     if (cache->first_round_strings == 0) {
-        cache->first_round_strings = strings;
+        cache->first_round_strings = string_set_id_limit(cache->shared.strings);
     }
-    if (strings <= 2 * (uint64_t)cache->first_round_strings + cache->spare_strings) {
+    if (!input_cache_has_many_strings(cache)) {
         return false;
     }
     drop_entries(cache, holds_strings);

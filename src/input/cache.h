@@ -87,6 +87,9 @@ void cache_release(InputCache *cache, CacheEntries *held);
 // The round in which the entry with this key was made. NONE if there is none that is up to date.
 uint32_t cache_round_made(InputCache *cache, uint64_t key);
 
+// Whether the strings are past InputCacheOptions.spare_strings, so that the round had better end.
+bool input_cache_has_many_strings(const InputCache *cache);
+
 // What all the jobs of a round share besides entries.
 typedef struct CacheShared {
     bool watching;

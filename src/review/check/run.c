@@ -9,8 +9,9 @@
 #include "review/versions/affected.h"
 
 // The scenes share one set of strings, so that they can share parsed files. Between batches the
-// cache may start a new set, which bounds the memory that the names of finished scenes take.
-enum { SCENES_PER_THREAD_AND_BATCH = 64, SPARE_STRINGS = 1 << 19 };
+// cache may start a new set, which bounds the memory that the names of finished scenes take. Each
+// object of a Unity scene has an id of its own, so a batch ends early if there are many.
+enum { SCENES_PER_THREAD_AND_BATCH = 64, SPARE_STRINGS = 1 << 15 };
 
 typedef struct SceneLister {
     CheckRunner *runner;
@@ -21,8 +22,7 @@ typedef struct CheckBatch {
     const CheckRunner *runner;
     CheckedFile *files;
     Arena *arenas;
-    size_t start;
-    atomic_size_t done;
+    atomic_size_t started, done;
 } CheckBatch;
 
 // Where the bakes of one scene go.
@@ -102,11 +102,16 @@ static Job *bake_earlier(const CheckRunner *runner, const SceneFile *scene,
     return job;
 }
 
-static void check_file(void *context, size_t index, unsigned thread) {
+// Checks the next scene. The first task of a batch always does, so that the check goes on.
+static void check_file(void *context, size_t task, unsigned thread) {
     CheckBatch *batch = context;
     const CheckRunner *runner = batch->runner;
-    const SceneFile *scene = &runner->scenes.items[batch->start + index];
-    CheckedFile *checked = &batch->files[batch->start + index];
+    if (task && input_cache_has_many_strings(runner->each.input_cache)) {
+        return;
+    }
+    size_t index = batch->started++;
+    const SceneFile *scene = &runner->scenes.items[index];
+    CheckedFile *checked = &batch->files[index];
     Job *job = job_create(runner->own->heap, &runner->each);
     SceneRecorder recorder = {
         runner, scene, checked, &batch->arenas[thread], {.counts.heap = job->heap}};
@@ -148,9 +153,9 @@ static void check_files(CheckRunner *runner, CheckRun *run, Heap *heap) {
     run->files.count = count;
     CheckBatch batch = {runner, run->files.items, arenas_create(heap, pool_size(pool)), 0, 0};
     size_t batch_size = SCENES_PER_THREAD_AND_BATCH * (size_t)pool_size(pool);
-    for (; batch.start < count; batch.start += batch_size) {
+    while (batch.started < count) {
         begin_round(runner);
-        pool_run(pool, MIN(batch_size, count - batch.start), check_file, &batch);
+        pool_run(pool, MIN(batch_size, count - batch.started), check_file, &batch);
     }
 }
 
