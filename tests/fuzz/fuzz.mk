@@ -31,7 +31,8 @@ $(BUILD)/seeds/%.bin: testdata/%.json $(BUILD)/bake
 	@mkdir -p $(@D)
 	@$(BUILD)/bake -q $< -o $@
 
-FUZZ_SHARED := $(BUILD)/tests/fuzz/harness.o $(BUILD)/tests/robustness/blob_walk.o $(BUILD)/tests/robustness/runtime_walk.o
+FUZZ_SHARED := $(BUILD)/tests/fuzz/harness.o $(BUILD)/tests/robustness/blob_walk.o $(BUILD)/tests/robustness/runtime_walk.o \
+	$(BUILD)/tests/unity/same_yaml.o
 .SECONDARY: $(FUZZ_SHARED) $(FUZZ_TARGETS:%=$(BUILD)/tests/fuzz/%.o)
 $(FUZZ_TARGETS:%=$(BUILD)/fuzz-%): $(BUILD)/fuzz-%: $(BUILD)/tests/fuzz/%.o $(FUZZ_SHARED) $(BUILD)/callable.a
 	@echo "  LINK $@"

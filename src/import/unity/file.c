@@ -171,7 +171,7 @@ static void read_batch(void *context, size_t batch, Worker *worker) {
         size_t end = i + 1 < file->records.count ? record[1].place.offset : file->source->size;
         record->fields_kept = reader->keeps_all_fields || !class_is_bulky(record->class_id);
         size_t start = reader->body_starts.items[i];
-        uint32_t kept_depth = record->fields_kept ? MAX_YAML_DEPTH : 3;
+        uint32_t kept_depth = record->fields_kept ? MAX_YAML_DEPTH : BULKY_KEPT_DEPTH;
         Yaml body;
         if (!yaml_scan(scanner, start, end, kept_depth, &body) &&
             !yaml_read(file->source, start, end, kept_depth, arena, worker->diags, &body)) {

@@ -7,6 +7,8 @@
 
 // Leaves room, within MAX_JSON_DEPTH, for what a scene file puts around a component.
 #define MAX_YAML_DEPTH 120
+// What is kept of a bulky object: its class, its fields, and the members of a link.
+#define BULKY_KEPT_DEPTH 3
 
 #define DAMAGE_HINT "was the file cut short, merged or edited by hand?"
 
