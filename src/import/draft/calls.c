@@ -4,6 +4,7 @@
 typedef struct FoundMethod {
     const Member *member; // null if there is none
     const CodeType *owner;
+    unsigned fit; // from fit_of
 } FoundMethod;
 
 // ---- Running the project's own code
@@ -153,17 +154,23 @@ static unsigned fit_of(const Evaluator *evaluator, FoundMethod method, const Cal
     return fit;
 }
 
+// Of two that fit equally well, the first stays.
+static void keep_better(const Evaluator *evaluator, const Call *call, FoundMethod method,
+                        FoundMethod *best) {
+    method.fit = fit_of(evaluator, method, call);
+    if (method.fit > best->fit) {
+        *best = method;
+    }
+}
+
 // The most derived class that has such a method wins, as an override does.
 static FoundMethod find_method(const Evaluator *evaluator, const CodeType *type, const Call *call) {
     FoundMethod best = {0};
-    unsigned best_fit = 0;
     for (; !best.member && type && type->declaration;
          type = type_base(evaluator->declarations, type)) {
         for (size_t i = 0; i < type->declaration->members.count; i++) {
-            FoundMethod method = {type->declaration->members.items[i], type};
-            unsigned fit = fit_of(evaluator, method, call);
-            best = fit > best_fit ? method : best;
-            best_fit = MAX(fit, best_fit);
+            const Member *member = type->declaration->members.items[i];
+            keep_better(evaluator, call, (FoundMethod){.member = member, .owner = type}, &best);
         }
     }
     return best;
@@ -194,14 +201,11 @@ static const Symbol *run_extension(Evaluator *evaluator, const Call *call, const
         whole.written[i + 1] = call->written[i];
     }
     FoundMethod best = {0};
-    unsigned best_fit = 0;
     for (size_t i = 0; i < evaluator->declarations->extensions.count; i++) {
         const Member *member = evaluator->declarations->extensions.items[i];
         if (member->name->text == call->name->text && extends(evaluator, member, call->target)) {
-            FoundMethod method = {member, type_of_declaration(member->owner, evaluator->arena)};
-            unsigned fit = fit_of(evaluator, method, &whole);
-            best = fit > best_fit ? method : best;
-            best_fit = MAX(fit, best_fit);
+            const CodeType *owner = type_of_declaration(member->owner, evaluator->arena);
+            keep_better(evaluator, &whole, (FoundMethod){.member = member, .owner = owner}, &best);
         }
     }
     return best.member ? run_method(evaluator, best, whole, &(const Symbol *){NULL}) : NULL;
@@ -221,7 +225,7 @@ const Symbol *run_conversion(Evaluator *evaluator, const Symbol *value, const Co
         if (form.kind != FORM_NONE && form_takes(form, value) &&
             (form.kind != FORM_RECORD ||
              (value->type && value->type->declaration == from->declaration))) {
-            return run_method(evaluator, (FoundMethod){member, type},
+            return run_method(evaluator, (FoundMethod){.member = member, .owner = type},
                               (Call){.arguments = {value}, .count = 1}, &(const Symbol *){NULL});
         }
     }

@@ -243,11 +243,10 @@ static void read_declarations(const DeclarationReader *reader, const Token *toke
 
 static Declaration *find_or_add(const DeclarationReader *reader, Declaration outline,
                                 bool is_partial) {
-    MapValue *last =
-        map_insert(&reader->declarations->by_name, (uintptr_t)outline.name->text, NULL);
+    MapValue *last = map_insert(&reader->declarations->by_name,
+                                declaration_key(outline.name->text, outline.generics.count), NULL);
     for (Declaration *earlier = last->pointer; is_partial && earlier; earlier = earlier->namesake) {
-        if (strcmp(earlier->full_name, outline.full_name) == 0 &&
-            earlier->generics.count == outline.generics.count) {
+        if (strcmp(earlier->full_name, outline.full_name) == 0) {
             return earlier;
         }
     }

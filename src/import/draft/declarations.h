@@ -3,6 +3,7 @@
 #define BAKE_IMPORT_DRAFT_DECLARATIONS_H
 
 #include "base/array.h"
+#include "base/hash.h"
 #include "base/map.h"
 #include "import/draft/tokens.h"
 
@@ -89,17 +90,24 @@ struct Declaration {
     TypeParameters generics;
     const TypeName *base; // the first after the colon, which may be an interface; may be null
     ARRAY(Member *) members;
-    const ScriptFile *script; // if it is the class that its file stands for; set by draft.c
-    Declaration *namesake;    // the one before it with the same short name
+    const ScriptFile *script; // if it is the class that its file stands for; set by sources.c
+    ARRAY(const Declaration *)
+        script_classes;    // those with a `script` that are it or derive from it
+    Declaration *namesake; // the one before it with the same declaration_key
 };
 
 typedef struct Declarations {
     Arena *arena;
     ARRAY(Declaration *) all; // in the order of the files
-    Map by_name;              // from the address of a short name to the last that has it
+    Map by_name;              // from a declaration_key to the last that has it
     Map files;                // by Place.source
     ARRAY(const Member *) extensions;
 } Declarations;
+
+// `name` is short and interned. The count keeps the many classes called Baker apart from Baker<T>.
+static inline uint64_t declaration_key(const char *name, uint32_t type_parameter_count) {
+    return hash_bytes((const void *)&name, sizeof name, type_parameter_count);
+}
 
 void declarations_add_file(Declarations *declarations, const char *path, const Token *tokens);
 

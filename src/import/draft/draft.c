@@ -115,7 +115,7 @@ static bool bakes_derived_types(const Drafter *drafter, const CodeType *type) {
 // One of Unity's own classes, which may be several components.
 static void add_for_foreign_class(Drafter *drafter, const CodeType *type,
                                   const CodeType *authoring) {
-    const char *names = components_of_class(&drafter->declarations, authoring, drafter->arena);
+    const char *names = components_of_class(authoring, drafter->arena);
     if (!names || (strchr(names, ' ') && !bakes_derived_types(drafter, type))) {
         add_baker(drafter, type, authoring, NULL);
         return;
@@ -147,13 +147,14 @@ static void add_if_baker(Drafter *drafter, const Declaration *declaration) {
     if (!declaration_has(authoring->declaration, "abstract")) {
         add_baker(drafter, type, authoring, script ? script->component : authoring->name);
     }
-    for (size_t i = 0; i < (bakes_derived_types(drafter, type) ? declarations->all.count : 0);
-         i++) {
-        const Declaration *other = declarations->all.items[i];
-        const CodeType *derived = type_of_declaration(other, drafter->arena);
-        if (other->script && other != authoring->declaration &&
-            type_derives(declarations, derived, authoring->declaration)) {
-            add_baker(drafter, type, derived, other->script->component);
+    if (!bakes_derived_types(drafter, type)) {
+        return;
+    }
+    for (size_t i = 0; i < authoring->declaration->script_classes.count; i++) {
+        const Declaration *other = authoring->declaration->script_classes.items[i];
+        if (other != authoring->declaration) {
+            add_baker(drafter, type, type_of_declaration(other, drafter->arena),
+                      other->script->component);
         }
     }
 }
@@ -191,6 +192,7 @@ static void write_draft(Drafter *drafter, Text *json) {
                           .by_declaration.heap = heap,
                           .type_names.heap = heap,
                           .baker_names.heap = heap};
+    draft_types_reserve_names(&writer);
     for (size_t i = 0; i < drafter->bakers.count; i++) {
         draft_baker_write(&writer, drafter->bakers.items[i], NULL);
     }

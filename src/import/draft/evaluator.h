@@ -98,8 +98,6 @@ const Symbol *choose(Evaluator *evaluator, const Symbol *test, const Symbol *yes
 
 // A name as a key of a table in Lua: after `before`, or else in square brackets.
 const char *lua_key(Arena *arena, const char *name, const char *before);
-// A value of this type that lies in the authoring component.
-const Symbol *authored_value(Evaluator *evaluator, const CodeType *type, Authored authored);
 // Null if the project declares no such member. `name` is interned.
 const Symbol *declared_member(Evaluator *evaluator, const Symbol *holder, const char *name);
 // Null if no code has set it.
@@ -142,7 +140,6 @@ const Authored *object_fields(Evaluator *evaluator, const Symbol *object);
 const Symbol *object_children(Evaluator *evaluator, const Symbol *object);
 // The names of the components that are of this class, with spaces between them. Null if the
 // importer makes none for it.
-const char *components_of_class(const Declarations *declarations, const CodeType *type,
-                                Arena *arena);
+const char *components_of_class(const CodeType *type, Arena *arena);
 
 #endif

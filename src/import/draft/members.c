@@ -46,6 +46,8 @@ static Symbol authored_scalar(Arena *arena, Form form, const Authored *authored)
     return scalar;
 }
 
+static const Symbol *authored_value(Evaluator *evaluator, const CodeType *type, Authored authored);
+
 static Symbol authored_vector(Evaluator *evaluator, Form form, const Authored *authored) {
     const Symbol *parts[MOST_VECTOR_PARTS];
     const CodeType *number = arena_copy(
@@ -59,7 +61,8 @@ static Symbol authored_vector(Evaluator *evaluator, Form form, const Authored *a
     return *symbol_vector(evaluator->arena, parts, (uint32_t)strlen(form.axes));
 }
 
-const Symbol *authored_value(Evaluator *evaluator, const CodeType *type, Authored authored) {
+// A value of this type that lies in the authoring component.
+static const Symbol *authored_value(Evaluator *evaluator, const CodeType *type, Authored authored) {
     Arena *arena = evaluator->arena;
     Form form = type_form(evaluator->declarations, type);
     Form item =

@@ -18,8 +18,7 @@ static const struct {
     {"LinkedEntityGroupAuthoring", "LinkedEntityGroup"},
 };
 
-const char *components_of_class(const Declarations *declarations, const CodeType *type,
-                                Arena *arena) {
+const char *components_of_class(const CodeType *type, Arena *arena) {
     for (size_t i = 0; i < COUNT_OF(renamed); i++) {
         if (type_is(type, renamed[i].class_name)) {
             return renamed[i].components;
@@ -34,12 +33,9 @@ const char *components_of_class(const Declarations *declarations, const CodeType
                    : type->name;
     }
     Text names = {.heap = arena->heap};
-    for (size_t i = 0; i < declarations->all.count; i++) {
-        const Declaration *other = declarations->all.items[i];
-        if (other->script &&
-            type_derives(declarations, type_of_declaration(other, arena), type->declaration)) {
-            text_format(&names, names.length ? " %s" : "%s", other->script->component);
-        }
+    for (size_t i = 0; i < type->declaration->script_classes.count; i++) {
+        text_format(&names, names.length ? " %s" : "%s",
+                    type->declaration->script_classes.items[i]->script->component);
     }
     return names.length                                ? text_keep(&names, arena)
            : type->declaration->kind == DECLARED_CLASS ? type->name
@@ -89,7 +85,7 @@ const Authored *object_fields(Evaluator *evaluator, const Symbol *object) {
     if (symbol_is_self(object) || !object->is_in_scene) {
         return symbol_is_self(object) ? object->authored : NULL;
     }
-    const char *name = components_of_class(evaluator->declarations, object->type, arena);
+    const char *name = components_of_class(object->type, arena);
     if (!name || strchr(name, ' ')) {
         return NULL;
     }
@@ -160,7 +156,7 @@ const Symbol *object_member(Evaluator *evaluator, const Symbol *object, const ch
 
 // Of the objects in a list, those that have a component of this class. It may be unknown.
 static const Symbol *those_with(Evaluator *evaluator, const char *objects, const CodeType *type) {
-    const char *names = components_of_class(evaluator->declarations, type, evaluator->arena);
+    const char *names = components_of_class(type, evaluator->arena);
     if (!names) {
         return type_is(type, "Transform") ? list_of(evaluator, type, objects) : &symbol_unknown;
     }
@@ -177,7 +173,7 @@ static const Symbol *those_with(Evaluator *evaluator, const char *objects, const
 
 // The same for one object, which is simpler to say if it is the baker's own.
 static const Symbol *own_component(Evaluator *evaluator, const CodeType *type) {
-    const char *name = components_of_class(evaluator->declarations, type, evaluator->arena);
+    const char *name = components_of_class(type, evaluator->arena);
     return name && !strchr(name, ' ')
                ? in_scene(evaluator, type,
                           arena_format(evaluator->arena, "(" SELF ":get('%s') and " SELF ")", name))

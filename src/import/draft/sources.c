@@ -104,6 +104,18 @@ static void assign_scripts(SourceSearch *search, Declarations *declarations, boo
     }
 }
 
+static void list_under_bases(Declarations *declarations, const Declaration *script_class) {
+    for (const CodeType *type = type_of_declaration(script_class, declarations->arena);
+         type && type->declaration; type = type_base(declarations, type)) {
+        Declaration *base = (Declaration *)type->declaration;
+        size_t count = base->script_classes.count;
+        // A generic class can be in a chain twice, with different arguments.
+        if (!count || base->script_classes.items[count - 1] != script_class) {
+            array_push(declarations->arena->heap, &base->script_classes, script_class);
+        }
+    }
+}
+
 size_t sources_read_code(Declarations *declarations, const char *root, const Import *import) {
     Arena *arena = declarations->arena;
     SourceSearch search = {
@@ -120,5 +132,10 @@ size_t sources_read_code(Declarations *declarations, const char *root, const Imp
     Map taken = {.heap = arena->heap};
     assign_scripts(&search, declarations, true, &taken);
     assign_scripts(&search, declarations, false, &taken);
+    for (size_t i = 0; i < declarations->all.count; i++) {
+        if (declarations->all.items[i]->script) {
+            list_under_bases(declarations, declarations->all.items[i]);
+        }
+    }
     return count;
 }

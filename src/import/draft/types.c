@@ -59,7 +59,7 @@ static bool starts_with_scope(const char *full_name, const char *scope, size_t l
 static size_t closeness(const Declaration *candidate, const TypeName *name, const Declaration *user,
                         const CodeFile *file) {
     ptrdiff_t unwritten = unwritten_length(candidate, name);
-    if (unwritten < 0 || candidate->generics.count != name->argument_count) {
+    if (unwritten < 0) {
         return 0;
     }
     size_t length = (size_t)unwritten;
@@ -88,8 +88,8 @@ static const Declaration *find_declaration(const Declarations *declarations, con
                                            const Declaration *user, const CodeFile *file) {
     const Declaration *best = NULL;
     uint64_t best_rank = 0;
-    for (const Declaration *candidate =
-             map_pointer(&declarations->by_name, (uintptr_t)name->last->text);
+    for (const Declaration *candidate = map_pointer(
+             &declarations->by_name, declaration_key(name->last->text, name->argument_count));
          candidate; candidate = candidate->namesake) {
         size_t scope = closeness(candidate, name, user, file);
         uint64_t rank = map_pair(

@@ -59,7 +59,7 @@ static void append(Text *list, const char *item) {
     text_format(list, list->length ? ",\n\t\t\t\t%s" : "%s", item);
 }
 
-static const char *usage_json(Arena *arena, Usage usage) {
+const char *draft_usage(Arena *arena, Usage usage) {
     Text json = {.heap = arena->heap};
     usage_add_json(&json, usage);
     return text_keep(&json, arena);
@@ -174,7 +174,7 @@ static void add_entity(EntryWriter *writer, const DraftEntity *entity) {
         add.length ? arena_format(arena, ", \"add\": {%s}", text_keep(&add, arena)) : "";
     append(&entry_under(writer, entity->guard, NULL)->entities,
            arena_format(arena, "{%s, \"usage\": %s%s}", draft_member(arena, "name", entity->name),
-                        usage_json(arena, entity->usage), members));
+                        draft_usage(arena, entity->usage), members));
 }
 
 // ---- Requests
@@ -220,7 +220,7 @@ static void add_request(EntryWriter *writer, const DraftRequest *request) {
     const char *item = arena_format(arena, "{%s, \"usage\": %s}",
                                     is_lookup ? draft_member(arena, "from", target->authored->from)
                                               : draft_member(arena, "expr", lua),
-                                    usage_json(arena, usage));
+                                    draft_usage(arena, usage));
     if (!is_listed(&entry->requests, item)) {
         append(&entry->requests, item);
     }
@@ -281,7 +281,8 @@ static cJSON *write_entry(const EntryWriter *writer, DraftEntry *entry, cJSON *l
     if (entry->condition) {
         json_add_string(heap, written, "if", entry->condition);
     }
-    json_add_raw(written, "usage", entry->requests_own ? usage_json(arena, entry->usage) : "false");
+    json_add_raw(written, "usage",
+                 entry->requests_own ? draft_usage(arena, entry->usage) : "false");
     add_collection(arena, written, "add", "{}", &entry->add);
     add_collection(arena, written, "entities", "[]", &entry->entities);
     add_collection(arena, written, "requests", "[]", &entry->requests);

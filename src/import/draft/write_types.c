@@ -4,15 +4,18 @@
 #include "import/draft/writer.h"
 
 // A baker's `data` would be read through a type that had the name of its script.
-static bool is_name_taken(const DraftWriter *writer, const char *name) {
-    const Str *interned = intern_text(writer->worker->interner, name);
-    bool is_taken = map_find(writer->defined, interned->id) ||
-                    map_find(&writer->type_names, hash_text(name, 0));
-    for (size_t i = 0; !is_taken && i < writer->declarations->all.count; i++) {
+void draft_types_reserve_names(DraftWriter *writer) {
+    for (size_t i = 0; i < writer->declarations->all.count; i++) {
         const ScriptFile *script = writer->declarations->all.items[i]->script;
-        is_taken = script && strcmp(script->component, name) == 0;
+        if (script) {
+            map_insert(&writer->type_names, hash_text(script->component, 0), NULL);
+        }
     }
-    return is_taken;
+}
+
+static bool is_name_taken(const DraftWriter *writer, const char *name) {
+    return map_find(writer->defined, intern_text(writer->worker->interner, name)->id) ||
+           map_find(&writer->type_names, hash_text(name, 0));
 }
 
 // A name that is taken gets its namespace before it, or else a number after it. A dot would read
@@ -57,10 +60,8 @@ static bool fields_are_generic(const Declaration *declaration) {
 
 static void add_field(DraftWriter *writer, DraftType *owner, const char *name, const CodeType *type,
                       unsigned depth) {
-    DraftField field = {.name = name,
-                        .type = type,
-                        .form = type_form(writer->declarations, type),
-                        .usage = USAGE_FLAGS};
+    DraftField field = {
+        .name = name, .form = type_form(writer->declarations, type), .usage = USAGE_FLAGS};
     if (field.form.kind == FORM_RECORD && type->declaration->kind == DECLARED_STRUCT) {
         field.record = type_at_depth(writer, type, false, depth + 1);
     }
@@ -133,11 +134,9 @@ static void write_field(const DraftWriter *writer, const DraftField *field, cJSO
                         field->record ? field->record->name : field->form.field_type);
         return;
     }
-    Text long_form = {.heap = heap};
-    text_put(&long_form, "{\"type\": \"entity\", \"usage\": ");
-    usage_add_json(&long_form, field->usage);
-    text_char(&long_form, '}');
-    json_add_raw(fields, field->name, text_keep(&long_form, writer->arena));
+    json_add_raw(fields, field->name,
+                 arena_format(writer->arena, "{\"type\": \"entity\", \"usage\": %s}",
+                              draft_usage(writer->arena, field->usage)));
 }
 
 static void write_type(const DraftWriter *writer, const DraftType *type, cJSON *types) {

@@ -10,7 +10,6 @@
 
 typedef struct DraftField {
     const char *name;
-    const CodeType *type;
     Form form;                // FORM_NONE if a scene has none for it
     struct DraftType *record; // for FORM_RECORD
     Usage usage;              // for FORM_ENTITY: what every baker that fills it requests
@@ -45,6 +44,8 @@ typedef struct DraftBaker {
 
 #define BUFFER_FIELD "items"
 
+// Keeps the names of scripts from being given to types. Call it before draft_type.
+void draft_types_reserve_names(DraftWriter *writer);
 // Null if the type is not a struct or a class of the project's own, or is generic.
 DraftType *draft_type(DraftWriter *writer, const CodeType *type, bool is_buffer);
 // False for a type that has no plain field, and for null.
@@ -57,6 +58,8 @@ const char *draft_value(DraftBaker *baker, const DraftComponent *component, Draf
 
 // `"key": "text"`, with the text escaped.
 const char *draft_member(Arena *arena, const char *key, const char *text);
+// The flags as a JSON list of their names.
+const char *draft_usage(Arena *arena, Usage usage);
 
 // Adds the baker's entries to a list. With no list it only gathers types, usages and doubts.
 void draft_baker_write(DraftWriter *draft, DraftBaker *baker, cJSON *list);
