@@ -71,7 +71,8 @@ static EntityHandle add_reference(bake_baker *baker, const Value *reference, uin
 }
 
 // In Unity a field for a GameObject may hold a model, or a prefab that is in an absent package. The
-// importer writes a link to either as `path#fileID`.
+// importer writes a link to either as `path#fileID`. Unity's fileIDs start at 100000, which tells
+// one from the number in a path such as `Crate#2`.
 static bool names_unity_asset(const Str *reference) {
     const char *id = strrchr(reference->text, '#');
     return id && reference->text[0] != '#' && reference->text[0] != MARK_PREFAB &&

@@ -11,6 +11,10 @@
 // With its GUID, this names the component of a Unity script whose file is absent.
 #define ABSENT_SCRIPT_PREFIX "script:"
 
+// The start and the hint of a note about what only a later edition imports.
+#define LATER_EDITION_WOULD "edition 2 would"
+#define LATER_EDITION_HINT "set \"edition\": 2 in the project file"
+
 typedef struct ImportOptions {
     bool has_scene; // --scene: which of a glTF file's scenes to take
     uint32_t scene;

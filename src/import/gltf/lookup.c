@@ -95,9 +95,9 @@ bool gltf_edition_would(Gltf *gltf, Place place, const char *action) {
     if (gltf->imports_editor_meaning) {
         return true;
     }
-    Diag *note = note_once(gltf, CODE_EDITION_DIFFERS, place, "edition 2 would ", action);
+    Diag *note = note_once(gltf, CODE_EDITION_DIFFERS, place, LATER_EDITION_WOULD " ", action);
     if (note) {
-        note->hint = "set \"edition\": 2 in the project file";
+        note->hint = LATER_EDITION_HINT;
     }
     return false;
 }

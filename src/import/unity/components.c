@@ -45,10 +45,6 @@ static bool is_surplus(int64_t class_id, Neighbours *neighbours) {
     return had;
 }
 
-static bool honours_editor(const Importer *importer) {
-    return edition_get(importer->import->options.edition)->imports_editor_meaning;
-}
-
 // The class that the component is imported as.
 static int64_t class_in_effect(Importer *importer, const Record *record) {
     return record->class_id == CLASS_ANIMATION &&
@@ -86,7 +82,7 @@ static Value convert_component(Importer *importer, const ExpandedRecord *expande
                       "an object has only one of each");
         return (Value){0};
     }
-    if (!honours_editor(importer) &&
+    if (!importer->imports_editor_meaning &&
         (expanded != neighbours->filter || !neighbours->has_renderer)) {
         const char *type = record->fields.key;
         importer_omit(importer, record->place,
@@ -107,7 +103,7 @@ static bool keeps_class_name(Importer *importer, const ExpandedRecord *expanded,
             ? !neighbours->has_renderer
             : class_id == CLASS_SKINNED_MESH_RENDERER ||
                   (class_id != CLASS_ANIMATION && !class_is_imported(class_id, importer->import));
-    return keeps && honours_editor(importer) &&
+    return keeps && importer->imports_editor_meaning &&
            yaml_integer_or(yaml_get(expanded->fields, "m_Enabled"), 1);
 }
 
@@ -218,7 +214,8 @@ static void convert_all(Importer *importer, const ExpandedRecord *object, bool i
             links_check(importer, expanded);
         }
     }
-    Value own = honours_editor(importer) ? convert_layer_and_tag(importer, object) : (Value){0};
+    Value own =
+        importer->imports_editor_meaning ? convert_layer_and_tag(importer, object) : (Value){0};
     if (own.key) {
         array_push(heap, &all, own);
     }

@@ -93,9 +93,10 @@ typedef struct Omission {
 
 typedef struct Importer {
     const Import *import;
-    Worker worker;    // its arena is for what outlasts the import
-    Arena *scratch;   // one a thread
-    const char *root; // null outside a project
+    bool imports_editor_meaning; // as in the Edition
+    Worker worker;               // its arena is for what outlasts the import
+    Arena *scratch;              // one a thread
+    const char *root;            // null outside a project
     const UnityProject *project;
     Map assets;
     ARRAY(Asset *) definitions; // the prefabs that scripts refer to, in the order found

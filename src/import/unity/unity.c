@@ -30,12 +30,10 @@ void importer_omit(Importer *importer, Place place, const char *what, const char
 }
 
 bool importer_edition_would(Importer *importer, Place place, const char *action) {
-    bool does = edition_get(importer->import->options.edition)->imports_editor_meaning;
-    if (!does) {
-        count_omission(importer, CODE_EDITION_DIFFERS, place, action,
-                       "set \"edition\": 2 in the project file");
+    if (!importer->imports_editor_meaning) {
+        count_omission(importer, CODE_EDITION_DIFFERS, place, action, LATER_EDITION_HINT);
     }
-    return does;
+    return importer->imports_editor_meaning;
 }
 
 bool importer_first_time(Importer *importer, const void *cause) {
@@ -90,7 +88,7 @@ static void report_omissions(const Importer *importer) {
         const Omission *omission = &importer->omissions.items[i];
         Diag *diag =
             diag_add(diags, omission->code, omission->place, "%s %s (%zu)",
-                     omission->code == CODE_NOT_IMPORTED ? "not imported:" : "edition 2 would",
+                     omission->code == CODE_NOT_IMPORTED ? "not imported:" : LATER_EDITION_WOULD,
                      omission->what, omission->count);
         diag->subject = omission->subject;
         diag->hint = omission->hint;
@@ -116,7 +114,7 @@ static void list_subscenes(Importer *importer, Document *document) {
                    importer->subscenes.items[i]);
     }
     document->is_outside_subscenes =
-        edition_get(import->options.edition)->imports_editor_meaning &&
+        importer->imports_editor_meaning &&
         (document->subscenes.count ||
          (import->options.is_for_check && importer->root &&
           subscenes_leave_out(import, importer->root, document->source)));
@@ -147,6 +145,8 @@ Document *unity_import(Source *source, const Import *import) {
     const Workers *workers = import->workers;
     Heap *heap = heap_create(workers->heap);
     Importer importer = {.import = import,
+                         .imports_editor_meaning =
+                             edition_get(import->options.edition)->imports_editor_meaning,
                          .worker = workers_main(workers),
                          .scratch = arenas_create(heap, pool_size(workers->pool)),
                          .assets.heap = heap,
