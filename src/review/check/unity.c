@@ -214,23 +214,25 @@ static void note_unknown_guids(CheckRunner *runner, const CheckRun *run, uint32_
 
 typedef struct MetaScope {
     Arena *arena;
-    PathList keys; // of the operands; with none, every file is wanted
+    Map keys; // the hashes of the operands' keys; with none, every file is wanted
 } MetaScope;
 
-static bool is_at_or_under(const char *key, const char *folder) {
-    size_t length = strlen(folder);
-    return strncmp(key, folder, length) == 0 &&
-           (!key[length] || key[length] == '/' || strcmp(key + length, ".meta") == 0);
-}
-
+// Whether the path is an operand, the .meta file of one, or below one.
 static bool is_in_scope(void *context, const char *path) {
     const MetaScope *scope = context;
-    const char *key = scope->keys.count ? baseline_file_key(scope->arena, path) : NULL;
-    bool is = !key;
-    for (size_t i = 0; !is && i < scope->keys.count; i++) {
-        is = is_at_or_under(key, scope->keys.items[i]);
+    if (!scope->keys.count) {
+        return true;
     }
-    return is;
+    const char *key = baseline_file_key(scope->arena, path);
+    for (const char *end = key;; end++) {
+        bool ends_name = !*end || *end == '/' || strcmp(end, ".meta") == 0;
+        if (ends_name && map_find(&scope->keys, hash_bytes(key, (size_t)(end - key), 0))) {
+            return true;
+        }
+        if (!*end) {
+            return false;
+        }
+    }
 }
 
 // With a manifest that cannot be read, no GUID is called missing. That must not go unreported.
@@ -293,9 +295,10 @@ static void check_project(CheckRunner *runner, CheckRun *run, uint32_t index, Me
 }
 
 void unity_check_projects(CheckRunner *runner, CheckRun *run, Heap *heap) {
-    MetaScope scope = {.arena = runner->own->diags.arena};
+    MetaScope scope = {.arena = runner->own->diags.arena, .keys.heap = heap};
     for (size_t i = 0; i < runner->operands.count; i++) {
-        array_push(heap, &scope.keys, baseline_file_key(scope.arena, runner->operands.items[i]));
+        const char *key = baseline_file_key(scope.arena, runner->operands.items[i]);
+        map_insert(&scope.keys, hash_bytes(key, strlen(key), 0), NULL);
     }
     for (size_t i = 0; i < runner->scenes.count; i++) {
         if (run->files.items[i].user_of_unknown_guids) {
