@@ -32,10 +32,19 @@ Asset *asset_find(Importer *importer, const char *guid) {
     return asset;
 }
 
-bool asset_is_prefab(Importer *importer, const Asset *asset) {
+bool asset_is_there(Importer *importer, Asset *asset) {
+    if (asset->path && asset->presence == PRESENCE_UNKNOWN) {
+        asset->presence =
+            input_status(importer->import->input, asset->disk_path).kind == FILE_MISSING
+                ? PRESENCE_GONE
+                : PRESENCE_THERE;
+    }
+    return asset->presence == PRESENCE_THERE;
+}
+
+bool asset_is_prefab(Importer *importer, Asset *asset) {
     return asset->path && file_has_extension(asset->disk_path, ".prefab") &&
-           (asset->state != ASSET_UNREAD ||
-            input_status(importer->import->input, asset->disk_path).kind != FILE_MISSING);
+           asset_is_there(importer, asset);
 }
 
 static void add_chain(Text *text, const PrefabChain *chain, const Asset *first) {

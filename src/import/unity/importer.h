@@ -78,7 +78,7 @@ typedef struct Asset {
     enum { ASSET_UNREAD, ASSET_OPEN, ASSET_READ } state;
     enum { PRESENCE_UNKNOWN, PRESENCE_THERE, PRESENCE_GONE } presence; // of its file
     UnityFile *file;              // of a prefab; null if it has errors
-    const Source *meta;           // of a model
+    const struct ModelMeta *meta; // of a model
     UnityInstance *as_definition; // of a prefab that a script refers to
 } Asset;
 
@@ -123,8 +123,10 @@ typedef struct Importer {
 // The asset with this GUID, which is never null. The first call for a GUID records its .meta file
 // as an input.
 Asset *asset_find(Importer *importer, const char *guid);
+// Whether the asset's file is there. The disk is asked once.
+bool asset_is_there(Importer *importer, Asset *asset);
 // Whether the asset is a .prefab whose file is there.
-bool asset_is_prefab(Importer *importer, const Asset *asset);
+bool asset_is_prefab(Importer *importer, Asset *asset);
 // Reads the prefabs under a file. False after a diagnostic.
 bool assets_load(Importer *importer, UnityFile *file);
 // Reads a prefab and those under it. Null after a diagnostic.

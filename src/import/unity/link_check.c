@@ -25,20 +25,10 @@ static const char *field_name(const CheckedField *field) {
                         BRIEF_TEXT(*owner ? owner : record->fields.key), BRIEF_TEXT(field->key));
 }
 
-static bool file_is_there(Importer *importer, Asset *asset) {
-    if (asset->path && asset->presence == PRESENCE_UNKNOWN) {
-        asset->presence =
-            input_status(importer->import->input, asset->disk_path).kind == FILE_MISSING
-                ? PRESENCE_GONE
-                : PRESENCE_THERE;
-    }
-    return asset->presence == PRESENCE_THERE;
-}
-
 static void check_guid(const CheckedField *field, const Link *link, Place place) {
     Importer *importer = field->importer;
     Asset *asset = unity_guid_needs_no_file(link->guid) ? NULL : asset_find(importer, link->guid);
-    if (!asset || !importer->root || file_is_there(importer, asset) ||
+    if (!asset || !importer->root || asset_is_there(importer, asset) ||
         !importer_first_time_at(importer, place)) {
         return;
     }

@@ -38,12 +38,23 @@ static RootIds listed_root(const char *meta) {
     return root;
 }
 
-static const char *read_meta(Importer *importer, Asset *model) {
+// What a model's .meta file says. The file may be long, so it is searched once for all instances.
+typedef struct ModelMeta {
+    RootIds listed_root;
+    bool has_model_importer, adds_colliders;
+} ModelMeta;
+
+static const ModelMeta *read_meta(Importer *importer, Asset *model) {
     if (!model->meta) {
-        model->meta = input_try_open(importer->import->input,
-                                     arena_format(importer->scratch, "%s.meta", model->disk_path));
+        const Source *source = input_try_open(
+            importer->import->input, arena_format(importer->scratch, "%s.meta", model->disk_path));
+        const char *text = source ? source->file.data : "";
+        ModelMeta meta = {.listed_root = listed_root(text),
+                          .has_model_importer = strstr(text, "ModelImporter:") != NULL,
+                          .adds_colliders = strstr(text, "addColliders: 1") != NULL};
+        model->meta = arena_copy(importer->scratch, &meta, sizeof meta);
     }
-    return model->meta ? model->meta->file.data : "";
+    return model->meta;
 }
 
 // How strongly overriding this property marks a transform as a root, whose position, rotation and
@@ -93,17 +104,16 @@ static const Yaml *find_override(const Yaml *overrides, int64_t target, const ch
 
 static RootIds find_root(Importer *importer, const Yaml *overrides, Asset *model) {
     enum { WHOLE_POSE = 7 };
-    const char *meta = model ? read_meta(importer, model) : "";
-    RootIds listed = listed_root(meta);
+    ModelMeta meta = model ? *read_meta(importer, model) : (ModelMeta){0};
     if (find_override(overrides, hashed_root.transform, NULL) ||
         find_override(overrides, hashed_root.object, NULL)) {
         return hashed_root;
     }
-    if (listed.object && listed.transform) {
-        return listed;
+    if (meta.listed_root.object && meta.listed_root.transform) {
+        return meta.listed_root;
     }
-    RootIds guess = guess_root(importer->scratch->heap, overrides,
-                               strstr(meta, "ModelImporter:") ? WHOLE_POSE : 1);
+    RootIds guess =
+        guess_root(importer->scratch->heap, overrides, meta.has_model_importer ? WHOLE_POSE : 1);
     bool is_old = guess.transform == usual_old_root.transform ||
                   (!guess.transform && find_override(overrides, usual_old_root.transform, NULL));
     RootIds usual = is_old ? usual_old_root : hashed_root;
@@ -145,8 +155,7 @@ UnityFile *stand_in_create(Importer *importer, const Record *instance, Asset *mo
     UnityFile *file = NEW(arena, UnityFile);
     *file = (UnityFile){.path = model ? model->path : NULL,
                         .is_model = model != NULL,
-                        .may_have_colliders =
-                            !model || strstr(read_meta(importer, model), "addColliders: 1"),
+                        .may_have_colliders = !model || read_meta(importer, model)->adds_colliders,
                         .by_id.heap = arena->heap,
                         .object_count = 1,
                         .record_count = 3};

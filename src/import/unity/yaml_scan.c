@@ -1,6 +1,7 @@
 // Reads the simple YAML that Unity writes, many times as fast as libyaml. Text with escapes, or
 // over several lines, is still libyaml's to read. At anything else, and at any error, this gives
-// up. What it does accept comes out exactly as from yaml_read, which it is tested against.
+// up. What it does accept comes out exactly as from yaml_read, which it is tested against
+// in tests/unity/scanner.c and the fuzz target.
 #include "base/hash.h"
 #include "import/unity/yaml.h"
 
