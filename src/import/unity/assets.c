@@ -150,7 +150,7 @@ static UnityFile *load_instance(Importer *importer, const Record *instance,
 static bool load_instances(Importer *importer, UnityFile *file, const PrefabChain *chain) {
     const uint64_t plenty = (uint64_t)1 << 48;
     bool loaded = true;
-    file->record_count = file->records.count;
+    file->record_count = file->expanded_count = file->records.count;
     for (size_t i = 0; i < file->records.count; i++) {
         Record *record = &file->records.items[i];
         file->object_count += record->kind == RECORD_OBJECT;
@@ -168,6 +168,7 @@ static bool load_instances(Importer *importer, UnityFile *file, const PrefabChai
             file->record_count = MIN(file->record_count + inner->record_count +
                                          yaml_length(instance_changes(record, "m_Modifications")),
                                      plenty);
+            file->expanded_count = MIN(file->expanded_count + inner->expanded_count, plenty);
             file->nesting = MAX(file->nesting, inner->nesting + 1);
         }
     }

@@ -2,18 +2,32 @@
 #include "import/unity/importer.h"
 #include "scene/scene.h"
 
-static void add_nested_id(UnityFile *file, uint32_t instance, int64_t inner_id) {
+// The index in UnityInstance.records of what an id names. NONE if it names nothing.
+static uint32_t find_expanded(UnityFile *file, int64_t id) {
+    uint32_t index = map_index(&file->by_id, (uint64_t)id);
+    if (index != NONE || !file->source) { // any other id of a stand-in is its inside
+        return index != NONE ? index : (uint32_t)file->records.count - 1;
+    }
+    const NestedId *nested = nested_id_find(file, id);
+    return nested ? nested->expanded : NONE;
+}
+
+// `first` is where the inner instance's records start among the outer one's.
+static void add_nested_id(UnityFile *file, uint32_t instance, uint32_t first, int64_t inner_id) {
     int64_t id = (file->records.items[instance].id ^ inner_id) & INT64_MAX;
     bool added = false;
     MapValue *entry = map_insert(&file->nested_by_id, (uint64_t)id, &added);
     if (added) {
         entry->index = file->nested_ids.count;
-        array_push(file->by_id.heap, &file->nested_ids, (NestedId){id, instance, inner_id});
+        uint32_t expanded = first + find_expanded(file->records.items[instance].inner, inner_id);
+        array_push(file->by_id.heap, &file->nested_ids,
+                   (NestedId){id, instance, expanded, inner_id});
     }
 }
 
 // Seen from outside a prefab, an object of a nested instance has the two ids combined.
 static void list_nested_ids(UnityFile *file) {
+    uint32_t first = (uint32_t)file->records.count;
     for (uint32_t i = 0; !file->has_nested_ids && i < file->records.count; i++) {
         UnityFile *inner = file->records.items[i].inner;
         if (!inner) {
@@ -22,12 +36,13 @@ static void list_nested_ids(UnityFile *file) {
         list_nested_ids(inner);
         for (size_t j = 0; j < inner->records.count; j++) {
             if (inner->records.items[j].id) {
-                add_nested_id(file, i, inner->records.items[j].id);
+                add_nested_id(file, i, first, inner->records.items[j].id);
             }
         }
         for (size_t j = 0; j < inner->nested_ids.count; j++) {
-            add_nested_id(file, i, inner->nested_ids.items[j].id);
+            add_nested_id(file, i, first, inner->nested_ids.items[j].id);
         }
+        first += (uint32_t)inner->expanded_count;
     }
     file->has_nested_ids = true;
 }
@@ -44,19 +59,16 @@ UnityInstance *instance_inner(const UnityInstance *instance, uint32_t record) {
                : NULL;
 }
 
+// The record at an index or, if that is stripped, what it stands for.
+static ExpandedRecord *unstripped(const UnityInstance *instance, uint32_t record) {
+    assert(record < instance->file->expanded_count);
+    ExpandedRecord *expanded = &instance->records[record];
+    return expanded->record->kind == RECORD_STRIPPED ? expanded->original : expanded;
+}
+
 ExpandedRecord *instance_find(UnityInstance *instance, int64_t id) {
-    UnityFile *file = instance->file;
-    uint32_t index = map_index(&file->by_id, (uint64_t)id);
-    if (index != NONE) {
-        ExpandedRecord *expanded = &instance->records[index];
-        return expanded->record->kind == RECORD_STRIPPED ? expanded->original : expanded;
-    }
-    if (!file->source) {
-        return &instance->records[file->records.count - 1];
-    }
-    const NestedId *nested = nested_id_find(file, id);
-    return nested ? instance_find(instance->records[nested->instance].inner, nested->inner_id)
-                  : NULL;
+    uint32_t index = find_expanded(instance->file, id);
+    return index == NONE ? NULL : unstripped(instance, index);
 }
 
 ExpandedRecord *game_object_of(ExpandedRecord *expanded) {
@@ -97,13 +109,6 @@ static void list_insert(ExpandedList *list, ExpandedRecord *expanded, uint32_t p
     expanded->next = *link;
     *link = expanded;
     list->last = expanded->next ? list->last : expanded;
-}
-
-// The record at an index or, if that is stripped, what it stands for.
-static ExpandedRecord *unstripped(const UnityInstance *instance, uint32_t record) {
-    assert(record < instance->file->records.count);
-    ExpandedRecord *expanded = &instance->records[record];
-    return expanded->record->kind == RECORD_STRIPPED ? expanded->original : expanded;
 }
 
 static void report_lost_object(Importer *importer, const Record *record, const char *message,
@@ -204,7 +209,8 @@ static Text *spell_id(Importer *importer, const UnityInstance *instance, int64_t
 
 static UnityInstance *expand(Importer *importer, UnityInstance outline);
 
-static void expand_inner(Importer *importer, UnityInstance *outer, ExpandedRecord *expanded) {
+static void expand_inner(Importer *importer, UnityInstance *outer, ExpandedRecord *expanded,
+                         ExpandedRecord *inner_records) {
     const Record *record = expanded->record;
     const InstanceChain *instance_chain = outer->instance_chain;
     if (record->inner->source) {
@@ -219,6 +225,7 @@ static void expand_inner(Importer *importer, UnityInstance *outer, ExpandedRecor
         importer,
         (UnityInstance){.file = record->inner,
                         .outer = outer,
+                        .records = inner_records,
                         .id_prefix = arena_text(importer->scratch, prefix->data, prefix->length),
                         .instance_chain = instance_chain});
     outer->has_joint |= expanded->inner->has_joint;
@@ -246,8 +253,8 @@ static void resolve(UnityInstance *instance, ExpandedRecord *expanded) {
 static UnityInstance *expand(Importer *importer, UnityInstance outline) {
     UnityInstance *instance = arena_copy(importer->scratch, &outline, sizeof outline);
     const UnityFile *file = instance->file;
-    ExpandedRecord *records = instance->records =
-        NEW_ARRAY(importer->scratch, ExpandedRecord, file->records.count);
+    ExpandedRecord *records = instance->records;
+    ExpandedRecord *inner_records = records + file->records.count;
     instance->has_stand_in = !file->source;
     instance->model_count = file->is_model;
     instance->first_model = file->is_model ? records : NULL;
@@ -259,7 +266,8 @@ static UnityInstance *expand(Importer *importer, UnityInstance outline) {
             records[i].parts = NEW(importer->scratch, ObjectParts);
         }
         if (records[i].record->inner) {
-            expand_inner(importer, instance, &records[i]);
+            expand_inner(importer, instance, &records[i], inner_records);
+            inner_records += records[i].record->inner->expanded_count;
         }
     }
     for (size_t i = 0; i < file->records.count; i++) {
@@ -316,7 +324,9 @@ UnityInstance *instance_expand(Importer *importer, UnityFile *file) {
     }
     importer->objects_left -= file->object_count;
     importer->records_left -= file->record_count;
-    UnityInstance *top = expand(importer, (UnityInstance){.file = file, .id_prefix = ""});
+    ExpandedRecord *records = NEW_ARRAY(importer->scratch, ExpandedRecord, file->expanded_count);
+    UnityInstance *top =
+        expand(importer, (UnityInstance){.file = file, .id_prefix = "", .records = records});
     return give_ids(importer, &top->roots, 1) && values_foresee_expanded(importer, top) ? top
                                                                                         : NULL;
 }

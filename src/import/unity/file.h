@@ -79,6 +79,7 @@ typedef struct Record {
 typedef struct NestedId {
     int64_t id;
     uint32_t instance;
+    uint32_t expanded; // its index in UnityInstance.records
     int64_t inner_id;
 } NestedId;
 
@@ -93,6 +94,7 @@ typedef struct UnityFile {
 
     // With every instance expanded. An override counts as a record.
     uint64_t object_count, record_count;
+    uint64_t expanded_count; // the records without the overrides
     uint32_t nesting;
 
     bool has_nested_ids; // they are listed when first wanted

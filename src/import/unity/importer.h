@@ -35,7 +35,8 @@ typedef struct UnityInstance {
     struct UnityInstance *outer;
     const char *id_prefix; // the fileIDs of the instances that lead here, each with a colon
     const InstanceChain *instance_chain;
-    ExpandedRecord *records; // one for each of the file's records
+    // One for each of the file's records, followed by the `records` of each inner instance in turn.
+    ExpandedRecord *records;
     ExpandedList roots;
     uint32_t model_count;        // at any depth
     ExpandedRecord *first_model; // the first of those

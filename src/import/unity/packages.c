@@ -167,13 +167,13 @@ const UnityPackages *unity_packages_find(const Import *import, const char *root)
 }
 
 void unity_packages_add_locked(const Import *import, const char *root, UnityPackages *packages) {
+    if (packages->state == PACKAGES_UNLISTED) {
+        return;
+    }
     Heap *heap = heap_create(import->workers->heap);
     PackageSearch search = {import->input, root, {.heap = heap}, {.heap = heap}};
-    const cJSON *locked =
-        packages->state == PACKAGES_UNLISTED
-            ? NULL
-            : cJSON_GetObjectItemCaseSensitive(
-                  read_json(&search, root, "Packages/packages-lock.json"), "dependencies");
+    const cJSON *locked = cJSON_GetObjectItemCaseSensitive(
+        read_json(&search, root, "Packages/packages-lock.json"), "dependencies");
     for (const cJSON *one = cJSON_IsObject(locked) ? locked->child : NULL; one; one = one->next) {
         note_profiles(packages, one->string);
     }

@@ -158,7 +158,8 @@ UnityFile *stand_in_create(Importer *importer, const Record *instance, Asset *mo
                         .may_have_colliders = !model || read_meta(importer, model)->adds_colliders,
                         .by_id.heap = arena->heap,
                         .object_count = 1,
-                        .record_count = 3};
+                        .record_count = 3,
+                        .expanded_count = 3};
     Yaml empty = {.kind = SHAPE_MAP, .place = instance->place};
     add_record(file, RECORD_OBJECT, root.object,
                (Yaml){.kind = SHAPE_MAP, .place = instance->place, .items = field, .count = 1});

@@ -51,7 +51,10 @@ static uint64_t capped(uint64_t values) {
 }
 
 static uint64_t sum_of_sizes(const Record *instance) {
-    const Yaml *list = instance->may_resize ? instance_changes(instance, "m_Modifications") : NULL;
+    if (!instance->may_resize) {
+        return 0;
+    }
+    const Yaml *list = instance_changes(instance, "m_Modifications");
     uint64_t sum = 0;
     for (uint32_t i = 0; i < yaml_length(list); i++) {
         if (override_may_resize(&list->items[i])) {

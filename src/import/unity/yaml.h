@@ -78,6 +78,7 @@ static inline const Yaml *yaml_get_sized(const Yaml *map, const char *key, size_
     uint8_t tag = yaml_key_tag(key, length);
     uint32_t count = yaml_is(map, SHAPE_MAP) ? map->count : 0;
     for (uint32_t i = 0; i < count; i++) {
+        assert(map->items);
         if (map->items[i].key_tag == tag && strcmp(map->items[i].key, key) == 0) {
             return &map->items[i];
         }
