@@ -71,13 +71,14 @@ START_TEST(each_scene_gets_the_faults_of_a_shared_file_under_its_own_path) {
 }
 END_TEST
 
-START_TEST(a_unity_prefab_is_parsed_once) {
+START_TEST(a_unity_prefab_is_kept_once_another_file_uses_it) {
     run_ok("cp -r $PROJECT/testdata/unity/Assets . && cp Assets/Harbour.unity Assets/Other.unity");
     JobOptions options = options_that_count("Ship.prefab", 0);
     bake_both_ways(&options, "Assets/Prefabs/Ship.prefab");
     bake_both_ways(&options, "Assets/Harbour.unity");
     bake_both_ways(&options, "Assets/Other.unity");
-    ck_assert_uint_eq(read_count, 1);
+    bake_both_ways(&options, "Assets/Prefabs/Ship.prefab");
+    ck_assert_uint_eq(read_count, 2); // alone at first, and for Harbour
 }
 END_TEST
 
@@ -131,7 +132,7 @@ END_TEST
 SUITE(input_sharing) {
     tcase_add_test(tests, a_file_is_parsed_once_by_whatever_path);
     tcase_add_test(tests, each_scene_gets_the_faults_of_a_shared_file_under_its_own_path);
-    tcase_add_test(tests, a_unity_prefab_is_parsed_once);
+    tcase_add_test(tests, a_unity_prefab_is_kept_once_another_file_uses_it);
     tcase_add_test(tests, a_model_is_read_once);
     tcase_add_test(tests, the_names_of_finished_scenes_are_let_go);
     tcase_add_test(tests, check_gives_the_same_on_any_number_of_threads);
