@@ -91,8 +91,8 @@ struct Declaration {
     const TypeName *base; // the first after the colon, which may be an interface; may be null
     ARRAY(Member *) members;
     const ScriptFile *script; // if it is the class that its file stands for; set by sources.c
-    ARRAY(const Declaration *)
-        script_classes;    // those with a `script` that are it or derive from it
+    // The classes with a `script` that are this one or derive from it.
+    ARRAY(const Declaration *) script_classes;
     Declaration *namesake; // the one before it with the same declaration_key
 };
 
