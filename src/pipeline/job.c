@@ -254,7 +254,7 @@ static Status read_and_bake(Job *job, Source *source) {
     const JobOptions *options = &job->options;
     Worker main_worker = workers_main(&job->workers);
     Loader loader = job_loader(job);
-    if (options->skips_unused_prefabs && options->plugins.count == 0) {
+    if (options->import.is_one_of_many && options->plugins.count == 0) {
         loader = loader_with_indices(loader);
     }
     job->source = source;
@@ -302,13 +302,13 @@ Status job_bake_source(Job *job, Source *source) {
                  .diags = job->diags,
                  .workers = job->workers};
     job->diags.list.count = diags_before;
-    job->options.skips_unused_prefabs = false;
+    job->options.import.is_one_of_many = false;
     return job_bake_source(job, source);
 }
 
 Status job_bake(Job *job, const char *path) {
     job_phase(job, "read");
-    assert(!job->options.skips_unused_prefabs);
+    assert(!job->options.import.is_one_of_many);
     return read_and_bake(job, input_open(&job->input, path, (Place){0}, &job->diags));
 }
 

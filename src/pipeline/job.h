@@ -33,9 +33,7 @@ typedef struct JobOptions {
     bool blob_only;        // nothing will look at the authored objects afterwards, as a report does
     bool definitions_only; // stop once Job.schema is set
     bool traced;           // keep the requests and changes of BakeResult
-    // For job_bake_source, when only the findings are wanted: see scene/library_index.h.
-    bool skips_unused_prefabs;
-    ImportOptions import;           // its edition and assets folder are the job's to set
+    ImportOptions import;  // its edition and assets folder are the job's to set
     const FileSystem *files;        // null for the disk
     bool never_map;                 // as in Input
     InputCache *input_cache;        // shared with other jobs; null for one of its own

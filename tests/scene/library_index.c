@@ -71,32 +71,14 @@ static void write_library(const char *more_prefabs) {
     write_json("all.json", format("{'prefabs':{%s%s}}", text_string(&all), more_prefabs));
 }
 
-static Job *bake_scene(const char *name, JobOptions options) {
-    options.threads = 1;
-    Job *job = job_create(test_heap(), &options);
-    job_bake_source(job, input_open(&job->input, scratch_path(name), (Place){0}, &job->diags));
-    return job;
-}
-
-static const char *findings_in_full(Job *job) {
-    Text text = {.heap = job->heap};
-    for (size_t i = 0; i < job->diags.list.count; i++) {
-        const Diag *diag = &job->diags.list.items[i];
-        const Source *source = sources_at(&job->sources, diag->place);
-        text_format(&text, "%s@%u: %s (%s)\n", source->path, diag->place.offset, diag->message,
-                    diag->hint ? diag->hint : "");
-    }
-    return text_string(&text);
-}
-
 START_TEST(leaving_prefabs_out_changes_nothing) {
     write_library(cases[_i].more_prefabs ? cases[_i].more_prefabs : "");
     write_json("levels/scene.json", cases[_i].scene);
     for (size_t i = 0; i < COUNT_OF(cases[_i].files) && cases[_i].files[i].name; i++) {
         write_json(cases[_i].files[i].name, cases[_i].files[i].text);
     }
-    Job *whole = bake_scene("levels/scene.json", (JobOptions){0});
-    Job *part = bake_scene("levels/scene.json", (JobOptions){.skips_unused_prefabs = true});
+    Job *whole = bake_existing("levels/scene.json", (JobOptions){0});
+    Job *part = bake_existing("levels/scene.json", (JobOptions){.import.is_one_of_many = true});
     ck_assert_str_eq(diagnostics_of(part), cases[_i].diagnostics ? cases[_i].diagnostics : "");
     ck_assert_str_eq(findings_in_full(part), findings_in_full(whole));
     ck_assert_uint_eq(part->blob.size, whole->blob.size);
@@ -115,11 +97,11 @@ START_TEST(scenes_in_different_folders_share_an_index_and_keep_their_own_paths) 
     write_json("p/3.json", "{'objects':[{'components':{'Light':{'range':'far'}}}]}");
     write_json("a/scene.json", USES_P3);
     write_json("b/scene.json", USES_P3);
-    JobOptions options = {.skips_unused_prefabs = true,
+    JobOptions options = {.import.is_one_of_many = true,
                           .input_cache = input_cache_create(test_heap(), (InputCacheOptions){0})};
-    Job *first = bake_scene("a/scene.json", options);
+    Job *first = bake_existing("a/scene.json", options);
     run_ok("rm p/4.json"); // so a second index could not be made
-    Job *second = bake_scene("b/scene.json", options);
+    Job *second = bake_existing("b/scene.json", options);
     assert_contains(findings_in_full(first), "a/../p/3.json");
     assert_contains(findings_in_full(second), "b/../p/3.json");
     ck_assert_uint_eq(second->diags.list.count, 1);

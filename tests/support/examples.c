@@ -11,6 +11,25 @@ Job *bake_json(const char *scene, JobOptions options) {
     return job;
 }
 
+Job *bake_existing(const char *name, JobOptions options) {
+    options.threads = 1;
+    Job *job = job_create(test_heap(), &options);
+    job_bake_source(job, input_open(&job->input, scratch_path(name), (Place){0}, &job->diags));
+    return job;
+}
+
+const char *findings_in_full(Job *job) {
+    Text text = {.heap = job->heap};
+    for (size_t i = 0; i < job->diags.list.count; i++) {
+        const Diag *diag = &job->diags.list.items[i];
+        const Source *source = sources_at(&job->sources, diag->place);
+        text_format(&text, "%s@%u ", source ? source->path : "", diag->place.offset);
+        diag_add_path(diag, &text);
+        text_format(&text, ": %s (%s)\n", diag->message, diag->hint ? diag->hint : "");
+    }
+    return text_string(&text);
+}
+
 const char *diagnostics_of(Job *job) {
     Text text = {.heap = job->heap};
     for (size_t i = 0; i < job->diags.list.count; i++) {

@@ -41,6 +41,10 @@ void check_example(const Example *example);
 
 // Bakes it as scene.json in the test's folder. The job has the outcome, errors and all.
 Job *bake_json(const char *scene, JobOptions options);
+// The same for a file that is there already, on one thread.
+Job *bake_existing(const char *name, JobOptions options);
+// Each finding with its place, object, message and hint, for comparing two bakes.
+const char *findings_in_full(Job *job);
 // As Example.diagnostics, and "" for none.
 const char *diagnostics_of(Job *job);
 // These fail the test if there is no blob.

@@ -1,4 +1,5 @@
 // What the instances of a prefab share, and the indices that overrides use: neither may show.
+#include "support/examples.h"
 #include "unity/files.h"
 
 START_TEST(a_link_stays_within_its_instance) {
@@ -112,7 +113,68 @@ START_TEST(additions_may_be_listed_in_any_order) {
 }
 END_TEST
 
+static const char *links_to(const char *first, const char *second) {
+    return script(102, 100, "Gun",
+                  format("  shot: %s\n  other: %s\n", link_to(100, first), link_to(100, second)));
+}
+
+static const char *unconfirmed_of(Job *job) {
+    const UnconfirmedLinks *links = &job->library.main->unconfirmed;
+    const char *all = "";
+    for (size_t i = 0; i < links->count; i++) {
+        all = format("%s%s@%u ", all, links->items[i].guid, links->items[i].diag.place.offset);
+    }
+    return all;
+}
+
+// A, B and C lead to one another. Each has a part that is the same for any file that links to it,
+// or one that depends on what was imported before.
+START_TEST(a_check_of_many_files_finds_in_each_what_a_check_of_one_does) {
+    const char *off = component(65, 103, 100, "BoxCollider", "  m_Enabled: 0\n");
+    const char *parts[] = {
+        off,
+        instance(1024, "Nested.prefab", 101, "", ""),
+        instance(1024, "Nested.prefab", 101, set(999, "gone", "1"), ""),
+        instance(1024, "Hull.fbx", 101, set(7, "a", "1"), ""),
+        instance(1024, "Absent.prefab", 101, "", ""),
+        component(59, 104, 100, "HingeJoint",
+                  format("  m_ConnectedBody: %s\n", link_to(777, "Side.prefab"))),
+    };
+    write_json("Packages/manifest.json", "{'dependencies': {'a.b': '1.0.0'}}");
+    write_json(
+        "bake.json",
+        "{'format': 'bake-project', 'version': 1, 'edition': 2, 'types': {'Gun': {'usage': [], "
+        "'fields': {'shot': 'entity', 'other': 'string'}}}}");
+    meta("Hull.fbx", "");
+    write_file("Assets/Hull.fbx", "");
+    asset("Nested.prefab", object(100, "Nested", 0, ""), off,
+          links_to("InPackage.mat", "B.prefab"));
+    asset("Side.prefab", object(100, "Side", 0, ""));
+    asset("A.prefab", object(100, "A", 0, ""), links_to("B.prefab", "Side.prefab"), off);
+    asset("B.prefab", object(100, "B", 0, ""), links_to("C.prefab", "InPackage.mat"), parts[_i]);
+    asset("C.prefab", object(100, "C", 0, ""), links_to("A.prefab", "C.prefab"), parts[_i]);
+    asset("Level.unity", instance(1, "Nested.prefab", 0, "", ""));
+    JobOptions alone = {.import.is_for_check = true};
+    JobOptions together = {.import = {.is_for_check = true, .is_one_of_many = true},
+                           .input_cache = input_cache_create(test_heap(), (InputCacheOptions){0})};
+    const char *files[] = {"Assets/A.prefab", "Assets/B.prefab", "Assets/C.prefab",
+                           "Assets/Level.unity"};
+    const Node *roots_of_side[COUNT_OF(files)];
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        Job *expected = bake_existing(files[i], alone);
+        Job *job = bake_existing(files[i], together);
+        ck_assert_str_eq(findings_in_full(job), findings_in_full(expected));
+        ck_assert_str_eq(unconfirmed_of(job), unconfirmed_of(expected));
+        ck_assert_str_eq(dump_of(job), dump_of(expected));
+        const Str *side = intern_text(workers_main(&job->workers).interner, "Assets/Side.prefab");
+        roots_of_side[i] = library_prefab(&job->library, side)->definition.root;
+        ck_assert_ptr_eq(roots_of_side[i], roots_of_side[0]);
+    }
+}
+END_TEST
+
 SUITE(unity_sharing) {
+    tcase_add_loop_test(tests, a_check_of_many_files_finds_in_each_what_a_check_of_one_does, 0, 6);
     tcase_add_test(tests, a_link_stays_within_its_instance);
     tcase_add_test(tests, an_outer_override_changes_no_other_use_of_a_nested_one);
     tcase_add_test(tests, each_instance_has_its_own_layer_and_tag);

@@ -26,6 +26,7 @@ Asset *asset_find(Importer *importer, const char *guid) {
     if (path) {
         asset->path =
             intern_text(importer->worker.interner, unity_project_asset_path(scratch, path));
+        asset->guid = arena_string(scratch, guid);
         asset->disk_path = arena_format(scratch, "%s%s", importer->root, path);
         input_declare(importer->import->input, arena_format(scratch, "%s.meta", asset->disk_path));
     }

@@ -65,20 +65,7 @@ static Value dead_link(Importer *importer, Place place) {
 }
 
 static Value prefab_reference(Importer *importer, Asset *asset, int64_t id, Place place) {
-    if (!asset->as_definition && !importer->failed) {
-        Diags *diags = importer->worker.diags;
-        Subject subject = diags->subject;
-        bool was_in_definition = importer->in_definition;
-        diags->subject = (Subject){0};
-        importer->in_definition = true;
-        UnityFile *file = asset_load_prefab(importer, asset, place);
-        asset->as_definition = file ? instance_expand(importer, file) : NULL;
-        importer->failed |= !asset->as_definition;
-        importer->in_definition = was_in_definition;
-        diags->subject = subject;
-        array_push(importer->scratch->heap, &importer->definitions, asset);
-    }
-    if (!asset->as_definition) {
+    if (!linked_expand(importer, asset, place)) {
         return (Value){.place = place};
     }
     const ExpandedRecord *root = asset->as_definition->roots.first;

@@ -5,6 +5,7 @@
 // - override.c applies an instance's overrides to the records in it, with property.c.
 // - objects.c turns the tree into Nodes, with components.c, which uses built_ins.c, scripts.c,
 //   markers.c and fields.c.
+// - linked.c does the same for each prefab that a script links to.
 // - reuse.c lets the instances of a prefab share what those steps make of it.
 // - link_check.c reports the links of each component that lead nowhere.
 // - physics.c notes the colliders and joints that those leave out.
@@ -80,7 +81,9 @@ typedef struct Asset {
     enum { PRESENCE_UNKNOWN, PRESENCE_THERE, PRESENCE_GONE } presence; // of its file
     UnityFile *file;              // of a prefab; null if it has errors
     const struct ModelMeta *meta; // of a model
-    UnityInstance *as_definition; // of a prefab that a script refers to
+    const char *guid;
+    bool is_linked;               // it is among Importer.definitions
+    UnityInstance *as_definition; // of a linked prefab, once linked_expand has been called
 } Asset;
 
 // Things of one kind that were left out, or that only a later edition would honour.
@@ -102,6 +105,7 @@ typedef struct Importer {
     Map assets;
     ARRAY(Asset *) definitions; // the prefabs that scripts refer to, in the order found
     bool in_definition;         // the file being read is one of `definitions`
+    bool depends_on_order;      // something was converted in a way that depends on what came before
     ARRAY(Omission) omissions;
     Map omission_index;
     // For reuse.c.
@@ -121,6 +125,9 @@ typedef struct Importer {
     bool failed;                        // there will be no document
 } Importer;
 
+// The caller sets `root`, and ends the import by destroying the heap of `scratch`.
+Importer importer_start(const Import *import);
+
 // The asset with this GUID, which is never null. The first call for a GUID records its .meta file
 // as an input.
 Asset *asset_find(Importer *importer, const char *guid);
@@ -134,6 +141,12 @@ bool assets_load(Importer *importer, UnityFile *file);
 UnityFile *asset_load_prefab(Importer *importer, Asset *asset, Place named_at);
 // A file of one object, in place of a model or, for a null `model`, a missing prefab.
 UnityFile *stand_in_create(Importer *importer, const Record *instance, Asset *model);
+
+// The tree of a prefab that a script links to, which is then among `definitions`. Null after a
+// diagnostic.
+UnityInstance *linked_expand(Importer *importer, Asset *asset, Place named_at);
+// Converts each of `definitions` into a prefab of the document.
+void linked_add_definitions(Importer *importer, Document *document);
 
 // The whole tree of a loaded file, in which each object has its id. Null after a diagnostic.
 UnityInstance *instance_expand(Importer *importer, UnityFile *file);
@@ -259,6 +272,8 @@ void saved_note_component(Importer *importer, const ExpandedRecord *component);
 
 // Counts something towards the one note for its kind. `hint` must outlast the import.
 void importer_omit(Importer *importer, Place place, const char *what, const char *hint);
+// Adds what another import has counted of one kind.
+void importer_add_omissions(Importer *importer, const Omission *omission);
 // Counts one more of the kind with this index in `omissions`.
 void importer_omit_again(Importer *importer, uint32_t omission);
 // Whether the edition does `action`, such as "leave out EditorOnly objects". If not, this counts

@@ -87,8 +87,13 @@ static void check_link(const CheckedField *field, const Link *link, Place place)
     }
     check_guid(field, link, place);
     // Only a prefab that a script refers to has been read.
-    const Asset *asset = asset_find(field->importer, link->guid);
-    if (asset->as_definition && link->id != WHOLE_PREFAB &&
+    Importer *importer = field->importer;
+    Asset *asset = asset_find(importer, link->guid);
+    if (link->id == WHOLE_PREFAB) {
+        return;
+    }
+    importer->depends_on_order |= !asset->is_linked && asset_is_prefab(importer, asset);
+    if (asset->is_linked && linked_expand(importer, asset, place) &&
         lacks_object(asset->as_definition, link->id)) {
         report_lost_object(field, link, asset->path->text, place);
     }

@@ -13,16 +13,27 @@ void importer_omit_again(Importer *importer, uint32_t omission) {
     array_push(importer->scratch->heap, &importer->omission_log, omission);
 }
 
-static void count_omission(Importer *importer, Code code, Place place, const char *what,
-                           const char *hint) {
+// The index of the omission's kind, which starts with a count of 0.
+static uint32_t find_omission(Importer *importer, Omission first) {
     bool added = false;
-    MapValue *index = map_insert(&importer->omission_index, hash_text(what, 0), &added);
+    MapValue *index = map_insert(&importer->omission_index, hash_text(first.what, 0), &added);
     if (added) {
         index->index = importer->omissions.count;
-        array_push(importer->scratch->heap, &importer->omissions,
-                   (Omission){code, what, hint, place, importer->worker.diags->subject, 0});
+        first.count = 0;
+        array_push(importer->scratch->heap, &importer->omissions, first);
     }
-    importer_omit_again(importer, (uint32_t)index->index);
+    return (uint32_t)index->index;
+}
+
+void importer_add_omissions(Importer *importer, const Omission *omission) {
+    uint32_t index = find_omission(importer, *omission);
+    importer->omissions.items[index].count += omission->count;
+}
+
+static void count_omission(Importer *importer, Code code, Place place, const char *what,
+                           const char *hint) {
+    Omission omission = {code, what, hint, place, importer->worker.diags->subject, 0};
+    importer_omit_again(importer, find_omission(importer, omission));
 }
 
 void importer_omit(Importer *importer, Place place, const char *what, const char *hint) {
@@ -95,18 +106,6 @@ static void report_omissions(const Importer *importer) {
     }
 }
 
-// Converting one prefab may find references to more.
-static void add_definitions(Importer *importer, Document *document) {
-    importer->in_definition = true;
-    for (size_t i = 0; i < importer->definitions.count && !importer->failed; i++) {
-        const Asset *asset = importer->definitions.items[i];
-        const Node *top = objects_convert(importer, asset->as_definition, asset->path);
-        const Node *root = top->child_count == 1 ? top->children[0] : top;
-        array_push(importer->worker.arena->heap, &document->prefabs,
-                   (PrefabDefinition){asset->path, root->place, root, true});
-    }
-}
-
 static void list_subscenes(Importer *importer, Document *document) {
     const Import *import = importer->import;
     for (size_t i = 0; i < importer->subscenes.count; i++) {
@@ -135,37 +134,42 @@ static Document *convert_file(Importer *importer, Source *source) {
     document->settings =
         importer->import->options.keep_saved ? saved_settings(importer, top) : NULL;
     list_subscenes(importer, document);
-    add_definitions(importer, document);
+    linked_add_definitions(importer, document);
     report_omissions(importer);
     document->unconfirmed = importer->unconfirmed;
     return importer->failed ? NULL : document;
 }
 
-Document *unity_import(Source *source, const Import *import) {
+Importer importer_start(const Import *import) {
     const Workers *workers = import->workers;
     Heap *heap = heap_create(workers->heap);
-    Importer importer = {.import = import,
-                         .imports_editor_meaning =
-                             edition_get(import->options.edition)->imports_editor_meaning,
-                         .worker = workers_main(workers),
-                         .scratch = arenas_create(heap, pool_size(workers->pool)),
-                         .assets.heap = heap,
-                         .omission_index.heap = heap,
-                         .kept_results.heap = heap,
-                         .id_text.heap = heap,
-                         .applied_changes.heap = heap,
-                         .reported.heap = heap,
-                         .reported_places.heap = heap,
-                         .model_edits.heap = heap,
-                         .saved_values.heap = heap,
-                         .objects_left = MAX_ENTITIES,
-                         .records_left = MOST_RECORDS,
-                         .values_left = MAX_UNITY_VALUES};
+    return (Importer){.import = import,
+                      .imports_editor_meaning =
+                          edition_get(import->options.edition)->imports_editor_meaning,
+                      .worker = workers_main(workers),
+                      .scratch = arenas_create(heap, pool_size(workers->pool)),
+                      .assets.heap = heap,
+                      .omission_index.heap = heap,
+                      .kept_results.heap = heap,
+                      .id_text.heap = heap,
+                      .applied_changes.heap = heap,
+                      .reported.heap = heap,
+                      .reported_places.heap = heap,
+                      .model_edits.heap = heap,
+                      .saved_values.heap = heap,
+                      .objects_left = MAX_ENTITIES,
+                      .records_left = MOST_RECORDS,
+                      .values_left = MAX_UNITY_VALUES};
+}
+
+Document *unity_import(Source *source, const Import *import) {
+    const Workers *workers = import->workers;
+    Importer importer = importer_start(import);
     const char *named = import->options.project;
     importer.root = unity_project_root_of(import, source->path, importer.scratch, workers->diags);
     Subject subject = workers->diags->subject;
     Document *document = named && !importer.root ? NULL : convert_file(&importer, source);
     workers->diags->subject = subject;
-    heap_destroy(heap);
+    heap_destroy(importer.scratch->heap);
     return document;
 }

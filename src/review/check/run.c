@@ -148,7 +148,7 @@ static void check_files(CheckRunner *runner, CheckRun *run, Heap *heap) {
     Pool *pool = runner->own->workers.pool;
     size_t count = runner->scenes.count;
     runner->earlier.threads = runner->each.threads = count > 1 ? 1 : runner->options->job.threads;
-    runner->earlier.skips_unused_prefabs = runner->each.skips_unused_prefabs = count > 1;
+    runner->earlier.import.is_one_of_many = runner->each.import.is_one_of_many = count > 1;
     array_reserve(heap, &run->files, count);
     run->files.count = count;
     CheckBatch batch = {runner, run->files.items, arenas_create(heap, pool_size(pool)), 0, 0};
