@@ -148,7 +148,7 @@ START_TEST(a_check_of_many_files_finds_in_each_what_a_check_of_one_does) {
     meta("Hull.fbx", "");
     write_file("Assets/Hull.fbx", "");
     asset("Nested.prefab", object(100, "Nested", 0, ""), off,
-          links_to("InPackage.mat", "B.prefab"));
+          links_to("B.prefab", "InPackage.mat"));
     asset("Side.prefab", object(100, "Side", 0, ""));
     asset("A.prefab", object(100, "A", 0, ""), links_to("B.prefab", "Side.prefab"), off);
     asset("B.prefab", object(100, "B", 0, ""), links_to("C.prefab", "InPackage.mat"), parts[_i]);
