@@ -122,4 +122,14 @@ static inline uint64_t blob_read_integer(const void *data, uint32_t kind) {
 // Opens bytes that this process has just written, checking nothing.
 void blob_adopt(bake_blob *blob, const void *data);
 
+// What a string takes in a section: its length, its text and a NUL, padded to four bytes.
+static inline uint64_t blob_string_size(uint64_t length) {
+    return (sizeof(uint32_t) + length + 1 + 3) / 4 * 4;
+}
+
+// What a list takes: its count and its elements, padded to eight bytes.
+static inline uint64_t blob_list_size(uint64_t count, uint64_t element_size) {
+    return (sizeof(uint64_t) + count * element_size + 7) / 8 * 8;
+}
+
 #endif

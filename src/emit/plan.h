@@ -98,11 +98,11 @@ static inline void *section_at(const BlobPlan *plan, const SectionPlan *section,
 
 // The bytes that a string takes in the blob, with its length before it and padding after it.
 static inline uint64_t string_size(const Str *string) {
-    return align_up(sizeof(uint32_t) + (uint64_t)string->length + 1, sizeof(uint32_t));
+    return blob_string_size(string->length);
 }
 
 static inline uint64_t list_size(const List *list, const Field *field) {
-    return align_up(sizeof list->count + list->count * field->element_size, sizeof list->count);
+    return blob_list_size(list->count, field->element_size);
 }
 
 static inline bool archetype_moves(const Archetype *archetype) {

@@ -48,6 +48,14 @@ Census blob_census(const bake_blob *blob, Heap *heap) {
     return totals;
 }
 
+size_t census_find(const Census *census, const bake_column *columns, uint32_t column_count) {
+    CensusArchetype wanted = {.columns = columns, .column_count = column_count};
+    const CensusArchetype *found = bsearch(&wanted, census->archetypes.items,
+                                           census->archetypes.count, sizeof wanted, by_types);
+    assert(found);
+    return (size_t)(found - census->archetypes.items);
+}
+
 // A counting sort, so that every entity is listed even if a damaged blob gives two the same rank.
 // The first pass counts the entities of each rank, and the second places them.
 bake_entity *blob_authored_order(const bake_blob *blob, Heap *heap) {

@@ -21,6 +21,8 @@ typedef struct Census {
 } Census;
 
 Census blob_census(const bake_blob *blob, Heap *heap);
+// The index of the archetype of one of the blob's tables.
+size_t census_find(const Census *census, const bake_column *columns, uint32_t column_count);
 // Every entity of the blob in authored order, which is the order of a report.
 bake_entity *blob_authored_order(const bake_blob *blob, Heap *heap);
 

@@ -4,6 +4,7 @@
 #include "inspect/census.h"
 #include "inspect/dump.h"
 #include "inspect/lookup.h"
+#include "inspect/owned_bytes.h"
 #include "world/usage.h"
 #include "json/print.h"
 
@@ -49,17 +50,25 @@ static void describe_section(const bake_blob *blob, uint32_t index, Text *text) 
 }
 
 static void describe_archetype(const bake_blob *blob, const CensusArchetype *archetype,
-                               size_t number, Text *text) {
+                               const uint64_t *owned, size_t number, Text *text) {
+    uint64_t bytes = archetype->bytes;
+    for (uint32_t i = 0; i < archetype->column_count; i++) {
+        bytes += owned[i];
+    }
     text_format(text, "\narchetype %zu: %u %s, ", number, archetype->entities,
                 entities_word(archetype->entities));
-    describe_size(archetype->bytes, text);
+    describe_size(bytes, text);
     text_put(text, archetype->column_count ? "\n" : "\n  (no components)\n");
     for (uint32_t i = 0; i < archetype->column_count; i++) {
         const bake_column *column = &archetype->columns[i];
         put_type_name(blob, column->type, text);
         if (column->stride) {
             text_format(text, "%5u B each  ", column->stride);
-            describe_size((uint64_t)column->stride * archetype->entities, text);
+            describe_size((uint64_t)column->stride * archetype->entities + owned[i], text);
+        }
+        if (owned[i]) {
+            text_put(text, ", of which lists and strings ");
+            describe_size(owned[i], text);
         }
         text_put(text, column->stride ? "\n" : "    tag\n");
     }
@@ -82,8 +91,9 @@ void describe_blob(const bake_blob *blob, Text *text) {
     for (uint32_t i = 0; i < blob->section_count; i++) {
         describe_section(blob, i, text);
     }
+    uint64_t *const *owned = census_owned_bytes(&totals, blob, text->heap);
     for (size_t i = 0; i < totals.archetypes.count; i++) {
-        describe_archetype(blob, &totals.archetypes.items[i], i + 1, text);
+        describe_archetype(blob, &totals.archetypes.items[i], owned[i], i + 1, text);
     }
 }
 

@@ -4,26 +4,34 @@
 #include "emit/report.h"
 #include "inspect/census.h"
 #include "inspect/lookup.h"
+#include "inspect/owned_bytes.h"
 #include "review/explain/render.h"
 #include "review/view/view.h"
 
 static void add_tables(View *view, const Census *totals) {
     const bake_blob *blob = &view->job->blob.view;
     Text items = {.heap = view->heap};
+    uint64_t *const *owned = census_owned_bytes(totals, blob, view->heap);
+    uint64_t *owned_by_type = HEAP_NEW(view->heap, uint64_t, blob->type_count);
+    for (size_t i = 0; i < totals->archetypes.count; i++) {
+        const CensusArchetype *archetype = &totals->archetypes.items[i];
+        uint64_t bytes = archetype->bytes;
+        for (uint32_t j = 0; j < archetype->column_count; j++) {
+            bytes += owned[i][j];
+            owned_by_type[archetype->columns[j].type] += owned[i][j];
+        }
+        text_format(&items, "[%u,%u,%" PRIu64 "],",
+                    view_intern_archetype(view, archetype->columns, archetype->column_count),
+                    archetype->entities, bytes);
+    }
+    view_add_column(view, "census", &items);
     for (uint32_t type = 0; type < blob->type_count; type++) {
         text_char(&items, '[');
         item_string(&items, blob_type_name(blob, type));
-        item_index(&items, bake_blob_type_at(blob, type)->size);
-        item_close(&items);
+        text_format(&items, "%u,%" PRIu64 "],", bake_blob_type_at(blob, type)->size,
+                    owned_by_type[type]);
     }
     view_add_column(view, "types", &items);
-    for (size_t i = 0; i < totals->archetypes.count; i++) {
-        const CensusArchetype *archetype = &totals->archetypes.items[i];
-        text_format(&items, "[%u,%u,%" PRIu64 "],",
-                    view_intern_archetype(view, archetype->columns, archetype->column_count),
-                    archetype->entities, archetype->bytes);
-    }
-    view_add_column(view, "census", &items);
 }
 
 void view_add_summary(View *view) {
