@@ -1,7 +1,6 @@
 #include "review/diff/lines.h"
 
 #include "base/utf8.h"
-#include "review/diff/groups.h"
 
 enum { MOST_EXAMPLES = 3, LONGEST_QUOTE = 200 };
 
@@ -127,7 +126,7 @@ static void put_group(LineWriter *writer, const EffectGroup *group, int depth) {
     lines_end_item(writer, depth);
 }
 
-static void put_heading(LineWriter *writer, const Heading *heading, int depth) {
+void lines_put_heading(LineWriter *writer, const Heading *heading, int depth) {
     const Cause *cause = heading->cause;
     text_put(&writer->line, cause->kind == CAUSE_WARNING ? "new warning: "
                             : cause->kind == CAUSE_ERROR ? "new error: "
@@ -170,7 +169,7 @@ void lines_put_causes(LineWriter *writer, const Causes *causes, size_t most, int
         const Heading *heading = &headings.items[i];
         if (room[heading->cause->baked]) {
             room[heading->cause->baked]--;
-            put_heading(writer, heading, depth);
+            lines_put_heading(writer, heading, depth);
         } else {
             left_out += heading->objects.count;
         }

@@ -6,6 +6,7 @@
 #ifndef BAKE_REVIEW_DIFF_LINES_H
 #define BAKE_REVIEW_DIFF_LINES_H
 
+#include "review/diff/groups.h"
 #include "review/diff/render.h"
 
 // Start with lines_start.
@@ -21,6 +22,8 @@ LineWriter lines_start(DiffStyle style, Heap *heap);
 void lines_resolve(LineWriter *writer);
 // Ends `line` as an item of a list, `depth` levels in.
 void lines_end_item(LineWriter *writer, int depth);
+// Writes one heading as an item, with its effects one level further in.
+void lines_put_heading(LineWriter *writer, const Heading *heading, int depth);
 // Writes causes as items, with their effects one level further in. After `most` lines of causes it
 // only says how many are left.
 void lines_put_causes(LineWriter *writer, const Causes *causes, size_t most, int depth);

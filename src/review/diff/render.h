@@ -16,6 +16,8 @@ typedef struct DiffStyle {
 // Working memory comes from `heap`.
 void diff_write_text(const Diff *diff, DiffStyle style, Heap *heap, Sink sink);
 void diff_write_json(const Diff *diff, Heap *heap, Sink sink);
+// Appends the line that says how many changes there are.
+void diff_add_totals(const Diff *diff, DiffStyle style, Text *out);
 // Appends the heading that introduces one file's diff among several.
 void diff_write_title(const char *name, bool markdown, Text *text);
 

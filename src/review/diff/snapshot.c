@@ -57,12 +57,27 @@ uint32_t snapshot_find(const Snapshot *snapshot, const char *path) {
     return map_index(&snapshot->by_path_key, bake_key(path));
 }
 
+static Snapshot *create_empty(Heap *heap) {
+    Snapshot *snapshot = HEAP_NEW(heap, Snapshot, 1);
+    snapshot->arena.heap = snapshot->by_path_key.heap = heap;
+    return snapshot;
+}
+
+static Snapshot *read_bake(Snapshot *snapshot, Job *job) {
+    snapshot_read_scene(snapshot, job);
+    snapshot_read_targets(snapshot, job);
+    return snapshot;
+}
+
+Snapshot *snapshot_of_bake(Job *job) {
+    return read_bake(create_empty(job->heap), job);
+}
+
 // Budgets and rules do not stop a comparison, so only a bake that makes no blob fails.
 static bool read_scene(Snapshot *snapshot, Job *job, Source *source) {
     job_bake_source(job, source);
     if (job->blob.data) {
-        snapshot_read_scene(snapshot, job);
-        snapshot_read_targets(snapshot, job);
+        read_bake(snapshot, job);
     }
     return job->blob.data != NULL;
 }
@@ -101,8 +116,7 @@ JobOptions snapshot_job_options(JobOptions given, bool baked_only) {
 }
 
 Snapshot *snapshot_load(Job *job, const char *path, const char *name) {
-    Snapshot *snapshot = HEAP_NEW(job->heap, Snapshot, 1);
-    snapshot->arena.heap = snapshot->by_path_key.heap = job->heap;
+    Snapshot *snapshot = create_empty(job->heap);
     if (strcmp(path, NO_FILE) == 0) {
         return snapshot;
     }

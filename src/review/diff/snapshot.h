@@ -95,6 +95,8 @@ typedef struct Snapshot {
 // the file is taken to be a copy of the file of that name. Returns null after a diagnostic. The
 // snapshot lasts as long as `job`.
 Snapshot *snapshot_load(Job *job, const char *path, const char *name);
+// For a job that has made a blob already.
+Snapshot *snapshot_of_bake(Job *job);
 // The options with which a job must bake a scene for a snapshot.
 JobOptions snapshot_job_options(JobOptions given, bool baked_only);
 

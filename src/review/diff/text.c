@@ -12,7 +12,7 @@ static void put_total(Text *out, const char *name, uint64_t was, uint64_t is) {
     }
 }
 
-static void put_totals(const Diff *diff, DiffStyle style, Text *out) {
+void diff_add_totals(const Diff *diff, DiffStyle style, Text *out) {
     size_t count = diff->causes.count;
     text_put(out, style.markdown ? "**" : "");
     if (count) {
@@ -33,7 +33,7 @@ void diff_write_text(const Diff *diff, DiffStyle style, Heap *heap, Sink sink) {
     writer.sink = &sink;
     lines_put_causes(&writer, &diff->causes, style.all ? SIZE_MAX : MOST_HEADINGS, 0);
     text_put(&writer.out, diff->causes.count ? "\n" : "");
-    put_totals(diff, style, &writer.out);
+    diff_add_totals(diff, style, &writer.out);
     lines_put_notes(&writer, &diff->notes, diff->not_compared);
     text_flush(&writer.out, sink);
 }

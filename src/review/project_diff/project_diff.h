@@ -96,6 +96,9 @@ typedef struct SceneComparer {
 
 // Bakes and compares the two versions of a scene, whose `names` are set.
 void scene_compare(SceneComparer *comparer, SceneDiff *scene);
+// The same, for two versions that the jobs have loaded. A snapshot is null if its job has failed.
+void scene_compare_loaded(SceneComparer *comparer, Job *const jobs[2],
+                          const Snapshot *const snapshots[2], SceneDiff *scene);
 // Sets the scene's fields for grouping, while its snapshots last.
 void scene_find_origins(SceneComparer *comparer, const Snapshot *const snapshots[2],
                         SceneDiff *scene);

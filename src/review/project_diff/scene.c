@@ -146,19 +146,11 @@ static bool is_worth_listing(const Diff *diff) {
     return diff->causes.count || has_new_error;
 }
 
-void scene_compare(SceneComparer *comparer, SceneDiff *scene) {
-    const Versions *versions = comparer->changed.versions;
-    Heap *heap = heap_create(comparer->arena->heap);
-    Map uses = {.heap = heap};
-    Job *jobs[2];
-    const Snapshot *snapshots[2];
+void scene_compare_loaded(SceneComparer *comparer, Job *const jobs[2],
+                          const Snapshot *const snapshots[2], SceneDiff *scene) {
+    Map uses = {.heap = jobs[NEW]->heap};
     *scene = (SceneDiff){.names = {scene->names[OLD], scene->names[NEW]}};
     for (Side side = OLD; side <= NEW; side++) {
-        const char *name = scene->names[side];
-        jobs[side] = job_create(heap, &versions->sides[side].job);
-        snapshots[side] = snapshot_load(
-            jobs[side],
-            name ? versions_path(versions, side, name, jobs[side]->diags.arena) : NO_FILE, NULL);
         add_inputs(comparer, side, jobs[side], &uses, scene);
     }
     sort_names(&scene->inputs);
@@ -183,5 +175,20 @@ void scene_compare(SceneComparer *comparer, SceneDiff *scene) {
         Side side = snapshots[NEW] ? OLD : NEW;
         keep_first_error(comparer, side, jobs[side], scene);
     }
+}
+
+void scene_compare(SceneComparer *comparer, SceneDiff *scene) {
+    const Versions *versions = comparer->changed.versions;
+    Heap *heap = heap_create(comparer->arena->heap);
+    Job *jobs[2];
+    const Snapshot *snapshots[2];
+    for (Side side = OLD; side <= NEW; side++) {
+        const char *name = scene->names[side];
+        jobs[side] = job_create(heap, &versions->sides[side].job);
+        snapshots[side] = snapshot_load(
+            jobs[side],
+            name ? versions_path(versions, side, name, jobs[side]->diags.arena) : NO_FILE, NULL);
+    }
+    scene_compare_loaded(comparer, jobs, snapshots, scene);
     heap_destroy(heap);
 }

@@ -2,7 +2,7 @@
 #ifndef BAKE_REVIEW_VIEW_PAGE_H
 #define BAKE_REVIEW_VIEW_PAGE_H
 
-#include "pipeline/job.h"
+#include "review/diff/diff.h"
 
 typedef struct View View;
 
@@ -13,6 +13,15 @@ View *view_create(Job *job);
 // is a path or null. The diagnostics are added to the job's. Returns false if it cannot be run at
 // all.
 bool view_add_run(View *view, const char *replay, const char *recording);
+
+// A comparison of the view's scene, which is the new side, with an older version.
+typedef struct ViewedDiff {
+    const char *against; // the older version's name, for people
+    const Snapshot *sides[2];
+    Diff diff;
+} ViewedDiff;
+
+void view_add_changes(View *view, const ViewedDiff *viewed);
 // Adds the job's diagnostics, which completes the view. Returns false, after another diagnostic, if
 // the page would be too large for a browser.
 bool view_finish(View *view);
