@@ -107,3 +107,10 @@ void file_add_relative(const char *path, const char *beside, Text *text) {
     }
     text_put(text, path + shared);
 }
+
+const char *file_absolute(Arena *arena, const char *path) {
+    char real[OS_PATH_SIZE];
+    Text text = {.heap = arena->heap};
+    file_follow_from_here(&text, os_real_path(path, real) ? real : path);
+    return text_keep(&text, arena);
+}

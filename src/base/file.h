@@ -39,6 +39,8 @@ char *file_with_extension(Arena *arena, const char *path, const char *extension)
 void file_follow(Text *at, const char *path);
 // The same from the current folder, into an empty text.
 void file_follow_from_here(Text *at, const char *path);
+// Absolute, with no slash at its end. Links are resolved if the file is there.
+const char *file_absolute(Arena *arena, const char *path);
 // Appends `path` as seen from the folder that holds `beside`. Both are absolute, with no "." or
 // "..". A path on another drive stays absolute.
 void file_add_relative(const char *path, const char *beside, Text *text);

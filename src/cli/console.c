@@ -25,11 +25,7 @@ bool console_has_colour(OsFile stream) {
 }
 
 static int write_all(OsFile stream, const char *data, size_t size) {
-    int error = 0;
-    for (size_t done = 0, count = 0; done < size && !error; done += count) {
-        error = os_write(stream, data + done, size - done, &count);
-    }
-    return error;
+    return bulk_write(&(BulkWriter){.file = stream}, data, size);
 }
 
 void console_log_format(const char *format, ...) {

@@ -15,13 +15,6 @@ static const char *output_end(const GitCommand *command) {
     return command->output.data + command->output.length;
 }
 
-static const char *real_path(Arena *arena, const char *path) {
-    char real[OS_PATH_SIZE];
-    Text whole = {.heap = arena->heap};
-    file_follow(&whole, os_real_path(path, real) ? real : "");
-    return text_keep(&whole, arena);
-}
-
 static void report_no_repository(const GitCommand *command, Diags *diags) {
     if (command->start_error) {
         diag_add(diags, CODE_NO_REPOSITORY, (Place){0}, "cannot start the git program: %s",
@@ -51,11 +44,11 @@ Repository *repository_open(Arena *arena, Diags *diags) {
         arena_format(arena, "%s/lfs/objects", take_until(&at, output_end(query), '\n'));
     repository->root = repository->has_working_tree ? take_until(&at, output_end(query), '\n') : "";
     const char *top = *repository->root ? repository->root : ".";
-    repository->top = real_path(arena, top);
+    repository->top = file_absolute(arena, top);
     FileStatus top_status;
     os_status(top, &top_status);
     repository->top_id = top_status.id;
-    repository->current = real_path(arena, ".");
+    repository->current = file_absolute(arena, ".");
     repository->index = file_tree_start(heap);
     repository->working = file_tree_start(heap);
     repository->ignored = file_tree_start(heap);

@@ -82,6 +82,11 @@ Status job_bake_source(Job *job, Source *source);
 // Bakes the scene of `first`, which has read it, for another target or for none. Nothing is read
 // twice, and the new job ends with `first` at the latest.
 Job *job_bake_for_target(const Job *first, const char *target);
+// What an importer needs in order to read files for this job.
+static inline Import job_import(Job *job) {
+    return (Import){&job->input, &job->workers, job->options.import};
+}
+
 // A loader that reads files for this job.
 Loader job_loader(Job *job);
 // Sets `project` to that of a file in the folder of `beside`, and `edition` to what that gives.

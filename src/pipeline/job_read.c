@@ -4,7 +4,7 @@
 #include "checks/checks.h"
 
 Loader job_loader(Job *job) {
-    return loader_create((Import){&job->input, &job->workers, job->options.import});
+    return loader_create(job_import(job));
 }
 
 // `written` is the edition that a file gives, or 0.

@@ -205,8 +205,6 @@ void vector_set_operators(lua_State *lua);
 int vector_to_text(lua_State *lua);
 void vector_push(lua_State *lua, ScriptVector vector);
 void vector_push_point(lua_State *lua, Vec3 point);
-// Reads a vector, or a list or a table of two to four numbers. False for any other value.
-bool vector_read(lua_State *lua, int index, ScriptVector *vector);
 // The same for an argument that is a point. An object stands for its position.
 Vec3 vector_check_point(lua_State *lua, int index);
 

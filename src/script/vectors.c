@@ -36,7 +36,8 @@ static uint32_t axis_at(lua_State *lua, int index) {
     return number >= 1 && number <= 4 ? (uint32_t)number - 1 : NONE;
 }
 
-bool vector_read(lua_State *lua, int index, ScriptVector *vector) {
+// Reads a vector, or a list or a table of two to four numbers. False for any other value.
+static bool vector_read(lua_State *lua, int index, ScriptVector *vector) {
     const ScriptVector *own = userdata_at(lua, index, USERDATA_VECTOR);
     *vector = own ? *own : (ScriptVector){0};
     if (own || (!lua_istable(lua, index) && !userdata_at(lua, index, USERDATA_VIEW))) {

@@ -18,7 +18,7 @@ const char *scan_integer(const char *text, int64_t *result) {
     return end;
 }
 
-bool yaml_integer(const Yaml *value, int64_t *result) {
+static bool yaml_integer(const Yaml *value, int64_t *result) {
     const char *end = scan_integer(yaml_text(value), result);
     return end && !*end;
 }

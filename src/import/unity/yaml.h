@@ -98,8 +98,7 @@ static inline const Yaml *yaml_get_either(const Yaml *map, const char *key, cons
     return value ? value : yaml_get(map, older_key);
 }
 
-// Whether the value is a decimal integer that fits 64 bits. If so, sets `*result`.
-bool yaml_integer(const Yaml *value, int64_t *result);
+// The value if it is a decimal integer that fits 64 bits, and else the fallback.
 int64_t yaml_integer_or(const Yaml *value, int64_t fallback);
 // Reads the decimal integer that `text` starts with, and returns its end. Returns null if there is
 // none, or if it does not fit 64 bits.

@@ -9,12 +9,8 @@
 #include "review/skim.h"
 #include "json/tree.h"
 
-static Import import_of(Job *job) {
-    return (Import){&job->input, &job->workers, job->options.import};
-}
-
 static const char *root_of(Job *job, const char *path) {
-    Import import = import_of(job);
+    Import import = job_import(job);
     return unity_project_root_of(&import, path, job->diags.arena,
                                  &(Diags){.arena = job->diags.arena});
 }
@@ -114,7 +110,7 @@ void unity_keep_unknown_guids(CheckedFile *checked, Job *job, Arena *arena) {
 
 // A package that is not here, and that the earlier side did not lack. Null if there is none.
 static const char *find_added_package(Job *earlier, Job *job, const char *root) {
-    Import imports[] = {import_of(earlier), import_of(job)};
+    Import imports[] = {job_import(earlier), job_import(job)};
     const PathList *before = &unity_packages_find(&imports[OLD], root)->absent;
     const PathList *after = &unity_packages_find(&imports[NEW], root)->absent;
     Map known = {.heap = job->heap};
@@ -145,7 +141,7 @@ static void warn_of_guid(const UnconfirmedLink *link, const char *remark, Diags 
 
 static void judge_links(const CheckRunner *runner, const Document *document, const Map *own_earlier,
                         Job *earlier, Job *job) {
-    Import import = import_of(earlier);
+    Import import = job_import(earlier);
     const char *root = root_of(job, document->source->path);
     if (!root) {
         return;
@@ -264,7 +260,7 @@ static Job *check_project_files(const CheckRunner *runner, Side side, const char
     job->diags.list.count = 0; // each scene has told these
     check_manifest(job, root);
     // The scenes have made the index, unless these are other files than theirs.
-    Import import = import_of(job);
+    Import import = job_import(job);
     const UnityProject *project = runner->has_earlier ? NULL : unity_project_open(&import, root);
     unity_check_metas(&job->input, project, root, is_in_scope, scope, &job->diags);
     return job;

@@ -3,17 +3,9 @@
 #include "base/hash.h"
 #include "input/disk.h"
 
-// Absolute, with no slash at its end. Links are resolved if the file is there.
-static const char *absolute_path(const char *path, Arena *arena) {
-    char real[OS_PATH_SIZE];
-    Text text = {.heap = arena->heap};
-    file_follow_from_here(&text, os_real_path(path, real) ? real : path);
-    return text_keep(&text, arena);
-}
-
 // The same file on `side`, if the user has named one in either folder.
 static const char *on_side(const Versions *versions, Side side, const char *path, Arena *arena) {
-    const char *whole = arena_format(arena, "%s/", absolute_path(path, arena));
+    const char *whole = arena_format(arena, "%s/", file_absolute(arena, path));
     const char *name = NULL;
     // One folder may be inside the other, and then the inner one has the file.
     for (Side owner = OLD; owner <= NEW; owner++) {
@@ -40,13 +32,13 @@ static void use_own_files(Versions *versions, Side side, Arena *arena) {
 }
 
 Versions versions_of_folders(const char *const folders[2], const JobOptions *job, Arena *arena) {
-    Versions versions = {.current = absolute_path(".", arena)};
+    Versions versions = {.current = file_absolute(arena, ".")};
     for (Side side = OLD; side <= NEW; side++) {
         const char *folder = folders[side];
         versions.sides[side] =
             (Version){.root = arena_format(arena, "%s%s", folder,
                                            folder[strlen(folder) - 1] == '/' ? "" : "/"),
-                      .absolute = arena_format(arena, "%s/", absolute_path(folder, arena)),
+                      .absolute = arena_format(arena, "%s/", file_absolute(arena, folder)),
                       .job = *job};
         versions.sides[side].job.files = &disk;
     }
