@@ -125,10 +125,15 @@ class Bench:
     def peer(self) -> None:
         scene, gltf = self.city("city.json"), self.city("city.gltf")
         gltfpack = ["gltfpack", "-kn", "-noq", "-i", str(gltf), "-o", str(self.folder / "packed.glb")]
-        peer, plain, full = self.alternate(gltfpack, self.bake(scene, "--no-report"), self.bake(scene))
+        unwritten = [str(self.build / "bake"), str(scene), "-q", "-o", os.devnull]
+        peer, plain, full, plain_unwritten, full_unwritten = self.alternate(
+            gltfpack, self.bake(scene, "--no-report"), self.bake(scene), [*unwritten, "--no-report"],
+            [*unwritten, "--report", os.devnull])
         for work, cost, least in (("A million objects, `--no-report`", plain, 16), ("With the report", full, 9)):
             ratio = peer.seconds / cost.seconds
             row(work, f"{cost}; gltfpack {peer}", f"{ratio:.1f} times as fast", str(least), ratio >= least)
+        for work, cost in (("`--no-report`", plain_unwritten), ("with the report", full_unwritten)):
+            print(f"| Without the disk, {work} | {cost} | {peer.seconds / cost.seconds:.1f} times as fast | | |")
         peak = max(plain.mebibytes, full.mebibytes)
         row("Peak memory", "the larger of those two", f"{peak:.0f} MiB", "550", peak <= 550)
 
