@@ -83,9 +83,12 @@ static void check_exports(void) {
 }
 
 static void install_from_tarball(void) {
-    static const char *const files[] = {
-        "lib/libbake.so.1", "share/man/man1/bake-watch.1", "share/man/man3/libbake.3",
-        "share/bash-completion/completions/bake", "share/bake/schemas/scene.schema.json"};
+    static const char *const files[] = {"lib/libbake.so.1",
+                                        "share/man/man1/bake-watch.1",
+                                        "share/man/man3/libbake.3",
+                                        "share/man/man7/bake-tutorial.7",
+                                        "share/bash-completion/completions/bake",
+                                        "share/bake/schemas/scene.schema.json"};
     run_ok(MAKE "-C source install PREFIX=$PWD/prefix");
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         ck_assert_msg(file_exists(format("prefix/%s", files[i])), "%s is missing", files[i]);
