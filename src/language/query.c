@@ -193,9 +193,8 @@ uint32_t query_next_table(const Query *query, const Page *page, uint32_t from) {
     for (size_t i = 0; i < query->where.count; i++) {
         needed |= type_signature(query->where.items[i].path.type);
     }
-    for (uint32_t i = from; i < page->table_count; i++) {
-        if ((needed & ~page->signatures[i]) == 0 &&
-            (query->any.count == 0 || may_have_any(page->signatures[i], query->any)) &&
+    for (uint32_t i = from; (i = page_next_with_bits(page, needed, i)) < page->table_count; i++) {
+        if ((query->any.count == 0 || may_have_any(page->signatures[i], query->any)) &&
             takes_archetype(query, page->tables[i].archetype)) {
             return i;
         }

@@ -7,9 +7,29 @@ enum { MOST_CHANGES_IN_ARENAS = 6 };
 // The column of every tag.
 static uint64_t no_bytes[1];
 
+uint32_t page_next_with_bits(const Page *page, uint64_t bits, uint32_t from) {
+    const uint64_t *signature = page->signatures + from;
+    const uint64_t *end = page->signatures + page->table_count;
+    // Four at a time, since a page may have two thousand tables and few will match.
+    while (end - signature >= 4 && (bits & ~signature[0]) && (bits & ~signature[1]) &&
+           (bits & ~signature[2]) && (bits & ~signature[3])) {
+        signature += 4;
+    }
+    while (signature < end && (bits & ~*signature)) {
+        signature++;
+    }
+    return (uint32_t)(signature - page->signatures);
+}
+
 uint32_t page_find_table(const Page *page, const Archetype *archetype) {
-    for (uint32_t i = 0; i < page->table_count; i++) {
-        if (page->signatures[i] == archetype->signature && page->tables[i].archetype == archetype) {
+    for (uint32_t i = 0; i < archetype->count; i++) {
+        if (!page_may_have(page, archetype->types[i])) {
+            return NONE;
+        }
+    }
+    for (uint32_t i = 0;
+         (i = page_next_with_bits(page, archetype->signature, i)) < page->table_count; i++) {
+        if (page->tables[i].archetype == archetype) {
             return i;
         }
     }

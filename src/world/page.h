@@ -34,6 +34,8 @@ static inline bool page_may_have(const Page *page, const Type *type) {
     return page->types_seen[type->index / 64] >> type->index % 64 & 1;
 }
 
+// The first table from `from` on whose signature has all these bits, or else `table_count`.
+uint32_t page_next_with_bits(const Page *page, uint64_t bits, uint32_t from);
 // The index of the table for an archetype, or NONE.
 uint32_t page_find_table(const Page *page, const Archetype *archetype);
 
