@@ -25,7 +25,7 @@ typedef struct ImportOptions {
     // package is not called missing, and each file is asked whether it is part of a SubScene.
     bool is_for_check;
     // It is one of many scenes that a check takes with one input cache, so that it pays to work on
-    // what they share only once. Such a job must be baked with job_bake_source.
+    // what they share only once.
     bool is_one_of_many;
     bool keep_saved; // fill in NodeExtra.saved and Document.settings
 } ImportOptions;

@@ -287,29 +287,34 @@ static Status read_and_bake(Job *job, Source *source) {
     return job_status(job);
 }
 
-Status job_bake_source(Job *job, Source *source) {
+// A bake that has left out a prefab that it needs starts again with all of them. What has been read
+// is kept, and the findings are not.
+static Status bake_completely(Job *job, Source *source) {
     size_t diags_before = job->diags.list.count;
-    job_phase(job, "read");
     Status status = read_and_bake(job, source);
     if (!job->library.lacks_prefab || !*job->library.lacks_prefab) {
         return status;
     }
-    // Start again with every prefab. What has been read is kept, and the findings are not.
     *job = (Job){.heap = job->heap,
                  .options = job->options,
                  .sources = job->sources,
                  .input = job->input,
                  .diags = job->diags,
-                 .workers = job->workers};
+                 .workers = job->workers,
+                 .timings = job->timings};
     job->diags.list.count = diags_before;
     job->options.import.is_one_of_many = false;
-    return job_bake_source(job, source);
+    return read_and_bake(job, source);
+}
+
+Status job_bake_source(Job *job, Source *source) {
+    job_phase(job, "read");
+    return bake_completely(job, source);
 }
 
 Status job_bake(Job *job, const char *path) {
     job_phase(job, "read");
-    assert(!job->options.import.is_one_of_many);
-    return read_and_bake(job, input_open(&job->input, path, (Place){0}, &job->diags));
+    return bake_completely(job, input_open(&job->input, path, (Place){0}, &job->diags));
 }
 
 Job *job_bake_for_target(const Job *first, const char *target) {
