@@ -98,7 +98,7 @@ void page_free_table(const Page *page, const Table *table) {
 }
 
 static void *copy_to_heap(const Page *page, const void *block, size_t size) {
-    return memcpy(page_alloc(page, size, NULL), block, size);
+    return size ? memcpy(heap_alloc(page->heap, size), block, size) : no_bytes;
 }
 
 void page_count_change(Page *page, Arena *arena) {
