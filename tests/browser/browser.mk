@@ -1,5 +1,5 @@
 .PHONY: test-browser lint-page
-test-browser: $(BUILD)/bake ## drive the page of `bake view` in Chromium
+test-browser: $(BUILD)/bake ## drive the page of `bake view` in Chromium and Firefox
 	@BAKE_BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m unittest discover --start-directory tests/browser
 
 # Only Debian's own build of Node looks for modules where Debian puts them.

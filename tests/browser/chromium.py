@@ -6,8 +6,9 @@ import shutil
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 
-FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-         "--disable-component-update", "--disable-sync"]
+# With no GPU, WebGL needs SwiftShader, which Chromium offers only when it is asked to.
+FLAGS = ["--headless", "--disable-gpu", "--enable-unsafe-swiftshader", "--disable-quic", "--no-first-run",
+         "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
 def find(program: str) -> str:
@@ -17,7 +18,12 @@ def find(program: str) -> str:
     return path
 
 
-def start(profile: str, width: int = 1440, height: int = 900) -> webdriver.Chrome:
+def resize(driver: webdriver.Chrome, width: int = 1440, height: int = 900) -> None:
+    driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",
+                           {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False})
+
+
+def start(profile: str) -> webdriver.Chrome:
     """`profile` is a new, empty folder."""
     options = webdriver.ChromeOptions()
     options.binary_location = find("chromium")
@@ -26,6 +32,5 @@ def start(profile: str, width: int = 1440, height: int = 900) -> webdriver.Chrom
         options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
     driver = webdriver.Chrome(service=Service(find("chromedriver")), options=options)
-    driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",
-                           {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False})
+    resize(driver)
     return driver

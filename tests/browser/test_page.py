@@ -1,87 +1,27 @@
-"""Drives the page of `bake view` with the keyboard and the pointer."""
+"""Drives the panes of the page with the keyboard and the pointer."""
 
 import json
-import os
+import re
 import subprocess
 import sys
-import tempfile
-import unittest
-from pathlib import Path
 
-from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.common.by import By
-from selenium.webdriver.support.ui import Select, WebDriverWait
+from selenium.webdriver import Keys
+from selenium.webdriver.support.ui import Select
 
 import chromium
-
-PROJECT = Path(__file__).resolve().parents[2]
-BAKE = Path(os.environ.get("BAKE_BUILD", PROJECT / "build")) / "bake"
-HARBOUR = PROJECT / "testdata/harbour.json"
-REPLAY = PROJECT / "testdata/harbour.replay.json"
+from page_case import HARBOUR, PROJECT, PageCase, bake, point
 
 
-def bake(*arguments, status=0):
-    result = subprocess.run([BAKE, *arguments], capture_output=True, text=True)
-    assert result.returncode == status, result.stderr
-    return result.stdout
+def contrast(*colours):
+    """As WCAG defines it, of two colours in CSS's rgb()."""
+    def luminance(colour):
+        parts = [int(part) / 255 for part in re.findall(r"\d+", colour)[:3]]
+        linear = [part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4 for part in parts]
+        return sum(weight * part for weight, part in zip([0.2126, 0.7152, 0.0722], linear)) + 0.05
+    return max(map(luminance, colours)) / min(map(luminance, colours))
 
 
-class Page(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        folder = tempfile.TemporaryDirectory()
-        cls.addClassCleanup(folder.cleanup)
-        cls.folder = Path(folder.name)
-        cls.browser = chromium.start(tempfile.mkdtemp(dir=folder.name))
-        cls.addClassCleanup(cls.browser.quit)
-
-    def tearDown(self):
-        # Exceptions show here, and so does anything that the page's policy had to block.
-        self.assertEqual(self.browser.get_log("browser"), [])
-        self.assertEqual(self.script("return performance.getEntriesByType('resource').length"), 0)
-
-    def write(self, name, content):
-        (self.folder / name).write_text(json.dumps(content))
-        return self.folder / name
-
-    def open(self, *inputs, status=0, address=""):
-        page = self.folder / f"{self._testMethodName}.html"
-        bake("view", *inputs, "-o", page, status=status)
-        self.browser.get(page.as_uri() + address)
-        self.settle()
-
-    def script(self, source, *arguments):
-        return self.browser.execute_script(source, *arguments)
-
-    def settle(self):
-        self.browser.execute_async_script("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))")
-
-    def find(self, selector):
-        return self.browser.find_element(By.CSS_SELECTOR, selector)
-
-    def texts(self, selector):
-        return self.script("return Array.from(document.querySelectorAll(arguments[0]), e => e.textContent)", selector)
-
-    def names(self, tree):
-        return self.texts(f"#{tree} .row > bdi")
-
-    def selected(self):
-        return self.script("return pathOf(state.selected)")
-
-    def press(self, *keys):
-        ActionChains(self.browser).send_keys(*keys).perform()
-        self.settle()
-
-    def tab_to(self, name):
-        for _ in range(60):
-            if self.script("return document.activeElement.id") == name:
-                return
-            ActionChains(self.browser).send_keys(Keys.TAB).perform()
-        self.fail(f"Tab does not reach {name}")
-
-    def picture(self):
-        return self.script("return document.getElementById('plan').toDataURL()")
-
+class Page(PageCase):
     def test_trees_show_what_baking_did(self):
         self.open(HARBOUR)
         self.assertEqual(self.names("authored")[:4], ["Town", "Building", "Window", "Helicopter"])
@@ -134,36 +74,11 @@ class Page(unittest.TestCase):
         self.press(Keys.ESCAPE, "ship/h")
         self.assertEqual(self.names("authored"), ["Ship", "Helicopter"])
         self.find("#clear").click()
-        self.find("#outcomes button:last-of-type").click()
+        self.find("#outcomes-filter button:last-of-type").click()
         self.assertEqual((self.names("authored"), self.names("baked")), (["Town"], []))
         self.press(Keys.ESCAPE)
         Select(self.find("#component")).select_by_visible_text("Gun")
         self.assertEqual(self.find("#matches").text, "2 matches")
-
-    def test_plan_pans_zooms_turns_and_picks(self):
-        self.open(HARBOUR)
-        plan = self.find("#plan")
-        x, y = self.script("return [plan.x(10) - plan.surface.width / 2, plan.y(10) - plan.surface.height / 2]")
-        ActionChains(self.browser).move_to_element_with_offset(plan, int(x), int(y)).click().perform()
-        self.assertEqual(self.selected(), "Crate")
-        before = self.script("return plan.x(10)")
-        ActionChains(self.browser).drag_and_drop_by_offset(plan, -40, 0).perform()
-        self.assertAlmostEqual(self.script("return plan.x(10)"), before - 40, delta=1)
-        pictures = []
-        for key in ["0", "+", Keys.LEFT, "2", "3", "f"]:
-            self.press(key)
-            pictures.append(self.picture())
-        self.assertEqual(len(set(pictures)), len(pictures))
-        self.press("1", *[Keys.UP] * 7, "-", "-", "-", Keys.ENTER)
-        self.assertEqual(self.selected(), "Ship/Helicopter")
-
-    def test_plan_picks_from_a_view_that_is_not_painted_yet(self):
-        self.open(HARBOUR, address="#object=Crate")
-        self.script("plan.frameSelection(); plan.camera.zoom(100)")
-        self.settle()
-        self.script("plan.camera.pan(plan.surface.width / 2 - plan.x(2), plan.surface.height / 2 - plan.y(2));"
-                    "plan.surface.canvas.dispatchEvent(new KeyboardEvent('keydown', {key: 'Enter'}))")
-        self.assertEqual(self.selected(), "Town/Building/Window")
 
     def test_bytes_add_up_and_filter(self):
         self.open(HARBOUR)
@@ -183,42 +98,6 @@ class Page(unittest.TestCase):
         self.find("#flagged").click()
         self.assertEqual(self.names("authored"), ["B"])
 
-    def test_timeline_scrubs_and_plays(self):
-        self.open(HARBOUR, REPLAY, address="#object=Crate&tick=50")
-        self.assertEqual(self.texts("#inspector dd")[:4], ["2, 0.5, 5", "none", "Ship", "sea"])
-        self.find("#tick").send_keys(Keys.RIGHT * 15)
-        self.assertEqual(self.texts("#inspector dd")[:4], ["2, 0.5, 6.5", "none", "Ship", "port"])
-        self.assertIn("attached to", self.texts("#inspector dt"))
-        self.press("p")
-        WebDriverWait(self.browser, 60).until(lambda _: self.find("#clock").text.startswith("120 / 120"))
-        self.assertEqual(self.find("#play").text, "Play")
-        self.assertNotIn("attached to", self.texts("#inspector dt"))
-        WebDriverWait(self.browser, 60).until(lambda browser: browser.current_url.endswith("#object=Crate&tick=120"))
-
-    def test_spawned_entities_come_on_their_tick(self):
-        self.open(HARBOUR, REPLAY, address="#object=Shot/Trail&tick=54")
-        self.assertIn("It does not exist", self.find("#inspector").text)
-        self.press(".")
-        self.assertEqual(self.texts("#inspector dd")[:2], ["0, 2, 15.5", "Shot"])
-
-    def test_a_recording_plays_as_its_replay_did(self):
-        recording = self.folder / "harbour.jsonl"
-        bake("simulate", HARBOUR, REPLAY, "--record", recording)
-        self.open(HARBOUR, "--verify", recording, address="#object=Crate&tick=50")
-        self.assertEqual(self.texts("#inspector dd")[:3], ["2, 0.5, 5", "none", "Ship"])
-        self.assertNotIn("authority", self.texts("#inspector dt"))
-
-    def test_failed_expectations_are_marked(self):
-        replay = {"ticks": 40, "steps": [{"tick": 30, "expect": {"entity": "Ship", "position": [9, 9, 9]}}]}
-        self.open(HARBOUR, self.write("failing.json", replay), status=1)
-        marks = self.find("#marks")
-        x = self.script("return timeline.x(30) - timeline.surface.width / 2")
-        ActionChains(self.browser).move_to_element_with_offset(marks, int(x), -12).click().perform()
-        self.assertEqual((self.selected(), self.find("#tick").get_attribute("value")), ("Ship", "30"))
-        self.assertIn("expected position [9, 9, 9]", self.find("#events .current").text)
-        self.press("[")
-        self.assertEqual(self.find("#tick").get_attribute("value"), "0")
-
     def test_names_and_values_stay_as_written(self):
         name = "<img src=x onerror=alert(1)><!--<script>&amp;\u202e"
         text = '</script>", "x": [' + "a" * 200
@@ -231,6 +110,81 @@ class Page(unittest.TestCase):
         self.assertEqual(self.texts("#inspector dd")[-2:], [str(2**64 - 1), json.dumps(text)])
         self.assertEqual(self.texts("img"), [])
 
+    def test_bytes_count_what_a_component_owns(self):
+        objects = [point(f"P{n}", [n, 0, 0], components={"Route": {"steps": [n] * 1000}}) for n in range(50)]
+        self.open(self.scene(*objects, types={"Route": {"usage": "None", "fields": {"steps": "f32[]"}}}))
+        self.assertEqual(self.texts("#by-component-0 > :not(.meter)"), ["Route", "50", "195.7 KiB"])
+
+    def test_a_name_is_found_as_authored_and_as_a_path_spells_it(self):
+        names = ["In/Out", "Pier #4", "C:\\art", "Plain"]
+        self.open(self.scene(*[point(name, [0, 0, 0]) for name in names]))
+        for wanted, shown in [("in/out", "In\\/Out"), ("in\\/out", "In\\/Out"), ("pier #4", "Pier \\#4"),
+                              ("c:\\a", "C:\\\\art")]:
+            self.press(Keys.ESCAPE, *([] if self.find("#search") == self.browser.switch_to.active_element else "/"))
+            self.press(wanted)
+            self.assertEqual(self.names("authored"), [shown])
+
+    def test_a_link_to_an_unknown_object_says_so(self):
+        self.open(HARBOUR, address="#object=Crate")
+        self.script("location.hash = '#object=Ship/<b>Mast'")
+        self.settle()
+        self.assertIn("has no object Ship/<b>Mast", self.find("#inspector").text)
+        self.assertEqual(self.texts("#authored [aria-selected=true]"), [])
+
+    def test_an_archetype_replaces_a_component_as_the_filter(self):
+        self.open(HARBOUR)
+        Select(self.find("#component")).select_by_visible_text("Gun")
+        self.find("#by-archetype-0").click()
+        self.assertEqual(self.find("#matches").text, "2 matches in one archetype")
+        Select(self.find("#component")).select_by_visible_text("Rigidbody")
+        self.assertEqual(self.find("#matches").text, "1 match")
+
+    def test_the_inspector_starts_at_its_top(self):
+        self.open(HARBOUR, address="#object=Crate")
+        self.assertEqual(self.script("byId('inspector').scrollTop = 99; return byId('inspector').scrollTop"), 99)
+        self.find("#authored-5").click()
+        self.assertEqual(self.script("return byId('inspector').scrollTop"), 0)
+
+    def test_a_matched_branch_opens(self):
+        self.open(HARBOUR, address="#search=ship")
+        self.assertEqual(self.names("authored"), ["Ship"])
+        self.find("#authored-0 .expander").click()
+        self.assertEqual(self.names("authored"), ["Ship", "Cabin", "Helicopter"])
+        self.tab_to("authored")
+        self.press(Keys.DOWN, Keys.RIGHT, Keys.RIGHT)
+        self.assertEqual(self.selected(), "Ship/Cabin/Window")
+
+    def test_dimmed_rows_can_be_read(self):
+        self.open(HARBOUR, address="#search=rotor")
+        self.find("#authored-0").click()
+        for _ in ["light", "dark"]:
+            names = self.browser.find_elements("css selector", "#authored .context > bdi")
+            backgrounds = [self.find(each).value_of_css_property("background-color") for each in ["body", ".current"]]
+            for name, background in zip(names[1::-1], backgrounds):
+                self.assertEqual(name.value_of_css_property("opacity"), "1")
+                self.assertGreaterEqual(contrast(name.value_of_css_property("color"), background), 4.5)
+            self.find("#theme").click()
+
+    def test_filters_and_the_theme_last_through_a_reload(self):
+        self.open(HARBOUR)
+        self.addCleanup(self.script, "localStorage.clear()")
+        self.find("#theme").click()
+        self.find("#outcomes-filter [value=child]").click()
+        Select(self.find("#component")).select_by_visible_text("MeshRenderer")
+        self.press(Keys.TAB, "2/", "o w", Keys.BACKSPACE, Keys.BACKSPACE, "w")
+        self.reload_once_address_has("search=ow")
+        self.assertEqual(self.names("authored"), ["Ship", "Cabin", "Window"])
+        self.assertEqual(self.texts("#sides [aria-pressed=true], #component :checked"), ["MeshRenderer", "Front"])
+        self.assertEqual(self.find("html").get_attribute("class"), "dark")
+
+    def test_component_names_fit_a_small_window(self):
+        self.addCleanup(chromium.resize, self.browser)
+        chromium.resize(self.browser, 1093, 520)
+        name = "CharacterControllerSettings"
+        self.open(self.scene(point("A", [0, 0, 0], components={name: {}}), types={name: {"usage": "None"}}))
+        cut = "return Array.from(document.querySelectorAll('#by-component bdi'), e => e.scrollWidth > e.clientWidth)"
+        self.assertEqual(self.script(cut), [False, False])
+
     def test_an_empty_scene(self):
         self.open(self.write("empty.json", {"version": 1, "objects": []}), self.write("idle.json", {"ticks": 0}))
         self.tab_to("authored")
@@ -240,6 +194,7 @@ class Page(unittest.TestCase):
     def test_both_themes(self):
         self.open(HARBOUR)
         before = (self.find("body").value_of_css_property("background-color"), self.picture())
+        self.addCleanup(self.script, "localStorage.clear()")
         self.find("#theme").click()
         self.settle()
         self.assertNotEqual(self.find("body").value_of_css_property("background-color"), before[0])

@@ -86,13 +86,6 @@ void item_place(const View *view, Text *text, Place place) {
     item_index(text, at.column);
 }
 
-void item_box(Text *text, const Container *container, const Affine *pose) {
-    item_vector(text, mat3_apply(&pose->basis, vec3_of(container->center)));
-    item_vector(text, vec3_scale(pose->basis.x, container->size[0] / 2.0));
-    item_vector(text, vec3_scale(pose->basis.y, container->size[1] / 2.0));
-    item_vector(text, vec3_scale(pose->basis.z, container->size[2] / 2.0));
-}
-
 void list_close(Text *text, char bracket) {
     assert(text->length > 0);
     if (text->data[text->length - 1] == ',') {

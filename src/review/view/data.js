@@ -16,9 +16,18 @@
  * @property {number} dt
  * @property {number[]} sampled the ticks on which poses were taken
  * @property {[path: string, original: number][]} spawned numbered after the objects
+ * @property {[tick: number, ...sum: number[]][]} shifts of the origin, which the samples leave out
  * @property {(number|null)[]} samples six each: tick, object, x, y, z, shared SampleState
  * @property {[tick: number, kind: string, object: number, words: string][]} events
  * @property {number} eventsLeftOut
+ *
+ * @typedef {object} Changes changes.c describes them.
+ * @property {string} against
+ * @property {string} summary
+ * @property {string[]} notes
+ * @property {[path: string, holder: number, ...pose: number[]][]} removed numbered after what is spawned
+ * @property {number[][]} moves
+ * @property {[words: string, details: string[], objects: [kind: string, objects: number[]][]][]} causes
  *
  * @typedef {object} Data
  * @property {string} scene
@@ -35,7 +44,12 @@
  * @property {number[]} bakedParents
  * @property {number[]} outcomes
  * @property {(number|null)[]} positions three each
- * @property {number[][]} boxes an object, then its container's centre and three half axes
+ * @property {number[]} shapes a shared list of Shape for each object, or NONE
+ * @property {number[]} bases three shared axes for each object whose shapes have a size, or NONE
+ * @property {([box: number[], vertices: number[], triangles: number[]]|null)[]} meshes
+ * @property {boolean} rightHanded
+ * @property {number[]} sections for each object, or none if all are in section 0: a shared id, with a cell's x and z after it
+ * @property {number} cellSize
  * @property {number[]} stories a shared Explanation for each object
  * @property {number[]} places file, line and column: of each object, its instances and its requests
  * @property {number[]} archetypes shared lists of types
@@ -44,6 +58,7 @@
  * @property {string[]} files
  * @property {any[]} shared
  * @property {Recording} [replay]
+ * @property {Changes} [changes]
  *
  * @typedef {object} Diagnostic
  * @property {string} severity
@@ -60,23 +75,42 @@ const data = JSON.parse(/** @type {string} */ (document.querySelectorAll("#data"
 const NONE = -1;
 const SEVERITIES = ["error", "warning", "note"];
 const objectCount = data.names.length;
+const entityCount = data.census.reduce((sum, [, count]) => sum + count, 0);
 const spawned = data.replay ? data.replay.spawned : [];
+const removed = data.changes ? data.changes.removed : [];
+const firstRemoved = objectCount + spawned.length;
+const allObjectCount = firstRemoved + removed.length;
 
 /**
- * The object that a spawned entity is a copy of. Any other object is its own original.
+ * Whether only the older version has it. The page knows no more of such an object than its path and its place.
  * @param {number} object
  */
-const originalOf = object => (object < objectCount ? object : spawned[object - objectCount][1]);
+const isRemoved = object => object >= firstRemoved;
+/**
+ * The object that a spawned entity is a copy of, and NONE for a removed one. Any other object is its own original.
+ * @param {number} object
+ */
+const originalOf = object => (object < objectCount ? object : isRemoved(object) ? NONE : spawned[object - objectCount][1]);
 /** @param {number} object @returns {string} */
-const nameOf = object => (object < objectCount ? data.shared[data.names[object]] : spawned[object - objectCount][0]);
+const nameOf = object => (object < objectCount ? data.shared[data.names[object]]
+  : isRemoved(object) ? removedNames[object - firstRemoved] : spawned[object - objectCount][0]);
 /** @param {number} object @returns {string} */
 const idOf = object => (object < objectCount ? data.shared[data.ids[object]] : "");
 /** @param {number} object */
-const parentOf = object => (object < objectCount ? data.parents[object] : NONE);
+const parentOf = object => (object < objectCount ? data.parents[object] : isRemoved(object) ? removed[object - firstRemoved][1] : NONE);
 /** @param {number} object */
-const outcomeOf = object => data.outcomeWords[data.outcomes[originalOf(object)]][0];
+const outcomeOf = object => (isRemoved(object) ? "removed" : data.outcomeWords[data.outcomes[originalOf(object)]][0]);
 /** @param {number} object */
-const isInBlob = object => data.archetypes[originalOf(object)] !== NONE;
+const isInBlob = object => !isRemoved(object) && data.archetypes[originalOf(object)] !== NONE;
+/** @param {number} object @returns {number[]} */
+const sectionOf = object => data.shared[data.sections[originalOf(object)]] || [0];
+/** @param {string} name */
+const typeNamed = name => data.types.findIndex(([known]) => known === name);
+/**
+ * A prefab entity is only a template, and has no place in the picture.
+ * @param {string} path
+ */
+const isPrefabPath = path => path.startsWith("@");
 /** @param {number} object @returns {Explanation} */
 const explanationOf = object => data.shared[data.stories[object]];
 /** @param {number} object @returns {number[]} */
@@ -84,12 +118,27 @@ const typesOf = object => (isInBlob(object) ? data.shared[data.archetypes[origin
 
 /** @param {number} object */
 function pathOf(object) {
+  if (isRemoved(object)) {
+    return removed[object - firstRemoved][0];
+  }
   const names = [];
   for (let at = object; at !== NONE; at = parentOf(at)) {
     names.push(nameOf(at));
   }
   return names.reverse().join("/");
 }
+
+/** Each removed object's path from its holder, or the whole path if the holder's has changed. */
+const removedNames = removed.map(([path, holder]) => {
+  const above = `${pathOf(holder)}/`;
+  return path.startsWith(above) ? path.slice(above.length) : path;
+});
+
+/**
+ * The streaming cells that hold something, as `sectionOf` gives them.
+ * @type {number[][]}
+ */
+const cells = Array.from(new Set(data.sections), index => data.shared[index] || []).filter(({length}) => length > 1);
 
 /** @param {number[]} numbers @param {number} at */
 function placeAt(numbers, at) {
@@ -115,6 +164,13 @@ function startsOf(lengthOf) {
 const valueStarts = startsOf(object => typesOf(object).length);
 const placeStarts = startsOf(object => 1 + explanationOf(object).instances.length + explanationOf(object).requests.length);
 
+/**
+ * The shared index of one of an authored object's components, or NONE if it lacks it.
+ * @param {number} object @param {number} type
+ */
+const componentOf = (object, type) =>
+  (typesOf(object).includes(type) ? data.values[valueStarts[object] + typesOf(object).indexOf(type)] : NONE);
+
 /** @param {number} object @param {number} index 0 for the object's own place, then its instances and its requests */
 const placeOf = (object, index) => placeAt(data.places, 3 * (placeStarts[object] + index));
 
@@ -131,8 +187,8 @@ for (let at = 0; at < data.diagnostics.length; at += 6) {
 diagnostics.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
 
 /**
- * @template T
- * @param {Map<number, T[]>} groups @param {number} key @param {T} item
+ * @template K, T
+ * @param {Map<K, T[]>} groups @param {K} key @param {T} item
  */
 function addToGroup(groups, key, item) {
   const group = groups.get(key);

@@ -22,6 +22,10 @@ const GLYPHS = {
   "detach": ["M6 0l5 7H1zM1 9h10v2H1z", "root"],
   "handover": ["M0 4.5h6V1l6 5-6 5V7.5H0z", "no-transform"],
   "container": ["M1 1h10v10H1zM2.5 2.5v7h7v-7z", "child"],
+  "added": ["M4.7 1h2.6v3.7H11v2.6H7.3V11H4.7V7.3H1V4.7h3.7z", "added"],
+  "removed": ["M6 .5a5.5 5.5 0 1 0 .01 0zM2.5 5h7v2h-7z", "removed"],
+  "moved": ["M1 9.2l5-5L3.3 1.5h7.2v7.2L7.8 6l-5 5z", "moved"],
+  "changed": ["M1 11l.7-3.3L8.4 1 11 3.6l-6.7 6.7z", "changed"],
   "step": ["M5 2h2v8H5z", "faint"],
   "expander": ["M4 2.5L9 6 4 9.5z", "faint"],
 };
@@ -125,11 +129,11 @@ class Surface {
   }
 
   /** @param {string} name @param {number} x @param {number} y @param {number} size */
-  glyph(name, x, y, size) {
+  glyph(name, x, y, size, css = this.colour(GLYPHS[name][1])) {
     this.context.save();
     this.context.translate(x - size / 2, y - size / 2);
     this.context.scale(size / 12, size / 12);
-    this.context.fillStyle = this.colour(GLYPHS[name][1]);
+    this.context.fillStyle = css;
     this.context.fill(/** @type {Path2D} */ (this.shapes.get(name)));
     this.context.restore();
   }

@@ -91,6 +91,51 @@ function diagnosticsOf(object) {
               hint ? element("small", "", "hint: ", userText(hint)) : "", placeLine(place)));
 }
 
+/** @param {number[]} vector */
+const formatVector = vector => (vector.some(Number.isNaN) ? "none" : vector.map(part => Number(part.toFixed(4))).join(", "));
+
+/**
+ * Where it is in the baked level, what it shows in the picture, and what shares its spot.
+ * @param {number} object
+ */
+function whereaboutsOf(object) {
+  const [id, x, z] = sectionOf(object);
+  const {positions} = data;
+  /** @type {[string, Content][]} */
+  const pairs = shapesOf(object).map(shape => {
+    const [role, form, , , , , ...half] = shape;
+    const size = formatVector(half.map(part => 2 * part)).replace(/,/g, " ×");
+    return [role === "render" ? "renders" : role, hasSize(shape) ? `${lacksTriangles(shape) ? "bounds" : form}, ${size}` : "a mesh of unknown size"];
+  });
+  /** @param {number} other */
+  const isHere = other => [0, 1, 2].every(axis => positions[3 * other + axis] === positions[3 * object + axis]);
+  const others = [];
+  for (let other = 0; other < objectCount && !Number.isNaN(tickState.positions[3 * object]); other++) {
+    if (positions[3 * other] === positions[3 * object] && other !== object && isHere(other) && !Number.isNaN(tickState.positions[3 * other])) {
+      others.push(other);
+    }
+  }
+  return [section("Shapes, in its own space", pairs.length ? [definitions(pairs)] : []),
+          section("Section", data.sections.length && isInBlob(object) ? [x === undefined ? String(id) : `cell ${x}, ${z}`] : []),
+          section("Baked on the same spot", limitedList(others, other => paragraph(linkTo(other))))];
+}
+
+/** @param {number} object */
+function changeSectionOf(object) {
+  const former = isRemoved(object) ? positionOf(object) : (changes.formerPoses.get(object) || []).slice(0, 3);
+  /** @type {[string, Content][]} */
+  const pairs = former.length ? [["was at", formatVector(former)]] : [];
+  if (former.length && !isRemoved(object)) {
+    pairs.push(["is at", formatVector(data.positions.slice(3 * object, 3 * object + 3).map(Number))]);
+  }
+  const causes = limitedList(changes.causesByObject.get(object) || [], cause =>
+    paragraph(glyph(changes.causes[cause].kind), " ", button("link", () => {
+      openTab("changes-tab");
+      showCause(cause);
+    }, breakable(changes.causes[cause].words))));
+  return section(`What ${changesOf(object).join(" and ")} it`, causes.length ? [...causes, definitions(pairs)] : []);
+}
+
 /** @param {number} object */
 function replayStateOf(object) {
   const track = tickState.tracks.get(object);
@@ -100,9 +145,12 @@ function replayStateOf(object) {
   }
   /** @param {number} other */
   const linkOrNone = other => (other === NONE ? "none" : linkTo(other));
+  const shift = originShift();
   /** @type {[string, Content][]} */
-  const pairs = [["position", tickState.positions.slice(3 * object, 3 * object + 3).join(", ")],
-                 ["parent", linkOrNone(sampleState.parent)]];
+  const pairs = [["position", formatVector(addTimes(positionOf(object), shift, 1))], ["parent", linkOrNone(sampleState.parent)]];
+  if (shift.some(Boolean)) {
+    pairs.push(["origin shifted by", formatVector(shift)]);
+  }
   if (sampleState.authority || sampleState.attached) {
     pairs.push([sampleState.attached ? "attached to" : "container", linkOrNone(sampleState.container)]);
   }
@@ -116,6 +164,9 @@ function replayStateOf(object) {
 function headingOf(object) {
   const parent = parentOf(object);
   const title = element("h2", "", userText(nameOf(object)), " ", idOf(object) ? element("small", "", userText(`#${idOf(object)}`)) : "");
+  if (isRemoved(object)) {
+    return [title, paragraph("Only the older version has it", ...(parent === NONE ? [] : [", in ", linkTo(parent)]))];
+  }
   if (object >= objectCount) {
     return [title, paragraph("Spawned by the replay, as a copy of ", linkTo(originalOf(object)))];
   }
@@ -158,7 +209,8 @@ function redraw(part, contents) {
 }
 
 function legend() {
-  return [element("p", "faint", "Select an object to see what became of it, and why."),
+  return [state.unknownPath && element("p", "notice", glyph("warning"), " This page has no object ", userText(state.unknownPath)),
+          element("p", "faint", "Select an object to see what became of it, and why."),
           section("Outcomes", data.outcomeWords.map(([name, meaning]) =>
             paragraph(glyph(name), " ", element("b", "", name), element("small", "", meaning))).reverse())];
 }
@@ -168,15 +220,17 @@ function startInspector() {
   const showNow = () => redraw(now, [section(`On tick ${formatNumber(tickState.tick)}`, replayStateOf(state.selected))]);
   const show = () => {
     const object = state.selected;
-    if (object === NONE) {
-      redraw(byId("inspector"), legend());
+    byId("inspector").scrollTop = 0;
+    if (object === NONE || isRemoved(object)) {
+      redraw(byId("inspector"), object === NONE ? legend() : [...headingOf(object), changeSectionOf(object)]);
       return;
     }
     const original = originalOf(object);
     const {systems} = explanationOf(original);
     showNow();
     redraw(byId("inspector"), [
-      ...headingOf(object), outcomeSummaryOf(original), now, section("Diagnostics", diagnosticsOf(object)), ...reasonsOf(original),
+      ...headingOf(object), changeSectionOf(object), outcomeSummaryOf(original), now, section("Diagnostics", diagnosticsOf(object)),
+      ...reasonsOf(original), ...whereaboutsOf(object),
       section("Components as baked", componentsOf(original)),
       section("Systems that changed it", systems.length ? [userText(systems.join(", "))] : []),
     ]);

@@ -26,7 +26,7 @@ class List {
     this.box.addEventListener("scroll", () => this.draw());
     this.box.addEventListener("keydown", event => this.press(event));
     this.box.addEventListener("mousedown", event => this.click(event));
-    new ResizeObserver(() => this.draw()).observe(this.box);
+    new ResizeObserver(() => this.point(this.cursor)).observe(this.box);
   }
 
   /** Pixels of rows for each pixel of scrolling. */

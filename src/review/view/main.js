@@ -1,14 +1,18 @@
-// Starts the panes, and handles what belongs to the whole page: its heading, theme, address and
-// keys.
+// Starts the panes, and handles what belongs to the whole page: its heading, theme and keys.
 "use strict";
 
+const THEME_KEY = "bake-view-theme";
+
 function showHeading() {
-  const entities = data.census.reduce((sum, [, count]) => sum + count, 0);
   document.title = `${data.scene} - bake view`;
   byId("scene").replaceChildren(userText(data.scene));
   byId("summary").replaceChildren(
-    element("b", "", formatCount(objectCount, "object")), " baked into ", element("b", "", formatCount(entities, "entity", "entities")),
+    element("b", "", formatCount(objectCount, "object")), " baked into ",
+    element("b", "", formatCount(entityCount, "entity", "entities")),
     ` · ${formatCount(data.census.length, "archetype")} · ${formatBytes(data.blobBytes)} · ${data.rules} rules`);
+  if (data.changes) {
+    byId("summary").append(" · ", element("b", "", formatCount(changes.causes.length, "cause")), " of change against ", userText(data.changes.against));
+  }
   for (const severity of ["error", "warning"]) {
     const count = diagnostics.filter(diagnostic => diagnostic.severity === severity).length;
     if (count) {
@@ -17,39 +21,31 @@ function showHeading() {
   }
 }
 
+/** A browser may refuse storage, as in a sandboxed frame. The choice then lasts as long as the page. */
 function startTheme() {
   const system = matchMedia("(prefers-color-scheme: dark)");
-  /** @param {boolean} [dark] if not given, the theme is switched */
+  /** @param {(storage: Storage) => string|null|void} action */
+  const withStorage = action => {
+    try {
+      return action(localStorage);
+    } catch {
+      return null;
+    }
+  };
+  /** @param {boolean} dark */
   const use = dark => {
     document.documentElement.classList.toggle("dark", dark);
     announce("theme");
   };
-  system.addEventListener("change", () => use(system.matches));
-  byId("theme").addEventListener("click", () => use());
-  use(system.matches);
-}
-
-/** The address ends in the selection's path and the tick, so that either can be sent to someone. */
-function startAddress() {
-  const read = () => {
-    const given = new URLSearchParams(location.hash.slice(1));
-    const path = given.get("object") || "";
-    const named = Array.from({length: path ? allObjectCount : 0}, (_, object) => object)
-      .find(object => path.endsWith(nameOf(object)) && pathOf(object) === path);
-    goTo({object: named === undefined ? NONE : named, tick: Math.floor(Number(given.get("tick"))) || 0});
-  };
-  const write = () => {
-    const parts = [state.selected !== NONE && `object=${encodeURIComponent(pathOf(state.selected)).replace(/%2F/g, "/")}`,
-                   state.tick && `tick=${state.tick}`];
-    history.replaceState(null, "", `#${parts.filter(Boolean).join("&")}`);
-  };
-  let timer = 0;
-  read();
-  addEventListener("hashchange", read);
-  listen(["selection", "tick"], () => { // browsers limit how often the address may change
-    clearTimeout(timer);
-    timer = setTimeout(write, 200);
+  const useChosen = () => use((withStorage(storage => storage.getItem(THEME_KEY)) || (system.matches && "dark")) === "dark");
+  system.addEventListener("change", useChosen);
+  byId("theme").addEventListener("click", () => {
+    const dark = !document.documentElement.classList.contains("dark");
+    // Going back to the system's theme means following it again.
+    withStorage(storage => (dark === system.matches ? storage.removeItem(THEME_KEY) : storage.setItem(THEME_KEY, dark ? "dark" : "light")));
+    use(dark);
   });
+  useChosen();
 }
 
 function startKeys() {
@@ -58,7 +54,7 @@ function startKeys() {
   const actions = {
     "/": () => searchBox.select(),
     "?": () => help.showModal(),
-    "Escape": clearFilters,
+    "Escape": () => clearFilters(),
     "+": () => byId("zoom-in").click(),
     "=": () => byId("zoom-in").click(),
     "-": () => byId("zoom-out").click(),
@@ -67,6 +63,9 @@ function startKeys() {
     "1": () => plan.setSide(0),
     "2": () => plan.setSide(1),
     "3": () => plan.setSide(2),
+    "4": () => plan.setSide(3),
+    "e": () => byId("enlarge").click(),
+    "m": () => plan.mirror(),
     "p": () => timeline && timeline.toggle(),
     ",": () => seek(state.tick - 1),
     ".": () => seek(state.tick + 1),
@@ -85,7 +84,12 @@ function startKeys() {
   byId("hide-keys").addEventListener("click", () => help.close());
 }
 
+if (data.changes) {
+  readChanges(data.changes);
+}
 startTickState();
+startShapes();
+startColours();
 const plan = new Plan();
 const timeline = data.replay && new Timeline(data.replay);
 showHeading();

@@ -6,7 +6,7 @@
 
 // The lists of the page's data that have items for each object. data.js describes them.
 typedef struct ObjectColumns {
-    Text names, ids, parents, baked_parents, outcomes, positions, boxes;
+    Text names, ids, parents, baked_parents, outcomes, positions;
     Text explanations, archetypes, places, values;
 } ObjectColumns;
 
@@ -109,27 +109,6 @@ static void add_components(View *view, uint32_t entity, ObjectColumns *columns) 
     }
 }
 
-static uint32_t built_in_container(const bake_blob *blob) {
-    uint32_t type = bake_blob_find_type(blob, "Container");
-    return type != NONE && bake_blob_type_at(blob, type)->flags & BAKE_TYPE_BUILT_IN ? type : NONE;
-}
-
-static void add_box(const Blob *blob, uint32_t entity, uint32_t type, const Affine *pose,
-                    Text *boxes) {
-    bake_entity number = blob->numbers[entity];
-    if (number == NONE || type == NONE) {
-        return;
-    }
-    const Container *container =
-        bake_section_component(blob_row(&blob->view, number).section, number, type);
-    if (container) {
-        text_char(boxes, '[');
-        item_index(boxes, entity);
-        item_box(boxes, container, pose);
-        item_close(boxes);
-    }
-}
-
 static void add_identity(View *view, uint32_t entity, ObjectColumns *columns) {
     const BakeResult *result = &view->job->result;
     const World *world = result->world;
@@ -151,25 +130,22 @@ void view_add_objects(View *view) {
     const struct {
         const char *name;
         Text *items;
-    } named[] = {{"names", &columns.names},       {"ids", &columns.ids},
-                 {"parents", &columns.parents},   {"bakedParents", &columns.baked_parents},
-                 {"outcomes", &columns.outcomes}, {"positions", &columns.positions},
-                 {"boxes", &columns.boxes},       {"stories", &columns.explanations},
-                 {"places", &columns.places},     {"archetypes", &columns.archetypes},
-                 {"values", &columns.values}};
+    } named[] = {{"names", &columns.names},           {"ids", &columns.ids},
+                 {"parents", &columns.parents},       {"bakedParents", &columns.baked_parents},
+                 {"outcomes", &columns.outcomes},     {"positions", &columns.positions},
+                 {"stories", &columns.explanations},  {"places", &columns.places},
+                 {"archetypes", &columns.archetypes}, {"values", &columns.values}};
     for (size_t i = 0; i < COUNT_OF(named); i++) {
         *named[i].items = (Text){.heap = view->heap};
     }
     const Explainer *explainer = explainer_create(result, view->heap);
     PoseWalk *walk = pose_walk_create(result->scene, &world->tree, world->objects, view->heap);
-    uint32_t container = built_in_container(&view->job->blob.view);
     for (uint32_t entity = 0; entity < world->count && view->shared.length <= MAX_DATA_BYTES;
          entity++) {
         const Affine *pose = &pose_walk_to(walk, entity)->world;
         Explanation explanation = explain(explainer, entity);
         add_identity(view, entity, &columns);
         item_vector(&columns.positions, pose->origin);
-        add_box(&view->job->blob, entity, container, pose, &columns.boxes);
         add_explanation(view, &explanation, &columns);
         add_components(view, entity, &columns);
     }

@@ -1,4 +1,4 @@
-#include "review/view/view.h"
+#include "review/view/shapes.h"
 
 // page.html, with its style sheet and scripts inlined by review/view.mk.
 static const unsigned char page[] = {
@@ -20,6 +20,8 @@ View *view_create(Job *job) {
                    .shared_by_hash.heap = heap};
     view_add_summary(view);
     view_add_objects(view);
+    view_add_shapes(view);
+    view_add_sections(view);
     return view;
 }
 

@@ -1,87 +1,147 @@
-// The plan: a flat map of the scene. An object that would be drawn on top of another is left out,
-// so the cost of painting depends on the size of the canvas and hardly on that of the scene.
+// The picture: three flat plans of the scene, and a 3D view. Only so many shapes are drawn, and a
+// marker that would be on top of another is left out, so the cost of painting hardly depends on the
+// size of the scene.
 "use strict";
 
-const CELL_SIZE = 3; // in pixels; at most one object is drawn in each cell
-const PICK_RADIUS = 14; // how near the pointer must be to an object, in pixels
+const TILE_SIZE = 3; // in pixels; at most one marker is drawn in each tile
+const FEW_OBJECTS = 60; // with no more in sight, each has a name and, on a plan, a marker
 
 class Plan {
   constructor() {
     this.surface = new Surface("plan", () => this.paint());
-    this.camera = new Camera(this.surface, (x, y) => this.pick(x, y, PICK_RADIUS));
-    /** @type {number[]} */
+    /** @type {Camera} */
+    this.camera = new Camera(this.surface, (x, y) => this.pick(x, y, () => objectsAt(this, x, y)));
+    this.palette = new Palette(this.surface);
+    /** @type {Solids|null} */
+    this.solids = null;
+    /** @type {number[]} the shapes in sight, largest first */
+    this.shown = [];
+    /** @type {number[]} an object for each tile that has any */
     this.drawn = [];
-    this.sides = Array.from(byId("sides").children);
+    /** @type {number[]} those of them that have a marker */
+    this.marked = [];
+    /** For each object in `drawn`, how many others are in its tile. */
+    this.covered = new Uint32Array(allObjectCount);
+    this.lastPick = [NaN, NaN];
+    /** The size and the side for which the camera was last fitted. */
+    this.fittedFor = "";
+    this.sides = Array.from(byId("sides").querySelectorAll("button"));
     this.sides.forEach((toggle, side) => toggle.addEventListener("click", () => this.setSide(side)));
     byId("zoom-in").addEventListener("click", () => this.camera.zoom(1.5));
     byId("zoom-out").addEventListener("click", () => this.camera.zoom(1 / 1.5));
-    byId("fit").addEventListener("click", () => this.fit());
+    ["fit", "frame-matches"].forEach(id => byId(id).addEventListener("click", () => this.fit()));
     byId("frame").addEventListener("click", () => this.frameSelection());
-    this.surface.canvas.addEventListener("keydown", event =>
-      event.key === "Enter" && this.pick(this.surface.width / 2, this.surface.height / 2, Infinity));
-    this.surface.canvas.addEventListener("mousemove", ({offsetX, offsetY}) => {
-      const object = this.nearest(offsetX, offsetY, PICK_RADIUS);
-      this.surface.canvas.title = object === NONE ? "" : `${pathOf(object)}\n${outcomeOf(object)}`;
+    byId("enlarge").addEventListener("click", () => setPressed(byId("enlarge"), document.body.classList.toggle("enlarged")));
+    this.surface.canvas.addEventListener("keydown", event => {
+      const [x, y] = [this.surface.width / 2, this.surface.height / 2];
+      if (event.key === "Enter") {
+        this.pick(x, y, () => stackNear(this, this.drawn, x, y, Infinity));
+      }
     });
+    this.startTooltip();
     ["focus", "blur"].forEach(type => this.surface.canvas.addEventListener(type, () => this.surface.invalidate()));
-    /**
-     * The bounds of the objects that match the filters, over the whole replay. Null until measured.
-     * @type {Bounds|null}
-     */
-    this.bounds = null;
-    listen(["selection", "filter", "tick", "theme"], () => this.surface.invalidate());
+    listen(["selection", "filter", "tick", "theme", "view"], () => this.surface.invalidate());
     listen(["selection"], () => this.follow());
   }
 
-  /** @param {number} object */
-  x(object) {
-    return this.camera.x(tickState.positions[3 * object + this.camera.right]);
+  /** Looks under the pointer only once it rests, since that takes a while in a large scene. */
+  startTooltip() {
+    const {canvas} = this.surface;
+    let timer = 0;
+    canvas.addEventListener("mousemove", ({offsetX, offsetY, buttons}) => {
+      clearTimeout(timer);
+      timer = buttons ? 0 : setTimeout(() => {
+        const [object, ...others] = objectsAt(this, offsetX, offsetY);
+        canvas.title = object === undefined ? "" : `${pathOf(object)}\n${outcomeOf(object)}` +
+          (others.length ? `\nClick again for the ${formatCount(others.length, "other")} here` : "");
+      }, 100);
+    });
   }
 
   /** @param {number} object */
-  y(object) {
-    return this.camera.y(tickState.positions[3 * object + this.camera.up]);
+  spotOf(object) {
+    return this.camera.project(tickState.positions, 3 * object);
   }
 
-  /** @param {number} x @param {number} y */
-  isInSight(x, y) {
+  /** @param {{x: number, y: number}} spot */
+  isInSight({x, y}) {
     return x >= 0 && y >= 0 && x < this.surface.width && y < this.surface.height;
   }
 
-  /** @param {number} object */
-  matches(object) {
-    return !state.matches || state.matches[originalOf(object)] === 1;
+  /** Whether the 3D view can be drawn. A browser may take its WebGL context away at any time. */
+  hasSolids() {
+    const toggle = this.sides[SIDES.indexOf("3d")];
+    if (!toggle.disabled && (!this.solids || this.solids.gl.isContextLost())) {
+      this.solids = Solids.create();
+      toggle.disabled = !this.solids;
+      toggle.title = this.solids ? toggle.title : "This browser has no WebGL 2";
+    }
+    return !toggle.disabled;
   }
 
-  /** @param {number} side */
-  setSide(side) {
-    [this.camera.right, this.camera.up] = SIDES[side];
+  /** @param {number} wanted an index into SIDES */
+  setSide(wanted) {
+    const side = SIDES[wanted] === "3d" && !this.hasSolids() ? 0 : wanted;
+    this.camera.side = side;
+    this.camera.aim();
     this.sides.forEach((toggle, index) => setPressed(toggle, index === side));
-    this.surface.invalidate();
+    announce("view");
+  }
+
+  /** A level that has something to show in 3D opens that way. */
+  get firstSide() {
+    return shapes.isSolid.includes(1) || shapes.isUnmeasured.reduce((sum, is) => sum + is, 0) > FEW_OBJECTS ? SIDES.indexOf("3d") : 0;
+  }
+
+  mirror() {
+    this.camera.isRightHanded = !this.camera.isRightHanded;
+    this.camera.aim();
+    this.fittedFor = "";
   }
 
   fit() {
-    this.bounds = null;
+    this.fittedFor = "";
     this.camera.hasMoved = false;
     this.surface.invalidate();
   }
 
+  /** @param {Bounds} bounds @param {number} object */
+  include(bounds, object) {
+    const former = changes.formerPoses.get(object);
+    bounds.add(tickState.positions, 3 * object);
+    for (let index = shapes.starts[object]; index < shapes.starts[object + 1]; index++) {
+      bounds.add(shapes.frames, FRAME_LENGTH * index, true);
+    }
+    if (former) {
+      bounds.add(former, 0);
+    }
+  }
+
   /**
-   * The bounds of the objects that match the filters. An object that is not in the blob is often a
-   * group that lies far from everything else, so it counts only while a filter is on.
+   * The bounds of the matches, or else of everything, over the whole replay. An object that is not in
+   * the blob is often a group that lies far from everything else, and a backdrop would make the rest
+   * tiny, so those count only as matches.
    */
   measure() {
-    const bounds = new Bounds();
-    const countsAll = Boolean(state.matches) || !data.census.length;
+    const bounds = new Bounds(this.camera);
+    const frame = new Float64Array(FRAME_LENGTH);
+    /** @type {(object: number) => boolean} */
+    const counts = state.matches && state.matches.includes(1) ? isMatch
+      : object => (isInBlob(object) && !shapes.backdrops.has(object)) || isRemoved(object) || !data.census.length;
     for (let object = 0; object < allObjectCount; object++) {
-      if (this.matches(object) && (countsAll || isInBlob(object))) {
-        bounds.add(tickState.positions, 3 * object, tickState.boxes.get(object));
+      if (counts(object)) {
+        this.include(bounds, object);
       }
     }
     for (let at = 0; at < samples.length; at += SAMPLE_LENGTH) {
-      const sampleState = stateOfSample(at);
-      if (sampleState && this.matches(Number(samples[at + 1]))) {
-        bounds.add(samples, at + 2, sampleState.box);
+      const [sampleState, object] = [stateOfSample(at), Number(samples[at + 1])];
+      if (sampleState && counts(object)) {
+        const position = positionOfSample(at);
+        bounds.add(position, 0);
+        for (let index = shapes.starts[object]; sampleState.basis && index < shapes.starts[object + 1]; index++) {
+          placeShape(shapes.list[index], position, sampleState.basis, frame, 0);
+          bounds.add(frame, 0, true);
+        }
       }
     }
     return bounds;
@@ -92,69 +152,104 @@ class Plan {
     if (selected === NONE) {
       return;
     }
-    const bounds = new Bounds();
-    for (let object = selected; object === selected || parentOf(object) >= selected; object++) {
-      bounds.add(tickState.positions, 3 * object, tickState.boxes.get(object));
+    const bounds = new Bounds(this.camera);
+    for (let object = selected; object === selected || (object < objectCount && parentOf(object) >= selected); object++) {
+      this.include(bounds, object);
     }
     this.camera.show(bounds, Math.max(this.camera.scale, 40));
     this.camera.pan(0, 0);
   }
 
   follow() {
-    const [x, y] = [this.x(state.selected), this.y(state.selected)];
-    if (this.surface.width && Number.isFinite(x + y) && !this.isInSight(x, y)) {
-      this.camera.pan(this.surface.width / 2 - x, this.surface.height / 2 - y);
+    const position = positionOf(state.selected);
+    if (this.surface.width && position.every(Number.isFinite) && !this.isInSight(this.spotOf(state.selected))) {
+      this.camera.centre = position;
+      this.camera.pan(0, 0);
     }
   }
 
-  /** @param {number} x @param {number} y @param {number} radius */
-  nearest(x, y, radius) {
-    let [nearest, least] = [NONE, radius];
-    for (const object of this.drawn) {
-      const distance = Math.hypot(this.x(object) - x, this.y(object) - y);
-      if (distance < least) {
-        [nearest, least] = [object, distance];
-      }
+  /**
+   * Selects the first of the candidates or, when the same point is picked again, the next.
+   * @param {number} x @param {number} y @param {() => number[]} findCandidates
+   */
+  pick(x, y, findCandidates) {
+    this.chooseWhatToDraw(); // the camera may have moved since the last frame
+    const candidates = findCandidates();
+    const isAgain = Math.hypot(x - this.lastPick[0], y - this.lastPick[1]) <= TILE_SIZE;
+    this.lastPick = [x, y];
+    if (candidates.length) {
+      select(candidates[isAgain ? (candidates.indexOf(state.selected) + 1) % candidates.length : 0]);
     }
-    return nearest;
   }
 
-  /** @param {number} x @param {number} y @param {number} radius */
-  pick(x, y, radius) {
-    this.drawn = this.objectsToDraw(); // the camera may have moved since the last frame
-    goTo({object: this.nearest(x, y, radius), tick: NONE});
-  }
-
-  /** Picks one object for each cell. A root is preferred, then any other entity, then an object that is not in the blob. */
+  /**
+   * Picks one object for each tile. A match is preferred, then a change, a root, any other entity, and last an object
+   * that is not in the blob.
+   */
   objectsToDraw() {
     const ranks = data.outcomeWords.map(([name]) => ["stripped", "baking-only"].includes(name) ? 0 : name === "root" ? 2 : 1);
     /** @param {number} object */
-    const rankOf = object => ranks[data.outcomes[originalOf(object)]];
-    const columns = Math.ceil(this.surface.width / CELL_SIZE);
-    const cells = new Int32Array(columns * Math.ceil(this.surface.height / CELL_SIZE)).fill(NONE);
+    const rankOf = object => (isMatch(object) ? 4 : 0) + (changes.marks[object] ? 3 : ranks[data.outcomes[originalOf(object)]]);
+    const columns = Math.ceil(this.surface.width / TILE_SIZE);
+    const tiles = new Int32Array(columns * Math.ceil(this.surface.height / TILE_SIZE)).fill(NONE);
     for (let object = 0; object < allObjectCount; object++) {
-      const x = this.x(object);
-      const y = this.y(object);
-      if (this.isInSight(x, y) && this.matches(object)) {
-        const cell = Math.floor(y / CELL_SIZE) * columns + Math.floor(x / CELL_SIZE);
-        if (cells[cell] === NONE || rankOf(object) > rankOf(cells[cell])) {
-          cells[cell] = object;
-        }
+      const spot = this.spotOf(object);
+      if (this.isInSight(spot)) {
+        const tile = Math.floor(spot.y / TILE_SIZE) * columns + Math.floor(spot.x / TILE_SIZE);
+        const other = tiles[tile];
+        tiles[tile] = other === NONE || rankOf(object) > rankOf(other) ? object : other;
+        this.covered[tiles[tile]] = other === NONE ? 0 : this.covered[other] + 1;
       }
     }
-    return Array.from(cells.filter(object => object !== NONE).sort());
+    return Array.from(tiles.filter(object => object !== NONE).sort());
+  }
+
+  /** In a crowd, an object needs no marker if its shape shows it, or if it only groups others. */
+  chooseWhatToDraw() {
+    this.shown = shapesInSight(this.camera, this.camera.is3d ? MOST_SOLIDS : MOST_FOOTPRINTS);
+    this.drawn = this.objectsToDraw();
+    const isShown = new Uint8Array(allObjectCount);
+    this.shown.forEach(index => (isShown[shapes.owners[index]] |= shapes.isSolid[index]));
+    const hasShapes = shapes.list.length > 0 || this.camera.is3d;
+    /** @param {number} object */
+    const needsMarker = object => (state.matches ? isMatch(object) : changes.marks[object] && !isShown[object]) ||
+      (!isShown[object] && (isInBlob(object) || isRemoved(object) || !hasShapes) &&
+       !(this.camera.is3d && this.isTooSmall(object)));
+    this.marked = this.drawn.length > FEW_OBJECTS ? this.drawn.filter(needsMarker)
+      : this.drawn.filter(object => !(this.camera.is3d && isShown[object] && !this.covered[object]));
+  }
+
+  /**
+   * Whether it has shapes that are left out only for being tiny, in a view that shows all the others.
+   * @param {number} object
+   */
+  isTooSmall(object) {
+    return shapes.starts[object + 1] > shapes.starts[object] && this.shown.length < MOST_SOLIDS && this.shown.length > FEW_OBJECTS;
   }
 
   paint() {
-    if (!this.camera.hasMoved) {
-      this.bounds = this.bounds || this.measure();
-      this.camera.show(this.bounds, 40);
+    const {camera, surface} = this;
+    if (camera.is3d && !this.hasSolids()) {
+      this.setSide(0);
     }
-    this.drawn = this.objectsToDraw();
+    const view = `${surface.width} ${surface.height} ${camera.side}`;
+    if (!camera.hasMoved && this.fittedFor !== view) {
+      this.fittedFor = view;
+      camera.show(this.measure(), 40);
+    }
+    this.palette = new Palette(surface);
+    this.chooseWhatToDraw();
     const step = paintGrid(this);
-    paintBoxes(this);
+    if (camera.is3d && this.solids) {
+      this.solids.paint(this);
+    } else {
+      paintFootprints(this);
+    }
+    paintCells(this);
+    paintStems(this);
     paintLinks(this);
-    paintObjects(this);
+    paintMoves(this);
+    paintMarkers(this);
     paintLabels(this);
     paintSelection(this);
     paintLegend(this, step);

@@ -9,19 +9,22 @@
  * @property {number} container given only for an entity that can be in a container or, in a recording, is attached
  * @property {boolean} [attached]
  * @property {?string} [authority] a recording has none
- * @property {number[]} [box]
+ * @property {number[]} [basis] given for an entity whose shapes have a size
  */
 
 const SAMPLE_LENGTH = 6;
 const samples = data.replay ? data.replay.samples : [];
-const allObjectCount = objectCount + spawned.length;
 
 const tickState = {
   tick: NONE,
   /** Three numbers for each object. An object at NaN is not drawn. */
   positions: new Float64Array(3 * allObjectCount).fill(NaN),
   parents: new Int32Array(allObjectCount).fill(NONE),
-  boxes: new Map(data.boxes.map(([object, ...box]) => [object, box])),
+  /**
+   * The axes of the objects that the replay has sampled.
+   * @type {Map<number, number[]>}
+   */
+  bases: new Map(),
   /**
    * From each attached object to the container that it is attached to.
    * @type {Map<number, number>}
@@ -55,6 +58,25 @@ function lastReached(length, isReached) {
 const currentSample = track => track[lastReached(track.length, index => Number(samples[track[index]]) <= state.tick)];
 /** @param {number|undefined} sample @returns {SampleState|null} */
 const stateOfSample = sample => (sample === undefined ? null : data.shared[Number(samples[sample + 5])]);
+/** @param {number} sample */
+const positionOfSample = sample => samples.slice(sample + 2, sample + 5).map(part => (part === null ? NaN : part));
+/** @param {number} object */
+const positionOf = object => [0, 1, 2].map(axis => tickState.positions[3 * object + axis]);
+
+const disabledType = typeNamed("Disabled");
+
+/** @param {number} object */
+function isDisabled(object) {
+  const track = tickState.tracks.get(object);
+  const sampleState = track && stateOfSample(currentSample(track));
+  return sampleState ? Boolean(sampleState.disabled) : typesOf(object).includes(disabledType);
+}
+
+/** How far the replay has shifted the origin by now. */
+function originShift() {
+  const shifts = data.replay ? data.replay.shifts : [];
+  return (shifts[lastReached(shifts.length, index => shifts[index][0] <= state.tick)] || [0, 0, 0, 0]).slice(1);
+}
 
 /** @param {number} object @param {(number|null)[]} numbers @param {number} at */
 function setPosition(object, numbers, at) {
@@ -81,8 +103,8 @@ function updateTickState() {
     const sampleState = stateOfSample(sample);
     setPosition(object, sampleState ? samples : [], sample + 2);
     tickState.parents[object] = sampleState ? sampleState.parent : NONE;
-    if (sampleState && sampleState.box) {
-      tickState.boxes.set(object, sampleState.box);
+    if (sampleState && sampleState.basis) {
+      tickState.bases.set(object, sampleState.basis);
     }
     if (sampleState && sampleState.attached) {
       tickState.attachments.set(object, sampleState.container);
@@ -91,11 +113,12 @@ function updateTickState() {
 }
 
 function startTickState() {
-  let isPrefab = false; // a prefab entity is only a template, and has no place on the plan
+  let isPrefab = false;
   for (let object = 0; object < objectCount; object++) {
-    isPrefab = parentOf(object) === NONE ? nameOf(object).startsWith("@") : isPrefab;
+    isPrefab = parentOf(object) === NONE ? isPrefabPath(nameOf(object)) : isPrefab;
     setPosition(object, isPrefab ? [] : data.positions, 3 * object);
   }
+  removed.forEach(([path, , ...pose], index) => setPosition(firstRemoved + index, isPrefabPath(path) ? [] : pose, 0));
   tickState.parents.set(data.bakedParents);
   for (let at = 0; at < samples.length; at += SAMPLE_LENGTH) {
     addToGroup(tickState.tracks, Number(samples[at + 1]), at);

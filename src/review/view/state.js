@@ -2,11 +2,15 @@
 // topics that it shows.
 "use strict";
 
-/** @typedef {"selection"|"filter"|"tick"|"theme"} Topic */
+/** @typedef {"selection"|"filter"|"tick"|"mark"|"theme"|"view"} Topic */
 
 const state = {
   selected: NONE,
+  /** The path that the address asked for, if the page has no such object. */
+  unknownPath: "",
   tick: 0,
+  /** The event or diagnostic of this tick that was last gone to, as an index into `marks`. */
+  mark: NONE,
   /**
    * For each object, 1 if it passes the filters. Null while no filter is on.
    * @type {Uint8Array|null}
@@ -15,7 +19,7 @@ const state = {
 };
 
 /** @type {Record<Topic, (() => void)[]>} */
-const listeners = {selection: [], filter: [], tick: [], theme: []};
+const listeners = {selection: [], filter: [], tick: [], mark: [], theme: [], view: []};
 
 /** @param {Topic[]} topics @param {() => void} listener */
 const listen = (topics, listener) => topics.forEach(topic => listeners[topic].push(listener));
@@ -23,8 +27,12 @@ const listen = (topics, listener) => topics.forEach(topic => listeners[topic].pu
 const announce = topic => listeners[topic].forEach(listener => listener());
 
 /** @param {number} object */
-function select(object) {
+const isMatch = object => !state.matches || state.matches[object] === 1;
+
+/** @param {number} object */
+function select(object, unknownPath = "") {
   state.selected = object;
+  state.unknownPath = unknownPath;
   announce("selection");
 }
 
@@ -33,6 +41,7 @@ function seek(tick) {
   const wanted = Math.max(0, Math.min(tick, data.replay ? data.replay.ticks : 0));
   if (wanted !== state.tick) {
     state.tick = wanted;
+    state.mark = NONE;
     announce("tick");
   }
 }

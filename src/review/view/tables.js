@@ -1,4 +1,4 @@
-// The tabs below the trees: bytes, diagnostics and what happened in the replay.
+// The tabs below the trees: bytes, diagnostics and what happened in the replay. changes.js fills the last.
 "use strict";
 
 /** @typedef {{key: number, name: string, entities: number, bytes: number}} Cost */
@@ -38,7 +38,6 @@ function costTable(id, costs, getFilter, setFilter) {
     },
     activate(index) {
       setFilter(costs[index].key === getFilter() ? NONE : costs[index].key);
-      applyFilters();
     },
     empty: "The blob has none.",
   }, costs.length);
@@ -66,12 +65,11 @@ function showCosts() {
     }
     return {key, name: archetypeName(types), entities, bytes};
   });
-  costTable("by-component", components.filter(({entities}) => entities), () => Number(componentBox.value), key => {
-    componentBox.value = String(key);
-  });
-  costTable("by-archetype", archetypes, () => filters.archetype, key => {
-    filters.archetype = key;
-  });
+  costTable("by-component", components.filter(({entities}) => entities), () => Number(componentBox.value),
+            key => filterByComponents(key, NONE));
+  costTable("by-archetype", archetypes, () => filters.archetype, key => filterByComponents(NONE, key));
+  const longest = components.reduce((most, {name, entities}) => Math.max(most, entities ? name.length : 0), 0);
+  byId("bytes-panel").style.setProperty("--longest-name", `${longest}ch`);
 }
 
 /** @param {string} kind */
@@ -86,7 +84,10 @@ function showDiagnostics() {
       const subject = object === NONE ? userText(fileNameOf(place), "subject faint") : userText(nameOf(object), "subject");
       row.append(kindCell(severity), subject, userText(message, "message"), element("small", "", code));
     },
-    choose: index => goTo(diagnostics[index]),
+    choose(index) {
+      const mark = marks.findIndex(({diagnostic}) => diagnostic === diagnostics[index]);
+      return mark === NONE ? goTo(diagnostics[index]) : goToMark(mark);
+    },
     empty: "No errors, warnings or notes.",
   }, diagnostics.length);
 }
@@ -103,33 +104,37 @@ function showEvents({eventsLeftOut}) {
       row.append(element("span", "when", `tick ${tick}`), kindCell(kind), userText(object === NONE ? "" : pathOf(object), "subject"),
                  userText(words, "message"));
     },
-    choose: index => goTo(marks[index]),
+    choose: goToMark,
     empty: "Nothing happened but motion.",
   }, marks.length);
-  listen(["tick"], () => list.point(list.cursor !== NONE && marks[list.cursor].tick === state.tick ? list.cursor : lastMarkBy(state.tick)));
+  listen(["tick", "mark"], () =>
+    list.point(state.mark === NONE ? Math.min(lastMarkBy(state.tick - 1) + 1, lastMarkBy(state.tick)) : state.mark));
+}
+
+/** @param {string} id */
+function openTab(id) {
+  byId("tabs").querySelectorAll("button").forEach(tab => {
+    tab.setAttribute("aria-selected", String(tab.id === id));
+    tab.tabIndex = tab.id === id ? 0 : -1;
+    byId(String(tab.getAttribute("aria-controls"))).hidden = tab.id !== id;
+  });
 }
 
 function startTabs() {
-  const tabs = Array.from(byId("tabs").querySelectorAll("button"));
-  const offered = tabs.filter(tab => !tab.hidden);
-  /** @param {HTMLElement} chosen */
-  const open = chosen => tabs.forEach(tab => {
-    tab.setAttribute("aria-selected", String(tab === chosen));
-    tab.tabIndex = tab === chosen ? 0 : -1;
-    byId(String(tab.getAttribute("aria-controls"))).hidden = tab !== chosen;
-  });
+  const offered = Array.from(byId("tabs").querySelectorAll("button")).filter(tab => !tab.hidden);
   offered.forEach((tab, index) => {
-    tab.addEventListener("click", () => open(tab));
+    tab.addEventListener("click", () => openTab(tab.id));
     tab.addEventListener("keydown", ({key}) => {
       const step = Number(key === "ArrowRight") - Number(key === "ArrowLeft");
       if (step) {
         const next = offered[(index + step + offered.length) % offered.length];
-        open(next);
+        openTab(next.id);
         next.focus();
       }
     });
   });
-  open(tabs[diagnostics.some(({severity, tick}) => severity === "error" && tick === NONE) ? 1 : data.replay ? 2 : 0]);
+  const hasErrors = diagnostics.some(({severity, tick}) => severity === "error" && tick === NONE);
+  openTab(data.changes ? "changes-tab" : hasErrors ? "diagnostics-tab" : data.replay ? "events-tab" : "bytes-tab");
 }
 
 function startTables() {
@@ -138,6 +143,9 @@ function startTables() {
   showDiagnostics();
   if (data.replay) {
     showEvents(data.replay);
+  }
+  if (data.changes) {
+    showChanges(data.changes);
   }
   startTabs();
 }

@@ -2,7 +2,7 @@
 // that change. A long replay or a large scene is sampled less often, which bounds the size of the
 // page. A recording's length is not known beforehand, so it is sampled ever less often as it goes
 // on.
-#include "review/view/view.h"
+#include "review/view/shapes.h"
 #include "sim/run.h"
 #include "json/print.h"
 
@@ -13,22 +13,26 @@ enum { MAX_SAMPLES = 200000, MAX_ENTITY_VISITS = 50000000 };
 
 // What the page shows of an entity, in a form that memcmp can compare.
 typedef struct EntitySample {
-    bake_matrix matrix; // only a container's basis is kept
-    uint32_t flags, parent, container, authority, attached;
+    Affine pose; // the basis is kept only for an entity that has a size
+    uint32_t flags, parent, container, authority;
+    uint64_t attached; // wide, so that there is no padding
 } EntitySample;
 
 typedef struct TimelineRecorder {
     View *view;
     SimWorld *world;
     Sim *sim;
-    Indices objects;                        // the page's number for each of the world's entities
-    ARRAY(EntitySample) last_samples;       // by entity
-    IndexSet shown;                         // the entities whose last sample is of one that exists
-    Text spawned, sampled, samples, events; // the columns that data.js describes
-    uint32_t stride;                        // the ticks between regular frames
-    uint32_t frames_per_stride, frames_at_stride; // a recording's stride doubles after that many
-    uint32_t spare_frames;                        // extra frames left for ticks that have an event
+    Indices objects;                  // the page's number for each of the world's entities
+    ARRAY(EntitySample) last_samples; // by entity
+    IndexSet shown;                   // the entities whose last sample is of one that exists
+    Text spawned, sampled, shifts, samples, events; // the columns that data.js describes
+    uint32_t stride;                                // the ticks between regular frames
+    uint32_t frames_per_stride, frames_at_stride;   // a recording's stride doubles after that many
+    uint32_t spare_frames; // extra frames left for ticks that have an event
     size_t event_count;
+    size_t findings_seen; // those before it are no failures
+    bool has_failed;
+    Vec3 shift; // the last in `shifts`
 } TimelineRecorder;
 
 static uint32_t object_of(const TimelineRecorder *recorder, uint32_t entity) {
@@ -62,14 +66,10 @@ static void number_spawned_objects(TimelineRecorder *recorder) {
     }
 }
 
-// Null unless the entity is a container that takes part in the run.
-static const Container *container_box(const TimelineRecorder *recorder, uint32_t entity) {
+static bool has_size(const TimelineRecorder *recorder, uint32_t entity) {
     const SimWorld *world = recorder->world;
-    return entity_has(world, entity, SIM_CONTAINER) &&
-                   entity_has(world, entity, SIM_LOCAL_TO_WORLD) &&
-                   !entity_has(world, entity, SIM_PREFAB)
-               ? entity_baked_component(world, entity, SIM_CONTAINER)
-               : NULL;
+    return recorder->view
+        ->has_size[object_of(recorder, world->by_source[world->entities[entity].source])];
 }
 
 // Shifts of the origin are undone, so that static entities stay still on the page.
@@ -86,8 +86,13 @@ static EntitySample sample_entity(const TimelineRecorder *recorder, uint32_t ent
         entity_has(world, entity, SIM_LOCAL_TO_WORLD) && !entity_has(world, entity, SIM_PREFAB)
             ? vec3_sub(pose.origin, recorder->sim->shift)
             : (Vec3){NAN, NAN, NAN};
-    pose.basis = container_box(recorder, entity) ? pose.basis : MAT3_IDENTITY;
-    affine_to_floats(&pose, sample.matrix.value);
+    if (!entity_has(world, entity, SIM_LOCAL_TRANSFORM)) {
+        // Or else the rounding of each shift would make a new sample of all that is static.
+        float rounded[3];
+        vec3_to_floats(pose.origin, rounded);
+        pose.origin = vec3_of(rounded);
+    }
+    sample.pose = (Affine){has_size(recorder, entity) ? pose.basis : MAT3_IDENTITY, pose.origin};
     sample.parent = world->entities[entity].parent;
     uint32_t attached_to = entity_attachment(recorder->sim, entity).container;
     sample.container = occupant ? occupant_entity(occupant->state.container) : attached_to;
@@ -99,7 +104,7 @@ static EntitySample sample_entity(const TimelineRecorder *recorder, uint32_t ent
 // Adds the entity's state, apart from its position, to the view's shared values. Returns its index
 // there.
 static uint32_t share_entity_state(const TimelineRecorder *recorder, uint32_t entity,
-                                   const EntitySample *sample, const Affine *pose) {
+                                   const EntitySample *sample) {
     Text *draft = &recorder->view->draft;
     const Occupant *occupant = sim_occupant(recorder->sim, entity);
     if (!sample->flags) {
@@ -117,9 +122,9 @@ static uint32_t share_entity_state(const TimelineRecorder *recorder, uint32_t en
                                ? NULL
                                : recorder->sim->replay->processes[sample->authority]);
     }
-    if (container_box(recorder, entity)) {
-        text_put(draft, "\"box\":[");
-        item_box(draft, container_box(recorder, entity), pose);
+    if (has_size(recorder, entity)) {
+        text_put(draft, "\"basis\":[");
+        item_basis(draft, &sample->pose.basis);
         item_close(draft);
     }
     list_close(draft, '}');
@@ -138,6 +143,12 @@ static uint32_t next_to_sample(const TimelineRecorder *recorder, uint32_t from) 
 
 static void take_frame(TimelineRecorder *recorder) {
     item_index(&recorder->sampled, recorder->sim->tick);
+    if (vec3_reach(vec3_sub(recorder->sim->shift, recorder->shift)) > 0) {
+        recorder->shift = recorder->sim->shift;
+        text_format(&recorder->shifts, "[%u,", recorder->sim->tick);
+        item_vector(&recorder->shifts, recorder->shift);
+        item_close(&recorder->shifts);
+    }
     for (uint32_t entity = next_to_sample(recorder, 0); entity != NONE;
          entity = next_to_sample(recorder, entity + 1)) {
         EntitySample sample = sample_entity(recorder, entity);
@@ -146,13 +157,12 @@ static void take_frame(TimelineRecorder *recorder) {
                    sizeof sample) == 0) {
             continue;
         }
-        Affine pose = affine_from_floats(sample.matrix.value);
         recorder->last_samples.items[entity] = sample;
         index_set_put(recorder->world->heap, &recorder->shown, entity, sample.flags != 0);
         item_index(&recorder->samples, recorder->sim->tick);
         item_index(&recorder->samples, object_of(recorder, entity));
-        item_vector(&recorder->samples, pose.origin);
-        item_index(&recorder->samples, share_entity_state(recorder, entity, &sample, &pose));
+        item_vector(&recorder->samples, sample.pose.origin);
+        item_index(&recorder->samples, share_entity_state(recorder, entity, &sample));
     }
 }
 
@@ -207,6 +217,17 @@ static void note_event(TimelineRecorder *recorder, const SimEvent *event) {
     }
 }
 
+// Whether this tick has the first failure, on which the page opens.
+static bool finds_first_failure(TimelineRecorder *recorder) {
+    const Sim *sim = recorder->sim;
+    bool had_failed = recorder->has_failed;
+    while (!recorder->has_failed && recorder->findings_seen < sim->findings.count) {
+        size_t diag = sim->findings.items[recorder->findings_seen++].diag;
+        recorder->has_failed = sim->diags->list.items[diag].severity == SEVERITY_ERROR;
+    }
+    return recorder->has_failed && !had_failed;
+}
+
 static void record_tick(TimelineRecorder *recorder) {
     const Sim *sim = recorder->sim;
     size_t events_before = recorder->event_count;
@@ -222,12 +243,15 @@ static void record_tick(TimelineRecorder *recorder) {
     bool is_eventful =
         recorder->event_count > events_before ||
         (sim->findings.count && sim->findings.items[sim->findings.count - 1].tick == sim->tick);
+    bool is_first_failure = finds_first_failure(recorder);
     if (sim->tick % recorder->stride == 0 || sim_is_over(sim)) {
         take_frame(recorder);
         if (sim->recording && ++recorder->frames_at_stride == recorder->frames_per_stride) {
             recorder->frames_at_stride = 0;
             recorder->stride = MIN(2 * recorder->stride, MAX_TICKS);
         }
+    } else if (is_first_failure) {
+        take_frame(recorder);
     } else if (is_eventful && recorder->spare_frames) {
         recorder->spare_frames--;
         take_frame(recorder);
@@ -253,6 +277,7 @@ static void add_timeline(TimelineRecorder *recorder) {
     text_char(&view->members, ',');
     view_add_column(view, "spawned", &recorder->spawned);
     view_add_column(view, "sampled", &recorder->sampled);
+    view_add_column(view, "shifts", &recorder->shifts);
     view_add_column(view, "samples", &recorder->samples);
     view_add_column(view, "events", &recorder->events);
     list_close(&view->members, '}');
@@ -281,6 +306,7 @@ bool view_add_run(View *view, const char *replay, const char *recording) {
         .sim = sim,
         .spawned = empty,
         .sampled = empty,
+        .shifts = empty,
         .samples = empty,
         .events = empty,
         .stride = recording ? 1 : (uint32_t)MAX((sim->replay->ticks + frames - 1) / frames, 1),

@@ -1,7 +1,7 @@
 // Playing and scrubbing a replay, and the marks on its track.
 "use strict";
 
-/** @typedef {{tick: number, kind: string, object: number, words: string}} Mark */
+/** @typedef {{tick: number, kind: string, object: number, words: string, diagnostic?: Diagnostic}} Mark */
 
 const THUMB_RADIUS = 8; // half the width of a slider's handle, which the track's ends leave free
 /** @type {Record<string, number>} */
@@ -13,12 +13,21 @@ const LANES = {error: 0, warning: 0, note: 0, attach: 1, detach: 1, handover: 1,
  */
 const marks = (data.replay ? data.replay.events : [])
   .map(([tick, kind, object, words]) => ({tick, kind, object, words}))
-  .concat(diagnostics.filter(({tick}) => tick !== NONE).map(({tick, severity, object, message}) =>
-    ({tick, kind: severity, object, words: message.replace(/^tick \d+: /, "")})))
+  .concat(diagnostics.filter(({tick}) => tick !== NONE).map(diagnostic => {
+    const {tick, severity, object, message} = diagnostic;
+    return {tick, kind: severity, object, words: message.replace(/^tick \d+: /, ""), diagnostic};
+  }))
   .sort((a, b) => a.tick - b.tick);
 
 /** @param {number} tick */
 const lastMarkBy = tick => lastReached(marks.length, index => marks[index].tick <= tick);
+
+/** @param {number} index */
+function goToMark(index) {
+  goTo(marks[index]);
+  state.mark = index;
+  announce("mark");
+}
 
 class Timeline {
   /** @param {Recording} replay */
@@ -30,7 +39,10 @@ class Timeline {
     this.playing = 0;
     this.slider.max = String(replay.ticks);
     this.slider.addEventListener("input", () => seek(Number(this.slider.value)));
-    this.surface.canvas.addEventListener("click", event => goTo(this.markNear(event)));
+    this.surface.canvas.addEventListener("click", event => {
+      const mark = this.markNear(event);
+      return marks.includes(mark) ? goToMark(marks.indexOf(mark)) : goTo(mark);
+    });
     this.surface.canvas.addEventListener("mousemove", event => {
       const {tick, object, words} = this.markNear(event);
       this.surface.canvas.title = `tick ${tick}${object === NONE ? "" : `: ${pathOf(object)}`} ${words}`;
@@ -111,9 +123,10 @@ class Timeline {
 
   /** @param {boolean} backwards */
   skip(backwards) {
-    const mark = marks[backwards ? lastMarkBy(state.tick - 1) : lastMarkBy(state.tick) + 1];
-    if (mark) {
-      goTo(mark);
+    const before = state.mark === NONE ? lastMarkBy(state.tick - 1) : state.mark - 1;
+    const index = backwards ? before : before + (state.mark === NONE ? 1 : 2);
+    if (marks[index]) {
+      goToMark(index);
     }
   }
 }

@@ -2,23 +2,27 @@
 "use strict";
 
 const OPEN_ROWS = 300; // levels start open while they add up to no more than this
+// A branch is closed, or shows all its children, or shows only those that match or lead to a match.
+const [CLOSED, OPEN, OPEN_TO_MATCHES] = [0, 1, 2];
 
 /**
  * Lays objects out depth first. `ends` has the place in `order` after each one's last descendant.
  * @param {number[]} parents @param {(object: number) => boolean} includes
  */
 function layOut(parents, includes) {
-  const firstChild = new Int32Array(objectCount + 1).fill(NONE); // by parent plus one
-  const nextSibling = new Int32Array(objectCount);
-  for (let object = objectCount - 1; object >= 0; object--) {
+  const firstChild = new Int32Array(allObjectCount + 1).fill(NONE); // by parent plus one
+  const nextSibling = new Int32Array(allObjectCount);
+  const childCounts = new Uint32Array(allObjectCount);
+  for (let object = allObjectCount - 1; object >= 0; object--) {
     if (includes(object)) {
       nextSibling[object] = firstChild[parents[object] + 1];
       firstChild[parents[object] + 1] = object;
+      childCounts[parents[object]]++;
     }
   }
   const order = [];
-  const depths = new Uint32Array(objectCount);
-  const ends = new Uint32Array(objectCount);
+  const depths = new Uint32Array(allObjectCount);
+  const ends = new Uint32Array(allObjectCount);
   for (let at = firstChild[0]; at !== NONE;) {
     order.push(at);
     depths[at] = parents[at] === NONE ? 0 : depths[parents[at]] + 1;
@@ -29,7 +33,7 @@ function layOut(parents, includes) {
     }
     at = next;
   }
-  return {order, depths, ends};
+  return {order, depths, ends, childCounts};
 }
 
 class Tree {
@@ -44,7 +48,7 @@ class Tree {
     this.unfiltered = this.openTopLevels();
     this.open = this.unfiltered;
     /** How many children each has that match, or lead to a match. */
-    this.branches = new Uint32Array(objectCount);
+    this.branches = new Uint32Array(allObjectCount);
     /** @type {number[]} */
     this.shown = [];
     this.list = new List(id, {
@@ -61,18 +65,26 @@ class Tree {
 
   openTopLevels() {
     const {order, depths} = this.layout;
-    const widths = new Uint32Array(objectCount + 2);
+    const widths = new Uint32Array(allObjectCount + 2);
     order.forEach(object => widths[depths[object]]++);
     let levels = 0;
     for (let rows = widths[0] + widths[1]; widths[levels + 1] && rows <= OPEN_ROWS; rows += widths[levels + 1]) {
       levels++;
     }
-    return new Uint8Array(objectCount).map((_, object) => Number(depths[object] < levels));
+    return new Uint8Array(allObjectCount).map((_, object) => Number(depths[object] < levels));
   }
 
   /** @param {number} object */
   passes(object) {
-    return !state.matches || state.matches[object] === 1 || this.branches[object] > 0;
+    return isMatch(object) || this.branches[object] > 0;
+  }
+
+  /**
+   * Whether it has a row, provided that its parent has one and is not closed.
+   * @param {number} object
+   */
+  isListed(object) {
+    return this.passes(object) || this.open[this.parents[object]] === OPEN;
   }
 
   filter() {
@@ -83,9 +95,13 @@ class Tree {
         this.branches[this.parents[order[at]]]++;
       }
     }
-    this.open = state.matches ? new Uint8Array(objectCount).fill(1) : this.unfiltered;
+    this.open = state.matches ? Uint8Array.from(this.branches, count => (count ? OPEN_TO_MATCHES : CLOSED)) : this.unfiltered;
     this.list.box.scrollTop = 0;
-    this.reveal();
+    if (isMatch(state.selected)) {
+      this.reveal();
+    } else {
+      this.refresh(state.selected);
+    }
   }
 
   /**
@@ -96,11 +112,11 @@ class Tree {
     const {order, ends} = this.layout;
     this.shown = [];
     for (let at = 0; at < order.length;) {
-      const passes = this.passes(order[at]);
-      if (passes) {
+      const isListed = this.isListed(order[at]);
+      if (isListed) {
         this.shown.push(order[at]);
       }
-      at = passes && this.open[order[at]] ? at + 1 : ends[order[at]];
+      at = isListed && this.open[order[at]] ? at + 1 : ends[order[at]];
     }
     this.list.length = this.shown.length;
     this.list.point(this.shown.indexOf(current));
@@ -108,8 +124,9 @@ class Tree {
 
   reveal() {
     if (this.layout.ends[state.selected]) {
-      for (let at = this.parents[state.selected]; at !== NONE; at = this.parents[at]) {
-        this.open[at] = 1;
+      for (let at = state.selected; this.parents[at] !== NONE; at = this.parents[at]) {
+        const parent = this.parents[at];
+        this.open[parent] = this.open[parent] !== OPEN && state.matches && this.passes(at) ? OPEN_TO_MATCHES : OPEN;
       }
     }
     this.refresh(state.selected);
@@ -119,7 +136,7 @@ class Tree {
   setOpen(object, open, deeply) {
     const {order, ends} = this.layout;
     (deeply ? order.slice(order.indexOf(object), ends[object]) : [object]).forEach(each => {
-      this.open[each] = Number(open);
+      this.open[each] = open ? OPEN : CLOSED;
     });
     this.refresh(object);
   }
@@ -132,9 +149,11 @@ class Tree {
       return;
     }
     event.preventDefault();
-    if (this.branches[object] && (event.shiftKey || Boolean(this.open[object]) !== opens)) {
+    const children = this.layout.childCounts[object];
+    const hidesSome = !this.open[object] || (this.open[object] === OPEN_TO_MATCHES && this.branches[object] < children);
+    if (children && (event.shiftKey || (opens ? hidesSome : this.open[object]))) {
       this.setOpen(object, opens, event.shiftKey);
-    } else if (opens && this.branches[object]) {
+    } else if (opens && children) {
       this.list.go(this.list.cursor + 1);
     } else if (!opens && this.parents[object] !== NONE) {
       select(this.parents[object]);
@@ -146,7 +165,8 @@ class Tree {
     const depth = this.layout.depths[object];
     const expander = element("span", "expander");
     const [mostSevere] = diagnosticsByObject.get(object) || [];
-    if (this.branches[object]) {
+    const signs = [...(isRemoved(object) ? [] : changesOf(object)), ...(mostSevere ? [mostSevere.severity] : [])];
+    if (this.layout.childCounts[object]) {
       row.setAttribute("aria-expanded", String(Boolean(this.open[object])));
       expander.append(glyph("expander"));
       expander.addEventListener("mousedown", event => {
@@ -157,12 +177,13 @@ class Tree {
     row.setAttribute("role", "treeitem");
     row.setAttribute("aria-level", String(depth + 1));
     row.setAttribute("aria-selected", String(object === state.selected));
-    row.setAttribute("aria-label", [nameOf(object), outcomeOf(object), ...(mostSevere ? [mostSevere.severity] : [])].join(", "));
+    row.setAttribute("aria-label", [...new Set([nameOf(object), outcomeOf(object), ...signs])].join(", "));
     row.title = `${pathOf(object)}\n${outcomeOf(object)}`;
     row.classList.toggle("gone", !isInBlob(object));
-    row.classList.toggle("context", Boolean(state.matches && !state.matches[object]));
+    row.classList.toggle("context", !isMatch(object));
+    row.classList.toggle("removed", isRemoved(object));
     row.style.paddingLeft = `min(${6 + 11 * depth}px, 55%)`;
-    row.append(expander, glyph(outcomeOf(object)), userText(nameOf(object)), mostSevere ? glyph(mostSevere.severity) : "",
+    row.append(expander, glyph(outcomeOf(object)), userText(nameOf(object)), ...signs.map(glyph),
                element("small", "remark", userText(this.remark(object))));
   }
 }
@@ -171,8 +192,13 @@ function startTrees() {
   /** @param {number} object */
   const formerParent = object =>
     parentOf(object) === NONE || parentOf(object) === data.bakedParents[object] ? "" : nameOf(parentOf(object));
-  const authored = new Tree("authored", data.parents, () => true, outcomeOf);
-  const baked = new Tree("baked", data.bakedParents, isInBlob, object => formerParent(object) && `from ${formerParent(object)}`);
-  byId("authored-count").textContent = formatCount(authored.layout.order.length, "object");
-  byId("baked-count").textContent = formatCount(baked.layout.order.length, "entity", "entities");
+  /** @param {number[]} given @param {(object: number) => number} ofOthers */
+  const forAll = (given, ofOthers) =>
+    Array.from({length: allObjectCount}, (_, object) => (object < objectCount ? given[object] : ofOthers(object)));
+  new Tree("authored", forAll(data.parents, parentOf), object => object < objectCount || isRemoved(object),
+           object => changeOf(object) || outcomeOf(object));
+  new Tree("baked", forAll(data.bakedParents, () => NONE), isInBlob,
+           object => (object >= objectCount ? "spawned" : formerParent(object) && `from ${formerParent(object)}`));
+  byId("authored-count").textContent = formatCount(objectCount, "object");
+  byId("baked-count").textContent = formatCount(entityCount, "entity", "entities");
 }

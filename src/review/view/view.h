@@ -24,6 +24,7 @@ struct View {
     ARRAY(size_t) shared_starts; // the offset in `shared` of each item
     Map shared_by_hash;
     ARRAY(DiagnosticTarget) diagnostic_targets; // by diagnostic
+    bool *has_size;                             // by object: whether it has a shape of a known size
 };
 
 // ---- data.c
@@ -48,9 +49,6 @@ void item_words(View *view, Text *text);
 void item_vector(Text *text, Vec3 vector);
 // Appends three items: the file, the line and the column.
 void item_place(const View *view, Text *text, Place place);
-// Appends twelve items: the box's centre relative to the origin of `pose`, then its three half
-// axes.
-void item_box(Text *text, const Container *container, const Affine *pose);
 // Puts `bracket` in place of the last comma, or after an empty list.
 void list_close(Text *text, char bracket);
 // As list_close with `]`, and then a comma, for a list that is itself an item.
