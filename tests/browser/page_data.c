@@ -4,6 +4,7 @@
 #include "support/support.h"
 
 #define HARBOUR "\"$PROJECT\"/testdata/harbour.json"
+#define TOWN "\"$PROJECT\"/testdata/town/levels/harbour.json"
 #define REPLAY "\"$PROJECT\"/testdata/harbour.replay.json"
 
 static const char *data_text(const char *name) {
@@ -50,7 +51,9 @@ START_TEST(agrees_with_the_report_and_with_explain) {
                          json_text(report, format("objects/%d/world/position/2", i)));
     }
     ck_assert_str_eq(json_text(data, "bakedParents"), "[-1,-1,-1,-1,3,-1,5,6,5,8,-1,-1,11]");
-    ck_assert_str_eq(json_text(data, "boxes"), "[[5,0,3,0,5,0,0,0,4,0,0,0,15]]");
+    ck_assert_str_eq(json_text(shared(data, "shapes/5"), ""),
+                     "[['render','unknown',-1],['collider','box',-1,0,-0.5,0,5,0.5,15],"
+                     "['container','box',-1,0,3,0,5,4,15]]");
 }
 END_TEST
 
@@ -60,6 +63,45 @@ START_TEST(is_the_same_on_any_number_of_threads) {
     run_ok("bake view city.json replay.json -j1 -o a.html");
     run_ok("bake view city.json replay.json -j4 -o - >b.html");
     ck_assert(files_equal("a.html", "b.html"));
+}
+END_TEST
+
+static void write_drifter(void) {
+    write_json("s.json", "{'version': 1, 'objects': [{'name': 'Rock', 'usage': ['Renderable']},"
+                         "{'name': 'Raft', 'components': {'Motion': {'velocity': [1, 0, 0]}}}]}");
+}
+
+START_TEST(holds_each_mesh_once_and_the_cell_of_each_entity) {
+    run_ok("bake view " TOWN " -j1 -o page.html && bake view " TOWN " -j4 -o again.html");
+    ck_assert(files_equal("page.html", "again.html"));
+    cJSON *data = page_data();
+    ck_assert_int_eq(length_of(data, "meshes"), 17);
+    ck_assert_str_eq(json_text(data, "meshes/1/0"), "[0,-0.05,0,128,0.05,64]");
+    ck_assert_int_eq(length_of(data, "meshes/1/1"), 24); // the sea is a box, of eight corners
+    ck_assert_int_eq(length_of(data, "meshes/1/2"), 36);
+    ck_assert_str_eq(json_text(data, "cellSize"), "64");
+    ck_assert_str_eq(json_text(shared(data, "sections/0"), ""), "[0]");
+    ck_assert_str_eq(json_text(shared(data, "sections/8"), ""), "[2684305407,-2,-1]");
+}
+END_TEST
+
+START_TEST(a_small_scale_keeps_its_digits) {
+    write_json("s.json", "{'objects': [{'euler': [0, 60, 0], 'scale': [0.001, 0.001, 0.001], "
+                         "'components': {'BoxCollider': {}}}]}");
+    run_ok("bake view s.json -o page.html");
+    ck_assert_double_eq_tol(json_at(shared(page_data(), "bases/0"), "6")->valuedouble, 0.000866,
+                            1e-7);
+}
+END_TEST
+
+START_TEST(samples_the_first_failure_however_many_events_came_before) {
+    write_drifter();
+    run_ok(
+        "\"$PYTHON\" -c 'import json; print(json.dumps({\"ticks\": 20001, \"steps\": "
+        "[{\"tick\": t, \"do\": \"enable\", \"entity\": \"Raft\"} for t in range(1, 3000)] + "
+        "[{\"tick\": 12345, \"expect\": {\"entity\": \"Raft\", \"exists\": False}}]}))' >r.json");
+    ck_assert_int_eq(run("bake view s.json r.json -o page.html").status, 1);
+    assert_contains(json_text(page_data(), "replay/sampled"), ",12342,12345,12353,");
 }
 END_TEST
 
@@ -90,11 +132,6 @@ START_TEST(records_the_events_of_a_replay) {
 }
 END_TEST
 
-static void write_drifter(void) {
-    write_json("s.json", "{'version': 1, 'objects': [{'name': 'Rock', 'usage': ['Renderable']},"
-                         "{'name': 'Raft', 'components': {'Motion': {'velocity': [1, 0, 0]}}}]}");
-}
-
 START_TEST(samples_a_long_replay_and_the_tick_of_a_failure) {
     write_drifter();
     write_json("r.json", "{'ticks': 20001, 'steps': [{'tick': 12345, "
@@ -122,6 +159,7 @@ START_TEST(leaves_out_a_shift_of_the_origin) {
     cJSON *data = page_data();
     ck_assert_int_eq(length_of(data, "replay/samples"), 18);
     ck_assert_str_eq(json_text(data, "replay/samples/14"), "1");
+    ck_assert_str_eq(json_text(data, "replay/shifts"), "[[1,64,0,0]]");
 }
 END_TEST
 
@@ -169,6 +207,9 @@ END_TEST
 SUITE(view) {
     tcase_add_test(tests, agrees_with_the_report_and_with_explain);
     tcase_add_test(tests, is_the_same_on_any_number_of_threads);
+    tcase_add_test(tests, holds_each_mesh_once_and_the_cell_of_each_entity);
+    tcase_add_test(tests, a_small_scale_keeps_its_digits);
+    tcase_add_test(tests, samples_the_first_failure_however_many_events_came_before);
     tcase_add_test(tests, keeps_markup_out_of_the_page);
     tcase_add_test(tests, records_the_events_of_a_replay);
     tcase_add_test(tests, samples_a_long_replay_and_the_tick_of_a_failure);

@@ -86,7 +86,7 @@ class Page(PageCase):
         self.assertEqual(self.texts("#by-component-0 > :not(.meter)"), ["LocalToWorld", "12", "768 B"])
         self.tab_to("by-archetype")
         self.press(Keys.DOWN, Keys.ENTER)
-        self.assertEqual(self.texts("#baked .row:not(.context) > bdi"), ["Rotor", "Rotor"])
+        self.assertEqual(self.texts("#baked .row:not(.context) > bdi"), ["Ship"])
 
     def test_diagnostics_lead_to_their_objects(self):
         scene = {"version": 1, "objects": [{"name": "A"}, {"name": "B", "components": {"Unheard": {}}}]}
@@ -113,7 +113,7 @@ class Page(PageCase):
     def test_bytes_count_what_a_component_owns(self):
         objects = [point(f"P{n}", [n, 0, 0], components={"Route": {"steps": [n] * 1000}}) for n in range(50)]
         self.open(self.scene(*objects, types={"Route": {"usage": "None", "fields": {"steps": "f32[]"}}}))
-        self.assertEqual(self.texts("#by-component-0 > :not(.meter)"), ["Route", "50", "195.7 KiB"])
+        self.assertEqual(self.texts("#by-component-0 > :not(.meter)"), ["Route", "50", "196.1 KiB"])
 
     def test_a_name_is_found_as_authored_and_as_a_path_spells_it(self):
         names = ["In/Out", "Pier #4", "C:\\art", "Plain"]
@@ -135,9 +135,9 @@ class Page(PageCase):
         self.open(HARBOUR)
         Select(self.find("#component")).select_by_visible_text("Gun")
         self.find("#by-archetype-0").click()
-        self.assertEqual(self.find("#matches").text, "2 matches in one archetype")
-        Select(self.find("#component")).select_by_visible_text("Rigidbody")
-        self.assertEqual(self.find("#matches").text, "1 match")
+        self.assertEqual(self.find("#matches").text, "1 match in one archetype")
+        Select(self.find("#component")).select_by_visible_text("Gun")
+        self.assertEqual(self.find("#matches").text, "2 matches")
 
     def test_the_inspector_starts_at_its_top(self):
         self.open(HARBOUR, address="#object=Crate")

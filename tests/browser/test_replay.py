@@ -1,5 +1,7 @@
 """Replays and recordings on the page."""
 
+import json
+
 from selenium.webdriver import Keys
 from selenium.webdriver.support.ui import WebDriverWait
 
@@ -57,10 +59,10 @@ class Replay(PageCase):
 
     def test_a_failed_recording_opens_on_its_first_failure(self):
         recording = self.folder / "wrong.jsonl"
-        scene = self.scene(point("Rock", [0, 0, 0]), point("Post", [5, 0, 0]))
-        shove = {"tick": 7, "do": "set", "entity": "Post", "position": [6, 0, 0]}
-        moving = self.scene(point("Rock", [0, 0, 0]), point("Post", [5, 0, 0], usage=["Dynamic"]), name="moving.json")
-        bake("simulate", moving, self.write("shove.json", {"ticks": 9, "steps": [shove]}), "--record", recording)
+        scene = self.scene(point("Rock", [0, 0, 0]), point("Post", [5, 0, 0], usage=["Dynamic"]))
+        stale = {"path": "Post", "components": {"LocalTransform": {"position": [6, 0, 0]}}}
+        lines = [{"format": "bake-recording", "version": 1, "dt": 0.02}, {"tick": 7, "entities": [stale]}, {"tick": 9}]
+        recording.write_text("".join(json.dumps(line) + "\n" for line in lines))
         self.open(scene, "--verify", recording, status=1)
         self.assertEqual((self.selected(), self.find("#tick").get_attribute("value")), ("Post", "7"))
 

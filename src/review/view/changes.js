@@ -6,6 +6,8 @@ const CHANGE_KINDS = ["added", "removed", "moved", "changed"];
 const changes = {
   /** For each object, a bit for each of CHANGE_KINDS that it has. */
   marks: new Uint8Array(allObjectCount),
+  /** 1 for each object that has a change somewhere below it. */
+  below: new Uint8Array(allObjectCount),
   /** @type {{kind: string, words: string, details: string[], objects: number[]}[]} */
   causes: [],
   /** @type {Map<number, number[]>} */
@@ -38,6 +40,11 @@ function readChanges({causes, moves}) {
     objects.forEach(object => addToGroup(changes.causesByObject, object, cause));
     changes.causes.push({kind: lists[0][0], words, details, objects: Array.from(objects)});
   });
+  for (let object = allObjectCount - 1; object >= 0; object--) {
+    if (parentOf(object) !== NONE && (changes.marks[object] || changes.below[object])) {
+      changes.below[parentOf(object)] = 1;
+    }
+  }
   moves.filter(([object, ...pose]) => pose.length && pose.every(Number.isFinite) && !isPrefabPath(pathOf(object)))
     .forEach(([object, ...pose]) => changes.formerPoses.set(object, pose));
 }

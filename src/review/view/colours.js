@@ -65,7 +65,7 @@ class Palette {
       return this.named("dimmed");
     }
     if (this.colouring === "change" || isRemoved(object)) {
-      return this.named(changeOf(object) || "plain");
+      return this.named(changeOf(object) || (shapes.backdrops.has(object) ? "dimmed" : "plain"));
     }
     const series = seriesByColouring[this.colouring];
     const number = series ? series[originalOf(object)] : NONE;
@@ -75,7 +75,7 @@ class Palette {
   /** @param {number} index */
   ofShape(index) {
     const [object, role] = [shapes.owners[index], shapes.roles[index]];
-    if (object === state.selected && role !== "former") {
+    if (object === state.selected && role !== "former" && !(this.colouring === "change" && changes.marks[object])) {
       return this.named(shapes.isSolid[index] ? "selected" : "accent");
     }
     return shapes.isSolid[index] || !isMatch(object) ? this.ofObject(object) : this.named(lineOf(index));

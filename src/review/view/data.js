@@ -36,7 +36,7 @@
  * @property {number} transformBytes
  * @property {number} unflaggedBytes
  * @property {[name: string, meaning: string][]} outcomeWords
- * @property {[name: string, size: number][]} types
+ * @property {[name: string, size: number, owned: number][]} types `owned` is the bytes of all its lists and strings
  * @property {[archetype: number, entities: number, bytes: number][]} census the totals of each archetype
  * @property {number[]} names shared strings, as a path spells them
  * @property {number[]} ids shared strings

@@ -43,7 +43,8 @@ function applyFilters() {
   const {outcomes, archetype, cause, flagged} = filters;
   const wanted = searchBox.value.trim().toLowerCase();
   const type = Number(componentBox.value);
-  const isFiltered = wanted !== "" || outcomes.size + filters.changes.size > 0 || flagged || [archetype, cause, type].some(is => is !== NONE);
+  const isFiltered = wanted !== "" || outcomes.size + filters.changes.size > 0 || flagged ||
+    [archetype, cause, type].some(is => is !== NONE);
   const ofCause = cause !== NONE && new Set(changes.causes[cause].objects);
   /** @param {number} object */
   const passes = object => (!outcomes.size || outcomes.has(outcomeOf(object))) &&

@@ -94,30 +94,33 @@ function diagnosticsOf(object) {
 /** @param {number[]} vector */
 const formatVector = vector => (vector.some(Number.isNaN) ? "none" : vector.map(part => Number(part.toFixed(4))).join(", "));
 
-/**
- * Where it is in the baked level, what it shows in the picture, and what shares its spot.
- * @param {number} object
- */
-function whereaboutsOf(object) {
-  const [id, x, z] = sectionOf(object);
-  const {positions} = data;
-  /** @type {[string, Content][]} */
-  const pairs = shapesOf(object).map(shape => {
+/** @param {number} object */
+function shapeListOf(object) {
+  return shapesOf(object).length ? [definitions(shapesOf(object).map(shape => {
     const [role, form, , , , , ...half] = shape;
     const size = formatVector(half.map(part => 2 * part)).replace(/,/g, " ×");
-    return [role === "render" ? "renders" : role, hasSize(shape) ? `${lacksTriangles(shape) ? "bounds" : form}, ${size}` : "a mesh of unknown size"];
-  });
-  /** @param {number} other */
-  const isHere = other => [0, 1, 2].every(axis => positions[3 * other + axis] === positions[3 * object + axis]);
+    const words = hasSize(shape) ? `${lacksTriangles(shape) ? "bounds" : form}, ${size}` : "a mesh of unknown size";
+    return [role === "render" ? "renders" : role, words];
+  }))] : [];
+}
+
+/** @param {number} object */
+function sectionNameOf(object) {
+  const [id, x, z] = sectionOf(object);
+  return data.sections.length && isInBlob(object) ? [x === undefined ? String(id) : `cell ${x}, ${z}`] : [];
+}
+
+/** @param {number} object */
+function neighboursOf(object) {
+  const {positions} = tickState;
+  const [x, y, z] = positionOf(object);
   const others = [];
-  for (let other = 0; other < objectCount && !Number.isNaN(tickState.positions[3 * object]); other++) {
-    if (positions[3 * other] === positions[3 * object] && other !== object && isHere(other) && !Number.isNaN(tickState.positions[3 * other])) {
+  for (let other = 0; other < allObjectCount; other++) {
+    if (positions[3 * other] === x && positions[3 * other + 1] === y && positions[3 * other + 2] === z && other !== object) {
       others.push(other);
     }
   }
-  return [section("Shapes, in its own space", pairs.length ? [definitions(pairs)] : []),
-          section("Section", data.sections.length && isInBlob(object) ? [x === undefined ? String(id) : `cell ${x}, ${z}`] : []),
-          section("Baked on the same spot", limitedList(others, other => paragraph(linkTo(other))))];
+  return limitedList(others, other => paragraph(linkTo(other)));
 }
 
 /** @param {number} object */
@@ -129,10 +132,10 @@ function changeSectionOf(object) {
     pairs.push(["is at", formatVector(data.positions.slice(3 * object, 3 * object + 3).map(Number))]);
   }
   const causes = limitedList(changes.causesByObject.get(object) || [], cause =>
-    paragraph(glyph(changes.causes[cause].kind), " ", button("link", () => {
+    paragraph(button("link", () => {
       openTab("changes-tab");
       showCause(cause);
-    }, breakable(changes.causes[cause].words))));
+    }, glyph(changes.causes[cause].kind), " ", breakable(changes.causes[cause].words))));
   return section(`What ${changesOf(object).join(" and ")} it`, causes.length ? [...causes, definitions(pairs)] : []);
 }
 
@@ -217,7 +220,11 @@ function legend() {
 
 function startInspector() {
   const now = element("div", "");
-  const showNow = () => redraw(now, [section(`On tick ${formatNumber(tickState.tick)}`, replayStateOf(state.selected))]);
+  const sharers = element("div", "");
+  const showNow = () => {
+    redraw(now, [section(`On tick ${formatNumber(tickState.tick)}`, replayStateOf(state.selected))]);
+    redraw(sharers, [section("On the same spot", neighboursOf(state.selected))]);
+  };
   const show = () => {
     const object = state.selected;
     byId("inspector").scrollTop = 0;
@@ -230,9 +237,9 @@ function startInspector() {
     showNow();
     redraw(byId("inspector"), [
       ...headingOf(object), changeSectionOf(object), outcomeSummaryOf(original), now, section("Diagnostics", diagnosticsOf(object)),
-      ...reasonsOf(original), ...whereaboutsOf(object),
+      ...reasonsOf(original), section("Shapes, in its own space", shapeListOf(object)), section("Section", sectionNameOf(object)),
       section("Components as baked", componentsOf(original)),
-      section("Systems that changed it", systems.length ? [userText(systems.join(", "))] : []),
+      section("Systems that changed it", systems.length ? [userText(systems.join(", "))] : []), sharers,
     ]);
   };
   listen(["selection"], show);

@@ -11,7 +11,8 @@ function showHeading() {
     element("b", "", formatCount(entityCount, "entity", "entities")),
     ` · ${formatCount(data.census.length, "archetype")} · ${formatBytes(data.blobBytes)} · ${data.rules} rules`);
   if (data.changes) {
-    byId("summary").append(" · ", element("b", "", formatCount(changes.causes.length, "cause")), " of change against ", userText(data.changes.against));
+    byId("summary").append(" · ", element("b", "", formatCount(changes.causes.length, "cause")),
+                           " of change against ", userText(data.changes.against));
   }
   for (const severity of ["error", "warning"]) {
     const count = diagnostics.filter(diagnostic => diagnostic.severity === severity).length;

@@ -22,7 +22,7 @@ function showSavings() {
     element("b", "", `The flags ${saved < 0 ? "cost" : "saved"} ${formatBytes(Math.abs(saved))} (${percent}%)`),
     line("Transforms", transformBytes), meter(transformBytes / most),
     line("If all were Dynamic", unflaggedBytes), meter(unflaggedBytes / most, "before"),
-    line("Other components", components - transformBytes), line("Strings and indices", blobBytes - components));
+    line("Other components", components - transformBytes), line("Names and indices", blobBytes - components));
 }
 
 /** @param {string} id @param {Cost[]} costs @param {() => number} getFilter @param {(key: number) => void} setFilter */
@@ -55,7 +55,7 @@ function archetypeName(types) {
 }
 
 function showCosts() {
-  const components = data.types.map(([name], key) => ({key, name, entities: 0, bytes: 0}));
+  const components = data.types.map(([name, , owned], key) => ({key, name, entities: 0, bytes: owned}));
   const archetypes = data.census.map(([key, entities, bytes]) => {
     /** @type {number[]} */
     const types = data.shared[key];

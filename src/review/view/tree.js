@@ -196,7 +196,7 @@ function startTrees() {
   const forAll = (given, ofOthers) =>
     Array.from({length: allObjectCount}, (_, object) => (object < objectCount ? given[object] : ofOthers(object)));
   new Tree("authored", forAll(data.parents, parentOf), object => object < objectCount || isRemoved(object),
-           object => changeOf(object) || outcomeOf(object));
+           object => changeOf(object) || (changes.below[object] ? "changes below" : outcomeOf(object)));
   new Tree("baked", forAll(data.bakedParents, () => NONE), isInBlob,
            object => (object >= objectCount ? "spawned" : formerParent(object) && `from ${formerParent(object)}`));
   byId("authored-count").textContent = formatCount(objectCount, "object");
