@@ -132,7 +132,7 @@ function paintMoves(plan) {
 const markerOf = object => changeOf(object) || outcomeOf(object);
 
 /**
- * A marker that covers others has a ring. Matches go on top.
+ * A marker that covers others has a ring. In a crowd, one that stands for a tiny shape is a dot. Matches go on top.
  * @param {Plan} plan
  */
 function paintMarkers(plan) {
@@ -146,7 +146,8 @@ function paintMarkers(plan) {
     context.fillStyle = context.strokeStyle = css;
     for (const object of objects) {
       const {x, y} = plan.spotOf(object);
-      if (marked.length > MOST_GLYPHS && (objects.length > MOST_LABELLED || !(state.matches || changes.marks[object]))) {
+      const standsOut = objects.length <= MOST_LABELLED && ((state.matches && isMatch(object)) || changes.marks[object]);
+      if (!standsOut && (marked.length > MOST_GLYPHS || (plan.drawn.length > FEW_OBJECTS && hasShapes(object)))) {
         context.fillRect(Math.round(x) - 1, Math.round(y) - 1, 2, 2);
         continue;
       }
@@ -189,7 +190,9 @@ function objectsToLabel({drawn}, isCrowded) {
       byDepth[changes.marks[object] && !changes.marks[parentOf(object)] ? 0 : depth].push(object);
     }
   }
-  return byDepth.flat().slice(0, MOST_LABELLED);
+  /** @param {number[]} objects */
+  const spread = objects => objects.filter((_, index) => !isCrowded || index % Math.ceil(objects.length / MOST_LABELS_IN_CROWD / 2) === 0);
+  return byDepth.flatMap(spread).slice(0, MOST_LABELLED);
 }
 
 /**

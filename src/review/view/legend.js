@@ -6,7 +6,7 @@
  * @param {Plan} plan
  */
 function caveatsOf({camera, shown, solids}) {
-  const unmeasured = shapes.isUnmeasured.subarray(0, objectCount).reduce((sum, is) => sum + is, 0);
+  const unmeasured = shapes.isUnmeasured.reduce((sum, is, object) => sum + (is && !Number.isNaN(tickState.positions[3 * object]) ? 1 : 0), 0);
   const boxed = camera.is3d && solids ? shown.filter(index => lacksTriangles(shapes.list[index])).length + solids.simplified : 0;
   return [unmeasured && `${formatCount(unmeasured, "mesh", "meshes")} of unknown size: only the place is shown`,
           shown.some(index => shapes.isSolid[index] && shapes.roles[index] !== "render") &&
@@ -47,6 +47,10 @@ function paintLegend(plan, step) {
   const dash = left => surface.line(left, y + 0.5, left + 14, y + 0.5);
   /** @param {number} left */
   const box = left => surface.context.rect(Math.floor(left) + 2.5, y - 4.5, 11, 8);
+  surface.context.globalAlpha = 0.85;
+  surface.context.fillStyle = surface.colour("paper");
+  surface.context.fillRect(0, y - 10, surface.width, 22);
+  surface.context.globalAlpha = 1;
   paintCompass(plan);
   surface.write(scale, 52, y, "faint");
   new Set(shown.filter(index => !shapes.isSolid[index]).map(lineOf).sort())

@@ -5,6 +5,8 @@
 
 const TILE_SIZE = 3; // in pixels; at most one marker is drawn in each tile
 const FEW_OBJECTS = 60; // with no more in sight, each has a name and, on a plan, a marker
+const SLOW_FRAME = 100; // milliseconds
+const MOST_DRAFT_SOLIDS = 500;
 
 class Plan {
   constructor() {
@@ -22,9 +24,13 @@ class Plan {
     this.marked = [];
     /** For each object in `drawn`, how many others are in its tile. */
     this.covered = new Uint32Array(allObjectCount);
+    this.isSlow = false;
+    this.draftTimer = 0;
     this.lastPick = [NaN, NaN];
     /** The size and the side for which the camera was last fitted. */
     this.fittedFor = "";
+    /** @type {Uint8Array|null} the matches that it was asked to fit, or null for everything */
+    this.fittedMatches = null;
     this.sides = Array.from(byId("sides").querySelectorAll("button"));
     this.sides.forEach((toggle, side) => toggle.addEventListener("click", () => this.setSide(side)));
     byId("zoom-in").addEventListener("click", () => this.camera.zoom(1.5));
@@ -100,6 +106,7 @@ class Plan {
   }
 
   fit() {
+    this.fittedMatches = state.matches && state.matches.includes(1) ? state.matches : null;
     this.fittedFor = "";
     this.camera.hasMoved = false;
     this.surface.invalidate();
@@ -125,8 +132,9 @@ class Plan {
   measure() {
     const bounds = new Bounds(this.camera);
     const frame = new Float64Array(FRAME_LENGTH);
+    const matches = this.fittedMatches;
     /** @type {(object: number) => boolean} */
-    const counts = state.matches && state.matches.includes(1) ? isMatch
+    const counts = matches ? object => matches[object] === 1
       : object => (isInBlob(object) && !shapes.backdrops.has(object)) || isRemoved(object) || !data.census.length;
     for (let object = 0; object < allObjectCount; object++) {
       if (counts(object)) {
@@ -162,7 +170,8 @@ class Plan {
 
   follow() {
     const position = positionOf(state.selected);
-    if (this.surface.width && position.every(Number.isFinite) && !this.isInSight(this.spotOf(state.selected))) {
+    const isFitPending = !this.camera.hasMoved && !this.fittedFor;
+    if (!isFitPending && position.every(Number.isFinite) && !this.isInSight(this.spotOf(state.selected))) {
       this.camera.centre = position;
       this.camera.pan(0, 0);
     }
@@ -204,27 +213,37 @@ class Plan {
     return Array.from(tiles.filter(object => object !== NONE).sort());
   }
 
-  /** In a crowd, an object needs no marker if its shape shows it, or if it only groups others. */
-  chooseWhatToDraw() {
-    this.shown = shapesInSight(this.camera, this.camera.is3d ? MOST_SOLIDS : MOST_FOOTPRINTS);
+  /**
+   * In a crowd, an object needs no marker if its shape shows it, if it is a tiny part of a shape that is shown, or if it
+   * only groups others.
+   */
+  chooseWhatToDraw(isDraft = false) {
+    const {is3d} = this.camera;
+    this.shown = shapesInSight(this.camera, is3d ? (isDraft ? MOST_DRAFT_SOLIDS : MOST_SOLIDS) : MOST_FOOTPRINTS);
     this.drawn = this.objectsToDraw();
     const isShown = new Uint8Array(allObjectCount);
     this.shown.forEach(index => (isShown[shapes.owners[index]] |= shapes.isSolid[index]));
-    const hasShapes = shapes.list.length > 0 || this.camera.is3d;
     /** @param {number} object */
-    const needsMarker = object => (state.matches ? isMatch(object) : changes.marks[object] && !isShown[object]) ||
-      (!isShown[object] && (isInBlob(object) || isRemoved(object) || !hasShapes) &&
-       !(this.camera.is3d && this.isTooSmall(object)));
-    this.marked = this.drawn.length > FEW_OBJECTS ? this.drawn.filter(needsMarker)
-      : this.drawn.filter(object => !(this.camera.is3d && isShown[object] && !this.covered[object]));
+    const isHidden = object => isShown[object] || (hasShapes(object) && isShown[parentOf(object)]) ||
+      (!isInBlob(object) && (is3d || shapes.list.length > 0));
+    /** @param {number} object */
+    const needsMarker = object => (this.drawn.length <= FEW_OBJECTS ? !(is3d && isShown[object] && !this.covered[object])
+      : (state.matches && isMatch(object)) || isRemoved(object) || (changes.marks[object] && !isShown[object]) || !isHidden(object));
+    this.marked = this.drawn.filter(needsMarker);
   }
 
-  /**
-   * Whether it has shapes that are left out only for being tiny, in a view that shows all the others.
-   * @param {number} object
-   */
-  isTooSmall(object) {
-    return shapes.starts[object + 1] > shapes.starts[object] && this.shown.length < MOST_SOLIDS && this.shown.length > FEW_OBJECTS;
+  /** With no GPU, a large scene is slow in 3D. It then has fewer shapes while frames follow each other, and all once they stop. */
+  paintSolids() {
+    const start = performance.now();
+    const isDraft = this.isSlow && this.draftTimer !== 0;
+    this.chooseWhatToDraw(isDraft);
+    /** @type {Solids} */ (this.solids).paint(this);
+    this.isSlow = isDraft || (performance.now() - start > SLOW_FRAME && this.shown.length > MOST_DRAFT_SOLIDS);
+    clearTimeout(this.draftTimer);
+    this.draftTimer = setTimeout(() => {
+      this.draftTimer = 0;
+      return isDraft && this.surface.invalidate();
+    }, 3 * SLOW_FRAME);
   }
 
   paint() {
@@ -238,11 +257,11 @@ class Plan {
       camera.show(this.measure(), 40);
     }
     this.palette = new Palette(surface);
-    this.chooseWhatToDraw();
     const step = paintGrid(this);
-    if (camera.is3d && this.solids) {
-      this.solids.paint(this);
+    if (camera.is3d) {
+      this.paintSolids();
     } else {
+      this.chooseWhatToDraw();
       paintFootprints(this);
     }
     paintCells(this);

@@ -10,7 +10,9 @@
  */
 
 const FRAME_LENGTH = 12;
-const LEAST_SHAPE_PIXELS = 1.5; // a shape whose radius looks smaller is left to its object's marker
+// A shape whose radius looks smaller than this is left to its object's marker.
+const LEAST_SOLID_PIXELS = 1.5;
+const LEAST_OUTLINE_PIXELS = 6;
 
 /** @param {number} object @returns {Shape[]} */
 const shapesOf = object => (!isRemoved(object) && data.shared[data.shapes[originalOf(object)]]) || [];
@@ -44,6 +46,9 @@ const shapes = {
   /** @type {Set<number>} the objects that are far larger than nearly all others, as the ground or a sky is */
   backdrops: new Set(),
 };
+
+/** @param {number} object */
+const hasShapes = object => shapes.starts[object + 1] > shapes.starts[object];
 
 /**
  * Writes a shape's frame at `frames[at]`, and returns its geometry.
@@ -112,7 +117,8 @@ function shapesInSight(camera, most) {
     const isAtEye = camera.is3d && Math.abs(depth) < 2 * radii[index];
     const pixels = isAtEye ? huge : radii[index] * scale;
     const reach = 3 * pixels; // perspective stretches what is near the edges
-    if (isAtEye || (pixels >= LEAST_SHAPE_PIXELS && x > -reach && y > -reach && x < width + reach && y < height + reach)) {
+    const least = shapes.isSolid[index] ? LEAST_SOLID_PIXELS : LEAST_OUTLINE_PIXELS;
+    if (isAtEye || (pixels >= least && x > -reach && y > -reach && x < width + reach && y < height + reach)) {
       keys[count++] = Math.floor(16 * Math.max(0, huge - pixels)) * 2 ** 32 + index;
     }
   }
