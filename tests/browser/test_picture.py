@@ -108,6 +108,17 @@ class Picture(PageCase):
         self.assertEqual([self.is_filled([x, 3, 0]) for x in [0, 20]], [True, False])
         self.assertIn("disabled", self.labels())
 
+    def test_an_absurdly_large_shape_is_left_out_of_3d(self):
+        sky = point("Sky", [0, 0, 0], components={"SphereCollider": {"radius": 1e30}})
+        self.open(self.scene(box("Hall", [0, 0, 0], [1, 1, 1]), sky), address="#object=Hall")
+        self.press("f")
+        self.assertEqual(self.script("return plan.shown.map(index => nameOf(shapes.owners[index]))"), ["Hall"])
+
+    def test_the_ground_does_not_count_when_a_level_is_fitted(self):
+        huts = [box(f"Hut{n}", [3 * n, 1, 0], [2, 2, 2]) for n in range(20)]
+        self.open(self.scene(box("Ground", [0, 0, 0], [5000, 0, 5000]), *huts), address="#view=top")
+        self.assertGreater(self.spot([57, 0, 0])[0] - self.spot([0, 0, 0])[0], 500)
+
     def test_a_gltf_level_is_not_mirrored(self):
         self.open(self.write("level.gltf", wedge(10)), "--edition", "2", address="#view=top")
         self.assertGreater(self.spot([0, 0, 10])[1], self.spot([0, 0, 0])[1])

@@ -59,13 +59,19 @@ class Palette {
     return colour;
   }
 
+  /** @param {Colour} colour @returns {Colour} */
+  faded(colour) {
+    const rgb = colour.rgb.map((part, at) => 0.4 * part + 0.6 * this.named("paper").rgb[at]);
+    return {css: `rgb(${rgb.map(part => Math.round(255 * part))})`, rgb};
+  }
+
   /** @param {number} object */
   ofObject(object) {
     if (!isMatch(object)) {
       return this.named("dimmed");
     }
     if (this.colouring === "change" || isRemoved(object)) {
-      return this.named(changeOf(object) || (shapes.backdrops.has(object) ? "dimmed" : "plain"));
+      return this.named(changeOf(object) || "plain");
     }
     const series = seriesByColouring[this.colouring];
     const number = series ? series[originalOf(object)] : NONE;
@@ -78,12 +84,16 @@ class Palette {
     if (object === state.selected && role !== "former" && !(this.colouring === "change" && changes.marks[object])) {
       return this.named(shapes.isSolid[index] ? "selected" : "accent");
     }
+    if (shapes.isSolid[index] && shapes.backdrops.has(object) && this.colouring !== "mesh") {
+      return this.faded(this.ofObject(object)); // or else all that stands on it might have its colour
+    }
     return shapes.isSolid[index] || !isMatch(object) ? this.ofObject(object) : this.named(lineOf(index));
   }
 }
 
-/** Colours by mesh help to tell a level's parts apart, but a small scene has names for that. */
-const firstColouring = () => (data.changes ? "change" : objectCount > FEW_OBJECTS ? colouringBox.options[0].value : "outcome");
+/** Colours by mesh tell a level's parts apart best, unless those are only a few markers with names. */
+const firstColouring = () =>
+  (data.changes ? "change" : objectCount > FEW_OBJECTS || shapes.roles.includes("render") ? colouringBox.options[0].value : "outcome");
 
 function startColours() {
   const renderer = typeNamed("MeshRenderer");

@@ -13,6 +13,8 @@ const FRAME_LENGTH = 12;
 // A shape whose radius looks smaller than this is left to its object's marker.
 const LEAST_SOLID_PIXELS = 1.5;
 const LEAST_OUTLINE_PIXELS = 6;
+// A shape that is this many times larger than the camera's distance is beyond single precision, and can stall WebGL.
+const MOST_DISTANCES = 1e5;
 
 /** @param {number} object @returns {Shape[]} */
 const shapesOf = object => (!isRemoved(object) && data.shared[data.shapes[originalOf(object)]]) || [];
@@ -118,6 +120,9 @@ function shapesInSight(camera, most) {
     const pixels = isAtEye ? huge : radii[index] * scale;
     const reach = 3 * pixels; // perspective stretches what is near the edges
     const least = shapes.isSolid[index] ? LEAST_SOLID_PIXELS : LEAST_OUTLINE_PIXELS;
+    if (camera.is3d && radii[index] > MOST_DISTANCES * camera.distance) {
+      continue;
+    }
     if (isAtEye || (pixels >= least && x > -reach && y > -reach && x < width + reach && y < height + reach)) {
       keys[count++] = Math.floor(16 * Math.max(0, huge - pixels)) * 2 ** 32 + index;
     }
