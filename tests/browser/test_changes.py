@@ -16,10 +16,10 @@ NEW = [HALL, {**box("Mast", [0, 0, 0], SIZE), "children": [FLAG]}, box("Buoy", [
 
 
 class Changes(PageCase):
-    def compare(self, address=""):
+    def compare(self, address: str = "") -> None:
         self.open(self.scene(*NEW), "--against", self.scene(*OLD, name="old.json"), address=address)
 
-    def test_the_tree_marks_each_change_and_keeps_what_was_removed(self):
+    def test_the_tree_marks_each_change_and_keeps_what_was_removed(self) -> None:
         self.compare()
         self.assertEqual(list(zip(self.names("authored"), self.texts("#authored .remark"))),
                          [("Hall", "immobile"), ("Mast", "moved"), ("Flag", "moved"), ("Buoy", "changed"),
@@ -29,7 +29,7 @@ class Changes(PageCase):
         self.find("#changes-filter [value=removed]").click()
         self.assertEqual(self.names("authored"), ["Yard", "Shed"])
 
-    def test_the_picture_colours_each_change_and_shows_old_places(self):
+    def test_the_picture_colours_each_change_and_shows_old_places(self) -> None:
         self.compare()
         for side in "14":
             self.press(side)
@@ -42,7 +42,7 @@ class Changes(PageCase):
             self.click_at([2, 4, -28])
             self.assertEqual((self.selected(), self.texts("#inspector dd")[:2]), ("Mast", ["0, 0, -30", "0, 0, 0"]))
 
-    def test_a_cause_leads_to_its_objects(self):
+    def test_a_cause_leads_to_its_objects(self) -> None:
         self.compare()
         [row] = [row for row in self.browser.find_elements("css selector", "#changes .row") if "Mast moved" in row.text]
         row.click()
@@ -52,7 +52,7 @@ class Changes(PageCase):
         self.reload_once_address_has("cause=")
         self.assertEqual(self.find("#matches").text, "2 matches of one cause")
 
-    def test_an_object_leads_to_its_cause(self):
+    def test_an_object_leads_to_its_cause(self) -> None:
         self.compare("#object=Buoy")
         self.assertIn("Buoy: Light.range 0 -> 3", self.find("#changes .current").text)
         self.find("#authored-6").click()
@@ -62,7 +62,7 @@ class Changes(PageCase):
         self.find("#inspector section .link").click()
         self.assertEqual((self.selected(), self.find("#changes").is_displayed()), ("Yard/Shed", True))
 
-    def test_a_revision_with_no_differences(self):
+    def test_a_revision_with_no_differences(self) -> None:
         self.scene(HALL)
         for command in ["init -q", "add .", "-c user.name=a -c user.email=a@example.com commit -qm first"]:
             subprocess.run(["git", *command.split()], cwd=self.folder, check=True)

@@ -18,7 +18,7 @@ requestAnimationFrame(() => requestAnimationFrame(() => {
 
 
 class Firefox(unittest.TestCase):
-    def test_the_page_paints_and_takes_keys(self):
+    def test_the_page_paints_and_takes_keys(self) -> None:
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         bake("view", TOWN, "-o", folder / "town.html")
         send = self.enterContext(firefox.start(Path(tempfile.mkdtemp(dir=folder))))

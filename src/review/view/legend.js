@@ -6,7 +6,8 @@
  * @param {Plan} plan
  */
 function caveatsOf({camera, shown, solids}) {
-  const unmeasured = shapes.isUnmeasured.reduce((sum, is, object) => sum + (is && !Number.isNaN(tickState.positions[3 * object]) ? 1 : 0), 0);
+  const unmeasured = shapes.isUnmeasured
+    .reduce((sum, is, object) => sum + (is && !Number.isNaN(tickState.positions[3 * object]) ? 1 : 0), 0);
   const boxed = camera.is3d && solids ? shown.filter(index => lacksTriangles(shapes.list[index])).length + solids.simplified : 0;
   return [unmeasured && `${formatCount(unmeasured, "mesh", "meshes")} of unknown size: only the place is shown`,
           shown.some(index => shapes.isSolid[index] && shapes.roles[index] !== "render") &&

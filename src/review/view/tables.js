@@ -31,7 +31,7 @@ function costTable(id, costs, getFilter, setFilter) {
   const list = new List(id, {
     fill(row, index) {
       const {key, name, entities, bytes} = costs[index];
-      row.title = `${name}\n${formatCount(bytes, "byte")}`;
+      row.title = `${name}\n${formatCount(entities, "entity", "entities")}, ${formatCount(bytes, "byte")}`;
       row.setAttribute("aria-selected", String(key === getFilter()));
       row.append(userText(name), element("span", "", formatNumber(entities)), element("span", "", formatBytes(bytes)),
                  meter(0.97 * bytes / Math.max(1, costs[0].bytes)));
