@@ -91,6 +91,54 @@ function diagnosticsOf(object) {
               hint ? element("small", "", "hint: ", userText(hint)) : "", placeLine(place)));
 }
 
+/** @param {number[]} vector */
+const formatVector = vector => (vector.some(Number.isNaN) ? "none" : vector.map(part => Number(part.toFixed(4))).join(", "));
+
+/** @param {number} object */
+function shapeListOf(object) {
+  return shapesOf(object).length ? [definitions(shapesOf(object).map(shape => {
+    const [role, form, , , , , ...half] = shape;
+    const size = formatVector(half.map(part => 2 * part)).replace(/,/g, " ×");
+    const words = hasSize(shape) ? `${lacksTriangles(shape) ? "bounds" : form}, ${size}` : "a mesh of unknown size";
+    return [role === "render" ? "renders" : role, words];
+  }))] : [];
+}
+
+/** @param {number} object */
+function sectionNameOf(object) {
+  const [id, x, z] = sectionOf(object);
+  return data.sections.length && isInBlob(object) ? [x === undefined ? String(id) : `cell ${x}, ${z}`] : [];
+}
+
+/** @param {number} object */
+function neighboursOf(object) {
+  const {positions} = tickState;
+  const [x, y, z] = positionOf(object);
+  const others = [];
+  for (let other = 0; other < allObjectCount; other++) {
+    if (positions[3 * other] === x && positions[3 * other + 1] === y && positions[3 * other + 2] === z && other !== object) {
+      others.push(other);
+    }
+  }
+  return limitedList(others, other => paragraph(linkTo(other)));
+}
+
+/** @param {number} object */
+function changeSectionOf(object) {
+  const former = isRemoved(object) ? positionOf(object) : (changes.formerPoses.get(object) || []).slice(0, 3);
+  /** @type {[string, Content][]} */
+  const pairs = former.length ? [["was at", formatVector(former)]] : [];
+  if (former.length && !isRemoved(object)) {
+    pairs.push(["is at", formatVector(data.positions.slice(3 * object, 3 * object + 3).map(Number))]);
+  }
+  const causes = limitedList(changes.causesByObject.get(object) || [], cause =>
+    paragraph(button("link", () => {
+      openTab("changes-tab");
+      showCause(cause);
+    }, glyph(changes.causes[cause].kind), " ", breakable(changes.causes[cause].words))));
+  return section(`What ${changesOf(object).join(" and ")} it`, causes.length ? [...causes, definitions(pairs)] : []);
+}
+
 /** @param {number} object */
 function replayStateOf(object) {
   const track = tickState.tracks.get(object);
@@ -100,9 +148,12 @@ function replayStateOf(object) {
   }
   /** @param {number} other */
   const linkOrNone = other => (other === NONE ? "none" : linkTo(other));
+  const shift = originShift();
   /** @type {[string, Content][]} */
-  const pairs = [["position", tickState.positions.slice(3 * object, 3 * object + 3).join(", ")],
-                 ["parent", linkOrNone(sampleState.parent)]];
+  const pairs = [["position", formatVector(addTimes(positionOf(object), shift, 1))], ["parent", linkOrNone(sampleState.parent)]];
+  if (shift.some(Boolean)) {
+    pairs.push(["origin shifted by", formatVector(shift)]);
+  }
   if (sampleState.authority || sampleState.attached) {
     pairs.push([sampleState.attached ? "attached to" : "container", linkOrNone(sampleState.container)]);
   }
@@ -116,6 +167,9 @@ function replayStateOf(object) {
 function headingOf(object) {
   const parent = parentOf(object);
   const title = element("h2", "", userText(nameOf(object)), " ", idOf(object) ? element("small", "", userText(`#${idOf(object)}`)) : "");
+  if (isRemoved(object)) {
+    return [title, paragraph("Only the older version has it", ...(parent === NONE ? [] : [", in ", linkTo(parent)]))];
+  }
   if (object >= objectCount) {
     return [title, paragraph("Spawned by the replay, as a copy of ", linkTo(originalOf(object)))];
   }
@@ -158,27 +212,34 @@ function redraw(part, contents) {
 }
 
 function legend() {
-  return [element("p", "faint", "Select an object to see what became of it, and why."),
+  return [state.unknownPath && element("p", "notice", glyph("warning"), " This page has no object ", userText(state.unknownPath)),
+          element("p", "faint", "Select an object to see what became of it, and why."),
           section("Outcomes", data.outcomeWords.map(([name, meaning]) =>
             paragraph(glyph(name), " ", element("b", "", name), element("small", "", meaning))).reverse())];
 }
 
 function startInspector() {
   const now = element("div", "");
-  const showNow = () => redraw(now, [section(`On tick ${formatNumber(tickState.tick)}`, replayStateOf(state.selected))]);
+  const sharers = element("div", "");
+  const showNow = () => {
+    redraw(now, [section(`On tick ${formatNumber(tickState.tick)}`, replayStateOf(state.selected))]);
+    redraw(sharers, [section("On the same spot", neighboursOf(state.selected))]);
+  };
   const show = () => {
     const object = state.selected;
-    if (object === NONE) {
-      redraw(byId("inspector"), legend());
+    byId("inspector").scrollTop = 0;
+    if (object === NONE || isRemoved(object)) {
+      redraw(byId("inspector"), object === NONE ? legend() : [...headingOf(object), changeSectionOf(object)]);
       return;
     }
     const original = originalOf(object);
     const {systems} = explanationOf(original);
     showNow();
     redraw(byId("inspector"), [
-      ...headingOf(object), outcomeSummaryOf(original), now, section("Diagnostics", diagnosticsOf(object)), ...reasonsOf(original),
+      ...headingOf(object), changeSectionOf(object), outcomeSummaryOf(original), now, section("Diagnostics", diagnosticsOf(object)),
+      ...reasonsOf(original), section("Shapes, in its own space", shapeListOf(object)), section("Section", sectionNameOf(object)),
       section("Components as baked", componentsOf(original)),
-      section("Systems that changed it", systems.length ? [userText(systems.join(", "))] : []),
+      section("Systems that changed it", systems.length ? [userText(systems.join(", "))] : []), sharers,
     ]);
   };
   listen(["selection"], show);
