@@ -6,11 +6,10 @@
 //   removed   [path, holder, POSE] for each object that is gone. `holder` is the nearest of its
 //             ancestors that is still there, or -1
 //   moves     [object, POSE] for each object that was somewhere else
-//   causes    [words, [details], [[mark, [objects]]]] for each heading of `bake diff`, in its
-//   order.
-//             The first list of objects is the heading's own, and the rest are those that it
-//             affects. A mark is "added", "removed", "moved" or "changed". Under "removed", the
-//             numbers are indices into `removed`
+//   causes    [words, [details], [[mark, [objects]]]] for each heading of `bake diff`. The first
+//             list of objects is the heading's own, and the rest are those that it affects. A mark
+//             is "added", "removed", "moved" or "changed". Under "removed", the numbers are indices
+//             into `removed`
 //
 // POSE is twelve numbers, of the older version: the origin, then the three axes. They are left out
 // for an object whose place that version does not tell.
