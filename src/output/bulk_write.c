@@ -38,9 +38,6 @@ static void write_in_background(void *context) {
     BulkWriter *writer = context;
     BackgroundWrite *write = &writer->background;
     write->error = write_all(writer->file, write->data, write->size, true);
-    if (!write->error && write->is_last) {
-        write->error = os_sync(writer->file);
-    }
 }
 
 int bulk_wait(BulkWriter *writer) {
@@ -52,16 +49,14 @@ int bulk_wait(BulkWriter *writer) {
 }
 
 // If no thread can be started, the caller's does the writing.
-static int start_write(BulkWriter *writer, const char *data, size_t size, bool is_last) {
+static int start_write(BulkWriter *writer, const char *data, size_t size) {
     int error = bulk_wait(writer);
     if (error) {
         return error;
     }
     BackgroundWrite *write = &writer->background;
-    *write = (BackgroundWrite){.thread = {.run = write_in_background, .context = writer},
-                               .data = data,
-                               .size = size,
-                               .is_last = is_last};
+    *write = (BackgroundWrite){
+        .thread = {.run = write_in_background, .context = writer}, .data = data, .size = size};
     write->is_running = os_thread_start(&write->thread, STACK_SIZE) == 0;
     if (!write->is_running) {
         write_in_background(writer);
@@ -97,7 +92,7 @@ static int write_some(BulkWriter *writer, const char *data, size_t *size) {
     writer->buffers[0] = writer->buffers[1];
     writer->buffers[1] = buffer;
     writer->buffered = 0;
-    return start_write(writer, buffer, BUFFER_SIZE, false);
+    return start_write(writer, buffer, BUFFER_SIZE);
 }
 
 int bulk_write(BulkWriter *writer, const void *data, size_t size) {
@@ -116,7 +111,7 @@ int bulk_write_whole(BulkWriter *writer, const void *data, size_t size) {
         return bulk_write(writer, data, size);
     }
     set_direct(writer, true);
-    return start_write(writer, data, size, true);
+    return start_write(writer, data, size);
 }
 
 int bulk_finish(BulkWriter *writer) {

@@ -13,7 +13,6 @@ typedef struct BackgroundWrite {
     bool is_running;
     const char *data;
     size_t size;
-    bool is_last; // the file is to be synced after it
     int error;
 } BackgroundWrite;
 
