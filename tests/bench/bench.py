@@ -105,6 +105,9 @@ class Bench:
     def bake(self, scene: Path, *options: str) -> list[str]:
         return [str(self.build / "bake"), str(scene), "-q", "-o", str(scene.with_suffix(".bin")), *options]
 
+    def bake_unwritten(self, scene: Path, *options: str) -> list[str]:
+        return [str(self.build / "bake"), str(scene), "-q", "-o", os.devnull, *options]
+
     def alternate(self, *commands: list[str], fastest: bool = False, statuses: tuple[int, ...] = (0,)) -> list[Cost]:
         """The median cost of each command, over rounds that run them in turn, after one to warm up.
 
@@ -125,10 +128,9 @@ class Bench:
     def peer(self) -> None:
         scene, gltf = self.city("city.json"), self.city("city.gltf")
         gltfpack = ["gltfpack", "-kn", "-noq", "-i", str(gltf), "-o", str(self.folder / "packed.glb")]
-        unwritten = [str(self.build / "bake"), str(scene), "-q", "-o", os.devnull]
         peer, plain, full, plain_unwritten, full_unwritten = self.alternate(
-            gltfpack, self.bake(scene, "--no-report"), self.bake(scene), [*unwritten, "--no-report"],
-            [*unwritten, "--report", os.devnull])
+            gltfpack, self.bake(scene, "--no-report"), self.bake(scene),
+            self.bake_unwritten(scene, "--no-report"), self.bake_unwritten(scene, "--report", os.devnull))
         for work, cost, least in (("A million objects, `--no-report`", plain, 16), ("With the report", full, 9)):
             ratio = peer.seconds / cost.seconds
             row(work, f"{cost}; gltfpack {peer}", f"{ratio:.1f} times as fast", str(least), ratio >= least)
@@ -245,8 +247,8 @@ class Bench:
                 ("A baker's expression", self.city("sensors.json", sensors=True), city.SQUARING, city.COPYING),
                 ("A system's condition", self.city("city.json"), city.tagging({"if": "self.position.y < -9000"}),
                  city.tagging({"all": ["Low"]}))):
-            cost, base = self.alternate(self.bake(scene, *self.definitions("lua", with_lua)),
-                                        self.bake(scene, *self.definitions("plain", without)), fastest=True)
+            cost, base = self.alternate(self.bake_unwritten(scene, *self.definitions("lua", with_lua)),
+                                        self.bake_unwritten(scene, *self.definitions("plain", without)), fastest=True)
             each = (cost.processor - base.processor) / OBJECTS * 1e9
             threads = cost.processor / cost.seconds
             row(f"{work} on a million objects",
