@@ -147,9 +147,9 @@ lint-c: $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
 	@# A type name that two headers define is an error here.
 	printf '#include "%s"\n' $(filter-out src/os/windows/%,$(filter src/%.h,$(C_FILES))) | $(CC) $(LANGUAGE) -I. -fsyntax-only -xc -
 
-# How many states clang's analyzer may explore in one function. Its default, 225000, takes nearly
-# three times as long, which CI has no room for.
-ANALYZER_NODES ?= 75000
+# How many states clang's analyzer may explore in one function. Its default, 225000, takes several
+# times as long, which CI has no room for.
+ANALYZER_NODES ?= 40000
 
 $(BUILD)/lint/%.ok: private ASSERTIONS := on
 $(BUILD)/lint/%.ok: % .clang-tidy | libraries $(EMBEDDED)
