@@ -65,6 +65,7 @@ static Symbol authored_vector(Evaluator *evaluator, Form form, const Authored *a
 static const Symbol *authored_value(Evaluator *evaluator, const CodeType *type, Authored authored) {
     Arena *arena = evaluator->arena;
     Form form = type_form(evaluator->declarations, type);
+    assert(type || form.kind != FORM_LIST);
     Form item =
         type_form(evaluator->declarations, form.kind == FORM_LIST ? type->arguments[0] : NULL);
     if (form.kind != FORM_RECORD) {
