@@ -1,7 +1,7 @@
 // What `bake view --rev` and `--against` put in the page, and the bytes that components own.
 #include <string.h>
 
-#include "support/support.h"
+#include "browser/page.h"
 
 #define LAMP "'components': {'Light': {}}"
 
@@ -23,16 +23,9 @@ static void write_versions(void) {
         "  {'name': '</script>', 'usage': 'Dynamic'}]}]}");
 }
 
-static cJSON *data_of_page(void) {
-    return parse_json(
-        run_ok(
-            "sed -n '/id=\"data\"/,/<.script>/p' page.html | sed 's/.*json\">//; s/<.script>.*//'")
-            .out);
-}
-
 static cJSON *changes_of(const char *arguments) {
     run_ok("bake view %s -o page.html", arguments);
-    return json_at(data_of_page(), "changes");
+    return json_at(page_data(), "changes");
 }
 
 START_TEST(each_change_leads_to_its_objects_and_their_old_places) {
@@ -110,7 +103,7 @@ START_TEST(a_component_counts_with_its_lists_and_strings) {
     assert_contains(described, "(strings 20 B, lists 144 B)");
     assert_contains(described, "archetype 1: 2 entities, 196 B");
     assert_contains(described, "16 B each  196 B, of which lists and strings 164 B");
-    cJSON *data = data_of_page();
+    cJSON *data = page_data();
     assert_contains(json_text(data, "types"), "['Route',16,164]");
     ck_assert_str_eq(json_text(data, "census/0/2"), "196");
 }

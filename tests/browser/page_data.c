@@ -1,23 +1,11 @@
 // `bake view` without a browser: the command, and the data in its page.
 #include <string.h>
 
-#include "support/support.h"
+#include "browser/page.h"
 
 #define HARBOUR "\"$PROJECT\"/testdata/harbour.json"
 #define TOWN "\"$PROJECT\"/testdata/town/levels/harbour.json"
 #define REPLAY "\"$PROJECT\"/testdata/harbour.replay.json"
-
-static const char *data_text(const char *name) {
-    char *start = strstr(read_file(name, NULL), "type=\"application/json\">");
-    ck_assert_ptr_nonnull(start);
-    start = strchr(start, '>') + 1;
-    *strstr(start, "</script>") = '\0';
-    return start;
-}
-
-static cJSON *page_data(void) {
-    return parse_json(data_text("page.html"));
-}
 
 static cJSON *shared(const cJSON *data, const char *steps) {
     return json_at(data, format("shared/%d", json_at(data, steps)->valueint));
