@@ -32,6 +32,6 @@ DraftTotals job_draft_bakers(Job *job, const char *folder, Paths definitions, Te
             map_insert(&baked, intern_text(interner, baker->authoring->text)->id, NULL);
         }
     }
-    return draft_bakers(folder, (DraftContext){&types, &baked},
-                        &(Import){&job->input, &job->workers, job->options.import}, json);
+    Import import = job_import(job);
+    return draft_bakers(folder, (DraftContext){&types, &baked}, &import, json);
 }

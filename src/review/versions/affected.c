@@ -81,8 +81,8 @@ static void scan_text(FileScanner *scanner, Side side, Source *source, Heap *hea
     file->has_objects_key = file->kind == JSON_BROKEN && strstr(source->text, "\"objects\"");
     file->is_unfetched = format->expands_prefabs && is_lfs_pointer(source->file.data);
     Mentions mentions = {.arena = &arena};
-    format->find_mentions(source, &(Import){&job->input, &job->workers, job->options.import},
-                          &mentions);
+    Import import = job_import(job);
+    format->find_mentions(source, &import, &mentions);
     file->names_changed_file |= mentions.may_read_more;
     file->names_changed_file |=
         scanner->looks_for_assets && names_changed_asset(scanner, side, source, &mentions);
