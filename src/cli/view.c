@@ -30,7 +30,7 @@ static bool open_older(Cli *cli, OlderVersion *older) {
 }
 
 // False after a diagnostic of `older->job`. A scene that the old revision lacks is all new.
-static bool compare(Cli *cli, const OlderVersion *older, Job *job, ViewedDiff *viewed) {
+static bool compare_with_older(Cli *cli, const OlderVersion *older, Job *job, ViewedDiff *viewed) {
     const char *scene = cli->operands.items[0];
     bool is_new = cli->given[REV] && input_status(&older->job->input, scene).kind == FILE_MISSING;
     const char *path = is_new ? NO_FILE : cli->given[REV] ? scene : cli->given[AGAINST];
@@ -80,7 +80,7 @@ static void print_summary(const Job *job, const char *path) {
 
 // As in `bake diff`, a version that cannot be compared is a failure of the command.
 static Status report_older(Cli *cli, Job *older) {
-    cli->quiet = true; // its warnings are of the past
+    cli->quiet = true; // only its errors matter, not its warnings
     console_diagnostics(cli, older);
     console_log_format("bake: there is no page, since the older version cannot be used\n");
     return STATUS_SYSTEM;
@@ -93,9 +93,9 @@ static Status run(Cli *cli) {
     if (!page) {
         return usage_error(cli, "say where the page goes, as in -o page.html");
     }
-    if (is_dash(scene) + is_dash(replay) + is_dash(cli->given[VERIFY]) +
-            is_dash(cli->given[AGAINST]) >
-        1) {
+    int piped_inputs = is_dash(scene) + is_dash(replay) + is_dash(cli->given[VERIFY]) +
+                       is_dash(cli->given[AGAINST]);
+    if (piped_inputs > 1) {
         return usage_error(cli, "only one input can be standard input");
     }
     if (cli->given[REV] && (cli->given[AGAINST] || is_dash(scene))) {
@@ -110,7 +110,7 @@ static Status run(Cli *cli) {
     Job *job = job_create(cli->heap, &cli->job);
     job_bake(job, scene);
     ViewedDiff viewed;
-    if (job->blob.data && older.job && !compare(cli, &older, job, &viewed)) {
+    if (job->blob.data && older.job && !compare_with_older(cli, &older, job, &viewed)) {
         return report_older(cli, older.job);
     }
     if (older.job && job_would_overwrite(older.job, page)) {

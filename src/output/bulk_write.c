@@ -24,7 +24,8 @@ static int write_all(OsFile file, const char *data, size_t size, bool direct) {
         size_t written = 0;
         int error = part ? os_write(file, data, part, &written) : EINVAL;
         if (direct && (error == EINVAL || error == EFAULT)) {
-            os_set_direct(file, direct = false); // file systems' rules for direct writes differ
+            direct = false; // file systems' rules for direct writes differ
+            os_set_direct(file, false);
         } else if (error) {
             return error;
         }
@@ -48,7 +49,7 @@ int bulk_wait(BulkWriter *writer) {
     return writer->background.error;
 }
 
-// If no thread can be started, the caller's does the writing.
+// If no thread can be started, the calling thread does the writing.
 static int start_write(BulkWriter *writer, const char *data, size_t size) {
     int error = bulk_wait(writer);
     if (error) {
@@ -67,14 +68,14 @@ static int start_write(BulkWriter *writer, const char *data, size_t size) {
 // Takes some of the data, and sets `*size` to how much. That is 0 only if it has changed the mode.
 static int write_some(BulkWriter *writer, const char *data, size_t *size) {
     if (!writer->direct) {
-        if (writer->may_go_direct && writer->taken + *size >= DIRECT_FROM) {
-            size_t to_boundary = align_up(writer->taken, DISK_BLOCK) - writer->taken;
+        if (writer->may_go_direct && writer->written + *size >= DIRECT_FROM) {
+            size_t to_boundary = align_up(writer->written, DISK_BLOCK) - writer->written;
             if (to_boundary == 0) {
                 set_direct(writer, true);
             }
             *size = MIN(*size, to_boundary);
         }
-        writer->taken += *size;
+        writer->written += *size;
         return write_all(writer->file, data, *size, false);
     }
     char *buffer = writer->buffers[0];
@@ -106,7 +107,7 @@ int bulk_write(BulkWriter *writer, const void *data, size_t size) {
 }
 
 int bulk_write_whole(BulkWriter *writer, const void *data, size_t size) {
-    assert(writer->taken == 0);
+    assert(writer->written == 0);
     if (!writer->may_go_direct || size < DIRECT_FROM || (uintptr_t)data % DISK_BLOCK) {
         return bulk_write(writer, data, size);
     }

@@ -22,9 +22,9 @@ typedef struct BulkWriter {
     OsFile file;
     bool may_go_direct; // it is a new regular file
     bool direct;
-    uint64_t taken;   // how many bytes it has written, until `direct` is set
-    char *buffers[2]; // aligned, as direct writes need. The first is filled while the second is
-                      // written
+    uint64_t written; // counted only until `direct` is set
+    // Aligned, as direct writes need. The first is filled while the second is written.
+    char *buffers[2];
     size_t buffered;
     BackgroundWrite background;
 } BulkWriter;

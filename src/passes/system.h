@@ -32,7 +32,7 @@ typedef struct System {
     void (*predict)(PredictedEntity *entity, void *user); // null if `run` could do anything
     void *user;
     bool built_in;
-    bool updates_scopes; // it keeps Baking.scopes true to the world
+    bool updates_scopes; // it calls baking_update_scopes, so the scopes need not be dropped first
 } System;
 
 // One system at work on one page. It may read any entity's place in the tree, usage and outcome,

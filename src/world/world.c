@@ -168,7 +168,7 @@ static const Archetype *changed_archetype(const World *world, const Archetype *f
     if (!from || change->strip) {
         return NULL;
     }
-    // The types that are to go follow the others, so that each of the two runs can be sorted.
+    // `types` has the old and the added types, and after them those to remove. Each part is sorted.
     const Type *few[64];
     uint32_t total = from->count + change->add.count;
     uint32_t room = total + change->remove.count;
